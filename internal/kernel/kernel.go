@@ -1,0 +1,23 @@
+// Package kernel holds all of Auxo's assembly, a plain Go twin of each routine, and the choice
+// between them. The noasm build tag leaves only the twins.
+package kernel
+
+//go:generate go run -C gen . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
+
+// ISA is an instruction set that kernels are written for.
+type ISA int
+
+// The instruction sets, slowest first.
+const (
+	Go ISA = iota
+	AVX2
+	AVX512
+)
+
+func (s ISA) String() string { return [...]string{"Go", "AVX2", "AVX-512"}[s] }
+
+// Best returns the fastest instruction set that this CPU runs.
+func Best() ISA {
+	all := Available()
+	return all[len(all)-1]
+}
