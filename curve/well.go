@@ -1,0 +1,51 @@
+package curve
+
+import (
+	"strconv"
+	"strings"
+)
+
+// The size of the largest plate, of 1,536 wells.
+const (
+	maxRows    = 32
+	maxColumns = 48
+)
+
+// Well is a position on a plate, counted from 1. The zero Well is no position.
+type Well struct{ Row, Column int }
+
+// ParseWell reads names such as B3, b03 and AF48.
+func ParseWell(name string) (Well, bool) {
+	digits := strings.IndexAny(name, "0123456789")
+	if digits < 0 || len(name)-digits > 3 {
+		return Well{}, false
+	}
+	row, ok := ParseRow(strings.TrimRight(name[:digits], " "))
+	column, err := strconv.Atoi(name[digits:])
+	if !ok || err != nil || column < 1 || column > maxColumns {
+		return Well{}, false
+	}
+	return Well{row, column}, true
+}
+
+// ParseRow reads a row's letters, A to AF, in either case.
+func ParseRow(letters string) (int, bool) {
+	row := 0
+	for _, c := range strings.ToUpper(letters) {
+		if row = row*26 + int(c-'A') + 1; c < 'A' || c > 'Z' || row > maxRows {
+			return 0, false
+		}
+	}
+	return row, row > 0
+}
+
+// String returns a name such as B3, or nothing for the zero Well.
+func (w Well) String() string {
+	switch {
+	case w.Row == 0:
+		return ""
+	case w.Row > 26:
+		return "A" + Well{w.Row - 26, w.Column}.String()
+	}
+	return string(rune('A'+w.Row-1)) + strconv.Itoa(w.Column)
+}

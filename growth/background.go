@@ -1,0 +1,195 @@
+package growth
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Background is a way to find what the medium and the plate add to every reading.
+type Background int
+
+// The backgrounds.
+const (
+	// Auto subtracts each plate's blanks. Without blanks it estimates the background, and subtracts
+	// nothing from data that is already blanked.
+	Auto Background = iota
+	// BlanksOnly subtracts each plate's blanks, and nothing where there are none.
+	BlanksOnly
+	// Minimum subtracts each well's lowest reading, as growthcurver does.
+	Minimum
+	// Fixed subtracts Correction.Level.
+	Fixed
+)
+
+// Correction holds the options of Correct.
+type Correction struct {
+	Background Background
+	Level      float64
+	// Inoculum is the starting density above the background, if it is known.
+	Inoculum float64
+	// MinRise is the least rise that counts as growth. By default it is eight times the noise, and for
+	// an optical density at least 0.02, which evaporation and settling can reach.
+	MinRise float64
+	// Workers is the number of goroutines; zero means one per core.
+	Workers int
+}
+
+// Correct removes the background from one of the set's channels, plate by plate.
+func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) (*Channel, error) {
+	if o.Inoculum < 0 || o.MinRise < 0 || math.IsNaN(o.Level+o.Inoculum+o.MinRise) || math.IsInf(o.Level+o.Inoculum+o.MinRise, 0) {
+		return nil, errors.New("the background, inoculum and least rise must be finite, and the last two not negative")
+	}
+	channel, err := set.Channel(channel)
+	if err != nil {
+		return nil, err
+	}
+	set = set.Filter(func(i int) bool { _, has := set.Samples[i].Series[channel]; return has })
+	ch := &Channel{Name: channel, Cultures: stats.Map(set.Samples, func(s curve.Sample) Culture {
+		return Culture{Sample: s, Series: s.Series[channel], Background: math.NaN(), Noise: math.NaN(), inoculum: estimate{value: o.Inoculum}}
+	})}
+	density := inDensityUnits(set.Samples, channel)
+	plates := set.Plates()
+	for _, members := range plates {
+		p := plateRun{Correction: o, columns: set.Columns, density: density, notes: &ch.Notes}
+		if len(set.Channels) > 1 {
+			p.label = "Channel " + channel + ": "
+		}
+		if len(plates) > 1 {
+			p.label = "Plate " + set.Samples[members[0]].Plate + ": " + p.label
+		}
+		for _, i := range members {
+			if c := &ch.Cultures[i]; c.Series.Len() >= minReadings {
+				p.wells = append(p.wells, &well{Culture: c})
+			}
+		}
+		if len(p.wells) == 0 {
+			continue
+		}
+		if err := p.correct(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return ch, nil
+}
+
+// plateRun is one plate's wells in one channel.
+type plateRun struct {
+	Correction
+	wells   []*well
+	columns []string
+	density bool
+	label   string // opens each note
+	notes   *curve.Notes
+}
+
+// well is a culture, with the outline of its readings before any subtraction.
+type well struct {
+	*Culture
+	raw profile
+}
+
+func (p *plateRun) notef(kind curve.NoteKind, format string, args ...any) {
+	p.notes.Addf(kind, "%s"+format, append([]any{p.label}, args...)...)
+}
+
+func (p *plateRun) each(ctx context.Context, f func(*well)) error {
+	return parallel.Do(ctx, p.Workers, len(p.wells), func(i int) { f(p.wells[i]) })
+}
+
+func (p *plateRun) correct(ctx context.Context) error {
+	if err := p.measureNoise(ctx); err != nil {
+		return err
+	}
+	if err := p.each(ctx, func(w *well) { w.raw = outline(w.Series, w.Noise, w.minRise) }); err != nil {
+		return err
+	}
+	switch p.Background {
+	case Minimum:
+		for _, w := range p.wells {
+			w.subtractLevel(slices.Min(w.Series.Value))
+		}
+		p.notef(curve.Assumed, "Subtracted each well's lowest reading. That removes the inoculum too, which raises rates measured at low density.")
+	case Fixed:
+		p.subtractFixed(p.Level)
+		p.notef(curve.Assumed, "Subtracted the given background, %g.", p.Level)
+	case Auto, BlanksOnly:
+		if blanks := p.soundBlanks(); len(blanks) > 0 {
+			p.subtractBlanks(blanks)
+		} else if p.Background == Auto {
+			return p.estimate(ctx)
+		} else {
+			p.subtractFixed(0)
+			p.notef(curve.Assumed, "There are no blanks, and nothing was subtracted.")
+		}
+	}
+	return nil
+}
+
+// measureNoise gives every well the plate's typical noise, unless its own is clearly worse.
+func (p *plateRun) measureNoise(ctx context.Context) error {
+	if err := p.each(ctx, func(w *well) { w.Noise = ownNoise(w.Series) }); err != nil {
+		return err
+	}
+	peak := stats.Quantile(stats.Map(p.wells, func(w *well) float64 { return slices.Max(w.Series.Value) - slices.Min(w.Series.Value) }), 0.9)
+	rounding := slices.Min(stats.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) })) / math.Sqrt(12)
+	typical := max(stats.Median(stats.Map(p.wells, func(w *well) float64 { return w.Noise })), rounding, 1e-5*peak, math.SmallestNonzeroFloat32)
+	for _, w := range p.wells {
+		if w.Noise < 2*typical {
+			w.Noise = typical
+		}
+		switch {
+		case p.MinRise > 0:
+			w.minRise = p.MinRise
+		case p.density:
+			w.minRise = max(8*w.Noise, 0.02)
+		default:
+			w.minRise = max(8*w.Noise, 0.2*math.Abs(w.Series.Value[0]), 0.005*peak)
+		}
+	}
+	return nil
+}
+
+// subtractFixed takes one level from every well. Wells that then start below zero show how far
+// their true backgrounds scatter.
+func (p *plateRun) subtractFixed(level float64) {
+	below := stats.Map(p.wells, func(w *well) float64 {
+		gap := min(0, w.raw.start.value-level)
+		return max(0, gap*gap-4*w.raw.start.se*w.raw.start.se)
+	})
+	for _, w := range p.wells {
+		w.subtractLevel(level)
+		w.Uncertainty = math.Sqrt(2 * stats.Mean(below))
+	}
+}
+
+func (c *Culture) subtractLevel(level float64) {
+	c.subtract(curve.Series{Time: []float64{0}, Value: []float64{level}})
+}
+
+func (c *Culture) subtract(background curve.Series) {
+	levels := stats.Map(c.Series.Time, background.At)
+	c.Background = stats.Mean(levels)
+	for i, v := range c.Series.Value {
+		levels[i] = v - levels[i]
+	}
+	c.Series.Value = levels
+}
+
+func ids(wells []*well) string {
+	return text.List(stats.Map(wells, func(w *well) string { return w.Sample.ID }))
+}
+
+func starts(wells []*well) []float64 {
+	return stats.Map(wells, func(w *well) float64 { return w.raw.start.value })
+}
+
+func where(wells []*well, keep func(*well) bool) []*well {
+	return slices.DeleteFunc(slices.Clone(wells), func(w *well) bool { return !keep(w) })
+}

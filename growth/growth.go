@@ -1,0 +1,79 @@
+// Package growth turns readings into growth traits. Correct removes one channel's background and
+// estimates its noise; Measure then gives each culture's rate, lag, yield and area.
+//
+// A value that cannot be determined is NaN, and the culture's flags say why.
+package growth
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// Channel is one channel of an experiment, with the background removed.
+type Channel struct {
+	Name string
+	// Cultures holds each sample that has the channel, in the set's order.
+	Cultures []Culture
+	// Notes say what was subtracted.
+	Notes curve.Notes
+}
+
+// Culture is one sample's readings above the background.
+type Culture struct {
+	Sample curve.Sample
+	Series curve.Series
+	// Background is the mean level that was subtracted, and Uncertainty the standard deviation of
+	// its error in this well.
+	Background, Uncertainty float64
+	// Noise is the standard deviation of a reading near the background.
+	Noise float64
+
+	// minRise is the least rise that counts as growth.
+	minRise float64
+	// doubt is how much higher another fair estimate would put the background.
+	doubt float64
+	// inoculum is the starting level where it is known better than the first readings tell.
+	inoculum estimate
+	flags    Flags
+}
+
+// estimate is a value and its standard error.
+type estimate struct{ value, se float64 }
+
+var (
+	otherSignal = regexp.MustCompile(`(?i)[gyrcb]fp|mcherry|fluor|lumi|(^|[^a-z])(lum|rfu|rlu|ph|temp(erature)?)([^a-z]|$)|\d{3}(/\d+)?,\d{3}`)
+	absorbance  = regexp.MustCompile(`(?i)(^|[^a-z])(od|abs|absorbance)([^a-z]|$)|(^|:)\d{3}$`)
+)
+
+// maxDensity is above the range of any photometer.
+const maxDensity = 6
+
+// DensityChannels returns the channels that measure optical density, judged by their names and
+// values: those with the usual name for it first, then the rest in the set's order.
+func DensityChannels(set *curve.Set) []string {
+	var named, likely []string
+	for _, name := range set.Channels {
+		switch {
+		case absorbance.MatchString(name) && !strings.Contains(name, "/"):
+			named = append(named, name)
+		case !otherSignal.MatchString(name) && inDensityUnits(set.Samples, name):
+			likely = append(likely, name)
+		}
+	}
+	return append(named, likely...)
+}
+
+// inDensityUnits reports whether nearly all the curves stay within the range of an optical density.
+func inDensityUnits(samples []curve.Sample, channel string) bool {
+	var peaks []float64
+	for _, sample := range samples {
+		if values := sample.Series[channel].Value; len(values) > 0 {
+			peaks = append(peaks, slices.Max(values))
+		}
+	}
+	return stats.Quantile(peaks, 0.9) <= maxDensity
+}

@@ -1,0 +1,149 @@
+package growth
+
+import (
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// minReadings is the least that any trait needs.
+const minReadings = 4
+
+// profile is a series' outline, which single readings do not sway.
+type profile struct {
+	// Series is the readings without spikes, and smooth their running median.
+	curve.Series
+	smooth []float64
+	spiked bool
+	// start is the level before growth, and rise the largest climb from a trough to a later peak.
+	start estimate
+	rise  float64
+	grew  bool
+}
+
+// outline needs minReadings.
+func outline(s curve.Series, noise, minRise float64) profile {
+	p := profile{Series: s, smooth: runningMedian(s)}
+	p.dropSpikes(noise)
+	trough, onset := 0, 0
+	for i, v := range p.smooth {
+		if v < p.smooth[trough] {
+			trough = i
+		}
+		p.rise = max(p.rise, v-p.smooth[trough])
+		if !p.grew && p.rise >= minRise {
+			p.grew, onset = true, trough
+		}
+	}
+	first := p.Value[:min(7, (p.Len()+1)/2)]
+	if p.grew {
+		// The earlier half of the flat stretch before growth: in the later half, growth has begun unseen.
+		lo, hi, limit := onset, onset+1, p.smooth[onset]+3*noise
+		for lo > 0 && p.smooth[lo-1] <= limit {
+			lo--
+		}
+		for hi < p.Len() && p.smooth[hi] <= limit {
+			hi++
+		}
+		first = p.Value[lo : (lo+hi+1)/2]
+	}
+	p.start = estimate{stats.Mean(first), noise / math.Sqrt(float64(len(first)))}
+	return p
+}
+
+// reach returns how many readings on each side a smoother may take in without blurring growth.
+func reach(s curve.Series) int {
+	if s.Len() >= 12 && s.Interval() <= 0.51 {
+		return 2
+	}
+	return 1
+}
+
+// runningMedian leaves a steady rise or fall exactly as it is.
+func runningMedian(s curve.Series) []float64 {
+	n, most := s.Len(), reach(s)
+	smooth := make([]float64, n)
+	for i := range smooth {
+		r := min(most, i, n-1-i)
+		smooth[i] = stats.Median(s.Value[i-r : i+r+1])
+	}
+	// Tukey's rule for the ends, where there is one neighbour only.
+	end := func(last, next, beyond float64) float64 { return stats.Median([]float64{last, next, 3*next - 2*beyond}) }
+	if most > 1 {
+		smooth[0], smooth[n-1] = end(smooth[0], smooth[1], smooth[2]), end(smooth[n-1], smooth[n-2], smooth[n-3])
+	}
+	return smooth
+}
+
+// dropSpikes removes readings that stand off the running median by more than noise and the curve's
+// own pace explain. A sharp peak before lysis keeps pace with its neighbours, and stays.
+func (p *profile) dropSpikes(noise float64) {
+	if p.Len() < 3*minReadings {
+		return
+	}
+	steps := stats.Map(curve.Differences(p.smooth), math.Abs)
+	isSpike := func(i int) bool {
+		pace := stats.Median(steps[max(0, i-4):min(len(steps), i+4)])
+		before := steps[max(0, i-3):max(0, i-1)]
+		if len(before) > 0 && p.Value[i] > p.smooth[i] {
+			pace = max(pace, slices.Min(before))
+		}
+		return math.Abs(p.Value[i]-p.smooth[i]) > 8*noise+0.05*math.Abs(p.smooth[i])+4*pace
+	}
+	kept := profile{Series: curve.Series{Overflow: p.Overflow}}
+	for i, v := range p.Value {
+		if v == p.smooth[i] || !isSpike(i) {
+			kept.Time, kept.Value = append(kept.Time, p.Time[i]), append(kept.Value, v)
+		}
+	}
+	if kept.Len() < p.Len() && 2*kept.Len() > p.Len() {
+		kept.smooth, kept.spiked = runningMedian(kept.Series), true
+		*p = kept
+	}
+}
+
+// peak returns the index of the highest smoothed reading.
+func (p profile) peak() int { return slices.Index(p.smooth, slices.Max(p.smooth)) }
+
+// ownNoise estimates a series' noise near its lowest level, from how far each reading lies off the
+// line between its neighbours. It needs minReadings.
+func ownNoise(s curve.Series) float64 {
+	lowest, highest := slices.Min(s.Value), slices.Max(s.Value)
+	var all, low []float64
+	turns := 0
+	for i := 1; i < s.Len()-1; i++ {
+		before, at, after := s.Value[i-1], s.Value[i], s.Value[i+1]
+		w := (s.Time[i] - s.Time[i-1]) / (s.Time[i+1] - s.Time[i-1])
+		off := math.Abs(at-(1-w)*before-w*after) / math.Sqrt(1+w*w+(1-w)*(1-w))
+		all = append(all, off)
+		if min(before, after) <= lowest+0.05*(highest-lowest) && highest-lowest > 0 {
+			low = append(low, off)
+		}
+		if (at-before)*(after-at) < 0 {
+			turns++
+		}
+	}
+	const medianToSD = 1.4826
+	noise := medianToSD * stats.Median(all)
+	// In a well that grew, the dense culture is noisier than the medium that it started from.
+	if len(low) >= 8 && highest-lowest > 40*noise {
+		noise = min(noise, medianToSD*stats.Median(low))
+	}
+	if turns <= 2 { // what bends a sparse, steady curve is growth
+		noise = min(noise, 0.003*(highest-lowest))
+	}
+	return noise
+}
+
+// lastDigit returns the place value, 0.01 at most, of the last digit that the readings have, or 0
+// if they have more than six decimals.
+func lastDigit(values []float64) float64 {
+	for scale := 100.0; scale <= 1e6; scale *= 10 {
+		if !slices.ContainsFunc(values, func(v float64) bool { return math.Abs(v*scale-math.Round(v*scale)) > 1e-4 }) {
+			return 1 / scale
+		}
+	}
+	return 0
+}

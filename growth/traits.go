@@ -1,0 +1,200 @@
+package growth
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate"
+
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// Options are the options of Measure.
+type Options struct {
+	// Method gives the growth rate.
+	Method Method
+	// Fits lists further models to fit.
+	Fits []Method
+	// Floor is the density below which Window uses no reading. By default it comes from the noise and
+	// from the uncertainty of the background.
+	Floor float64
+	// YieldAt is the time of Traits.YieldAt, in hours. The default is 8.
+	YieldAt float64
+	// NoRates leaves out the rate and the lag, for a channel that does not measure cells.
+	NoRates bool
+	// Workers is the number of goroutines; zero means one per core.
+	Workers int
+	// Progress, if set, is called once per culture, from any goroutine.
+	Progress func()
+}
+
+// DefaultYieldAt is the time of the set-time yield, in hours, unless Options say otherwise.
+const DefaultYieldAt = 8
+
+// Traits describes one culture's growth. Densities are above the background, and times in hours.
+type Traits struct {
+	// Rate is the maximum specific growth rate, with standard error RateSE.
+	Rate, RateSE float64
+	// Lag is the time at which growth at Rate would have left the starting density.
+	Lag, LagSE float64
+	// Max is the highest reading. Yield is Max less the starting density, and YieldAt the same for the
+	// reading at a set time.
+	Max, Yield, YieldAt float64
+	// Area is the area under the curve.
+	Area float64
+	// HalfRise is the time at which half the yield was reached.
+	HalfRise float64
+	// Floor is the density below which the Window method uses no reading.
+	Floor float64
+	// Tangent is the line that gave the rate, or nil when a model did or there is none.
+	Tangent *Tangent
+	// Fits holds Options.Method's model, if it is one, and those of Options.Fits.
+	Fits  []Fit
+	Flags Flags
+}
+
+// DoublingTime returns the hours per doubling at the maximum rate.
+func (t Traits) DoublingTime() float64 { return math.Ln2 / t.Rate }
+
+// Measure returns the traits of each culture.
+func Measure(ctx context.Context, cultures []Culture, o Options) ([]Traits, error) {
+	if o.Method < Window || o.Method > Richards || slices.ContainsFunc(o.Fits, func(m Method) bool { return !slices.Contains(Models(), m) }) {
+		return nil, errors.New("the method is unknown, or a fit is not a model")
+	}
+	if o.YieldAt == 0 {
+		o.YieldAt = DefaultYieldAt
+	}
+	o.Fits = slices.DeleteFunc(Models(), func(m Method) bool { return m != o.Method && !slices.Contains(o.Fits, m) })
+	all := make([]Traits, len(cultures))
+	err := parallel.Do(ctx, o.Workers, len(cultures), func(i int) {
+		all[i] = measure(cultures[i], o)
+		if o.Progress != nil {
+			o.Progress()
+		}
+	})
+	return all, err
+}
+
+func measure(c Culture, o Options) Traits {
+	nan := math.NaN()
+	t := Traits{Rate: nan, RateSE: nan, Lag: nan, LagSE: nan, Max: nan, Yield: nan, YieldAt: nan, Area: nan, HalfRise: nan, Floor: nan, Flags: c.flags}
+	t.flagIf(c.Sample.Blank, Blank)
+	t.flagIf(len(c.Series.Overflow) > 0, Overflow)
+	t.flagIf(c.Series.Len() == 0, NoData)
+	t.flagIf(c.Series.Len() > 0 && c.Series.Len() < minReadings, TooFewReadings)
+	if c.Series.Len() < minReadings {
+		return t
+	}
+	p := outline(c.Series, c.Noise, c.minRise)
+	t.flagIf(p.spiked, Spike)
+	t.measureSize(p, o.YieldAt)
+	switch {
+	case c.Sample.Blank:
+	case o.NoRates:
+		t.Flags |= NotDensity
+	case !p.grew:
+		t.Flags |= NoGrowth
+	default:
+		for _, model := range o.Fits {
+			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
+		}
+		t.measureRate(c, p, o)
+		if len(p.Overflow) == 0 {
+			t.HalfRise = p.timeToRise(0.5)
+			late := p.Time[0] + 0.9*(p.End()-p.Time[0])
+			t.flagIf(p.smooth[p.Len()-1]-p.At(late) > max(0.1*p.rise, 4*c.Noise) && p.smooth[p.Len()-1] >= slices.Max(p.smooth)-c.Noise, StillGrowing)
+		}
+	}
+	return t
+}
+
+func (t *Traits) flagIf(condition bool, flag Flags) {
+	if condition {
+		t.Flags |= flag
+	}
+}
+
+func (t *Traits) measureSize(p profile, yieldAt float64) {
+	next, _ := slices.BinarySearch(p.Time, yieldAt-1e-3)
+	if next < p.Len() && yieldAt >= p.Time[0] && (len(p.Overflow) == 0 || p.Overflow[0] > p.Time[next]) {
+		t.YieldAt = p.At(yieldAt) - p.start.value
+	}
+	if len(p.Overflow) == 0 {
+		t.Max = slices.Max(p.Value)
+		t.Yield = t.Max - p.start.value
+		t.Area = integrate.Trapezoidal(p.Time, p.Value)
+	}
+}
+
+// timeToRise returns when the curve first covers a share of the way from its start to its later peak.
+func (p profile) timeToRise(share float64) float64 {
+	from := max(0, slices.IndexFunc(p.smooth, func(v float64) bool { return v <= p.start.value+share*p.rise/2 }))
+	level := p.start.value + share*(slices.Max(p.smooth[from:])-p.start.value)
+	for i := from + 1; i < p.Len(); i++ {
+		if before := p.smooth[i-1]; before < level && p.smooth[i] >= level {
+			return p.Time[i-1] + (p.Time[i]-p.Time[i-1])*(level-before)/(p.smooth[i]-before)
+		}
+	}
+	return p.End()
+}
+
+// lowered returns the profile with a further level subtracted.
+func (p profile) lowered(level float64) profile {
+	less := func(v float64) float64 { return v - level }
+	p.Value, p.smooth, p.start.value = stats.Map(p.Value, less), stats.Map(p.smooth, less), p.start.value-level
+	return p
+}
+
+func (t *Traits) measureRate(c Culture, p profile, o Options) {
+	if i := slices.Index(o.Fits, o.Method); i >= 0 {
+		fit := t.Fits[i]
+		if t.Flags |= fit.Flags; fit.Flags == 0 {
+			t.Rate, t.RateSE, t.Lag, t.LagSE = fit.Rate.Value, fit.Rate.SE, fit.Lag.Value, fit.Lag.SE
+		}
+		return
+	}
+	tangent, found := Tangent{}, false
+	if o.Method == EasyLinear {
+		tangent, found = easyLinear(c.Series)
+	} else {
+		tangent, found = t.window(c, p, o.Floor)
+	}
+	if t.flagIf(!found, NoWindow); !found {
+		return
+	}
+	t.Rate, t.RateSE, t.Tangent = tangent.Rate, tangent.SE, &tangent
+	t.flagIf(tangent.SE > 0.1*tangent.Rate, Imprecise)
+
+	inoculum := c.inoculum
+	if inoculum.value == 0 {
+		inoculum = estimate{p.start.value, math.Hypot(p.start.se, c.Uncertainty)}
+	}
+	if inoculum.value > 2*inoculum.se {
+		growing := math.Log(tangent.Level/inoculum.value) / tangent.Rate
+		t.Lag = max(0, tangent.From-growing)
+		t.LagSE = math.Hypot(inoculum.se/inoculum.value, (growing+(tangent.To-tangent.From)/2)*tangent.SE) / tangent.Rate
+	} else {
+		t.Flags |= InoculumUnseen
+	}
+}
+
+func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
+	if p.start.value < -3*p.start.se { // no well holds fewer than no cells
+		t.flagIf(p.start.value < -3*math.Hypot(p.start.se, c.Uncertainty), BelowBlank)
+		p = p.lowered(p.start.value)
+	}
+	// An error in the background bends the logarithm by its share of the density, so the floor is ten
+	// times that error, as far as a weak grower leaves room.
+	if t.Floor = floor; floor == 0 {
+		t.Floor = max(5*c.Noise, min(10*c.Uncertainty, slices.Max(p.smooth)/10))
+	}
+	tangent, found := steepest(p, c.Noise, t.Floor)
+	if found && c.doubt != 0 {
+		other, _ := steepest(p.lowered(min(c.doubt, p.start.value)), c.Noise, t.Floor)
+		t.flagIf(math.Abs(other.Rate/tangent.Rate-1) > 0.25, BackgroundSensitive)
+	}
+	return tangent, found
+}

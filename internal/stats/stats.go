@@ -1,0 +1,52 @@
+// Package stats holds the small robust summaries that several packages need. Each leaves its input
+// as it was, and gives NaN for an empty one.
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+// Quantile returns the q-quantile of x, interpolating between order statistics.
+func Quantile(x []float64, q float64) float64 {
+	if len(x) == 0 {
+		return math.NaN()
+	}
+	var small [16]float64 // running medians then allocate nothing
+	sorted := append(small[:0], x...)
+	slices.Sort(sorted)
+	whole, part := math.Modf(q * float64(len(x)-1))
+	i := int(whole)
+	if part == 0 {
+		return sorted[i]
+	}
+	return sorted[i] + part*(sorted[i+1]-sorted[i])
+}
+
+// Median returns the middle value of x.
+func Median(x []float64) float64 { return Quantile(x, 0.5) }
+
+// Mean returns the arithmetic mean of x.
+func Mean(x []float64) float64 {
+	sum := 0.0
+	for _, v := range x {
+		sum += v
+	}
+	return sum / float64(len(x))
+}
+
+// Spread returns the median absolute deviation of x, scaled to be the standard deviation when x is
+// normal.
+func Spread(x []float64) float64 {
+	centre := Median(x)
+	return 1.4826 * Median(Map(x, func(v float64) float64 { return math.Abs(v - centre) }))
+}
+
+// Map returns f of each item.
+func Map[T, U any](items []T, f func(T) U) []U {
+	out := make([]U, len(items))
+	for i, item := range items {
+		out[i] = f(item)
+	}
+	return out
+}

@@ -1,0 +1,67 @@
+// Package text compares names as people type them, and words the lists in messages.
+package text
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Key reduces a column name to its lower-case letters and digits, so that "Well ID" and "well_id"
+// are one name.
+func Key(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// Find returns the index of want in names: the exact spelling if it is there, else the only name
+// with the same Key, else -1.
+func Find(names []string, want string) int {
+	found, matches := -1, 0
+	for i, name := range names {
+		if name == want {
+			return i
+		}
+		if Key(name) == Key(want) {
+			found, matches = i, matches+1
+		}
+	}
+	if matches != 1 {
+		return -1
+	}
+	return found
+}
+
+// List joins the first few names, and counts the rest.
+func List(names []string) string {
+	const most = 8
+	switch {
+	case len(names) == 0:
+		return "none"
+	case len(names) <= most:
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// Count returns a number with its noun, which must have a regular plural.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Short cuts a cell's text to a length that suits a message or a label.
+func Short(s string) string {
+	const most = 40
+	if r := []rune(s); len(r) > most {
+		return string(r[:most-1]) + "…"
+	}
+	return s
+}

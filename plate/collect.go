@@ -1,0 +1,173 @@
+package plate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// unnamedChannel is the channel of a table that names none.
+const unnamedChannel = "value"
+
+// maxChannels is far above any protocol's, and stops a misread column from making millions.
+const maxChannels = 1000
+
+// collector builds a File from the series that a format finds.
+type collector struct {
+	File
+	options Options
+	index   map[sampleKey]int
+}
+
+type sampleKey struct{ plate, name string }
+
+// keyOf makes one key of a well's spellings, such as B3 and b03.
+func keyOf(plate, name string, isWell bool) sampleKey {
+	if well, ok := curve.ParseWell(name); ok && isWell {
+		name = well.String()
+	}
+	return sampleKey{plate, name}
+}
+
+func newCollector(path, format string, o Options) *collector {
+	return &collector{File: File{Path: path, Format: format, Set: &curve.Set{}}, options: o, index: map[sampleKey]int{}}
+}
+
+func (c *collector) numbers(s *table.Sheet, firstRow int) table.Numbers {
+	return table.NewNumbers(s, firstRow, byte(c.options.Decimal))
+}
+
+// add stores a series under the sample with like's plate and name, which it creates from like if it
+// is new. It refuses a second series in one channel.
+func (c *collector) add(like curve.Sample, channel string, series curve.Series) error {
+	key := sampleKey{like.Plate, like.Name}
+	i, known := c.index[key]
+	if !known {
+		i = len(c.Set.Samples)
+		c.index[key] = i
+		like.Series = map[string]curve.Series{}
+		like.Blank = namesBlank(like.Name)
+		for _, value := range like.Meta {
+			like.Blank = like.Blank || namesBlank(value)
+		}
+		c.Set.Samples = append(c.Set.Samples, like)
+	}
+	if _, taken := c.Set.Samples[i].Series[channel]; taken {
+		return fmt.Errorf("curve %q appears twice in channel %q; rename or remove one, or choose one sheet with --sheet", like.Name, channel)
+	}
+	c.Set.Samples[i].Series[channel] = series
+	if !slices.Contains(c.Set.Channels, channel) {
+		if len(c.Set.Channels) == maxChannels {
+			return fmt.Errorf("channel %q is past the limit of %d channels; check what the channel names hold", channel, maxChannels)
+		}
+		c.Set.Channels = append(c.Set.Channels, channel)
+	}
+	return nil
+}
+
+// namesBlank reports whether a value is "blank", in any case, alone or numbered.
+func namesBlank(value string) bool {
+	const word = "blank"
+	return len(value) >= len(word) && strings.EqualFold(value[:len(word)], word) && strings.Trim(value[len(word):], "0123456789 _-.#") == ""
+}
+
+func (c *collector) finish() (*File, error) {
+	assignIDs(c.Set)
+	var empty, single []string
+	overflows, readings := 0, 0
+	for _, sample := range c.Set.Samples {
+		for _, channel := range c.Set.Channels {
+			series, present := sample.Series[channel]
+			name := sample.ID
+			if len(c.Set.Channels) > 1 {
+				name += " (" + channel + ")"
+			}
+			switch {
+			case present && series.Len() == 0:
+				empty = append(empty, name)
+			case series.Len() == 1:
+				single = append(single, name)
+			}
+			overflows += len(series.Overflow)
+			readings += series.Len()
+		}
+	}
+	if readings == 0 {
+		return nil, fmt.Errorf("%s: every reading is missing (curves: %s); export the file again", c.Path, text.List(empty))
+	}
+	if len(empty) > 0 {
+		c.Notes.Addf(curve.Warning, "%s: no readings, and so no results, for %s: %s.", c.Path, text.Count(len(empty), "curve"), text.List(empty))
+	}
+	if len(single) > 0 {
+		c.Notes.Addf(curve.Warning, "%s: only one reading, too few for results, for %s: %s.", c.Path, text.Count(len(single), "curve"), text.List(single))
+	}
+	if overflows > 0 {
+		c.Notes.Addf(curve.Skipped, "%s: %s past the detector's range, treated as missing.", c.Path, text.Count(overflows, "reading"))
+	}
+	return &c.File, nil
+}
+
+// wellsOf returns the wells that names stand for, or nil when they are more likely names such as
+// S1 and c2 that only look like wells. A few other names, such as Blank, may stand among wells.
+func wellsOf(names []string) []curve.Well {
+	wells := make([]curve.Well, len(names))
+	count, inRowA, typical := 0, false, true
+	for i, name := range names {
+		if well, ok := curve.ParseWell(name); ok {
+			wells[i] = well
+			count++
+			inRowA = inRowA || well.Row == 1
+			typical = typical && well.Row <= 16 && name[0] <= 'Z'
+		}
+	}
+	if 2*count <= len(names) || !inRowA && !typical && count < 24 {
+		return nil
+	}
+	return wells
+}
+
+// reading is the content of a cell that should hold a measurement.
+type reading struct {
+	value float64
+	state readingState
+}
+
+type readingState uint8
+
+const (
+	measured readingState = iota
+	missing
+	overflowed
+)
+
+func parseReading(cell string, numbers table.Numbers) (reading, error) {
+	if table.Missing(cell) {
+		return reading{state: missing}, nil
+	}
+	v, err := numbers.Parse(cell)
+	if err == nil {
+		return reading{value: v}, nil
+	}
+	switch upper := strings.ToUpper(cell); {
+	case upper == "OVRFLW" || upper == "OVER" || upper == "OVERFLOW" || upper == "#SAT":
+		return reading{state: overflowed}, nil
+	case upper == "MISSED" || len(cell) > 2 && cell[0] == '*' && cell[len(cell)-1] == '*': // masked by the user
+		return reading{state: missing}, nil
+	}
+	return reading{}, err
+}
+
+// appendTo adds the reading, taken at time t, to a series.
+func (r reading) appendTo(s *curve.Series, t float64) {
+	switch r.state {
+	case measured:
+		s.Time, s.Value = append(s.Time, t), append(s.Value, r.value)
+	case overflowed:
+		s.Overflow = append(s.Overflow, t)
+	case missing:
+	}
+}

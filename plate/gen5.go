@@ -1,0 +1,154 @@
+package plate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// A Gen5 export is a run of titled blocks. A kinetic block has a header of Time, perhaps a
+// temperature, and wells. Blocks with one title are one channel, split because the plate is wide.
+func init() { register(format{name: "BioTek Gen5", find: findGen5}) }
+
+var (
+	// gen5Title is a read's name and wavelengths, such as 600 or GFP:485/20,528/20.
+	gen5Title = regexp.MustCompile(`^(.+:)?(\d{3}(/\d+)?(,\d{3}(/\d+)?)?|Lum)( ?\[\d+\])?$`)
+	// gen5Temperature is "T° 600", with the degree sign in whatever state it arrived.
+	gen5Temperature = regexp.MustCompile(`^T[^ -~]\S* ?(.*)$|^T\?+ (.*)$`)
+	// gen5Loop splits the title of a read that the protocol repeats in a later kinetic loop.
+	gen5Loop = regexp.MustCompile(`^(.+)_\d+(:.+)$`)
+)
+
+func findGen5(s *table.Sheet, _ Options) func(*collector) error {
+	var headers []int
+	signed := false
+	for row := range s.Rows() {
+		if len(headers) == 0 && row > 10*headerSearchRows {
+			break
+		}
+		switch text.Key(s.Cell(row, 0)) {
+		case "softwareversion", "proceduredetails", "fieldgroup":
+			signed = true
+		}
+		if column := gen5TimeColumn(s, row); column >= 0 {
+			headers = append(headers, row)
+			signed = signed || gen5Temperature.MatchString(s.Cell(row, column+1)) || gen5Title.MatchString(titleAbove(s, row))
+		}
+	}
+	if len(headers) == 0 || !signed {
+		return nil
+	}
+	return func(c *collector) error { return readGen5(c, s, headers) }
+}
+
+// gen5TimeColumn returns the Time column if the row heads a kinetic block, and otherwise -1.
+func gen5TimeColumn(s *table.Sheet, row int) int {
+	for column := range min(3, s.Width(row)) {
+		if strings.EqualFold(s.Cell(row, column), "Time") && slices.ContainsFunc(s.Row(row)[column+1:], isWell) {
+			return column
+		}
+	}
+	return -1
+}
+
+func isWell(name string) bool {
+	_, ok := curve.ParseWell(name)
+	return ok
+}
+
+// titleAbove returns the text that stands alone in the row above, if any does.
+func titleAbove(s *table.Sheet, row int) string {
+	if above := s.Filled(row - 1); len(above) == 1 {
+		return above[0]
+	}
+	return ""
+}
+
+func readGen5(c *collector, s *table.Sheet, headers []int) error {
+	numbers := c.numbers(s, headers[0])
+	plate := ""
+	var unread []string
+	for row := 0; row < s.Rows(); row++ {
+		cells := s.Filled(row)
+		switch key := text.Key(cells[0]); {
+		case len(headers) > 0 && row == headers[0]:
+			headers = headers[1:]
+			end := s.Rows()
+			if len(headers) > 0 {
+				end = headers[0]
+			}
+			last, err := readGen5Block(c, clock{sheet: s, column: gen5TimeColumn(s, row), numbers: numbers}, row, end, plate)
+			if err != nil {
+				return err
+			}
+			row = last
+		case len(cells) == 2 && key == "platenumber":
+			plate = cells[1]
+		case len(cells) > 2 && titleAbove(s, row) != "" && (cells[0] == "1" || isWell(cells[len(cells)-1])):
+			unread = append(unread, titleAbove(s, row))
+		}
+	}
+	if len(unread) > 0 {
+		c.Notes.Addf(curve.Skipped, "%s: blocks that are not kinetic tables: %s.", s.Source(), text.List(unread))
+	}
+	noteGen5Loops(c, s)
+	return nil
+}
+
+// readGen5Block reads the block under a header, and returns its last row, which is before end.
+func readGen5Block(c *collector, k clock, header, end int, plate string) (int, error) {
+	s := k.sheet
+	channel := titleAbove(s, header)
+	var columns []int
+	for column := k.column + 1; column < s.Width(header); column++ {
+		name := s.Cell(header, column)
+		switch m := gen5Temperature.FindStringSubmatch(name); {
+		case isWell(name):
+			columns = append(columns, column)
+		case m != nil && m[1]+m[2] != "" && !gen5Title.MatchString(channel):
+			channel = m[1] + m[2]
+		case m != nil || name == "" || isAside(name):
+		case len(columns) == 0 && table.Numeric(name):
+			return 0, s.Errorf(header, column, "the commas in the read's name have split the header; export the file with tabs, or as xlsx")
+		default:
+			c.Notes.Addf(curve.Warning, "%s: column %q is not a well, and was not read.", s.Position(header, column), name)
+		}
+	}
+	if channel == "" {
+		channel = unnamedChannel
+	}
+	last := header
+	for row := header + 1; row < end; row++ {
+		timed := looksLikeTime(s.Cell(row, k.column))
+		if full := s.Width(row) > columns[0]; full && (timed || s.Width(row) >= s.Width(header) && hasNumber(s, row, k.column) && !isSummary(s, row)) {
+			k.rows, last = append(k.rows, row), row
+		} else if !timed && !(looksLikeTime(s.Cell(row+1, k.column)) && s.Width(row+1) >= s.Width(header)) {
+			break // a remark between two reads does not end the block, and nor do the padding rows of a stopped run
+		}
+	}
+	if len(k.rows) == 0 {
+		c.Notes.Addf(curve.Warning, "%s: block %q has no readings.", s.Position(header, k.column), channel)
+		return last, nil
+	}
+	if err := k.read(c); err != nil {
+		return 0, err
+	}
+	return last, k.readColumns(c, header, columns, plate, channel)
+}
+
+func noteGen5Loops(c *collector, s *table.Sheet) {
+	var reads []string
+	for _, channel := range c.Set.Channels {
+		if m := gen5Loop.FindStringSubmatch(channel); m != nil {
+			reads = append(reads, m[1]+m[2])
+		}
+	}
+	if read := repeated(reads); read != "" {
+		c.Notes.Addf(curve.Warning, "%s: read %q recurs in several blocks. If they are successive kinetic loops, they are not joined: each is a channel with its own clock, "+
+			"and its results describe that loop alone.", s.Source(), read)
+	}
+}

@@ -1,0 +1,90 @@
+package plate
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// Join makes one experiment of the files. Each of several files is a plate named after the file,
+// unless it names several plates of its own.
+func Join(files []*File) (*curve.Set, error) {
+	if len(files) == 1 {
+		return files[0].Set, nil
+	}
+	names, err := plateNames(stats.Map(files, func(f *File) string { return f.Path }))
+	if err != nil {
+		return nil, err
+	}
+	set := &curve.Set{}
+	for i, f := range files {
+		several := len(f.Set.Plates()) > 1
+		for _, sample := range f.Set.Samples {
+			if several {
+				sample.Plate = names[i] + "/" + sample.Plate
+			} else {
+				sample.Plate = names[i]
+			}
+			set.Samples = append(set.Samples, sample)
+		}
+		set.Channels = union(set.Channels, f.Set.Channels)
+		set.Columns = union(set.Columns, f.Set.Columns)
+	}
+	assignIDs(set)
+	return set, nil
+}
+
+// assignIDs prefixes names with their plates when there are several.
+func assignIDs(set *curve.Set) {
+	several := len(set.Plates()) > 1
+	for i := range set.Samples {
+		s := &set.Samples[i]
+		s.ID = s.Name
+		if several && s.Plate != "" {
+			s.ID = s.Plate + ":" + s.Name
+		}
+	}
+}
+
+// plateNames returns the shortest kind of name that tells the files apart.
+func plateNames(paths []string) ([]string, error) {
+	inFolder := func(path string) string { return filepath.Base(filepath.Dir(path)) + "/" + stem(path) }
+	var twice string
+	for _, name := range []func(string) string{stem, inFolder, filepath.Base, filepath.Clean} {
+		names := stats.Map(paths, name)
+		if twice = repeated(names); twice == "" {
+			return names, nil
+		}
+	}
+	return nil, fmt.Errorf("%s is given twice; name each file once", twice)
+}
+
+// stem returns a file's name without its folder and extensions.
+func stem(path string) string {
+	name := filepath.Base(path)
+	if strings.EqualFold(filepath.Ext(name), ".gz") {
+		name = name[:len(name)-len(".gz")]
+	}
+	if bare := strings.TrimSuffix(name, filepath.Ext(name)); bare != "" {
+		return bare
+	}
+	return name
+}
+
+// repeated returns the first name, not empty, that occurs twice.
+func repeated(names []string) string {
+	seen := map[string]bool{}
+	for _, name := range names {
+		if name != "" && seen[name] {
+			return name
+		}
+		seen[name] = true
+	}
+	return ""
+}
+
+func union(a, b []string) []string { return curve.Levels(slices.Concat(a, b)) }

@@ -1,0 +1,132 @@
+// Package plate reads plate readers' exports, plain tables of curves, and layouts.
+//
+// Formats are recognised by content. A vendor's format is one file that calls register.
+package plate
+
+import (
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// DecimalMark is the character between a number's whole part and its fraction.
+type DecimalMark byte
+
+// The decimal marks. With the zero value, each sheet's own numbers show which it uses.
+const (
+	Point DecimalMark = '.'
+	Comma DecimalMark = ','
+)
+
+// Options settle what a file leaves open. Most files need none.
+type Options struct {
+	// TimeUnit is the unit of times for which the file states none.
+	TimeUnit time.Duration
+	// TimeColumn names a table's time column, when its header is not a usual one.
+	TimeColumn string
+	// ID names the columns of a tidy table that together identify a curve.
+	ID []string
+	// Sheet names the only worksheet to read.
+	Sheet   string
+	Decimal DecimalMark
+}
+
+// File is what one file holds.
+type File struct {
+	Path   string
+	Format string
+	Set    *curve.Set
+	Notes  curve.Notes
+}
+
+// format is a kind of sheet that holds curves.
+type format struct {
+	name string
+	// find returns the function that reads the sheet, or nil when the sheet is of another kind.
+	find func(s *table.Sheet, o Options) func(*collector) error
+	// plain is set for tables that do not say how one sheet relates to the next.
+	plain bool
+}
+
+var vendors []format
+
+// register adds a vendor's format, to be tried before the plain tables.
+func register(f format) { vendors = append(vendors, f) }
+
+// Read reads the curves in a file: text or xlsx, gzipped or not. The path is only for messages.
+func Read(path string, r io.Reader, o Options) (*File, error) {
+	sheets, err := table.Read(path, r)
+	if err != nil {
+		return nil, err
+	}
+	if o.Sheet != "" && sheets[0].Name != "" {
+		i := text.Find(sheetNames(sheets), o.Sheet)
+		if i < 0 {
+			return nil, fmt.Errorf("%s: there is no sheet %q; the sheets are: %s", path, o.Sheet, text.List(sheetNames(sheets)))
+		}
+		sheets = sheets[i : i+1]
+	}
+	for _, formats := range [][]format{vendors, {plainTables}} {
+		for _, f := range formats {
+			if file, err := f.read(path, sheets, o); file != nil || err != nil {
+				return file, err
+			}
+		}
+	}
+	return nil, unrecognised(path, sheets, o)
+}
+
+// read returns nil when no sheet is of the format.
+func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, error) {
+	c := newCollector(path, f.name, o)
+	var readers []func(*collector) error
+	var found []*table.Sheet
+	for _, s := range sheets {
+		if read := f.find(s, o); read != nil {
+			readers, found = append(readers, read), append(found, s)
+		} else if findLayout(s) != nil {
+			c.Notes.Addf(curve.Warning, "%s looks like a layout and was not used; to use it, give this workbook to --layout too.", s.Source())
+		} else {
+			c.Notes.Addf(curve.Skipped, "%s holds no curves.", s.Source())
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return nil, nil
+	case len(found) > 1 && f.plain:
+		return nil, fmt.Errorf("%s: several sheets hold curves (%s), which could be plates, channels or parts of one run; choose one with --sheet",
+			path, text.List(sheetNames(found)))
+	}
+	for _, read := range readers {
+		if err := read(c); err != nil {
+			return nil, err
+		}
+	}
+	return c.finish()
+}
+
+func sheetNames(sheets []*table.Sheet) []string {
+	return stats.Map(sheets, func(s *table.Sheet) string { return s.Name })
+}
+
+func unrecognised(path string, sheets []*table.Sheet, o Options) error {
+	for _, s := range sheets {
+		for row := range min(s.Rows(), headerSearchRows) {
+			if column := findTimeColumn(s.Row(row), o); column >= 0 && row == s.Rows()-1 && s.Width(row) > 1 {
+				return s.Errorf(row, column, "the table has a header and no rows of readings; export it again")
+			}
+		}
+	}
+	if findLayout(sheets[0]) != nil {
+		return fmt.Errorf("%s: no column of times was found. If this is a layout, give it with --layout; if it holds curves, name the time column with --time-column", path)
+	}
+	names := stats.Map(vendors, func(f format) string { return f.name })
+	return fmt.Errorf("%s: no column of times with readings beside it was found (the first row is: %s). Auxo reads %s exports, and wide or tidy tables "+
+		"with a header such as time_h; name any other time column with --time-column",
+		path, text.List(stats.Map(sheets[0].Filled(0), text.Short)), text.List(names))
+}

@@ -1,0 +1,325 @@
+package plate
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// tidyTable is a table with one reading, or one per channel, to a row.
+type tidyTable struct {
+	*plainTable
+	// A role that no column plays is -1.
+	ids                  []int
+	plate, well, channel int
+	curves               []*tidyCurve
+}
+
+// tidyCurve is the rows of one sample in one channel, as indices of the table's rows.
+type tidyCurve struct {
+	plate, name, channel string
+	at                   []int
+}
+
+func idColumn(header []string) int {
+	return findColumn(header, slices.Concat([]string{"id"}, wellKeys, nameKeys)...)
+}
+
+func matchesKey(pattern *regexp.Regexp) func(string) bool {
+	return func(name string) bool { return pattern.MatchString(text.Key(name)) }
+}
+
+func (t *plainTable) isTidy(o Options) bool {
+	distinct := slices.Compact(slices.Sorted(slices.Values(t.hours)))
+	repeats := len(distinct) < len(t.hours)
+	valued := slices.ContainsFunc(t.header, matchesKey(valueHeader)) || slices.ContainsFunc(t.header, matchesKey(channelHeader))
+	named := idColumn(t.header) >= 0
+	return len(o.ID) > 0 || named && (valued || repeats) || valued && 2*len(distinct) <= len(t.hours)
+}
+
+func (t *plainTable) readTidy(c *collector) error {
+	tidy := tidyTable{
+		plainTable: t,
+		plate:      findColumn(t.header, plateKeys...),
+		well:       findColumn(t.header, wellKeys...),
+		channel:    findColumn(t.header, "channel", "wavelength", "measure"),
+	}
+	for _, step := range []func(*collector) error{tidy.findIDs, tidy.group, tidy.order, tidy.addCurves} {
+		if err := step(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *tidyTable) cell(i, column int) string { return t.sheet.Cell(t.rows[i], column) }
+
+func (t *tidyTable) findIDs(c *collector) error {
+	if name := repeated(t.header); name != "" {
+		return t.sheet.Errorf(t.headerRow, slices.Index(t.header, name), "two columns are called %q; rename one", name)
+	}
+	for _, name := range c.options.ID {
+		column := text.Find(t.header, name)
+		if column < 0 {
+			return t.sheet.Errorf(t.headerRow, 0, "there is no column %q for --id; the columns are: %s", name, text.List(t.header))
+		}
+		t.ids = append(t.ids, column)
+	}
+	if len(t.ids) == 0 {
+		if t.ids = []int{idColumn(t.header)}; t.ids[0] < 0 {
+			return t.sheet.Errorf(t.headerRow, 0, "the times repeat, and no column is called id or well; name the columns that identify a curve with --id COL,... (the columns are: %s)",
+				text.List(t.header))
+		}
+	}
+	return nil
+}
+
+// group sorts the rows into curves.
+func (t *tidyTable) group(*collector) error {
+	type key struct {
+		sampleKey
+		channel string
+	}
+	index := map[key]*tidyCurve{}
+	plates, channels := spellings{}, spellings{}
+	byWell := len(t.ids) == 1 && t.ids[0] == t.well
+	parts := make([]string, len(t.ids))
+	for i := range t.rows {
+		for p, column := range t.ids {
+			parts[p] = t.cell(i, column)
+		}
+		name, plate, channel := strings.Join(parts, ":"), plates.first(t.cell(i, t.plate)), channels.first(t.cell(i, t.channel))
+		if strings.Trim(name, ":") == "" {
+			return t.sheet.Errorf(t.rows[i], t.ids[0], "this row names no curve; fill in its %s", t.header[t.ids[0]])
+		}
+		if t.channel >= 0 && channel == "" && len(channels) > 1 {
+			return t.sheet.Errorf(t.rows[i], t.channel, "this row names no channel; fill it in")
+		}
+		if plate != "" { // as convert writes the ids of several plates
+			name = strings.TrimPrefix(name, plate+":")
+		}
+		k := key{keyOf(plate, name, byWell), channel}
+		if index[k] == nil {
+			index[k] = &tidyCurve{plate: strings.Clone(plate), name: strings.Clone(k.name), channel: strings.Clone(channel)}
+			t.curves = append(t.curves, index[k])
+		}
+		index[k].at = append(index[k].at, i)
+	}
+	t.mergeCases()
+	return nil
+}
+
+// spellings maps each way of capitalising a name to the first that was seen.
+type spellings map[string]string
+
+func (s spellings) first(name string) string {
+	if _, seen := s[name]; !seen {
+		lower := strings.ToLower(name)
+		if _, seen := s[lower]; !seen {
+			s[lower] = name
+		}
+		s[name] = s[lower]
+	}
+	return s[name]
+}
+
+// mergeCases joins curves such as "WT" and "wt" that have no time in common, and so are one curve
+// typed two ways.
+func (t *tidyTable) mergeCases() {
+	first := map[[3]string]*tidyCurve{}
+	t.curves = slices.DeleteFunc(t.curves, func(next *tidyCurve) bool {
+		key := [3]string{next.plate, strings.ToLower(next.name), next.channel}
+		kept := first[key]
+		if kept == nil {
+			first[key] = next
+			return false
+		}
+		both := slices.Concat(kept.at, next.at)
+		if times := stats.Map(both, func(i int) float64 { return t.hours[i] }); len(slices.Compact(slices.Sorted(slices.Values(times)))) < len(both) {
+			return false
+		}
+		if len(next.at) > len(kept.at) {
+			kept.name = next.name
+		}
+		slices.Sort(both)
+		kept.at = both
+		return true
+	})
+}
+
+// order puts each curve's rows in order of time. A table in no order is sorted. In one that is in
+// order but for a few steps, those are typing errors or a clock that restarted.
+func (t *tidyTable) order(c *collector) error {
+	steps, backwards := 0, 0
+	var firstBack error
+	for _, tc := range t.curves {
+		whose := ` in curve "` + tc.name + `"`
+		for j := 1; j < len(tc.at); j++ {
+			if steps++; t.hours[tc.at[j]] < t.hours[tc.at[j-1]] {
+				if backwards++; firstBack == nil {
+					firstBack = t.outOfOrder(tc.at[j-1], tc.at[j], whose)
+				}
+			}
+		}
+		slices.SortStableFunc(tc.at, func(a, b int) int { return cmp.Compare(t.hours[a], t.hours[b]) })
+		for j := 1; j < len(tc.at); j++ {
+			if t.hours[tc.at[j]] == t.hours[tc.at[j-1]] {
+				return t.sheet.Errorf(t.rows[tc.at[j]], t.column, "curve %q has a second reading at time %s; if these are different curves, name the columns that tell them apart with --id COL,...",
+					tc.name, t.cell(tc.at[j], t.column))
+			}
+		}
+	}
+	if backwards > 0 && (backwards < 2 || 4*backwards < steps) {
+		return firstBack
+	}
+	if backwards > 0 {
+		c.Notes.Addf(curve.Warning, "%s: the rows are not in order of time (as in curve %q), and were sorted.", t.sheet.Source(), t.curves[0].name)
+	}
+	t.startAtZero(c)
+	return nil
+}
+
+// startAtZero counts dates and times of day from the first reading: of each sample where one began
+// after another had ended, and otherwise of the table.
+func (t *tidyTable) startAtZero(c *collector) {
+	starts := map[sampleKey]float64{}
+	earliest, latestStart, earliestEnd := slices.Min(t.hours), slices.Min(t.hours), slices.Max(t.hours)
+	for _, tc := range t.curves {
+		key, start := sampleKey{tc.plate, tc.name}, t.hours[tc.at[0]]
+		if known, seen := starts[key]; !seen || start < known {
+			starts[key] = start
+		}
+		latestStart, earliestEnd = max(latestStart, start), min(earliestEnd, t.hours[tc.at[len(tc.at)-1]])
+	}
+	first := curve.Series{Time: stats.Map(t.curves[0].at, func(i int) float64 { return t.hours[i] })}
+	if !t.startsLate(earliest, first.Interval()) {
+		return
+	}
+	plateStarts := map[string]float64{}
+	for key, start := range starts {
+		if known, seen := plateStarts[key.plate]; !seen || start < known {
+			plateStarts[key.plate] = start
+		}
+	}
+	for _, tc := range t.curves {
+		origin := plateStarts[tc.plate]
+		if latestStart > earliestEnd {
+			origin = starts[sampleKey{tc.plate, tc.name}]
+		}
+		for _, i := range tc.at {
+			t.hours[i] = since(origin, t.hours[i])
+		}
+	}
+	t.noteOrigin(c)
+}
+
+// sortColumns tells the columns of readings from those that describe a curve.
+func (t *tidyTable) sortColumns(c *collector) (values, meta []int) {
+	hasValue := slices.ContainsFunc(t.header, matchesKey(valueHeader))
+	var skipped []string
+	for column, name := range t.header {
+		rank, _ := timeRank(name)
+		switch {
+		case name == "" || column == t.column || column == t.plate || column == t.well || column == t.channel:
+		case len(t.ids) == 1 && column == t.ids[0] && (text.Key(name) == "id" || len(c.options.ID) == 0):
+		case slices.Contains(t.ids, column):
+			meta = append(meta, column)
+		case matchesKey(valueHeader)(name) && t.holdsNumbers(column), !hasValue && matchesKey(channelHeader)(name):
+			values = append(values, column)
+		case !t.variesWithinCurves(column):
+			meta = append(meta, column)
+		case !hasValue && rank < unitAsTime && text.Key(name) != "date" && !isAside(name) && t.holdsNumbers(column):
+			values = append(values, column)
+		default:
+			skipped = append(skipped, name)
+		}
+	}
+	if len(skipped) > 0 {
+		c.Notes.Addf(curve.Warning, "%s: columns that change within a curve, and were not read: %s.", t.sheet.Source(), text.List(skipped))
+	}
+	return values, meta
+}
+
+// describe returns a curve's value in a column, and whether it is the only one there.
+func (t *tidyTable) describe(tc *tidyCurve, column int) (value string, only bool) {
+	for _, i := range tc.at {
+		switch cell := t.cell(i, column); {
+		case table.Missing(cell) && !isSign(cell) || strings.EqualFold(cell, value):
+		case value == "":
+			value = strings.Clone(cell)
+		default:
+			return value, false
+		}
+	}
+	return value, true
+}
+
+func (t *tidyTable) variesWithinCurves(column int) bool {
+	return slices.ContainsFunc(t.curves, func(tc *tidyCurve) bool {
+		_, only := t.describe(tc, column)
+		return !only
+	})
+}
+
+func (t *tidyTable) addCurves(c *collector) error {
+	values, meta := t.sortColumns(c)
+	if len(values) == 0 {
+		return t.sheet.Errorf(t.headerRow, 0, "no column holds readings; call the one that does value (the columns are: %s)", text.List(t.header))
+	}
+	c.Set.Columns = stats.Map(meta, func(column int) string { return t.header[column] })
+	wells := wellsOf(stats.Map(t.curves, func(tc *tidyCurve) string { return tc.name }))
+	for n, tc := range t.curves {
+		sample := curve.Sample{Name: tc.name, Plate: tc.plate, Meta: map[string]string{}}
+		if t.well >= 0 {
+			sample.Well, _ = curve.ParseWell(t.cell(tc.at[0], t.well))
+		} else if wells != nil {
+			sample.Well = wells[n]
+		}
+		for _, column := range meta {
+			if value, _ := t.describe(tc, column); value != "" {
+				sample.Meta[t.header[column]] = value
+			}
+		}
+		for _, column := range values {
+			series, err := t.series(tc, column)
+			if err != nil {
+				return err
+			}
+			if err := c.add(sample, t.channelName(tc, column, len(values) > 1), series); err != nil {
+				return t.sheet.Errorf(t.rows[tc.at[0]], t.ids[0], "%w", err)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *tidyTable) series(tc *tidyCurve, column int) (curve.Series, error) {
+	series := curve.Series{Time: make([]float64, 0, len(tc.at)), Value: make([]float64, 0, len(tc.at))}
+	for _, i := range tc.at {
+		read, err := parseReading(t.cell(i, column), t.numbers)
+		if err != nil {
+			return series, t.sheet.Errorf(t.rows[i], column, "in curve %q, %w", tc.name, err)
+		}
+		read.appendTo(&series, t.hours[i])
+	}
+	return series, nil
+}
+
+func (t *tidyTable) channelName(tc *tidyCurve, column int, several bool) string {
+	name := t.header[column]
+	switch {
+	case tc.channel != "" && several:
+		return tc.channel + " " + name
+	case tc.channel != "":
+		return tc.channel
+	case matchesKey(valueHeader)(name) && !several:
+		return unnamedChannel
+	}
+	return name
+}
