@@ -5,6 +5,7 @@ package curve
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -33,13 +34,17 @@ type Set struct {
 	Channels, Columns []string
 }
 
-// Channel returns the set's spelling of a channel name typed by a user.
+// Channel returns the set's spelling of a channel name typed by a user, who may give any part of
+// the name that no other channel has.
 func (s *Set) Channel(name string) (string, error) {
-	i := text.Find(s.Channels, name)
-	if i < 0 {
-		return "", fmt.Errorf("there is no channel %q; the channels are: %s", name, text.List(s.Channels))
+	if i := text.Find(s.Channels, name); i >= 0 {
+		return s.Channels[i], nil
 	}
-	return s.Channels[i], nil
+	having := slices.DeleteFunc(slices.Clone(s.Channels), func(c string) bool { return !strings.Contains(text.Key(c), text.Key(name)) })
+	if len(having) != 1 {
+		return "", fmt.Errorf("%q does not name one channel; the channels are: %s", name, strings.Join(s.Channels, "; "))
+	}
+	return having[0], nil
 }
 
 // Column returns the set's spelling of a layout column typed by a user, and each sample's value in
@@ -95,14 +100,14 @@ func (s *Set) Filter(keep func(i int) bool) *Set {
 	return kept
 }
 
-// Until returns a copy of the set without the readings after the given time.
-func (s *Set) Until(hours float64) *Set {
-	cut := s.Filter(func(int) bool { return true })
-	for i, sample := range cut.Samples {
-		cut.Samples[i].Series = make(map[string]Series, len(sample.Series))
+// Map returns a copy of the set with f applied to every series.
+func (s *Set) Map(f func(Series) Series) *Set {
+	mapped := s.Filter(func(int) bool { return true })
+	for i, sample := range mapped.Samples {
+		mapped.Samples[i].Series = make(map[string]Series, len(sample.Series))
 		for channel, series := range sample.Series {
-			cut.Samples[i].Series[channel] = series.Until(hours)
+			mapped.Samples[i].Series[channel] = f(series)
 		}
 	}
-	return cut
+	return mapped
 }

@@ -59,7 +59,9 @@ func (f Flags) Each() []Flags {
 func (f Flags) String() string { return f.join(";", func(i int) string { return flagTexts[i].name }) }
 
 // Meaning explains the flags in sentences.
-func (f Flags) Meaning() string { return f.join(" ", func(i int) string { return flagTexts[i].meaning }) }
+func (f Flags) Meaning() string {
+	return f.join(" ", func(i int) string { return flagTexts[i].meaning })
+}
 
 func (f Flags) join(sep string, text func(i int) string) string {
 	var parts []string

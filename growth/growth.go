@@ -5,6 +5,7 @@
 package growth
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,24 @@ type Channel struct {
 	Cultures []Culture
 	// Notes say what was subtracted.
 	Notes curve.Notes
+}
+
+// Set returns the cultures as a set with this one channel, and the given layout columns.
+func (ch *Channel) Set(columns []string) *curve.Set {
+	return &curve.Set{Channels: []string{ch.Name}, Columns: columns, Samples: stats.Map(ch.Cultures, func(c Culture) curve.Sample {
+		c.Sample.Series = map[string]curve.Series{ch.Name: c.Series}
+		return c.Sample
+	})}
+}
+
+// NoiseFloor returns the density below which a typical culture's reading cannot be told from the
+// background.
+func (ch *Channel) NoiseFloor() float64 {
+	floors := slices.DeleteFunc(stats.Map(ch.Cultures, func(c Culture) float64 { return max(5*c.Noise, 3*c.Uncertainty) }), math.IsNaN)
+	if len(floors) == 0 {
+		return 0
+	}
+	return stats.Median(floors)
 }
 
 // Culture is one sample's readings above the background.

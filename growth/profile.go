@@ -70,7 +70,9 @@ func runningMedian(s curve.Series) []float64 {
 		smooth[i] = stats.Median(s.Value[i-r : i+r+1])
 	}
 	// Tukey's rule for the ends, where there is one neighbour only.
-	end := func(last, next, beyond float64) float64 { return stats.Median([]float64{last, next, 3*next - 2*beyond}) }
+	end := func(last, next, beyond float64) float64 {
+		return stats.Median([]float64{last, next, 3*next - 2*beyond})
+	}
 	if most > 1 {
 		smooth[0], smooth[n-1] = end(smooth[0], smooth[1], smooth[2]), end(smooth[n-1], smooth[n-2], smooth[n-3])
 	}

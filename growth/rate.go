@@ -14,7 +14,12 @@ type Tangent struct {
 	From, To float64
 	// Rate is the slope per hour, with standard error SE. Level is the line's density at From.
 	Rate, SE, Level float64
+	// Zero is the reading that was taken for no cells. It is 0 unless the well starts below that.
+	Zero float64
 }
+
+// At returns the reading that the line gives at time t.
+func (l Tangent) At(t float64) float64 { return l.Zero + l.Level*math.Exp(l.Rate*(t-l.From)) }
 
 // line accumulates a weighted regression.
 type line struct{ n, w, x, y, xx, xy, yy float64 }

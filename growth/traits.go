@@ -182,9 +182,11 @@ func (t *Traits) measureRate(c Culture, p profile, o Options) {
 }
 
 func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
+	zero := 0.0
 	if p.start.value < -3*p.start.se { // no well holds fewer than no cells
 		t.flagIf(p.start.value < -3*math.Hypot(p.start.se, c.Uncertainty), BelowBlank)
-		p = p.lowered(p.start.value)
+		zero = p.start.value
+		p = p.lowered(zero)
 	}
 	// An error in the background bends the logarithm by its share of the density, so the floor is ten
 	// times that error, as far as a weak grower leaves room.
@@ -192,6 +194,7 @@ func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
 		t.Floor = max(5*c.Noise, min(10*c.Uncertainty, slices.Max(p.smooth)/10))
 	}
 	tangent, found := steepest(p, c.Noise, t.Floor)
+	tangent.Zero = zero
 	if found && c.doubt != 0 {
 		other, _ := steepest(p.lowered(min(c.doubt, p.start.value)), c.Noise, t.Floor)
 		t.flagIf(math.Abs(other.Rate/tangent.Rate-1) > 0.25, BackgroundSensitive)

@@ -4,6 +4,7 @@
 package plate
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -42,7 +43,12 @@ type File struct {
 	Format string
 	Set    *curve.Set
 	Notes  curve.Notes
+	// SpareLayouts names a workbook's other sheets that ReadLayout could read.
+	SpareLayouts []string
 }
+
+// ErrNoTimes is wrapped by the error for a table that holds no curves, though it may be a layout.
+var ErrNoTimes = errors.New("no column of times with readings beside it was found")
 
 // format is a kind of sheet that holds curves.
 type format struct {
@@ -90,7 +96,8 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 		if read := f.find(s, o); read != nil {
 			readers, found = append(readers, read), append(found, s)
 		} else if findLayout(s) != nil {
-			c.Notes.Addf(curve.Warning, "%s looks like a layout and was not used; to use it, give this workbook to --layout too.", s.Source())
+			c.SpareLayouts = append(c.SpareLayouts, s.Name)
+			c.Notes.Addf(curve.Skipped, "%s holds no curves, and looks like a layout.", s.Source())
 		} else {
 			c.Notes.Addf(curve.Skipped, "%s holds no curves.", s.Source())
 		}
@@ -123,10 +130,10 @@ func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 		}
 	}
 	if findLayout(sheets[0]) != nil {
-		return fmt.Errorf("%s: no column of times was found. If this is a layout, give it with --layout; if it holds curves, name the time column with --time-column", path)
+		return fmt.Errorf("%s: %w. If this is a layout, give it with --layout; if it holds curves, name the time column with --time-column", path, ErrNoTimes)
 	}
 	names := stats.Map(vendors, func(f format) string { return f.name })
-	return fmt.Errorf("%s: no column of times with readings beside it was found (the first row is: %s). Auxo reads %s exports, and wide or tidy tables "+
+	return fmt.Errorf("%s: %w (the first row is: %s). Auxo reads %s exports, and wide or tidy tables "+
 		"with a header such as time_h; name any other time column with --time-column",
-		path, text.List(stats.Map(sheets[0].Filled(0), text.Short)), text.List(names))
+		path, ErrNoTimes, text.List(stats.Map(sheets[0].Filled(0), text.Short)), text.List(names))
 }

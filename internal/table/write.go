@@ -29,6 +29,9 @@ func (w *Writer) Row(cells ...string) {
 	_ = w.csv.Write(cells) // the buffer keeps the error
 }
 
+// Err returns the first error so far, for those who would otherwise format many rows in vain.
+func (w *Writer) Err() error { return w.csv.Error() }
+
 // Close flushes the rows, and returns the first error in writing them.
 func (w *Writer) Close() error {
 	w.csv.Flush()

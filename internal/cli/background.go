@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/auxo-bio/auxo/growth"
+)
+
+// backgroundFlags say what to subtract. They keep each result, since traits and clusters often share one.
+type backgroundFlags struct {
+	growth.Correction
+	corrected map[correctionKey]*growth.Channel
+}
+
+type correctionKey struct {
+	channel string
+	growth.Correction
+}
+
+func (b *backgroundFlags) add(flags *pflag.FlagSet) {
+	flags.Var(value{"HOW", func(s string) error {
+		level, isNumber := parseFinite(s)
+		switch word := strings.ToLower(s); {
+		case word == "auto":
+			b.Background = growth.Auto
+		case word == "min":
+			b.Background = growth.Minimum
+		case word == "none" || isNumber:
+			b.Background, b.Level = growth.Fixed, level
+		default:
+			return errors.New("choose from auto, min, none, or give a number")
+		}
+		return nil
+	}}, "background", "what to subtract: auto (the blanks, or else an estimate), min (each well's lowest reading), none, or a number (default auto)")
+	flags.Var(positive(&b.Inoculum), "inoculum", "the starting density above the background, as this reader would measure it, if known")
+}
+
+// correct returns the selected samples of a channel, less the background. Unless estimate is set,
+// only blanks or a given background are subtracted.
+func (b *backgroundFlags) correct(ctx context.Context, r *run, channel string, estimate bool) (*growth.Channel, error) {
+	key := correctionKey{channel, b.Correction}
+	if key.Workers = r.workers; !estimate && key.Background == growth.Auto {
+		key.Background = growth.BlanksOnly
+	}
+	if ch := b.corrected[key]; ch != nil {
+		return ch, nil
+	}
+	ch, err := growth.Correct(ctx, r.all, channel, key.Correction)
+	if err != nil {
+		return nil, err
+	}
+	selected := map[string]bool{}
+	for _, sample := range r.selected.Samples {
+		selected[sample.ID] = true
+	}
+	ch.Cultures = slices.DeleteFunc(ch.Cultures, func(c growth.Culture) bool { return !selected[c.Sample.ID] })
+	r.note(ch.Notes)
+	if b.corrected == nil {
+		b.corrected = map[correctionKey]*growth.Channel{}
+	}
+	b.corrected[key] = ch
+	return ch, nil
+}
+
+// growthChannels returns the channels that measure cells, the likeliest first: those that the user
+// named, or else the optical densities, or else all.
+func (e *experiment) growthChannels() []string {
+	if densities := growth.DensityChannels(e.selected); !e.chosen && len(densities) > 0 {
+		return densities
+	}
+	return e.selected.Channels
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/outdir"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/synth"
+	"github.com/auxo-bio/auxo/internal/table"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "demo",
+		Short: "Simulate a plate and analyze it",
+		Long:  "Simulates five strains in three media, with blanks, and runs analyze on the files. They stay beside the results, as examples of a table of curves and a layout.",
+		Args:  cobra.NoArgs,
+	}
+	out := addOut(command.Flags(), "demo")
+	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.demo(ctx, *out) })
+	return command
+}
+
+func (a *app) demo(ctx context.Context, dir string) error {
+	set, rates := synth.Experiment(rand.New(rand.NewPCG(a.seed, 0)))
+	inputs := []outdir.File{
+		{Name: "demo_plate.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, set) }},
+		{Name: "demo_layout.csv", Write: func(w io.Writer) error { return writeDemoLayout(w, set) }},
+	}
+	if err := outdir.Write(ctx, dir, inputs, nil); err != nil {
+		return err
+	}
+	curves, layout := filepath.Join(dir, inputs[0].Name), filepath.Join(dir, inputs[1].Name)
+	a.printf("Simulated a plate, and ran: auxo analyze %s --layout %s -o %s", quoteArgument(curves), quoteArgument(layout), quoteArgument(dir))
+	r, err := a.analyze(ctx, dir, &analysisFlags{input: inputFlags{layout: layout}}, []string{curves})
+	if err != nil {
+		return err
+	}
+	var errors []float64
+	for i, t := range r.page.Growth.Channels[0].Traits {
+		if rates[i] > 0 && !math.IsNaN(t.Rate) {
+			errors = append(errors, math.Abs(t.Rate/rates[i]-1))
+		}
+	}
+	r.summarise("The measured rates differ from the simulated ones by a median of %.1f%%.", 100*stats.Median(errors))
+	return r.finish(ctx)
+}
+
+func writeDemoPlate(w io.Writer, set *curve.Set) error {
+	out := table.NewWriter(w, append([]string{"time_min"}, stats.Map(set.Samples, func(s curve.Sample) string { return s.ID })...)...)
+	for i, t := range set.Samples[0].Series[synth.Channel].Time {
+		readings := stats.Map(set.Samples, func(s curve.Sample) float64 { return s.Series[synth.Channel].Value[i] })
+		out.Row(append(cells(60*t), cells(readings...)...)...)
+	}
+	return out.Close()
+}
+
+func writeDemoLayout(w io.Writer, set *curve.Set) error {
+	out := table.NewWriter(w, layoutHeader([]string{"well"}, set.Columns)...)
+	for _, s := range set.Samples {
+		out.Row(withLayout([]string{s.ID}, s, set.Columns)...)
+	}
+	return out.Close()
+}

@@ -1,0 +1,200 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/internal/kernel"
+	"github.com/auxo-bio/auxo/internal/outdir"
+	"github.com/auxo-bio/auxo/internal/report"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+func addOut(flags *pflag.FlagSet, command string) *string {
+	return flags.StringP("out", "o", "auxo-"+command, "`DIR` for the results")
+}
+
+// run is an analysis under way. Its stages add to it, and finish writes it all.
+type run struct {
+	*app
+	*experiment
+	dir     string
+	page    report.Page
+	files   []outdir.File
+	record  record
+	lastLap time.Time
+}
+
+// record is run.json.
+type record struct {
+	Version   string             `json:"version"`
+	Arguments []string           `json:"arguments"`
+	Inputs    []source           `json:"inputs"`
+	Seed      uint64             `json:"seed"`
+	Kernel    string             `json:"kernel"`
+	Started   time.Time          `json:"started"`
+	Timings   map[string]float64 `json:"timings_s"`
+	Clusters  *clusterRecord     `json:"clusters,omitempty"`
+	Notes     []noteRecord       `json:"notes"`
+	Outputs   []string           `json:"outputs"`
+}
+
+type noteRecord struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+func noteRecords(notes curve.Notes) []noteRecord {
+	return stats.Map(notes, func(n curve.Note) noteRecord { return noteRecord{n.Kind.String(), n.Text} })
+}
+
+// begin reads the experiment.
+func (a *app) begin(ctx context.Context, dir string, in *inputFlags, paths []string) (*run, error) {
+	if err := outdir.Check(dir); err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	r := &run{app: a, dir: dir, lastLap: now, record: record{
+		Version: version(), Arguments: a.args, Seed: a.seed, Kernel: kernel.Best().String(), Started: now.UTC().Truncate(time.Second), Timings: map[string]float64{},
+	}}
+	progress := a.newProgress()
+	defer progress.clear()
+	progress.stage("reading", -1)
+	var err error
+	if r.experiment, err = in.load(ctx, paths); err != nil {
+		return nil, err
+	}
+	r.record.Inputs = r.sources
+	r.page = report.Page{
+		Title: text.List(stats.Map(paths, filepath.Base)), Version: version(),
+		Command: "auxo " + strings.Join(stats.Map(a.args, quoteArgument), " "),
+		Read:    stats.Map(r.sources, func(s source) string { return s.Path + ": " + s.about + "." }),
+	}
+	if len(paths) == 1 {
+		r.summarise("Read %s.", r.sources[0].about)
+	} else {
+		r.summarise("Read %d files: %s, %s.", len(paths), text.Count(len(r.all.Samples), "sample"), text.Count(len(r.all.Channels), "channel"))
+	}
+	r.lap("read")
+	return r, nil
+}
+
+// quoteArgument makes an argument safe to paste into a POSIX shell.
+func quoteArgument(arg string) string {
+	plain := func(r rune) bool { return text.Key(string(r)) != "" || strings.ContainsRune("-_./=,:", r) }
+	if arg != "" && !strings.ContainsFunc(arg, func(r rune) bool { return !plain(r) }) {
+		return arg
+	}
+	return "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+}
+
+func (r *run) summarise(format string, args ...any) {
+	r.page.Summary = append(r.page.Summary, fmt.Sprintf(format, args...))
+}
+
+// note adds the notes that the run does not have yet.
+func (r *run) note(notes curve.Notes) {
+	for _, n := range notes {
+		if !slices.Contains(r.notes, n) {
+			r.notes = append(r.notes, n)
+		}
+	}
+}
+
+// lap gives the time since the last lap to a stage.
+func (r *run) lap(stage string) {
+	now := time.Now()
+	r.record.Timings[stage] = math.Round(now.Sub(r.lastLap).Seconds()*1000) / 1000
+	r.lastLap = now
+}
+
+func (r *run) add(name string, write func(io.Writer) error) {
+	r.files = append(r.files, outdir.File{Name: name, Write: write})
+}
+
+func (r *run) addFigures(figures ...figure.Figure) {
+	for _, f := range figures {
+		r.files = append(r.files, outdir.Bytes("figures/"+f.Name+".svg", f.SVG))
+	}
+}
+
+// numbered returns name for the first of several things, and name_2 and so on for the rest.
+func numbered(name string, i int) string {
+	if i == 0 {
+		return name
+	}
+	return name + "_" + strconv.Itoa(i+1)
+}
+
+// finish writes the results, and prints the summary.
+func (r *run) finish(ctx context.Context) error {
+	const recordName = "run.json"
+	r.add("report.html", func(w io.Writer) error { return r.page.Write(w) })
+	r.record.Outputs = stats.Map(r.files, func(f outdir.File) string { return f.Name })
+	if stale := r.staleFiles(filepath.Join(r.dir, recordName)); len(stale) > 0 {
+		r.notes.Addf(curve.Warning, "%s also holds an earlier run's %s, which this run did not make.", r.dir, text.List(stale))
+	}
+	r.page.Notes, r.record.Notes = r.notes, noteRecords(r.notes)
+	r.add(recordName, func(w io.Writer) error {
+		r.lap("write")
+		return writeJSON(w, r.record)
+	})
+	if err := outdir.Write(ctx, r.dir, r.files, stats.Map(r.sources, func(s source) string { return s.Path })); err != nil {
+		return err
+	}
+	for _, line := range r.page.Summary {
+		r.printf("%s", line)
+	}
+	const mostLines = 6
+	assumed := r.page.Assumed()
+	for _, line := range assumed[:min(len(assumed), mostLines)] {
+		r.printf("  %s", line)
+	}
+	if len(assumed) > mostLines {
+		r.printf("  The report lists %s.", text.Count(len(assumed)-mostLines, "more assumption"))
+	}
+	r.warn(r.notes)
+	r.printf("Wrote %s, with the tables and figures beside it.", filepath.Join(r.dir, "report.html"))
+	return nil
+}
+
+func (a *app) warn(notes curve.Notes) {
+	for _, n := range notes {
+		if n.Kind == curve.Warning {
+			a.warnf("Warning: %s", n.Text)
+		}
+	}
+}
+
+// staleFiles lists what the folder's last run wrote and this one will not replace.
+func (r *run) staleFiles(lastRecord string) []string {
+	var last record
+	if content, err := os.ReadFile(lastRecord); err != nil || json.Unmarshal(content, &last) != nil {
+		return nil
+	}
+	return slices.DeleteFunc(last.Outputs, func(name string) bool {
+		_, err := os.Stat(filepath.Join(r.dir, name))
+		return err != nil || slices.Contains(r.record.Outputs, name)
+	})
+}
+
+func writeJSON[T record | inspection](w io.Writer, v T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}

@@ -1,0 +1,137 @@
+// Package figure draws the static figures, as SVG. It is the only importer of gonum/plot.
+package figure
+
+import (
+	"bytes"
+	"image/color"
+	"math"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/auxo-bio/auxo/curve"
+)
+
+// Figure is a finished picture.
+type Figure struct {
+	// Name is the file's, without its extension.
+	Name    string
+	Caption string
+	SVG     []byte
+}
+
+// Palette is the colours of groups, as CSS. It opens with Okabe and Ito's, which readers with any
+// common colour blindness can tell apart.
+var Palette = []string{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255", "#44aa99"}
+
+var (
+	ink  = color.Gray{Y: 40}
+	grey = color.Gray{Y: 150}
+	pale = color.Gray{Y: 215}
+)
+
+// groupColour returns the colour of a group counted from 0, with an opacity from 0 to 1.
+func groupColour(group int, opacity float64) color.Color {
+	rgb, _ := strconv.ParseUint(Palette[group%len(Palette)][1:], 16, 32)
+	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: uint8(255 * opacity)}
+}
+
+func sans(size vg.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+func newPlot(title, x, y string) *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
+	p.Title.TextStyle.Font, p.Legend.TextStyle.Font = sans(11), sans(9)
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Tick.Marker = sans(11), sans(9), roundTicks{}
+	}
+	return p
+}
+
+// roundTicks marks an axis at 1, 2 or 5 times a power of ten.
+type roundTicks struct{ least float64 }
+
+func (r roundTicks) Ticks(lo, hi float64) []plot.Tick {
+	step := math.Pow(10, math.Floor(math.Log10((hi-lo)/7)))
+	for _, factor := range []float64{2, 2.5, 2} {
+		if (hi-lo)/step > 7 {
+			step *= factor
+		}
+	}
+	step = max(step, r.least)
+	var ticks []plot.Tick
+	for i := range 12 {
+		if at := (math.Ceil(lo/step-1e-9) + float64(i)) * step; at <= hi+1e-9*step {
+			ticks = append(ticks, plot.Tick{Value: at, Label: strconv.FormatFloat(at, 'g', 7, 64)})
+		}
+	}
+	return ticks
+}
+
+// addLine draws a series, thinned to what a figure can show.
+func addLine(p *plot.Plot, s curve.Series, colour color.Color, width vg.Length) *plotter.Line {
+	const mostPoints = 300
+	line := &plotter.Line{LineStyle: draw.LineStyle{Color: colour, Width: width}}
+	for i := range s.Len() {
+		if i%(1+s.Len()/mostPoints) == 0 || i == s.Len()-1 {
+			line.XYs = append(line.XYs, plotter.XY{X: s.Time[i], Y: s.Value[i]})
+		}
+	}
+	if s.Len() > 0 {
+		p.Add(line)
+	}
+	return line
+}
+
+func addSegments(p *plot.Plot, x, y []float64, colour color.Color, width vg.Length) *plotter.Line {
+	return addLine(p, curve.Series{Time: x, Value: y}, colour, width)
+}
+
+// addMark rings a point.
+func addMark(p *plot.Plot, x, y float64) {
+	for _, radius := range []vg.Length{4.5, 5, 5.5} {
+		style := draw.GlyphStyle{Color: color.NRGBA{R: 213, G: 40, A: 255}, Radius: radius, Shape: draw.RingGlyph{}}
+		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: x, Y: y}}, GlyphStyle: style})
+	}
+}
+
+// render takes a size in points.
+func render(name, caption string, width, height vg.Length, paint func(draw.Canvas)) Figure {
+	canvas := vgsvg.New(width, height)
+	whole := draw.New(canvas)
+	whole.SetColor(color.White)
+	whole.Fill(whole.Rectangle.Path())
+	paint(draw.Crop(whole, 4, -10, 4, -6))
+	var svg bytes.Buffer
+	_, _ = canvas.WriteTo(&svg) // a buffer does not fail
+	return Figure{name, caption, svg.Bytes()}
+}
+
+// panels lays plots out in rows of the given length.
+func panels(plots []*plot.Plot, columns int) func(draw.Canvas) {
+	return func(c draw.Canvas) {
+		tiles := draw.Tiles{Cols: columns, Rows: (len(plots) + columns - 1) / columns, PadX: 12, PadY: 10}
+		for i, p := range plots {
+			p.Draw(tiles.At(c, i%columns, i/columns))
+		}
+	}
+}
+
+// spaced returns at most n of the items, evenly spread.
+func spaced[T any](items []T, n int) []T {
+	if len(items) <= n {
+		return items
+	}
+	some := make([]T, n)
+	for i := range some {
+		some[i] = items[i*len(items)/n]
+	}
+	return some
+}

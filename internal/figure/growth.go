@@ -1,0 +1,111 @@
+package figure
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// maxCurves is the most lines in one panel; more would only make a blot.
+const maxCurves = 400
+
+// Curves draws a channel's curves on linear and logarithmic axes, with the fitted windows.
+func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
+	label := text.Short(ch.Name) + ", less background"
+	linear, logarithmic := newPlot("", "Time (h)", label), newPlot("", "Time (h)", label)
+	indices := make([]int, len(ch.Cultures))
+	for i := range indices {
+		indices[i] = i
+	}
+	indices = spaced(indices, maxCurves)
+	_, highest := valueRange(ch.Cultures)
+	bottom := max(ch.NoiseFloor()/5, highest/1e4, 1e-30)
+	raise := func(s curve.Series) curve.Series {
+		s.Value = stats.Map(s.Value, func(v float64) float64 { return max(v, bottom) })
+		return s
+	}
+	for _, i := range indices {
+		addLine(linear, ch.Cultures[i].Series, lineColour(ch.Cultures[i], 0.45), 0.6)
+		addLine(logarithmic, raise(ch.Cultures[i].Series), lineColour(ch.Cultures[i], 0.3), 0.6)
+	}
+	for _, i := range indices {
+		if t := traits[i].Tangent; t != nil {
+			ends := []float64{t.From, t.To}
+			addLine(logarithmic, raise(curve.Series{Time: ends, Value: stats.Map(ends, t.At)}), groupColour(5, 0.8), 1)
+		}
+	}
+	logarithmic.Y.Scale, logarithmic.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+	logarithmic.Y.Min, logarithmic.Y.Max = bottom, max(highest, 10*bottom, logarithmic.Y.Max)
+	caption := fmt.Sprintf("%d of the %d curves of channel %s. Orange marks the readings that gave each rate; blanks are grey.", len(indices), len(ch.Cultures), ch.Name)
+	return render(name, caption, 720, 280, panels([]*plot.Plot{linear, logarithmic}, 2))
+}
+
+func lineColour(c growth.Culture, opacity float64) color.Color {
+	if c.Sample.Blank {
+		return grey
+	}
+	return groupColour(0, opacity)
+}
+
+// valueRange spans zero and every reading.
+func valueRange(cultures []growth.Culture) (lo, hi float64) {
+	for _, c := range cultures {
+		if c.Series.Len() > 0 {
+			lo, hi = min(lo, slices.Min(c.Series.Value)), max(hi, slices.Max(c.Series.Value))
+		}
+	}
+	return lo, hi
+}
+
+// PlateSize returns the rows and columns of the smallest standard plate that has all the wells.
+func PlateSize(wells []curve.Well) (rows, columns int) {
+	for _, size := range [][2]int{{2, 3}, {3, 4}, {4, 6}, {6, 8}, {8, 12}, {16, 24}} {
+		if !slices.ContainsFunc(wells, func(w curve.Well) bool { return w.Row > size[0] || w.Column > size[1] }) {
+			return size[0], size[1]
+		}
+	}
+	return 32, 48
+}
+
+// Plate draws each culture's curve in its well. All must have a well, on one plate.
+func Plate(name, channel string, cultures []growth.Culture) Figure {
+	rows, columns := PlateSize(stats.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well }))
+	lo, hi := valueRange(cultures)
+	hours := math.SmallestNonzeroFloat32
+	for _, c := range cultures {
+		if c.Series.Len() > 0 {
+			hours = max(hours, c.Series.End())
+		}
+	}
+	title := strings.TrimPrefix(text.Short(cultures[0].Sample.Plate)+", "+text.Short(channel), ", ")
+	p := newPlot(fmt.Sprintf("%s: each well spans 0 to %.3g h, and %.2g to %.3g", title, hours, lo, hi), "", "")
+	var across, down plot.ConstantTicks
+	for column := range columns + 1 {
+		addSegments(p, []float64{float64(column), float64(column)}, []float64{0, -float64(rows)}, pale, 0.5)
+		across = append(across, plot.Tick{Value: float64(column) + 0.5, Label: strconv.Itoa(column + 1)})
+	}
+	for row := range rows + 1 {
+		addSegments(p, []float64{0, float64(columns)}, []float64{-float64(row), -float64(row)}, pale, 0.5)
+		down = append(down, plot.Tick{Value: -float64(row) - 0.5, Label: strings.TrimSuffix(curve.Well{Row: row + 1, Column: 1}.String(), "1")})
+	}
+	for _, c := range cultures {
+		well := c.Sample.Well
+		x := stats.Map(spaced(c.Series.Time, 80), func(t float64) float64 { return float64(well.Column) - 0.95 + 0.9*max(t, 0)/hours })
+		y := stats.Map(spaced(c.Series.Value, 80), func(v float64) float64 { return 0.05 - float64(well.Row) + 0.9*(v-lo)/max(hi-lo, 1e-30) })
+		addSegments(p, x, y, lineColour(c, 1), 0.9)
+	}
+	p.X.Tick.Marker, p.Y.Tick.Marker = across[:columns], down[:rows]
+	p.X.Tick.Length, p.Y.Tick.Length, p.X.Width, p.Y.Width = 0, 0, 0, 0
+	return render(name, title, 720, 50+vg.Length(600*rows/columns), p.Draw)
+}

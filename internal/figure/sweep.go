@@ -1,0 +1,154 @@
+package figure
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/auxo-bio/auxo/cluster"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// measure is one score of the sweep.
+type measure struct {
+	name, title string
+	// of returns the score on the scale that is coloured, and shown turns that back into a label.
+	of    func(cluster.Score) float64
+	shown func(float64) string
+}
+
+func twoDigits(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) }
+
+var measures = []measure{
+	{"errors", "Curves misplaced", func(s cluster.Score) float64 { return -math.Log1p(float64(s.Agreement.Errors)) },
+		func(v float64) string { return strconv.FormatFloat(math.Expm1(-v), 'f', 0, 64) }},
+	{"ari", "Adjusted Rand index", func(s cluster.Score) float64 { return s.Agreement.ARI }, twoDigits},
+	{"ami", "Adjusted mutual information", func(s cluster.Score) float64 { return s.Agreement.AMI }, twoDigits},
+	{"v_measure", "V-measure", func(s cluster.Score) float64 { return s.Agreement.VMeasure }, twoDigits},
+	{"silhouette", "Silhouette", func(s cluster.Score) float64 { return s.Silhouette }, twoDigits},
+}
+
+// Sweep draws a heat map of α by N for each score, the one that matters most first. There are none
+// when α was given.
+func Sweep(r *cluster.Result) []Figure {
+	if r.AcrossAlpha == nil {
+		return nil
+	}
+	shown := measures
+	if r.Agreement == nil {
+		shown = measures[len(measures)-1:]
+	}
+	return stats.Map(shown, func(m measure) Figure { return heatMap(r, m) })
+}
+
+func heatMap(r *cluster.Result, m measure) Figure {
+	const largestK = 28 // a given K may lie far above the sweep's
+	scores := slices.DeleteFunc(slices.Clone(r.Sweep), func(s cluster.Score) bool { return s.K > largestK })
+	values := stats.Map(scores, m.of)
+	lo, hi := slices.Min(values), slices.Max(values)
+	p := newPlot(m.title, "α (weight of DDTW)", "Number of clusters, N")
+	p.Y.Tick.Marker = roundTicks{least: 1}
+	var cells tiles
+	for i, s := range scores {
+		cells = append(cells, tile{s.Alpha - 0.005, float64(s.K) - 0.5, s.Alpha + 0.005, float64(s.K) + 0.5, (values[i] - lo) / max(hi-lo, 1e-12)})
+	}
+	p.Add(cells)
+	addMark(p, r.Alpha, float64(min(r.K, largestK+1)))
+
+	const shades = 64
+	bar := newPlot(" ", " ", "")
+	var scale tiles
+	for i := range shades {
+		scale = append(scale, tile{0, float64(i), 1, float64(i + 1), float64(i) / (shades - 1)})
+	}
+	bar.Add(scale)
+	bar.Y.Tick.Marker = plot.ConstantTicks(stats.Map([]float64{0, 0.25, 0.5, 0.75, 1}, func(share float64) plot.Tick {
+		return plot.Tick{Value: share * shades, Label: m.shown(lo + share*(hi-lo))}
+	}))
+	bar.X.Tick.Marker, bar.X.Tick.Length, bar.X.Width, bar.Y.Padding = plot.ConstantTicks{{Value: 0, Label: " "}}, 0, 0, 0
+	return render("sweep_"+m.name, m.title+" at each α and N. Yellow is better, and the ring marks the choice.", 720, 300, func(c draw.Canvas) {
+		p.Draw(draw.Crop(c, 0, -60, 0, 0))
+		bar.Draw(draw.Crop(c, c.Size().X-42, 0, 0, 0))
+	})
+}
+
+// tile is a rectangle with a shade from 0 to 1.
+type tile struct{ left, bottom, right, top, shade float64 }
+
+type tiles []tile
+
+func (all tiles) DataRange() (xmin, xmax, ymin, ymax float64) {
+	return all[0].left, all[len(all)-1].right, all[0].bottom, all[len(all)-1].top
+}
+
+func (all tiles) Plot(c draw.Canvas, p *plot.Plot) {
+	const overlap = 0.5 // hides the seams that smoothing leaves
+	x, y := p.Transforms(&c)
+	for _, t := range all {
+		c.SetColor(viridis(t.shade))
+		c.Fill(vg.Rectangle{Min: vg.Point{X: x(t.left), Y: y(t.bottom)}, Max: vg.Point{X: x(t.right) + overlap, Y: y(t.top) + overlap}}.Path())
+	}
+}
+
+// Ramp is five stops of the viridis colour scale, as red, green and blue.
+var Ramp = [][3]float64{{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}
+
+func viridis(shade float64) color.Color {
+	at := shade * float64(len(Ramp)-1)
+	i := min(int(at), len(Ramp)-2)
+	mix := func(c int) uint8 { return uint8(Ramp[i][c] + (at-float64(i))*(Ramp[i+1][c]-Ramp[i][c])) }
+	return color.RGBA{R: mix(0), G: mix(1), B: mix(2), A: 255}
+}
+
+// Choice draws the evidence for N and for α, and reports false when both were given.
+func Choice(r *cluster.Result) (Figure, bool) {
+	var plots []*plot.Plot
+	caption := ""
+	panel := func(x, y string, s curve.Series, chosen float64) *plot.Plot {
+		p := newPlot("", x, y)
+		line := addLine(p, s, groupColour(0, 1), 1.2)
+		p.Add(&plotter.Scatter{XYs: line.XYs, GlyphStyle: draw.GlyphStyle{Color: line.Color, Radius: 1.3, Shape: draw.CircleGlyph{}}})
+		if chosen <= s.End() {
+			addMark(p, chosen, s.At(chosen))
+		}
+		p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 1)
+		plots = append(plots, p)
+		return p
+	}
+	if r.Tuned {
+		var fewest curve.Series
+		for _, s := range r.Sweep {
+			if i := slices.Index(fewest.Time, float64(s.K)); i < 0 {
+				fewest.Time, fewest.Value = append(fewest.Time, float64(s.K)), append(fewest.Value, float64(s.Agreement.Errors))
+			} else {
+				fewest.Value[i] = min(fewest.Value[i], float64(s.Agreement.Errors))
+			}
+		}
+		panel("Number of clusters, N", "Fewest curves misplaced", fewest, float64(r.K)).X.Tick.Marker = roundTicks{least: 1}
+		caption += "The fewest errors at each N. "
+	}
+	if len(r.Stability) > 0 {
+		weakest := curve.Series{
+			Time:  stats.Map(r.Stability, func(s cluster.Stability) float64 { return float64(s.K) }),
+			Value: stats.Map(r.Stability, func(s cluster.Stability) float64 { return s.Weakest }),
+		}
+		panel("Number of clusters, N", "Stability of the weakest cluster", weakest, float64(r.K)).X.Tick.Marker = roundTicks{least: 1}
+		caption += "How well the least stable cluster recurs when 70% of the curves are clustered afresh (1 is always). "
+	}
+	if a := r.AcrossAlpha; a != nil {
+		panel("α (weight of DDTW)", "Likeness to the chosen clusters (ARI)", curve.Series{Time: a.Alphas, Value: a.ARI}, r.Alpha)
+		caption += fmt.Sprintf("How like the chosen %d clusters are those at every other α. ", r.K)
+	}
+	if len(plots) == 0 {
+		return Figure{}, false
+	}
+	return render("choice", caption+"Rings mark the choice.", 720, 240, panels(plots, max(2, len(plots)))), true
+}

@@ -1,0 +1,115 @@
+// Package outdir writes a run's files together, so that a run that fails or is stopped leaves an
+// earlier run's results as they were.
+package outdir
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// File is an output: a name with forward slashes, and the function that writes its content.
+type File struct {
+	Name  string
+	Write func(io.Writer) error
+}
+
+// Bytes returns a File with the given content.
+func Bytes(name string, content []byte) File {
+	return File{name, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	}}
+}
+
+// Check reports at once whether dir could not be a folder for results.
+func Check(dir string) error {
+	info, err := os.Stat(dir)
+	if err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file, and -o needs a folder; choose another name", dir)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return unwritable(dir, err)
+	}
+	return nil
+}
+
+// Write makes every file in a hidden folder, and only then moves them into dir, in order. It refuses
+// to replace any of the inputs.
+func Write(ctx context.Context, dir string, files []File, inputs []string) error {
+	for _, f := range files {
+		if err := checkTarget(filepath.Join(dir, f.Name), inputs); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return unwritable(dir, err)
+	}
+	staging, err := os.MkdirTemp(dir, ".unfinished-")
+	if err != nil {
+		return unwritable(dir, err)
+	}
+	defer func() { _ = os.RemoveAll(staging) }() // nothing in it is a result
+	staged := func(i int) string { return filepath.Join(staging, strconv.Itoa(i)) }
+	for i, f := range files {
+		if err := cmp.Or(write(ctx, staged(i), f), os.MkdirAll(filepath.Dir(filepath.Join(dir, f.Name)), 0o777)); err != nil {
+			return unwritable(filepath.Join(dir, f.Name), err)
+		}
+	}
+	for i, f := range files {
+		if err := os.Rename(staged(i), filepath.Join(dir, f.Name)); err != nil {
+			return unwritable(filepath.Join(dir, f.Name), err)
+		}
+	}
+	return nil
+}
+
+func checkTarget(path string, inputs []string) error {
+	target, err := os.Stat(path)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to replace
+	}
+	if target.IsDir() {
+		return fmt.Errorf("%s is a folder, where a result belongs; choose another folder with -o", path)
+	}
+	for _, input := range inputs {
+		if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
+			return fmt.Errorf("%s is an input, and a result would replace it; choose another folder with -o", input)
+		}
+	}
+	return nil
+}
+
+func unwritable(path string, err error) error {
+	return fmt.Errorf("cannot write %s (%w); close any program that has it open, free some space, or choose another folder with -o", path, err)
+}
+
+func write(ctx context.Context, path string, f File) error {
+	out, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(Stoppable(ctx, out), 1<<16)
+	return cmp.Or(f.Write(buffered), buffered.Flush(), out.Sync(), out.Close())
+}
+
+// Stoppable returns a writer that fails once ctx has ended.
+func Stoppable(ctx context.Context, w io.Writer) io.Writer {
+	return writerFunc(func(p []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		return w.Write(p)
+	})
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (f writerFunc) Write(p []byte) (int, error) { return f(p) }

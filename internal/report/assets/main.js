@@ -1,0 +1,52 @@
+// Ties the controls to the plate, the chart and the table.
+
+/** @param {string} id @param {string[]} names A single one offers no choice, and is hidden. */
+function fillSelect(id, names) {
+  byId(id).replaceChildren(...names.map((name) => new Option(name, name)));
+  byId(id).parentElement.hidden = names.length < 2;
+}
+
+/** Shows a curve, and the plate that it is on. @param {Curve|undefined} curve */
+function choose(curve) {
+  if (!curve) return;
+  view.chosen = curve;
+  view.curves = view.channel.curves.filter((c) => c.plate === curve.plate);
+  byId("plate-name").value = curve.plate;
+  byId("plate-view").hidden = !view.curves.some((c) => c.row);
+  if (!byId("plate-view").hidden) drawPlate();
+  drawChart();
+  markChosenRow();
+}
+
+/** @param {Curve[]} curves @returns {Curve} One with a rate, if there is one. */
+function firstGrown(curves) {
+  return curves.find((c) => c.traits[0] !== null) ?? curves[0];
+}
+
+function refresh() {
+  view.channel = data.channels[byId("channel").selectedIndex];
+  view.log = byId("axis").selectedIndex === 0;
+  fillSelect("plate-name", [...new Set(view.channel.curves.map((c) => c.plate))]);
+  colourBy(fields[byId("colour").selectedIndex]);
+  drawTable();
+  choose(view.channel.curves.find((c) => c.id === view.chosen.id) ?? firstGrown(view.channel.curves));
+}
+
+fillSelect("channel", data.channels.map((channel) => channel.name));
+fillSelect("colour", fields.map((field) => field.name));
+for (const id of ["channel", "colour", "axis"]) byId(id).onchange = refresh;
+byId("plate-name").onchange = (event) => choose(firstGrown(view.channel.curves.filter((c) => c.plate === event.target.value)));
+byId("filter").oninput = drawTable;
+byId("plate").onclick = (event) => choose(curveUnder(event));
+byId("plate").onmousemove = (event) => (event.target.title = curveUnder(event)?.id ?? "");
+byId("table").tBodies[0].onclick = (event) => {
+  choose(listing.curves[event.target.closest("tr")?.sectionRowIndex]);
+  byId("chart-view").scrollIntoView({ block: "nearest" });
+};
+byId("table-view").onscroll = ({ target }) => {
+  if (target.scrollTop + 2 * target.clientHeight > target.scrollHeight) addRows();
+};
+addEventListener("resize", () => choose(view.chosen));
+
+view.chosen = firstGrown(view.channel.curves);
+refresh();

@@ -1,0 +1,49 @@
+// The plate view: every well's curve, on shared axes.
+
+const plateMargin = 22;
+
+/** @param {number} row From 1. @returns {string} */
+function rowName(row) {
+  return (row > 26 ? "A" : "") + String.fromCharCode(65 + ((row - 1) % 26));
+}
+
+/** @returns {{width: number, height: number}} The size of one well. */
+function wellSize() {
+  const width = (byId("plate").clientWidth - plateMargin - 1) / data.plate[1];
+  return { width, height: width };
+}
+
+function drawPlate() {
+  const canvas = byId("plate");
+  const [rows, columns] = data.plate;
+  const { width, height } = wellSize();
+  const scale = Math.max(2, devicePixelRatio);
+  canvas.width = canvas.clientWidth * scale;
+  canvas.height = (plateMargin + rows * height + 1) * scale;
+  const pen = canvas.getContext("2d");
+  pen.scale(scale, scale);
+  Object.assign(pen, { font: `${Math.min(12, 0.7 * width)}px system-ui`, textAlign: "center", textBaseline: "middle", fillStyle: "#5d6877", lineJoin: "round" });
+  for (let c = 1; c <= columns; c++) pen.fillText(c, plateMargin + (c - 0.5) * width, plateMargin / 2);
+  for (let r = 1; r <= rows; r++) pen.fillText(rowName(r), plateMargin / 2, plateMargin + (r - 0.5) * height);
+
+  const { start, end, low, high } = extent();
+  const level = view.log ? (v) => Math.log(Math.max(v, low) / low) / Math.log(high / low) : (v) => (v - low) / (high - low);
+  for (const c of view.curves.filter((c) => c.row)) {
+    const [left, top] = [plateMargin + (c.column - 1) * width, plateMargin + (c.row - 1) * height];
+    Object.assign(pen, { fillStyle: view.colour(c), strokeStyle: view.colour(c), globalAlpha: 0.16, lineWidth: Math.min(1.6, width / 18) });
+    pen.fillRect(left + 1, top + 1, width - 2, height - 2);
+    pen.globalAlpha = 1;
+    strokeLine(pen, data.clocks[c.clock], c.values, (t) => left + width * (0.08 + (0.84 * (t - start)) / (end - start)), (v) => top + height * (0.9 - 0.8 * level(v)));
+    if (c === view.chosen) {
+      Object.assign(pen, { strokeStyle: "#1c2430", lineWidth: 1.5 });
+      pen.strokeRect(left + 1, top + 1, width - 2, height - 2);
+    }
+  }
+}
+
+/** @param {MouseEvent} event @returns {Curve|undefined} */
+function curveUnder(event) {
+  const { width, height } = wellSize();
+  const [row, column] = [Math.ceil((event.offsetY - plateMargin) / height), Math.ceil((event.offsetX - plateMargin) / width)];
+  return view.curves.find((c) => c.row && c.row === row && c.column === column);
+}

@@ -1,0 +1,47 @@
+package synth
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/auxo-bio/auxo/curve"
+)
+
+// Experiment returns a plate of five strains in three media, and each well's true rate. Each medium
+// takes four columns. One strain cannot grow in the minimal medium, and the last row is blanks.
+func Experiment(rng *rand.Rand) (*curve.Set, []float64) {
+	media := []struct {
+		name       string
+		background float64
+		Culture
+	}{
+		{"LB", 0.10, Culture{Rate: 1.35, Lag: 0.8, Capacity: 1.25}},
+		{"M9 casamino", 0.09, Culture{Rate: 0.8, Lag: 1.8, Capacity: 0.9, Decline: 0.025}},
+		{"M9", 0.08, Culture{Rate: 0.45, Lag: 3, Capacity: 0.55}},
+	}
+	strainOfRow := []string{"wild type", "wild type", "wild type", "ΔrpoS", "ΔlacZ", "Δfis", "ΔleuB", "blank"}
+	fitness := map[string]float64{"wild type": 1, "ΔrpoS": 1.04, "ΔlacZ": 0.99, "Δfis": 0.93, "ΔleuB": 0.97}
+	jitter := func(sd float64) float64 { return math.Exp(sd * rng.NormFloat64()) }
+
+	series, rates := make([]curve.Series, 96), make([]float64, 96)
+	for i := range series {
+		strain, medium := strainOfRow[i/12], media[i%12/4]
+		c := medium.Culture
+		c.Rate, c.Lag, c.Capacity, c.Inoculum = c.Rate*fitness[strain]*jitter(0.025), c.Lag*jitter(0.15), c.Capacity*jitter(0.04), 0.008*jitter(0.1)
+		if strain == "blank" {
+			c = Culture{}
+		} else if strain == "ΔleuB" && medium.name == "M9" {
+			c.Rate = 0
+		}
+		reader := Typical
+		reader.Background, reader.Noise, reader.Offset = medium.background, 0.001, 0.0005
+		series[i], rates[i] = reader.Read(rng, c.At), c.Rate
+	}
+	set := Plate(series)
+	set.Columns = []string{"strain", "medium"}
+	for i, sample := range set.Samples {
+		sample.Meta["strain"], sample.Meta["medium"] = strainOfRow[i/12], media[i%12/4].name
+		set.Samples[i].Blank = strainOfRow[i/12] == "blank"
+	}
+	return set, rates
+}
