@@ -132,6 +132,9 @@ func (p *plateRun) correct(ctx context.Context) error {
 	return nil
 }
 
+// densityDrift is the change in optical density that evaporation and settling can bring in a sterile well.
+const densityDrift = 0.02
+
 // measureNoise gives every well the plate's typical noise, unless its own is clearly worse.
 func (p *plateRun) measureNoise(ctx context.Context) error {
 	if err := p.each(ctx, func(w *well) { w.Noise = ownNoise(w.Series) }); err != nil {
@@ -144,11 +147,14 @@ func (p *plateRun) measureNoise(ctx context.Context) error {
 		if w.Noise < 2*typical {
 			w.Noise = typical
 		}
+		if p.density {
+			w.leastFloor = densityDrift / 2
+		}
 		switch {
 		case p.MinRise > 0:
 			w.minRise = p.MinRise
 		case p.density:
-			w.minRise = max(8*w.Noise, 0.02)
+			w.minRise = max(8*w.Noise, densityDrift)
 		default:
 			w.minRise = max(8*w.Noise, 0.2*math.Abs(w.Series.Value[0]), 0.005*peak)
 		}

@@ -62,9 +62,9 @@ func (p *plateRun) estimate(ctx context.Context) error {
 	default:
 		for _, w := range p.wells {
 			w.subtractLevel(w.raw.start.value - w.inoculum.value)
-			w.doubt, w.Uncertainty = w.inoculum.value, w.inoculum.se
+			w.guessed, w.Uncertainty = true, w.inoculum.se
 		}
-		p.notef(curve.Assumed, "There are no blanks. Subtracted each well's first readings (about %.3g), less the inoculum that its early growth implies (about %.2g). Named blanks are more exact.", start, typical)
+		p.notef(curve.Assumed, "There are no blanks. Subtracted each well's first readings (about %.3g), less the inoculum that its early growth implies (about %.2g).", start, typical)
 	}
 	return nil
 }
@@ -73,7 +73,7 @@ func (p *plateRun) estimate(ctx context.Context) error {
 // returns how far the baseline lies below the first readings. The error is infinite on failure.
 func extrapolate(p profile, noise float64) estimate {
 	failed := estimate{0, math.Inf(1)}
-	peak := p.peak()
+	peak := p.firstPeak(noise)
 	rise := p.smooth[peak] - p.start.value
 	if !p.grew || rise <= 0 {
 		return failed
@@ -99,7 +99,8 @@ func extrapolate(p profile, noise float64) estimate {
 	if !fit.Converged || math.IsNaN(fit.SE[0]) {
 		return failed
 	}
-	return estimate{rise * fit.Params[0], math.Hypot(rise*fit.SE[0], p.start.se)}
+	const misfit = 0.005 // of the rise: real growth is not quite logistic
+	return estimate{rise * fit.Params[0], math.Hypot(rise*math.Hypot(fit.SE[0], misfit), p.start.se)}
 }
 
 // poolInocula draws each well's estimate toward the plate's median, by as much as the wells' scatter
@@ -132,7 +133,7 @@ func (p *plateRun) sterileWells(start, inoculum float64) []*well {
 			n++
 		}
 		group := flat[:n]
-		if n >= 2 && start-stats.Median(starts(group))+group[0].raw.start.se >= inoculum/4 {
+		if n >= 2 && start-stats.Median(starts(group))+group[0].raw.start.se >= min(inoculum/4, 0.04*start) {
 			members := map[*well]bool{}
 			for _, w := range group {
 				members[w] = true

@@ -15,6 +15,7 @@ const (
 	NoGrowth
 	NoWindow
 	Imprecise
+	BackgroundEstimated
 	BackgroundSensitive
 	BelowBlank
 	InoculumUnseen
@@ -34,7 +35,8 @@ var flagTexts = [...]struct{ name, meaning string }{
 	{"no_growth", "The curve never rose by the least amount that counts as growth, so it has no rate or lag."},
 	{"no_window", "The curve rose, but no run of readings above the noise floor follows an exponential, so it has no rate or lag."},
 	{"rate_imprecise", "The rate's standard error is over 10% of it."},
-	{"background_sensitive", "The background was estimated, and another fair estimate changes the rate by over 25%. Name the blanks, or give --background."},
+	{"background_estimated", "With no blank or sterile well, the background comes from the curve's own shape. If the inoculum was heavy (over about 0.01 OD), rate and lag can be off by a third or more. Give --blank, --background or --inoculum."},
+	{"background_sensitive", "The background was inferred, and another fair reading of the data changes the rate by over 25%. Confirm it with --layout, --blank or --background."},
 	{"below_blank", "The well starts below the background. For the rate alone, its own first readings were taken as zero."},
 	{"inoculum_unseen", "The starting density is within the noise, so the lag cannot be told. Give --inoculum, or compare half_rise_h."},
 	{"still_growing", "The curve was still rising when the run ended, so yield and maximum are lower bounds."},

@@ -53,8 +53,12 @@ type Culture struct {
 
 	// minRise is the least rise that counts as growth.
 	minRise float64
+	// leastFloor is the density below which drift, and not noise, spoils a rate.
+	leastFloor float64
 	// doubt is how much higher another fair estimate would put the background.
 	doubt float64
+	// guessed is set when only the curves' shapes tell the background from the inoculum.
+	guessed bool
 	// inoculum is the starting level where it is known better than the first readings tell.
 	inoculum estimate
 	flags    Flags

@@ -106,8 +106,20 @@ func (p *profile) dropSpikes(noise float64) {
 	}
 }
 
-// peak returns the index of the highest smoothed reading.
-func (p profile) peak() int { return slices.Index(p.smooth, slices.Max(p.smooth)) }
+// firstPeak returns the index of the highest smoothed reading before the curve first loses a fifth
+// of a real rise, as it does when cells lyse and later regrow.
+func (p profile) firstPeak(noise float64) int {
+	peak := max(0, slices.IndexFunc(p.smooth, func(v float64) bool { return v <= p.start.value }))
+	for i := peak; i < p.Len(); i++ {
+		if p.smooth[i] > p.smooth[peak] {
+			peak = i
+		}
+		if rise := p.smooth[peak] - p.start.value; rise > max(20*noise, p.rise/50) && p.smooth[peak]-p.smooth[i] > rise/5 {
+			break
+		}
+	}
+	return peak
+}
 
 // ownNoise estimates a series' noise near its lowest level, from how far each reading lies off the
 // line between its neighbours. It needs minReadings.

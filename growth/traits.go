@@ -102,6 +102,7 @@ func measure(c Culture, o Options) Traits {
 			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
 		}
 		t.measureRate(c, p, o)
+		t.flagIf(c.guessed, BackgroundEstimated)
 		if len(p.Overflow) == 0 {
 			t.HalfRise = p.timeToRise(0.5)
 			late := p.Time[0] + 0.9*(p.End()-p.Time[0])
@@ -191,7 +192,7 @@ func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
 	// An error in the background bends the logarithm by its share of the density, so the floor is ten
 	// times that error, as far as a weak grower leaves room.
 	if t.Floor = floor; floor == 0 {
-		t.Floor = max(5*c.Noise, min(10*c.Uncertainty, slices.Max(p.smooth)/10))
+		t.Floor = max(5*c.Noise, min(max(10*c.Uncertainty, c.leastFloor), slices.Max(p.smooth)/10))
 	}
 	tangent, found := steepest(p, c.Noise, t.Floor)
 	tangent.Zero = zero

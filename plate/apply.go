@@ -181,18 +181,15 @@ func (l *Layout) plateMap(set *curve.Set) map[string]string {
 	return plates
 }
 
-var decimalComma = regexp.MustCompile(`^(-?0,\d+|-?\d+,(\d{1,2}|\d{4,}))([eE][-+]?\d+)?$`)
-
 // unify returns a column's values with one spelling for each. A rare way of capitalising a value is
 // a slip; two common ones, such as the genotypes AA and Aa, may differ on purpose.
 func (l *Layout) unify(entries []*entry, column int, notes *curve.Notes) []string {
 	values := make([]string, len(entries))
-	counts, commas := map[string]int{}, false
+	counts := map[string]int{}
 	for i, e := range entries {
 		if e != nil && (!table.Missing(e.value(column)) || isSign(e.value(column))) {
 			values[i] = e.value(column)
 			counts[values[i]]++
-			commas = commas || decimalComma.MatchString(values[i])
 		}
 	}
 	levels := curve.Levels(values)
@@ -203,10 +200,12 @@ func (l *Layout) unify(entries []*entry, column int, notes *curve.Notes) []strin
 		}
 	}
 	var merged, apart []string
+	numbers := table.NewNumbers(l.sheet, 0, 0)
 	for _, level := range levels {
+		number, notNumber := numbers.Parse(level)
 		switch common := usual[strings.ToLower(level)]; {
-		case commas && table.Numeric(level) && strings.Count(level, ",")+strings.Count(level, ".") == 1:
-			spelled[level] = strings.Replace(level, ",", ".", 1)
+		case notNumber == nil && strings.ContainsAny(level, ", "):
+			spelled[level] = table.Format(number, 15)
 		case common == level:
 		case 2*counts[level] <= counts[common] && counts[level] <= 2 || namesBlank(level):
 			spelled[level] = common

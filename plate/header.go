@@ -16,7 +16,7 @@ const headerSearchRows = 200
 var (
 	timeHeader = regexp.MustCompile(`^(?:elapsed|incubation|culture|sampling|date)?(time|zeit|temps|tiempo|tempo|tijd|elapsed|t)(?:point|stamp|elapsed)?(?:in)?([a-z]*?)$`)
 	// asideHeader marks numbers that a reader logs beside the curves.
-	asideHeader = regexp.MustCompile(`^(temp|temperature|temperatur)(c|degc|celsius|\d+)?$|^(cycle|read|kineticread)(nr|no|number)?$|^(index|nr|no|row|id|unnamed\d*|[c]?o2|humidity)$`)
+	asideHeader = regexp.MustCompile(`^(temp|temperature|temperatur)(c|degc|celsius|\d+)?$|^(cycle|read|kineticread)(nr|no|number)?$|^(index|nr|no|row|id|unnamed\d*|co2|humidity)$`)
 	// valueHeader marks the column of a tidy table that holds every channel's readings.
 	valueHeader = regexp.MustCompile(`^(values?|measurements?|readings?|signal)$`)
 	// channelHeader marks a column that holds one channel's readings.
@@ -124,7 +124,11 @@ func hasNumber(s *table.Sheet, row, except int) bool {
 // isSummary reports whether a row starts with a word such as Total, where a spreadsheet's user has
 // added up the columns.
 func isSummary(s *table.Sheet, row int) bool {
-	switch text.Key(s.Filled(row)[0]) {
+	cells := s.Filled(row)
+	if len(cells) == 0 {
+		return false
+	}
+	switch text.Key(cells[0]) {
 	case "total", "totals", "sum", "mean", "average", "median", "max", "min", "sd", "stdev":
 		return true
 	}

@@ -123,10 +123,10 @@ func sheetNames(sheets []*table.Sheet) []string {
 
 func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 	for _, s := range sheets {
-		for row := range min(s.Rows(), headerSearchRows) {
-			if column := findTimeColumn(s.Row(row), o); column >= 0 && row == s.Rows()-1 && s.Width(row) > 1 {
-				return s.Errorf(row, column, "the table has a header and no rows of readings; export it again")
-			}
+		last := s.Rows() - 1
+		column := findTimeColumn(s.Row(last), o)
+		if rank, _ := timeRank(s.Cell(last, column)); rank > maybeTime && s.Width(last) > 1 {
+			return s.Errorf(last, column, "the table has a header and no rows of readings; export it again")
 		}
 	}
 	if findLayout(sheets[0]) != nil {

@@ -120,7 +120,7 @@ type spellings map[string]string
 
 func (s spellings) first(name string) string {
 	if _, seen := s[name]; !seen {
-		lower := strings.ToLower(name)
+		lower := strings.ToLower(strings.TrimSuffix(name, "."))
 		if _, seen := s[lower]; !seen {
 			s[lower] = name
 		}

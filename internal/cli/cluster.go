@@ -128,7 +128,7 @@ func (r *run) clusterCurves(ctx context.Context, c *clusterFlags, background *ba
 	r.lap("cluster")
 
 	name := text.Short(ch.Name)
-	r.drawClusters(result, map[curve.Transform]string{curve.Log: "ln " + name, curve.Raw: name, curve.Derivative: name + " per hour"}[o.Transform])
+	r.drawClusters(result, map[curve.Transform]string{curve.Log: "ln(" + name + ")", curve.Raw: name, curve.Derivative: name + " per hour"}[o.Transform])
 	r.lap("figures")
 	return nil
 }

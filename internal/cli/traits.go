@@ -148,7 +148,7 @@ func (r *run) summariseTraits(m report.Measured) {
 		line += fmt.Sprintf("; %d did not grow", n)
 	}
 	r.summarise("%s.", line)
-	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain).Each() {
+	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain).Each() {
 		if ids := flagged[flag]; len(ids) > 0 {
 			r.notes.Addf(curve.Warning, "Channel %s, %s in %s (%s): %s", m.Name, flag, text.Count(len(ids), "curve"), text.List(ids), flag.Meaning())
 		}

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/gogs/chardet"
-	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -52,17 +52,11 @@ func readDelimited(name string, data []byte) ([]*Sheet, error) {
 	return nil, nil
 }
 
-// decode returns data as UTF-8, by the likeliest of the charsets in use on the web.
+// decode returns UTF-8 from UTF-8, UTF-16 with its mark, or Windows-1252. The library judges by 1,024
+// bytes, so it is shown the first that are not ASCII.
 func decode(data []byte) ([]byte, error) {
-	charset := unicode.UTF8
-	guesses, _ := chardet.NewTextDetector().DetectAll(data)
-	for _, guess := range guesses {
-		if known, err := htmlindex.Get(guess.Charset); err == nil {
-			charset = known
-			break
-		}
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(charset.NewDecoder()), data)
+	encoding, _, _ := charset.DetermineEncoding(bytes.TrimLeftFunc(data, func(r rune) bool { return r < utf8.RuneSelf }), "text/plain")
+	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
 	return data, err
 }
 

@@ -181,7 +181,7 @@ func clean(cell string) string {
 				return '-'
 			case unicode.IsControl(r):
 				return ' '
-			case unicode.Is(unicode.Cf, r):
+			case r == '\ufeff' || r == '\u200b' || r == '\u00ad': // invisible
 				return -1
 			}
 			return r

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -37,6 +38,14 @@ func readWorksheet(book *excelize.File, name, title string) (*Sheet, error) {
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return nil, err
+		}
+		for c, cell := range cells {
+			// A workbook stores 0.084 as 8.4000000000000005E-2, and shows 15 digits.
+			if len(cell) > 16 && strings.Contains(cell, ".") {
+				if v, ok := plainNumber(cell); ok {
+					cells[c] = Format(v, 15)
+				}
+			}
 		}
 		if b.add(line, cells); b.size() > MaxBytes {
 			return nil, errTooLarge

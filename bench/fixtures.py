@@ -1,0 +1,73 @@
+"""Write the peers' answers for small made-up curves, which the Go tests compare with.
+
+Usage: python bench/fixtures.py
+"""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.integrate import solve_ivp
+from scipy.optimize import curve_fit
+from scipy.spatial.distance import squareform
+from tslearn.metrics import dtw as tslearn_dtw
+
+import peers
+from peers import Floats
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def write_clusters(rng: np.random.Generator) -> None:
+    alpha, classes = 0.7, np.arange(24) % 3
+    curves = [np.round(1 / (1 + 60 * np.exp(-rng.normal(0.6 + 0.2 * c, 0.12) * np.arange(rng.integers(10, 16)))) + rng.normal(0, 0.01), 4) for c in classes]
+    mixed = (1 - alpha) * peers.dtw(curves) + alpha * peers.dtw([np.diff(c) for c in curves])
+    tree = linkage(mixed, "ward")
+    answers = {
+        "curves": [c.tolist() for c in curves],
+        "classes": classes.tolist(),
+        "alpha": alpha,
+        "linkage": tree.tolist(),
+        "scores": [peers.scores(squareform(mixed), classes, fcluster(tree, k, "maxclust")) for k in range(2, len(curves))],
+        "banded": [tslearn_dtw(curves[0], c, global_constraint="sakoe_chiba", sakoe_chiba_radius=1) for c in curves],
+    }
+    (ROOT / "cluster/testdata/peers.json").write_text(json.dumps(answers) + "\n")
+
+
+def integrate(t: Floats, n0: float, specific_rate: Callable[[float, Floats], Floats]) -> Floats:
+    """Solve a model from its differential equation, so that no closed form is shared with Auxo."""
+    return np.exp(solve_ivp(lambda now, log: specific_rate(now, np.exp(log)), (0, t[-1]), [np.log(n0)], t_eval=t, rtol=1e-12, atol=1e-12, method="DOP853").y[0])
+
+
+def logistic(t: Floats, r: float, k: float, n0: float) -> Floats:
+    return integrate(t, n0, lambda _, n: r * (1 - n / k))
+
+
+def gompertz(t: Floats, r: float, k: float, n0: float, lag: float) -> Floats:
+    return n0 * (k / n0) ** np.exp(-np.exp(1 + r * np.e * (lag - t) / np.log(k / n0)))
+
+
+def baranyi(t: Floats, r: float, k: float, n0: float, lag: float) -> Floats:
+    return integrate(t, n0, lambda now, n: r * (1 - n / k) / (1 + np.expm1(r * lag) * np.exp(-r * now)))
+
+
+def richards(t: Floats, r: float, k: float, n0: float, shape: float) -> Floats:
+    return integrate(t, n0, lambda _, n: r * (1 - (n / k) ** shape))
+
+
+def write_fits(rng: np.random.Generator) -> None:
+    t, answers = np.arange(41) / 2, {}
+    for model, truth in [(logistic, [0.8, 1.1, 0.02]), (gompertz, [0.7, 0.9, 0.03, 2.5]), (baranyi, [0.9, 1.2, 0.03, 3.0]), (richards, [0.8, 1.0, 0.02, 1.6])]:
+        values = np.round(model(t, *truth) + rng.normal(0, 0.003, len(t)), 4)
+        fitted, covariance = curve_fit(model, t, values, truth, method="trf", jac="3-point", xtol=1e-14, ftol=1e-14, gtol=1e-14)
+        rss = np.sum((model(t, *fitted) - values) ** 2)
+        aic = len(t) * (np.log(2 * np.pi * rss / len(t)) + 1) + 2 * (len(truth) + 1)
+        answers[model.__name__] = {"times": t.tolist(), "values": values.tolist(), "fitted": fitted.tolist(), "se": np.sqrt(np.diag(covariance)).tolist(), "aic": aic}
+    (ROOT / "growth/testdata/scipy.json").write_text(json.dumps(answers) + "\n")
+
+
+if __name__ == "__main__":
+    write_clusters(np.random.default_rng(1))
+    write_fits(np.random.default_rng(2))
