@@ -52,7 +52,7 @@ func (t contingency) ari() float64 {
 		both += pairsWithin(row)
 	}
 	a, b := pairsWithin(t.clusters), pairsWithin(t.classes)
-	if both == a && both == b {
+	if both == max(a, b) { // the same groups
 		return 1
 	}
 	chance := a * b / pairsWithin([]int{t.n})

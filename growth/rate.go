@@ -95,7 +95,7 @@ func (w windows) from(i int, precision float64) (Tangent, bool) {
 			continue
 		}
 		fit, residual := l.explained()
-		jumps := l.n > 3 && math.Log(longestStep) > 0.7*math.Log(w.smooth[j]/w.smooth[i])
+		jumps := math.Log(longestStep) > max(0.7, 2.4/l.n)*math.Log(w.smooth[j]/w.smooth[i])
 		return l.tangent(w.Time[i], w.Time[j], 1), fit >= 4*residual && !jumps
 	}
 	return Tangent{}, false

@@ -91,14 +91,14 @@ type matcher struct {
 // bestMatch tries each way of identifying samples, and takes the first that finds the most.
 func (l *Layout) bestMatch(set *curve.Set) (match, error) {
 	matchers := []matcher{{-1, func(e entry) string { return e.well.String() }, func(s curve.Sample) string { return s.Well.String() }}}
-	for _, fold := range []func(string) string{strings.Clone, foldName} {
-		for _, column := range []int{l.id, l.well} {
-			value := func(e entry) string { return fold(e.value(column)) }
-			matchers = append(matchers,
-				matcher{column, value, func(s curve.Sample) string { return fold(s.ID) }},
-				matcher{column, value, func(s curve.Sample) string { return fold(s.Name) }})
+	byName := func(column int, fold func(string) string) []matcher {
+		value := func(e entry) string { return fold(e.value(column)) }
+		return []matcher{
+			{column, value, func(s curve.Sample) string { return fold(s.ID) }},
+			{column, value, func(s curve.Sample) string { return fold(s.Name) }},
 		}
 	}
+	matchers = slices.Concat(matchers, byName(l.id, strings.Clone), byName(l.id, foldName), byName(l.well, foldName))
 	var best match
 	for _, by := range matchers {
 		if m := l.match(set, by); m.count > best.count || m.count == best.count && best.err != nil && m.err == nil {

@@ -126,7 +126,7 @@ func readGen5Block(c *collector, k clock, header, end int, plate string) (int, e
 		timed := looksLikeTime(s.Cell(row, k.column))
 		if full := s.Width(row) > columns[0]; full && (timed || s.Width(row) >= s.Width(header) && hasNumber(s, row, k.column) && !isSummary(s, row)) {
 			k.rows, last = append(k.rows, row), row
-		} else if !timed && !(looksLikeTime(s.Cell(row+1, k.column)) && s.Width(row+1) >= s.Width(header)) {
+		} else if !timed && (!looksLikeTime(s.Cell(row+1, k.column)) || s.Width(row+1) < s.Width(header)) {
 			break // a remark between two reads does not end the block, and nor do the padding rows of a stopped run
 		}
 	}

@@ -29,21 +29,15 @@ func gridsAt(s *table.Sheet, row int) []grid {
 			}
 			g.numbers = append(g.numbers, n)
 		}
-		_, cornerIsRow := curve.ParseRow(s.Cell(row, column))
-		_, lettered := curve.ParseRow(s.Cell(row+1, column))
+		here, cornerIsRow := curve.ParseRow(s.Cell(row, column))
+		below, lettered := curve.ParseRow(s.Cell(row+1, column))
 		// A row of a grid can hold 1, 2, 3 too, but then its corner is a row letter above the next.
-		if len(g.numbers) >= 2 && lettered && !(cornerIsRow && follows(s.Cell(row, column), s.Cell(row+1, column))) && !isWell(s.Cell(row, column)) {
+		if len(g.numbers) >= 2 && lettered && (!cornerIsRow || below <= here) && !isWell(s.Cell(row, column)) {
 			grids = append(grids, g)
 			column += len(g.numbers)
 		}
 	}
 	return grids
-}
-
-func follows(letters, next string) bool {
-	a, _ := curve.ParseRow(letters)
-	b, _ := curve.ParseRow(next)
-	return b > a
 }
 
 // name returns the corner's text, or else the title above the grid.

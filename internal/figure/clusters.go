@@ -61,7 +61,7 @@ func Dendrogram(r *cluster.Result) Figure {
 		p.X.Label.Text = "Cluster"
 	}
 	p.X.Tick.Marker, p.X.Tick.Length, p.X.Width = ticks, 0, 0
-	return render("dendrogram", fmt.Sprintf("Ward's tree of the %d curves at α = %g. The dashed line cuts it into %d clusters.", n, r.Alpha, r.K), 720, 300, p.Draw)
+	return render("dendrogram", fmt.Sprintf("Ward's tree of the %d curves at α = %g. The dashed line cuts it into %d clusters.", n, r.Alpha, r.K), 300, p.Draw)
 }
 
 func membersOf(r *cluster.Result) [][]curve.Series {
@@ -100,7 +100,7 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 	if r.K > mostPanels {
 		caption += fmt.Sprintf(" Only the first %d clusters are drawn.", mostPanels)
 	}
-	return render("cluster_curves", caption, 720, vg.Length(190*((len(plots)+columns-1)/columns)), panels(plots, columns))
+	return render("cluster_curves", caption, vg.Length(190*((len(plots)+columns-1)/columns)), panels(plots, columns))
 }
 
 // medianCurve covers the times that at least half the members reach.

@@ -102,12 +102,13 @@ func addMark(p *plot.Plot, x, y float64) {
 	}
 }
 
-// render takes a size in points.
-func render(name, caption string, width, height vg.Length, paint func(draw.Canvas)) Figure {
+// render takes a height in points. Every figure is as wide as the report's column.
+func render(name, caption string, height vg.Length, paint func(draw.Canvas)) Figure {
+	const width = 720
 	canvas := vgsvg.New(width, height)
 	whole := draw.New(canvas)
 	whole.SetColor(color.White)
-	whole.Fill(whole.Rectangle.Path())
+	whole.Fill(whole.Path())
 	paint(draw.Crop(whole, 4, -10, 4, -6))
 	var svg bytes.Buffer
 	_, _ = canvas.WriteTo(&svg) // a buffer does not fail

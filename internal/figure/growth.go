@@ -48,7 +48,7 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 	logarithmic.Y.Scale, logarithmic.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
 	logarithmic.Y.Min, logarithmic.Y.Max = bottom, max(highest, 10*bottom, logarithmic.Y.Max)
 	caption := fmt.Sprintf("%d of the %d curves of channel %s. Orange marks the readings that gave each rate; blanks are grey.", len(indices), len(ch.Cultures), ch.Name)
-	return render(name, caption, 720, 280, panels([]*plot.Plot{linear, logarithmic}, 2))
+	return render(name, caption, 280, panels([]*plot.Plot{linear, logarithmic}, 2))
 }
 
 func lineColour(c growth.Culture, opacity float64) color.Color {
@@ -107,5 +107,5 @@ func Plate(name, channel string, cultures []growth.Culture) Figure {
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = across[:columns], down[:rows]
 	p.X.Tick.Length, p.Y.Tick.Length, p.X.Width, p.Y.Width = 0, 0, 0, 0
-	return render(name, title, 720, 50+vg.Length(600*rows/columns), p.Draw)
+	return render(name, title, 50+vg.Length(600*rows/columns), p.Draw)
 }

@@ -74,7 +74,7 @@ func heatMap(r *cluster.Result, m measure) Figure {
 		return plot.Tick{Value: share * shades, Label: m.shown(lo + share*(hi-lo))}
 	}))
 	bar.X.Tick.Marker, bar.X.Tick.Length, bar.X.Width, bar.Y.Padding = plot.ConstantTicks{{Value: 0, Label: " "}}, 0, 0, 0
-	return render("sweep_"+m.name, m.title+" at each α and N. Yellow is better, and the ring marks the choice.", 720, 300, func(c draw.Canvas) {
+	return render("sweep_"+m.name, m.title+" at each α and N. Yellow is better, and the ring marks the choice.", 300, func(c draw.Canvas) {
 		p.Draw(draw.Crop(c, 0, -60, 0, 0))
 		bar.Draw(draw.Crop(c, c.Size().X-42, 0, 0, 0))
 	})
@@ -150,5 +150,5 @@ func Choice(r *cluster.Result) (Figure, bool) {
 	if len(plots) == 0 {
 		return Figure{}, false
 	}
-	return render("choice", caption+"Rings mark the choice.", 720, 240, panels(plots, max(2, len(plots)))), true
+	return render("choice", caption+"Rings mark the choice.", 240, panels(plots, max(2, len(plots)))), true
 }

@@ -3,8 +3,6 @@ package kernel
 import (
 	"math/rand/v2"
 	"testing"
-
-	"pgregory.net/rapid"
 )
 
 // fullTable is the textbook recurrence, with the band written as an inequality.
@@ -41,8 +39,9 @@ func randomCurve(rng *rand.Rand, n int) []float32 {
 
 func TestEveryKernelGivesTheBitsOfTheFullTable(t *testing.T) {
 	for _, isa := range Available() {
-		t.Run(isa.String(), rapid.MakeCheck(func(t *rapid.T) {
-			rng := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		t.Log("testing", isa)
+		for seed := range uint64(500) {
+			rng := rand.New(rand.NewPCG(seed, 0))
 			cost := Cost(rng.IntN(2))
 			window := max(NoWindow, rng.IntN(12)-6)
 			k := NewDTW(isa, cost, window)
@@ -62,12 +61,12 @@ func TestEveryKernelGivesTheBitsOfTheFullTable(t *testing.T) {
 					k.Costs(got, x)
 					for i, y := range panel {
 						if want := fullTable(x, y, cost, window); got[i] != want {
-							t.Fatalf("cost %d, window %d, %d x %d, lane %d: got %v, want %v", cost, window, len(x), len(y), i, got[i], want)
+							t.Fatalf("%v, cost %d, window %d, %d x %d, lane %d: got %v, want %v", isa, cost, window, len(x), len(y), i, got[i], want)
 						}
 					}
 				}
 			}
-		}))
+		}
 	}
 }
 

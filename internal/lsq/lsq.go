@@ -47,7 +47,8 @@ func (p Problem) Solve(start []float64) Solution {
 	for i := 0; i < maxIterations && !s.Converged && !math.IsInf(s.RSS, 0); i++ {
 		s.linearise()
 		before := s.RSS
-		for ; damping < 1e12 && !s.try(damping); damping *= 4 {
+		for damping < 1e12 && !s.try(damping) {
+			damping *= 4
 		}
 		damping = max(damping/5, 1e-12)
 		s.Converged = before-s.RSS <= tolerance*before

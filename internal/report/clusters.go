@@ -28,7 +28,7 @@ func (c *Clusters) Rows() []ClusterRow {
 	for i := range rows {
 		rows[i] = ClusterRow{Number: i + 1, Colour: template.CSS(figure.Palette[i%len(figure.Palette)])}
 	}
-	for _, number := range c.Result.Clusters {
+	for _, number := range c.Clusters {
 		rows[number-1].Size++
 	}
 	for _, s := range c.Stability {

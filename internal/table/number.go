@@ -54,43 +54,53 @@ type Numbers struct {
 	mark byte // the decimal mark, or 0 when the sheet leaves it open
 }
 
+// evidence is what a sheet's numbers show of its convention.
+type evidence struct {
+	commaDecimal, pointDecimal bool // as in 0,5
+	commaGroup, pointGroup     bool // as in 1,234.5 or 1,234,567
+	commaOpen                  bool // as in 1,234
+}
+
+func (e *evidence) see(cell string) {
+	commas, points := strings.Count(cell, ","), strings.Count(cell, ".")
+	switch {
+	case commas == 0 && (points == 0 || points == 1 && e.pointDecimal), !Numeric(cell):
+	case commas+points > 1:
+		e.commaGroup = e.commaGroup || commaGroups.MatchString(cell)
+		e.pointGroup = e.pointGroup || pointGroups.MatchString(cell)
+	case commas == 0:
+		e.pointDecimal = !pointGroups.MatchString(cell)
+	case commaGroups.MatchString(cell):
+		e.commaOpen = true
+	default:
+		e.commaDecimal = true
+	}
+}
+
 // NewNumbers works out the decimal mark from the cells at and below row first. A mark of '.' or ','
 // settles it instead.
 func NewNumbers(s *Sheet, first int, mark byte) Numbers {
 	if mark != 0 {
 		return Numbers{mark}
 	}
-	var commaDecimal, commaGroup, commaOpen, pointDecimal, pointGroup bool
+	var e evidence
 	for r := first; r < s.Rows(); r++ {
 		for c := range s.Width(r) {
-			cell := s.Cell(r, c)
-			commas, points := strings.Count(cell, ","), strings.Count(cell, ".")
-			switch {
-			case commas == 0 && (points == 0 || points == 1 && pointDecimal), !Numeric(cell):
-			case commas+points > 1:
-				commaGroup = commaGroup || commaGroups.MatchString(cell)
-				pointGroup = pointGroup || pointGroups.MatchString(cell)
-			case commas == 0:
-				pointDecimal = !pointGroups.MatchString(cell)
-			case commaGroups.MatchString(cell):
-				commaOpen = true
-			default:
-				commaDecimal = true
-			}
+			e.see(s.Cell(r, c))
 		}
 	}
 	switch {
-	case commaGroup && !commaDecimal && !pointGroup:
+	case e.commaGroup && !e.commaDecimal && !e.pointGroup:
 		return Numbers{'.'}
-	case s.display != nil && commaDecimal:
+	case s.display != nil && e.commaDecimal:
 		return Numbers{either} // a workbook's true numbers have points, beside text with commas
-	case commaDecimal && pointDecimal && !commaGroup && !pointGroup:
+	case e.commaDecimal && e.pointDecimal && !e.commaGroup && !e.pointGroup:
 		return Numbers{either}
-	case pointGroup && !commaGroup && !pointDecimal:
+	case e.pointGroup && !e.commaGroup && !e.pointDecimal:
 		return Numbers{','}
-	case commaDecimal && !commaGroup:
+	case e.commaDecimal && !e.commaGroup:
 		return Numbers{likelyComma}
-	case commaOpen && !pointDecimal:
+	case e.commaOpen && !e.pointDecimal:
 		return Numbers{}
 	}
 	return Numbers{likelyPoint}

@@ -1,0 +1,61 @@
+// Package realdata finds the public measurements that some tests read. They are not in the
+// repository, since several sources state no licence.
+package realdata
+
+import (
+	"encoding/csv"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+)
+
+// Path returns a file's path under $AUXO_DATA, and skips the test if that is not set.
+func Path(tb testing.TB, name string) string {
+	tb.Helper()
+	dir := os.Getenv("AUXO_DATA")
+	if dir == "" {
+		tb.Skip("AUXO_DATA is not set")
+	}
+	return filepath.Join(dir, name)
+}
+
+// Record is a table's row by column name.
+type Record map[string]string
+
+// Number returns a cell as a number, and fails the test if it is not one.
+func (r Record) Number(tb testing.TB, column string) float64 {
+	tb.Helper()
+	v, err := strconv.ParseFloat(r[column], 64)
+	if err != nil {
+		tb.Fatalf("column %s of %v: %v", column, r, err)
+	}
+	return v
+}
+
+// Records reads a CSV or TSV file without any of Auxo's own readers.
+func Records(tb testing.TB, path string) []Record {
+	tb.Helper()
+	f, err := os.Open(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer func() { _ = f.Close() }() // it was only read
+	r := csv.NewReader(f)
+	if filepath.Ext(path) == ".tsv" {
+		r.Comma, r.LazyQuotes = '\t', true
+	}
+	rows, err := r.ReadAll()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var records []Record
+	for _, row := range rows[1:] {
+		record := Record{}
+		for c, name := range rows[0] {
+			record[name] = row[c]
+		}
+		records = append(records, record)
+	}
+	return records
+}
