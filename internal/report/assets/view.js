@@ -70,7 +70,7 @@ function extent() {
     for (const v of c.values) [low, high] = [Math.min(low, v), Math.max(high, v)];
   }
   if (!view.log) return { start, end, low, high: high * 1.04 };
-  low = Math.max(view.channel.noiseFloor / 5, high / 1e4);
+  low = 10 ** Math.round(Math.log10(Math.max(view.channel.noiseFloor / 5, high / 1e4)));
   return { start, end, low, high: Math.max(high * 1.3, low * 10) };
 }
 
