@@ -38,7 +38,7 @@ func (f *fit) candidates() (alphas []float64, ks []int) {
 			alphas = append(alphas, float64(step)/alphaSteps)
 		}
 	}
-	for k := 2; k <= min(maxK, f.distances.n-1) && (o.Alpha == nil || o.K == 0); k++ {
+	for k := 2; k <= min(MaxSweptK, f.distances.n-1) && (o.Alpha == nil || o.K == 0); k++ {
 		ks = append(ks, k)
 	}
 	if o.K > 0 && !slices.Contains(ks, o.K) {
@@ -133,6 +133,9 @@ func (f *fit) noteChoice() {
 	case o.Alpha == nil:
 		f.Notes.Addf(curve.Assumed, "α = %g gives DDTW a weight of %g once each distance is divided by its mean.", f.Alpha, slopeShare)
 	}
+	if a := f.AcrossAlpha; a != nil && a.Share < 0.1 {
+		f.Notes.Addf(curve.Warning, "These clusters hang on α: %.0f%% of its values give different ones.", 100*(1-a.Share))
+	}
 	i := slices.IndexFunc(f.Stability, func(s Stability) bool { return s.K == f.K })
 	if i < 0 {
 		return
@@ -140,7 +143,9 @@ func (f *fit) noteChoice() {
 	if !f.Tuned && o.K == 0 {
 		f.Notes.Addf(curve.Assumed, "N = %d is the largest number of clusters that all recur when the curves are resampled, or failing that the steadiest.", f.K)
 	}
-	if weakest := f.Stability[i].Weakest; weakest < unstable {
+	if n := len(f.Samples); n < 3*f.K+4 {
+		f.Notes.Addf(curve.Warning, "%d curves are too few to show whether %d clusters are real: a curve or two on their own always look stable.", n, f.K)
+	} else if weakest := f.Stability[i].Weakest; weakest < unstable {
 		f.Notes.Addf(curve.Warning, "The least stable of the %d clusters keeps only %.0f%% of its members when the curves are resampled. The curves may form no such groups.", f.K, 100*weakest)
 	}
 }

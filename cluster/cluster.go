@@ -72,8 +72,8 @@ func (o Options) check() error {
 			return errors.New("the floor, interval and window must be finite, and not negative")
 		}
 	}
-	if o.Alpha != nil && !(*o.Alpha >= 0 && *o.Alpha <= 1) || o.K < 0 || o.K == 1 || o.K > maxGivenK {
-		return fmt.Errorf("alpha must be from 0 to 1, and k from 2 to %d", maxGivenK)
+	if o.Alpha != nil && !(*o.Alpha >= 0 && *o.Alpha <= 1) || o.K < 0 || o.K == 1 || o.K > MaxK {
+		return fmt.Errorf("alpha must be from 0 to 1, and k from 2 to %d", MaxK)
 	}
 	return nil
 }

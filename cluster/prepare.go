@@ -15,8 +15,6 @@ const (
 	minCurves = 3
 	minPoints = 3
 	maxPoints = 10000
-	// maxValue keeps a path's sum of squares within a float32.
-	maxValue = 1e15
 )
 
 func (o Options) channel(set *curve.Set) (string, error) {
@@ -69,8 +67,8 @@ func (f *fit) prepare(set *curve.Set) (*curve.Set, float64, error) {
 			overflowed = append(overflowed, sample.ID)
 		}
 		s = f.Options.Transform.Apply(grid.Resample(s), floor)
-		if !(max(slices.Max(s.Value), -slices.Min(s.Value)) <= maxValue) {
-			return nil, 0, fmt.Errorf("curve %q has values past %g; correct them, or rescale the readings", sample.ID, maxValue)
+		if !(max(slices.Max(s.Value), -slices.Min(s.Value)) <= curve.MaxValue) {
+			return nil, 0, fmt.Errorf("curve %q has values past %g; correct them, or rescale the readings", sample.ID, curve.MaxValue)
 		}
 		f.Curves = append(f.Curves, s)
 	}

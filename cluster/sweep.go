@@ -8,11 +8,13 @@ import (
 	"github.com/auxo-bio/auxo/internal/parallel"
 )
 
-// The paper's sweep: α from 0 to 1 in alphaSteps, and K from 2 to maxK.
 const (
+	// alphaSteps divides α from 0 to 1.
 	alphaSteps = 100
-	maxK       = 28
-	maxGivenK  = 1000
+	// MaxSweptK is the largest K of the paper's sweep, which starts at 2.
+	MaxSweptK = 28
+	// MaxK is the largest K that can be given.
+	MaxK = 1000
 )
 
 // Score rates one cut of one tree.

@@ -17,6 +17,8 @@ type Sample struct {
 	// Name is the source's own name for the curve.
 	Name  string
 	Plate string
+	// File is the path that it was read from.
+	File string
 	// Well is the zero Well when the position is not known.
 	Well Well
 	// Blank marks a well of medium without cells.

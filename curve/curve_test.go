@@ -64,6 +64,13 @@ func TestCommonGridIsTheCoarsestBarStrays(t *testing.T) {
 	}
 }
 
+func TestThinningKeepsRealReadings(t *testing.T) {
+	s := Series{Time: []float64{0, 0.25, 0.49, 0.75, 1.25, 1.5}, Value: []float64{1, 2, 3, 4, 5, 6}}
+	if got := s.Thin(0.5); !slices.Equal(got.Time, []float64{0, 0.49, 1.25, 1.5}) || !slices.Equal(got.Value, []float64{1, 3, 5, 6}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestTransforms(t *testing.T) {
 	s := Series{Time: []float64{0, 0.5, 2.5}, Value: []float64{-1, 1, math.E}}
 	for transform, want := range map[Transform][]float64{Raw: {-1, 1, math.E}, Log: {math.Log(0.1), 0, 1}, Derivative: {4, (math.E - 1) / 2}} {

@@ -1,6 +1,9 @@
 package curve
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // NoteKind sorts what an analysis has to tell its user.
 type NoteKind int
@@ -26,7 +29,16 @@ type Note struct {
 // Notes collects notes in order.
 type Notes []Note
 
-// Addf appends a note.
+// Add appends the notes that are not there yet.
+func (n *Notes) Add(notes ...Note) {
+	for _, note := range notes {
+		if !slices.Contains(*n, note) {
+			*n = append(*n, note)
+		}
+	}
+}
+
+// Addf formats a note and adds it.
 func (n *Notes) Addf(kind NoteKind, format string, args ...any) {
-	*n = append(*n, Note{kind, fmt.Sprintf(format, args...)})
+	n.Add(Note{kind, fmt.Sprintf(format, args...)})
 }

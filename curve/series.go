@@ -8,6 +8,9 @@ import (
 	"github.com/auxo-bio/auxo/internal/stats"
 )
 
+// MaxValue bounds the size of a reading. It keeps a curve's sum of squares within a float32.
+const MaxValue = 1e15
+
 // Series is the readings of one sample in one channel. A missing reading is simply absent. Series
 // share their slices, so nothing may change them in place.
 type Series struct {
@@ -56,6 +59,19 @@ func (s Series) Until(hours float64) Series {
 	}
 	n := count(s.Time)
 	return Series{s.Time[:n], s.Value[:n], s.Overflow[:count(s.Overflow)]}
+}
+
+// Thin returns the first reading in each step from the start, allowing for a clock that runs a
+// little early. It makes up no reading.
+func (s Series) Thin(step float64) Series {
+	thin, slot := Series{Overflow: s.Overflow}, -1.0
+	early := min(s.Interval(), step) / 2
+	for i, t := range s.Time {
+		if now := math.Floor((t - s.Time[0] + early) / step); now != slot {
+			thin.Time, thin.Value, slot = append(thin.Time, t), append(thin.Value, s.Value[i]), now
+		}
+	}
+	return thin
 }
 
 // Grid is a regular clock: Origin plus every whole multiple of Step.

@@ -1,6 +1,7 @@
 package growth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -66,7 +67,7 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 		}
 		for _, i := range members {
 			if c := &ch.Cultures[i]; c.Series.Len() >= minReadings {
-				p.wells = append(p.wells, &well{Culture: c})
+				p.wells = append(p.wells, &well{Culture: c, index: i})
 			}
 		}
 		if len(p.wells) == 0 {
@@ -85,14 +86,17 @@ type plateRun struct {
 	wells   []*well
 	columns []string
 	density bool
-	label   string // opens each note
+	peak    float64 // the range of a curve that grew well
+	label   string  // opens each note
 	notes   *curve.Notes
 }
 
 // well is a culture, with the outline of its readings before any subtraction.
 type well struct {
 	*Culture
-	raw profile
+	index    int
+	raw      profile
+	evidence noiseEvidence
 }
 
 func (p *plateRun) notef(kind curve.NoteKind, format string, args ...any) {
@@ -107,7 +111,7 @@ func (p *plateRun) correct(ctx context.Context) error {
 	if err := p.measureNoise(ctx); err != nil {
 		return err
 	}
-	if err := p.each(ctx, func(w *well) { w.raw = outline(w.Series, w.Noise, w.minRise) }); err != nil {
+	if err := p.each(ctx, func(w *well) { w.raw = w.outline() }); err != nil {
 		return err
 	}
 	switch p.Background {
@@ -121,43 +125,13 @@ func (p *plateRun) correct(ctx context.Context) error {
 		p.notef(curve.Assumed, "Subtracted the given background, %g.", p.Level)
 	case Auto, BlanksOnly:
 		if blanks := p.soundBlanks(); len(blanks) > 0 {
-			p.subtractBlanks(blanks)
-		} else if p.Background == Auto {
+			return p.subtractBlanks(ctx, blanks)
+		}
+		if p.Background == Auto {
 			return p.estimate(ctx)
-		} else {
-			p.subtractFixed(0)
-			p.notef(curve.Assumed, "There are no blanks, and nothing was subtracted.")
 		}
-	}
-	return nil
-}
-
-// densityDrift is the change in optical density that evaporation and settling can bring in a sterile well.
-const densityDrift = 0.02
-
-// measureNoise gives every well the plate's typical noise, unless its own is clearly worse.
-func (p *plateRun) measureNoise(ctx context.Context) error {
-	if err := p.each(ctx, func(w *well) { w.Noise = ownNoise(w.Series) }); err != nil {
-		return err
-	}
-	peak := stats.Quantile(stats.Map(p.wells, func(w *well) float64 { return slices.Max(w.Series.Value) - slices.Min(w.Series.Value) }), 0.9)
-	rounding := slices.Min(stats.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) })) / math.Sqrt(12)
-	typical := max(stats.Median(stats.Map(p.wells, func(w *well) float64 { return w.Noise })), rounding, 1e-5*peak, math.SmallestNonzeroFloat32)
-	for _, w := range p.wells {
-		if w.Noise < 2*typical {
-			w.Noise = typical
-		}
-		if p.density {
-			w.leastFloor = densityDrift / 2
-		}
-		switch {
-		case p.MinRise > 0:
-			w.minRise = p.MinRise
-		case p.density:
-			w.minRise = max(8*w.Noise, densityDrift)
-		default:
-			w.minRise = max(8*w.Noise, 0.2*math.Abs(w.Series.Value[0]), 0.005*peak)
-		}
+		p.subtractFixed(0)
+		p.notef(curve.Assumed, "There are no blanks, and nothing was subtracted.")
 	}
 	return nil
 }
@@ -188,7 +162,9 @@ func (c *Culture) subtract(background curve.Series) {
 	c.Series.Value = levels
 }
 
+// ids lists wells in the order of the plate.
 func ids(wells []*well) string {
+	wells = slices.SortedFunc(slices.Values(wells), func(a, b *well) int { return a.index - b.index })
 	return text.List(stats.Map(wells, func(w *well) string { return w.Sample.ID }))
 }
 
@@ -198,4 +174,36 @@ func starts(wells []*well) []float64 {
 
 func where(wells []*well, keep func(*well) bool) []*well {
 	return slices.DeleteFunc(slices.Clone(wells), func(w *well) bool { return !keep(w) })
+}
+
+// part returns the run of some of the plate's wells.
+func (p *plateRun) part(keep func(*well) bool) *plateRun {
+	part := *p
+	part.wells = where(p.wells, keep)
+	return &part
+}
+
+// byLevel groups wells by where they start, highest first. A group ends at a gap wider than the
+// given share of the level.
+func byLevel(wells []*well, share float64) [][]*well {
+	wells = slices.Clone(wells)
+	slices.SortStableFunc(wells, func(a, b *well) int { return cmp.Compare(b.raw.start.value, a.raw.start.value) })
+	var groups [][]*well
+	for i, w := range wells {
+		if start := w.raw.start; i == 0 || wells[i-1].raw.start.value-start.value >= max(4*start.se, share*start.value) {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], w)
+	}
+	return groups
+}
+
+// mediumGap is the share by which two levels differ before they are taken for different media.
+const mediumGap = 0.25
+
+// splitAt parts the wells that start about as high as a group, or higher, from the rest.
+func (p *plateRun) splitAt(group []*well) (upper, lower *plateRun) {
+	level := slices.Min(starts(group))
+	level -= mediumGap / 3 * math.Abs(level)
+	return p.part(func(w *well) bool { return w.raw.start.value >= level }), p.part(func(w *well) bool { return w.raw.start.value < level })
 }

@@ -1,6 +1,9 @@
 package growth
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -18,56 +21,108 @@ func (p *plateRun) soundBlanks() []*well {
 	if len(blanks) == 0 {
 		return nil
 	}
-	drift := stats.Quantile(stats.Map(blanks, func(w *well) float64 { return w.raw.rise }), 0.25)
-	if len(blanks) < 5 {
-		drift = slices.Min(stats.Map(blanks, func(w *well) float64 { return w.raw.rise }))
+	lasting := func(w *well) float64 { return w.raw.smooth[w.raw.Len()-1] - slices.Min(w.raw.smooth) } // fog clears
+	drift := slices.Min(stats.Map(blanks, lasting))
+	if len(blanks) >= 5 {
+		drift = stats.Quantile(stats.Map(blanks, lasting), 0.25)
 	}
-	grown := where(blanks, func(w *well) bool { return w.raw.rise > drift+w.minRise || p.density && w.raw.rise > 5*w.minRise })
+	grown := where(blanks, func(w *well) bool {
+		return w.raw.grew && (lasting(w) > drift+w.minRise || p.density && w.raw.rise > 5*w.minRise)
+	})
 	for _, w := range grown {
 		w.flags |= BlankGrew
 	}
 	if len(grown) > 0 {
 		p.notef(curve.Warning, "%s grew, and played no part in the background: %s.", text.Count(len(grown), "blank"), ids(grown))
 	}
-	return where(blanks, func(w *well) bool { return w.flags&BlankGrew == 0 })
+	return where(blanks, isSoundBlank)
 }
 
-func (p *plateRun) subtractBlanks(blanks []*well) {
-	column := p.blankColumn(blanks)
-	if column == "" {
-		level := subtractReference(p.wells, blanks)
-		p.notef(curve.Assumed, "Subtracted the median of %s at each time, about %.3g (%s).", text.Count(len(blanks), "blank"), level, ids(blanks))
-		if spread := blanks[0].Uncertainty; p.density && spread > 0.01 {
-			p.notef(curve.Warning, "The blanks differ by about %.2g, which blurs every rate. If they hold different media, name each well's medium in a layout column.", spread)
-		}
-		return
+// subtractBlanks gives each well the blanks of its own medium: by the layout, or else by level.
+func (p *plateRun) subtractBlanks(ctx context.Context, blanks []*well) error {
+	if column := p.blankColumn(blanks); column != "" {
+		return p.subtractBlanksBy(ctx, column, blanks)
 	}
+	groups := slices.DeleteFunc(byLevel(blanks, mediumGap), func(group []*well) bool { return len(group) < 2 })
+	if p.density && len(groups) > 1 && stats.Median(starts(groups[0]))-stats.Median(starts(groups[1])) > densityDrift {
+		p.notef(curve.Warning, "The blanks lie at several levels, as different media do. Each well got the highest that is not above its own start. To be sure, name each well's medium in a layout column.")
+		upper, lower := p.splitAt(groups[0])
+		among := func(part *plateRun) []*well { return where(part.wells, isSoundBlank) }
+		return cmp.Or(upper.subtractBlanks(ctx, among(upper)), lower.subtractBlanks(ctx, among(lower)))
+	}
+	level := subtractReference(p.wells, blanks)
+	p.notef(curve.Assumed, "Subtracted the median of %s at each time, about %.3g (%s).", text.Count(len(blanks), "blank"), level, ids(blanks))
+	if spread := blanks[0].Uncertainty; p.density && spread > 0.01 {
+		p.notef(curve.Warning, "The blanks differ by about %.2g, which blurs every rate. If they hold different media, name each well's medium in a layout column.", spread)
+	}
+	return nil
+}
+
+func isSoundBlank(w *well) bool { return w.Sample.Blank && w.flags&BlankGrew == 0 }
+
+func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks []*well) error {
 	for _, value := range curve.Levels(stats.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] })) {
-		same := func(w *well) bool { return w.Sample.Meta[column] == value }
-		if own := where(blanks, same); len(own) > 0 {
-			level := subtractReference(where(p.wells, same), own)
-			p.notef(curve.Assumed, "Where %s is %s, subtracted the median of its own %s, about %.3g (%s).", column, value, text.Count(len(own), "blank"), level, ids(own))
+		part := p.part(func(w *well) bool { return w.Sample.Meta[column] == value })
+		part.label += fmt.Sprintf("%s %s: ", column, value)
+		if own := where(part.wells, isSoundBlank); len(own) > 0 {
+			level := subtractReference(part.wells, own)
+			part.notef(curve.Assumed, "Subtracted the median of its own blanks, about %.3g (%s).", level, ids(own))
+			continue
+		}
+		if p.Background != Auto || !p.startsApart(part.wells, column, blanks) {
+			continue
+		}
+		part.notef(curve.Warning, "It has no blank of its own, and starts unlike the wells that have, so its background was estimated.")
+		if err := part.estimate(ctx); err != nil {
+			return err
 		}
 	}
 	if rest := where(p.wells, func(w *well) bool { return math.IsNaN(w.Background) }); len(rest) > 0 {
 		level := subtractReference(rest, blanks)
-		p.notef(curve.Warning, "The blanks differ by %s, but none matches %s, which got the median of all, about %.3g.", column, ids(rest), level)
+		p.notef(curve.Warning, "No blank has the %s of %s. They got the median of all the blanks, about %.3g.", column, ids(rest), level)
 	}
+	return nil
 }
 
-// blankColumn returns the layout column, such as the medium, that explains why the blanks differ,
-// or nothing when they are alike.
+// withOwnBlanks returns the cultures whose value in a column some blank shares.
+func (p *plateRun) withOwnBlanks(column string, blanks []*well) []*well {
+	shared := map[string]bool{}
+	for _, w := range blanks {
+		shared[w.Sample.Meta[column]] = true
+	}
+	return where(p.wells, func(w *well) bool {
+		return !w.Sample.Blank && w.Sample.Meta[column] != "" && shared[w.Sample.Meta[column]]
+	})
+}
+
+// startsApart reports whether the wells start too far from the cultures with their own blanks to be
+// in the same medium.
+func (p *plateRun) startsApart(wells []*well, column string, blanks []*well) bool {
+	usual := stats.Median(starts(p.withOwnBlanks(column, blanks)))
+	return p.density && math.Abs(stats.Median(starts(wells))-usual) > max(densityDrift, mediumGap*usual)
+}
+
+// blankColumn returns the layout column, such as the medium, by which the background differs, or
+// nothing. Either the blanks differ by it, or some of its values have no blank and start apart.
 func (p *plateRun) blankColumn(blanks []*well) string {
-	cultures := where(p.wells, func(w *well) bool { return !w.Sample.Blank && len(w.Sample.Meta) > 0 })
-	best, leastSpread := "", math.Inf(1)
+	best, leastSpread, lacking := "", math.Inf(1), ""
 	for _, column := range p.columns {
-		groups := map[string][]float64{}
+		if len(p.withOwnBlanks(column, blanks)) == 0 {
+			continue
+		}
+		groups, others := map[string][]float64{}, map[string][]*well{}
 		for _, w := range blanks {
 			groups[w.Sample.Meta[column]] = append(groups[w.Sample.Meta[column]], w.raw.start.value)
 		}
-		matched := where(cultures, func(w *well) bool { return w.Sample.Meta[column] != "" && groups[w.Sample.Meta[column]] != nil })
-		if len(groups) < 2 || 2*len(matched) <= len(cultures) {
-			continue
+		for _, w := range p.wells {
+			if value := w.Sample.Meta[column]; value != "" && groups[value] == nil {
+				others[value] = append(others[value], w)
+			}
+		}
+		for _, wells := range others {
+			if lacking == "" && len(wells) >= 2 && p.startsApart(wells, column, blanks) {
+				lacking = column
+			}
 		}
 		squares := 0.0
 		for _, w := range blanks {
@@ -78,11 +133,11 @@ func (p *plateRun) blankColumn(blanks []*well) string {
 		if spare := len(blanks) - len(groups); spare > 0 {
 			within = max(math.Sqrt(squares/float64(spare)), blanks[0].raw.start.se)
 		}
-		if stat.StdDev(starts(blanks), nil) > 2*within && within < leastSpread {
+		if len(groups) > 1 && stat.StdDev(starts(blanks), nil) > 2*within && within < leastSpread {
 			best, leastSpread = column, within
 		}
 	}
-	return best
+	return cmp.Or(best, lacking)
 }
 
 // subtractReference takes the course of the reference wells from each of the wells, and returns
@@ -99,10 +154,19 @@ func subtractReference(wells, reference []*well) float64 {
 		smooth[i] = stats.Mean(course.Value[i-r : i+r+1])
 	}
 	course.Value = smooth
-	spread := stats.Spread(stats.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) }))
+	levels := stats.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) })
+	spread, doubt := stats.Spread(levels), 0.0
+	if n := len(reference); n > 1 {
+		doubt = 2 / float64(n-1)
+	} else if reference[0].density {
+		spread = usualError
+	}
+	if len(reference) == 3 || len(reference) == 4 { // a median of so few deviations is often near zero
+		spread = max(spread, stat.StdDev(levels, nil))
+	}
 	for _, w := range wells {
 		w.subtract(course)
-		w.Uncertainty = spread
+		w.Uncertainty, w.doubtOfSpread = spread, doubt
 	}
 	return stats.Mean(smooth)
 }

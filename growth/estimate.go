@@ -22,7 +22,8 @@ func (p *plateRun) estimate(ctx context.Context) error {
 	start := stats.Median(starts(p.wells))
 	lowest := emptyPlate
 	if !p.density {
-		lowest = 3 * stats.Median(stats.Map(p.wells, func(w *well) float64 { return w.Noise }))
+		// Counts start far above the noise, and still at next to nothing of their peak.
+		lowest = max(3*stats.Median(stats.Map(p.wells, func(w *well) float64 { return w.Noise })), p.peak/500)
 	}
 	if start < lowest {
 		p.subtractFixed(0)
@@ -42,23 +43,33 @@ func (p *plateRun) estimate(ctx context.Context) error {
 		return err
 	}
 	typical := poolInocula(p.wells)
+	if groups := byLevel(grown, mediumGap); len(groups) > 1 {
+		// Flat wells that lie above some cultures' start are of another medium than those.
+		sterile := p.sterileWells(stats.Median(starts(groups[0])), typical)
+		if upper, lower := p.splitAt(append(sterile, groups[0]...)); len(sterile) > 0 && slices.ContainsFunc(lower.wells, func(w *well) bool { return w.raw.grew }) {
+			for _, w := range p.wells {
+				w.inoculum = estimate{}
+			}
+			return cmp.Or(upper.estimate(ctx), lower.estimate(ctx))
+		}
+	}
 	start = stats.Median(starts(grown))
 	switch sterile := p.sterileWells(start, typical); {
 	case len(sterile) > 0 && stats.Median(starts(sterile)) >= lowest:
-		level := subtractReference(p.wells, sterile)
+		level, medium := subtractReference(p.wells, sterile), stats.Median(starts(sterile))
 		for _, w := range p.wells {
-			w.doubt, w.inoculum = start-typical-stats.Median(starts(sterile)), estimate{}
+			w.doubt, w.inoculum = w.raw.start.value-w.inoculum.value-medium, estimate{}
 		}
-		p.notef(curve.Assumed, "There are no named blanks. Took %s that stayed flat for medium, and subtracted their median, about %.3g (%s). If they are empty, or hold cells, give --background or --blank.",
+		p.notef(curve.Warning, "There are no named blanks. Took %s that stayed flat for medium, and subtracted their median, about %.3g (%s). If they are empty, or hold cells, give --background or --blank.",
 			text.Count(len(sterile), "well"), level, ids(sterile))
-	case len(sterile) > 0 || start-typical < lowest:
+	case len(sterile) > 0 || start-typical < lowest || p.readByHand():
 		p.subtractFixed(0)
 		for _, w := range p.wells {
 			if w.inoculum = (estimate{}); len(sterile) == 0 {
 				w.doubt = w.raw.start.value
 			}
 		}
-		p.notef(curve.Assumed, "The curves start at about %.2g, nearly all of it cells, so they are already blanked, and nothing was subtracted.", start)
+		p.notef(curve.Assumed, "The curves start at about %.2g, which was taken to be cells: they look already blanked, and nothing was subtracted.", start)
 	default:
 		for _, w := range p.wells {
 			w.subtractLevel(w.raw.start.value - w.inoculum.value)
@@ -67,6 +78,12 @@ func (p *plateRun) estimate(ctx context.Context) error {
 		p.notef(curve.Assumed, "There are no blanks. Subtracted each well's first readings (about %.3g), less the inoculum that its early growth implies (about %.2g).", start, typical)
 	}
 	return nil
+}
+
+// readByHand reports whether there are a few curves of a few readings each, from no plate, as of flasks in a
+// photometer that was zeroed on the medium.
+func (p *plateRun) readByHand() bool {
+	return len(p.wells) <= 24 && !slices.ContainsFunc(p.wells, func(w *well) bool { return w.Sample.Well.Row > 0 || w.Series.Len() > 15 })
 }
 
 // extrapolate fits a logistic curve on a free baseline to the first half of a well's rise, and
@@ -126,21 +143,10 @@ func poolInocula(wells []*well) float64 {
 // so it takes the highest group that leaves room for some of the inoculum.
 func (p *plateRun) sterileWells(start, inoculum float64) []*well {
 	flat := where(p.wells, func(w *well) bool { return slices.Max(w.raw.smooth)-slices.Min(w.raw.smooth) < w.minRise })
-	slices.SortStableFunc(flat, func(a, b *well) int { return cmp.Compare(b.raw.start.value, a.raw.start.value) })
-	for len(flat) > 0 {
-		n := 1
-		for n < len(flat) && flat[n-1].raw.start.value-flat[n].raw.start.value < max(4*flat[n].raw.start.se, 0.06*flat[n].raw.start.value) {
-			n++
+	for _, group := range byLevel(flat, 0.06) {
+		if len(group) >= 2 && start-stats.Median(starts(group))+group[0].Noise/2 >= min(inoculum/4, 0.04*start) {
+			return group
 		}
-		group := flat[:n]
-		if n >= 2 && start-stats.Median(starts(group))+group[0].raw.start.se >= min(inoculum/4, 0.04*start) {
-			members := map[*well]bool{}
-			for _, w := range group {
-				members[w] = true
-			}
-			return where(p.wells, func(w *well) bool { return members[w] })
-		}
-		flat = flat[n:]
 	}
 	return nil
 }

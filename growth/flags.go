@@ -13,6 +13,7 @@ const (
 	TooFewReadings
 	NotDensity
 	NoGrowth
+	Drift
 	NoWindow
 	Imprecise
 	BackgroundEstimated
@@ -32,10 +33,11 @@ var flagTexts = [...]struct{ name, meaning string }{
 	{"no_data", "The curve has no readings."},
 	{"too_few_readings", "The curve has fewer than four readings, too few for any trait."},
 	{"not_density", "The channel is not an optical density, so it has no rate or lag. Name it with --channel to get them."},
-	{"no_growth", "The curve never rose by the least amount that counts as growth, so it has no rate or lag."},
+	{"no_growth", "The curve shows no rise that counts as growth, so it has no rate or lag."},
+	{"drift", "The curve rose slowly in a straight line, as evaporation makes it. To count that as growth, give --min-rise."},
 	{"no_window", "The curve rose, but no run of readings above the noise floor follows an exponential, so it has no rate or lag."},
 	{"rate_imprecise", "The rate's standard error is over 10% of it."},
-	{"background_estimated", "With no blank or sterile well, the background comes from the curve's own shape. If the inoculum was heavy (over about 0.01 OD), rate and lag can be off by a third or more. Give --blank, --background or --inoculum."},
+	{"background_estimated", "With no blank or sterile well, the background comes from the curve's own shape. If the inoculum was heavy (over about 0.01 OD), rate and lag can be off by a third or more. Give --blank, --inoculum or --background (none, if the readings are already blanked)."},
 	{"background_sensitive", "The background was inferred, and another fair reading of the data changes the rate by over 25%. Confirm it with --layout, --blank or --background."},
 	{"below_blank", "The well starts below the background. For the rate alone, its own first readings were taken as zero."},
 	{"inoculum_unseen", "The starting density is within the noise, so the lag cannot be told. Give --inoculum, or compare half_rise_h."},

@@ -8,7 +8,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -53,8 +52,11 @@ type Culture struct {
 
 	// minRise is the least rise that counts as growth.
 	minRise float64
-	// leastFloor is the density below which drift, and not noise, spoils a rate.
-	leastFloor float64
+	// density is set for readings in units of optical density, and mayDrift when a slow, straight
+	// rise in them is not to count as growth.
+	density, mayDrift bool
+	// doubtOfSpread widens Uncertainty where few wells measured it.
+	doubtOfSpread float64
 	// doubt is how much higher another fair estimate would put the background.
 	doubt float64
 	// guessed is set when only the curves' shapes tell the background from the inoculum.
@@ -81,16 +83,17 @@ func DensityChannels(set *curve.Set) []string {
 	var named, likely []string
 	for _, name := range set.Channels {
 		switch {
-		case absorbance.MatchString(name) && !strings.Contains(name, "/"):
+		case otherSignal.MatchString(name):
+		case absorbance.MatchString(name):
 			named = append(named, name)
-		case !otherSignal.MatchString(name) && inDensityUnits(set.Samples, name):
+		case inDensityUnits(set.Samples, name):
 			likely = append(likely, name)
 		}
 	}
 	return append(named, likely...)
 }
 
-// inDensityUnits reports whether nearly all the curves stay within the range of an optical density.
+// inDensityUnits reports whether most of the curves stay within the range of an optical density.
 func inDensityUnits(samples []curve.Sample, channel string) bool {
 	var peaks []float64
 	for _, sample := range samples {
@@ -98,5 +101,5 @@ func inDensityUnits(samples []curve.Sample, channel string) bool {
 			peaks = append(peaks, slices.Max(values))
 		}
 	}
-	return stats.Quantile(peaks, 0.9) <= maxDensity
+	return stats.Quantile(peaks, 0.5) <= maxDensity
 }

@@ -135,6 +135,72 @@ func TestSparseReadingsStillGiveARate(t *testing.T) {
 	}
 }
 
+func TestScatterAtHighDensityDoesNotRaiseTheFloor(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 0))
+	clumpy := func(now float64) float64 { return typical.At(now) * (1 + 0.05*rng.NormFloat64()) }
+	set := plate(rng, synth.Typical, make([]synth.Culture, 24), 8, true)
+	for _, sample := range set.Samples[:24] {
+		sample.Series[synth.Channel] = synth.Typical.Read(rng, clumpy)
+	}
+	_, traits := analyse(t, set, Correction{}, Options{})
+	for _, got := range traits[:24] {
+		if !near(got.Rate, typical.Rate, 0.2) || got.Floor > 0.03 {
+			t.Errorf("got %+v", got)
+		}
+	}
+}
+
+func TestReadingsTakenByHand(t *testing.T) {
+	hours := []float64{0, 1, 2, 3, 4, 5, 6, 8, 24}
+	for want, values := range map[[2]float64][]float64{ // by rate and lag
+		{1.2, 1}:    {1e5, 1.2e5, 3.5e5, 1.1e6, 4e6, 1.2e7, 4.2e7, 4e8, 2e9},
+		{0.7, 0.75}: {0.05, 0.06, 0.12, 0.25, 0.49, 0.95, 1.6, 2.4, 3.1},
+	} {
+		set := synth.Plate([]curve.Series{{Time: hours, Value: values}})
+		set.Samples[0].Well = curve.Well{}
+		if _, traits := analyse(t, set, Correction{}, Options{}); !near(traits[0].Rate, want[0], 0.05) || !near(traits[0].Lag, want[1], 0.15) {
+			t.Errorf("want %v: got %+v", want, traits[0])
+		}
+	}
+}
+
+func TestEvaporationIsNotGrowth(t *testing.T) {
+	rng, reader := rand.New(rand.NewPCG(6, 0)), synth.Typical
+	reader.Hours = 72
+	set := synth.Plate([]curve.Series{
+		reader.Read(rng, func(now float64) float64 { return 0.0009 * now }),
+		reader.Read(rng, synth.Culture{Rate: 0.15, Inoculum: 0.003, Capacity: 0.065}.At),
+	})
+	if _, traits := analyse(t, set, Correction{Background: Fixed, Level: 0.09}, Options{}); traits[0].Flags != NoGrowth|Drift || math.IsNaN(traits[1].Rate) {
+		t.Errorf("got %+v", traits)
+	}
+}
+
+func TestAColouredMediumGetsItsOwnBackground(t *testing.T) {
+	for name, describe := range map[string]func(s *curve.Sample, medium string, sterile bool){
+		"nothing is named": func(*curve.Sample, string, bool) {},
+		"only blanks are":  func(s *curve.Sample, _ string, sterile bool) { s.Blank = sterile },
+		"one medium lacks any": func(s *curve.Sample, medium string, sterile bool) {
+			s.Meta["medium"], s.Blank = medium, sterile && medium == "LB"
+		},
+	} {
+		rng, dark := rand.New(rand.NewPCG(7, 0)), synth.Typical
+		dark.Background = 0.2
+		cultures := slices.Repeat([]synth.Culture{typical}, 6)
+		set := plate(rng, synth.Typical, cultures, 3, false)
+		set.Columns, set.Samples = []string{"medium"}, append(set.Samples, plate(rng, dark, cultures, 3, false).Samples...)
+		for i := range set.Samples {
+			describe(&set.Samples[i], []string{"LB", "BHI"}[i/9], i%9 >= 6)
+		}
+		ch, _ := analyse(t, set, Correction{}, Options{})
+		for i, c := range ch.Cultures {
+			if math.Abs(c.Background-[]float64{0.09, 0.2}[i/9]) > 0.002 {
+				t.Fatalf("%s: well %d got %v: %v", name, i, c.Background, ch.Notes)
+			}
+		}
+	}
+}
+
 func TestWhatIsSubtracted(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	cultures := slices.Repeat([]synth.Culture{typical}, 12)
@@ -241,7 +307,7 @@ func TestModelsMatchSciPy(t *testing.T) {
 
 func TestDensityChannels(t *testing.T) {
 	sample := curve.Sample{Series: map[string]curve.Series{}}
-	set := &curve.Set{Channels: []string{"GFP:485,528", "drug", "pH_Final", "counts", "Read 3:630", "phage"}, Samples: []curve.Sample{sample}}
+	set := &curve.Set{Channels: []string{"GFP:485,528", "drug", "pH_Final", "counts", "GFP_per_OD", "Read 3:630", "phage"}, Samples: []curve.Sample{sample}}
 	for _, channel := range set.Channels {
 		sample.Series[channel] = curve.Series{Time: []float64{0}, Value: []float64{1}}
 	}

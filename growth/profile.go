@@ -20,12 +20,14 @@ type profile struct {
 	// start is the level before growth, and rise the largest climb from a trough to a later peak.
 	start estimate
 	rise  float64
-	grew  bool
+	// drifted is set instead of grew for a rise that evaporation explains.
+	grew, drifted bool
 }
 
 // outline needs minReadings.
-func outline(s curve.Series, noise, minRise float64) profile {
-	p := profile{Series: s, smooth: runningMedian(s)}
+func (c *Culture) outline() profile {
+	noise := c.Noise
+	p := profile{Series: c.Series, smooth: runningMedian(c.Series)}
 	p.dropSpikes(noise)
 	trough, onset := 0, 0
 	for i, v := range p.smooth {
@@ -33,24 +35,35 @@ func outline(s curve.Series, noise, minRise float64) profile {
 			trough = i
 		}
 		p.rise = max(p.rise, v-p.smooth[trough])
-		if !p.grew && p.rise >= minRise {
+		if !p.grew && p.rise >= c.minRise {
 			p.grew, onset = true, trough
 		}
 	}
-	first := p.Value[:min(7, (p.Len()+1)/2)]
-	if p.grew {
-		// The earlier half of the flat stretch before growth: in the later half, growth has begun unseen.
-		lo, hi, limit := onset, onset+1, p.smooth[onset]+3*noise
-		for lo > 0 && p.smooth[lo-1] <= limit {
-			lo--
-		}
-		for hi < p.Len() && p.smooth[hi] <= limit {
-			hi++
-		}
-		first = p.Value[lo : (lo+hi+1)/2]
+	if p.drifted = p.grew && c.mayDrift && p.isDrift(noise); p.drifted {
+		p.grew, onset = false, 0
 	}
+	// The earlier half of the flat stretch before growth: in the later half, growth has begun unseen.
+	lo, hi := onset, onset+1
+	level := func(i int) bool { return math.Abs(p.smooth[i]-p.smooth[onset]) <= 3*noise }
+	for lo > 0 && level(lo-1) {
+		lo--
+	}
+	for hi < p.Len() && level(hi) {
+		hi++
+	}
+	first := p.Value[lo : (lo+hi+1)/2]
 	p.start = estimate{stats.Mean(first), noise / math.Sqrt(float64(len(first)))}
 	return p
+}
+
+// isDrift reports whether the rise is small, slow and straight from end to end.
+func (p profile) isDrift(noise float64) bool {
+	var l line
+	for i, v := range p.smooth {
+		l.add(p.Time[i], v, 1)
+	}
+	_, residual := l.explained()
+	return p.rise < 5*densityDrift && l.slope() < slowDrift && math.Sqrt(residual/l.n) < 0.04*p.rise+noise
 }
 
 // reach returns how many readings on each side a smoother may take in without blurring growth.
@@ -85,7 +98,7 @@ func (p *profile) dropSpikes(noise float64) {
 	if p.Len() < 3*minReadings {
 		return
 	}
-	steps := stats.Map(curve.Differences(p.smooth), math.Abs)
+	steps := stats.Map(curve.Differences(p.Value), math.Abs)
 	isSpike := func(i int) bool {
 		pace := stats.Median(steps[max(0, i-4):min(len(steps), i+4)])
 		before := steps[max(0, i-3):max(0, i-1)]
@@ -119,45 +132,4 @@ func (p profile) firstPeak(noise float64) int {
 		}
 	}
 	return peak
-}
-
-// ownNoise estimates a series' noise near its lowest level, from how far each reading lies off the
-// line between its neighbours. It needs minReadings.
-func ownNoise(s curve.Series) float64 {
-	lowest, highest := slices.Min(s.Value), slices.Max(s.Value)
-	var all, low []float64
-	turns := 0
-	for i := 1; i < s.Len()-1; i++ {
-		before, at, after := s.Value[i-1], s.Value[i], s.Value[i+1]
-		w := (s.Time[i] - s.Time[i-1]) / (s.Time[i+1] - s.Time[i-1])
-		off := math.Abs(at-(1-w)*before-w*after) / math.Sqrt(1+w*w+(1-w)*(1-w))
-		all = append(all, off)
-		if min(before, after) <= lowest+0.05*(highest-lowest) && highest-lowest > 0 {
-			low = append(low, off)
-		}
-		if (at-before)*(after-at) < 0 {
-			turns++
-		}
-	}
-	const medianToSD = 1.4826
-	noise := medianToSD * stats.Median(all)
-	// In a well that grew, the dense culture is noisier than the medium that it started from.
-	if len(low) >= 8 && highest-lowest > 40*noise {
-		noise = min(noise, medianToSD*stats.Median(low))
-	}
-	if turns <= 2 { // what bends a sparse, steady curve is growth
-		noise = min(noise, 0.003*(highest-lowest))
-	}
-	return noise
-}
-
-// lastDigit returns the place value, 0.01 at most, of the last digit that the readings have, or 0
-// if they have more than six decimals.
-func lastDigit(values []float64) float64 {
-	for scale := 100.0; scale <= 1e6; scale *= 10 {
-		if !slices.ContainsFunc(values, func(v float64) bool { return math.Abs(v*scale-math.Round(v*scale)) > 1e-4 }) {
-			return 1 / scale
-		}
-	}
-	return 0
 }

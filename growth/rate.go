@@ -52,25 +52,24 @@ const maxWindowStarts = 400
 
 // steepest returns the steepest window of readings above the floor. The best of many noisy slopes
 // is too high, and a long window reaches into saturation, so each window is just long enough to
-// span a doubling and to know its slope to 4%. Where none can, it accepts 8%, then 16%.
+// span a doubling and to know its slope to 4%. It accepts 8%, then 16%, where none can, or where
+// a brief phase is steeper beyond doubt.
 func steepest(p profile, noise, floor float64) (Tangent, bool) {
 	lowest := max(floor, slices.Min(p.smooth))
 	w := windows{profile: p, fold: min(2, math.Sqrt(slices.Max(p.smooth)/lowest)), floor: floor}
 	w.logs = stats.Map(p.Value, math.Log)
-	// A reading's error is the noise plus 1% of the density, for clumps and uneven mixing.
-	w.weights = stats.Map(p.smooth, func(v float64) float64 { return 1 / (noise*noise/(v*v) + 1e-4) })
+	share := relativeNoise(p, noise)
+	w.weights = stats.Map(p.smooth, func(v float64) float64 { return 1 / (noise*noise/(v*v) + share*share) })
+	var best Tangent
 	for _, precision := range []float64{0.04, 0.08, 0.16} {
-		var best Tangent
+		surer := best.Rate
 		for i := 0; i < p.Len(); i += 1 + p.Len()/maxWindowStarts {
-			if t, ok := w.from(i, precision); ok && t.Rate > best.Rate {
+			if t, ok := w.from(i, precision); ok && t.Rate > best.Rate && (surer == 0 || t.Rate-4*t.SE > surer) {
 				best = t
 			}
 		}
-		if best.Rate > 0 {
-			return best, true
-		}
 	}
-	return Tangent{}, false
+	return best, best.Rate > 0
 }
 
 type windows struct {
@@ -80,15 +79,15 @@ type windows struct {
 }
 
 // from returns the shortest window that starts at reading i and meets the precision, if it is
-// straight enough to be growth and not a jump.
+// straight enough to be growth and neither a jump nor mostly a gap.
 func (w windows) from(i int, precision float64) (Tangent, bool) {
 	var l line
-	longestStep := 0.0
+	longestStep, longestWait := 0.0, 0.0
 	for j := i; j < w.Len() && w.smooth[j] >= w.floor && w.Value[j] > 0; j++ {
 		hours := w.Time[j] - w.Time[i]
 		l.add(hours, w.logs[j], w.weights[j])
 		if j > i {
-			longestStep = max(longestStep, w.smooth[j]/w.smooth[j-1])
+			longestStep, longestWait = max(longestStep, w.smooth[j]/w.smooth[j-1]), max(longestWait, w.Time[j]-w.Time[j-1])
 		}
 		enough := l.n >= 5 || l.n >= 3 && hours >= 0.95
 		if !enough || w.smooth[j] < w.fold*w.smooth[i] || precision*l.slope()*math.Sqrt(l.spread()) < 1 {
@@ -96,7 +95,7 @@ func (w windows) from(i int, precision float64) (Tangent, bool) {
 		}
 		fit, residual := l.explained()
 		jumps := math.Log(longestStep) > max(0.7, 2.4/l.n)*math.Log(w.smooth[j]/w.smooth[i])
-		return l.tangent(w.Time[i], w.Time[j], 1), fit >= 4*residual && !jumps
+		return l.tangent(w.Time[i], w.Time[j], 1), fit >= 4*residual && !jumps && longestWait < 0.8*hours
 	}
 	return Tangent{}, false
 }

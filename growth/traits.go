@@ -88,16 +88,19 @@ func measure(c Culture, o Options) Traits {
 	if c.Series.Len() < minReadings {
 		return t
 	}
-	p := outline(c.Series, c.Noise, c.minRise)
+	p := c.outline()
 	t.flagIf(p.spiked, Spike)
 	t.measureSize(p, o.YieldAt)
 	switch {
 	case c.Sample.Blank:
 	case o.NoRates:
 		t.Flags |= NotDensity
-	case !p.grew:
+	case p.drifted && o.Method == Window: // the other methods reproduce packages that know no drift
+		t.Flags |= NoGrowth | Drift
+	case !p.grew && !p.drifted:
 		t.Flags |= NoGrowth
 	default:
+		t.flagIf(p.drifted, Drift)
 		for _, model := range o.Fits {
 			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
 		}
@@ -171,7 +174,7 @@ func (t *Traits) measureRate(c Culture, p profile, o Options) {
 
 	inoculum := c.inoculum
 	if inoculum.value == 0 {
-		inoculum = estimate{p.start.value, math.Hypot(p.start.se, c.Uncertainty)}
+		inoculum = estimate{p.start.value, math.Hypot(p.start.se, (1+c.doubtOfSpread)*c.Uncertainty)}
 	}
 	if inoculum.value > 2*inoculum.se {
 		growing := math.Log(tangent.Level/inoculum.value) / tangent.Rate
@@ -192,7 +195,11 @@ func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
 	// An error in the background bends the logarithm by its share of the density, so the floor is ten
 	// times that error, as far as a weak grower leaves room.
 	if t.Floor = floor; floor == 0 {
-		t.Floor = max(5*c.Noise, min(max(10*c.Uncertainty, c.leastFloor), slices.Max(p.smooth)/10))
+		above := 10 * c.Uncertainty
+		if c.density {
+			above = max(above, densityDrift/2)
+		}
+		t.Floor = max(5*c.Noise, min(above, slices.Max(p.smooth)/10))
 	}
 	tangent, found := steepest(p, c.Noise, t.Floor)
 	tangent.Zero = zero

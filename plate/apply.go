@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +16,14 @@ import (
 // Apply returns a copy of the set in which each sample has its layout values, and those that the
 // layout calls blank are marked. A layout without a plate column applies to every plate.
 func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
+	if plates := set.Plates(); len(plates) > 1 {
+		for _, members := range plates {
+			plate := set.Samples[members[0]].Plate
+			if i := slices.IndexFunc(l.Columns, func(name string) bool { return plateCore(name) == plateCore(plate) }); i >= 0 && plate != "" {
+				return nil, nil, fmt.Errorf("%s: %q is named after a plate, but each grid or column describes all the plates; use a table with the columns plate and well", l.sheet.Source(), l.Columns[i])
+			}
+		}
+	}
 	m, err := l.bestMatch(set)
 	if err != nil {
 		return nil, nil, err
@@ -35,7 +42,7 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 		for i, value := range l.unify(m.entries, column, &notes) {
 			if sample := &described.Samples[i]; value != "" {
 				sample.Meta[name] = value
-				sample.Blank = sample.Blank || namesBlank(value) || text.Key(name) == "blank" && affirms(value)
+				sample.Blank = sample.Blank || marksBlank(name, value)
 			}
 		}
 	}
@@ -59,126 +66,15 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 		notes.Addf(curve.Warning, "%s says nothing of %s, which stay in the analysis: %s.", l.sheet.Source(), text.Count(len(unlisted), "sample"), text.List(unlisted))
 	}
 	if len(unused) > 0 {
-		notes.Addf(curve.Warning, "%s: no curve, or an earlier row's, for %s: %s.", l.sheet.Source(), text.Count(len(unused), "row"), text.List(unused))
+		notes.Addf(curve.Warning, "%s: %s matched no curve: %s.", l.sheet.Source(), text.Count(len(unused), "row"), text.List(unused))
 	}
 	return described, notes, nil
 }
 
-func affirms(value string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "y", "x"}, strings.ToLower(value))
-}
-
 // label names an entry in a message.
 func (l *Layout) label(e entry) string {
-	return text.Short(cmp.Or(e.well.String(), e.value(l.well), e.value(l.id), l.sheet.Filled(e.row)[0]))
-}
-
-// match pairs a set's samples with a layout's entries.
-type match struct {
-	entries []*entry // nil for a sample that has none
-	count   int
-	keys    []int // the columns that the match used up
-	err     error // a conflict between two entries for one sample
-}
-
-// matcher is one way to identify the samples.
-type matcher struct {
-	column   int
-	ofEntry  func(entry) string
-	ofSample func(curve.Sample) string
-}
-
-// bestMatch tries each way of identifying samples, and takes the first that finds the most.
-func (l *Layout) bestMatch(set *curve.Set) (match, error) {
-	matchers := []matcher{{-1, func(e entry) string { return e.well.String() }, func(s curve.Sample) string { return s.Well.String() }}}
-	byName := func(column int, fold func(string) string) []matcher {
-		value := func(e entry) string { return fold(e.value(column)) }
-		return []matcher{
-			{column, value, func(s curve.Sample) string { return fold(s.ID) }},
-			{column, value, func(s curve.Sample) string { return fold(s.Name) }},
-		}
-	}
-	matchers = slices.Concat(matchers, byName(l.id, strings.Clone), byName(l.id, foldName), byName(l.well, foldName))
-	var best match
-	for _, by := range matchers {
-		if m := l.match(set, by); m.count > best.count || m.count == best.count && best.err != nil && m.err == nil {
-			best = m
-		}
-	}
-	if best.count == 0 {
-		hint := "use the same wells or ids in both"
-		if l.plate >= 0 && len(set.Plates()) > 1 {
-			hint += ", and the data's own plate names (each file's name without its extension) in the plate column"
-		}
-		return best, fmt.Errorf("%s: the layout matches no well or curve. It lists %s; the data has %s; %s", l.sheet.Source(),
-			text.List(stats.Map(l.entries, l.label)), text.List(stats.Map(set.Samples, func(s curve.Sample) string { return s.ID })), hint)
-	}
-	return best, best.err
-}
-
-// foldName makes one name of the spellings WT and wt, B3 and b03, or 7 and 7.0.
-func foldName(name string) string {
-	return strings.ToLower(keyOf("", strings.TrimSuffix(name, ".0"), true).name)
-}
-
-func (l *Layout) match(set *curve.Set, by matcher) match {
-	m := match{entries: make([]*entry, len(set.Samples)), keys: []int{by.column}}
-	plates := l.plateMap(set)
-	if plates != nil {
-		m.keys = append(m.keys, l.plate)
-	}
-	index, conflicts := map[sampleKey]*entry{}, map[sampleKey]*entry{}
-	for i := range l.entries {
-		e := &l.entries[i]
-		key := sampleKey{name: by.ofEntry(*e)}
-		if plates != nil {
-			key.plate = strings.ToLower(e.value(l.plate))
-		}
-		if first := index[key]; first == nil {
-			index[key] = e
-		} else if !slices.Equal(first.values, e.values) {
-			conflicts[key] = e
-		}
-	}
-	for i, sample := range set.Samples {
-		plate, named := plates[sample.Plate]
-		key := sampleKey{plate, by.ofSample(sample)}
-		if key.name == "" || index[key] == nil || plates != nil && !named {
-			continue
-		}
-		m.entries[i] = index[key]
-		m.count++
-		if e := conflicts[key]; e != nil && m.err == nil {
-			m.err = l.sheet.Errorf(e.row, max(0, by.column, l.well), "%s is listed twice with different values; keep one row for it, or add a plate column with the names of the data's plates", sample.Name)
-		}
-	}
-	return m
-}
-
-var plateNumber = regexp.MustCompile(`^(?:plate|p)?[ _-]?0*(\d+)$`)
-
-// plateMap returns the layout's name, in lower case, for each of the set's plates that it names. It
-// returns nil when the plate column plays no part in matching.
-func (l *Layout) plateMap(set *curve.Set) map[string]string {
-	if l.plate < 0 {
-		return nil
-	}
-	core := func(name string) string { return plateNumber.ReplaceAllString(strings.ToLower(name), "$1") }
-	names := map[string]string{}
-	for _, name := range curve.Levels(stats.Map(l.entries, func(e entry) string { return strings.ToLower(e.value(l.plate)) })) {
-		names[core(stem(name))], names[core(name)] = name, name
-	}
-	plates := map[string]string{}
-	for _, members := range set.Plates() {
-		plate := set.Samples[members[0]].Plate
-		if name, named := names[core(plate)]; named && plate != "" {
-			plates[plate] = name
-		}
-	}
-	if len(plates) == 0 && repeated(stats.Map(set.Samples, func(s curve.Sample) string { return s.Name })) == "" {
-		return nil // no plate is named, and none needs to be
-	}
-	return plates
+	name := text.Short(cmp.Or(e.well.String(), e.value(l.well), e.value(l.id), l.sheet.Filled(e.row)[0]))
+	return strings.TrimPrefix(e.value(l.plate)+":"+name, ":")
 }
 
 // unify returns a column's values with one spelling for each. A rare way of capitalising a value is
@@ -193,19 +89,15 @@ func (l *Layout) unify(entries []*entry, column int, notes *curve.Notes) []strin
 		}
 	}
 	levels := curve.Levels(values)
-	usual, spelled := map[string]string{}, map[string]string{}
+	usual, spelled := map[string]string{}, l.plainNumbers(levels)
 	for _, level := range levels {
 		if lower := strings.ToLower(level); counts[level] > counts[usual[lower]] {
 			usual[lower] = level
 		}
 	}
 	var merged, apart []string
-	numbers := table.NewNumbers(l.sheet, 0, 0)
 	for _, level := range levels {
-		number, notNumber := numbers.Parse(level)
 		switch common := usual[strings.ToLower(level)]; {
-		case notNumber == nil && strings.ContainsAny(level, ", "):
-			spelled[level] = table.Format(number, 15)
 		case common == level:
 		case 2*counts[level] <= counts[common] && counts[level] <= 2 || namesBlank(level):
 			spelled[level] = common
@@ -221,4 +113,19 @@ func (l *Layout) unify(entries []*entry, column int, notes *curve.Notes) []strin
 		notes.Addf(curve.Warning, "%s, column %q: values that differ only in letter case were kept apart: %s.", l.sheet.Source(), l.Columns[column], text.List(apart))
 	}
 	return stats.Map(values, func(v string) string { return cmp.Or(spelled[v], v) })
+}
+
+// plainNumbers respells values such as 0,5 and 1,250.5 in a column of numbers. Where that would make
+// two values one, as with 1,1 and 1,10, they are names.
+func (l *Layout) plainNumbers(levels []string) map[string]string {
+	numbers, spelled := table.NewNumbers(l.sheet, 0, 0), map[string]string{}
+	for _, level := range levels {
+		if number, err := numbers.Parse(level); err == nil && strings.ContainsAny(level, ", ") {
+			spelled[level] = table.Format(number, 15)
+		}
+	}
+	if repeated(slices.Collect(maps.Values(spelled))) != "" {
+		clear(spelled)
+	}
+	return spelled
 }

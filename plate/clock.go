@@ -21,7 +21,7 @@ type clock struct {
 	sheet   *table.Sheet
 	column  int
 	rows    []int
-	unit    time.Duration // as the header states it
+	unit    statedUnit
 	numbers table.Numbers
 
 	// hours is the time of each of the rows, once read.
@@ -33,8 +33,9 @@ type clock struct {
 }
 
 var (
-	colonTime = regexp.MustCompile(`^(?:(\d+)(?:\.|:| ?d | days?,? ))??(\d+):([0-5]?\d)(?::([0-5]?\d(?:[.,]\d+)?))?(?: ?([AaPp])[Mm])?$`)
-	unitTerm  = regexp.MustCompile(`^(\d[\d.,]*) ?([A-Za-z]+)\.? ?`)
+	colonTime       = regexp.MustCompile(`^(?:(\d+)(?:\.|:| ?d | days?,? ))??(\d+):([0-5]?\d)(?::([0-5]?\d(?:[.,]\d+)?))?(?: ?([AaPp])[Mm])?$`)
+	hoursAndMinutes = regexp.MustCompile(`^\d+h[0-5]\d$`)
+	unitTerm        = regexp.MustCompile(`^(\d[\d.,]*) ?([A-Za-z]+)\.? ?`)
 )
 
 // looksLikeTime reports whether a cell could be a time under some convention.
@@ -84,10 +85,10 @@ func (k *clock) numberUnit(c *collector) time.Duration {
 		k.colons = true
 		return 24 * time.Hour
 	}
-	if given := c.options.TimeUnit; k.unit != 0 && given != 0 && given != k.unit {
+	if given := c.options.TimeUnit; k.unit.number != 0 && given != 0 && given != k.unit.number {
 		c.Notes.Addf(curve.Warning, "%s states its own time unit, which was used instead of --time-unit.", k.sheet.Source())
 	}
-	return cmp.Or(k.unit, c.options.TimeUnit)
+	return cmp.Or(k.unit.number, c.options.TimeUnit)
 }
 
 func (k *clock) parse(cell string, unit time.Duration) (float64, error) {
@@ -108,13 +109,13 @@ func (k *clock) parse(cell string, unit time.Duration) (float64, error) {
 	}
 	if m := colonTime.FindStringSubmatch(cell); m != nil && len(cell) < 32 {
 		k.colons = true
-		return parseColons(m, unit)
+		return parseColons(m, cmp.Or(k.unit.colon, unit))
 	}
 	if hours, ok := excelDuration(cell); ok {
 		return hours, nil
 	}
 	hours := 0.0
-	for rest := cell; rest != ""; {
+	for rest := hoursAndMinutes.ReplaceAllString(cell, "$0 min"); rest != ""; {
 		m := unitTerm.FindStringSubmatch(rest)
 		if m == nil {
 			return 0, notATime(cell)
@@ -157,7 +158,7 @@ func parseColons(m []string, unit time.Duration) (float64, error) {
 // ascend checks that the times rise down the column, as one curve's must, and starts them at the
 // start of the run.
 func (k *clock) ascend(c *collector) error {
-	k.unwrapMidnight(c)
+	k.unwrapMidnight(c, k.hours)
 	for i := 1; i < len(k.hours); i++ {
 		if k.hours[i] <= k.hours[i-1] {
 			return k.outOfOrder(i-1, i, "")
@@ -189,27 +190,32 @@ func (k *clock) noteOrigin(c *collector) {
 // since subtracts times, dropping the rounding that a large epoch leaves below a millisecond.
 func since(origin, t float64) float64 { return math.Round((t-origin)*3.6e6) / 3.6e6 }
 
-// unwrapMidnight adds a day where a clock without days goes from 23:50 to 0:00 in a usual step.
-func (k *clock) unwrapMidnight(c *collector) {
-	if !k.colons || len(k.hours) < 3 || slices.Max(k.hours) >= 24 {
+// unwrapMidnight adds a day to one curve's hours, in place, where a clock without days goes from
+// 23:50 to 0:00 in a usual step. It does nothing if the times also run backwards elsewhere.
+func (k *clock) unwrapMidnight(c *collector, hours []float64) {
+	if !k.colons || len(hours) < 3 || slices.Max(hours) >= 24 {
 		return
 	}
-	steps := curve.Differences(k.hours)
+	steps := curve.Differences(hours)
 	longest, days := slices.Max(steps), 0.0
+	if slices.Min(steps) >= 0 || slices.ContainsFunc(steps, func(step float64) bool { return step < 0 && step+24 > 1.5*longest }) {
+		return
+	}
 	for i, step := range steps {
-		if step < 0 && step+24 <= 1.5*longest {
+		if step < 0 {
 			days++
 		}
-		k.hours[i+1] += 24 * days
+		hours[i+1] += 24 * days
 	}
-	if days > 0 {
-		c.Notes.Addf(curve.Assumed, "%s: the times pass midnight and start again from 0:00, so a day was added each time.", k.sheet.Source())
-	}
+	c.Notes.Addf(curve.Warning, "%s: the times pass midnight and start again from 0:00, so a day was added each time.", k.sheet.Source())
 }
 
 // outOfOrder is the error for the time at index i, which fails to follow the one at before.
 func (k *clock) outOfOrder(before, i int, whose string) error {
 	now, then := k.sheet.Cell(k.rows[i], k.column), k.sheet.Cell(k.rows[before], k.column)
+	if k.colons && !k.dated && k.hours[0] > 2 && k.hours[before] < 24 {
+		return k.sheet.Errorf(k.rows[i], k.column, "time runs backwards or stands still%s, from %s to %s; if these are times of day, add a Date column, and otherwise correct the cell", whose, then, now)
+	}
 	if k.hours[i] == k.hours[before] {
 		return k.sheet.Errorf(k.rows[i], k.column, "time %s appears twice%s; correct or remove one of the rows", now, whose)
 	}

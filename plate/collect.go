@@ -2,6 +2,8 @@ package plate
 
 import (
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,14 +52,14 @@ func (c *collector) add(like curve.Sample, channel string, series curve.Series) 
 		i = len(c.Set.Samples)
 		c.index[key] = i
 		like.Series = map[string]curve.Series{}
-		like.Blank = namesBlank(like.Name)
-		for _, value := range like.Meta {
-			like.Blank = like.Blank || namesBlank(value)
+		like.File, like.Blank = c.Path, namesBlank(like.Name)
+		for column, value := range like.Meta {
+			like.Blank = like.Blank || marksBlank(column, value)
 		}
 		c.Set.Samples = append(c.Set.Samples, like)
 	}
 	if _, taken := c.Set.Samples[i].Series[channel]; taken {
-		return fmt.Errorf("curve %q appears twice in channel %q; rename or remove one, or choose one sheet with --sheet", like.Name, channel)
+		return fmt.Errorf("curve %q appears twice in channel %q; give each curve a name of its own", like.Name, channel)
 	}
 	c.Set.Samples[i].Series[channel] = series
 	if !slices.Contains(c.Set.Channels, channel) {
@@ -69,10 +71,20 @@ func (c *collector) add(like curve.Sample, channel string, series curve.Series) 
 	return nil
 }
 
-// namesBlank reports whether a value is "blank", in any case, alone or numbered.
+// blankName is the word, perhaps numbered, or joined to one other word as in "LB blank".
+var (
+	blankName = regexp.MustCompile(`(?i)^(?:([\pL\d]+)[ _-])?(?:blanks?|blk)[ _.#-]*\d*$|^(?:blanks?|blk)[ _-]([\pL\d]+)[ _.#-]*\d*$`)
+	notABlank = regexp.MustCompile(`(?i)^(no|non|not|minus|less|without|corrected|subtracted|corr|sub)$`)
+)
+
 func namesBlank(value string) bool {
-	const word = "blank"
-	return len(value) >= len(word) && strings.EqualFold(value[:len(word)], word) && strings.Trim(value[len(word):], "0123456789 _-.#") == ""
+	m := blankName.FindStringSubmatch(value)
+	return m != nil && !notABlank.MatchString(m[1]+m[2])
+}
+
+// marksBlank reports whether a layout's value makes its sample a blank.
+func marksBlank(column, value string) bool {
+	return namesBlank(value) || text.Key(column) == "blank" && slices.Contains([]string{"1", "true", "yes", "y", "x"}, strings.ToLower(value))
 }
 
 func (c *collector) finish() (*File, error) {
@@ -149,6 +161,9 @@ func parseReading(cell string, numbers table.Numbers) (reading, error) {
 		return reading{state: missing}, nil
 	}
 	v, err := numbers.Parse(cell)
+	if math.Abs(v) > curve.MaxValue {
+		return reading{}, fmt.Errorf("%s is past the limit of %g for a reading; correct the cell", cell, curve.MaxValue)
+	}
 	if err == nil {
 		return reading{value: v}, nil
 	}

@@ -101,20 +101,29 @@ func (k *clock) dates(layouts []string) []float64 {
 	return hours
 }
 
-// addDays completes times of day with the dates in another column, if that column's dates change.
+// addDays completes times of day with the dates in another column, which may be filled in only where
+// they change. Times that start near 0:00 and run on through a change of date are elapsed times.
 func (k *clock) addDays(c *collector, column int) error {
-	first := k.sheet.Cell(k.rows[0], column)
-	changes := slices.ContainsFunc(k.rows, func(row int) bool { return k.sheet.Cell(row, column) != first })
+	days := clock{sheet: k.sheet, column: column, unit: statedUnit{number: 24 * time.Hour}, numbers: k.numbers}
+	latest, changes := k.rows[0], false
+	for _, row := range k.rows {
+		if cell := k.sheet.Cell(row, column); cell != "" {
+			changes, latest = changes || cell != k.sheet.Cell(latest, column), row
+		}
+		days.rows = append(days.rows, latest)
+	}
 	if !k.colons || k.dated || !changes || slices.Max(k.hours) >= 24 {
 		return nil
 	}
-	days := clock{sheet: k.sheet, column: column, rows: k.rows, unit: 24 * time.Hour, numbers: k.numbers}
 	if err := days.read(c); err != nil {
 		return err
 	}
-	for i := range k.hours {
+	k.dated = k.hours[0] >= 1
+	for i := 1; i < len(k.hours); i++ {
+		k.dated = k.dated || days.hours[i] > days.hours[i-1] && k.hours[i] <= k.hours[i-1]
+	}
+	for i := 0; k.dated && i < len(k.hours); i++ {
 		k.hours[i] += days.hours[i]
 	}
-	k.dated = true
 	return nil
 }

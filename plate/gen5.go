@@ -70,7 +70,7 @@ func titleAbove(s *table.Sheet, row int) string {
 
 func readGen5(c *collector, s *table.Sheet, headers []int) error {
 	numbers := c.numbers(s, headers[0])
-	plate := ""
+	plate, afterBlock := "", false
 	var unread []string
 	for row := 0; row < s.Rows(); row++ {
 		cells := s.Filled(row)
@@ -85,11 +85,13 @@ func readGen5(c *collector, s *table.Sheet, headers []int) error {
 			if err != nil {
 				return err
 			}
-			row = last
+			row, afterBlock = last, true
 		case len(cells) == 2 && key == "platenumber":
 			plate = cells[1]
+		case len(cells) > 2 && colonTime.MatchString(cells[0]) && table.Numeric(cells[len(cells)-1]) && afterBlock:
+			return s.Errorf(row, 0, "this row of readings is cut off from its block; remove what stands between them")
 		case len(cells) > 2 && titleAbove(s, row) != "" && (cells[0] == "1" || isWell(cells[len(cells)-1])):
-			unread = append(unread, titleAbove(s, row))
+			unread, afterBlock = append(unread, titleAbove(s, row)), false
 		}
 	}
 	if len(unread) > 0 {
@@ -121,23 +123,32 @@ func readGen5Block(c *collector, k clock, header, end int, plate string) (int, e
 	if channel == "" {
 		channel = unnamedChannel
 	}
-	last := header
-	for row := header + 1; row < end; row++ {
-		timed := looksLikeTime(s.Cell(row, k.column))
-		if full := s.Width(row) > columns[0]; full && (timed || s.Width(row) >= s.Width(header) && hasNumber(s, row, k.column) && !isSummary(s, row)) {
-			k.rows, last = append(k.rows, row), row
-		} else if !timed && (!looksLikeTime(s.Cell(row+1, k.column)) || s.Width(row+1) < s.Width(header)) {
-			break // a remark between two reads does not end the block, and nor do the padding rows of a stopped run
-		}
-	}
-	if len(k.rows) == 0 {
+	if k.rows = gen5Rows(s, k.column, columns[0], header, end); len(k.rows) == 0 {
 		c.Notes.Addf(curve.Warning, "%s: block %q has no readings.", s.Position(header, k.column), channel)
-		return last, nil
+		return header, nil
 	}
 	if err := k.read(c); err != nil {
 		return 0, err
 	}
-	return last, k.readColumns(c, header, columns, plate, channel)
+	return k.rows[len(k.rows)-1], k.readColumns(c, header, columns, plate, channel)
+}
+
+// gen5Rows returns a block's rows of readings. Only the top of another table ends it: remarks
+// between reads do not, nor the padding rows of a stopped run.
+func gen5Rows(s *table.Sheet, timeColumn, firstWell, header, end int) []int {
+	var rows []int
+	for row, last := header+1, header; row < end; row++ {
+		cells := s.Filled(row)
+		numbers := len(cells) > 1 && hasNumber(s, row, timeColumn)
+		switch timed := looksLikeTime(s.Cell(row, timeColumn)); {
+		case timed && s.Width(row) > firstWell,
+			numbers && row == last+1 && len(cells) > 2 && cells[0] != "1" && !isSummary(s, row): // its time is then an error
+			rows, last = append(rows, row), row
+		case text.Key(cells[0]) == "platenumber", !timed && len(cells) > 1 && (numbers || isWell(cells[len(cells)-1])):
+			return rows
+		}
+	}
+	return rows
 }
 
 func noteGen5Loops(c *collector, s *table.Sheet) {

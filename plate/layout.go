@@ -59,7 +59,12 @@ func ReadLayout(path string, r io.Reader) (*Layout, error) {
 		return nil, fmt.Errorf("%s: no layout was found (the first row is: %s); use a table with a column called well or id, or grids with 1, 2, 3… across and A, B, C… down",
 			path, text.List(sheets[0].Filled(0)))
 	case 1:
-		return findLayout(found[0])()
+		s, err := found[0].Unmerged()
+		if err != nil {
+			return nil, err
+		}
+		// The header is found before unmerging, which would make a title as wide as the table.
+		return findLayout(found[0])(s)
 	}
 	return nil, fmt.Errorf("%s: several sheets look like layouts (%s); keep one, with all the grids stacked on it", path, text.List(sheetNames(found)))
 }
@@ -69,21 +74,22 @@ func holdsCurves(s *table.Sheet) bool {
 }
 
 // findLayout returns the function that reads the sheet as a layout, or nil.
-func findLayout(s *table.Sheet) func() (*Layout, error) {
+func findLayout(s *table.Sheet) func(*table.Sheet) (*Layout, error) {
 	// A title or a detail line can pass for a header, so the widest candidate wins.
 	header := -1
 	for row := range min(s.Rows()-1, headerSearchRows) {
-		if len(gridsAt(s, row)) > 0 {
-			return func() (*Layout, error) { return readGrids(s) }
+		// A table's row can look like a grid's top, but is then no wider than the table's header.
+		if s.Width(row) > s.Width(header) && len(gridsAt(s, row)) > 0 {
+			return readGrids
 		}
-		if cells := s.Row(row); len(s.Filled(row)) > max(1, len(s.Filled(header))) && (idColumn(cells) >= 0 || rowColumn(cells) >= 0) {
+		if cells := s.Row(row); len(s.Filled(row)) > 1 && len(cells) > s.Width(header) && (idColumn(cells) >= 0 || rowColumn(cells) >= 0) {
 			header = row
 		}
 	}
 	if header < 0 {
 		return nil
 	}
-	return func() (*Layout, error) { return readLayoutTable(s, header) }
+	return func(s *table.Sheet) (*Layout, error) { return readLayoutTable(s, header) }
 }
 
 // rowColumn returns the column of row letters if the header also has one of column numbers.

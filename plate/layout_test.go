@@ -55,12 +55,17 @@ func TestSpellingsOfOneLayout(t *testing.T) {
 
 func TestLayoutsOfOtherShapes(t *testing.T) {
 	for content, want := range map[string]string{
-		"rep,1,2\nA,1,2\nB,1,2\n":                      "A1 rep=1; A2 rep=2; B1 rep=1; B2 rep=2",
-		"well,ID\nA1,x\nA2,x\nB1,Blank 2\n":            "A1 ID=x; A2 ID=x; B1! ID=Blank 2; B2",
-		"well,blank\nA1,no\nB2,TRUE\n":                 "A1 blank=no; A2; B1; B2! blank=TRUE",
-		"well,medium\nA1,LB\nA2,lb\nB1,LB\nB2,LB\n":    "A1 medium=LB; A2 medium=LB; B1 medium=LB; B2 medium=LB",
-		"well,genotype\nA1,AA\nA2,aa\nB1,AA\nB2,aa\n":  "A1 genotype=AA; A2 genotype=aa; B1 genotype=AA; B2 genotype=aa",
-		"well,IPTG\nA1,+\nA2,-\nB1,blankets\nB2,n/a\n": "A1 IPTG=+; A2 IPTG=-; B1 IPTG=blankets; B2",
+		"well,s,x,y\nA1,A,1,2\nA2,A,1,3\n":                         "A1 s=A x=1 y=2; A2 s=A x=1 y=3; B1; B2",
+		",well,type\n0,A1,sample\n1,A2,LB blank\n2,B1,not blank\n": "A1 type=sample; A2! type=LB blank; B1 type=not blank; B2",
+		"well;pair\nA1;1,1\nA2;1,10\n":                             "A1 pair=1,1; A2 pair=1,10; B1; B2",
+		"plate,well,s\ne,A1,x\nf,A1,y\n":                           "A1 s=y; A2; B1; B2",
+		workbook(t, "s,1,2\nA,wt,<\nB,x,y"):                        "A1 s=wt; A2 s=wt; B1 s=x; B2 s=y",
+		"rep,1,2\nA,1,2\nB,1,2\n":                                  "A1 rep=1; A2 rep=2; B1 rep=1; B2 rep=2",
+		"well,ID\nA1,x\nA2,x\nB1,Blank 2\n":                        "A1 ID=x; A2 ID=x; B1! ID=Blank 2; B2",
+		"well,blank\nA1,no\nB2,TRUE\n":                             "A1 blank=no; A2; B1; B2! blank=TRUE",
+		"well,medium\nA1,LB\nA2,lb\nB1,LB\nB2,LB\n":                "A1 medium=LB; A2 medium=LB; B1 medium=LB; B2 medium=LB",
+		"well,genotype\nA1,AA\nA2,aa\nB1,AA\nB2,aa\n":              "A1 genotype=AA; A2 genotype=aa; B1 genotype=AA; B2 genotype=aa",
+		"well,IPTG\nA1,+\nA2,-\nB1,blankets\nB2,n/a\n":             "A1 IPTG=+; A2 IPTG=-; B1 IPTG=blankets; B2",
 	} {
 		if got, err := describe(mustRead(t, "f", fourWells, Options{}).Set, content); err != nil || got != want {
 			t.Errorf("%q: got %s, %v", content, got, err)
@@ -78,6 +83,7 @@ func TestLayoutsOfSeveralPlates(t *testing.T) {
 		"plate,well,s\nTUE.csv,A1,y\n1,A1,x\n":   "plate1:A1 s=x; tue:A1 s=y",
 		"id,s\ntue:A1,y\nplate1:A1,x\n":          "plate1:A1 s=x; tue:A1 s=y",
 		"plate,well,s\ntue,A1,y\nmonday,A1,x\n":  "plate1:A1; tue:A1 s=y",
+		"Plate1,1,2\nA,x,y\ntue,1,2\nA,y,x":      "",
 		"plate,well,s\nsunday,A1,y\nmonday,A1,x": "",
 	} {
 		if got, err := describe(set, content); got != want || (err != nil) != (want == "") {

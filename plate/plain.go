@@ -2,6 +2,8 @@ package plate
 
 import (
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/table"
@@ -39,7 +41,7 @@ func findPlainTable(s *table.Sheet, o Options) *plainTable {
 		}
 		// A row of units, or of sample names, may come between the header and the times.
 		for below := row + 1; below <= row+4; below++ {
-			if looksLikeTime(s.Cell(below, column)) {
+			if looksLikeTime(s.Cell(below, column)) || o.TimeColumn != "" && hasNumber(s, below, column) {
 				return &plainTable{clock: clock{sheet: s, column: column}, header: header, headerRow: row}
 			}
 		}
@@ -56,9 +58,8 @@ func isDetail(s *table.Sheet, row int) bool {
 // timesAcross reports whether a row holds the times of a table with one curve to a row.
 func timesAcross(s *table.Sheet, row int) bool {
 	corner := s.Cell(row, 0)
-	rank, _ := timeRank(corner)
-	named := findColumn([]string{corner}, slices.Concat([]string{"id"}, wellKeys, nameKeys)...) == 0
-	if rank < unitAsTime && !named || s.Width(row) < 4 || s.Cell(row+1, 0) == "" || !hasNumber(s, row+1, 0) {
+	named := idColumn([]string{corner}) == 0 || matchesKey(cultureHeader)(corner)
+	if !named && !namesTime(corner) || s.Width(row) < 4 || s.Cell(row+1, 0) == "" || !hasNumber(s, row+1, 0) {
 		return false
 	}
 	if _, gridRow := curve.ParseRow(s.Cell(row+1, 0)); gridRow && s.Cell(row, 1) == "1" && s.Cell(row, 2) == "2" {
@@ -81,10 +82,15 @@ func (t *plainTable) read(c *collector) error {
 		return err
 	}
 	t.numbers = c.numbers(t.sheet, t.rows[0])
+	date := findColumn(t.header, "date")
+	byCalendar := date >= 0 && date != t.column && !strings.Contains(text.Key(t.header[t.column]), "elapsed")
+	if byCalendar && t.unit.colon == 0 && c.options.TimeUnit == 0 {
+		t.unit.colon = time.Hour
+	}
 	if err := t.clock.read(c); err != nil {
 		return err
 	}
-	if date := findColumn(t.header, "date"); date >= 0 && date != t.column {
+	if byCalendar {
 		if err := t.addDays(c, date); err != nil {
 			return err
 		}
@@ -103,7 +109,7 @@ func (t *plainTable) findRows(c *collector) error {
 	skipped, first := 0, ""
 	for row := t.headerRow + 1; row < s.Rows(); row++ {
 		cell := s.Cell(row, t.column)
-		if unit, isUnit := ParseTimeUnit(cell); len(t.rows) == 0 && isUnit && !looksLikeTime(cell) {
+		if unit, isUnit := parseStatedUnit(cell); len(t.rows) == 0 && isUnit && !looksLikeTime(cell) {
 			t.unit = unit
 			continue
 		}

@@ -125,7 +125,7 @@ func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 	for _, s := range sheets {
 		last := s.Rows() - 1
 		column := findTimeColumn(s.Row(last), o)
-		if rank, _ := timeRank(s.Cell(last, column)); rank > maybeTime && s.Width(last) > 1 {
+		if namesTime(s.Cell(last, column)) && s.Width(last) > 1 {
 			return s.Errorf(last, column, "the table has a header and no rows of readings; export it again")
 		}
 	}
@@ -134,6 +134,6 @@ func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 	}
 	names := stats.Map(vendors, func(f format) string { return f.name })
 	return fmt.Errorf("%s: %w (the first row is: %s). Auxo reads %s exports, and wide or tidy tables "+
-		"with a header such as time_h; name any other time column with --time-column",
+		"with a header such as time_h; name any other time column with --time-column, and if the times run across the top, leave one column before them",
 		path, ErrNoTimes, text.List(stats.Map(sheets[0].Filled(0), text.Short)), text.List(names))
 }

@@ -78,6 +78,16 @@ func TestTablesOfOtherShapes(t *testing.T) {
 		Options
 		want string
 	}{
+		{"Time points,x\n0,1\n2,2\n", Options{TimeUnit: time.Hour}, "x/value 0=1 2=2"},
+		{"time_s,time_h,day,x\n0,0,1,1\n4800,1.33,1,2\n", Options{}, "x/value 0=1 1.33333333=2"},
+		{"timepoint,hours,x\n1,0,1\n2,4,2\n", Options{}, "x/value 0=1 4=2"},
+		{"Time post inoculation (hrs),x,T (°C)\n0,1,37\n1h30,2,37\n", Options{}, "x/value 0=1 1.5=2"},
+		{"Strain,0 h,1 h,2 h\nwt,1,2,3\n", Options{}, "wt/value 0=1 1=2 2=3"},
+		{"Date,Time,x\n2024-01-01,0:00:00,1\n2024-01-02,1:00:00,2\n", Options{}, "x/value 0=1 1=2"},
+		{"Date,Time,x\n2024-01-01,9:00,1\n,17:00,2\n2024-01-02,9:00,3\n", Options{}, "x/value 0=1 8=2 24=3"},
+		{"Flask,time_h,density\na,0,1\nb,0.1,5\na,1,2\nb,1.1,6\n", Options{}, "a/density 0=1 1=2; b/density 0.1=5 1.1=6"},
+		{"id,time,value\na,21:00:00,1\na,0:00:00,2\na,3:00:00,3\n", Options{}, "a/value 0=1 3=2 6=3"},
+		{"id,time,value\na,8:00:00,1\na,9:00:00,1\na,11:00:00,1\nb,10:00:00,2\nc,8:00:00,3\n", Options{}, "a/value 0=1 1=1 3=1; b/value 2=2; c/value 0=3"},
 		{"time,x\n0,1\n90,2\n", Options{TimeUnit: time.Minute}, "x/value 0=1 1.5=2"},
 		{"time,x\n0:30,1\n1:30,2\n", Options{TimeUnit: time.Hour}, "x/value 0.5=1 1.5=2"},
 		{"Dauer,x\n0,1\n1,2\n", Options{TimeColumn: "dauer", TimeUnit: time.Hour}, "x/value 0=1 1=2"},
@@ -98,6 +108,14 @@ func TestTablesOfOtherShapes(t *testing.T) {
 
 func TestBadTablesNameThePlaceAndTheRemedy(t *testing.T) {
 	for content, want := range map[string][]string{
+		"time_h,A1,time_h.1,A2\n0,1,0,1\n1,2,3,2\n":                {"cell C1", "second column of times"},
+		"Hours,Minutes,A1\n0,0,1\n1,30,2\n":                        {"cell B1", "--time-column"},
+		"Times,A1\n0,1\n10,2\n":                                    {"--time-unit"},
+		"Time (hh:mm:ss),A1\n0,1\n0.0416,2\n":                      {"--time-unit"},
+		"time_h;A1\n0;987\n1;1.234\n":                              {"cell B3", "--decimal"},
+		"time_h A1 A2\n0 1 2\n1    3\n":                            {"row 3", "commas or tabs"},
+		"time_h,A1\n0,1\n1,1e200\n":                                {"cell B3", "limit"},
+		"Sample,Replicate,time_h,OD\nwt,1,0,1\nwt,2,0.1,1\n":       {"--id Sample,Replicate"},
 		"time,A1\n0,1\n10,2\n":                                     {"cell A2", "--time-unit"},
 		"time,A1\n0:00,1\n0:10,2\n":                                {"cell A2", "--time-unit"},
 		"time_h,A1,A1\n0,1,2\n1,2,3\n":                             {"cell C1", `"A1" appears twice`},
@@ -129,6 +147,13 @@ func TestBadTablesNameThePlaceAndTheRemedy(t *testing.T) {
 	}
 }
 
+func TestATidyTableMarksBlanksAsALayoutDoes(t *testing.T) {
+	samples := mustRead(t, "f", "id,blank,time_h,value\na,no,0,1\nb,yes,0,1\n", Options{}).Set.Samples
+	if samples[0].Blank || !samples[1].Blank {
+		t.Errorf("got %+v", samples)
+	}
+}
+
 func TestCurvesWithoutEnoughReadingsAreNamed(t *testing.T) {
 	notes := fmt.Sprint(mustRead(t, "f", "time_h,full,empty,gone,once\n0,1,,NA,1\n1,2,,NA,\n", Options{}).Notes)
 	if !strings.Contains(notes, "2 curves: empty, gone") || !strings.Contains(notes, "1 curve: once") {
@@ -137,7 +162,7 @@ func TestCurvesWithoutEnoughReadingsAreNamed(t *testing.T) {
 }
 
 // workbook makes an xlsx file from sheets of comma-separated rows. A cell of @ and a number is that
-// many days, formatted as a duration.
+// many days, formatted as a duration, and a cell of < is merged with the one to its left.
 func workbook(t *testing.T, sheets ...string) string {
 	t.Helper()
 	book := excelize.NewFile()
@@ -155,6 +180,10 @@ func workbook(t *testing.T, sheets ...string) string {
 		for r, row := range strings.Split(content, "\n") {
 			for c, cell := range strings.Split(row, ",") {
 				at, _ := excelize.CoordinatesToCellName(c+1, r+1)
+				if left, _ := excelize.CoordinatesToCellName(c, r+1); cell == "<" {
+					check(book.MergeCell(name, left, at))
+					continue
+				}
 				cell, timed := strings.CutPrefix(cell, "@")
 				check(book.SetCellDefault(name, at, cell))
 				if timed {
@@ -191,6 +220,7 @@ Time	12:30:01 PM
 Time	T° 600	A1	A2
 0:00:00	37.0	0.100	0.110
 	door opened
+paused
 12:00:00	37.0	0.200	*0.900*
 25:30:00	37.0	0.300	0.310
 0:00:00

@@ -1,7 +1,6 @@
 package plate
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,8 +38,14 @@ func (t *plainTable) isTidy(o Options) bool {
 	distinct := slices.Compact(slices.Sorted(slices.Values(t.hours)))
 	repeats := len(distinct) < len(t.hours)
 	valued := slices.ContainsFunc(t.header, matchesKey(valueHeader)) || slices.ContainsFunc(t.header, matchesKey(channelHeader))
-	named := idColumn(t.header) >= 0
-	return len(o.ID) > 0 || named && (valued || repeats) || valued && 2*len(distinct) <= len(t.hours)
+	id := idColumn(t.header)
+	// Curves read one after another have no time in common, but their names still repeat.
+	grouped := func(column int) bool {
+		levels := curve.Levels(stats.Map(t.rows, func(row int) string { return t.sheet.Cell(row, column) }))
+		return len(levels) > 1 && 2*len(levels) <= len(t.rows) && !slices.ContainsFunc(levels, func(name string) bool { return table.Numeric(name) && strings.ContainsAny(name, ".,") })
+	}
+	culture := slices.IndexFunc(t.header, matchesKey(cultureHeader))
+	return len(o.ID) > 0 || id >= 0 && (valued || repeats || grouped(id)) || valued && 2*len(distinct) <= len(t.hours) || culture >= 0 && grouped(culture)
 }
 
 func (t *plainTable) readTidy(c *collector) error {
@@ -50,7 +55,7 @@ func (t *plainTable) readTidy(c *collector) error {
 		well:       findColumn(t.header, wellKeys...),
 		channel:    findColumn(t.header, "channel", "wavelength", "measure"),
 	}
-	for _, step := range []func(*collector) error{tidy.findIDs, tidy.group, tidy.order, tidy.addCurves} {
+	for _, step := range []func(*collector) error{tidy.findIDs, tidy.group, tidy.checkCultures, tidy.order, tidy.addCurves} {
 		if err := step(c); err != nil {
 			return err
 		}
@@ -73,7 +78,7 @@ func (t *tidyTable) findIDs(c *collector) error {
 	}
 	if len(t.ids) == 0 {
 		if t.ids = []int{idColumn(t.header)}; t.ids[0] < 0 {
-			return t.sheet.Errorf(t.headerRow, 0, "the times repeat, and no column is called id or well; name the columns that identify a curve with --id COL,... (the columns are: %s)",
+			return t.sheet.Errorf(t.headerRow, 0, "the rows hold several curves, and no column is called id or well; name the columns that identify a curve with --id COL,... (the columns are: %s)",
 				text.List(t.header))
 		}
 	}
@@ -153,70 +158,19 @@ func (t *tidyTable) mergeCases() {
 	})
 }
 
-// order puts each curve's rows in order of time. A table in no order is sorted. In one that is in
-// order but for a few steps, those are typing errors or a clock that restarted.
-func (t *tidyTable) order(c *collector) error {
-	steps, backwards := 0, 0
-	var firstBack error
-	for _, tc := range t.curves {
-		whose := ` in curve "` + tc.name + `"`
-		for j := 1; j < len(tc.at); j++ {
-			if steps++; t.hours[tc.at[j]] < t.hours[tc.at[j-1]] {
-				if backwards++; firstBack == nil {
-					firstBack = t.outOfOrder(tc.at[j-1], tc.at[j], whose)
-				}
-			}
+// checkCultures refuses a curve that is several cultures, read in turn.
+func (t *tidyTable) checkCultures(*collector) error {
+	for column, name := range t.header {
+		if column != t.well && !matchesKey(cultureHeader)(name) {
+			continue
 		}
-		slices.SortStableFunc(tc.at, func(a, b int) int { return cmp.Compare(t.hours[a], t.hours[b]) })
-		for j := 1; j < len(tc.at); j++ {
-			if t.hours[tc.at[j]] == t.hours[tc.at[j-1]] {
-				return t.sheet.Errorf(t.rows[tc.at[j]], t.column, "curve %q has a second reading at time %s; if these are different curves, name the columns that tell them apart with --id COL,...",
-					tc.name, t.cell(tc.at[j], t.column))
+		for _, tc := range t.curves {
+			if _, only := t.describe(tc, column); !only && !slices.Contains(t.ids, column) {
+				return t.sheet.Errorf(t.headerRow, column, "curve %q has more than one %s; name the columns that identify a curve, as in --id %s,%s", tc.name, name, t.header[t.ids[0]], name)
 			}
 		}
 	}
-	if backwards > 0 && (backwards < 2 || 4*backwards < steps) {
-		return firstBack
-	}
-	if backwards > 0 {
-		c.Notes.Addf(curve.Warning, "%s: the rows are not in order of time (as in curve %q), and were sorted.", t.sheet.Source(), t.curves[0].name)
-	}
-	t.startAtZero(c)
 	return nil
-}
-
-// startAtZero counts dates and times of day from the first reading: of each sample where one began
-// after another had ended, and otherwise of the table.
-func (t *tidyTable) startAtZero(c *collector) {
-	starts := map[sampleKey]float64{}
-	earliest, latestStart, earliestEnd := slices.Min(t.hours), slices.Min(t.hours), slices.Max(t.hours)
-	for _, tc := range t.curves {
-		key, start := sampleKey{tc.plate, tc.name}, t.hours[tc.at[0]]
-		if known, seen := starts[key]; !seen || start < known {
-			starts[key] = start
-		}
-		latestStart, earliestEnd = max(latestStart, start), min(earliestEnd, t.hours[tc.at[len(tc.at)-1]])
-	}
-	first := curve.Series{Time: stats.Map(t.curves[0].at, func(i int) float64 { return t.hours[i] })}
-	if !t.startsLate(earliest, first.Interval()) {
-		return
-	}
-	plateStarts := map[string]float64{}
-	for key, start := range starts {
-		if known, seen := plateStarts[key.plate]; !seen || start < known {
-			plateStarts[key.plate] = start
-		}
-	}
-	for _, tc := range t.curves {
-		origin := plateStarts[tc.plate]
-		if latestStart > earliestEnd {
-			origin = starts[sampleKey{tc.plate, tc.name}]
-		}
-		for _, i := range tc.at {
-			t.hours[i] = since(origin, t.hours[i])
-		}
-	}
-	t.noteOrigin(c)
 }
 
 // sortColumns tells the columns of readings from those that describe a curve.
@@ -224,7 +178,6 @@ func (t *tidyTable) sortColumns(c *collector) (values, meta []int) {
 	hasValue := slices.ContainsFunc(t.header, matchesKey(valueHeader))
 	var skipped []string
 	for column, name := range t.header {
-		rank, _ := timeRank(name)
 		switch {
 		case name == "" || column == t.column || column == t.plate || column == t.well || column == t.channel:
 		case len(t.ids) == 1 && column == t.ids[0] && (text.Key(name) == "id" || len(c.options.ID) == 0):
@@ -234,7 +187,7 @@ func (t *tidyTable) sortColumns(c *collector) (values, meta []int) {
 			values = append(values, column)
 		case !t.variesWithinCurves(column):
 			meta = append(meta, column)
-		case !hasValue && rank < unitAsTime && text.Key(name) != "date" && !isAside(name) && t.holdsNumbers(column):
+		case !hasValue && !namesTime(name) && !isAside(name) && t.holdsNumbers(column):
 			values = append(values, column)
 		default:
 			skipped = append(skipped, name)

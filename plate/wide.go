@@ -1,8 +1,10 @@
 package plate
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -14,15 +16,14 @@ func (t *plainTable) readWide(c *collector) error {
 	var columns []int
 	var skipped []string
 	for column, name := range t.header {
-		rank, _ := timeRank(name)
 		switch {
 		case column == t.column:
 		case name == "" && (!t.holdsNumbers(column) || t.countsRows(column)):
 		case name == "":
 			return t.sheet.Errorf(t.headerRow, column, "this column of numbers has no name; give it one, or remove it")
-		case name == t.header[t.column] && !t.repeatsTimes(column):
-			return t.sheet.Errorf(t.headerRow, column, "this is a second column of times; put each clock in a file of its own, or use a tidy table (id, time_h, value)")
-		case rank >= unitAsTime || text.Key(name) == "date" || isAside(name) || t.holdsText(column):
+		case c.options.TimeColumn == "" && t.contradictsClock(column):
+			return t.sheet.Errorf(t.headerRow, column, "this second column of times disagrees with the first; choose one with --time-column, or if each curve has its own, use a tidy table (id, time_h, value)")
+		case namesTime(name) || isAside(name) || t.holdsText(column):
 			skipped = append(skipped, name)
 		default:
 			columns = append(columns, column)
@@ -45,8 +46,27 @@ func (t *plainTable) countsRows(column int) bool {
 	})
 }
 
-func (t *plainTable) repeatsTimes(column int) bool {
-	return !slices.ContainsFunc(t.rows, func(row int) bool { return t.sheet.Cell(row, column) != t.sheet.Cell(row, t.column) })
+// contradictsClock reports whether a column holds times that are not the clock's own, in any unit
+// and from any origin.
+func (t *plainTable) contradictsClock(column int) bool {
+	if t.header[column] == t.header[t.column] {
+		return slices.ContainsFunc(t.rows, func(row int) bool { return t.sheet.Cell(row, column) != t.sheet.Cell(row, t.column) })
+	}
+	rank, unit := timeRank(t.header[column])
+	if rank <= maybeTime || unit.number == 0 {
+		return false
+	}
+	var offsets []float64
+	for i, row := range t.rows {
+		if v, err := t.numbers.Parse(t.sheet.Cell(row, column)); err == nil {
+			offsets = append(offsets, v*unit.number.Hours()-t.hours[i])
+		}
+	}
+	rounding := 0.1
+	if unit.number > time.Hour { // the number of the day
+		rounding = unit.number.Hours()
+	}
+	return len(offsets) > 0 && slices.Max(offsets)-slices.Min(offsets) > rounding
 }
 
 // readColumns adds each of the columns as a curve on the clock, named by its cell in the header row.
@@ -62,8 +82,9 @@ func (k *clock) readColumns(c *collector, headerRow int, columns []int, plate, c
 		series[i] = curve.Series{Time: k.hours[:0:0], Value: make([]float64, 0, min(len(k.rows), 1024))}
 	}
 	for r, row := range k.rows {
+		width := k.sheet.Width(row)
 		for i, column := range columns {
-			if column >= k.sheet.Width(row) {
+			if column >= width {
 				break
 			}
 			read, err := parseReading(k.sheet.Cell(row, column), k.numbers)
@@ -83,6 +104,9 @@ func (k *clock) readColumns(c *collector, headerRow int, columns []int, plate, c
 			sample.Well = wells[i]
 		}
 		if err := c.add(sample, channel, series[i]); err != nil {
+			if k.sheet.Name != "" {
+				err = fmt.Errorf("%w, or choose one sheet with --sheet", err)
+			}
 			return k.sheet.Errorf(headerRow, column, "%w", err)
 		}
 	}

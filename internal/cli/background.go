@@ -11,11 +11,8 @@ import (
 	"github.com/auxo-bio/auxo/growth"
 )
 
-// backgroundFlags say what to subtract. They keep each result, since traits and clusters often share one.
-type backgroundFlags struct {
-	growth.Correction
-	corrected map[correctionKey]*growth.Channel
-}
+// backgroundFlags say what to subtract.
+type backgroundFlags struct{ growth.Correction }
 
 type correctionKey struct {
 	channel string
@@ -40,17 +37,17 @@ func (b *backgroundFlags) add(flags *pflag.FlagSet) {
 	flags.Var(positive(&b.Inoculum), "inoculum", "the starting density above the background, as this reader would measure it, if known")
 }
 
-// correct returns the selected samples of a channel, less the background. Unless estimate is set,
-// only blanks or a given background are subtracted.
-func (b *backgroundFlags) correct(ctx context.Context, r *run, channel string, estimate bool) (*growth.Channel, error) {
-	key := correctionKey{channel, b.Correction}
-	if key.Workers = r.workers; !estimate && key.Background == growth.Auto {
-		key.Background = growth.BlanksOnly
-	}
-	if ch := b.corrected[key]; ch != nil {
+// blanksOnly is the correction for a channel that --background and --inoculum do not describe.
+var blanksOnly = growth.Correction{Background: growth.BlanksOnly}
+
+// correct returns the selected samples of a channel, less the background.
+func (r *run) correct(ctx context.Context, channel string, how growth.Correction) (*growth.Channel, error) {
+	how.Workers = r.workers
+	key := correctionKey{channel, how}
+	if ch := r.corrected[key]; ch != nil {
 		return ch, nil
 	}
-	ch, err := growth.Correct(ctx, r.all, channel, key.Correction)
+	ch, err := growth.Correct(ctx, r.all, channel, how)
 	if err != nil {
 		return nil, err
 	}
@@ -59,11 +56,8 @@ func (b *backgroundFlags) correct(ctx context.Context, r *run, channel string, e
 		selected[sample.ID] = true
 	}
 	ch.Cultures = slices.DeleteFunc(ch.Cultures, func(c growth.Culture) bool { return !selected[c.Sample.ID] })
-	r.note(ch.Notes)
-	if b.corrected == nil {
-		b.corrected = map[correctionKey]*growth.Channel{}
-	}
-	b.corrected[key] = ch
+	r.notes.Add(ch.Notes...)
+	r.corrected[key] = ch
 	return ch, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/report"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -35,7 +36,7 @@ func (c *clusterFlags) add(flags *pflag.FlagSet) {
 		}
 		return nil
 	}}, "alpha", "weight of DDTW against DTW, from 0 to 1 (default by --label, or else a scale-free mix)")
-	flags.Var(integer(&c.K, 2, 1000), "k", "number of clusters (default by --label, or else by stability); with --alpha, no sweep runs")
+	flags.Var(integer(&c.K, 2, cluster.MaxK), "k", "number of clusters (default by --label, or else by stability); with --alpha, no sweep runs")
 	flags.Var(choice(&c.Transform, curve.Log, curve.Raw, curve.Derivative), "transform", "scale on which curves are clustered: log, raw or derivative (default log)")
 	flags.Var(positive(&c.Floor), "floor", "raise lower readings to this before the log (default 2% of the peak)")
 	flags.Var(choice(&c.Cost, cluster.Absolute, cluster.Squared), "cost", "local cost of DTW: absolute or squared (default absolute)")
@@ -105,8 +106,11 @@ func (r *run) clusterCurves(ctx context.Context, c *clusterFlags, background *ba
 	if len(channels) > 1 {
 		r.notes.Addf(curve.Assumed, "Clustering uses one channel, %s. Choose another with --channel.", channels[0])
 	}
-	// Only the logarithm needs to know where zero is.
-	ch, err := background.correct(ctx, r, channels[0], c.Transform == curve.Log)
+	how := background.Correction
+	if how.Background == growth.Auto && c.Transform != curve.Log { // only the logarithm needs to know where zero is
+		how = blanksOnly
+	}
+	ch, err := r.correct(ctx, channels[0], how)
 	if err != nil {
 		return err
 	}
@@ -121,7 +125,7 @@ func (r *run) clusterCurves(ctx context.Context, c *clusterFlags, background *ba
 	if err != nil {
 		return fmt.Errorf("%s: %w", r.page.Title, err)
 	}
-	r.note(result.Notes)
+	r.notes.Add(result.Notes...)
 	r.summariseClusters(result)
 	r.record.Clusters = &clusterRecord{ch.Name, result.Alpha, result.K, result.Label, result.Tuned}
 	r.addClusterTables(result, c.distances)
@@ -149,7 +153,7 @@ func (r *run) summariseClusters(c *cluster.Result) {
 		r.summarise("The layout column most like the clusters is %s (AMI %.2f, where 1 is a match and 0 is chance).", c.Crosstabs[0].Column, c.Crosstabs[0].Agreement.AMI)
 	}
 	if a := c.AcrossAlpha; a != nil {
-		r.summarise("Across α, the clusters are stable (ARI at least 0.9) from %g to %g, and at %.0f%% of all the values tried.", a.From, a.To, 100*a.Share)
+		r.summarise("Stability across α: the clusters stay alike (ARI at least 0.9) from %g to %g, and at %.0f%% of all the values tried.", a.From, a.To, 100*a.Share)
 	}
 }
 

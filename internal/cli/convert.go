@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,6 +30,9 @@ func (a *app) convertCommand() *cobra.Command {
 			return err
 		}
 		e.thin(in.interval)
+		if slices.ContainsFunc(e.selected.Channels, func(channel string) bool { return describeChannel(e.selected, channel).Overflows > 0 }) {
+			e.notes.Addf(curve.Warning, "Readings past the detector's range are written as empty values. Measure traits from the original file, where they are known to be too high.")
+		}
 		a.warn(e.notes)
 		return writeTidy(outdir.Stoppable(ctx, a.stdout), e.selected)
 	})

@@ -217,14 +217,7 @@ func (e *experiment) thin(interval float64) {
 	if interval == 0 {
 		return
 	}
-	thin := func(s curve.Series) curve.Series {
-		if !(s.Interval() < 0.95*interval) {
-			return s
-		}
-		thinned := curve.Grid{Origin: s.Time[0], Step: interval}.Resample(s)
-		thinned.Overflow = s.Overflow
-		return thinned
-	}
+	thin := func(s curve.Series) curve.Series { return s.Thin(interval) }
 	e.all, e.selected = e.all.Map(thin), e.selected.Map(thin)
 	e.notes.Addf(curve.Assumed, "Curves that were read more often were thinned to one point every %.4g min.", 60*interval)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/outdir"
@@ -37,6 +38,8 @@ type run struct {
 	files   []outdir.File
 	record  record
 	lastLap time.Time
+	// corrected keeps each channel, since traits and clusters often share one.
+	corrected map[correctionKey]*growth.Channel
 }
 
 // record is run.json.
@@ -68,7 +71,7 @@ func (a *app) begin(ctx context.Context, dir string, in *inputFlags, paths []str
 		return nil, err
 	}
 	now := time.Now()
-	r := &run{app: a, dir: dir, lastLap: now, record: record{
+	r := &run{app: a, dir: dir, lastLap: now, corrected: map[correctionKey]*growth.Channel{}, record: record{
 		Version: version(), Arguments: a.args, Seed: a.seed, Kernel: kernel.Best().String(), Started: now.UTC().Truncate(time.Second), Timings: map[string]float64{},
 	}}
 	progress := a.newProgress()
@@ -104,15 +107,6 @@ func quoteArgument(arg string) string {
 
 func (r *run) summarise(format string, args ...any) {
 	r.page.Summary = append(r.page.Summary, fmt.Sprintf(format, args...))
-}
-
-// note adds the notes that the run does not have yet.
-func (r *run) note(notes curve.Notes) {
-	for _, n := range notes {
-		if !slices.Contains(r.notes, n) {
-			r.notes = append(r.notes, n)
-		}
-	}
 }
 
 // lap gives the time since the last lap to a stage.

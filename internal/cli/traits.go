@@ -85,8 +85,11 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 	defer progress.clear()
 	cells := r.growthChannels()
 	for i, channel := range curve.Levels(slices.Concat(cells, r.selected.Channels)) {
-		o.NoRates = !slices.Contains(cells, channel)
-		ch, err := background.correct(ctx, r, channel, !o.NoRates)
+		how := background.Correction
+		if o.NoRates = !slices.Contains(cells, channel); o.NoRates && (how.Background == growth.Auto || how.Level != 0) {
+			how = blanksOnly
+		}
+		ch, err := r.correct(ctx, channel, how)
 		if err != nil {
 			return err
 		}
@@ -140,7 +143,7 @@ func (r *run) summariseTraits(m report.Measured) {
 			flagged[flag] = append(flagged[flag], m.Cultures[i].Sample.ID)
 		}
 	}
-	line := fmt.Sprintf("Channel %s: %d of %s have a growth rate", m.Name, len(rates), text.Count(len(m.Traits)-len(flagged[growth.Blank]), "culture"))
+	line := fmt.Sprintf("Channel %s: a growth rate for %d of %s", m.Name, len(rates), text.Count(len(m.Traits)-len(flagged[growth.Blank]), "culture"))
 	if len(rates) > 0 {
 		line += fmt.Sprintf(", median %.3g per hour (doubling in %.3g min)", stats.Median(rates), 60*math.Ln2/stats.Median(rates))
 	}
@@ -148,7 +151,7 @@ func (r *run) summariseTraits(m report.Measured) {
 		line += fmt.Sprintf("; %d did not grow", n)
 	}
 	r.summarise("%s.", line)
-	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain).Each() {
+	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain).Each() {
 		if ids := flagged[flag]; len(ids) > 0 {
 			r.notes.Addf(curve.Warning, "Channel %s, %s in %s (%s): %s", m.Name, flag, text.Count(len(ids), "curve"), text.List(ids), flag.Meaning())
 		}

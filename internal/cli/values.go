@@ -90,7 +90,7 @@ func conditions(target *[]curve.Condition) pflag.Value {
 	return value{"COL=VALUE", func(s string) error {
 		column, wanted, found := strings.Cut(s, "=")
 		if !found || column == "" {
-			return errors.New("write it like medium=LB")
+			return errors.New("write it like medium=LB or well=H12")
 		}
 		*target = append(*target, curve.Condition{Column: strings.TrimSpace(column), Value: strings.TrimSpace(wanted)})
 		return nil

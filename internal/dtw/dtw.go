@@ -42,8 +42,10 @@ func Pairs(ctx context.Context, curves [][]float64, o Options) ([]float32, error
 	n := len(curves)
 	// Sorted by length, the curves of a panel need little padding.
 	sorted := make([]narrowed, n)
+	// A shift of all the curves changes no distance, and small values lose less in rounding.
+	centre := stats.Median(stats.Map(curves, stats.Median))
 	for i, c := range curves {
-		sorted[i] = narrow(i, c, o.Cost)
+		sorted[i] = narrow(i, c, centre, o.Cost)
 	}
 	slices.SortStableFunc(sorted, func(a, b narrowed) int { return len(a.values) - len(b.values) })
 	lanes := kernel.NewDTW(o.ISA, o.Cost, o.Window).Lanes()
@@ -86,11 +88,11 @@ type narrowed struct {
 	rounding float64
 }
 
-func narrow(index int, curve []float64, cost kernel.Cost) narrowed {
+func narrow(index int, curve []float64, centre float64, cost kernel.Cost) narrowed {
 	c := narrowed{index: index, values: make([]float32, len(curve))}
 	for i, v := range curve {
-		c.values[i] = float32(v)
-		c.rounding += local(v-float64(c.values[i]), cost)
+		c.values[i] = float32(v - centre)
+		c.rounding += local(v-centre-float64(c.values[i]), cost)
 	}
 	c.rounding = root(c.rounding, cost)
 	return c

@@ -30,7 +30,7 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 	}
 	indices = spaced(indices, maxCurves)
 	_, highest := valueRange(ch.Cultures)
-	bottom := max(ch.NoiseFloor()/5, highest/1e4, 1e-30)
+	bottom := LogBottom(ch)
 	raise := func(s curve.Series) curve.Series {
 		s.Value = stats.Map(s.Value, func(v float64) float64 { return max(v, bottom) })
 		return s
@@ -49,6 +49,22 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 	logarithmic.Y.Min, logarithmic.Y.Max = bottom, max(highest, 10*bottom, logarithmic.Y.Max)
 	caption := fmt.Sprintf("%d of the %d curves of channel %s. Orange marks the readings that gave each rate; blanks are grey.", len(indices), len(ch.Cultures), ch.Name)
 	return render(name, caption, 280, panels([]*plot.Plot{linear, logarithmic}, 2))
+}
+
+// LogBottom returns the power of ten at which a channel's logarithmic axis starts: near the noise, or
+// below the lowest reading if that is higher.
+func LogBottom(ch *growth.Channel) float64 {
+	lowest := math.Inf(1)
+	for _, c := range ch.Cultures {
+		if c.Series.Len() > 0 {
+			lowest = min(lowest, slices.Min(c.Series.Value))
+		}
+	}
+	_, highest := valueRange(ch.Cultures)
+	if lowest <= 0 || lowest > highest {
+		return math.Pow(10, math.Round(math.Log10(max(ch.NoiseFloor()/5, highest/1e5, 1e-30))))
+	}
+	return math.Pow(10, math.Floor(math.Log10(max(lowest, ch.NoiseFloor()/5, highest/1e10))))
 }
 
 func lineColour(c growth.Culture, opacity float64) color.Color {

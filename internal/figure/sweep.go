@@ -50,7 +50,7 @@ func Sweep(r *cluster.Result) []Figure {
 }
 
 func heatMap(r *cluster.Result, m measure) Figure {
-	const largestK = 28 // a given K may lie far above the sweep's
+	const largestK = cluster.MaxSweptK // a given K may lie far above it
 	scores := slices.DeleteFunc(slices.Clone(r.Sweep), func(s cluster.Score) bool { return s.K > largestK })
 	values := stats.Map(scores, m.of)
 	lo, hi := slices.Min(values), slices.Max(values)

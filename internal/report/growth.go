@@ -70,9 +70,9 @@ type GrowthData struct {
 }
 
 type channelData struct {
-	Name       string      `json:"name"`
-	NoiseFloor number      `json:"noiseFloor"`
-	Curves     []curveData `json:"curves"`
+	Name      string      `json:"name"`
+	LogBottom number      `json:"logBottom"`
+	Curves    []curveData `json:"curves"`
 }
 
 type curveData struct {
@@ -125,7 +125,7 @@ func (g *Growth) Data() GrowthData {
 	}
 	data.Plate[0], data.Plate[1] = figure.PlateSize(wells)
 	for _, m := range g.Channels {
-		channel := channelData{Name: m.Name, NoiseFloor: number(m.NoiseFloor())}
+		channel := channelData{Name: m.Name, LogBottom: number(figure.LogBottom(m.Channel))}
 		for i, c := range m.Cultures {
 			drawn := g.describe(c, m.Traits[i])
 			times := every(c.Series.Time, 1+readings/maxReadings)

@@ -46,16 +46,24 @@ func readDelimited(name string, data []byte) ([]*Sheet, error) {
 			return nil, errTooLarge
 		}
 	}
-	if sheet := b.done(); sheet.Rows() > 0 {
-		return []*Sheet{sheet}, nil
+	sheet := b.done()
+	if sheet.commaSeparated = sep == ','; sheet.Rows() == 0 {
+		return nil, nil
 	}
-	return nil, nil
+	// Between spaces, an empty cell or a name of two words would shift every column after it.
+	for row := 1; sep == ' ' && row < sheet.Rows(); row++ {
+		if before, now := sheet.Width(row-1), sheet.Width(row); before > 1 && now != before {
+			return nil, fmt.Errorf("row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.lines[row], now, before)
+		}
+	}
+	return []*Sheet{sheet}, nil
 }
 
 // decode returns UTF-8 from UTF-8, UTF-16 with its mark, or Windows-1252. The library judges by 1,024
-// bytes, so it is shown the first that are not ASCII.
+// bytes, less a last character, so it is shown the first that are not ASCII, and a line end.
 func decode(data []byte) ([]byte, error) {
-	encoding, _, _ := charset.DetermineEncoding(bytes.TrimLeftFunc(data, func(r rune) bool { return r < utf8.RuneSelf }), "text/plain")
+	telling := bytes.TrimLeftFunc(data, func(r rune) bool { return r < utf8.RuneSelf })
+	encoding, _, _ := charset.DetermineEncoding(append(telling, '\n'), "text/plain")
 	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
 	return data, err
 }

@@ -92,7 +92,7 @@ func NewNumbers(s *Sheet, first int, mark byte) Numbers {
 	switch {
 	case e.commaGroup && !e.commaDecimal && !e.pointGroup:
 		return Numbers{'.'}
-	case s.display != nil && e.commaDecimal:
+	case s.book != nil && e.commaDecimal:
 		return Numbers{either} // a workbook's true numbers have points, beside text with commas
 	case e.commaDecimal && e.pointDecimal && !e.commaGroup && !e.pointGroup:
 		return Numbers{either}
@@ -100,10 +100,23 @@ func NewNumbers(s *Sheet, first int, mark byte) Numbers {
 		return Numbers{','}
 	case e.commaDecimal && !e.commaGroup:
 		return Numbers{likelyComma}
-	case e.commaOpen && !e.pointDecimal:
+	case !e.pointDecimal && (e.commaOpen || s.book == nil && !s.commaSeparated && crossesAThousand(s, first)):
 		return Numbers{}
 	}
 	return Numbers{likelyPoint}
+}
+
+// crossesAThousand reports whether some column steps between numbers such as 987 and 1.234.
+func crossesAThousand(s *Sheet, first int) bool {
+	hundreds := func(cell string) bool { return len(cell) == 3 && strings.Trim(cell, "0123456789") == "" }
+	for r := first + 1; r < s.Rows(); r++ {
+		for c := range s.Width(r) {
+			if above, here := s.Cell(r-1, c), s.Cell(r, c); hundreds(above) && grouping(here) == '.' || hundreds(here) && grouping(above) == '.' {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Marks for sheets in which no number is known to have its thousands grouped.
@@ -125,6 +138,8 @@ func (n Numbers) Parse(cell string) (float64, error) {
 		digits = strings.NewReplacer(" ", "", "'", "").Replace(digits)
 	} else if group := grouping(digits); group != 0 {
 		switch {
+		case strings.Contains(cell, ".") && strings.Contains(cell, ","):
+			digits = strings.ReplaceAll(digits, string(group), "")
 		case n.mark == either, n.mark == group, n.mark == likelyComma && group == ',':
 		case n.mark == '.' || n.mark == ',':
 			digits = strings.ReplaceAll(digits, string(group), "")

@@ -18,14 +18,14 @@ type Sheet struct {
 	// File is the path, and Name the worksheet's name, which a text file lacks.
 	File, Name string
 
-	text       string
-	cellEnds   []uint32 // in text, after a leading 0
-	rowEnds    []uint32 // in cellEnds, after a leading 0
-	lines      []uint32 // each row's number in the source
-	transposed *Sheet   // the sheet that this one mirrors, if any
-	width      int
-	// display returns a workbook cell as a spreadsheet shows it.
-	display func(line, column int) string
+	text           string
+	cellEnds       []uint32 // in text, after a leading 0
+	rowEnds        []uint32 // in cellEnds, after a leading 0
+	lines          []uint32 // each row's number in the source
+	transposed     *Sheet   // the sheet that this one mirrors, if any
+	width          int
+	commaSeparated bool
+	book           *excelize.File // nil for a text file
 }
 
 // Rows returns the number of rows.
@@ -88,7 +88,7 @@ func (s *Sheet) Filled(row int) []string {
 func (s *Sheet) Transposed(first int) *Sheet {
 	lower := *s
 	lower.rowEnds, lower.lines = s.rowEnds[first:], s.lines[first:]
-	return &Sheet{File: s.File, Name: s.Name, transposed: &lower, display: s.display}
+	return &Sheet{File: s.File, Name: s.Name, transposed: &lower, book: s.book, commaSeparated: s.commaSeparated}
 }
 
 // place returns a cell's line and column in the source, counted from 1.
@@ -97,17 +97,6 @@ func (s *Sheet) place(row, column int) (line, col int) {
 		return s.transposed.place(column, row)
 	}
 	return int(s.lines[min(row, len(s.lines)-1)]), column + 1
-}
-
-// HoldsTime reports whether a workbook formats the number in a cell as a time or a date, in which
-// case it counts days.
-func (s *Sheet) HoldsTime(row, column int) bool {
-	if s.display == nil {
-		return false
-	}
-	shown := s.display(s.place(row, column))
-	_, plain := plainNumber(shown)
-	return !plain && strings.ContainsAny(strings.TrimPrefix(shown, "-"), ":/-")
 }
 
 // Source names the file, and the worksheet if there is one.

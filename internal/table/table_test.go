@@ -39,7 +39,7 @@ func TestWaysOfSavingGiveTheSameCells(t *testing.T) {
 		"UTF-8": clean, "with a mark": "\ufeff" + clean, "Windows-1252": latin, "UTF-16": wide, "gzip": gzipped(t, clean),
 		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"),
 		"tabs": strings.ReplaceAll(clean, ",", "\t"), "semicolons": strings.ReplaceAll(clean, ",", " ; "),
-		"empty rows": strings.ReplaceAll(clean, "\n", ",\n,,\n\n"), "no-break space": strings.ReplaceAll(clean, " ", "\u00a0"),
+		"no last line end": clean[:len(clean)-1], "empty rows": strings.ReplaceAll(clean, "\n", ",\n,,\n\n"), "no-break space": strings.ReplaceAll(clean, " ", "\u00a0"),
 	} {
 		if s := sheetOf(t, content); s.Rows() != 302 || !slices.Equal(s.Row(0), []string{"well", "dose"}) || !slices.Equal(s.Row(301), []string{"B1", "5 µM"}) {
 			t.Errorf("%s: %d rows, ending %q", name, s.Rows(), s.Row(s.Rows()-1))

@@ -3,6 +3,7 @@ package table
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -10,7 +11,7 @@ import (
 
 func readWorkbook(name string, data []byte) ([]*Sheet, error) {
 	// With the two limits equal, excelize makes no temporary file, so the workbook needs no closing
-	// and can answer HoldsTime later.
+	// and can answer HoldsTime and Unmerged later.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be opened as an xlsx workbook (%w); save it again as .xlsx or CSV", err)
@@ -51,13 +52,25 @@ func readWorksheet(book *excelize.File, name, title string) (*Sheet, error) {
 			return nil, errTooLarge
 		}
 	}
-	b.sheet.display = func(line, column int) string { return displayed(book, title, line, column) }
+	b.sheet.book = book
 	return b.done(), rows.Error()
 }
 
-// displayed streams down to one cell, which is far quicker than loading the sheet for its style.
-func displayed(book *excelize.File, title string, line, column int) string {
-	rows, err := book.Rows(title)
+// HoldsTime reports whether a workbook formats the number in a cell as a time or a date, in which
+// case it counts days.
+func (s *Sheet) HoldsTime(row, column int) bool {
+	if s.book == nil {
+		return false
+	}
+	shown := s.displayed(s.place(row, column))
+	_, plain := plainNumber(shown)
+	return !plain && strings.ContainsAny(strings.TrimPrefix(shown, "-"), ":/-")
+}
+
+// displayed returns a cell as a spreadsheet shows it. It streams down to that cell, which is far
+// quicker than loading the sheet for its style.
+func (s *Sheet) displayed(line, column int) string {
+	rows, err := s.book.Rows(s.Name)
 	if err != nil {
 		return ""
 	}
@@ -69,4 +82,37 @@ func displayed(book *excelize.File, title string, line, column int) string {
 		return ""
 	}
 	return cells[column-1]
+}
+
+// Unmerged returns the sheet with each merged cell's text in every cell that it covers, within the
+// rows and columns that hold any text.
+func (s *Sheet) Unmerged() (*Sheet, error) {
+	if s.book == nil {
+		return s, nil
+	}
+	merges, err := s.book.GetMergeCells(s.Name, true)
+	if err != nil {
+		return nil, fmt.Errorf("%s: its merged cells cannot be read (%w); save it as CSV", s.Source(), err)
+	}
+	rows := make([][]string, s.Rows())
+	for row := range rows {
+		rows[row] = s.Row(row)
+	}
+	for _, m := range merges {
+		left, top, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
+		right, bottom, _ := excelize.CellNameToCoordinates(m.GetEndAxis())
+		first, found := slices.BinarySearch(s.lines, uint32(top))
+		for row := first; found && row < len(rows) && int(s.lines[row]) <= bottom; row++ {
+			for column := max(left, 1); column <= min(right, s.width); column++ {
+				rows[row] = append(rows[row], make([]string, max(0, column-len(rows[row])))...)
+				rows[row][column-1] = s.Cell(first, left-1)
+			}
+		}
+	}
+	b := newBuilder(s.File, s.Name)
+	for row, cells := range rows {
+		b.add(int(s.lines[row]), cells)
+	}
+	b.sheet.book = s.book
+	return b.done(), nil
 }

@@ -28,7 +28,7 @@ function drawBehind(u, low) {
       Object.assign(pen, { fillStyle: windowColour, globalAlpha: 0.12 });
       pen.fillRect(x(fitted.times[0]), u.bbox.top, x(fitted.times.at(-1)) - x(fitted.times[0]), u.bbox.height);
     }
-    Object.assign(pen, { globalAlpha: 0.22, lineWidth: uPlot.pxRatio });
+    Object.assign(pen, { globalAlpha: Math.min(0.25, 12 / Math.min(view.curves.length, mostOthers)), lineWidth: uPlot.pxRatio });
     for (let i = 0; i < view.curves.length; i += Math.ceil(view.curves.length / mostOthers)) {
       const c = view.curves[i];
       pen.strokeStyle = view.colour(c);
@@ -60,7 +60,7 @@ function drawFits(u, low) {
 function drawChart() {
   const c = view.chosen;
   const { start, end, low, high } = extent();
-  const tick = (v) => (v === null ? "" : String(Number(v.toPrecision(6))));
+  const tick = (v) => (v === null ? "" : Math.abs(v) >= 1e5 ? Number(v.toPrecision(3)).toExponential() : String(Number(v.toPrecision(6))));
   chart?.destroy();
   chart = new uPlot(
     {

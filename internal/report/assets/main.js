@@ -27,6 +27,8 @@ function refresh() {
   view.channel = data.channels[byId("channel").selectedIndex];
   view.log = byId("axis").selectedIndex === 0;
   fillSelect("plate-name", [...new Set(view.channel.curves.map((c) => c.plate))]);
+  const hasValues = (field) => view.channel.curves.some((c) => field.of(c) !== null);
+  if (!hasValues(fields[byId("colour").selectedIndex])) byId("colour").selectedIndex = Math.max(0, fields.findIndex(hasValues));
   colourBy(fields[byId("colour").selectedIndex]);
   drawTable();
   choose(view.channel.curves.find((c) => c.id === view.chosen.id) ?? firstGrown(view.channel.curves));

@@ -6,12 +6,18 @@ const rowsAtOnce = 200;
 const tableFields = [
   { name: "Id", numeric: false, of: (c) => c.id },
   ...fields.filter((f) => f.numeric),
-  { name: "Flags", numeric: false, of: (c) => c.flags || null },
   ...fields.filter((f) => !f.numeric),
+  { name: "Flags", numeric: false, of: (c) => c.flags || null },
 ];
 
 /** @type {{field: Field|null, direction: number, curves: Curve[]}} */
 const listing = { field: null, direction: 1, curves: [] };
+
+/** @param {Curve} c @param {string} term Part of an id, a flag or a layout value, or column=value. @returns {boolean} */
+function matches(c, term) {
+  const named = tableFields.some((f) => !f.numeric && term === `${f.name}=${f.of(c)}`.toLowerCase());
+  return named || [c.id, c.flags, ...c.meta].some((text) => text.toLowerCase().includes(term));
+}
 
 function drawTable() {
   const { field: sorted, direction } = listing;
@@ -25,8 +31,8 @@ function drawTable() {
       drawTable();
     };
   }
-  const wanted = byId("filter").value.toLowerCase();
-  listing.curves = view.channel.curves.filter((c) => [c.id, c.flags, ...c.meta].some((text) => text.toLowerCase().includes(wanted)));
+  const terms = byId("filter").value.toLowerCase().split(/\s+/);
+  listing.curves = view.channel.curves.filter((c) => terms.every((term) => matches(c, term)));
   if (sorted) {
     listing.curves.sort((first, second) => {
       const [a, b] = [sorted.of(first), sorted.of(second)];

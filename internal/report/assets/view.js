@@ -18,7 +18,7 @@
  * @property {Line|null} window
  * @property {Line[]} fits
  */
-/** @typedef {{name: string, noiseFloor: number, curves: Curve[]}} Channel */
+/** @typedef {{name: string, logBottom: number, curves: Curve[]}} Channel */
 /** @typedef {{name: string, numeric: boolean, of: (curve: Curve) => string|number|null}} Field */
 
 /**
@@ -53,7 +53,7 @@ function element(tag, text, className = "") {
 
 /** @param {number|null} value @returns {string} */
 function brief(value) {
-  return value === null ? "" : Math.abs(value) >= 999.5 ? value.toFixed(0) : value.toPrecision(3);
+  return value === null ? "" : Math.abs(value) >= 999.5 && Math.abs(value) < 1e7 ? value.toFixed(0) : value.toPrecision(3);
 }
 
 /** @param {string|number} a @param {string|number} b @returns {number} */
@@ -70,7 +70,7 @@ function extent() {
     for (const v of c.values) [low, high] = [Math.min(low, v), Math.max(high, v)];
   }
   if (!view.log) return { start, end, low, high: high * 1.04 };
-  low = 10 ** Math.round(Math.log10(Math.max(view.channel.noiseFloor / 5, high / 1e4)));
+  low = view.channel.logBottom;
   return { start, end, low, high: Math.max(high * 1.3, low * 10) };
 }
 
@@ -84,9 +84,10 @@ function rampColour(share) {
 /** Sets the curves' colours, and writes their legend. @param {Field} field */
 function colourBy(field) {
   const values = [...new Set(view.channel.curves.filter((c) => !c.blank).map(field.of))].filter((v) => v !== null).sort(compare);
-  const [low, high] = [values[0], values.at(-1)];
+  const outliers = Math.floor(values.length / 30); // they would leave all the rest one colour
+  const [low, high] = [values[outliers], values.at(-1 - outliers)];
   const rank = new Map(values.map((v, i) => [v, i]));
-  const colour = field.numeric ? (v) => rampColour((v - low) / (high - low || 1)) : (v) => data.palette[rank.get(v) % data.palette.length];
+  const colour = field.numeric ? (v) => rampColour(Math.min(1, Math.max(0, (v - low) / (high - low || 1)))) : (v) => data.palette[rank.get(v) % data.palette.length];
   view.colour = (c) => (c.blank || field.of(c) === null ? missingColour : colour(field.of(c)));
 
   const steps = values.length > 1 ? [0, 0.25, 0.5, 0.75, 1].map((s) => low + s * (high - low)) : values;
