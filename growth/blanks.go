@@ -45,10 +45,11 @@ func (p *plateRun) subtractBlanks(ctx context.Context, blanks []*well) error {
 	}
 	groups := slices.DeleteFunc(byLevel(blanks, mediumGap), func(group []*well) bool { return len(group) < 2 })
 	if p.density && len(groups) > 1 && stats.Median(starts(groups[0]))-stats.Median(starts(groups[1])) > densityDrift {
-		p.notef(curve.Warning, "The blanks lie at several levels, as different media do. Each well got the highest that is not above its own start. To be sure, name each well's medium in a layout column.")
 		upper, lower := p.splitAt(groups[0])
-		among := func(part *plateRun) []*well { return where(part.wells, isSoundBlank) }
-		return cmp.Or(upper.subtractBlanks(ctx, among(upper)), lower.subtractBlanks(ctx, among(lower)))
+		if high, low := where(upper.wells, isSoundBlank), where(lower.wells, isSoundBlank); len(low) > 0 {
+			p.notef(curve.Warning, "The blanks lie at several levels, as different media do. Each well got the highest that is not above its own start. To be sure, name each well's medium in a layout column.")
+			return cmp.Or(upper.subtractBlanks(ctx, high), lower.subtractBlanks(ctx, low))
+		}
 	}
 	level := subtractReference(p.wells, blanks)
 	p.notef(curve.Assumed, "Subtracted the median of %s at each time, about %.3g (%s).", text.Count(len(blanks), "blank"), level, ids(blanks))

@@ -277,6 +277,32 @@ func TestWhatCannotBeKnownIsEmptyWithAReason(t *testing.T) {
 	}
 }
 
+func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
+
+func TestAnyMixtureOfWellsGetsARateOrAReason(t *testing.T) {
+	for seed := range uint64(1500) {
+		rng := rand.New(rand.NewPCG(seed, 9))
+		scale, blanks := pick(rng, 1.0, 1, 1000, -1), pick(rng, 0, 0.25, 0.5)
+		set := synth.Plate(stats.Map(make([]int, 1+rng.IntN(14)), func(int) curve.Series {
+			reader := synth.Reader{Hours: pick(rng, 8.0, 24), Interval: pick(rng, 0.25, 1, 2), Background: pick(rng, -0.05, 0, 0.04, 0.09, 0.2, 0.5), Noise: pick(rng, 0, 0.002, 0.03)}
+			c := synth.Culture{Rate: pick(rng, 0, 2*rng.Float64()), Inoculum: synth.Between(rng, 1e-4, 0.1), Capacity: synth.Between(rng, 0.11, 1.2), Decline: pick(rng, 0.0, 1)}
+			s := reader.Read(rng, c.At)
+			s.Value = stats.Map(s.Value, func(v float64) float64 { return scale * v })
+			return s
+		}))
+		set.Columns = []string{"medium"}
+		for i := range set.Samples {
+			set.Samples[i].Blank, set.Samples[i].Meta["medium"] = rng.Float64() < blanks, pick(rng, "", "a", "b", "c")
+		}
+		ch, traits := analyse(t, set, Correction{}, Options{Method: pick(rng, Window, EasyLinear)})
+		for i, got := range traits {
+			if c := ch.Cultures[i]; math.IsNaN(c.Background+c.Uncertainty+got.Area) || math.IsInf(got.Rate, 0) || got.Rate <= 0 || math.IsNaN(got.Rate) && got.Flags == 0 {
+				t.Fatalf("seed %d, well %d: got %+v after %v", seed, i, got, ch.Notes)
+			}
+		}
+	}
+}
+
 func TestModelsMatchSciPy(t *testing.T) {
 	content, err := os.ReadFile("testdata/scipy.json")
 	if err != nil {

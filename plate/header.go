@@ -2,6 +2,7 @@ package plate
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -130,14 +131,13 @@ func isAside(header string) bool {
 
 // findColumn returns the column with the first of the keys that the header has, or -1.
 func findColumn(header []string, keys ...string) int {
-	for _, key := range keys {
-		for c, name := range header {
-			if text.Key(name) == key {
-				return c
-			}
+	found := -1
+	for c, name := range header {
+		if i := slices.Index(keys, text.Key(name)); i >= 0 {
+			found, keys = c, keys[:i]
 		}
 	}
-	return -1
+	return found
 }
 
 var (

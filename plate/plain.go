@@ -109,15 +109,18 @@ func (t *plainTable) findRows(c *collector) error {
 	skipped, first := 0, ""
 	for row := t.headerRow + 1; row < s.Rows(); row++ {
 		cell := s.Cell(row, t.column)
-		if unit, isUnit := parseStatedUnit(cell); len(t.rows) == 0 && isUnit && !looksLikeTime(cell) {
-			t.unit = unit
-			continue
+		if len(t.rows) == 0 && !looksLikeTime(cell) {
+			if unit, isUnit := parseStatedUnit(cell); isUnit {
+				t.unit = unit
+				continue
+			}
 		}
-		if len(t.rows) > 0 && cell == t.header[t.column] && !slices.Equal(s.Row(row), t.header) {
+		again := cell == t.header[t.column]
+		if len(t.rows) > 0 && again && !slices.Equal(s.Row(row), t.header) {
 			return s.Errorf(row, t.column, "a second table starts here; put each table in a file of its own, or make one tidy table with a channel column")
 		}
 		alone := s.Width(row) <= t.column+1 && len(s.Filled(row)) <= 1
-		words := !looksLikeTime(cell) && !hasNumber(s, row, t.column) || slices.Equal(s.Row(row), t.header)
+		words := !looksLikeTime(cell) && !hasNumber(s, row, t.column) || again
 		switch {
 		case s.Width(row) == 0, alone && looksLikeTime(cell): // a time at which nothing was read
 		case words || row >= s.Rows()-4 && isSummary(s, row) && (!looksLikeTime(cell) || row == s.Rows()-1 && !isSummary(s, row-1)):

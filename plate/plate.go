@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -95,11 +96,6 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 	for _, s := range sheets {
 		if read := f.find(s, o); read != nil {
 			readers, found = append(readers, read), append(found, s)
-		} else if findLayout(s) != nil {
-			c.SpareLayouts = append(c.SpareLayouts, s.Name)
-			c.Notes.Addf(curve.Skipped, "%s holds no curves, and looks like a layout.", s.Source())
-		} else {
-			c.Notes.Addf(curve.Skipped, "%s holds no curves.", s.Source())
 		}
 	}
 	switch {
@@ -108,6 +104,16 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 	case len(found) > 1 && f.plain:
 		return nil, fmt.Errorf("%s: several sheets hold curves (%s), which could be plates, channels or parts of one run; choose one with --sheet",
 			path, text.List(sheetNames(found)))
+	}
+	for _, s := range sheets {
+		switch {
+		case slices.Contains(found, s):
+		case findLayout(s) != nil:
+			c.SpareLayouts = append(c.SpareLayouts, s.Name)
+			c.Notes.Addf(curve.Skipped, "%s holds no curves, and looks like a layout.", s.Source())
+		default:
+			c.Notes.Addf(curve.Skipped, "%s holds no curves.", s.Source())
+		}
 	}
 	for _, read := range readers {
 		if err := read(c); err != nil {

@@ -113,7 +113,7 @@ const maxReadings = 2_000_000
 // Data returns what the page's script draws from.
 func (g *Growth) Data() GrowthData {
 	data := GrowthData{
-		Traits:  []string{"Rate (1/h)", "Doubling time (h)", "Lag (h)", "Yield", fmt.Sprintf("Yield at %g h", g.YieldAt), "Maximum", "Area"},
+		Traits:  []string{"Rate (1/h)", "Doubling time (h)", "Lag (h)", "Yield", fmt.Sprintf("Yield at %g\u00a0h", g.YieldAt), "Maximum", "Area"},
 		Columns: append([]string{}, g.Columns...), Palette: figure.Palette, Ramp: figure.Ramp,
 	}
 	readings := 0
