@@ -37,7 +37,7 @@ var flagTexts = [...]struct{ name, meaning string }{
 	{"drift", "The curve rose slowly in a straight line, as evaporation makes it. To count that as growth, give --min-rise."},
 	{"no_window", "The curve rose, but no run of readings above the noise floor follows an exponential, so it has no rate or lag."},
 	{"rate_imprecise", "The rate's standard error is over 10% of it."},
-	{"background_estimated", "With no blank or sterile well, the background comes from the curve's own shape. If the inoculum was heavy (over about 0.01 OD), rate and lag can be off by a third or more. Give --blank, --inoculum or --background (none, if the readings are already blanked)."},
+	{"background_estimated", "With no blank or sterile well, the background comes from the curve's own shape. Rate and lag can be off by a third or more, above all after a heavy inoculum. Give --blank, --inoculum or --background (none, if the readings are already blanked)."},
 	{"background_sensitive", "The background was inferred, and another fair reading of the data changes the rate by over 25%. Confirm it with --layout, --blank or --background."},
 	{"below_blank", "The well starts below the background. For the rate alone, its own first readings were taken as zero."},
 	{"inoculum_unseen", "The starting density is within the noise, so the lag cannot be told. Give --inoculum, or compare half_rise_h."},
