@@ -28,7 +28,7 @@ type clusterFlags struct {
 }
 
 func (c *clusterFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar(&c.Label, "label", "", "layout `COL` to score the clusters against, and to choose α and N by")
+	flags.StringVar(&c.Label, "label", "", "score the clusters against the layout column `COL`, and choose α and N by it")
 	flags.Var(value{"A", func(s string) error {
 		alpha, ok := parseFinite(s)
 		if c.Alpha = &alpha; !ok || alpha < 0 || alpha > 1 {
@@ -55,27 +55,14 @@ func (a *app) clusterCommand() *cobra.Command {
 		Example: `  auxo cluster plate.xlsx --layout layout.csv -o results
   auxo cluster plate.xlsx --layout layout.csv --label medium
   auxo cluster plate.xlsx --alpha 0.8 --k 3 --window 2h --distances`,
-		Args: needFiles,
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	out := addOut(flags, "clusters")
-	f.input.add(flags, clusterInterval)
-	f.background.add(flags)
-	f.cluster.add(flags)
-	command.RunE = a.action(func(ctx context.Context, paths []string) error {
-		r, err := a.begin(ctx, *out, &f.input, paths)
-		if err != nil {
-			return err
-		}
+	flags := a.analysis(command, "clusters", clusterInterval, &f, func(ctx context.Context, r *run) error {
 		if err := f.cluster.check(r); err != nil {
 			return err
 		}
-		if err := r.clusterCurves(ctx, &f.cluster, &f.background, f.input.interval); err != nil {
-			return err
-		}
-		return r.finish(ctx)
+		return r.clusterCurves(ctx, &f.cluster, &f.background, f.input.interval)
 	})
+	f.cluster.add(flags)
 	return command
 }
 

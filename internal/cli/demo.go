@@ -39,18 +39,20 @@ func (a *app) demo(ctx context.Context, dir string) error {
 	}
 	curves, layout := filepath.Join(dir, inputs[0].Name), filepath.Join(dir, inputs[1].Name)
 	a.printf("Simulated a plate, and ran: auxo analyze %s --layout %s -o %s", quoteArgument(curves), quoteArgument(layout), quoteArgument(dir))
-	r, err := a.analyze(ctx, dir, &analysisFlags{input: inputFlags{layout: layout}}, []string{curves})
-	if err != nil {
-		return err
-	}
-	var errors []float64
-	for i, t := range r.page.Growth.Channels[0].Traits {
-		if rates[i] > 0 && !math.IsNaN(t.Rate) {
-			errors = append(errors, math.Abs(t.Rate/rates[i]-1))
+	f := analysisFlags{input: inputFlags{layout: layout}}
+	return a.analyzeFiles(ctx, dir, &f.input, []string{curves}, func(ctx context.Context, r *run) error {
+		if err := f.analyze(ctx, r); err != nil {
+			return err
 		}
-	}
-	r.summarise("The measured rates differ from the simulated ones by a median of %.1f%%.", 100*stats.Median(errors))
-	return r.finish(ctx)
+		var errors []float64
+		for i, t := range r.page.Growth.Channels[0].Traits {
+			if rates[i] > 0 && !math.IsNaN(t.Rate) {
+				errors = append(errors, math.Abs(t.Rate/rates[i]-1))
+			}
+		}
+		r.summarise("The measured rates differ from the simulated ones by a median of %.1f%%.", 100*stats.Median(errors))
+		return nil
+	})
 }
 
 func writeDemoPlate(w io.Writer, set *curve.Set) error {

@@ -36,9 +36,9 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 		}
 		return nil
 	}}, "time-unit", "unit of times for which the file states none: s, min, h or d")
-	flags.StringVar(&in.TimeColumn, "time-column", "", "the `COL` that holds the times, if its header is unusual")
-	flags.StringSliceVar(&in.ID, "id", nil, "the `COL,...` that together identify a curve in a tidy table")
-	flags.StringVar(&in.Sheet, "sheet", "", "`NAME` of the only worksheet to read")
+	flags.StringVar(&in.TimeColumn, "time-column", "", "take the times from column `COL`, if its header is unusual")
+	flags.StringSliceVar(&in.ID, "id", nil, "identify each curve of a tidy table by the columns `COL,...`")
+	flags.StringVar(&in.Sheet, "sheet", "", "read only the worksheet `NAME`")
 	flags.Var(value{"MARK", func(s string) error {
 		if in.Decimal = map[string]plate.DecimalMark{"point": plate.Point, ".": plate.Point, "comma": plate.Comma, ",": plate.Comma}[s]; in.Decimal == 0 {
 			return errors.New("choose from point, comma")
@@ -49,7 +49,7 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 
 // add takes the help of --interval, whose effect differs by command.
 func (in *inputFlags) add(flags *pflag.FlagSet, interval string) {
-	flags.StringVar(&in.layout, "layout", "", "`FILE` that says what is in each well: a table keyed by well or id, or grids")
+	flags.StringVar(&in.layout, "layout", "", "read what is in each well from `FILE`: a table keyed by well or id, or grids")
 	flags.StringArrayVar(&in.channels, "channel", nil, "use the channel with this `NAME`, or this part of one (repeatable)")
 	flags.Var(conditions(&in.where), "where", "keep only the matching samples (repeatable)")
 	flags.Var(conditions(&in.blank), "blank", "treat the matching samples as blanks too, such as well=H12 (repeatable)")

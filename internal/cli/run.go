@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -26,7 +27,33 @@ import (
 )
 
 func addOut(flags *pflag.FlagSet, command string) *string {
-	return flags.StringP("out", "o", "auxo-"+command, "`DIR` for the results")
+	return flags.StringP("out", "o", "auxo-"+command, "write the results to the folder `DIR`")
+}
+
+// analysis makes a command of work on an experiment: it reads the files, runs the work, and writes
+// what that added to the run. The flags for the work's own options follow the shared ones in the help.
+func (a *app) analysis(command *cobra.Command, name, interval string, f *analysisFlags, work func(context.Context, *run) error) *pflag.FlagSet {
+	flags := command.Flags()
+	flags.SortFlags = false
+	out := addOut(flags, name)
+	f.input.add(flags, interval)
+	f.background.add(flags)
+	command.Args = needFiles
+	command.RunE = a.action(func(ctx context.Context, paths []string) error {
+		return a.analyzeFiles(ctx, *out, &f.input, paths, work)
+	})
+	return flags
+}
+
+func (a *app) analyzeFiles(ctx context.Context, dir string, in *inputFlags, paths []string, work func(context.Context, *run) error) error {
+	r, err := a.begin(ctx, dir, in, paths)
+	if err != nil {
+		return err
+	}
+	if err := work(ctx, r); err != nil {
+		return err
+	}
+	return r.finish(ctx)
 }
 
 // run is an analysis under way. Its stages add to it, and finish writes it all.

@@ -55,25 +55,12 @@ func (a *app) traitsCommand() *cobra.Command {
 		Example: `  auxo traits plate.xlsx --layout layout.csv -o results
   auxo traits plate.xlsx --blank well=H11 --blank well=H12 --fit all
   auxo traits plate.csv --method logistic --background min    # as growthcurver does`,
-		Args: needFiles,
 	}
-	flags := command.Flags()
-	flags.SortFlags = false
-	out := addOut(flags, "traits")
-	f.input.add(flags, thinInterval)
-	f.background.add(flags)
-	f.traits.add(flags, &f.background)
-	command.RunE = a.action(func(ctx context.Context, paths []string) error {
-		r, err := a.begin(ctx, *out, &f.input, paths)
-		if err != nil {
-			return err
-		}
+	flags := a.analysis(command, "traits", thinInterval, &f, func(ctx context.Context, r *run) error {
 		r.thin(f.input.interval)
-		if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
-			return err
-		}
-		return r.finish(ctx)
+		return r.measureTraits(ctx, &f.traits, &f.background)
 	})
+	f.traits.add(flags, &f.background)
 	return command
 }
 

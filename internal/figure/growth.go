@@ -45,7 +45,10 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 			addLine(logarithmic, raise(curve.Series{Time: ends, Value: stats.Map(ends, t.At)}), groupColour(5, 0.8), 1)
 		}
 	}
-	logarithmic.Y.Scale, logarithmic.Y.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+	logarithmic.Y.Scale, logarithmic.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(func(lo, hi float64) []plot.Tick {
+		// Room would be kept for the label of a tick above the axis.
+		return slices.DeleteFunc(plot.LogTicks{Prec: -1}.Ticks(lo, hi), func(t plot.Tick) bool { return t.Value > hi })
+	})
 	logarithmic.Y.Min, logarithmic.Y.Max = bottom, max(highest, 10*bottom, logarithmic.Y.Max)
 	caption := fmt.Sprintf("%d of the %d curves of channel %s. Orange marks the readings that gave each rate; blanks are grey.", len(indices), len(ch.Cultures), ch.Name)
 	return render(name, caption, 280, panels([]*plot.Plot{linear, logarithmic}, 2))
