@@ -111,6 +111,15 @@ type Result struct {
 	distances distances
 }
 
+// Sizes returns the number of samples in each cluster, the first cluster's first.
+func (r *Result) Sizes() []int {
+	sizes := make([]int, r.K)
+	for _, cluster := range r.Clusters {
+		sizes[cluster-1]++
+	}
+	return sizes
+}
+
 // Distance returns the mixed distance between two of the Samples.
 func (r *Result) Distance(i, j int) float64 {
 	if i == j {

@@ -143,9 +143,10 @@ func (p *plateRun) subtractFixed(level float64) {
 		gap := min(0, w.raw.start.value-level)
 		return max(0, gap*gap-4*w.raw.start.se*w.raw.start.se)
 	})
+	scatter := math.Sqrt(2 * stats.Mean(below))
 	for _, w := range p.wells {
 		w.subtractLevel(level)
-		w.Uncertainty = math.Sqrt(2 * stats.Mean(below))
+		w.Uncertainty = scatter
 	}
 }
 

@@ -62,6 +62,7 @@ func (p *plateRun) subtractBlanks(ctx context.Context, blanks []*well) error {
 func isSoundBlank(w *well) bool { return w.Sample.Blank && w.flags&BlankGrew == 0 }
 
 func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks []*well) error {
+	usual := p.blankedStart(column, blanks)
 	for _, value := range curve.Levels(stats.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] })) {
 		part := p.part(func(w *well) bool { return w.Sample.Meta[column] == value })
 		part.label += fmt.Sprintf("%s %s: ", column, value)
@@ -70,7 +71,7 @@ func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks [
 			part.notef(curve.Assumed, "Subtracted the median of its own blanks, about %.3g (%s).", level, ids(own))
 			continue
 		}
-		if p.Background != Auto || !p.startsApart(part.wells, column, blanks) {
+		if p.Background != Auto || !p.startsApart(part.wells, usual) {
 			continue
 		}
 		part.notef(curve.Warning, "It has no blank of its own, and starts unlike the wells that have, so its background was estimated.")
@@ -85,21 +86,20 @@ func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks [
 	return nil
 }
 
-// withOwnBlanks returns the cultures whose value in a column some blank shares.
-func (p *plateRun) withOwnBlanks(column string, blanks []*well) []*well {
+// blankedStart returns the median start of the cultures whose value in a column some blank shares,
+// or NaN if there are none.
+func (p *plateRun) blankedStart(column string, blanks []*well) float64 {
 	shared := map[string]bool{}
 	for _, w := range blanks {
 		shared[w.Sample.Meta[column]] = true
 	}
-	return where(p.wells, func(w *well) bool {
+	return stats.Median(starts(where(p.wells, func(w *well) bool {
 		return !w.Sample.Blank && w.Sample.Meta[column] != "" && shared[w.Sample.Meta[column]]
-	})
+	})))
 }
 
-// startsApart reports whether the wells start too far from the cultures with their own blanks to be
-// in the same medium.
-func (p *plateRun) startsApart(wells []*well, column string, blanks []*well) bool {
-	usual := stats.Median(starts(p.withOwnBlanks(column, blanks)))
+// startsApart reports whether the wells start too far from the usual level to be in the same medium.
+func (p *plateRun) startsApart(wells []*well, usual float64) bool {
 	return p.density && math.Abs(stats.Median(starts(wells))-usual) > max(densityDrift, mediumGap*usual)
 }
 
@@ -108,7 +108,8 @@ func (p *plateRun) startsApart(wells []*well, column string, blanks []*well) boo
 func (p *plateRun) blankColumn(blanks []*well) string {
 	best, leastSpread, lacking := "", math.Inf(1), ""
 	for _, column := range p.columns {
-		if len(p.withOwnBlanks(column, blanks)) == 0 {
+		usual := p.blankedStart(column, blanks)
+		if math.IsNaN(usual) {
 			continue
 		}
 		groups, others := map[string][]float64{}, map[string][]*well{}
@@ -121,13 +122,17 @@ func (p *plateRun) blankColumn(blanks []*well) string {
 			}
 		}
 		for _, wells := range others {
-			if lacking == "" && len(wells) >= 2 && p.startsApart(wells, column, blanks) {
+			if lacking == "" && len(wells) >= 2 && p.startsApart(wells, usual) {
 				lacking = column
 			}
 		}
-		squares := 0.0
+		means, squares := map[string]float64{}, 0.0
+		for value, levels := range groups {
+			means[value] = stats.Mean(levels)
+		}
 		for _, w := range blanks {
-			squares += math.Pow(w.raw.start.value-stats.Mean(groups[w.Sample.Meta[column]]), 2)
+			off := w.raw.start.value - means[w.Sample.Meta[column]]
+			squares += off * off
 		}
 		// With one blank to a group, nothing measures their scatter; a few percent is usual.
 		within := 0.03 * math.Abs(stats.Median(starts(blanks)))

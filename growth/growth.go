@@ -101,5 +101,5 @@ func inDensityUnits(samples []curve.Sample, channel string) bool {
 			peaks = append(peaks, slices.Max(values))
 		}
 	}
-	return stats.Quantile(peaks, 0.5) <= maxDensity
+	return stats.Median(peaks) <= maxDensity
 }

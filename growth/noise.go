@@ -99,12 +99,12 @@ func (p *plateRun) measureNoise(ctx context.Context) error {
 
 // relativeNoise returns a reading's error as a share of the density, and at least 1%. Noise zigzags,
 // whereas the bends of a sparsely read curve keep to one side.
-func relativeNoise(p profile, noise float64) float64 {
+func (w windows) relativeNoise(noise float64) float64 {
 	const least, most = 0.01, 0.3
 	var dense []float64
 	zigzags := 0
-	for i, r := range residuals(p.Time, stats.Map(p.Value, math.Log)) {
-		if slices.Min(p.Value[i:i+3]) > 100*noise {
+	for i, r := range residuals(w.Time, w.logs) {
+		if slices.Min(w.Value[i:i+3]) > 100*noise {
 			if dense = append(dense, r); len(dense) > 1 && r*dense[len(dense)-2] < 0 {
 				zigzags++
 			}

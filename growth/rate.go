@@ -58,7 +58,7 @@ func steepest(p profile, noise, floor float64) (Tangent, bool) {
 	lowest := max(floor, slices.Min(p.smooth))
 	w := windows{profile: p, fold: min(2, math.Sqrt(slices.Max(p.smooth)/lowest)), floor: floor}
 	w.logs = stats.Map(p.Value, math.Log)
-	share := relativeNoise(p, noise)
+	share := w.relativeNoise(noise)
 	w.weights = stats.Map(p.smooth, func(v float64) float64 { return 1 / (noise*noise/(v*v) + share*share) })
 	var best Tangent
 	for _, precision := range []float64{0.04, 0.08, 0.16} {

@@ -34,12 +34,13 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 		described.Samples[i].Meta = map[string]string{}
 		maps.Copy(described.Samples[i].Meta, sample.Meta)
 	}
+	numbers := table.NewNumbers(l.sheet, 0, 0)
 	for column, name := range l.Columns {
 		if name == "" || slices.Contains(m.keys, column) || slices.Contains(l.position, column) {
 			continue
 		}
 		described.Columns = union(described.Columns, []string{name})
-		for i, value := range l.unify(m.entries, column, &notes) {
+		for i, value := range l.unify(m.entries, column, numbers, &notes) {
 			if sample := &described.Samples[i]; value != "" {
 				sample.Meta[name] = value
 				sample.Blank = sample.Blank || marksBlank(name, value)
@@ -79,17 +80,17 @@ func (l *Layout) label(e entry) string {
 
 // unify returns a column's values with one spelling for each. A rare way of capitalising a value is
 // a slip; two common ones, such as the genotypes AA and Aa, may differ on purpose.
-func (l *Layout) unify(entries []*entry, column int, notes *curve.Notes) []string {
+func (l *Layout) unify(entries []*entry, column int, numbers table.Numbers, notes *curve.Notes) []string {
 	values := make([]string, len(entries))
 	counts := map[string]int{}
 	for i, e := range entries {
-		if e != nil && (!table.Missing(e.value(column)) || isSign(e.value(column))) {
+		if e != nil && !undescribed(e.value(column)) {
 			values[i] = e.value(column)
 			counts[values[i]]++
 		}
 	}
 	levels := curve.Levels(values)
-	usual, spelled := map[string]string{}, l.plainNumbers(levels)
+	usual, spelled := map[string]string{}, plainNumbers(levels, numbers)
 	for _, level := range levels {
 		if lower := strings.ToLower(level); counts[level] > counts[usual[lower]] {
 			usual[lower] = level
@@ -117,8 +118,8 @@ func (l *Layout) unify(entries []*entry, column int, notes *curve.Notes) []strin
 
 // plainNumbers respells values such as 0,5 and 1,250.5 in a column of numbers. Where that would make
 // two values one, as with 1,1 and 1,10, they are names.
-func (l *Layout) plainNumbers(levels []string) map[string]string {
-	numbers, spelled := table.NewNumbers(l.sheet, 0, 0), map[string]string{}
+func plainNumbers(levels []string, numbers table.Numbers) map[string]string {
+	spelled := map[string]string{}
 	for _, level := range levels {
 		if number, err := numbers.Parse(level); err == nil && strings.ContainsAny(level, ", ") {
 			spelled[level] = table.Format(number, 15)

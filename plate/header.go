@@ -147,6 +147,22 @@ var (
 	nameKeys = []string{"sampleid", "curveid", "sample", "samplename", "curve", "variable", "name", "flask", "tube"}
 )
 
+func idColumn(header []string) int {
+	return findColumn(header, slices.Concat([]string{"id"}, wellKeys, nameKeys)...)
+}
+
+func matchesKey(pattern *regexp.Regexp) func(string) bool {
+	return func(name string) bool { return pattern.MatchString(text.Key(name)) }
+}
+
+// checkHeader refuses a header that has one name twice.
+func checkHeader(s *table.Sheet, row int, header []string) error {
+	if name := repeated(header); name != "" {
+		return s.Errorf(row, slices.Index(header, name), "two columns are called %q; rename one", name)
+	}
+	return nil
+}
+
 // hasNumber reports whether any of a row's cells, bar one column, is a number.
 func hasNumber(s *table.Sheet, row, except int) bool {
 	for c := range s.Width(row) {

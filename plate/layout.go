@@ -102,8 +102,8 @@ func rowColumn(header []string) int {
 
 func readLayoutTable(s *table.Sheet, headerRow int) (*Layout, error) {
 	header := s.Row(headerRow)
-	if name := repeated(header); name != "" {
-		return nil, s.Errorf(headerRow, slices.Index(header, name), "two columns are called %q; rename one", name)
+	if err := checkHeader(s, headerRow, header); err != nil {
+		return nil, err
 	}
 	l := &Layout{
 		Format: "layout table", Columns: header, sheet: s,
@@ -131,5 +131,5 @@ func readLayoutTable(s *table.Sheet, headerRow int) (*Layout, error) {
 	return l, nil
 }
 
-// isSign reports whether a cell is the "-" of a column of + and -, which is no missing value.
-func isSign(cell string) bool { return cell == "-" }
+// undescribed reports whether a layout's cell has no value. The "-" of a column of + and - is one.
+func undescribed(cell string) bool { return table.Missing(cell) && cell != "-" }

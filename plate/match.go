@@ -38,9 +38,10 @@ func (l *Layout) bestMatch(set *curve.Set) (match, error) {
 		}
 	}
 	matchers = slices.Concat(matchers, byName(l.id, strings.Clone), byName(l.id, foldName), byName(l.well, foldName))
+	plates := l.plateMap(set)
 	var best match
 	for _, by := range matchers {
-		if m := l.match(set, by); m.count > best.count || m.count == best.count && best.err != nil && m.err == nil {
+		if m := l.match(set, plates, by); m.count > best.count || m.count == best.count && best.err != nil && m.err == nil {
 			best = m
 		}
 	}
@@ -60,9 +61,8 @@ func foldName(name string) string {
 	return strings.ToLower(keyOf("", strings.TrimSuffix(name, ".0"), true).name)
 }
 
-func (l *Layout) match(set *curve.Set, by matcher) match {
+func (l *Layout) match(set *curve.Set, plates map[string]string, by matcher) match {
 	m := match{entries: make([]*entry, len(set.Samples)), keys: []int{by.column}}
-	plates := l.plateMap(set)
 	if plates != nil {
 		m.keys = append(m.keys, l.plate)
 	}

@@ -1,7 +1,6 @@
 package plate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,17 +25,13 @@ type tidyCurve struct {
 	at                   []int
 }
 
-func idColumn(header []string) int {
-	return findColumn(header, slices.Concat([]string{"id"}, wellKeys, nameKeys)...)
-}
-
-func matchesKey(pattern *regexp.Regexp) func(string) bool {
-	return func(name string) bool { return pattern.MatchString(text.Key(name)) }
+func countDistinct(times []float64) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(times))))
 }
 
 func (t *plainTable) isTidy(o Options) bool {
-	distinct := slices.Compact(slices.Sorted(slices.Values(t.hours)))
-	repeats := len(distinct) < len(t.hours)
+	distinct := countDistinct(t.hours)
+	repeats := distinct < len(t.hours)
 	valued := slices.ContainsFunc(t.header, matchesKey(valueHeader)) || slices.ContainsFunc(t.header, matchesKey(channelHeader))
 	id := idColumn(t.header)
 	// Curves read one after another have no time in common, but their names still repeat.
@@ -45,7 +40,7 @@ func (t *plainTable) isTidy(o Options) bool {
 		return len(levels) > 1 && 2*len(levels) <= len(t.rows) && !slices.ContainsFunc(levels, func(name string) bool { return table.Numeric(name) && strings.ContainsAny(name, ".,") })
 	}
 	culture := slices.IndexFunc(t.header, matchesKey(cultureHeader))
-	return len(o.ID) > 0 || id >= 0 && (valued || repeats || grouped(id)) || valued && 2*len(distinct) <= len(t.hours) || culture >= 0 && grouped(culture)
+	return len(o.ID) > 0 || id >= 0 && (valued || repeats || grouped(id)) || valued && 2*distinct <= len(t.hours) || culture >= 0 && grouped(culture)
 }
 
 func (t *plainTable) readTidy(c *collector) error {
@@ -66,8 +61,8 @@ func (t *plainTable) readTidy(c *collector) error {
 func (t *tidyTable) cell(i, column int) string { return t.sheet.Cell(t.rows[i], column) }
 
 func (t *tidyTable) findIDs(c *collector) error {
-	if name := repeated(t.header); name != "" {
-		return t.sheet.Errorf(t.headerRow, slices.Index(t.header, name), "two columns are called %q; rename one", name)
+	if err := checkHeader(t.sheet, t.headerRow, t.header); err != nil {
+		return err
 	}
 	for _, name := range c.options.ID {
 		column := text.Find(t.header, name)
@@ -146,7 +141,7 @@ func (t *tidyTable) mergeCases() {
 			return false
 		}
 		both := slices.Concat(kept.at, next.at)
-		if times := stats.Map(both, func(i int) float64 { return t.hours[i] }); len(slices.Compact(slices.Sorted(slices.Values(times)))) < len(both) {
+		if countDistinct(t.timesAt(both)) < len(both) {
 			return false
 		}
 		if len(next.at) > len(kept.at) {
@@ -203,7 +198,7 @@ func (t *tidyTable) sortColumns(c *collector) (values, meta []int) {
 func (t *tidyTable) describe(tc *tidyCurve, column int) (value string, only bool) {
 	for _, i := range tc.at {
 		switch cell := t.cell(i, column); {
-		case table.Missing(cell) && !isSign(cell) || strings.EqualFold(cell, value):
+		case undescribed(cell) || strings.EqualFold(cell, value):
 		case value == "":
 			value = strings.Clone(cell)
 		default:

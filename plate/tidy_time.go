@@ -42,14 +42,14 @@ func (t *tidyTable) order(c *collector) error {
 	return nil
 }
 
-func (t *tidyTable) timesOf(tc *tidyCurve) []float64 {
-	return stats.Map(tc.at, func(i int) float64 { return t.hours[i] })
+func (t *tidyTable) timesAt(rows []int) []float64 {
+	return stats.Map(rows, func(i int) float64 { return t.hours[i] })
 }
 
 // passMidnight unwraps times of day. A clock that starts near 0:00 and returns there is more likely
 // a second curve of the same name.
 func (t *tidyTable) passMidnight(c *collector, tc *tidyCurve) {
-	if hours := t.timesOf(tc); hours[0] >= 1 {
+	if hours := t.timesAt(tc.at); hours[0] >= 1 {
 		t.unwrapMidnight(c, hours)
 		for j, i := range tc.at {
 			t.hours[i] = hours[j]
@@ -60,7 +60,7 @@ func (t *tidyTable) passMidnight(c *collector, tc *tidyCurve) {
 // startAtZero counts dates and times of day from the first reading of each run: of the samples of
 // one plate whose readings overlap in time, directly or through others.
 func (t *tidyTable) startAtZero(c *collector) {
-	if !t.startsLate(slices.Min(t.hours), curve.Series{Time: t.timesOf(t.curves[0])}.Interval()) {
+	if !t.startsLate(slices.Min(t.hours), curve.Series{Time: t.timesAt(t.curves[0].at)}.Interval()) {
 		return
 	}
 	type span struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -125,11 +126,7 @@ func (r *run) clusterCurves(ctx context.Context, c *clusterFlags, background *ba
 }
 
 func (r *run) summariseClusters(c *cluster.Result) {
-	sizes := make([]int, c.K)
-	for _, number := range c.Clusters {
-		sizes[number-1]++
-	}
-	r.summarise("%d curves form N = %d clusters at α = %g (sizes %s; silhouette %.2f).", len(c.Samples), c.K, c.Alpha, text.List(stats.Map(sizes, func(n int) string { return fmt.Sprint(n) })), c.Silhouette)
+	r.summarise("%d curves form N = %d clusters at α = %g (sizes %s; silhouette %.2f).", len(c.Samples), c.K, c.Alpha, text.List(stats.Map(c.Sizes(), strconv.Itoa)), c.Silhouette)
 	if a := c.Agreement; a != nil {
 		tuned := ""
 		if c.Tuned {

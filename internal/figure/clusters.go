@@ -54,9 +54,9 @@ func Dendrogram(r *cluster.Result) Figure {
 		p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = -1, -0.5
 	} else {
 		start := 0
-		for c, members := range membersOf(r) {
-			ticks = append(ticks, plot.Tick{Value: float64(start) + float64(len(members)-1)/2, Label: strconv.Itoa(c + 1)})
-			start += len(members)
+		for c, size := range r.Sizes() {
+			ticks = append(ticks, plot.Tick{Value: float64(start) + float64(size-1)/2, Label: strconv.Itoa(c + 1)})
+			start += size
 		}
 		p.X.Label.Text = "Cluster"
 	}

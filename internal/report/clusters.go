@@ -25,11 +25,8 @@ type ClusterRow struct {
 // Rows returns a row for each cluster.
 func (c *Clusters) Rows() []ClusterRow {
 	rows := make([]ClusterRow, c.K)
-	for i := range rows {
-		rows[i] = ClusterRow{Number: i + 1, Colour: template.CSS(figure.Palette[i%len(figure.Palette)])}
-	}
-	for _, number := range c.Clusters {
-		rows[number-1].Size++
+	for i, size := range c.Sizes() {
+		rows[i] = ClusterRow{Number: i + 1, Size: size, Colour: template.CSS(figure.Palette[i%len(figure.Palette)])}
 	}
 	for _, s := range c.Stability {
 		for i := 0; s.K == c.K && i < c.K; i++ {
