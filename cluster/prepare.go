@@ -1,10 +1,9 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -57,7 +56,7 @@ func (f *fit) prepare(set *curve.Set) (*curve.Set, float64, error) {
 	if err := keep(func(s curve.Series) bool { _, points := grid.Span(s); return points >= minPoints }); err != nil {
 		return nil, 0, err
 	}
-	floor := f.floor(series())
+	floor := cmp.Or(f.Options.Floor, curve.DefaultFloor(series(), f.Options.LeastFloor))
 	for _, sample := range set.Samples {
 		s := sample.Series[channel]
 		if _, points := grid.Span(s); points > maxPoints {
@@ -81,17 +80,6 @@ func (f *fit) prepare(set *curve.Set) (*curve.Set, float64, error) {
 		f.Notes.Addf(curve.Warning, "Clustered without their readings past the detector's range: %s.", text.List(overflowed))
 	}
 	return set, grid.Step, nil
-}
-
-// floor keeps the logarithm from magnifying what differs between wells before growth shows.
-// Rounding it keeps a few curves more or less from changing every distance.
-func (f *fit) floor(all []curve.Series) float64 {
-	if f.Options.Floor > 0 {
-		return f.Options.Floor
-	}
-	peak := stats.Quantile(stats.Map(all, func(s curve.Series) float64 { return slices.Max(s.Value) }), 0.9)
-	floor, _ := strconv.ParseFloat(strconv.FormatFloat(max(0.02*peak, f.Options.LeastFloor, math.SmallestNonzeroFloat32), 'e', 0, 64), 64)
-	return floor
 }
 
 func (f *fit) notePreparation(channel string, all []curve.Series, step, floor float64) {

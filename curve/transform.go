@@ -2,6 +2,8 @@ package curve
 
 import (
 	"math"
+	"slices"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/internal/stats"
 )
@@ -35,4 +37,13 @@ func (t Transform) Apply(s Series, floor float64) Series {
 	case Raw:
 	}
 	return s
+}
+
+// DefaultFloor returns a floor for Log: 2% of a high-yielding curve's peak, and no less than least.
+// It keeps the logarithm from magnifying what differs between wells before growth shows. It is
+// rounded to one digit, so that a few curves more or less change nothing. No series may be empty.
+func DefaultFloor(all []Series, least float64) float64 {
+	peak := stats.Quantile(stats.Map(all, func(s Series) float64 { return slices.Max(s.Value) }), 0.9)
+	floor, _ := strconv.ParseFloat(strconv.FormatFloat(max(0.02*peak, least, math.SmallestNonzeroFloat32), 'e', 0, 64), 64)
+	return floor
 }

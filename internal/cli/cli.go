@@ -55,7 +55,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "auxo",
-		Short: "From a plate reader's file to growth traits, clusters and a report",
+		Short: "From a plate reader's file to growth traits, clusters, classifiers and a report",
 		Example: `  auxo demo
   auxo analyze plate.xlsx --layout layout.csv -o results`,
 		Version:       version(),
@@ -66,7 +66,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.VarP(integer(&a.workers, 0, 1<<16), "jobs", "j", "cores to use (default all); the results do not depend on it")
 	flags.Uint64Var(&a.seed, "seed", 1, "seed of every random choice")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
-	root.AddCommand(a.analyzeCommand(), a.traitsCommand(), a.clusterCommand(), a.inspectCommand(), a.convertCommand(), a.demoCommand())
+	root.AddCommand(a.analyzeCommand(), a.traitsCommand(), a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.predictCommand(),
+		a.inspectCommand(), a.convertCommand(), a.demoCommand())
 	return root
 }
 

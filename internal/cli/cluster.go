@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,8 +39,6 @@ func (c *clusterFlags) add(flags *pflag.FlagSet) {
 		return nil
 	}}, "alpha", "weight of DDTW against DTW, from 0 to 1 (default by --label, or else a scale-free mix)")
 	flags.Var(integer(&c.K, 2, cluster.MaxK), "k", "number of clusters (default by --label, or else by stability); with --alpha, no sweep runs")
-	flags.Var(choice(&c.Transform, curve.Log, curve.Raw, curve.Derivative), "transform", "scale on which curves are clustered: log, raw or derivative (default log)")
-	flags.Var(positive(&c.Floor), "floor", "raise lower readings to this before the log (default 2% of the peak)")
 	flags.Var(choice(&c.Cost, cluster.Absolute, cluster.Squared), "cost", "local cost of DTW: absolute or squared (default absolute)")
 	flags.Var(hours(&c.Window), "window", "the most that warping may shift a curve, such as 2h (default no limit)")
 	flags.BoolVar(&c.distances, "distances", false, "write the distance between every two curves to distances.csv")
@@ -61,8 +60,9 @@ func (a *app) clusterCommand() *cobra.Command {
 		if err := f.cluster.check(r); err != nil {
 			return err
 		}
-		return r.clusterCurves(ctx, &f.cluster, &f.background, f.input.interval)
+		return r.clusterCurves(ctx, &f)
 	})
+	f.scale.add(flags, "log")
 	f.cluster.add(flags)
 	return command
 }
@@ -89,13 +89,15 @@ type clusterRecord struct {
 	Tuned   bool    `json:"tuned_on_label"`
 }
 
-func (r *run) clusterCurves(ctx context.Context, c *clusterFlags, background *backgroundFlags, interval float64) error {
+func (r *run) clusterCurves(ctx context.Context, f *analysisFlags) error {
+	o := f.cluster.Options
+	o.Transform, o.Floor, o.Interval = *cmp.Or(f.scale.transform, new(curve.Log)), f.scale.floor, f.input.interval
 	channels := r.growthChannels()
 	if len(channels) > 1 {
 		r.notes.Addf(curve.Assumed, "Clustering uses one channel, %s. Choose another with --channel.", channels[0])
 	}
-	how := background.Correction
-	if how.Background == growth.Auto && c.Transform != curve.Log { // only the logarithm needs to know where zero is
+	how := f.background.Correction
+	if how.Background == growth.Auto && o.Transform != curve.Log { // only the logarithm needs to know where zero is
 		how = blanksOnly
 	}
 	ch, err := r.correct(ctx, channels[0], how)
@@ -107,20 +109,18 @@ func (r *run) clusterCurves(ctx context.Context, c *clusterFlags, background *ba
 	}
 	progress := r.newProgress()
 	defer progress.clear()
-	o := c.Options
-	o.LeastFloor, o.Interval, o.Seed, o.Workers, o.Progress = ch.NoiseFloor(), interval, r.seed, r.workers, progress.stage
+	o.LeastFloor, o.Seed, o.Workers, o.Progress = ch.NoiseFloor(), r.seed, r.workers, progress.stage
 	result, err := cluster.Fit(ctx, ch.Set(r.selected.Columns), o)
 	if err != nil {
-		return fmt.Errorf("%s: %w", r.page.Title, err)
+		return r.failed(err)
 	}
 	r.notes.Add(result.Notes...)
 	r.summariseClusters(result)
 	r.record.Clusters = &clusterRecord{ch.Name, result.Alpha, result.K, result.Label, result.Tuned}
-	r.addClusterTables(result, c.distances)
+	r.addClusterTables(result, f.cluster.distances)
 	r.lap("cluster")
 
-	name := text.Short(ch.Name)
-	r.drawClusters(result, map[curve.Transform]string{curve.Log: "ln(" + name + ")", curve.Raw: name, curve.Derivative: name + " per hour"}[o.Transform])
+	r.drawClusters(result, figure.ScaleLabel(ch.Name, o.Transform))
 	r.lap("figures")
 	return nil
 }

@@ -33,16 +33,22 @@ func addOut(flags *pflag.FlagSet, command string) *string {
 // analysis makes a command of work on an experiment: it reads the files, runs the work, and writes
 // what that added to the run. The flags for the work's own options follow the shared ones in the help.
 func (a *app) analysis(command *cobra.Command, name, interval string, f *analysisFlags, work func(context.Context, *run) error) *pflag.FlagSet {
+	out := f.addShared(command, name, interval)
+	command.Args = needFiles
+	command.RunE = a.action(func(ctx context.Context, paths []string) error {
+		return a.analyzeFiles(ctx, *out, &f.input, paths, work)
+	})
+	return command.Flags()
+}
+
+// addShared adds the flags of every analysis, and returns the folder for its results.
+func (f *analysisFlags) addShared(command *cobra.Command, name, interval string) *string {
 	flags := command.Flags()
 	flags.SortFlags = false
 	out := addOut(flags, name)
 	f.input.add(flags, interval)
 	f.background.add(flags)
-	command.Args = needFiles
-	command.RunE = a.action(func(ctx context.Context, paths []string) error {
-		return a.analyzeFiles(ctx, *out, &f.input, paths, work)
-	})
-	return flags
+	return out
 }
 
 func (a *app) analyzeFiles(ctx context.Context, dir string, in *inputFlags, paths []string, work func(context.Context, *run) error) error {
@@ -71,16 +77,18 @@ type run struct {
 
 // record is run.json.
 type record struct {
-	Version   string             `json:"version"`
-	Arguments []string           `json:"arguments"`
-	Inputs    []source           `json:"inputs"`
-	Seed      uint64             `json:"seed"`
-	Kernel    string             `json:"kernel"`
-	Started   time.Time          `json:"started"`
-	Timings   map[string]float64 `json:"timings_s"`
-	Clusters  *clusterRecord     `json:"clusters,omitempty"`
-	Notes     []noteRecord       `json:"notes"`
-	Outputs   []string           `json:"outputs"`
+	Version    string             `json:"version"`
+	Arguments  []string           `json:"arguments"`
+	Inputs     []source           `json:"inputs"`
+	Seed       uint64             `json:"seed"`
+	Kernel     string             `json:"kernel"`
+	Started    time.Time          `json:"started"`
+	Timings    map[string]float64 `json:"timings_s"`
+	Clusters   *clusterRecord     `json:"clusters,omitempty"`
+	Embedding  *embeddingRecord   `json:"embedding,omitempty"`
+	Classifier *classifierRecord  `json:"classifier,omitempty"`
+	Notes      []noteRecord       `json:"notes"`
+	Outputs    []string           `json:"outputs"`
 }
 
 type noteRecord struct {
@@ -108,11 +116,9 @@ func (a *app) begin(ctx context.Context, dir string, in *inputFlags, paths []str
 	if r.experiment, err = in.load(ctx, paths); err != nil {
 		return nil, err
 	}
-	r.record.Inputs = r.sources
 	r.page = report.Page{
 		Title: text.List(stats.Map(paths, filepath.Base)), Version: version(),
 		Command: "auxo " + strings.Join(stats.Map(a.args, quoteArgument), " "),
-		Read:    stats.Map(r.sources, func(s source) string { return s.Path + ": " + s.about + "." }),
 	}
 	if len(paths) == 1 {
 		r.summarise("Read %s.", r.sources[0].about)
@@ -135,6 +141,9 @@ func quoteArgument(arg string) string {
 func (r *run) summarise(format string, args ...any) {
 	r.page.Summary = append(r.page.Summary, fmt.Sprintf(format, args...))
 }
+
+// failed names the inputs in an error that is about their content.
+func (r *run) failed(err error) error { return fmt.Errorf("%s: %w", r.page.Title, err) }
 
 // lap gives the time since the last lap to a stage.
 func (r *run) lap(stage string) {
@@ -169,6 +178,7 @@ func (r *run) finish(ctx context.Context) error {
 	if stale := r.staleFiles(filepath.Join(r.dir, recordName)); len(stale) > 0 {
 		r.notes.Addf(curve.Warning, "%s also holds an earlier run's %s, which this run did not make.", r.dir, text.List(stale))
 	}
+	r.page.Read, r.record.Inputs = stats.Map(r.sources, func(s source) string { return s.Path + ": " + s.about + "." }), r.sources
 	r.page.Notes, r.record.Notes = r.notes, noteRecords(r.notes)
 	r.add(recordName, func(w io.Writer) error {
 		r.lap("write")

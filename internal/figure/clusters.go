@@ -3,7 +3,6 @@ package figure
 import (
 	"fmt"
 	"image/color"
-	"math"
 	"slices"
 	"strconv"
 
@@ -50,8 +49,8 @@ func Dendrogram(r *cluster.Result) Figure {
 		for position, leaf := range tree.Order {
 			ticks = append(ticks, plot.Tick{Value: float64(position), Label: text.Short(r.Samples[leaf].ID)})
 		}
-		p.X.Tick.Label.Font.Size, p.X.Tick.Label.Rotation = 6.5, math.Pi/2
-		p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = -1, -0.5
+		p.X.Tick.Label.Font.Size = 6.5
+		turnLabels(&p.X)
 	} else {
 		start := 0
 		for c, size := range r.Sizes() {
@@ -81,7 +80,7 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 	whole := plot.New()
 	for c, members := range clusters {
 		p := newPlot(fmt.Sprintf("Cluster %d (%s)", c+1, text.Count(len(members), "curve")), "Time (h)", label)
-		for _, s := range spaced(members, perPanel) {
+		for _, s := range stats.Spaced(members, perPanel) {
 			addLine(p, s, groupColour(c, 0.4), 0.6)
 		}
 		addLine(p, medianCurve(members), ink, 1.4)
@@ -105,9 +104,9 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 
 // medianCurve covers the times that at least half the members reach.
 func medianCurve(members []curve.Series) curve.Series {
-	members = spaced(members, 501)
+	members = stats.Spaced(members, 501)
 	var median curve.Series
-	for _, t := range spaced(slices.MaxFunc(members, func(a, b curve.Series) int { return a.Len() - b.Len() }).Time, 200) {
+	for _, t := range stats.Spaced(slices.MaxFunc(members, func(a, b curve.Series) int { return a.Len() - b.Len() }).Time, 200) {
 		var values []float64
 		for _, s := range members {
 			if t >= s.Time[0]-1e-9 && t <= s.End()+1e-9 {

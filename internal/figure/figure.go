@@ -15,6 +15,9 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // Figure is a finished picture.
@@ -53,6 +56,11 @@ func newPlot(title, x, y string) *plot.Plot {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Tick.Marker = sans(11), sans(9), roundTicks{}
 	}
 	return p
+}
+
+// turnLabels stands an axis's labels on end.
+func turnLabels(axis *plot.Axis) {
+	axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
 }
 
 // roundTicks marks an axis at 1, 2 or 5 times a power of ten.
@@ -94,6 +102,40 @@ func addSegments(p *plot.Plot, x, y []float64, colour color.Color, width vg.Leng
 	return addLine(p, curve.Series{Time: x, Value: y}, colour, width)
 }
 
+func addDots(p *plot.Plot, at plotter.XYs, colour color.Color, radius vg.Length) *plotter.Scatter {
+	dots := &plotter.Scatter{XYs: at, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: draw.CircleGlyph{}}}
+	p.Add(dots)
+	return dots
+}
+
+// addEstimates joins scores with a line, and draws their intervals.
+func addEstimates(p *plot.Plot, x []float64, scores []learn.Estimate, colour color.Color) *plotter.Line {
+	for i, s := range scores {
+		addSegments(p, []float64{x[i], x[i]}, []float64{s.Low, s.High}, colour, 0.8)
+	}
+	line := addSegments(p, x, stats.Map(scores, func(s learn.Estimate) float64 { return s.Value }), colour, 1.4)
+	addDots(p, line.XYs, colour, 2.5)
+	return line
+}
+
+// markDimensions labels an axis on which the dimensions lie at their logarithms, and returns those.
+func markDimensions(axis *plot.Axis, dims []int) []float64 {
+	at := stats.Map(dims, func(dim int) float64 { return math.Log(float64(dim)) })
+	axis.Min, axis.Max = at[0]-0.25, at[len(at)-1]+0.25
+	axis.Tick.Marker = plot.ConstantTicks(stats.Map(stats.Indices(len(dims)), func(i int) plot.Tick { return plot.Tick{Value: at[i], Label: strconv.Itoa(dims[i])} }))
+	return at
+}
+
+// beside paints a figure with a legend to its right, where it covers no data.
+func beside(paint func(draw.Canvas), legend plot.Legend) func(draw.Canvas) {
+	legend.Top, legend.Left, legend.TextStyle.Font, legend.Padding = true, true, sans(10), 2
+	return func(c draw.Canvas) {
+		width := min(c.Size().X/3, legend.Rectangle(c).Size().X)
+		paint(draw.Crop(c, 0, -width-14, 0, 0))
+		legend.Draw(draw.Crop(c, c.Size().X-width, 0, 0, -16))
+	}
+}
+
 // addMark rings a point.
 func addMark(p *plot.Plot, x, y float64) {
 	for _, radius := range []vg.Length{4.5, 5, 5.5} {
@@ -125,14 +167,8 @@ func panels(plots []*plot.Plot, columns int) func(draw.Canvas) {
 	}
 }
 
-// spaced returns at most n of the items, evenly spread.
-func spaced[T any](items []T, n int) []T {
-	if len(items) <= n {
-		return items
-	}
-	some := make([]T, n)
-	for i := range some {
-		some[i] = items[i*len(items)/n]
-	}
-	return some
+// ScaleLabel names a channel's values under a transform.
+func ScaleLabel(channel string, t curve.Transform) string {
+	name := text.Short(channel)
+	return [...]string{curve.Log: "ln(" + name + ")", curve.Raw: name, curve.Derivative: name + " per hour"}[t]
 }

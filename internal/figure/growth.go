@@ -24,11 +24,7 @@ const maxCurves = 400
 func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 	label := text.Short(ch.Name) + ", less background"
 	linear, logarithmic := newPlot("", "Time (h)", label), newPlot("", "Time (h)", label)
-	indices := make([]int, len(ch.Cultures))
-	for i := range indices {
-		indices[i] = i
-	}
-	indices = spaced(indices, maxCurves)
+	indices := stats.Spaced(stats.Indices(len(ch.Cultures)), maxCurves)
 	_, highest := valueRange(ch.Cultures)
 	bottom := LogBottom(ch)
 	raise := func(s curve.Series) curve.Series {
@@ -120,8 +116,8 @@ func Plate(name, channel string, cultures []growth.Culture) Figure {
 	}
 	for _, c := range cultures {
 		well := c.Sample.Well
-		x := stats.Map(spaced(c.Series.Time, 80), func(t float64) float64 { return float64(well.Column) - 0.95 + 0.9*max(t, 0)/hours })
-		y := stats.Map(spaced(c.Series.Value, 80), func(v float64) float64 { return 0.05 - float64(well.Row) + 0.9*(v-lo)/max(hi-lo, 1e-30) })
+		x := stats.Map(stats.Spaced(c.Series.Time, 80), func(t float64) float64 { return float64(well.Column) - 0.95 + 0.9*max(t, 0)/hours })
+		y := stats.Map(stats.Spaced(c.Series.Value, 80), func(v float64) float64 { return 0.05 - float64(well.Row) + 0.9*(v-lo)/max(hi-lo, 1e-30) })
 		addSegments(p, x, y, lineColour(c, 1), 0.9)
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = across[:columns], down[:rows]

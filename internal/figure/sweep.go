@@ -2,14 +2,11 @@ package figure
 
 import (
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/cluster"
@@ -80,42 +77,13 @@ func heatMap(r *cluster.Result, m measure) Figure {
 	})
 }
 
-// tile is a rectangle with a shade from 0 to 1.
-type tile struct{ left, bottom, right, top, shade float64 }
-
-type tiles []tile
-
-func (all tiles) DataRange() (xmin, xmax, ymin, ymax float64) {
-	return all[0].left, all[len(all)-1].right, all[0].bottom, all[len(all)-1].top
-}
-
-func (all tiles) Plot(c draw.Canvas, p *plot.Plot) {
-	const overlap = 0.5 // hides the seams that smoothing leaves
-	x, y := p.Transforms(&c)
-	for _, t := range all {
-		c.SetColor(viridis(t.shade))
-		c.Fill(vg.Rectangle{Min: vg.Point{X: x(t.left), Y: y(t.bottom)}, Max: vg.Point{X: x(t.right) + overlap, Y: y(t.top) + overlap}}.Path())
-	}
-}
-
-// Ramp is five stops of the viridis colour scale, as red, green and blue.
-var Ramp = [][3]float64{{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}
-
-func viridis(shade float64) color.Color {
-	at := shade * float64(len(Ramp)-1)
-	i := min(int(at), len(Ramp)-2)
-	mix := func(c int) uint8 { return uint8(Ramp[i][c] + (at-float64(i))*(Ramp[i+1][c]-Ramp[i][c])) }
-	return color.RGBA{R: mix(0), G: mix(1), B: mix(2), A: 255}
-}
-
 // Choice draws the evidence for N and for α, and reports false when both were given.
 func Choice(r *cluster.Result) (Figure, bool) {
 	var plots []*plot.Plot
 	caption := ""
 	panel := func(x, y string, s curve.Series, chosen float64) *plot.Plot {
 		p := newPlot("", x, y)
-		line := addLine(p, s, groupColour(0, 1), 1.2)
-		p.Add(&plotter.Scatter{XYs: line.XYs, GlyphStyle: draw.GlyphStyle{Color: line.Color, Radius: 1.3, Shape: draw.CircleGlyph{}}})
+		addDots(p, addLine(p, s, groupColour(0, 1), 1.2).XYs, groupColour(0, 1), 1.3)
 		if chosen <= s.End() {
 			addMark(p, chosen, s.At(chosen))
 		}

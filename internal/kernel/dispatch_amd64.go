@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 // Available lists the instruction sets that this CPU runs, slowest first.
 func Available() []ISA {
 	all := []ISA{Go}
-	if cpu.X86.HasAVX2 {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		all = append(all, AVX2)
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {

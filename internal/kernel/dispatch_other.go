@@ -6,3 +6,17 @@ package kernel
 func Available() []ISA { return []ISA{Go} }
 
 func dtwRoutine(_ ISA, cost Cost) (advance advanceFunc, lanes int) { return dtwTwin(cost) }
+
+// Without assembly, these leave everything to the twins.
+
+func (ISA) gemm(*product) bool                               { return false }
+func (ISA) add(_, _, _ []float32) int                        { return 0 }
+func (ISA) max(_, _ []float32) int                           { return 0 }
+func (ISA) leaky(_, _ []float32, _ float32) int              { return 0 }
+func (ISA) leakyGradient(_, _, _ []float32, _ float32) int   { return 0 }
+func (ISA) adam(_, _, _, _ []float32, _ AdamStep) int        { return 0 }
+func (ISA) addGap(_, _ []float32, _ float32) int             { return 0 }
+func (ISA) addSquaredGap(_, _ []float32, _ float32) int      { return 0 }
+func (ISA) addDifference(_, _, _ []float32, _ float32) int   { return 0 }
+func (ISA) shortfall(_, _, _, _ []float32, _, _ float32) int { return 0 }
+func (ISA) argMax([]float32) (best, n int)                   { return 0, 0 }

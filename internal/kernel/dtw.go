@@ -3,7 +3,6 @@ package kernel
 import (
 	"math"
 	"slices"
-	"unsafe"
 )
 
 // Cost is the local cost of matching two points.
@@ -54,7 +53,7 @@ func (k *DTW) Load(curves [][]float32) {
 		k.lengths = append(k.lengths, len(c))
 	}
 	size := slices.Max(k.lengths) * k.lanes
-	k.panel, k.table, k.blank = aligned(size), aligned(size+k.lanes), aligned(size+k.lanes)
+	k.panel, k.table, k.blank = Aligned(size), Aligned(size+k.lanes), Aligned(size+k.lanes)
 	for lane, c := range curves {
 		for j, v := range c {
 			k.panel[j*k.lanes+lane] = v
@@ -90,12 +89,4 @@ func Band(i, n, m, window int) (lo, hi int) {
 		return 0, m
 	}
 	return max(0, i-window-max(0, n-m)), min(m, i+window+max(0, m-n)+1)
-}
-
-// aligned returns n zeros that start on a cache line, so that no vector load straddles two.
-func aligned(n int) []float32 {
-	const line, size = 64, 4
-	buf := make([]float32, n+line/size)
-	skip := int(-uintptr(unsafe.Pointer(&buf[0])) % line / size)
-	return buf[skip : skip+n]
 }

@@ -2,6 +2,11 @@
 // between them. The noasm build tag leaves only the twins.
 package kernel
 
+import (
+	"slices"
+	"unsafe"
+)
+
 //go:generate go run -C gen . -out ../kernel_amd64.s -stubs ../stubs_amd64.go -pkg kernel
 
 // ISA is an instruction set that kernels are written for.
@@ -17,7 +22,14 @@ const (
 func (s ISA) String() string { return [...]string{"Go", "AVX2", "AVX-512"}[s] }
 
 // Best returns the fastest instruction set that this CPU runs.
-func Best() ISA {
-	all := Available()
-	return all[len(all)-1]
+func Best() ISA { return best }
+
+var best = slices.Max(Available())
+
+// Aligned returns n zeros that start on a cache line, so that no vector load straddles two.
+func Aligned(n int) []float32 {
+	const line, size = 64, 4
+	buf := make([]float32, n+line/size)
+	skip := int(-uintptr(unsafe.Pointer(&buf[0])) % line / size)
+	return buf[skip : skip+n]
 }

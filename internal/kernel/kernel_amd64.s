@@ -469,3 +469,2056 @@ column:
 	JNZ     pass
 	VZEROUPPER
 	RET
+
+DATA laneMask<>+0(SB)/8, $0xffffffffffffffff
+DATA laneMask<>+8(SB)/8, $0xffffffffffffffff
+DATA laneMask<>+16(SB)/8, $0xffffffffffffffff
+DATA laneMask<>+24(SB)/8, $0xffffffffffffffff
+DATA laneMask<>+32(SB)/8, $0x0000000000000000
+DATA laneMask<>+40(SB)/8, $0x0000000000000000
+DATA laneMask<>+48(SB)/8, $0x0000000000000000
+DATA laneMask<>+56(SB)/8, $0x0000000000000000
+GLOBL laneMask<>(SB), RODATA|NOPTR, $64
+
+// func gemmWide1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide1AVX2(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    k+64(FP), R10
+	MOVQ    DX, R11
+
+term:
+	VMOVUPS      (R9), Y2
+	VMOVUPS      32(R9), Y3
+	VBROADCASTSS (R11), Y4
+	VFMADD231PS  Y2, Y4, Y0
+	VFMADD231PS  Y3, Y4, Y1
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow1AVX2(SB), NOSPLIT, $0-88
+	MOVQ    lanes+80(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    tiles+72(FP), BX
+	MOVQ    stride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aRow+48(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    aColumn+56(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (DI)(DI*2), R9
+	LEAQ    (DI)(DI*4), R9
+
+tile:
+	MOVQ       startRow+40(FP), R9
+	SHLQ       $0x02, R9
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R9, CX
+	MOVQ       b+24(FP), R9
+	MOVQ       k+64(FP), R10
+	MOVQ       DX, R11
+
+term:
+	VMASKMOVPS   (R9), Y0, Y2
+	VBROADCASTSS (R11), Y3
+	VFMADD231PS  Y2, Y3, Y1
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide2AVX2(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R9, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    k+64(FP), R10
+	MOVQ    DX, R11
+
+term:
+	VMOVUPS      (R9), Y4
+	VMOVUPS      32(R9), Y5
+	VBROADCASTSS (R11), Y6
+	VFMADD231PS  Y4, Y6, Y0
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R11)(DI*1), Y6
+	VFMADD231PS  Y4, Y6, Y2
+	VFMADD231PS  Y5, Y6, Y3
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow2AVX2(SB), NOSPLIT, $0-88
+	MOVQ    lanes+80(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    tiles+72(FP), BX
+	MOVQ    stride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aRow+48(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    aColumn+56(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (DI)(DI*2), R9
+	LEAQ    (DI)(DI*4), R9
+
+tile:
+	MOVQ       startRow+40(FP), R9
+	SHLQ       $0x02, R9
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R9, CX
+	MOVQ       b+24(FP), R9
+	MOVQ       k+64(FP), R10
+	MOVQ       DX, R11
+
+term:
+	VMASKMOVPS   (R9), Y0, Y3
+	VBROADCASTSS (R11), Y4
+	VFMADD231PS  Y3, Y4, Y1
+	VBROADCASTSS (R11)(DI*1), Y4
+	VFMADD231PS  Y3, Y4, Y2
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide3AVX2(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R9, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R9, CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    k+64(FP), R10
+	MOVQ    DX, R11
+
+term:
+	VMOVUPS      (R9), Y6
+	VMOVUPS      32(R9), Y7
+	VBROADCASTSS (R11), Y8
+	VFMADD231PS  Y6, Y8, Y0
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R11)(DI*1), Y8
+	VFMADD231PS  Y6, Y8, Y2
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R11)(DI*2), Y8
+	VFMADD231PS  Y6, Y8, Y4
+	VFMADD231PS  Y7, Y8, Y5
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow3AVX2(SB), NOSPLIT, $0-88
+	MOVQ    lanes+80(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    tiles+72(FP), BX
+	MOVQ    stride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aRow+48(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    aColumn+56(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (DI)(DI*2), R9
+	LEAQ    (DI)(DI*4), R9
+
+tile:
+	MOVQ       startRow+40(FP), R9
+	SHLQ       $0x02, R9
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y3
+	ADDQ       R9, CX
+	MOVQ       b+24(FP), R9
+	MOVQ       k+64(FP), R10
+	MOVQ       DX, R11
+
+term:
+	VMASKMOVPS   (R9), Y0, Y4
+	VBROADCASTSS (R11), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R11)(DI*1), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R11)(DI*2), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide4AVX2(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R10
+
+tile:
+	MOVQ    startRow+40(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	ADDQ    R10, CX
+	MOVQ    b+24(FP), R10
+	MOVQ    k+64(FP), R11
+	MOVQ    DX, R12
+
+term:
+	VMOVUPS      (R10), Y8
+	VMOVUPS      32(R10), Y9
+	VBROADCASTSS (R12), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R12)(DI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R12)(DI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R12)(R9*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow4AVX2(SB), NOSPLIT, $0-88
+	MOVQ    lanes+80(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    tiles+72(FP), BX
+	MOVQ    stride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aRow+48(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    aColumn+56(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (DI)(DI*2), R9
+	LEAQ    (DI)(DI*4), R10
+
+tile:
+	MOVQ       startRow+40(FP), R10
+	SHLQ       $0x02, R10
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y3
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y4
+	ADDQ       R10, CX
+	MOVQ       b+24(FP), R10
+	MOVQ       k+64(FP), R11
+	MOVQ       DX, R12
+
+term:
+	VMASKMOVPS   (R10), Y0, Y5
+	VBROADCASTSS (R12), Y6
+	VFMADD231PS  Y5, Y6, Y1
+	VBROADCASTSS (R12)(DI*1), Y6
+	VFMADD231PS  Y5, Y6, Y2
+	VBROADCASTSS (R12)(DI*2), Y6
+	VFMADD231PS  Y5, Y6, Y3
+	VBROADCASTSS (R12)(R9*1), Y6
+	VFMADD231PS  Y5, Y6, Y4
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide5AVX2(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R10
+
+tile:
+	MOVQ    startRow+40(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	ADDQ    R10, CX
+	MOVQ    b+24(FP), R10
+	MOVQ    k+64(FP), R11
+	MOVQ    DX, R12
+
+term:
+	VMOVUPS      (R10), Y10
+	VMOVUPS      32(R10), Y11
+	VBROADCASTSS (R12), Y12
+	VFMADD231PS  Y10, Y12, Y0
+	VFMADD231PS  Y11, Y12, Y1
+	VBROADCASTSS (R12)(DI*1), Y12
+	VFMADD231PS  Y10, Y12, Y2
+	VFMADD231PS  Y11, Y12, Y3
+	VBROADCASTSS (R12)(DI*2), Y12
+	VFMADD231PS  Y10, Y12, Y4
+	VFMADD231PS  Y11, Y12, Y5
+	VBROADCASTSS (R12)(R9*1), Y12
+	VFMADD231PS  Y10, Y12, Y6
+	VFMADD231PS  Y11, Y12, Y7
+	VBROADCASTSS (R12)(DI*4), Y12
+	VFMADD231PS  Y10, Y12, Y8
+	VFMADD231PS  Y11, Y12, Y9
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow5AVX2(SB), NOSPLIT, $0-88
+	MOVQ    lanes+80(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    tiles+72(FP), BX
+	MOVQ    stride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aRow+48(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    aColumn+56(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (DI)(DI*2), R9
+	LEAQ    (DI)(DI*4), R10
+
+tile:
+	MOVQ       startRow+40(FP), R10
+	SHLQ       $0x02, R10
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y3
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y4
+	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y5
+	ADDQ       R10, CX
+	MOVQ       b+24(FP), R10
+	MOVQ       k+64(FP), R11
+	MOVQ       DX, R12
+
+term:
+	VMASKMOVPS   (R10), Y0, Y6
+	VBROADCASTSS (R12), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R12)(DI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R12)(DI*2), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R12)(R9*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R12)(DI*4), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y5, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide6AVX2(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R10
+
+tile:
+	MOVQ    startRow+40(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R11, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R11, CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	ADDQ    R11, CX
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	ADDQ    R11, CX
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	ADDQ    R11, CX
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	ADDQ    R11, CX
+	MOVQ    b+24(FP), R11
+	MOVQ    k+64(FP), R12
+	MOVQ    DX, R13
+
+term:
+	VMOVUPS      (R11), Y12
+	VMOVUPS      32(R11), Y13
+	VBROADCASTSS (R13), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R13)(DI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R13)(DI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R13)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R13)(DI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R13)(R10*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         R8, R13
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          term
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      Y11, 32(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow6AVX2(SB), NOSPLIT, $0-88
+	MOVQ    lanes+80(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    tiles+72(FP), BX
+	MOVQ    stride+32(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aRow+48(FP), DI
+	SHLQ    $0x02, DI
+	MOVQ    aColumn+56(FP), R8
+	SHLQ    $0x02, R8
+	LEAQ    (DI)(DI*2), R9
+	LEAQ    (DI)(DI*4), R10
+
+tile:
+	MOVQ       startRow+40(FP), R11
+	SHLQ       $0x02, R11
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R11, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R11, CX
+	VMASKMOVPS (CX), Y0, Y3
+	ADDQ       R11, CX
+	VMASKMOVPS (CX), Y0, Y4
+	ADDQ       R11, CX
+	VMASKMOVPS (CX), Y0, Y5
+	ADDQ       R11, CX
+	VMASKMOVPS (CX), Y0, Y6
+	ADDQ       R11, CX
+	MOVQ       b+24(FP), R11
+	MOVQ       k+64(FP), R12
+	MOVQ       DX, R13
+
+term:
+	VMASKMOVPS   (R11), Y0, Y7
+	VBROADCASTSS (R13), Y8
+	VFMADD231PS  Y7, Y8, Y1
+	VBROADCASTSS (R13)(DI*1), Y8
+	VFMADD231PS  Y7, Y8, Y2
+	VBROADCASTSS (R13)(DI*2), Y8
+	VFMADD231PS  Y7, Y8, Y3
+	VBROADCASTSS (R13)(R9*1), Y8
+	VFMADD231PS  Y7, Y8, Y4
+	VBROADCASTSS (R13)(DI*4), Y8
+	VFMADD231PS  Y7, Y8, Y5
+	VBROADCASTSS (R13)(R10*1), Y8
+	VFMADD231PS  Y7, Y8, Y6
+	ADDQ         R8, R13
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          term
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y5, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMASKMOVPS   Y6, Y0, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide1AVX512(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    k+64(FP), R10
+	MOVQ    DX, R11
+
+term:
+	VMOVUPS      (R9), Z2
+	VMOVUPS      64(R9), Z3
+	VBROADCASTSS (R11), Z4
+	VFMADD231PS  Z2, Z4, Z0
+	VFMADD231PS  Z3, Z4, Z1
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow1AVX512(SB), NOSPLIT, $0-88
+	MOVQ  lanes+80(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  tiles+72(FP), BX
+	MOVQ  stride+32(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aRow+48(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  aColumn+56(FP), R8
+	SHLQ  $0x02, R8
+	LEAQ  (DI)(DI*2), R9
+	LEAQ  (DI)(DI*4), R9
+
+tile:
+	MOVQ      startRow+40(FP), R9
+	SHLQ      $0x02, R9
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R9, CX
+	MOVQ      b+24(FP), R9
+	MOVQ      k+64(FP), R10
+	MOVQ      DX, R11
+
+term:
+	VMOVUPS.Z    (R9), K1, Z1
+	VBROADCASTSS (R11), Z2
+	VFMADD231PS  Z1, Z2, Z0
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide2AVX512(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R9, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    k+64(FP), R10
+	MOVQ    DX, R11
+
+term:
+	VMOVUPS      (R9), Z4
+	VMOVUPS      64(R9), Z5
+	VBROADCASTSS (R11), Z6
+	VFMADD231PS  Z4, Z6, Z0
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R11)(DI*1), Z6
+	VFMADD231PS  Z4, Z6, Z2
+	VFMADD231PS  Z5, Z6, Z3
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow2AVX512(SB), NOSPLIT, $0-88
+	MOVQ  lanes+80(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  tiles+72(FP), BX
+	MOVQ  stride+32(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aRow+48(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  aColumn+56(FP), R8
+	SHLQ  $0x02, R8
+	LEAQ  (DI)(DI*2), R9
+	LEAQ  (DI)(DI*4), R9
+
+tile:
+	MOVQ      startRow+40(FP), R9
+	SHLQ      $0x02, R9
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R9, CX
+	MOVQ      b+24(FP), R9
+	MOVQ      k+64(FP), R10
+	MOVQ      DX, R11
+
+term:
+	VMOVUPS.Z    (R9), K1, Z2
+	VBROADCASTSS (R11), Z3
+	VFMADD231PS  Z2, Z3, Z0
+	VBROADCASTSS (R11)(DI*1), Z3
+	VFMADD231PS  Z2, Z3, Z1
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide3AVX512(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R9, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R9, CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    k+64(FP), R10
+	MOVQ    DX, R11
+
+term:
+	VMOVUPS      (R9), Z6
+	VMOVUPS      64(R9), Z7
+	VBROADCASTSS (R11), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R11)(DI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R11)(DI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow3AVX512(SB), NOSPLIT, $0-88
+	MOVQ  lanes+80(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  tiles+72(FP), BX
+	MOVQ  stride+32(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aRow+48(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  aColumn+56(FP), R8
+	SHLQ  $0x02, R8
+	LEAQ  (DI)(DI*2), R9
+	LEAQ  (DI)(DI*4), R9
+
+tile:
+	MOVQ      startRow+40(FP), R9
+	SHLQ      $0x02, R9
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z2
+	ADDQ      R9, CX
+	MOVQ      b+24(FP), R9
+	MOVQ      k+64(FP), R10
+	MOVQ      DX, R11
+
+term:
+	VMOVUPS.Z    (R9), K1, Z3
+	VBROADCASTSS (R11), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R11)(DI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R11)(DI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         R8, R11
+	ADDQ         SI, R9
+	DECQ         R10
+	JNZ          term
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide4AVX512(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R10
+
+tile:
+	MOVQ    startRow+40(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	ADDQ    R10, CX
+	MOVQ    b+24(FP), R10
+	MOVQ    k+64(FP), R11
+	MOVQ    DX, R12
+
+term:
+	VMOVUPS      (R10), Z8
+	VMOVUPS      64(R10), Z9
+	VBROADCASTSS (R12), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R12)(DI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R12)(DI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R12)(R9*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow4AVX512(SB), NOSPLIT, $0-88
+	MOVQ  lanes+80(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  tiles+72(FP), BX
+	MOVQ  stride+32(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aRow+48(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  aColumn+56(FP), R8
+	SHLQ  $0x02, R8
+	LEAQ  (DI)(DI*2), R9
+	LEAQ  (DI)(DI*4), R10
+
+tile:
+	MOVQ      startRow+40(FP), R10
+	SHLQ      $0x02, R10
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z2
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z3
+	ADDQ      R10, CX
+	MOVQ      b+24(FP), R10
+	MOVQ      k+64(FP), R11
+	MOVQ      DX, R12
+
+term:
+	VMOVUPS.Z    (R10), K1, Z4
+	VBROADCASTSS (R12), Z5
+	VFMADD231PS  Z4, Z5, Z0
+	VBROADCASTSS (R12)(DI*1), Z5
+	VFMADD231PS  Z4, Z5, Z1
+	VBROADCASTSS (R12)(DI*2), Z5
+	VFMADD231PS  Z4, Z5, Z2
+	VBROADCASTSS (R12)(R9*1), Z5
+	VFMADD231PS  Z4, Z5, Z3
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide5AVX512(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R10
+
+tile:
+	MOVQ    startRow+40(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	ADDQ    R10, CX
+	MOVQ    b+24(FP), R10
+	MOVQ    k+64(FP), R11
+	MOVQ    DX, R12
+
+term:
+	VMOVUPS      (R10), Z10
+	VMOVUPS      64(R10), Z11
+	VBROADCASTSS (R12), Z12
+	VFMADD231PS  Z10, Z12, Z0
+	VFMADD231PS  Z11, Z12, Z1
+	VBROADCASTSS (R12)(DI*1), Z12
+	VFMADD231PS  Z10, Z12, Z2
+	VFMADD231PS  Z11, Z12, Z3
+	VBROADCASTSS (R12)(DI*2), Z12
+	VFMADD231PS  Z10, Z12, Z4
+	VFMADD231PS  Z11, Z12, Z5
+	VBROADCASTSS (R12)(R9*1), Z12
+	VFMADD231PS  Z10, Z12, Z6
+	VFMADD231PS  Z11, Z12, Z7
+	VBROADCASTSS (R12)(DI*4), Z12
+	VFMADD231PS  Z10, Z12, Z8
+	VFMADD231PS  Z11, Z12, Z9
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow5AVX512(SB), NOSPLIT, $0-88
+	MOVQ  lanes+80(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  tiles+72(FP), BX
+	MOVQ  stride+32(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aRow+48(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  aColumn+56(FP), R8
+	SHLQ  $0x02, R8
+	LEAQ  (DI)(DI*2), R9
+	LEAQ  (DI)(DI*4), R10
+
+tile:
+	MOVQ      startRow+40(FP), R10
+	SHLQ      $0x02, R10
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z2
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z3
+	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z4
+	ADDQ      R10, CX
+	MOVQ      b+24(FP), R10
+	MOVQ      k+64(FP), R11
+	MOVQ      DX, R12
+
+term:
+	VMOVUPS.Z    (R10), K1, Z5
+	VBROADCASTSS (R12), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R12)(DI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R12)(DI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R12)(R9*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R12)(DI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         R8, R12
+	ADDQ         SI, R10
+	DECQ         R11
+	JNZ          term
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z4, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide6AVX512(SB), NOSPLIT, $0-88
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ tiles+72(FP), BX
+	MOVQ stride+32(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aRow+48(FP), DI
+	SHLQ $0x02, DI
+	MOVQ aColumn+56(FP), R8
+	SHLQ $0x02, R8
+	LEAQ (DI)(DI*2), R9
+	LEAQ (DI)(DI*4), R10
+
+tile:
+	MOVQ    startRow+40(FP), R11
+	SHLQ    $0x02, R11
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	ADDQ    R11, CX
+	VMOVUPS (CX), Z10
+	VMOVUPS 64(CX), Z11
+	ADDQ    R11, CX
+	MOVQ    b+24(FP), R11
+	MOVQ    k+64(FP), R12
+	MOVQ    DX, R13
+
+term:
+	VMOVUPS      (R11), Z12
+	VMOVUPS      64(R11), Z13
+	VBROADCASTSS (R13), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R13)(DI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R13)(DI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R13)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R13)(DI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R13)(R10*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         R8, R13
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          term
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z11, 64(AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow6AVX512(SB), NOSPLIT, $0-88
+	MOVQ  lanes+80(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  tiles+72(FP), BX
+	MOVQ  stride+32(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aRow+48(FP), DI
+	SHLQ  $0x02, DI
+	MOVQ  aColumn+56(FP), R8
+	SHLQ  $0x02, R8
+	LEAQ  (DI)(DI*2), R9
+	LEAQ  (DI)(DI*4), R10
+
+tile:
+	MOVQ      startRow+40(FP), R11
+	SHLQ      $0x02, R11
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R11, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R11, CX
+	VMOVUPS.Z (CX), K1, Z2
+	ADDQ      R11, CX
+	VMOVUPS.Z (CX), K1, Z3
+	ADDQ      R11, CX
+	VMOVUPS.Z (CX), K1, Z4
+	ADDQ      R11, CX
+	VMOVUPS.Z (CX), K1, Z5
+	ADDQ      R11, CX
+	MOVQ      b+24(FP), R11
+	MOVQ      k+64(FP), R12
+	MOVQ      DX, R13
+
+term:
+	VMOVUPS.Z    (R11), K1, Z6
+	VBROADCASTSS (R13), Z7
+	VFMADD231PS  Z6, Z7, Z0
+	VBROADCASTSS (R13)(DI*1), Z7
+	VFMADD231PS  Z6, Z7, Z1
+	VBROADCASTSS (R13)(DI*2), Z7
+	VFMADD231PS  Z6, Z7, Z2
+	VBROADCASTSS (R13)(R9*1), Z7
+	VFMADD231PS  Z6, Z7, Z3
+	VBROADCASTSS (R13)(DI*4), Z7
+	VFMADD231PS  Z6, Z7, Z4
+	VBROADCASTSS (R13)(R10*1), Z7
+	VFMADD231PS  Z6, Z7, Z5
+	ADDQ         R8, R13
+	ADDQ         SI, R11
+	DECQ         R12
+	JNZ          term
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z4, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	VMOVUPS      Z5, K1, (AX)
+	ADDQ         SI, AX
+	ADDQ         DI, DX
+	DECQ         BX
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func addAVX2(dst *float32, x *float32, y *float32, n int)
+// Requires: AVX
+TEXT ·addAVX2(SB), NOSPLIT, $0-32
+	MOVQ n+24(FP), CX
+	MOVQ dst+0(FP), DX
+	MOVQ x+8(FP), BX
+	MOVQ y+16(FP), SI
+	XORQ AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Y0
+	VADDPS  (SI)(AX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func maxAVX2(dst *float32, x *float32, n int)
+// Requires: AVX
+TEXT ·maxAVX2(SB), NOSPLIT, $0-24
+	MOVQ n+16(FP), CX
+	MOVQ dst+0(FP), DX
+	MOVQ x+8(FP), BX
+	XORQ AX, AX
+
+vector:
+	VMOVUPS (DX)(AX*4), Y0
+	VMAXPS  (BX)(AX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func leakyAVX2(dst *float32, x *float32, n int, slope float32)
+// Requires: AVX
+TEXT ·leakyAVX2(SB), NOSPLIT, $0-28
+	MOVQ         n+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	VBROADCASTSS slope+24(FP), Y0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Y1
+	VMULPS  Y1, Y0, Y2
+	VMAXPS  Y2, Y1, Y1
+	VMOVUPS Y1, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func leakyGradientAVX2(dst *float32, grad *float32, y *float32, n int, drop float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·leakyGradientAVX2(SB), NOSPLIT, $0-36
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         grad+8(FP), BX
+	MOVQ         y+16(FP), SI
+	VBROADCASTSS drop+32(FP), Y0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS      (SI)(AX*4), Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VMOVUPS      (BX)(AX*4), Y2
+	VANDPS       Y1, Y0, Y1
+	VFNMADD231PS Y1, Y2, Y2
+	VMOVUPS      Y2, (DX)(AX*4)
+	ADDQ         $0x08, AX
+	CMPQ         AX, CX
+	JLT          vector
+	VZEROUPPER
+	RET
+
+// func adamAVX2(w *float32, grad *float32, m *float32, v *float32, n int, gain1 float32, gain2 float32, rate float32, epsilon float32, keep float32)
+// Requires: AVX, FMA3
+TEXT ·adamAVX2(SB), NOSPLIT, $0-60
+	MOVQ         n+32(FP), CX
+	MOVQ         w+0(FP), DX
+	MOVQ         grad+8(FP), BX
+	MOVQ         m+16(FP), SI
+	MOVQ         v+24(FP), DI
+	VBROADCASTSS gain1+40(FP), Y0
+	VBROADCASTSS gain2+44(FP), Y1
+	VBROADCASTSS rate+48(FP), Y2
+	VBROADCASTSS epsilon+52(FP), Y3
+	VBROADCASTSS keep+56(FP), Y4
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS      (BX)(AX*4), Y5
+	VMOVUPS      (SI)(AX*4), Y6
+	VMOVUPS      (DI)(AX*4), Y7
+	VSUBPS       Y6, Y5, Y8
+	VFMADD231PS  Y8, Y0, Y6
+	VFMSUB213PS  Y7, Y5, Y5
+	VFMADD231PS  Y5, Y1, Y7
+	VMOVUPS      Y6, (SI)(AX*4)
+	VMOVUPS      Y7, (DI)(AX*4)
+	VSQRTPS      Y7, Y7
+	VMULPS       (DX)(AX*4), Y4, Y5
+	VADDPS       Y3, Y7, Y7
+	VDIVPS       Y7, Y6, Y6
+	VFNMADD231PS Y6, Y2, Y5
+	VMOVUPS      Y5, (DX)(AX*4)
+	ADDQ         $0x08, AX
+	CMPQ         AX, CX
+	JLT          vector
+	VZEROUPPER
+	RET
+
+// func addGapAVX2(dst *float32, x *float32, n int, from float32)
+// Requires: AVX
+TEXT ·addGapAVX2(SB), NOSPLIT, $0-28
+	MOVQ         n+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	VBROADCASTSS from+24(FP), Y0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Y1
+	VSUBPS  Y1, Y0, Y2
+	VSUBPS  Y0, Y1, Y1
+	VMAXPS  Y2, Y1, Y1
+	VADDPS  (DX)(AX*4), Y1, Y1
+	VMOVUPS Y1, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func addSquaredGapAVX2(dst *float32, x *float32, n int, from float32)
+// Requires: AVX, FMA3
+TEXT ·addSquaredGapAVX2(SB), NOSPLIT, $0-28
+	MOVQ         n+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	VBROADCASTSS from+24(FP), Y0
+	XORQ         AX, AX
+
+vector:
+	VSUBPS      (BX)(AX*4), Y0, Y1
+	VFMADD213PS (DX)(AX*4), Y1, Y1
+	VMOVUPS     Y1, (DX)(AX*4)
+	ADDQ        $0x08, AX
+	CMPQ        AX, CX
+	JLT         vector
+	VZEROUPPER
+	RET
+
+// func addDifferenceAVX2(dst *float32, x *float32, y *float32, n int, scale float32)
+// Requires: AVX, FMA3
+TEXT ·addDifferenceAVX2(SB), NOSPLIT, $0-36
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	MOVQ         y+16(FP), SI
+	VBROADCASTSS scale+32(FP), Y0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS     (BX)(AX*4), Y1
+	VSUBPS      (SI)(AX*4), Y1, Y1
+	VFMADD213PS (DX)(AX*4), Y0, Y1
+	VMOVUPS     Y1, (DX)(AX*4)
+	ADDQ        $0x08, AX
+	CMPQ        AX, CX
+	JLT         vector
+	VZEROUPPER
+	RET
+
+// func shortfallAVX2(dst *float32, x *float32, offset *float32, curvature *float32, n int, top float32, least float32)
+// Requires: AVX
+TEXT ·shortfallAVX2(SB), NOSPLIT, $0-48
+	MOVQ         n+32(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	MOVQ         offset+16(FP), SI
+	MOVQ         curvature+24(FP), DI
+	VBROADCASTSS top+40(FP), Y0
+	VBROADCASTSS least+44(FP), Y1
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Y2
+	VADDPS  (SI)(AX*4), Y2, Y2
+	VSUBPS  Y2, Y0, Y2
+	VXORPS  Y0, Y0, Y3
+	VMAXPS  Y3, Y2, Y2
+	VMAXPS  (DI)(AX*4), Y1, Y3
+	VMULPS  Y2, Y2, Y2
+	VDIVPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func addAVX512(dst *float32, x *float32, y *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·addAVX512(SB), NOSPLIT, $0-32
+	MOVQ n+24(FP), CX
+	MOVQ dst+0(FP), DX
+	MOVQ x+8(FP), BX
+	MOVQ y+16(FP), SI
+	XORQ AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Z0
+	VADDPS  (SI)(AX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func maxAVX512(dst *float32, x *float32, n int)
+// Requires: AVX, AVX512F
+TEXT ·maxAVX512(SB), NOSPLIT, $0-24
+	MOVQ n+16(FP), CX
+	MOVQ dst+0(FP), DX
+	MOVQ x+8(FP), BX
+	XORQ AX, AX
+
+vector:
+	VMOVUPS (DX)(AX*4), Z0
+	VMAXPS  (BX)(AX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func leakyAVX512(dst *float32, x *float32, n int, slope float32)
+// Requires: AVX, AVX512F
+TEXT ·leakyAVX512(SB), NOSPLIT, $0-28
+	MOVQ         n+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	VBROADCASTSS slope+24(FP), Z0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Z1
+	VMULPS  Z1, Z0, Z2
+	VMAXPS  Z2, Z1, Z1
+	VMOVUPS Z1, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func leakyGradientAVX512(dst *float32, grad *float32, y *float32, n int, drop float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·leakyGradientAVX512(SB), NOSPLIT, $0-36
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         grad+8(FP), BX
+	MOVQ         y+16(FP), SI
+	VBROADCASTSS drop+32(FP), Z0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS      (SI)(AX*4), Z1
+	VPSRAD       $0x1f, Z1, Z1
+	VMOVUPS      (BX)(AX*4), Z2
+	VANDPS       Z1, Z0, Z1
+	VFNMADD231PS Z1, Z2, Z2
+	VMOVUPS      Z2, (DX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, CX
+	JLT          vector
+	VZEROUPPER
+	RET
+
+// func adamAVX512(w *float32, grad *float32, m *float32, v *float32, n int, gain1 float32, gain2 float32, rate float32, epsilon float32, keep float32)
+// Requires: AVX, AVX512F
+TEXT ·adamAVX512(SB), NOSPLIT, $0-60
+	MOVQ         n+32(FP), CX
+	MOVQ         w+0(FP), DX
+	MOVQ         grad+8(FP), BX
+	MOVQ         m+16(FP), SI
+	MOVQ         v+24(FP), DI
+	VBROADCASTSS gain1+40(FP), Z0
+	VBROADCASTSS gain2+44(FP), Z1
+	VBROADCASTSS rate+48(FP), Z2
+	VBROADCASTSS epsilon+52(FP), Z3
+	VBROADCASTSS keep+56(FP), Z4
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS      (BX)(AX*4), Z5
+	VMOVUPS      (SI)(AX*4), Z6
+	VMOVUPS      (DI)(AX*4), Z7
+	VSUBPS       Z6, Z5, Z8
+	VFMADD231PS  Z8, Z0, Z6
+	VFMSUB213PS  Z7, Z5, Z5
+	VFMADD231PS  Z5, Z1, Z7
+	VMOVUPS      Z6, (SI)(AX*4)
+	VMOVUPS      Z7, (DI)(AX*4)
+	VSQRTPS      Z7, Z7
+	VMULPS       (DX)(AX*4), Z4, Z5
+	VADDPS       Z3, Z7, Z7
+	VDIVPS       Z7, Z6, Z6
+	VFNMADD231PS Z6, Z2, Z5
+	VMOVUPS      Z5, (DX)(AX*4)
+	ADDQ         $0x10, AX
+	CMPQ         AX, CX
+	JLT          vector
+	VZEROUPPER
+	RET
+
+// func addGapAVX512(dst *float32, x *float32, n int, from float32)
+// Requires: AVX, AVX512F
+TEXT ·addGapAVX512(SB), NOSPLIT, $0-28
+	MOVQ         n+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	VBROADCASTSS from+24(FP), Z0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Z1
+	VSUBPS  Z1, Z0, Z2
+	VSUBPS  Z0, Z1, Z1
+	VMAXPS  Z2, Z1, Z1
+	VADDPS  (DX)(AX*4), Z1, Z1
+	VMOVUPS Z1, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func addSquaredGapAVX512(dst *float32, x *float32, n int, from float32)
+// Requires: AVX, AVX512F
+TEXT ·addSquaredGapAVX512(SB), NOSPLIT, $0-28
+	MOVQ         n+16(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	VBROADCASTSS from+24(FP), Z0
+	XORQ         AX, AX
+
+vector:
+	VSUBPS      (BX)(AX*4), Z0, Z1
+	VFMADD213PS (DX)(AX*4), Z1, Z1
+	VMOVUPS     Z1, (DX)(AX*4)
+	ADDQ        $0x10, AX
+	CMPQ        AX, CX
+	JLT         vector
+	VZEROUPPER
+	RET
+
+// func addDifferenceAVX512(dst *float32, x *float32, y *float32, n int, scale float32)
+// Requires: AVX, AVX512F
+TEXT ·addDifferenceAVX512(SB), NOSPLIT, $0-36
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	MOVQ         y+16(FP), SI
+	VBROADCASTSS scale+32(FP), Z0
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS     (BX)(AX*4), Z1
+	VSUBPS      (SI)(AX*4), Z1, Z1
+	VFMADD213PS (DX)(AX*4), Z0, Z1
+	VMOVUPS     Z1, (DX)(AX*4)
+	ADDQ        $0x10, AX
+	CMPQ        AX, CX
+	JLT         vector
+	VZEROUPPER
+	RET
+
+// func shortfallAVX512(dst *float32, x *float32, offset *float32, curvature *float32, n int, top float32, least float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·shortfallAVX512(SB), NOSPLIT, $0-48
+	MOVQ         n+32(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	MOVQ         offset+16(FP), SI
+	MOVQ         curvature+24(FP), DI
+	VBROADCASTSS top+40(FP), Z0
+	VBROADCASTSS least+44(FP), Z1
+	XORQ         AX, AX
+
+vector:
+	VMOVUPS (BX)(AX*4), Z2
+	VADDPS  (SI)(AX*4), Z2, Z2
+	VSUBPS  Z2, Z0, Z2
+	VXORPS  Z0, Z0, Z3
+	VMAXPS  Z3, Z2, Z2
+	VMAXPS  (DI)(AX*4), Z1, Z3
+	VMULPS  Z2, Z2, Z2
+	VDIVPS  Z3, Z2, Z2
+	VMOVUPS Z2, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func argMaxAVX2(x *float32, n int) int
+// Requires: AVX
+TEXT ·argMaxAVX2(SB), NOSPLIT, $0-24
+	MOVQ    x+0(FP), AX
+	MOVQ    n+8(FP), CX
+	XORQ    DX, DX
+	VMOVUPS (AX)(DX*4), Y0
+
+largest:
+	VMAXPS     (AX)(DX*4), Y0, Y0
+	ADDQ       $0x08, DX
+	CMPQ       DX, CX
+	JLT        largest
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VMAXPS     Y1, Y0, Y0
+	MOVQ       $-8, DX
+
+find:
+	ADDQ      $0x08, DX
+	VMOVUPS   (AX)(DX*4), Y1
+	VCMPPS    $0x05, Y0, Y1, Y1
+	VMOVMSKPS Y1, CX
+	BSFL      CX, CX
+	JZ        find
+	ADDQ      CX, DX
+	MOVQ      DX, ret+16(FP)
+	VZEROUPPER
+	RET

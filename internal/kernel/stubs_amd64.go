@@ -27,3 +27,132 @@ func dtwSquared1AVX512(table *float32, y *float32, x *float32, columns int, pass
 
 //go:noescape
 func dtwSquared3AVX512(table *float32, y *float32, x *float32, columns int, passes int)
+
+//go:noescape
+func gemmWide1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmWide6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func gemmNarrow6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+
+//go:noescape
+func addAVX2(dst *float32, x *float32, y *float32, n int)
+
+//go:noescape
+func maxAVX2(dst *float32, x *float32, n int)
+
+//go:noescape
+func leakyAVX2(dst *float32, x *float32, n int, slope float32)
+
+//go:noescape
+func leakyGradientAVX2(dst *float32, grad *float32, y *float32, n int, drop float32)
+
+//go:noescape
+func adamAVX2(w *float32, grad *float32, m *float32, v *float32, n int, gain1 float32, gain2 float32, rate float32, epsilon float32, keep float32)
+
+//go:noescape
+func addGapAVX2(dst *float32, x *float32, n int, from float32)
+
+//go:noescape
+func addSquaredGapAVX2(dst *float32, x *float32, n int, from float32)
+
+//go:noescape
+func addDifferenceAVX2(dst *float32, x *float32, y *float32, n int, scale float32)
+
+//go:noescape
+func shortfallAVX2(dst *float32, x *float32, offset *float32, curvature *float32, n int, top float32, least float32)
+
+//go:noescape
+func addAVX512(dst *float32, x *float32, y *float32, n int)
+
+//go:noescape
+func maxAVX512(dst *float32, x *float32, n int)
+
+//go:noescape
+func leakyAVX512(dst *float32, x *float32, n int, slope float32)
+
+//go:noescape
+func leakyGradientAVX512(dst *float32, grad *float32, y *float32, n int, drop float32)
+
+//go:noescape
+func adamAVX512(w *float32, grad *float32, m *float32, v *float32, n int, gain1 float32, gain2 float32, rate float32, epsilon float32, keep float32)
+
+//go:noescape
+func addGapAVX512(dst *float32, x *float32, n int, from float32)
+
+//go:noescape
+func addSquaredGapAVX512(dst *float32, x *float32, n int, from float32)
+
+//go:noescape
+func addDifferenceAVX512(dst *float32, x *float32, y *float32, n int, scale float32)
+
+//go:noescape
+func shortfallAVX512(dst *float32, x *float32, offset *float32, curvature *float32, n int, top float32, least float32)
+
+//go:noescape
+func argMaxAVX2(x *float32, n int) int

@@ -4,12 +4,14 @@ package report
 import (
 	"embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"io"
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 //go:embed assets
@@ -20,10 +22,13 @@ type Page struct {
 	Title, Version, Command string
 	Summary                 []string
 	// Read has a line for each input.
-	Read     []string
-	Notes    curve.Notes
-	Growth   *Growth
-	Clusters *Clusters
+	Read           []string
+	Notes          curve.Notes
+	Growth         *Growth
+	Clusters       *Clusters
+	Embedding      *Embedding
+	Classification *Classification
+	Predictions    *Predictions
 }
 
 func (p Page) notes(kind curve.NoteKind) []string {
@@ -60,10 +65,19 @@ func (p Page) Write(w io.Writer) error {
 		"image": func(f figure.Figure) template.URL {
 			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(f.SVG))
 		},
-		"fixed": func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
-	}).ParseFS(assets, "assets/report.html")
+		"fixed":    func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
+		"estimate": Estimate,
+	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, p)
+}
+
+// Estimate words a score and its interval.
+func Estimate(e learn.Estimate) string {
+	if e.Low == e.High {
+		return fmt.Sprintf("%.3f", e.Value)
+	}
+	return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High)
 }

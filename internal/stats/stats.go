@@ -50,3 +50,39 @@ func Map[T, U any](items []T, f func(T) U) []U {
 	}
 	return out
 }
+
+// Indices returns 0 to n-1.
+func Indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+// Pick returns the items at the indices.
+func Pick[T any](items []T, indices []int) []T {
+	return Map(indices, func(i int) T { return items[i] })
+}
+
+// Spaced returns at most n of the items, evenly spread.
+func Spaced[T any](items []T, n int) []T {
+	if len(items) <= n {
+		return items
+	}
+	return Map(Indices(n), func(i int) T { return items[i*len(items)/n] })
+}
+
+// Codes returns each value's number among the distinct values, in order of first appearance.
+func Codes[T comparable](values []T) (codes []int, distinct []T) {
+	index := map[T]int{}
+	codes = Map(values, func(v T) int {
+		code, seen := index[v]
+		if !seen {
+			code = len(distinct)
+			index[v], distinct = code, append(distinct, v)
+		}
+		return code
+	})
+	return codes, distinct
+}

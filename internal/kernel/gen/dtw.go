@@ -42,11 +42,7 @@ func (s strip) generate() {
 	}
 	build.TEXT(fmt.Sprintf("dtw%s%d%s", cost, s.rows, s.name), build.NOSPLIT, "func(table, y, x *float32, columns, passes int)")
 	build.Pragma("noescape")
-	table := build.Load(build.Param("table"), build.GP64())
-	y := build.Load(build.Param("y"), build.GP64())
-	x := build.Load(build.Param("x"), build.GP64())
-	end := build.Load(build.Param("columns"), build.GP64())
-	passes := build.Load(build.Param("passes"), build.GP64())
+	table, y, x, end, passes := argument("table"), argument("y"), argument("x"), argument("columns"), argument("passes")
 	stride := vectors * s.bytes
 	build.IMUL3Q(operand.U32(stride), end, end)
 	var mask reg.VecVirtual

@@ -24,8 +24,29 @@ func (s isa) broadcast(from operand.Mem) reg.VecVirtual {
 	return v
 }
 
+func (s isa) load(from operand.Mem) reg.VecVirtual {
+	v := s.vector()
+	build.VMOVUPS(from, v)
+	return v
+}
+
+// do returns a new vector that holds the result of an instruction, whose operands are in Go's order:
+// VSUBPS x, y gives y - x.
+func (s isa) do(instruction func(...operand.Op), x, y operand.Op) reg.VecVirtual {
+	v := s.vector()
+	instruction(x, y, v)
+	return v
+}
+
+func (s isa) hasMaskRegisters() bool { return s.bytes == 64 }
+
+// argument loads a pointer or an integer.
+func argument(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
+
 func main() {
 	build.ConstraintExpr("amd64,!noasm")
 	generateDTW()
+	generateGemm()
+	generateVector()
 	build.Generate()
 }

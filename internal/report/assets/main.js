@@ -1,11 +1,5 @@
 // Ties the controls to the plate, the chart and the table.
 
-/** @param {string} id @param {string[]} names A single one offers no choice, and is hidden. */
-function fillSelect(id, names) {
-  byId(id).replaceChildren(...names.map((name) => new Option(name, name)));
-  byId(id).parentElement.hidden = names.length < 2;
-}
-
 /** Shows a curve, and the plate that it is on. @param {Curve|undefined} curve */
 function choose(curve) {
   if (!curve) return;

@@ -37,30 +37,6 @@ const fields = [
 /** @type {{channel: Channel, curves: Curve[], chosen: Curve, log: boolean, colour: (curve: Curve) => string}} */
 const view = { channel: data.channels[0], curves: [], chosen: data.channels[0].curves[0], log: true, colour: () => "" };
 
-const missingColour = "#aab2bd";
-const collator = new Intl.Collator("en", { numeric: true });
-
-/** @param {string} id @returns {HTMLElement} */
-function byId(id) {
-  return document.getElementById(id);
-}
-
-/** Users' text enters the page only through here, as text.
- * @param {string} tag @param {string} text @param {string} [className] @returns {HTMLElement} */
-function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-/** @param {number|null} value @returns {string} */
-function brief(value) {
-  return value === null ? "" : Math.abs(value) >= 999.5 && Math.abs(value) < 1e7 ? value.toFixed(0) : value.toPrecision(3);
-}
-
-/** @param {string|number} a @param {string|number} b @returns {number} */
-function compare(a, b) {
-  return Number.isNaN(a - b) ? collator.compare(a, b) : a - b;
-}
-
 /** @returns {{start: number, end: number, low: number, high: number}} The axes that all curves share. */
 function extent() {
   let [start, end, low, high] = [0, 1e-9, 0, 1e-9];
@@ -74,31 +50,10 @@ function extent() {
   return { start, end, low, high: Math.max(high * 1.3, low * 10) };
 }
 
-/** @param {number} share From 0 to 1. @returns {string} */
-function rampColour(share) {
-  const at = 0.88 * share * (data.ramp.length - 1); // the last yellow is too pale for a thin line
-  const [from, to] = data.ramp.slice(Math.floor(at));
-  return `rgb(${from.map((v, i) => Math.round(v + (at % 1) * (to[i] - v)))})`;
-}
-
 /** Sets the curves' colours, and writes their legend. @param {Field} field */
 function colourBy(field) {
-  const values = [...new Set(view.channel.curves.filter((c) => !c.blank).map(field.of))].filter((v) => v !== null).sort(compare);
-  const outliers = Math.floor(values.length / 30); // they would leave all the rest one colour
-  const [low, high] = [values[outliers], values.at(-1 - outliers)];
-  const rank = new Map(values.map((v, i) => [v, i]));
-  const colour = field.numeric ? (v) => rampColour(Math.min(1, Math.max(0, (v - low) / (high - low || 1)))) : (v) => data.palette[rank.get(v) % data.palette.length];
-  view.colour = (c) => (c.blank || field.of(c) === null ? missingColour : colour(field.of(c)));
-
-  const steps = values.length > 1 ? [0, 0.25, 0.5, 0.75, 1].map((s) => low + s * (high - low)) : values;
-  const keys = field.numeric ? steps.map((v) => [brief(v), colour(v)]) : values.slice(0, 20).map((v) => [v, colour(v)]);
-  const spans = [...keys, ["blank, or no value", missingColour]].map(([label, fill]) => {
-    const key = element("span", label);
-    key.prepend(element("span", "", "swatch"));
-    key.firstChild.style.background = fill;
-    return key;
-  });
-  byId("legend").replaceChildren(element("span", `${field.name}:`), ...spans);
+  const colour = colourScale(data, view.channel.curves.filter((c) => !c.blank).map(field.of), field, byId("legend"), "blank, or no value");
+  view.colour = (c) => colour(c.blank ? null : field.of(c));
 }
 
 /**

@@ -1,0 +1,110 @@
+package classify
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/autoenc"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/svm"
+	"github.com/auxo-bio/auxo/internal/validate"
+)
+
+// candidate is one representation's classifier, trained on one fold.
+type candidate struct {
+	classifier
+	// loss was measured within the training side, and held has the other side's probabilities.
+	loss float64
+	held matrix.Matrix
+}
+
+const innerFolds = 3
+
+func (s *study) train(ctx context.Context, r Representation, network *autoenc.Model, fold validate.Fold) (*candidate, error) {
+	x, err := r.Source.of(ctx, s.Table.Frame, network, s.Table.X, s.Workers)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := s.tune(ctx, r, x, fold.Train)
+	if err != nil {
+		return nil, err
+	}
+	c := &candidate{loss: outcome.Loss}
+	c.classifier = classifier{Representation: r, Network: network, Calibration: outcome.Calibration, space: r.newSpace(s.Table, x, fold.Train, s.Design.Replicates)}
+	samples := svm.Samples{X: c.space.apply(x.Take(fold.Train)), Classes: stats.Pick(s.Design.Classes.Of, fold.Train), Count: s.Design.Classes.Count}
+	machines, err := svm.Train(ctx, samples, outcome.Kernel(samples.X), []float64{outcome.Cost}, s.Workers)
+	if err != nil {
+		return nil, err
+	}
+	c.Machine = machines[0].Pruned()
+	c.held, err = c.probabilities(ctx, x.Take(fold.Test), s.Workers)
+	return c, err
+}
+
+// tune chooses a setting and its calibration by cross-validation within the rows. The grid is searched
+// on a part of a large problem, and the winner then tried on the whole.
+func (s *study) tune(ctx context.Context, r Representation, x matrix.Matrix, rows []int) (svm.Outcome, error) {
+	trials := s.trials(r, x, rows, s.Design.Classes)
+	if len(trials) == 0 {
+		s.Table.Notes.Addf(curve.Warning, "With so few groups of each class, none could be held out within training. The machine's settings were not tuned, and its probabilities are not calibrated.")
+		return svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(svm.Samples{Count: s.Design.Classes.Count})}, nil
+	}
+	part, classes := s.part(rows)
+	if len(part) == len(rows) {
+		return svm.Search(ctx, trials, s.Workers)
+	}
+	best := svm.Outcome{Setting: svm.Default}
+	if small := s.trials(r, x, part, classes); len(small) > 0 {
+		var err error
+		if best, err = svm.Search(ctx, small, s.Workers); err != nil {
+			return best, err
+		}
+	}
+	return svm.Try(ctx, trials, best.Setting, s.Workers)
+}
+
+// part returns few enough rows for a search of the grid, of few enough classes, and those renumbered.
+func (s *study) part(rows []int) ([]int, validate.Partition) {
+	const mostClasses, mostRows = 100, 1500
+	classes := s.Design.Classes
+	if classes.Count > mostClasses {
+		order := rand.New(rand.NewPCG(s.Seed, 0)).Perm(classes.Count)
+		classes = validate.Partition{Of: stats.Pick(order, classes.Of), Count: mostClasses}
+		rows = slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return classes.Of[i] >= mostClasses })
+	}
+	if len(rows) > mostRows {
+		rows = stats.Pick(rows, rand.New(rand.NewPCG(s.Seed, 1)).Perm(len(rows))[:mostRows])
+	}
+	return rows, classes
+}
+
+// trials splits the rows by group. A sample is tested only where its class was there to learn, and
+// was not the only one.
+func (s *study) trials(r Representation, x matrix.Matrix, rows []int, classes validate.Partition) []svm.Trial {
+	var trials []svm.Trial
+	for _, fold := range s.Design.Folds(rows, innerFolds, s.Seed) {
+		known := make([]bool, classes.Count)
+		for _, i := range fold.Train {
+			known[classes.Of[i]] = true
+		}
+		fold.Test = slices.DeleteFunc(fold.Test, func(i int) bool { return !known[classes.Of[i]] })
+		if len(fold.Test) == 0 || classes.Among(fold.Train).Count < 2 {
+			continue
+		}
+		space := r.newSpace(s.Table, x, fold.Train, s.Design.Replicates)
+		side := func(rows []int) svm.Samples {
+			return svm.Samples{X: space.apply(x.Take(rows)), Classes: stats.Pick(classes.Of, rows), Count: classes.Count}
+		}
+		trials = append(trials, svm.Trial{Train: side(fold.Train), Test: side(fold.Test)})
+	}
+	// Where only one class can be tested, calibration would learn to name it always.
+	if len(trials) == 0 || !slices.ContainsFunc(trials, func(t svm.Trial) bool {
+		return slices.ContainsFunc(t.Test.Classes, func(class int) bool { return class != trials[0].Test.Classes[0] })
+	}) {
+		return nil
+	}
+	return trials
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/auxo-bio/auxo/classify"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/modelfile"
+	"github.com/auxo-bio/auxo/internal/report"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/latent"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// predictor applies a saved model to a run's curves.
+type predictor func(context.Context, *run, learn.Selection) error
+
+func (a *app) predictCommand() *cobra.Command {
+	var f analysisFlags
+	command := &cobra.Command{
+		Use:   "predict MODEL FILE...",
+		Short: "Embed or classify new curves with a saved model",
+		Long: "Repeats the model's own preprocessing on the new curves, which may have another interval or run for longer. " +
+			"It refuses curves that are too short or too sparse for the model, and flags those unlike any that it was trained on.",
+		Example: "  auxo predict results/model.auxo new_plate.xlsx -o predicted",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) < 2 {
+				return errors.New("name a model.auxo, and then at least one file of curves")
+			}
+			return nil
+		},
+	}
+	out := f.addShared(command, "predictions", thinInterval)
+	command.Flags().Lookup("background").Usage = "what to subtract, if not as the model did in training: min, none, or a number"
+	command.RunE = a.action(func(ctx context.Context, args []string) error {
+		predict, hash, err := readFile(ctx, args[0], func(r io.Reader) (predictor, error) {
+			predict, err := loadModel(r)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", args[0], err)
+			}
+			return predict, nil
+		})
+		if err != nil {
+			return err
+		}
+		return a.analyzeFiles(ctx, *out, &f.input, args[1:], func(ctx context.Context, r *run) error {
+			r.sources = append(r.sources, source{args[0], "Auxo model", hash, "the model"})
+			r.thin(f.input.interval)
+			if err := predict(ctx, r, f.selection()); err != nil {
+				return r.failed(err)
+			}
+			r.lap("predict")
+			return nil
+		})
+	})
+	return command
+}
+
+func loadModel(r io.Reader) (predictor, error) {
+	var content bytes.Buffer
+	file, err := modelfile.Read(io.TeeReader(r, &content))
+	if err != nil {
+		return nil, err
+	}
+	switch file.Kind {
+	case modelfile.Embedding:
+		m, err := latent.Load(&content)
+		return func(ctx context.Context, r *run, how learn.Selection) error { return r.embedNew(ctx, m, how) }, err
+	case modelfile.Classifier:
+		m, err := classify.Load(&content)
+		return func(ctx context.Context, r *run, how learn.Selection) error { return r.classifyNew(ctx, m, how) }, err
+	}
+	return nil, fmt.Errorf("the model's kind, %q, is unknown to this Auxo; upgrade Auxo", text.Short(string(file.Kind)))
+}
+
+func (r *run) embedNew(ctx context.Context, m *latent.Model, how learn.Selection) error {
+	e, err := m.Embed(ctx, r.learnable(), how, r.workers)
+	if err != nil {
+		return err
+	}
+	r.summarise("Embedded %s in %s.", describeCases(e.Cases), text.Count(e.Dim, "dimension"))
+	r.addEmbedding(e, nil, "novelty", func(i int) string { return cells(e.Cases[i].Novelty)[0] })
+	return nil
+}
+
+func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Selection) error {
+	p, err := m.Predict(ctx, r.learnable(), how, r.workers)
+	if err != nil {
+		return err
+	}
+	r.notes.Add(p.Notes...)
+	section := &report.Predictions{Predictions: p, Label: m.Label(), Classes: m.Classes()}
+	counts := make([]int, len(section.Classes))
+	for _, answer := range p.Of {
+		if answer != nil {
+			counts[answer.Class]++
+		}
+	}
+	named := slices.DeleteFunc(stats.Indices(len(counts)), func(class int) bool { return counts[class] == 0 })
+	slices.SortStableFunc(named, func(a, b int) int { return counts[b] - counts[a] })
+	r.summarise("Predicted %s for %s: %s.", m.Label(), describeCases(p.Cases),
+		text.List(stats.Map(named, func(class int) string {
+			return fmt.Sprintf("%d × %s", counts[class], text.Short(section.Classes[class]))
+		})))
+	switch evidence, validated := m.Evidence(); {
+	case !validated:
+		r.notes.Addf(curve.Warning, "The model was not validated, so nothing shows how well it predicts.")
+	case evidence.Split.Inflated:
+		r.notes.Addf(curve.Warning, "The model was tuned and scored on replicates of its own training curves. For anything else, its probabilities are too high.")
+	case !evidence.BeatsBaseline:
+		r.notes.Addf(curve.Warning, "In validation on %s, the model did no better than always naming the commonest class.", evidence.Split.Question)
+	default:
+		r.summarise("In validation on %s, the model's balanced accuracy was %s.", evidence.Split.Question, report.Estimate(evidence.BalancedAccuracy))
+	}
+	r.add("predictions.csv", func(w io.Writer) error { return writePredictions(w, section) })
+	r.page.Predictions = section
+	return nil
+}
+
+func describeCases(cases []learn.Case) string {
+	answered := len(slices.DeleteFunc(slices.Clone(cases), learn.Case.LeftOut))
+	about := fmt.Sprintf("%d of %s", answered, text.Count(len(cases), "sample"))
+	if unlike := len(learn.Flagged(cases)[learn.Unlike]); unlike > 0 {
+		about += fmt.Sprintf(" (%d unlike any in training)", unlike)
+	}
+	return about
+}

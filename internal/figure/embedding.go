@@ -1,0 +1,134 @@
+package figure
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/latent"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Reconstructions draws a column of panels for each of a few cases: its channels as the model sees
+// them, and then the first of them as it was read. The caption opens with which cases they are.
+func Reconstructions(name, which string, e *latent.Embedding, cases []int) Figure {
+	const mostChannels = 4
+	var plots []*plot.Plot
+	row := func(label string, curves func(i int) (given, restored curve.Series)) {
+		first := len(plots)
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, i := range cases {
+			p := newPlot("", "Time (h)", "")
+			if first == 0 {
+				p.Title.Text = fmt.Sprintf("%.22s (%.2f)", e.Cases[i].Sample.ID, e.Residual(i))
+			}
+			given, restored := curves(i)
+			addLine(p, given, grey, 1)
+			addLine(p, restored, groupColour(5, 1), 1.2)
+			plots, low, high = append(plots, p), min(low, p.Y.Min), max(high, p.Y.Max)
+		}
+		for _, p := range plots[first:] {
+			p.Y.Min, p.Y.Max = low, high
+		}
+		plots[first].Y.Label.Text, plots[first].Y.Label.TextStyle.Font = label, sans(9)
+	}
+	for c, channel := range e.Channels[:min(len(e.Channels), mostChannels)] {
+		row(ScaleLabel(channel, e.Transform), func(i int) (curve.Series, curve.Series) { return e.Reconstruction(i, c) })
+	}
+	caption := which + ", in grey, and their reconstructions, in orange. Each title has the residual."
+	if e.Transform != curve.Raw {
+		row(text.Short(e.Channels[0]), func(i int) (curve.Series, curve.Series) {
+			denoised := e.Denoised(i, 0)
+			return e.Cases[i].Sample.Series[e.Channels[0]].Until(denoised.End()), denoised
+		})
+		caption += " The last row is the readings and the denoised curves."
+	}
+	return render(name, caption, vg.Length(15+135*len(plots)/len(cases)), panels(plots, len(cases)))
+}
+
+// Dimensions draws the variance of each latent component and, if there are scores, the held-out error
+// at each dimension.
+func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
+	bars := newPlot("", "Latent component", "Share of the latent variance (%)")
+	variances := e.Variances()
+	for k, v := range variances {
+		x, top := float64(k+1), 100*v/max(floats.Sum(variances), math.SmallestNonzeroFloat64)
+		bars.Add(&plotter.Polygon{XYs: []plotter.XYs{{{X: x - 0.4}, {X: x - 0.4, Y: top}, {X: x + 0.4, Y: top}, {X: x + 0.4}}}, Color: groupColour(0, 1)})
+	}
+	bars.X.Tick.Marker = roundTicks{least: 1}
+	caption := "The variance of each component of the embedding. Those with almost none are not needed."
+	if len(scores) == 0 {
+		return render("dimensions", caption, 240, panels([]*plot.Plot{bars}, 2))
+	}
+	sweep, legend := newPlot("", "Dimension", "Held-out error, 1 - R²"), plot.NewLegend()
+	at := markDimensions(&sweep.X, slices.Compact(stats.Map(scores, func(s latent.Score) int { return s.Dim })))
+	for method, name := range [...]string{latent.Autoencoder: "autoencoder", latent.PCA: "PCA"} {
+		var errors []learn.Estimate
+		for _, s := range scores {
+			if s.Method == latent.Method(method) {
+				errors = append(errors, learn.Estimate{Value: 1 - s.R2.Value, Low: 1 - s.R2.High, High: min(1-s.R2.Low, max(1, 1-s.R2.Value))})
+			}
+		}
+		apart := stats.Map(at, func(x float64) float64 { return x + 0.02*(sweep.X.Max-sweep.X.Min)*(float64(method)-0.5) })
+		legend.Add(name, addEstimates(sweep, apart, errors, groupColour(method, 1)))
+	}
+	sweep.Y.Min = 0
+	return render("dimensions", caption+" Beside it is the error on held-out curves, with 95% intervals.", 240, beside(panels([]*plot.Plot{bars, sweep}, 2), legend))
+}
+
+// NumberScale returns a layout column as numbers, with NaN for an empty value, if it has more values
+// than are best shown as groups and all are numbers.
+func NumberScale(values []string) ([]float64, bool) {
+	const mostGroups = 6
+	isScale := len(curve.Levels(values)) > mostGroups
+	numbers := stats.Map(values, func(v string) float64 {
+		number, err := strconv.ParseFloat(v, 64)
+		if err != nil || !(math.Abs(number) <= curve.MaxValue) {
+			number, isScale = math.NaN(), isScale && v == ""
+		}
+		return number
+	})
+	return numbers, isScale
+}
+
+// LatentMap draws the first two components, coloured by a layout column unless that is "".
+func LatentMap(e *latent.Embedding, column string) Figure {
+	const mostDots = 5000
+	cases := stats.Spaced(e.Embedded(), mostDots)
+	values := stats.Map(cases, func(i int) string { return e.Cases[i].Sample.Meta[column] })
+	levels, colour := curve.Levels(values), func(level, _ int) color.Color { return groupColour(level, 0.8) }
+	if numbers, isScale := NumberScale(levels); isScale {
+		order := make([]int, len(levels))
+		floats.Argsort(numbers, order)
+		levels = stats.Pick(levels, order)
+		colour = func(level, count int) color.Color { return viridis(0.9 * float64(level) / float64(count-1)) }
+	}
+	second := min(1, e.Dim-1)
+	dots := map[string]plotter.XYs{}
+	for n, i := range cases {
+		dots[values[n]] = append(dots[values[n]], plotter.XY{X: e.Vector(i)[0], Y: e.Vector(i)[second]})
+	}
+	p, legend := newPlot("", "z1", fmt.Sprintf("z%d", second+1)), plot.NewLegend()
+	radius := vg.Length(4 - 0.75*math.Log10(float64(len(cases))))
+	if len(dots[""]) > 0 {
+		addDots(p, dots[""], grey, radius)
+	}
+	legend.Add(text.Short(column))
+	listed := stats.Spaced(levels, 2*len(Palette))
+	for i, level := range levels {
+		if drawn := addDots(p, dots[level], colour(i, len(levels)), radius); slices.Contains(listed, level) {
+			legend.Add(text.Short(level), drawn)
+		}
+	}
+	return render("latent_map", "The first two components of the embedding.", 400, beside(p.Draw, legend))
+}

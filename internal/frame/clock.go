@@ -1,0 +1,88 @@
+package frame
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// chooseClocks gives each channel the times that nearly all its curves cover, at one number of points.
+// Curves are cut and not padded, since the length of a run would otherwise be there to learn.
+func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) error {
+	ends := make([]float64, len(set.Channels))
+	readings := 0
+	for c, name := range set.Channels {
+		curves := curvesOf(set, name)
+		if len(curves) == 0 {
+			return fmt.Errorf("%w: no sample has %d readings in channel %s; choose others with --channel or --where", learn.ErrUnsuitable, minReadings, name)
+		}
+		ch := Channel{Name: name, Interval: curve.CommonGrid(curves, 0).Step}
+		starts, stops := stats.Map(curves, func(s curve.Series) float64 { return -s.Time[0] }), stats.Map(curves, curve.Series.End)
+		ch.Start, ends[c] = -edge(starts, stats.Median(stops)), edge(stops, stats.Median(starts))
+		span := ends[c] - ch.Start
+		ch.Step = cmp.Or(in.Interval, ch.Interval*max(1, math.Ceil(span/ch.Interval/defaultPoints-0.001)))
+		count := math.Floor(span/ch.Step+0.05) + 1
+		switch {
+		case !(count >= minReadings):
+			return fmt.Errorf("%w: the curves of channel %s share under %d points %.4g min apart; select curves from one run with --where, or give a shorter --interval", learn.ErrUnsuitable, name, minReadings, 60*ch.Step)
+		case count > maxPoints || count*float64(len(set.Channels)) > maxWidth || count*float64(len(set.Channels)*len(set.Samples)) > maxCells:
+			return fmt.Errorf("%w: %s with %s of %.0f points are past the limits of %d points, %d to a sample and %d million in all; give a longer --interval, or choose channels with --channel",
+				learn.ErrUnsuitable, text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000)
+		}
+		if usual := stats.Median(stops) + stats.Median(starts); span < 0.9*usual {
+			t.Notes.Addf(curve.Warning, "Channel %s was learnt from %.4g to %.4g h, which its shorter curves cover, though half its curves last %.4g h or more. To use more, leave the short ones out with --where.", name, ch.Start, ends[c], usual)
+		}
+		if t.Transform == curve.Log {
+			ch.Floor = cmp.Or(in.Floor, curve.DefaultFloor(curves, noise[c%len(noise)]))
+		}
+		if last := ch.Start + (count-1)*ch.Step; ends[c]-last > 0.05*ch.Step {
+			ends[c] = last
+		}
+		t.Channels, readings = append(t.Channels, ch), max(readings, int(count))
+	}
+	t.Points = readings - t.readings() // of no points, there is one reading or none
+	for c := range t.Channels {
+		ch := &t.Channels[c]
+		ch.Step = (ends[c] - ch.Start) / float64(readings-1)
+		ch.Interval = max(ch.Interval, ch.Step)
+	}
+	t.noteClocks()
+	return nil
+}
+
+// edge returns the end that keeps the most readings, if a few curves that stop before it are given up.
+// Each curve runs from -behind to its end. Starts are given as their negatives.
+func edge(ends []float64, behind float64) float64 {
+	ends = slices.Sorted(slices.Values(ends))
+	kept := func(i int) float64 { return float64(len(ends)-i) * (ends[i] + behind) }
+	best := 0
+	for i := 1; i <= max(1, len(ends)/20) && len(ends)-i >= MinSamples; i++ {
+		if kept(i) > 1.1*kept(0) && kept(i) > kept(best) {
+			best = i
+		}
+	}
+	return ends[best]
+}
+
+func (t *Table) noteClocks() {
+	clocks, distinct := stats.Codes(stats.Map(t.Channels, func(c Channel) string {
+		clock := fmt.Sprintf("every %.3g min from %.3g to %.3g h", 60*c.Step, c.Start, t.end(c))
+		if t.Transform == curve.Log {
+			clock += fmt.Sprintf(", with readings below %g raised to it", c.Floor)
+		}
+		return clock
+	}))
+	names := make([][]string, len(distinct))
+	for c, clock := range clocks {
+		names[clock] = append(names[clock], t.Channels[c].Name)
+	}
+	for i, clock := range distinct {
+		t.Notes.Addf(curve.Assumed, "The model takes %s on the %s scale, %s.", text.List(names[i]), t.Transform, clock)
+	}
+}

@@ -1,0 +1,181 @@
+package frame
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/kernel"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/modelfile"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Domain is a frame, and the curves for which a model that was trained in it can answer.
+type Domain struct {
+	Frame
+	// Reach is the root mean square difference from the nearest landmark at which a curve is unlike them.
+	Reach float64 `json:"reach"`
+	// Retained is the share of the model's answer that is left when curves are read 2, 3, ... times as
+	// seldom. It lists only the factors that the model bears.
+	Retained []float64 `json:"retained"`
+
+	scaling matrix.Scaling
+	// landmarks has scaled training rows as its columns.
+	landmarks matrix.Matrix
+}
+
+const (
+	mostLandmarks = 1000
+	// leastRetained is the share of its answer that a model must keep at a longer interval.
+	leastRetained = 0.8
+	mostThinning  = 6
+)
+
+// Domain returns that of a model of the whole table. retained gets some of the given rows, as they
+// are and as if they had been read less often, and returns the share of the answer that survives.
+func (t *Table) Domain(rows []int, retained func(full, thinned matrix.Matrix) (float64, error)) (*Domain, error) {
+	all := stats.Indices(t.X.Rows)
+	d := &Domain{Frame: *t.Frame, scaling: t.Scaling(all)}
+	d.chooseLandmarks(d.scaling.Scaled(t.X.Take(stats.Spaced(all, 10*mostLandmarks))))
+	rows = stats.Spaced(rows, 500)
+	for factor := 2; factor <= mostThinning; factor++ {
+		thinned := matrix.New(len(rows), t.Width())
+		for c, ch := range t.Channels {
+			times := t.Times(c)
+			for i, row := range rows {
+				t.put(thinned.Row(i), c, times, t.Set.Samples[row].Series[ch.Name].Thin(float64(factor)*ch.Interval))
+			}
+		}
+		share, err := retained(t.X.Take(rows), thinned)
+		if err != nil || !(share >= leastRetained) {
+			return d, err
+		}
+		d.Retained = append(d.Retained, share)
+	}
+	return d, nil
+}
+
+// chooseLandmarks takes each time the row that is farthest from those it has, so that rare shapes are
+// among them. The reach is twice the gap within which 95% of the rows have another landmark, and never
+// so short that a rerun of very clean curves would be flagged.
+func (d *Domain) chooseLandmarks(x matrix.Matrix) {
+	const leastReach = 0.3 // the curves' own deviations from their mean are 1
+	columns, distances := x.Transposed(), make([]float32, x.Rows)
+	toAny := slices.Repeat([]float32{math.MaxFloat32}, x.Rows)
+	toOther := slices.Clone(toAny)
+	var chosen []int
+	for range min(x.Rows, mostLandmarks) {
+		next := kernel.Best().ArgMax(toAny)
+		matrix.Squared.Distances(distances, x.Row(next), columns)
+		for i, distance := range distances {
+			if toAny[i] = min(toAny[i], distance); i != next {
+				toOther[i] = min(toOther[i], distance)
+			}
+		}
+		chosen, toAny[next] = append(chosen, next), -1
+	}
+	d.landmarks = x.Take(chosen).Transposed()
+	d.Reach = max(leastReach, 2*math.Sqrt(stats.Quantile(matrix.Convert[float64](toOther), 0.95)/float64(x.Width)))
+}
+
+// Admit puts a new set in the frame, and flags the samples that are outside the domain.
+func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Table, error) {
+	t := &Table{Frame: &d.Frame}
+	names, err := t.findSources(set)
+	if err != nil {
+		return nil, err
+	}
+	if set, _, err = t.gather(ctx, set, names, how, workers); err != nil {
+		return nil, err
+	}
+	if d.Join != "" {
+		if set, err = t.join(set); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.fill(ctx, set, max(sparseRatio, float64(1+len(d.Retained))), workers); err != nil {
+		return nil, err
+	}
+	if t.X.Rows == 0 {
+		return nil, d.refusal(t.Cases)
+	}
+	err = parallel.DoWith(ctx, workers, len(t.Cases), func() func(int) {
+		row, distances := make([]float32, d.Width()), make([]float32, d.landmarks.Width)
+		return func(i int) {
+			if t.RowOf[i] < 0 {
+				return
+			}
+			copy(row, t.X.Row(t.RowOf[i]))
+			d.scaling.Apply(row)
+			matrix.Squared.Distances(distances, row, d.landmarks)
+			c := &t.Cases[i]
+			if c.Novelty = math.Sqrt(float64(slices.Min(distances))/float64(len(row))) / d.Reach; c.Novelty > 1 {
+				c.Flags = append(c.Flags, learn.Unlike)
+			}
+		}
+	})
+	t.noteClocks()
+	t.noteFlags()
+	d.noteSparseness(t)
+	return t, err
+}
+
+// sparseness returns how many times as seldom as the training curves a sample was read.
+func (d *Domain) sparseness(s curve.Sample) float64 {
+	return slices.Max(stats.Map(d.Channels, func(c Channel) float64 { return s.Series[c.Name].Interval() / c.Interval }))
+}
+
+func (d *Domain) noteSparseness(t *Table) {
+	if ratio := slices.Max(stats.Map(t.Set.Samples, d.sparseness)); ratio > sparseRatio && len(d.Retained) > 0 {
+		factor := min(int(math.Ceil(ratio/1.05)), 1+len(d.Retained))
+		t.Notes.Addf(curve.Warning, "When this model's own curves were read %d times as seldom, %.0f%% of its answer was unchanged. Its scores were measured at the full rate.", factor, 100*d.Retained[factor-2])
+	}
+}
+
+// refusal explains why the first of the cases, like all the rest, cannot be used.
+func (d *Domain) refusal(cases []learn.Case) error {
+	if len(cases) == 0 {
+		return fmt.Errorf("every sample is a blank or was not selected; check the layout and --where")
+	}
+	first := cases[0]
+	lead := fmt.Sprintf("the model can use none of the %s; %s", text.Count(len(cases), "sample"), first.Sample.ID)
+	for _, c := range d.Channels {
+		one := Frame{Transform: d.Transform, Channels: []Channel{c}, Points: d.Points}
+		s, sparsest := first.Sample.Series[c.Name], max(sparseRatio, float64(1+len(d.Retained)))
+		switch flags := one.judge(first.Sample, sparsest); {
+		case slices.Contains(flags, learn.NoChannel):
+			return fmt.Errorf("%s has no curve in channel %s; give every channel and condition that it was trained on", lead, c.Name)
+		case slices.Contains(flags, learn.TooSparse):
+			return fmt.Errorf("%s was read every %.4g min, and the model, trained at %.4g min, holds up to %.4g min; check the unit of time, or train it again with --interval %.4gm",
+				lead, 60*s.Interval(), 60*c.Interval, 60*sparsest*c.Interval, 60*s.Interval())
+		case slices.Contains(flags, learn.TooShort):
+			return fmt.Errorf("%s runs from %.4g to %.4g h, and the model needs %.4g to %.4g h; check the unit of time, or train it again on such a run (--until %.4gh ends one early)",
+				lead, s.Time[0], s.End(), c.Start, d.end(c), s.End())
+		}
+	}
+	return fmt.Errorf("%s has a gap of over a quarter of the run; give curves that cover it", lead)
+}
+
+// Save adds the domain's tensors to a file, whose description must hold the domain itself.
+func (d *Domain) Save(f *modelfile.File) {
+	f.PutScaling("domain", d.scaling)
+	f.PutMatrix("domain.landmarks", d.landmarks.Transposed())
+}
+
+// Load completes a domain that was read from a file's description.
+func (d *Domain) Load(f *modelfile.File) error {
+	if d == nil || !d.sound() || d.Reach <= 0 {
+		return modelfile.ErrDamaged
+	}
+	d.scaling = f.Scaling("domain", d.Width())
+	if landmarks := f.Matrix("domain.landmarks", d.Width()); f.Err() == nil {
+		d.landmarks = landmarks.Transposed()
+	}
+	return f.Err()
+}

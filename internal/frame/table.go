@@ -1,0 +1,155 @@
+package frame
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Table is a set in a frame.
+type Table struct {
+	*Frame
+	// Cases has every selected sample that is not a blank, and RowOf its row, or -1 if it was left out.
+	Cases []learn.Case
+	RowOf []int
+	// Set has the sample of each row of X, less its background.
+	Set   *curve.Set
+	X     matrix.Matrix
+	Notes curve.Notes
+}
+
+// fill makes the rows. A curve may have been read up to sparsest times as seldom as the frame's.
+func (t *Table) fill(ctx context.Context, set *curve.Set, sparsest float64, workers int) error {
+	t.Cases = make([]learn.Case, len(set.Samples))
+	if err := parallel.Do(ctx, workers, len(set.Samples), func(i int) {
+		t.Cases[i] = learn.Case{Sample: set.Samples[i], Flags: t.judge(set.Samples[i], sparsest), Novelty: math.NaN()}
+	}); err != nil {
+		return err
+	}
+	rows := 0
+	t.RowOf = stats.Map(t.Cases, func(c learn.Case) int {
+		if c.LeftOut() {
+			return -1
+		}
+		rows++
+		return rows - 1
+	})
+	t.Set, t.X = set.Filter(func(i int) bool { return t.RowOf[i] >= 0 }), matrix.New(rows, t.Width())
+	times := stats.Map(stats.Indices(len(t.Channels)), t.Times)
+	return parallel.Do(ctx, workers, rows, func(row int) {
+		for c, ch := range t.Channels {
+			t.put(t.X.Row(row), c, times[c], t.Set.Samples[row].Series[ch.Name])
+		}
+	})
+}
+
+// put writes one channel of a row.
+func (f *Frame) put(row []float32, channel int, times []float64, s curve.Series) {
+	const most = 1e30
+	sampled := f.Transform.Apply(curve.Series{Time: times, Value: stats.Map(times, s.At)}, f.Channels[channel].Floor)
+	for i, v := range sampled.Value {
+		row[i*len(f.Channels)+channel] = float32(min(most, max(-most, v)))
+	}
+}
+
+// sparseRatio is how much longer an interval may be before it counts as another.
+const sparseRatio = 1.25
+
+func (f *Frame) judge(sample curve.Sample, sparsest float64) []learn.Flag {
+	var flags []learn.Flag
+	for _, c := range f.Channels {
+		s, end := sample.Series[c.Name], f.end(c)
+		if s.Len() < 2 {
+			return []learn.Flag{learn.NoChannel}
+		}
+		interval, gap := s.Interval(), 0.0
+		for i := 1; i < s.Len(); i++ {
+			gap = max(gap, min(s.Time[i], end)-max(s.Time[i-1], c.Start))
+		}
+		// A missing first or last reading is made up for by holding the one beside it.
+		slack := min(max(1.5*c.Interval, 1.05*interval, 0.02*(end-c.Start)), 0.1*(end-c.Start))
+		bridged := gap > 3.5*max(c.Interval, interval)
+		switch {
+		case interval > 1.05*sparsest*c.Interval:
+			return []learn.Flag{learn.TooSparse}
+		case s.Time[0] > c.Start+slack || s.End() < end-slack:
+			return []learn.Flag{learn.TooShort}
+		case gap > max((end-c.Start)/4, 2.5*c.Interval):
+			return []learn.Flag{learn.LongGap}
+		case bridged || slices.ContainsFunc(s.Overflow, func(t float64) bool { return t >= c.Start && t <= end }):
+			flags = append(flags, learn.Gap)
+		}
+		if interval > sparseRatio*c.Interval {
+			flags = append(flags, learn.Sparse)
+		}
+	}
+	slices.Sort(flags)
+	return slices.Compact(flags)
+}
+
+func (t *Table) noteFlags() {
+	for f, ids := range learn.Flagged(t.Cases) {
+		flag, outcome := learn.Flag(f), ""
+		if flag.LeavesOut() {
+			outcome = ", left without a result"
+		}
+		if len(ids) > 0 {
+			t.Notes.Addf(curve.Warning, "%s in %s%s (%s): %s", flag, text.Count(len(ids), "sample"), outcome, text.List(ids), flag.Meaning())
+		}
+	}
+}
+
+// Scaling centres each number on the mean of the given rows, and gives each channel's deviations from
+// that mean curve a variance of 1. Optical densities share one scale, so that a condition in which
+// nothing grows does not have its noise magnified; so do the conditions of any other source.
+func (t *Table) Scaling(rows []int) matrix.Scaling {
+	mean, variance := t.X.Moments(rows)
+	unitOf := func(column int) int {
+		if source := column % len(t.Sources); !t.Sources[source].Density {
+			return 1 + source
+		}
+		return 0
+	}
+	sums, counts := make([]float64, 1+len(t.Sources)), make([]float64, 1+len(t.Sources))
+	for column, v := range variance {
+		sums[unitOf(column)] += v
+		counts[unitOf(column)]++
+	}
+	for column := range variance {
+		variance[column] = sums[unitOf(column)] / counts[unitOf(column)]
+	}
+	return matrix.NewScaling(mean, variance)
+}
+
+// Values returns one channel of a row.
+func (f *Frame) Values(row []float32, channel int) []float64 {
+	return stats.Map(stats.Indices(f.Points), func(i int) float64 { return float64(row[i*len(f.Channels)+channel]) })
+}
+
+// Readings undoes the transform for one channel of a row. After Derivative, they start at zero.
+func (f *Frame) Readings(row []float32, channel int) []float64 {
+	values := f.Values(row, channel)
+	switch f.Transform {
+	case curve.Log:
+		return stats.Map(values, math.Exp)
+	case curve.Derivative:
+		values = slices.Insert(values, 0, 0)
+		floats.Scale(f.Channels[channel].Step, floats.CumSum(values, values))
+	case curve.Raw:
+	}
+	return values
+}
+
+// Used returns the case of each row.
+func (t *Table) Used() []int {
+	return slices.DeleteFunc(stats.Indices(len(t.Cases)), func(i int) bool { return t.RowOf[i] < 0 })
+}

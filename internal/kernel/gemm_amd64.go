@@ -1,0 +1,51 @@
+//go:build !noasm
+
+package kernel
+
+// tileRows is the height of the tallest tile.
+const tileRows = 6
+
+// tileFunc computes a column of tiles of C. Strides count elements.
+type tileFunc func(c, start, a, b *float32, stride, startRow, aRow, aColumn, k, tiles, lanes int)
+
+// tileFuncs holds the routines by height: those that are two vectors wide, and those for part of one.
+var tileFuncs = [...]struct{ wide, narrow [tileRows]tileFunc }{
+	AVX2: {
+		[...]tileFunc{gemmWide1AVX2, gemmWide2AVX2, gemmWide3AVX2, gemmWide4AVX2, gemmWide5AVX2, gemmWide6AVX2},
+		[...]tileFunc{gemmNarrow1AVX2, gemmNarrow2AVX2, gemmNarrow3AVX2, gemmNarrow4AVX2, gemmNarrow5AVX2, gemmNarrow6AVX2},
+	},
+	AVX512: {
+		[...]tileFunc{gemmWide1AVX512, gemmWide2AVX512, gemmWide3AVX512, gemmWide4AVX512, gemmWide5AVX512, gemmWide6AVX512},
+		[...]tileFunc{gemmNarrow1AVX512, gemmNarrow2AVX512, gemmNarrow3AVX512, gemmNarrow4AVX512, gemmNarrow5AVX512, gemmNarrow6AVX512},
+	},
+}
+
+// gemm reports whether it computed the product.
+func (s ISA) gemm(p *product) bool {
+	if s == Go {
+		return false
+	}
+	// A tile of under four rows has too few sums to keep the multipliers busy, so a short remainder
+	// shares the rows of the last tall tile.
+	tall, rest := p.m/tileRows, p.m%tileRows
+	last := [2]int{rest, 0}
+	if tall > 0 && rest > 0 && rest < 4 {
+		tall, last = tall-1, [2]int{4 + rest/3, 2 + rest - rest/3}
+	}
+	for column := 0; column < p.n; {
+		funcs, width := &tileFuncs[s].wide, 2*s.lanes()
+		if p.n-column < width {
+			funcs, width = &tileFuncs[s].narrow, min(s.lanes(), p.n-column)
+		}
+		row := 0
+		for _, run := range [...]struct{ height, tiles int }{{tileRows, tall}, {last[0], 1}, {last[1], 1}} {
+			if run.height*run.tiles > 0 {
+				funcs[run.height-1](&p.c[row*p.n+column], &p.start[row*p.startRow+column], &p.a.Data[row*p.a.Row], &p.b[column],
+					p.n, p.startRow, p.a.Row, p.a.Column, p.k, run.tiles, width)
+				row += run.height * run.tiles
+			}
+		}
+		column += width
+	}
+	return true
+}

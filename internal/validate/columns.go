@@ -1,0 +1,104 @@
+// Package validate holds samples out, and scores predictions for them. Every learner uses it.
+package validate
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Role is what a layout column says of a sample, judged by its name.
+type Role int
+
+// The roles. Unit and Treatment columns make up an experiment's design.
+const (
+	Treatment Role = iota
+	// Unit names the isolate or strain.
+	Unit
+	Replicate
+	// Batch is the plate, or the day that it was run.
+	Batch
+	// Aside is a position, a remark, or anything that differs in every row.
+	Aside
+)
+
+const numbered = `s?(id|name|no|nr|num|number|code|label)?$`
+
+var roleNames = [...]*regexp.Regexp{
+	Unit:      regexp.MustCompile(`^(clinical|bacterial)?(isolate|strain|clone)` + numbered),
+	Replicate: regexp.MustCompile(`^(bio|biol|biological|tech|technical)?(rep|repl|replicate|replica|repeat|repetition)` + numbered),
+	Batch:     regexp.MustCompile(`^(plate|barcode|batch|(run|read|plate|experiment)?date|run)` + numbered),
+	Aside:     regexp.MustCompile(`^((plate|well)?(row|col|column|pos|position)|well|note|comment|remark)` + numbered),
+}
+
+// Column is a layout column as a partition of the samples.
+type Column struct {
+	Name string
+	Role Role
+	Partition
+}
+
+// Columns describes each of the set's layout columns.
+func Columns(set *curve.Set) []Column {
+	return stats.Map(set.Columns, func(name string) Column {
+		c := Column{name, Treatment, partition(stats.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] }))}
+		if role := slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) }); role >= 0 {
+			c.Role = Role(role)
+		} else if c.Count == len(set.Samples) {
+			c.Role = Aside
+		}
+		return c
+	})
+}
+
+// Having returns the columns that play one of the roles, and tell some samples apart.
+func Having(columns []Column, roles ...Role) []Column {
+	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return c.Count < 2 || !slices.Contains(roles, c.Role) })
+}
+
+// Names returns the columns' names.
+func Names(columns []Column) []string {
+	return stats.Map(columns, func(c Column) string { return c.Name })
+}
+
+// Partition puts each sample in one of Count groups, numbered from 0.
+type Partition struct {
+	Of    []int
+	Count int
+}
+
+func partition[T comparable](values []T) Partition {
+	codes, distinct := stats.Codes(values)
+	return Partition{codes, len(distinct)}
+}
+
+// Crossed returns the groups of n samples that are equal in every one of the columns.
+func Crossed(n int, columns []Column) Partition {
+	p := Partition{make([]int, n), 1}
+	for _, c := range columns {
+		p = p.cross(c.Partition)
+	}
+	return p
+}
+
+func (p Partition) cross(q Partition) Partition {
+	return partition(stats.Map(stats.Indices(len(p.Of)), func(i int) [2]int { return [2]int{p.Of[i], q.Of[i]} }))
+}
+
+// Within reports whether each of p's groups lies inside one of q's.
+func (p Partition) Within(q Partition) bool { return p.cross(q).Count == p.Count }
+
+// Members lists each group's samples.
+func (p Partition) Members() [][]int {
+	members := make([][]int, p.Count)
+	for i, group := range p.Of {
+		members[group] = append(members[group], i)
+	}
+	return members
+}
+
+// Among returns the partition of some of the samples, which are renumbered in the order given.
+func (p Partition) Among(samples []int) Partition { return partition(stats.Pick(p.Of, samples)) }

@@ -1,0 +1,123 @@
+package validate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Each score here is, to first order, a sum of one term for each sample: its influence. Adding those
+// up by group gives a variance that allows for replicates being alike, with no resampling.
+
+// variance returns that of a score, and the multiple of its root that a 95% interval spans each way.
+func (p Partition) variance(influence []float64) (variance, reach float64) {
+	sums, groups := make([]float64, p.Count), float64(p.Count)
+	for i, group := range p.Of {
+		sums[group] += influence[i]
+	}
+	return floats.Dot(sums, sums) * groups / (groups - 1), distuv.StudentsT{Sigma: 1, Nu: max(1, groups-1)}.Quantile(0.975)
+}
+
+// proportion gives Wilson's interval, for as many independent samples as would have the variance that
+// was found. Where nothing varies, each group counts as one.
+func (p Partition) proportion(value float64, influence []float64, most float64) learn.Estimate {
+	variance, t := p.variance(influence)
+	n := float64(p.Count)
+	if variance > 1e-20 {
+		n = min(value*(1-value)/variance, most)
+	}
+	centre := (value + t*t/(2*n)) / (1 + t*t/n)
+	half := t * math.Sqrt(value*(1-value)/n+t*t/(4*n*n)) / (1 + t*t/n)
+	return learn.Estimate{Value: value, Low: max(0, min(value, centre-half)), High: min(1, max(value, centre+half))}
+}
+
+// R2 returns 1 - Σ errors / Σ totals, given each sample's squared error and squared deviation.
+func (p Partition) R2(errors, totals []float64) learn.Estimate {
+	total := floats.Sum(totals)
+	share := floats.Sum(errors) / total
+	influence := floats.AddScaledTo(make([]float64, len(errors)), errors, -share, totals)
+	variance, t := p.variance(influence)
+	factor := math.Exp(t * math.Sqrt(variance) / max(share*total, math.SmallestNonzeroFloat64)) // on a log scale, so that the interval ends below 1
+	return learn.Estimate{Value: 1 - share, Low: 1 - share*factor, High: 1 - share/factor}
+}
+
+func (d *Design) hits(predicted []int) []float64 {
+	hits := make([]float64, len(predicted))
+	for i, class := range d.Classes.Of {
+		if predicted[i] == class {
+			hits[i] = 1
+		}
+	}
+	return hits
+}
+
+// Accuracy returns the share of the samples whose class is the predicted one.
+func (d *Design) Accuracy(predicted []int) learn.Estimate {
+	hits, n := d.hits(predicted), float64(len(predicted))
+	accuracy := stats.Mean(hits)
+	return d.Groups.proportion(accuracy, stats.Map(hits, func(hit float64) float64 { return (hit - accuracy) / n }), n)
+}
+
+// BalancedAccuracy returns the mean of each class's accuracy.
+func (d *Design) BalancedAccuracy(predicted []int) learn.Estimate {
+	hits, influence := d.hits(predicted), make([]float64, len(predicted))
+	balanced, classes := 0.0, float64(d.Classes.Count)
+	for _, members := range d.Classes.Members() {
+		recall := stats.Mean(stats.Pick(hits, members))
+		balanced += recall
+		scale := d.freedom(members) / (classes * float64(len(members)))
+		for _, i := range members {
+			influence[i] = scale * (hits[i] - recall)
+		}
+	}
+	return d.Groups.proportion(min(1, balanced/classes), influence, float64(len(predicted)))
+}
+
+// freedom makes up for the spread that is lost by centring a class's few groups on their own mean.
+func (d *Design) freedom(members []int) float64 {
+	groups := float64(d.Groups.Among(members).Count)
+	return math.Sqrt(groups / max(1, groups-1))
+}
+
+// AUC returns the area under the ROC curve of each class against the rest, averaged over the classes.
+// The scores have a row for each sample and a column for each class. The influences are DeLong's.
+func (d *Design) AUC(scores matrix.Matrix) learn.Estimate {
+	n, classes := scores.Rows, float64(d.Classes.Count)
+	influence, beaten, order, mean := make([]float64, n), make([]float64, n), stats.Indices(n), 0.0
+	byClass := scores.Transposed()
+	for class, members := range d.Classes.Members() {
+		score := byClass.Row(class)
+		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(score[a], score[b]) })
+		side := func(i int) int { return min(1, d.Classes.Of[i]^class) } // 0 for the class, and 1 for the rest
+		sizes := [2]float64{float64(len(members)), float64(n - len(members))}
+		var below [2]float64
+		for lo, hi := 0, 0; lo < n; lo = hi {
+			var tied [2]float64
+			for ; hi < n && cmp.Compare(score[order[hi]], score[order[lo]]) == 0; hi++ {
+				tied[side(order[hi])]++
+			}
+			for _, i := range order[lo:hi] { // the share of the other side that it outranks
+				other := 1 - side(i)
+				beaten[i] = (below[other] + tied[other]/2) / sizes[other]
+			}
+			below[0], below[1] = below[0]+tied[0], below[1]+tied[1]
+		}
+		auc, freedom := stats.Mean(stats.Pick(beaten, members)), d.freedom(members)
+		mean += auc
+		for i := range influence {
+			if side(i) == 0 {
+				influence[i] += freedom * (beaten[i] - auc) / (sizes[0] * classes)
+			} else {
+				influence[i] += (1 - beaten[i] - auc) / (sizes[1] * classes)
+			}
+		}
+	}
+	return d.Groups.proportion(min(1, mean/classes), influence, 3*float64(n))
+}

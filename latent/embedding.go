@@ -1,0 +1,82 @@
+package latent
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/frame"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Embedding is a set as a model sees it. Its methods take an index into Cases, and one into Channels.
+type Embedding struct {
+	// Cases has every selected sample that is not a blank, less any background.
+	Cases []learn.Case
+	// Columns lists the layout columns of the cases.
+	Channels, Columns []string
+	Transform         curve.Transform
+	Dim               int
+	Notes             curve.Notes
+
+	table       *frame.Table
+	scaling     matrix.Scaling
+	z, restored matrix.Matrix
+}
+
+func (m *Model) embed(ctx context.Context, table *frame.Table, workers int) (*Embedding, error) {
+	e := &Embedding{
+		Cases: table.Cases, Channels: table.Set.Channels, Columns: table.Set.Columns, Transform: table.Transform, Dim: m.Dim(), Notes: table.Notes,
+		table: table, scaling: m.parts.Network.Scaling,
+	}
+	var err error
+	if e.z, err = m.parts.Network.Embed(ctx, table.X, workers); err != nil {
+		return nil, err
+	}
+	e.restored, err = m.parts.Network.Reconstruct(ctx, table.X, workers)
+	return e, err
+}
+
+// Embedded lists the cases that have a result. The other methods take only those.
+func (e *Embedding) Embedded() []int { return e.table.Used() }
+
+// Vector returns a case's embedding. Its components are uncorrelated over the training curves, and in
+// falling order of variance.
+func (e *Embedding) Vector(i int) []float64 {
+	return matrix.Convert[float64](e.z.Row(e.table.RowOf[i]))
+}
+
+// Variances returns the variance of each component over the embedded cases.
+func (e *Embedding) Variances() []float64 {
+	_, variances := e.z.Moments(stats.Indices(e.z.Rows))
+	return variances
+}
+
+// Residual returns the root mean square error of a case's reconstruction, where 1 is a typical
+// training curve's difference from the mean curve.
+func (e *Embedding) Residual(i int) float64 {
+	row := e.table.RowOf[i]
+	return math.Sqrt(meanSquare(e.table.X.Row(row), e.restored.Row(row), e.scaling))
+}
+
+// Reconstruction returns what went into the model and what came out, on the transform's scale.
+func (e *Embedding) Reconstruction(i, channel int) (given, restored curve.Series) {
+	t, row := e.table, e.table.RowOf[i]
+	times := t.Times(channel)[:t.Points]
+	return curve.Series{Time: times, Value: t.Values(t.X.Row(row), channel)}, curve.Series{Time: times, Value: t.Values(e.restored.Row(row), channel)}
+}
+
+// Denoised returns the reconstruction in the readings' own units. A derivative is summed, and set at
+// the readings' mean level.
+func (e *Embedding) Denoised(i, channel int) curve.Series {
+	s := curve.Series{Time: e.table.Times(channel), Value: e.table.Readings(e.restored.Row(e.table.RowOf[i]), channel)}
+	if e.Transform == curve.Derivative {
+		readings := stats.Map(s.Time, e.Cases[i].Sample.Series[e.Channels[channel]].At)
+		floats.AddConst(stats.Mean(readings)-stats.Mean(s.Value), s.Value)
+	}
+	return s
+}

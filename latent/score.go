@@ -1,0 +1,84 @@
+package latent
+
+import (
+	"context"
+
+	"github.com/auxo-bio/auxo/internal/autoenc"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Method is a way to compress curves.
+type Method int
+
+// The methods.
+const (
+	Autoencoder Method = iota
+	PCA
+)
+
+func (m Method) String() string { return [...]string{"autoencoder", "pca"}[m] }
+
+// Score says how well held-out curves come back from their embeddings, on the transform's scale.
+type Score struct {
+	Dim    int
+	Method Method
+	// R2 is over all time points, about each channel's overall mean, so the mean curve alone earns some
+	// of it. Between is about the mean curve: the share of the differences between curves that is kept.
+	R2, Between learn.Estimate
+}
+
+// squares holds sums of squares for each held-out row.
+type squares struct {
+	rows                  []int
+	errors, total, across []float64
+}
+
+func score(ctx context.Context, t autoenc.Trainer, folds []validate.Fold, jobs []autoenc.Job, trained []*autoenc.Model) ([]Score, error) {
+	var scores []Score
+	for first := 0; first+len(folds) <= len(jobs); first += len(folds) {
+		var sums [2]squares
+		for f, fold := range folds {
+			x := t.Table.X.Take(fold.Test)
+			for method, model := range [...]*autoenc.Model{Autoencoder: trained[first+f], PCA: t.Linear(jobs[first+f])} {
+				y, err := model.Reconstruct(ctx, x, t.Workers)
+				if err != nil {
+					return nil, err
+				}
+				sums[method].add(model, fold.Test, x, y)
+			}
+		}
+		for method, s := range sums {
+			groups := t.Design.Groups.Among(s.rows)
+			scores = append(scores, Score{jobs[first].Dim, Method(method), groups.R2(s.errors, s.total), groups.R2(s.errors, s.across)})
+		}
+	}
+	return scores, nil
+}
+
+func (s *squares) add(m *autoenc.Model, rows []int, x, y matrix.Matrix) {
+	level := make([]float32, x.Width) // each channel's overall mean, at every point
+	for i, v := range m.Scaling.Centre {
+		level[i%m.Inputs] += v / float32(m.Points)
+	}
+	for i := range level {
+		level[i] = level[i%m.Inputs]
+	}
+	s.rows = append(s.rows, rows...)
+	for i := range rows {
+		s.errors = append(s.errors, meanSquare(x.Row(i), y.Row(i), m.Scaling))
+		s.total = append(s.total, meanSquare(x.Row(i), level, m.Scaling))
+		s.across = append(s.across, meanSquare(x.Row(i), m.Scaling.Centre, m.Scaling))
+	}
+}
+
+// meanSquare returns the mean squared difference of two rows, once scaled.
+func meanSquare(x, y []float32, s matrix.Scaling) float64 {
+	sum := 0.0
+	for i, spread := range s.Spread {
+		gap := (float64(x[i]) - float64(y[i])) / float64(spread)
+		sum += gap * gap
+	}
+	return sum / float64(len(x))
+}

@@ -1,0 +1,64 @@
+package learn
+
+import (
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+)
+
+// Case is a sample as a model saw it.
+type Case struct {
+	Sample curve.Sample
+	// Flags has at most one that LeavesOut, and then no other.
+	Flags []Flag
+	// Novelty is the distance to the nearest training curve, where 1 is the most that counts as alike.
+	// It is NaN for the training curves themselves, and for a sample that was left out.
+	Novelty float64
+}
+
+// LeftOut reports whether the sample has no result.
+func (c Case) LeftOut() bool { return slices.ContainsFunc(c.Flags, Flag.LeavesOut) }
+
+// Flag says why a sample has no result, or why to doubt it.
+type Flag int
+
+// The flags. Those up to TooSparse leave a sample out.
+const (
+	NoChannel Flag = iota
+	TooShort
+	LongGap
+	TooSparse
+	Gap
+	Sparse
+	Unlike
+	flagCount
+)
+
+var flagTexts = [flagCount]struct{ name, meaning string }{
+	NoChannel: {"no_channel", "It has no readings in one of the model's channels or conditions."},
+	TooShort:  {"too_short", "Its readings do not cover the times that the model uses."},
+	LongGap:   {"long_gap", "Its readings have a gap of over a quarter of those times."},
+	TooSparse: {"too_sparse", "It was read too seldom for this model."},
+	Gap:       {"gap", "A gap of over three intervals, or readings past the detector's range, were bridged with a straight line."},
+	Sparse:    {"sparse", "It was read less often than the training curves, and filled in with straight lines."},
+	Unlike:    {"unlike_training", "It is unlike every training curve, so the model's answer is a guess, whatever its probability."},
+}
+
+func (f Flag) String() string { return flagTexts[f].name }
+
+// Meaning explains the flag in a sentence.
+func (f Flag) Meaning() string { return flagTexts[f].meaning }
+
+// LeavesOut reports whether a sample with the flag has no result.
+func (f Flag) LeavesOut() bool { return f <= TooSparse }
+
+// Flagged returns the ids of the cases that have each flag, indexed by the flag.
+func Flagged(cases []Case) [][]string {
+	ids := make([][]string, flagCount)
+	for _, c := range cases {
+		for _, flag := range c.Flags {
+			ids[flag] = append(ids[flag], c.Sample.ID)
+		}
+	}
+	return ids
+}
