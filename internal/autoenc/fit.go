@@ -105,7 +105,8 @@ func (t Trainer) Linear(job Job) *Model {
 // train first learns from curves that are shifted a little in time, which a small or noisy set needs
 // if the network is not to memorise it, and then from the curves as they are, for as long as that helps.
 func (t Trainer) train(ctx context.Context, job Job, epochs, workers int, advance func(int)) (*Model, error) {
-	m, split := t.Linear(job), t.split(job.Rows)
+	split := t.split(job.Rows)
+	m := t.Linear(Job{job.Dim, split.Train}) // a check that PCA had seen would count against any change
 	o := nn.Training{Samples: split.Train, Checks: split.Test, Batch: cmp.Or(t.Batch, min(32, max(8, len(split.Train)/8))), Workers: workers, Progress: advance}
 	for i, stage := range []struct {
 		epochs             int
@@ -120,6 +121,10 @@ func (t Trainer) train(ctx context.Context, job Job, epochs, workers int, advanc
 			return nil, err
 		}
 		m.Epochs, m.Improved = m.Epochs+history.Epochs, m.Improved || history.Kept > 0
+	}
+	if epochs := m.Epochs; !m.Improved {
+		m = t.Linear(job)
+		m.Epochs = epochs
 	}
 	return m, m.align(ctx, t.Table.X.Take(stats.Spaced(job.Rows, 5000)), workers)
 }
