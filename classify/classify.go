@@ -5,10 +5,13 @@
 package classify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/autoenc"
@@ -24,8 +27,8 @@ type Options struct {
 	// Label is the layout column to predict. Samples that have no value in it are left out.
 	Label string
 	learn.Input
-	// With Dims, the classifier takes one of those embeddings. Without, it takes the best of whole
-	// curves, traits, and embeddings of 2, 5, 10 and 20 dimensions.
+	// With Dims, the classifier takes one of those embeddings. Without, it takes whole curves, unless
+	// traits or an embedding of 2, 5, 10 or 20 dimensions are clearly better.
 	learn.Network
 	learn.Validation
 	Seed uint64
@@ -162,16 +165,24 @@ func (s *study) compare(ctx context.Context, folds []validate.Fold) ([][]*candid
 	return results, nil
 }
 
-// choose returns the representation that did best within the training sides of the folds.
+// choose returns the representation that did best within the training sides of the folds. Whole curves,
+// which come first, give way only to one that is clearly better: the best of several close ones is
+// mostly luck, and does worse on new samples.
 func (s *study) choose(folds ...[]*candidate) int {
-	best, least := -1, 0.0
-	for r, representation := range s.representations {
-		loss := stats.Mean(stats.Map(folds, func(candidates []*candidate) float64 { return candidates[r].loss }))
-		if (len(s.Dims) == 0 || representation.Source == Embedding) && (best < 0 || loss < least) {
-			best, least = r, loss
+	var tested []int
+	losses := make([][]float64, len(s.representations))
+	for _, candidates := range folds {
+		tested = append(tested, candidates[0].tested...)
+		for r, c := range candidates {
+			losses[r] = append(losses[r], c.losses...)
 		}
 	}
-	return best
+	allowed := slices.DeleteFunc(stats.Indices(len(losses)), func(r int) bool { return len(s.Dims) > 0 && s.representations[r].Source != Embedding })
+	best := slices.MinFunc(allowed, func(a, b int) int { return cmp.Compare(floats.Sum(losses[a]), floats.Sum(losses[b])) })
+	if gain := floats.SubTo(make([]float64, len(tested)), losses[0], losses[best]); len(s.Dims) > 0 || s.Design.Groups.Among(tested).Mean(gain).Low > 0 {
+		return best
+	}
+	return 0
 }
 
 func (s *study) retrain(ctx context.Context, r Representation, rows []int) (*candidate, error) {

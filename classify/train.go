@@ -16,23 +16,33 @@ import (
 // candidate is one representation's classifier, trained on one fold.
 type candidate struct {
 	classifier
-	// loss was measured within the training side, and held has the other side's probabilities.
-	loss float64
+	// losses were measured within the training side, for the tested rows, which may repeat.
+	losses []float64
+	tested []int
+	// held has the other side's probabilities.
 	held matrix.Matrix
 }
 
-const innerFolds = 3
+// A search of the grid takes at most this many classes and rows. With no more than the few classes, it
+// is cheap enough to repeat on other splits, which steadies it.
+const (
+	innerFolds  = 3
+	mostClasses = 100
+	mostRows    = 1500
+	fewClasses  = 5
+	repeats     = 3
+)
 
 func (s *study) train(ctx context.Context, r Representation, network *autoenc.Model, fold validate.Fold) (*candidate, error) {
 	x, err := r.Source.of(ctx, s.Table.Frame, network, s.Table.X, s.Workers)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.tune(ctx, r, x, fold.Train)
+	outcome, tested, err := s.tune(ctx, r, x, fold.Train)
 	if err != nil {
 		return nil, err
 	}
-	c := &candidate{loss: outcome.Loss}
+	c := &candidate{losses: outcome.Losses, tested: tested}
 	c.classifier = classifier{Representation: r, Network: network, Calibration: outcome.Calibration, space: r.newSpace(s.Table, x, fold.Train, s.Design.Replicates)}
 	samples := svm.Samples{X: c.space.apply(x.Take(fold.Train)), Classes: stats.Pick(s.Design.Classes.Of, fold.Train), Count: s.Design.Classes.Count}
 	machines, err := svm.Train(ctx, samples, outcome.Kernel(samples.X), []float64{outcome.Cost}, s.Workers)
@@ -46,29 +56,29 @@ func (s *study) train(ctx context.Context, r Representation, network *autoenc.Mo
 
 // tune chooses a setting and its calibration by cross-validation within the rows. The grid is searched
 // on a part of a large problem, and the winner then tried on the whole.
-func (s *study) tune(ctx context.Context, r Representation, x matrix.Matrix, rows []int) (svm.Outcome, error) {
-	trials := s.trials(r, x, rows, s.Design.Classes)
+func (s *study) tune(ctx context.Context, r Representation, x matrix.Matrix, rows []int) (best svm.Outcome, tested []int, err error) {
+	best = svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(svm.Samples{Count: s.Design.Classes.Count})}
+	trials, tested := s.trials(r, x, rows, s.Design.Classes)
 	if len(trials) == 0 {
 		s.Table.Notes.Addf(curve.Warning, "With so few groups of each class, none could be held out within training. The machine's settings were not tuned, and its probabilities are not calibrated.")
-		return svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(svm.Samples{Count: s.Design.Classes.Count})}, nil
+		return best, nil, nil
 	}
 	part, classes := s.part(rows)
 	if len(part) == len(rows) {
-		return svm.Search(ctx, trials, s.Workers)
+		best, err = svm.Search(ctx, trials, s.Workers)
+		return best, tested, err
 	}
-	best := svm.Outcome{Setting: svm.Default}
-	if small := s.trials(r, x, part, classes); len(small) > 0 {
-		var err error
+	if small, _ := s.trials(r, x, part, classes); len(small) > 0 {
 		if best, err = svm.Search(ctx, small, s.Workers); err != nil {
-			return best, err
+			return best, nil, err
 		}
 	}
-	return svm.Try(ctx, trials, best.Setting, s.Workers)
+	best, err = svm.Try(ctx, trials, best.Setting, s.Workers)
+	return best, tested, err
 }
 
 // part returns few enough rows for a search of the grid, of few enough classes, and those renumbered.
 func (s *study) part(rows []int) ([]int, validate.Partition) {
-	const mostClasses, mostRows = 100, 1500
 	classes := s.Design.Classes
 	if classes.Count > mostClasses {
 		order := rand.New(rand.NewPCG(s.Seed, 0)).Perm(classes.Count)
@@ -83,9 +93,12 @@ func (s *study) part(rows []int) ([]int, validate.Partition) {
 
 // trials splits the rows by group. A sample is tested only where its class was there to learn, and
 // was not the only one.
-func (s *study) trials(r Representation, x matrix.Matrix, rows []int, classes validate.Partition) []svm.Trial {
-	var trials []svm.Trial
-	for _, fold := range s.Design.Folds(rows, innerFolds, s.Seed) {
+func (s *study) trials(r Representation, x matrix.Matrix, rows []int, classes validate.Partition) (trials []svm.Trial, tested []int) {
+	folds := s.Design.Folds(rows, innerFolds, s.Seed)
+	for i := uint64(1); i < repeats && classes.Count <= fewClasses && len(rows) < mostRows; i++ {
+		folds = append(folds, s.Design.Folds(rows, innerFolds, s.Seed+i)...)
+	}
+	for _, fold := range folds {
 		known := make([]bool, classes.Count)
 		for _, i := range fold.Train {
 			known[classes.Of[i]] = true
@@ -98,13 +111,10 @@ func (s *study) trials(r Representation, x matrix.Matrix, rows []int, classes va
 		side := func(rows []int) svm.Samples {
 			return svm.Samples{X: space.apply(x.Take(rows)), Classes: stats.Pick(classes.Of, rows), Count: classes.Count}
 		}
-		trials = append(trials, svm.Trial{Train: side(fold.Train), Test: side(fold.Test)})
+		trials, tested = append(trials, svm.Trial{Train: side(fold.Train), Test: side(fold.Test)}), append(tested, fold.Test...)
 	}
-	// Where only one class can be tested, calibration would learn to name it always.
-	if len(trials) == 0 || !slices.ContainsFunc(trials, func(t svm.Trial) bool {
-		return slices.ContainsFunc(t.Test.Classes, func(class int) bool { return class != trials[0].Test.Classes[0] })
-	}) {
-		return nil
+	if classes.Among(tested).Count < 2 { // calibration would learn to name that class always
+		return nil, nil
 	}
-	return trials
+	return trials, tested
 }

@@ -102,18 +102,19 @@ func (t Trainer) Linear(job Job) *Model {
 	return m
 }
 
-// train first learns from curves that are shifted a little in time, which a small or noisy set needs
+// train first learns from curves that are varied at random, which a small or noisy set needs
 // if the network is not to memorise it, and then from the curves as they are, for as long as that helps.
 func (t Trainer) train(ctx context.Context, job Job, epochs, workers int, advance func(int)) (*Model, error) {
 	split := t.split(job.Rows)
 	m := t.Linear(Job{job.Dim, split.Train}) // a check that PCA had seen would count against any change
 	o := nn.Training{Samples: split.Train, Checks: split.Test, Batch: cmp.Or(t.Batch, min(32, max(8, len(split.Train)/8))), Workers: workers, Progress: advance}
 	for i, stage := range []struct {
-		epochs             int
-		shift, rate, decay float64
-	}{{epochs - epochs/3, 0.02, 4e-3, 0.3}, {epochs / 3, 0, 2e-3, 0.05}} {
-		o.Feeds, o.Epochs, o.Rate, o.Decay, o.Seed = m.feed(t.Table.X, stage.shift), stage.epochs, stage.rate, stage.decay, t.Seed+uint64(i)
-		if t.Epochs == 0 {
+		epochs      int
+		varied      bool
+		rate, decay float64
+	}{{epochs - epochs/3, true, 4e-3, 0.6}, {epochs / 3, false, 2e-3, 0.05}} {
+		o.Feeds, o.Epochs, o.Rate, o.Decay, o.Seed = m.feed(t.Table.X, stage.varied), stage.epochs, stage.rate, stage.decay, t.Seed+uint64(i)
+		if t.Epochs == 0 && !stage.varied { // the first stage gains most as its rate falls
 			o.Patience = max(10, stage.epochs*2/3)
 		}
 		history, err := m.net.Train(ctx, m.weights, o)

@@ -26,35 +26,46 @@ type Model struct {
 
 func (m *Model) tensor(name string) []float32 { return m.net.Tensor(name).Of(m.weights) }
 
-// feed gives the scaled rows of x. In training, each is moved in time by a normal deviate whose spread
-// is the given share of its length.
-func (m *Model) feed(x matrix.Matrix, shift float64) []nn.Feed {
+// feed gives the scaled rows of x, varied in training if asked.
+func (m *Model) feed(x matrix.Matrix, varied bool) []nn.Feed {
 	return []nn.Feed{{Value: m.net.input, Fill: func(dst []float32, row int, rng *rand.Rand) {
-		if src := x.Row(row); rng == nil || shift == 0 {
-			copy(dst, src)
-		} else {
-			by, last := shift*float64(m.Points)*rng.NormFloat64(), float64(m.Points-1)
-			for t := range m.Points {
-				at := min(max(0, float64(t)+by), last)
-				before := min(int(at), m.Points-2)
-				share := float32(at - float64(before))
-				for i := before * m.Inputs; i < (before+1)*m.Inputs; i++ {
-					dst[i+(t-before)*m.Inputs] = src[i] + share*(src[i+m.Inputs]-src[i])
-				}
-			}
+		if varied && rng != nil {
+			m.vary(dst, x.Row(row), rng)
+			return
 		}
+		copy(dst, x.Row(row))
 		m.Scaling.Apply(dst)
 	}}}
 }
 
+// vary scales a row as another culture might have given it: a little earlier or later, faster or
+// slower, and nearer to the mean curve or further from it.
+func (m *Model) vary(dst, src []float32, rng *rand.Rand) {
+	const shift, stretch, gain = 0.015, 0.04, 0.2 // standard deviations, the first as a share of the run
+	last := float64(m.Points - 1)
+	pivot, speed, size := last/3+shift*last*rng.NormFloat64(), 1+stretch*rng.NormFloat64(), float32(1+gain*rng.NormFloat64())
+	for t := range m.Points {
+		at := min(max(0, pivot+speed*(float64(t)-last/3)), last)
+		before := min(int(at), m.Points-2)
+		share, from := float32(at-float64(before)), src[before*m.Inputs:]
+		for c := range m.Inputs {
+			dst[t*m.Inputs+c] = from[c] + share*(from[c+m.Inputs]-from[c])
+		}
+	}
+	m.Scaling.Apply(dst)
+	for i := range dst {
+		dst[i] *= size
+	}
+}
+
 // Embed returns the embedding of each row.
 func (m *Model) Embed(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	return m.net.Run(ctx, m.weights, m.feed(x, 0), stats.Indices(x.Rows), m.net.embedding, workers)
+	return m.net.Run(ctx, m.weights, m.feed(x, false), stats.Indices(x.Rows), m.net.embedding, workers)
 }
 
 // Reconstruct returns each row as it comes back from its embedding.
 func (m *Model) Reconstruct(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	y, err := m.net.Run(ctx, m.weights, m.feed(x, 0), stats.Indices(x.Rows), m.net.output, workers)
+	y, err := m.net.Run(ctx, m.weights, m.feed(x, false), stats.Indices(x.Rows), m.net.output, workers)
 	m.Scaling.Undo(y.Data)
 	return y, err
 }

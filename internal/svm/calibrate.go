@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/stats"
 )
 
 // Calibration gives each class a probability in proportion to exp(Slope · decision + Offset · lean).
@@ -58,9 +59,9 @@ func (c Calibration) softmax(p []float64, decisions []float32) float64 {
 	return top + math.Log(sum)
 }
 
-// fit returns the calibration of least log loss on held-out decisions, and that loss, by Newton's
+// fit returns the calibration of least log loss on held-out decisions, and each loss, by Newton's
 // method from c. The slope is never negative, since a machine that is reliably wrong is so by chance.
-func (c Calibration) fit(decisions matrix.Matrix, classes []int) (Calibration, float64) {
+func (c Calibration) fit(decisions matrix.Matrix, classes []int) (Calibration, []float64) {
 	at := c.objective(decisions, classes)
 	for range 50 {
 		det := at.curve[0]*at.curve[2] - at.curve[1]*at.curve[1]
@@ -73,22 +74,22 @@ func (c Calibration) fit(decisions matrix.Matrix, classes []int) (Calibration, f
 		}
 		for share := 1.0; ; share /= 2 {
 			next := Calibration{c.Slope - share*step[0], c.Offset - share*step[1], c.Leans}
-			if there := next.objective(decisions, classes); there.loss < at.loss {
+			if there := next.objective(decisions, classes); stats.Mean(there.losses) < stats.Mean(at.losses) {
 				c, at = next, there
 				break
 			} else if share < 1e-6 {
-				return c, at.loss
+				return c, at.losses
 			}
 		}
 	}
-	return c, at.loss
+	return c, at.losses
 }
 
-// objective is a mean loss, its gradient, and the upper triangle of its second derivatives.
+// objective is each loss, the gradient of their mean, and the upper triangle of its second derivatives.
 type objective struct {
-	loss  float64
-	slope [2]float64
-	curve [3]float64
+	losses []float64
+	slope  [2]float64
+	curve  [3]float64
 }
 
 // objective doubts every label as Platt does, by about one sample in all, so that a perfect separation
@@ -109,7 +110,7 @@ func (c Calibration) objective(decisions matrix.Matrix, classes []int) objective
 			meanD, meanL = meanD+share*d, meanL+share*l
 			dd, dl, ll = dd+share*d*d, dl+share*d*l, ll+share*l*l
 		}
-		o.loss += (norm - c.Slope*wantD - c.Offset*wantL) / n
+		o.losses = append(o.losses, norm-c.Slope*wantD-c.Offset*wantL)
 		o.slope = [2]float64{o.slope[0] + (meanD-wantD)/n, o.slope[1] + (meanL-wantL)/n}
 		o.curve = [3]float64{o.curve[0] + (dd-meanD*meanD)/n, o.curve[1] + (dl-meanD*meanL)/n, o.curve[2] + (ll-meanL*meanL)/n}
 	}

@@ -3,7 +3,6 @@ package svm
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/matrix"
@@ -47,8 +46,8 @@ type Trial struct{ Train, Test Samples }
 type Outcome struct {
 	Setting
 	Calibration Calibration
-	// Loss is the mean log loss once calibrated, which is steadier than the accuracy.
-	Loss float64
+	// Losses has each test sample's log loss once calibrated, which is steadier than its being right.
+	Losses []float64
 }
 
 // Search returns the best outcome of the whole grid. There must be a trial with a test sample.
@@ -59,7 +58,7 @@ func Search(ctx context.Context, trials []Trial, workers int) (Outcome, error) {
 	}); err != nil {
 		return Outcome{}, err
 	}
-	return slices.MinFunc(slices.Concat(outcomes...), func(a, b Outcome) int { return cmp.Compare(a.Loss, b.Loss) }), nil
+	return slices.MinFunc(slices.Concat(outcomes...), func(a, b Outcome) int { return cmp.Compare(stats.Mean(a.Losses), stats.Mean(b.Losses)) }), nil
 }
 
 // Try returns the outcome of one setting.
@@ -91,9 +90,7 @@ func try(ctx context.Context, trials []Trial, s Setting, costs []float64, worker
 	start := Uncalibrated(held)
 	return stats.Map(stats.Indices(len(costs)), func(c int) Outcome {
 		o := Outcome{Setting: Setting{s.Kind, s.Sharpness, costs[c]}}
-		if o.Calibration, o.Loss = start.fit(matrix.Matrix{Rows: len(held.Classes), Width: held.Count, Data: decisions[c]}, held.Classes); math.IsNaN(o.Loss) {
-			o.Loss = math.Inf(1)
-		}
+		o.Calibration, o.Losses = start.fit(matrix.Matrix{Rows: len(held.Classes), Width: held.Count, Data: decisions[c]}, held.Classes)
 		return o
 	}), nil
 }

@@ -38,6 +38,13 @@ func (p Partition) proportion(value float64, influence []float64, most float64) 
 	return learn.Estimate{Value: value, Low: max(0, min(value, centre-half)), High: min(1, max(value, centre+half))}
 }
 
+// Mean returns the mean of a value for each sample.
+func (p Partition) Mean(values []float64) learn.Estimate {
+	mean := stats.Mean(values)
+	variance, t := p.variance(stats.Map(values, func(v float64) float64 { return (v - mean) / float64(len(values)) }))
+	return learn.Estimate{Value: mean, Low: mean - t*math.Sqrt(variance), High: mean + t*math.Sqrt(variance)}
+}
+
 // R2 returns 1 - Σ errors / Σ totals, given each sample's squared error and squared deviation.
 func (p Partition) R2(errors, totals []float64) learn.Estimate {
 	total := floats.Sum(totals)
