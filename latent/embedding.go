@@ -70,13 +70,27 @@ func (e *Embedding) Reconstruction(i, channel int) (given, restored curve.Series
 	return curve.Series{Time: times, Value: t.Values(t.X.Row(row), channel)}, curve.Series{Time: times, Value: t.Values(e.restored.Row(row), channel)}
 }
 
-// Denoised returns the reconstruction in the readings' own units. A derivative is summed, and set at
-// the readings' mean level.
+// Denoised returns the reconstruction in the readings' own units. Summing a derivative lets its errors
+// build up, so the sum is then given the readings' level and slow drift.
 func (e *Embedding) Denoised(i, channel int) curve.Series {
 	s := curve.Series{Time: e.table.Times(channel), Value: e.table.Readings(e.restored.Row(e.table.RowOf[i]), channel)}
 	if e.Transform == curve.Derivative {
-		readings := stats.Map(s.Time, e.Cases[i].Sample.Series[e.Channels[channel]].At)
-		floats.AddConst(stats.Mean(readings)-stats.Mean(s.Value), s.Value)
+		drift := stats.Map(s.Time, e.Cases[i].Sample.Series[e.Channels[channel]].At)
+		floats.Sub(drift, s.Value)
+		floats.Add(s.Value, runningLine(drift, max(2, len(drift)/20)))
 	}
 	return s
+}
+
+// runningLine returns, at each point, the least-squares line through those within reach of it.
+func runningLine(y []float64, reach int) []float64 {
+	return stats.Map(stats.Indices(len(y)), func(i int) float64 {
+		lo, hi := max(0, i-reach), min(len(y), i+reach+1)
+		n, middle := float64(hi-lo), float64(lo+hi-1)/2
+		var sum, moment float64
+		for j, v := range y[lo:hi] {
+			sum, moment = sum+v, moment+v*(float64(lo+j)-middle)
+		}
+		return sum/n + moment*12/(n*n*n-n)*(float64(i)-middle)
+	})
 }

@@ -79,7 +79,7 @@ func (t Trainer) split(rows []int) validate.Fold {
 func (t Trainer) Linear(job Job) *Model {
 	const mostRows = 20_000
 	shape := Shape{Encoder: t.Encoder, Points: t.Table.Points, Inputs: len(t.Table.Channels), Dim: job.Dim, Channels: cmp.Or(t.Channels, 16), Depth: cmp.Or(t.Depth, 5)}
-	m := &Model{Shape: shape, Scaling: t.Table.Scaling(job.Rows), net: shape.build()}
+	m := &Model{Shape: shape, Scaling: t.Table.Scaling(job.Rows), net: shape.Build()}
 	m.weights = kernel.Aligned(m.net.Size())
 	m.net.Randomise(m.weights, rand.New(rand.NewPCG(t.Seed, 0)))
 	for _, name := range []string{projectLayer, expandLayer, axesLayer, latentLayer, outputLayer} {

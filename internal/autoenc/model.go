@@ -20,7 +20,7 @@ type Model struct {
 	Improved bool `json:"improved"`
 
 	Scaling matrix.Scaling `json:"-"`
-	net     *network
+	net     *Network
 	weights []float32
 }
 
@@ -28,7 +28,7 @@ func (m *Model) tensor(name string) []float32 { return m.net.Tensor(name).Of(m.w
 
 // feed gives the scaled rows of x, varied in training if asked.
 func (m *Model) feed(x matrix.Matrix, varied bool) []nn.Feed {
-	return []nn.Feed{{Value: m.net.input, Fill: func(dst []float32, row int, rng *rand.Rand) {
+	return []nn.Feed{{Value: m.net.Curves, Fill: func(dst []float32, row int, rng *rand.Rand) {
 		if varied && rng != nil {
 			m.vary(dst, x.Row(row), rng)
 			return
@@ -86,7 +86,7 @@ func (m *Model) Load(f *modelfile.File, points, inputs int) error {
 		(learn.Network{Encoder: m.Encoder, Dims: []int{m.Dim}, Channels: m.Channels, Depth: m.Depth}).Check() != nil {
 		return modelfile.ErrDamaged
 	}
-	m.net, m.Scaling = m.build(), f.Scaling(tensorPrefix, m.width())
+	m.net, m.Scaling = m.Build(), f.Scaling(tensorPrefix, m.width())
 	tensors := stats.Map(m.net.Tensors(), func(t nn.Tensor) []float32 { return f.Get(tensorPrefix+"."+t.Name, t.Shape...) })
 	if f.Err() == nil {
 		m.weights = kernel.Aligned(m.net.Size())

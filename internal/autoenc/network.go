@@ -43,16 +43,20 @@ const (
 	outputLayer   = "output"
 )
 
-type network struct {
+// Network is an autoencoder's graph, with its loss.
+type Network struct {
 	nn.Net
+	// Curves is the input.
+	Curves nn.Value
 	// code is what the decoder takes, and embedding is the code turned onto its principal axes.
-	input, code, embedding, output nn.Value
+	code, embedding, output nn.Value
 }
 
-func (s Shape) build() *network {
-	n := &network{}
-	n.input = n.Input(s.Points, s.Inputs)
-	linear := n.Dense(n.input.Flat(), nn.Layer{Name: projectLayer, Width: s.Dim, Frozen: true})
+// Build returns the network of the shape.
+func (s Shape) Build() *Network {
+	n := &Network{}
+	n.Curves = n.Input(s.Points, s.Inputs)
+	linear := n.Dense(n.Curves.Flat(), nn.Layer{Name: projectLayer, Width: s.Dim, Frozen: true})
 	weights := slices.Repeat([]float32{1 / float32(s.width())}, s.width())
 	var drawn, decoded nn.Value
 	if s.Encoder == learn.Causal {
@@ -69,7 +73,7 @@ func (s Shape) build() *network {
 	}
 	n.output = n.Add(n.Dense(drawn, nn.Layer{Name: expandLayer, Width: s.width(), Frozen: true}), decoded)
 	n.embedding = n.Dense(n.code, nn.Layer{Name: axesLayer, Width: s.Dim, Frozen: true})
-	n.SquaredError(n.output, n.input, weights)
+	n.SquaredError(n.output, n.Curves, weights)
 	return n
 }
 
@@ -77,15 +81,15 @@ func hidden(name string, i, width int) nn.Layer {
 	return nn.Layer{Name: fmt.Sprintf("%s.%d", name, i), Width: width, Leaky: true}
 }
 
-func (s Shape) causalEncoder(n *network) nn.Value {
-	h := n.input
+func (s Shape) causalEncoder(n *Network) nn.Value {
+	h := n.Curves
 	for i := range s.Depth + 1 {
 		h = n.Residual(h, fmt.Sprintf("block.%d", i), s.Channels, 1<<i)
 	}
 	return n.Dense(n.MaxPool(h), nn.Layer{Name: latentLayer, Width: s.Dim})
 }
 
-func (s Shape) denseDecoder(n *network, h nn.Value) nn.Value {
+func (s Shape) denseDecoder(n *Network, h nn.Value) nn.Value {
 	for i, width := range []int{30, 50, 75} {
 		h = n.Dense(h, hidden("decoder", i, max(width, s.Dim)))
 	}
@@ -95,8 +99,8 @@ func (s Shape) denseDecoder(n *network, h nn.Value) nn.Value {
 // headWidth is that of the hidden layer on each side of the variational code.
 func (s Shape) headWidth() int { return max(32, s.Dim) }
 
-func (s Shape) variationalEncoder(n *network) (mean, logVariance nn.Value) {
-	h := n.input
+func (s Shape) variationalEncoder(n *Network) (mean, logVariance nn.Value) {
+	h := n.Curves
 	for i := range s.Depth {
 		h = n.Centred(h, hidden("encoder", i, s.Channels))
 	}
@@ -104,7 +108,7 @@ func (s Shape) variationalEncoder(n *network) (mean, logVariance nn.Value) {
 	return n.Dense(h, nn.Layer{Name: latentLayer, Width: s.Dim}), n.Dense(h, nn.Layer{Name: varianceLayer, Width: s.Dim})
 }
 
-func (s Shape) convolutionalDecoder(n *network, h nn.Value) nn.Value {
+func (s Shape) convolutionalDecoder(n *Network, h nn.Value) nn.Value {
 	h = n.Dense(h, hidden("tail", 0, s.headWidth()))
 	h = n.Dense(h, hidden("tail", 1, s.Points*s.Channels)).Reshape(s.Channels)
 	for i := range s.Depth - 1 {

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/report"
+	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -80,6 +83,9 @@ func (r *run) summariseClassification(e *classify.Evaluation) {
 	r.summariseSplit(e.Split)
 	r.summarise("Accuracy %s, against %.3f for always the commonest class. Balanced accuracy %s, against %.3f. AUC %s.",
 		report.Estimate(e.Score.Accuracy), e.Baseline.Accuracy.Value, report.Estimate(e.Score.BalancedAccuracy), e.Baseline.BalancedAccuracy.Value, report.Estimate(e.Score.AUC))
+	r.summarise("Accuracy by input: %s.", text.List(stats.Map(e.Compared, func(c classify.Compared) string {
+		return fmt.Sprintf("%.3f for %s", c.Accuracy.Value, strings.TrimPrefix(c.Representation.String(), "an embedding of "))
+	})))
 	switch {
 	case e.BeatsBaseline():
 		given, right := classify.Reliability(e.Held)

@@ -105,13 +105,13 @@ func (r *run) addEmbedding(e *latent.Embedding, scores []latent.Score, column st
 	r.page.Embedding = section
 }
 
-// tellingColumn returns the layout column, of those with few enough values to colour, whose groups lie
-// furthest apart on the first two components.
+// tellingColumn returns the design column whose groups lie furthest apart on the first two components.
+// One with few enough values to colour comes first.
 func tellingColumn(e *latent.Embedding) string {
 	cases := e.Embedded()
 	set := &curve.Set{Columns: e.Columns, Samples: stats.Map(cases, func(i int) curve.Sample { return e.Cases[i].Sample })}
 	best, most := "", -1.0
-	for _, column := range validate.Columns(set) {
+	for _, column := range validate.Having(validate.Columns(set), validate.Unit, validate.Treatment) {
 		apart := 0.0
 		for _, members := range column.Members() {
 			for k := range min(2, e.Dim) {
@@ -120,7 +120,7 @@ func tellingColumn(e *latent.Embedding) string {
 			}
 		}
 		if column.Count > len(figure.Palette) {
-			apart = 0
+			apart /= 100
 		}
 		if apart > most {
 			best, most = column.Name, apart

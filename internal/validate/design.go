@@ -174,8 +174,8 @@ func (c *chooser) noteEmpty(column string) {
 
 func (c *chooser) noteLeak(natural grouping) {
 	if c.Inflated = natural.related && !natural.Within(c.Groups); c.Inflated {
-		c.Notes.Addf(curve.Warning, "These scores are inflated, and do not hold for %s. The split parts %s, so a held-out curve has replicates in training, and a model can score by recognising them. The default split keeps them together.",
-			natural.question, strings.Replace(natural.what, "the values of column", "curves with one", 1))
+		c.Notes.Addf(curve.Warning, "These scores are inflated, and do not hold for %s. Replicates of a held-out curve leak into training, so a model can score by recognising them. The default split prevents that by holding out %s.",
+			natural.question, natural.what)
 	}
 }
 
