@@ -11,7 +11,7 @@ func dtwRoutine(_ ISA, cost Cost) (advance advanceFunc, lanes int) { return dtwT
 
 func (ISA) gemm(*product) bool                               { return false }
 func (ISA) add(_, _, _ []float32) int                        { return 0 }
-func (ISA) max(_, _ []float32) int                           { return 0 }
+func (ISA) max(_, _, _ []float32) int                        { return 0 }
 func (ISA) leaky(_, _ []float32, _ float32) int              { return 0 }
 func (ISA) leakyGradient(_, _, _ []float32, _ float32) int   { return 0 }
 func (ISA) adam(_, _, _, _ []float32, _ AdamStep) int        { return 0 }

@@ -12,38 +12,38 @@ func Rows(data []float32, width int) Strided { return Strided{data, width, 1} }
 // Columns returns the transpose of a dense matrix of the given width.
 func Columns(data []float32, width int) Strided { return Strided{data, 1, width} }
 
-// product is C = Start + A·B. B, C and Start have rows of n, and startRow is n or 0.
+// product is C = Start + Σ A·B over the taps. B, C and Start have rows of n, and startRow is n or 0.
 type product struct {
-	c, start, b       []float32
-	a                 Strided
-	startRow, m, n, k int
+	c, start, b                   []float32
+	a                             Strided
+	startRow, m, n, k, taps, step int
 }
 
 // gemmDepth is the most terms in one pass, which keeps a panel of B in the first-level cache.
 const gemmDepth = 256
 
 // Gemm sets c to start + a·b, where a is m by k, and b is dense, k by n. The start is a dense m by n
-// matrix, which may be c itself, or one row for all, or nil for zeros. k must be positive.
+// matrix, which may be c itself, or one row for all. k must be positive.
 func (s ISA) Gemm(c, start []float32, a Strided, b []float32, m, n, k int) {
+	for from := 0; from < k; from += gemmDepth {
+		s.Convolve(c, start, Strided{a.Data[from*a.Column:], a.Row, a.Column}, b[from*n:], m, n, min(gemmDepth, k-from), 1, 0)
+		start = c[:m*n]
+	}
+}
+
+// Convolve is Gemm summed over taps. Each tap's a lies step elements on, and its b follows the last.
+// The sums stay in registers throughout, which matters when k is small.
+func (s ISA) Convolve(c, start []float32, a Strided, b []float32, m, n, k, taps, step int) {
 	if m <= 0 {
 		return
 	}
-	c, b = c[:m*n], b[:k*n] // the assembly checks no bounds
-	_ = a.Data[(m-1)*a.Row+(k-1)*a.Column]
-	if start == nil {
-		clear(c)
-		start = c
-	}
-	p := product{c: c, start: start, a: a, m: m, n: n}
+	_ = a.Data[(m-1)*a.Row+(k-1)*a.Column+(taps-1)*step] // the assembly checks no bounds
+	p := product{c[:m*n], start, b[:taps*k*n], a, 0, m, n, k, taps, step}
 	if len(start) != n {
 		p.start, p.startRow = start[:m*n], n
 	}
-	for from := 0; from < k; from += gemmDepth {
-		p.a.Data, p.b, p.k = a.Data[from*a.Column:], b[from*n:], min(gemmDepth, k-from)
-		if !s.gemm(&p) {
-			gemmTwin(&p)
-		}
-		p.start, p.startRow = c, n
+	if !s.gemm(&p) {
+		gemmTwin(&p)
 	}
 }
 
@@ -51,20 +51,25 @@ func gemmTwin(p *product) {
 	for r := range p.m {
 		row := p.c[r*p.n:][:p.n]
 		copy(row, p.start[r*p.startRow:])
-		a, k := p.a.Data[r*p.a.Row:], 0
-		for ; k+4 <= p.k; k += 4 { // four terms for each load and store of C
-			a0, a1, a2, a3 := a[k*p.a.Column], a[(k+1)*p.a.Column], a[(k+2)*p.a.Column], a[(k+3)*p.a.Column]
-			b := p.b[k*p.n:]
-			b0, b1, b2, b3 := b[:len(row)], b[p.n:][:len(row)], b[2*p.n:][:len(row)], b[3*p.n:][:len(row)]
-			for j := range row {
-				row[j] += a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
-			}
+		for tap := range p.taps {
+			addTerms(row, p.a.Data[r*p.a.Row+tap*p.step:], p.a.Column, p.b[tap*p.k*p.n:][:p.k*p.n])
 		}
-		for ; k < p.k; k++ {
-			factor := a[k*p.a.Column]
-			for j, v := range p.b[k*p.n:][:len(row)] {
-				row[j] += factor * v
-			}
+	}
+}
+
+// addTerms adds each row of b to a row, times every stride-th element of a.
+func addTerms(row, a []float32, stride int, b []float32) {
+	n, at := len(row), 0
+	for ; len(b) >= 4*n; at, b = at+4*stride, b[4*n:] { // four terms for each load and store
+		a0, a1, a2, a3 := a[at], a[at+stride], a[at+2*stride], a[at+3*stride]
+		b0, b1, b2, b3 := b[:n], b[n:][:n], b[2*n:][:n], b[3*n:][:n]
+		for j := range row {
+			row[j] += a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
+		}
+	}
+	for ; len(b) > 0; at, b = at+stride, b[n:] {
+		for j, v := range b[:n] {
+			row[j] += a[at] * v
 		}
 	}
 }

@@ -5,8 +5,9 @@ package kernel
 // tileRows is the height of the tallest tile.
 const tileRows = 6
 
-// tileFunc computes a column of tiles of C. Strides count elements.
-type tileFunc func(c, start, a, b *float32, stride, startRow, aRow, aColumn, k, tiles, lanes int)
+// tileFunc computes a column of tiles of C. Strides count elements, and aJump is from the end of one
+// tap to the start of the next.
+type tileFunc func(c, start, a, b *float32, stride, startRow, aRow, aColumn, aJump, k, taps, tiles, lanes int)
 
 // tileFuncs holds the routines by height: those that are two vectors wide, and those for part of one.
 var tileFuncs = [...]struct{ wide, narrow [tileRows]tileFunc }{
@@ -41,7 +42,7 @@ func (s ISA) gemm(p *product) bool {
 		for _, run := range [...]struct{ height, tiles int }{{tileRows, tall}, {last[0], 1}, {last[1], 1}} {
 			if run.height*run.tiles > 0 {
 				funcs[run.height-1](&p.c[row*p.n+column], &p.start[row*p.startRow+column], &p.a.Data[row*p.a.Row], &p.b[column],
-					p.n, p.startRow, p.a.Row, p.a.Column, p.k, run.tiles, width)
+					p.n, p.startRow, p.a.Row, p.a.Column, p.step-p.k*p.a.Column, p.k, p.taps, run.tiles, width)
 				row += run.height * run.tiles
 			}
 		}

@@ -480,287 +480,469 @@ DATA laneMask<>+48(SB)/8, $0x0000000000000000
 DATA laneMask<>+56(SB)/8, $0x0000000000000000
 GLOBL laneMask<>(SB), RODATA|NOPTR, $64
 
-// func gemmWide1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmWide1AVX2(SB), NOSPLIT, $0-88
+TEXT ·gemmWide1AVX2(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R9
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R8
 
 tile:
-	MOVQ    startRow+40(FP), R9
-	SHLQ    $0x02, R9
+	MOVQ    startRow+40(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
-	ADDQ    R9, CX
-	MOVQ    b+24(FP), R9
-	MOVQ    k+64(FP), R10
-	MOVQ    DX, R11
+	ADDQ    R8, CX
+	MOVQ    b+24(FP), R8
+	MOVQ    taps+80(FP), R9
+	MOVQ    DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS      (R9), Y2
-	VMOVUPS      32(R9), Y3
-	VBROADCASTSS (R11), Y4
+	VMOVUPS      (R8), Y2
+	VMOVUPS      32(R8), Y3
+	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmNarrow1AVX2(SB), NOSPLIT, $0-88
-	MOVQ    lanes+80(FP), AX
+TEXT ·gemmNarrow1AVX2(SB), NOSPLIT, $0-104
+	MOVQ    lanes+96(FP), AX
 	LEAQ    laneMask<>+0(SB), CX
 	NEGQ    AX
 	VMOVUPS 32(CX)(AX*4), Y0
 	MOVQ    c+0(FP), AX
 	MOVQ    start+8(FP), CX
 	MOVQ    a+16(FP), DX
-	MOVQ    tiles+72(FP), BX
-	MOVQ    stride+32(FP), SI
+	MOVQ    stride+32(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    aRow+48(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    aRow+48(FP), DI
+	MOVQ    aColumn+56(FP), DI
 	SHLQ    $0x02, DI
-	MOVQ    aColumn+56(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (DI)(DI*2), R9
-	LEAQ    (DI)(DI*4), R9
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R8
 
 tile:
-	MOVQ       startRow+40(FP), R9
-	SHLQ       $0x02, R9
+	MOVQ       startRow+40(FP), R8
+	SHLQ       $0x02, R8
 	VMASKMOVPS (CX), Y0, Y1
-	ADDQ       R9, CX
-	MOVQ       b+24(FP), R9
-	MOVQ       k+64(FP), R10
-	MOVQ       DX, R11
+	ADDQ       R8, CX
+	MOVQ       b+24(FP), R8
+	MOVQ       taps+80(FP), R9
+	MOVQ       DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMASKMOVPS   (R9), Y0, Y2
-	VBROADCASTSS (R11), Y3
+	VMASKMOVPS   (R8), Y0, Y2
+	VBROADCASTSS (R10), Y3
 	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmWide2AVX2(SB), NOSPLIT, $0-88
+TEXT ·gemmWide2AVX2(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R9
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R8
 
 tile:
-	MOVQ    startRow+40(FP), R9
-	SHLQ    $0x02, R9
+	MOVQ    startRow+40(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
-	ADDQ    R9, CX
+	ADDQ    R8, CX
 	VMOVUPS (CX), Y2
 	VMOVUPS 32(CX), Y3
-	ADDQ    R9, CX
-	MOVQ    b+24(FP), R9
-	MOVQ    k+64(FP), R10
-	MOVQ    DX, R11
+	ADDQ    R8, CX
+	MOVQ    b+24(FP), R8
+	MOVQ    taps+80(FP), R9
+	MOVQ    DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS      (R9), Y4
-	VMOVUPS      32(R9), Y5
-	VBROADCASTSS (R11), Y6
+	VMOVUPS      (R8), Y4
+	VMOVUPS      32(R8), Y5
+	VBROADCASTSS (R10), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R11)(DI*1), Y6
+	VBROADCASTSS (R10)(SI*1), Y6
 	VFMADD231PS  Y4, Y6, Y2
 	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmNarrow2AVX2(SB), NOSPLIT, $0-88
-	MOVQ    lanes+80(FP), AX
+TEXT ·gemmNarrow2AVX2(SB), NOSPLIT, $0-104
+	MOVQ    lanes+96(FP), AX
 	LEAQ    laneMask<>+0(SB), CX
 	NEGQ    AX
 	VMOVUPS 32(CX)(AX*4), Y0
 	MOVQ    c+0(FP), AX
 	MOVQ    start+8(FP), CX
 	MOVQ    a+16(FP), DX
-	MOVQ    tiles+72(FP), BX
-	MOVQ    stride+32(FP), SI
+	MOVQ    stride+32(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    aRow+48(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    aRow+48(FP), DI
+	MOVQ    aColumn+56(FP), DI
 	SHLQ    $0x02, DI
-	MOVQ    aColumn+56(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (DI)(DI*2), R9
-	LEAQ    (DI)(DI*4), R9
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R8
 
 tile:
-	MOVQ       startRow+40(FP), R9
-	SHLQ       $0x02, R9
+	MOVQ       startRow+40(FP), R8
+	SHLQ       $0x02, R8
 	VMASKMOVPS (CX), Y0, Y1
-	ADDQ       R9, CX
+	ADDQ       R8, CX
 	VMASKMOVPS (CX), Y0, Y2
-	ADDQ       R9, CX
-	MOVQ       b+24(FP), R9
-	MOVQ       k+64(FP), R10
-	MOVQ       DX, R11
+	ADDQ       R8, CX
+	MOVQ       b+24(FP), R8
+	MOVQ       taps+80(FP), R9
+	MOVQ       DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMASKMOVPS   (R9), Y0, Y3
-	VBROADCASTSS (R11), Y4
+	VMASKMOVPS   (R8), Y0, Y3
+	VBROADCASTSS (R10), Y4
 	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (R11)(DI*1), Y4
+	VBROADCASTSS (R10)(SI*1), Y4
 	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmWide3AVX2(SB), NOSPLIT, $0-88
+TEXT ·gemmWide3AVX2(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R9
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R8
 
 tile:
-	MOVQ    startRow+40(FP), R9
-	SHLQ    $0x02, R9
+	MOVQ    startRow+40(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
-	ADDQ    R9, CX
+	ADDQ    R8, CX
 	VMOVUPS (CX), Y2
 	VMOVUPS 32(CX), Y3
-	ADDQ    R9, CX
+	ADDQ    R8, CX
 	VMOVUPS (CX), Y4
 	VMOVUPS 32(CX), Y5
-	ADDQ    R9, CX
-	MOVQ    b+24(FP), R9
-	MOVQ    k+64(FP), R10
-	MOVQ    DX, R11
+	ADDQ    R8, CX
+	MOVQ    b+24(FP), R8
+	MOVQ    taps+80(FP), R9
+	MOVQ    DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS      (R9), Y6
-	VMOVUPS      32(R9), Y7
-	VBROADCASTSS (R11), Y8
+	VMOVUPS      (R8), Y6
+	VMOVUPS      32(R8), Y7
+	VBROADCASTSS (R10), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R11)(DI*1), Y8
+	VBROADCASTSS (R10)(SI*1), Y8
 	VFMADD231PS  Y6, Y8, Y2
 	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R11)(DI*2), Y8
+	VBROADCASTSS (R10)(SI*2), Y8
 	VFMADD231PS  Y6, Y8, Y4
 	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmNarrow3AVX2(SB), NOSPLIT, $0-88
-	MOVQ    lanes+80(FP), AX
+TEXT ·gemmNarrow3AVX2(SB), NOSPLIT, $0-104
+	MOVQ    lanes+96(FP), AX
 	LEAQ    laneMask<>+0(SB), CX
 	NEGQ    AX
 	VMOVUPS 32(CX)(AX*4), Y0
 	MOVQ    c+0(FP), AX
 	MOVQ    start+8(FP), CX
 	MOVQ    a+16(FP), DX
-	MOVQ    tiles+72(FP), BX
-	MOVQ    stride+32(FP), SI
+	MOVQ    stride+32(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    aRow+48(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    aRow+48(FP), DI
+	MOVQ    aColumn+56(FP), DI
 	SHLQ    $0x02, DI
-	MOVQ    aColumn+56(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (DI)(DI*2), R9
-	LEAQ    (DI)(DI*4), R9
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R8
+
+tile:
+	MOVQ       startRow+40(FP), R8
+	SHLQ       $0x02, R8
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R8, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R8, CX
+	VMASKMOVPS (CX), Y0, Y3
+	ADDQ       R8, CX
+	MOVQ       b+24(FP), R8
+	MOVQ       taps+80(FP), R9
+	MOVQ       DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
+
+term:
+	VMASKMOVPS   (R8), Y0, Y4
+	VBROADCASTSS (R10), Y5
+	VFMADD231PS  Y4, Y5, Y1
+	VBROADCASTSS (R10)(SI*1), Y5
+	VFMADD231PS  Y4, Y5, Y2
+	VBROADCASTSS (R10)(SI*2), Y5
+	VFMADD231PS  Y4, Y5, Y3
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
+	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide4AVX2(SB), NOSPLIT, $0-104
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColumn+56(FP), DI
+	SHLQ $0x02, DI
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R9, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R9, CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	ADDQ    R9, CX
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    taps+80(FP), R10
+	MOVQ    DX, R11
+
+tap:
+	MOVQ k+72(FP), R12
+
+term:
+	VMOVUPS      (R9), Y8
+	VMOVUPS      32(R9), Y9
+	VBROADCASTSS (R11), Y10
+	VFMADD231PS  Y8, Y10, Y0
+	VFMADD231PS  Y9, Y10, Y1
+	VBROADCASTSS (R11)(SI*1), Y10
+	VFMADD231PS  Y8, Y10, Y2
+	VFMADD231PS  Y9, Y10, Y3
+	VBROADCASTSS (R11)(SI*2), Y10
+	VFMADD231PS  Y8, Y10, Y4
+	VFMADD231PS  Y9, Y10, Y5
+	VBROADCASTSS (R11)(R8*1), Y10
+	VFMADD231PS  Y8, Y10, Y6
+	VFMADD231PS  Y9, Y10, Y7
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
+	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow4AVX2(SB), NOSPLIT, $0-104
+	MOVQ    lanes+96(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    stride+32(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    aRow+48(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aColumn+56(FP), DI
+	SHLQ    $0x02, DI
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
 
 tile:
 	MOVQ       startRow+40(FP), R9
@@ -771,281 +953,343 @@ tile:
 	ADDQ       R9, CX
 	VMASKMOVPS (CX), Y0, Y3
 	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y4
+	ADDQ       R9, CX
 	MOVQ       b+24(FP), R9
-	MOVQ       k+64(FP), R10
+	MOVQ       taps+80(FP), R10
 	MOVQ       DX, R11
 
-term:
-	VMASKMOVPS   (R9), Y0, Y4
-	VBROADCASTSS (R11), Y5
-	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (R11)(DI*1), Y5
-	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (R11)(DI*2), Y5
-	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          term
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmWide4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, FMA3
-TEXT ·gemmWide4AVX2(SB), NOSPLIT, $0-88
-	MOVQ c+0(FP), AX
-	MOVQ start+8(FP), CX
-	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
-	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R10
-
-tile:
-	MOVQ    startRow+40(FP), R10
-	SHLQ    $0x02, R10
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	ADDQ    R10, CX
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
-	ADDQ    R10, CX
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	ADDQ    R10, CX
-	VMOVUPS (CX), Y6
-	VMOVUPS 32(CX), Y7
-	ADDQ    R10, CX
-	MOVQ    b+24(FP), R10
-	MOVQ    k+64(FP), R11
-	MOVQ    DX, R12
+tap:
+	MOVQ k+72(FP), R12
 
 term:
-	VMOVUPS      (R10), Y8
-	VMOVUPS      32(R10), Y9
-	VBROADCASTSS (R12), Y10
-	VFMADD231PS  Y8, Y10, Y0
-	VFMADD231PS  Y9, Y10, Y1
-	VBROADCASTSS (R12)(DI*1), Y10
-	VFMADD231PS  Y8, Y10, Y2
-	VFMADD231PS  Y9, Y10, Y3
-	VBROADCASTSS (R12)(DI*2), Y10
-	VFMADD231PS  Y8, Y10, Y4
-	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R12)(R9*1), Y10
-	VFMADD231PS  Y8, Y10, Y6
-	VFMADD231PS  Y9, Y10, Y7
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y4, (AX)
-	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmNarrow4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, FMA3
-TEXT ·gemmNarrow4AVX2(SB), NOSPLIT, $0-88
-	MOVQ    lanes+80(FP), AX
-	LEAQ    laneMask<>+0(SB), CX
-	NEGQ    AX
-	VMOVUPS 32(CX)(AX*4), Y0
-	MOVQ    c+0(FP), AX
-	MOVQ    start+8(FP), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    tiles+72(FP), BX
-	MOVQ    stride+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aRow+48(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    aColumn+56(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (DI)(DI*2), R9
-	LEAQ    (DI)(DI*4), R10
-
-tile:
-	MOVQ       startRow+40(FP), R10
-	SHLQ       $0x02, R10
-	VMASKMOVPS (CX), Y0, Y1
-	ADDQ       R10, CX
-	VMASKMOVPS (CX), Y0, Y2
-	ADDQ       R10, CX
-	VMASKMOVPS (CX), Y0, Y3
-	ADDQ       R10, CX
-	VMASKMOVPS (CX), Y0, Y4
-	ADDQ       R10, CX
-	MOVQ       b+24(FP), R10
-	MOVQ       k+64(FP), R11
-	MOVQ       DX, R12
-
-term:
-	VMASKMOVPS   (R10), Y0, Y5
-	VBROADCASTSS (R12), Y6
+	VMASKMOVPS   (R9), Y0, Y5
+	VBROADCASTSS (R11), Y6
 	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (R12)(DI*1), Y6
+	VBROADCASTSS (R11)(SI*1), Y6
 	VFMADD231PS  Y5, Y6, Y2
-	VBROADCASTSS (R12)(DI*2), Y6
+	VBROADCASTSS (R11)(SI*2), Y6
 	VFMADD231PS  Y5, Y6, Y3
-	VBROADCASTSS (R12)(R9*1), Y6
+	VBROADCASTSS (R11)(R8*1), Y6
 	VFMADD231PS  Y5, Y6, Y4
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
 	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
 	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmWide5AVX2(SB), NOSPLIT, $0-88
+TEXT ·gemmWide5AVX2(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R10
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R9
 
 tile:
-	MOVQ    startRow+40(FP), R10
-	SHLQ    $0x02, R10
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Y2
 	VMOVUPS 32(CX), Y3
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Y4
 	VMOVUPS 32(CX), Y5
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Y6
 	VMOVUPS 32(CX), Y7
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Y8
 	VMOVUPS 32(CX), Y9
-	ADDQ    R10, CX
-	MOVQ    b+24(FP), R10
-	MOVQ    k+64(FP), R11
-	MOVQ    DX, R12
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    taps+80(FP), R10
+	MOVQ    DX, R11
+
+tap:
+	MOVQ k+72(FP), R12
 
 term:
-	VMOVUPS      (R10), Y10
-	VMOVUPS      32(R10), Y11
-	VBROADCASTSS (R12), Y12
+	VMOVUPS      (R9), Y10
+	VMOVUPS      32(R9), Y11
+	VBROADCASTSS (R11), Y12
 	VFMADD231PS  Y10, Y12, Y0
 	VFMADD231PS  Y11, Y12, Y1
-	VBROADCASTSS (R12)(DI*1), Y12
+	VBROADCASTSS (R11)(SI*1), Y12
 	VFMADD231PS  Y10, Y12, Y2
 	VFMADD231PS  Y11, Y12, Y3
-	VBROADCASTSS (R12)(DI*2), Y12
+	VBROADCASTSS (R11)(SI*2), Y12
 	VFMADD231PS  Y10, Y12, Y4
 	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R12)(R9*1), Y12
+	VBROADCASTSS (R11)(R8*1), Y12
 	VFMADD231PS  Y10, Y12, Y6
 	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R12)(DI*4), Y12
+	VBROADCASTSS (R11)(SI*4), Y12
 	VFMADD231PS  Y10, Y12, Y8
 	VFMADD231PS  Y11, Y12, Y9
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
 	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y6, (AX)
 	VMOVUPS      Y7, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Y8, (AX)
 	VMOVUPS      Y9, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, FMA3
-TEXT ·gemmNarrow5AVX2(SB), NOSPLIT, $0-88
-	MOVQ    lanes+80(FP), AX
+TEXT ·gemmNarrow5AVX2(SB), NOSPLIT, $0-104
+	MOVQ    lanes+96(FP), AX
 	LEAQ    laneMask<>+0(SB), CX
 	NEGQ    AX
 	VMOVUPS 32(CX)(AX*4), Y0
 	MOVQ    c+0(FP), AX
 	MOVQ    start+8(FP), CX
 	MOVQ    a+16(FP), DX
-	MOVQ    tiles+72(FP), BX
-	MOVQ    stride+32(FP), SI
+	MOVQ    stride+32(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    aRow+48(FP), SI
 	SHLQ    $0x02, SI
-	MOVQ    aRow+48(FP), DI
+	MOVQ    aColumn+56(FP), DI
 	SHLQ    $0x02, DI
-	MOVQ    aColumn+56(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (DI)(DI*2), R9
-	LEAQ    (DI)(DI*4), R10
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
+
+tile:
+	MOVQ       startRow+40(FP), R9
+	SHLQ       $0x02, R9
+	VMASKMOVPS (CX), Y0, Y1
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y2
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y3
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y4
+	ADDQ       R9, CX
+	VMASKMOVPS (CX), Y0, Y5
+	ADDQ       R9, CX
+	MOVQ       b+24(FP), R9
+	MOVQ       taps+80(FP), R10
+	MOVQ       DX, R11
+
+tap:
+	MOVQ k+72(FP), R12
+
+term:
+	VMASKMOVPS   (R9), Y0, Y6
+	VBROADCASTSS (R11), Y7
+	VFMADD231PS  Y6, Y7, Y1
+	VBROADCASTSS (R11)(SI*1), Y7
+	VFMADD231PS  Y6, Y7, Y2
+	VBROADCASTSS (R11)(SI*2), Y7
+	VFMADD231PS  Y6, Y7, Y3
+	VBROADCASTSS (R11)(R8*1), Y7
+	VFMADD231PS  Y6, Y7, Y4
+	VBROADCASTSS (R11)(SI*4), Y7
+	VFMADD231PS  Y6, Y7, Y5
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
+	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMASKMOVPS   Y5, Y0, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmWide6AVX2(SB), NOSPLIT, $0-104
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColumn+56(FP), DI
+	SHLQ $0x02, DI
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (CX), Y0
+	VMOVUPS 32(CX), Y1
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y2
+	VMOVUPS 32(CX), Y3
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y4
+	VMOVUPS 32(CX), Y5
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y6
+	VMOVUPS 32(CX), Y7
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y8
+	VMOVUPS 32(CX), Y9
+	ADDQ    R10, CX
+	VMOVUPS (CX), Y10
+	VMOVUPS 32(CX), Y11
+	ADDQ    R10, CX
+	MOVQ    b+24(FP), R10
+	MOVQ    taps+80(FP), R11
+	MOVQ    DX, R12
+
+tap:
+	MOVQ k+72(FP), R13
+
+term:
+	VMOVUPS      (R10), Y12
+	VMOVUPS      32(R10), Y13
+	VBROADCASTSS (R12), Y14
+	VFMADD231PS  Y12, Y14, Y0
+	VFMADD231PS  Y13, Y14, Y1
+	VBROADCASTSS (R12)(SI*1), Y14
+	VFMADD231PS  Y12, Y14, Y2
+	VFMADD231PS  Y13, Y14, Y3
+	VBROADCASTSS (R12)(SI*2), Y14
+	VFMADD231PS  Y12, Y14, Y4
+	VFMADD231PS  Y13, Y14, Y5
+	VBROADCASTSS (R12)(R8*1), Y14
+	VFMADD231PS  Y12, Y14, Y6
+	VFMADD231PS  Y13, Y14, Y7
+	VBROADCASTSS (R12)(SI*4), Y14
+	VFMADD231PS  Y12, Y14, Y8
+	VFMADD231PS  Y13, Y14, Y9
+	VBROADCASTSS (R12)(R9*1), Y14
+	VFMADD231PS  Y12, Y14, Y10
+	VFMADD231PS  Y13, Y14, Y11
+	ADDQ         DI, R12
+	ADDQ         BX, R10
+	DECQ         R13
+	JNZ          term
+	MOVQ         aJump+64(FP), R13
+	SHLQ         $0x02, R13
+	ADDQ         R13, R12
+	DECQ         R11
+	JNZ          tap
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      Y11, 32(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, FMA3
+TEXT ·gemmNarrow6AVX2(SB), NOSPLIT, $0-104
+	MOVQ    lanes+96(FP), AX
+	LEAQ    laneMask<>+0(SB), CX
+	NEGQ    AX
+	VMOVUPS 32(CX)(AX*4), Y0
+	MOVQ    c+0(FP), AX
+	MOVQ    start+8(FP), CX
+	MOVQ    a+16(FP), DX
+	MOVQ    stride+32(FP), BX
+	SHLQ    $0x02, BX
+	MOVQ    aRow+48(FP), SI
+	SHLQ    $0x02, SI
+	MOVQ    aColumn+56(FP), DI
+	SHLQ    $0x02, DI
+	LEAQ    (SI)(SI*2), R8
+	LEAQ    (SI)(SI*4), R9
 
 tile:
 	MOVQ       startRow+40(FP), R10
@@ -1060,270 +1304,117 @@ tile:
 	ADDQ       R10, CX
 	VMASKMOVPS (CX), Y0, Y5
 	ADDQ       R10, CX
+	VMASKMOVPS (CX), Y0, Y6
+	ADDQ       R10, CX
 	MOVQ       b+24(FP), R10
-	MOVQ       k+64(FP), R11
+	MOVQ       taps+80(FP), R11
 	MOVQ       DX, R12
 
-term:
-	VMASKMOVPS   (R10), Y0, Y6
-	VBROADCASTSS (R12), Y7
-	VFMADD231PS  Y6, Y7, Y1
-	VBROADCASTSS (R12)(DI*1), Y7
-	VFMADD231PS  Y6, Y7, Y2
-	VBROADCASTSS (R12)(DI*2), Y7
-	VFMADD231PS  Y6, Y7, Y3
-	VBROADCASTSS (R12)(R9*1), Y7
-	VFMADD231PS  Y6, Y7, Y4
-	VBROADCASTSS (R12)(DI*4), Y7
-	VFMADD231PS  Y6, Y7, Y5
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          term
-	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMASKMOVPS   Y5, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmWide6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, FMA3
-TEXT ·gemmWide6AVX2(SB), NOSPLIT, $0-88
-	MOVQ c+0(FP), AX
-	MOVQ start+8(FP), CX
-	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
-	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R10
-
-tile:
-	MOVQ    startRow+40(FP), R11
-	SHLQ    $0x02, R11
-	VMOVUPS (CX), Y0
-	VMOVUPS 32(CX), Y1
-	ADDQ    R11, CX
-	VMOVUPS (CX), Y2
-	VMOVUPS 32(CX), Y3
-	ADDQ    R11, CX
-	VMOVUPS (CX), Y4
-	VMOVUPS 32(CX), Y5
-	ADDQ    R11, CX
-	VMOVUPS (CX), Y6
-	VMOVUPS 32(CX), Y7
-	ADDQ    R11, CX
-	VMOVUPS (CX), Y8
-	VMOVUPS 32(CX), Y9
-	ADDQ    R11, CX
-	VMOVUPS (CX), Y10
-	VMOVUPS 32(CX), Y11
-	ADDQ    R11, CX
-	MOVQ    b+24(FP), R11
-	MOVQ    k+64(FP), R12
-	MOVQ    DX, R13
+tap:
+	MOVQ k+72(FP), R13
 
 term:
-	VMOVUPS      (R11), Y12
-	VMOVUPS      32(R11), Y13
-	VBROADCASTSS (R13), Y14
-	VFMADD231PS  Y12, Y14, Y0
-	VFMADD231PS  Y13, Y14, Y1
-	VBROADCASTSS (R13)(DI*1), Y14
-	VFMADD231PS  Y12, Y14, Y2
-	VFMADD231PS  Y13, Y14, Y3
-	VBROADCASTSS (R13)(DI*2), Y14
-	VFMADD231PS  Y12, Y14, Y4
-	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R13)(R9*1), Y14
-	VFMADD231PS  Y12, Y14, Y6
-	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R13)(DI*4), Y14
-	VFMADD231PS  Y12, Y14, Y8
-	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R13)(R10*1), Y14
-	VFMADD231PS  Y12, Y14, Y10
-	VFMADD231PS  Y13, Y14, Y11
-	ADDQ         R8, R13
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          term
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      Y1, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y4, (AX)
-	VMOVUPS      Y5, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y6, (AX)
-	VMOVUPS      Y7, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y8, (AX)
-	VMOVUPS      Y9, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Y10, (AX)
-	VMOVUPS      Y11, 32(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmNarrow6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, FMA3
-TEXT ·gemmNarrow6AVX2(SB), NOSPLIT, $0-88
-	MOVQ    lanes+80(FP), AX
-	LEAQ    laneMask<>+0(SB), CX
-	NEGQ    AX
-	VMOVUPS 32(CX)(AX*4), Y0
-	MOVQ    c+0(FP), AX
-	MOVQ    start+8(FP), CX
-	MOVQ    a+16(FP), DX
-	MOVQ    tiles+72(FP), BX
-	MOVQ    stride+32(FP), SI
-	SHLQ    $0x02, SI
-	MOVQ    aRow+48(FP), DI
-	SHLQ    $0x02, DI
-	MOVQ    aColumn+56(FP), R8
-	SHLQ    $0x02, R8
-	LEAQ    (DI)(DI*2), R9
-	LEAQ    (DI)(DI*4), R10
-
-tile:
-	MOVQ       startRow+40(FP), R11
-	SHLQ       $0x02, R11
-	VMASKMOVPS (CX), Y0, Y1
-	ADDQ       R11, CX
-	VMASKMOVPS (CX), Y0, Y2
-	ADDQ       R11, CX
-	VMASKMOVPS (CX), Y0, Y3
-	ADDQ       R11, CX
-	VMASKMOVPS (CX), Y0, Y4
-	ADDQ       R11, CX
-	VMASKMOVPS (CX), Y0, Y5
-	ADDQ       R11, CX
-	VMASKMOVPS (CX), Y0, Y6
-	ADDQ       R11, CX
-	MOVQ       b+24(FP), R11
-	MOVQ       k+64(FP), R12
-	MOVQ       DX, R13
-
-term:
-	VMASKMOVPS   (R11), Y0, Y7
-	VBROADCASTSS (R13), Y8
+	VMASKMOVPS   (R10), Y0, Y7
+	VBROADCASTSS (R12), Y8
 	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (R13)(DI*1), Y8
+	VBROADCASTSS (R12)(SI*1), Y8
 	VFMADD231PS  Y7, Y8, Y2
-	VBROADCASTSS (R13)(DI*2), Y8
+	VBROADCASTSS (R12)(SI*2), Y8
 	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (R13)(R9*1), Y8
+	VBROADCASTSS (R12)(R8*1), Y8
 	VFMADD231PS  Y7, Y8, Y4
-	VBROADCASTSS (R13)(DI*4), Y8
+	VBROADCASTSS (R12)(SI*4), Y8
 	VFMADD231PS  Y7, Y8, Y5
-	VBROADCASTSS (R13)(R10*1), Y8
+	VBROADCASTSS (R12)(R9*1), Y8
 	VFMADD231PS  Y7, Y8, Y6
-	ADDQ         R8, R13
-	ADDQ         SI, R11
-	DECQ         R12
+	ADDQ         DI, R12
+	ADDQ         BX, R10
+	DECQ         R13
 	JNZ          term
+	MOVQ         aJump+64(FP), R13
+	SHLQ         $0x02, R13
+	ADDQ         R13, R12
+	DECQ         R11
+	JNZ          tap
 	VMASKMOVPS   Y1, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y2, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y3, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y4, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y5, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMASKMOVPS   Y6, Y0, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmWide1AVX512(SB), NOSPLIT, $0-88
+TEXT ·gemmWide1AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R9
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R8
 
 tile:
-	MOVQ    startRow+40(FP), R9
-	SHLQ    $0x02, R9
+	MOVQ    startRow+40(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
-	ADDQ    R9, CX
-	MOVQ    b+24(FP), R9
-	MOVQ    k+64(FP), R10
-	MOVQ    DX, R11
+	ADDQ    R8, CX
+	MOVQ    b+24(FP), R8
+	MOVQ    taps+80(FP), R9
+	MOVQ    DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS      (R9), Z2
-	VMOVUPS      64(R9), Z3
-	VBROADCASTSS (R11), Z4
+	VMOVUPS      (R8), Z2
+	VMOVUPS      64(R8), Z3
+	VBROADCASTSS (R10), Z4
 	VFMADD231PS  Z2, Z4, Z0
 	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmNarrow1AVX512(SB), NOSPLIT, $0-88
-	MOVQ  lanes+80(FP), AX
+TEXT ·gemmNarrow1AVX512(SB), NOSPLIT, $0-104
+	MOVQ  lanes+96(FP), AX
 	XORQ  CX, CX
 	BTSQ  AX, CX
 	DECQ  CX
@@ -1331,100 +1422,114 @@ TEXT ·gemmNarrow1AVX512(SB), NOSPLIT, $0-88
 	MOVQ  c+0(FP), AX
 	MOVQ  start+8(FP), CX
 	MOVQ  a+16(FP), DX
-	MOVQ  tiles+72(FP), BX
-	MOVQ  stride+32(FP), SI
+	MOVQ  stride+32(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  aRow+48(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  aRow+48(FP), DI
+	MOVQ  aColumn+56(FP), DI
 	SHLQ  $0x02, DI
-	MOVQ  aColumn+56(FP), R8
-	SHLQ  $0x02, R8
-	LEAQ  (DI)(DI*2), R9
-	LEAQ  (DI)(DI*4), R9
+	LEAQ  (SI)(SI*2), R8
+	LEAQ  (SI)(SI*4), R8
 
 tile:
-	MOVQ      startRow+40(FP), R9
-	SHLQ      $0x02, R9
+	MOVQ      startRow+40(FP), R8
+	SHLQ      $0x02, R8
 	VMOVUPS.Z (CX), K1, Z0
-	ADDQ      R9, CX
-	MOVQ      b+24(FP), R9
-	MOVQ      k+64(FP), R10
-	MOVQ      DX, R11
+	ADDQ      R8, CX
+	MOVQ      b+24(FP), R8
+	MOVQ      taps+80(FP), R9
+	MOVQ      DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS.Z    (R9), K1, Z1
-	VBROADCASTSS (R11), Z2
+	VMOVUPS.Z    (R8), K1, Z1
+	VBROADCASTSS (R10), Z2
 	VFMADD231PS  Z1, Z2, Z0
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmWide2AVX512(SB), NOSPLIT, $0-88
+TEXT ·gemmWide2AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R9
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R8
 
 tile:
-	MOVQ    startRow+40(FP), R9
-	SHLQ    $0x02, R9
+	MOVQ    startRow+40(FP), R8
+	SHLQ    $0x02, R8
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
-	ADDQ    R9, CX
+	ADDQ    R8, CX
 	VMOVUPS (CX), Z2
 	VMOVUPS 64(CX), Z3
-	ADDQ    R9, CX
-	MOVQ    b+24(FP), R9
-	MOVQ    k+64(FP), R10
-	MOVQ    DX, R11
+	ADDQ    R8, CX
+	MOVQ    b+24(FP), R8
+	MOVQ    taps+80(FP), R9
+	MOVQ    DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS      (R9), Z4
-	VMOVUPS      64(R9), Z5
-	VBROADCASTSS (R11), Z6
+	VMOVUPS      (R8), Z4
+	VMOVUPS      64(R8), Z5
+	VBROADCASTSS (R10), Z6
 	VFMADD231PS  Z4, Z6, Z0
 	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R11)(DI*1), Z6
+	VBROADCASTSS (R10)(SI*1), Z6
 	VFMADD231PS  Z4, Z6, Z2
 	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      Z3, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmNarrow2AVX512(SB), NOSPLIT, $0-88
-	MOVQ  lanes+80(FP), AX
+TEXT ·gemmNarrow2AVX512(SB), NOSPLIT, $0-104
+	MOVQ  lanes+96(FP), AX
 	XORQ  CX, CX
 	BTSQ  AX, CX
 	DECQ  CX
@@ -1432,63 +1537,208 @@ TEXT ·gemmNarrow2AVX512(SB), NOSPLIT, $0-88
 	MOVQ  c+0(FP), AX
 	MOVQ  start+8(FP), CX
 	MOVQ  a+16(FP), DX
-	MOVQ  tiles+72(FP), BX
-	MOVQ  stride+32(FP), SI
+	MOVQ  stride+32(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  aRow+48(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  aRow+48(FP), DI
+	MOVQ  aColumn+56(FP), DI
 	SHLQ  $0x02, DI
-	MOVQ  aColumn+56(FP), R8
-	SHLQ  $0x02, R8
-	LEAQ  (DI)(DI*2), R9
-	LEAQ  (DI)(DI*4), R9
+	LEAQ  (SI)(SI*2), R8
+	LEAQ  (SI)(SI*4), R8
 
 tile:
-	MOVQ      startRow+40(FP), R9
-	SHLQ      $0x02, R9
+	MOVQ      startRow+40(FP), R8
+	SHLQ      $0x02, R8
 	VMOVUPS.Z (CX), K1, Z0
-	ADDQ      R9, CX
+	ADDQ      R8, CX
 	VMOVUPS.Z (CX), K1, Z1
-	ADDQ      R9, CX
-	MOVQ      b+24(FP), R9
-	MOVQ      k+64(FP), R10
-	MOVQ      DX, R11
+	ADDQ      R8, CX
+	MOVQ      b+24(FP), R8
+	MOVQ      taps+80(FP), R9
+	MOVQ      DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
 
 term:
-	VMOVUPS.Z    (R9), K1, Z2
-	VBROADCASTSS (R11), Z3
+	VMOVUPS.Z    (R8), K1, Z2
+	VBROADCASTSS (R10), Z3
 	VFMADD231PS  Z2, Z3, Z0
-	VBROADCASTSS (R11)(DI*1), Z3
+	VBROADCASTSS (R10)(SI*1), Z3
 	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
 	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmWide3AVX512(SB), NOSPLIT, $0-88
+TEXT ·gemmWide3AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R9
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R8
+
+tile:
+	MOVQ    startRow+40(FP), R8
+	SHLQ    $0x02, R8
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R8, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R8, CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	ADDQ    R8, CX
+	MOVQ    b+24(FP), R8
+	MOVQ    taps+80(FP), R9
+	MOVQ    DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
+
+term:
+	VMOVUPS      (R8), Z6
+	VMOVUPS      64(R8), Z7
+	VBROADCASTSS (R10), Z8
+	VFMADD231PS  Z6, Z8, Z0
+	VFMADD231PS  Z7, Z8, Z1
+	VBROADCASTSS (R10)(SI*1), Z8
+	VFMADD231PS  Z6, Z8, Z2
+	VFMADD231PS  Z7, Z8, Z3
+	VBROADCASTSS (R10)(SI*2), Z8
+	VFMADD231PS  Z6, Z8, Z4
+	VFMADD231PS  Z7, Z8, Z5
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
+	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow3AVX512(SB), NOSPLIT, $0-104
+	MOVQ  lanes+96(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  stride+32(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  aRow+48(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aColumn+56(FP), DI
+	SHLQ  $0x02, DI
+	LEAQ  (SI)(SI*2), R8
+	LEAQ  (SI)(SI*4), R8
+
+tile:
+	MOVQ      startRow+40(FP), R8
+	SHLQ      $0x02, R8
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R8, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R8, CX
+	VMOVUPS.Z (CX), K1, Z2
+	ADDQ      R8, CX
+	MOVQ      b+24(FP), R8
+	MOVQ      taps+80(FP), R9
+	MOVQ      DX, R10
+
+tap:
+	MOVQ k+72(FP), R11
+
+term:
+	VMOVUPS.Z    (R8), K1, Z3
+	VBROADCASTSS (R10), Z4
+	VFMADD231PS  Z3, Z4, Z0
+	VBROADCASTSS (R10)(SI*1), Z4
+	VFMADD231PS  Z3, Z4, Z1
+	VBROADCASTSS (R10)(SI*2), Z4
+	VFMADD231PS  Z3, Z4, Z2
+	ADDQ         DI, R10
+	ADDQ         BX, R8
+	DECQ         R11
+	JNZ          term
+	MOVQ         aJump+64(FP), R11
+	SHLQ         $0x02, R11
+	ADDQ         R11, R10
+	DECQ         R9
+	JNZ          tap
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide4AVX512(SB), NOSPLIT, $0-104
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColumn+56(FP), DI
+	SHLQ $0x02, DI
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R9
 
 tile:
 	MOVQ    startRow+40(FP), R9
@@ -1502,47 +1752,65 @@ tile:
 	VMOVUPS (CX), Z4
 	VMOVUPS 64(CX), Z5
 	ADDQ    R9, CX
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	ADDQ    R9, CX
 	MOVQ    b+24(FP), R9
-	MOVQ    k+64(FP), R10
+	MOVQ    taps+80(FP), R10
 	MOVQ    DX, R11
 
+tap:
+	MOVQ k+72(FP), R12
+
 term:
-	VMOVUPS      (R9), Z6
-	VMOVUPS      64(R9), Z7
-	VBROADCASTSS (R11), Z8
-	VFMADD231PS  Z6, Z8, Z0
-	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (R11)(DI*1), Z8
-	VFMADD231PS  Z6, Z8, Z2
-	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (R11)(DI*2), Z8
-	VFMADD231PS  Z6, Z8, Z4
-	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
+	VMOVUPS      (R9), Z8
+	VMOVUPS      64(R9), Z9
+	VBROADCASTSS (R11), Z10
+	VFMADD231PS  Z8, Z10, Z0
+	VFMADD231PS  Z9, Z10, Z1
+	VBROADCASTSS (R11)(SI*1), Z10
+	VFMADD231PS  Z8, Z10, Z2
+	VFMADD231PS  Z9, Z10, Z3
+	VBROADCASTSS (R11)(SI*2), Z10
+	VFMADD231PS  Z8, Z10, Z4
+	VFMADD231PS  Z9, Z10, Z5
+	VBROADCASTSS (R11)(R8*1), Z10
+	VFMADD231PS  Z8, Z10, Z6
+	VFMADD231PS  Z9, Z10, Z7
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
 	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      Z3, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z4, (AX)
 	VMOVUPS      Z5, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmNarrow3AVX512(SB), NOSPLIT, $0-88
-	MOVQ  lanes+80(FP), AX
+TEXT ·gemmNarrow4AVX512(SB), NOSPLIT, $0-104
+	MOVQ  lanes+96(FP), AX
 	XORQ  CX, CX
 	BTSQ  AX, CX
 	DECQ  CX
@@ -1550,15 +1818,14 @@ TEXT ·gemmNarrow3AVX512(SB), NOSPLIT, $0-88
 	MOVQ  c+0(FP), AX
 	MOVQ  start+8(FP), CX
 	MOVQ  a+16(FP), DX
-	MOVQ  tiles+72(FP), BX
-	MOVQ  stride+32(FP), SI
+	MOVQ  stride+32(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  aRow+48(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  aRow+48(FP), DI
+	MOVQ  aColumn+56(FP), DI
 	SHLQ  $0x02, DI
-	MOVQ  aColumn+56(FP), R8
-	SHLQ  $0x02, R8
-	LEAQ  (DI)(DI*2), R9
-	LEAQ  (DI)(DI*4), R9
+	LEAQ  (SI)(SI*2), R8
+	LEAQ  (SI)(SI*4), R9
 
 tile:
 	MOVQ      startRow+40(FP), R9
@@ -1569,267 +1836,147 @@ tile:
 	ADDQ      R9, CX
 	VMOVUPS.Z (CX), K1, Z2
 	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z3
+	ADDQ      R9, CX
 	MOVQ      b+24(FP), R9
-	MOVQ      k+64(FP), R10
+	MOVQ      taps+80(FP), R10
 	MOVQ      DX, R11
 
-term:
-	VMOVUPS.Z    (R9), K1, Z3
-	VBROADCASTSS (R11), Z4
-	VFMADD231PS  Z3, Z4, Z0
-	VBROADCASTSS (R11)(DI*1), Z4
-	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (R11)(DI*2), Z4
-	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         R8, R11
-	ADDQ         SI, R9
-	DECQ         R10
-	JNZ          term
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmWide4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, AVX512F
-TEXT ·gemmWide4AVX512(SB), NOSPLIT, $0-88
-	MOVQ c+0(FP), AX
-	MOVQ start+8(FP), CX
-	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
-	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R10
-
-tile:
-	MOVQ    startRow+40(FP), R10
-	SHLQ    $0x02, R10
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	ADDQ    R10, CX
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    R10, CX
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	ADDQ    R10, CX
-	VMOVUPS (CX), Z6
-	VMOVUPS 64(CX), Z7
-	ADDQ    R10, CX
-	MOVQ    b+24(FP), R10
-	MOVQ    k+64(FP), R11
-	MOVQ    DX, R12
+tap:
+	MOVQ k+72(FP), R12
 
 term:
-	VMOVUPS      (R10), Z8
-	VMOVUPS      64(R10), Z9
-	VBROADCASTSS (R12), Z10
-	VFMADD231PS  Z8, Z10, Z0
-	VFMADD231PS  Z9, Z10, Z1
-	VBROADCASTSS (R12)(DI*1), Z10
-	VFMADD231PS  Z8, Z10, Z2
-	VFMADD231PS  Z9, Z10, Z3
-	VBROADCASTSS (R12)(DI*2), Z10
-	VFMADD231PS  Z8, Z10, Z4
-	VFMADD231PS  Z9, Z10, Z5
-	VBROADCASTSS (R12)(R9*1), Z10
-	VFMADD231PS  Z8, Z10, Z6
-	VFMADD231PS  Z9, Z10, Z7
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmNarrow4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, AVX512F
-TEXT ·gemmNarrow4AVX512(SB), NOSPLIT, $0-88
-	MOVQ  lanes+80(FP), AX
-	XORQ  CX, CX
-	BTSQ  AX, CX
-	DECQ  CX
-	KMOVW CX, K1
-	MOVQ  c+0(FP), AX
-	MOVQ  start+8(FP), CX
-	MOVQ  a+16(FP), DX
-	MOVQ  tiles+72(FP), BX
-	MOVQ  stride+32(FP), SI
-	SHLQ  $0x02, SI
-	MOVQ  aRow+48(FP), DI
-	SHLQ  $0x02, DI
-	MOVQ  aColumn+56(FP), R8
-	SHLQ  $0x02, R8
-	LEAQ  (DI)(DI*2), R9
-	LEAQ  (DI)(DI*4), R10
-
-tile:
-	MOVQ      startRow+40(FP), R10
-	SHLQ      $0x02, R10
-	VMOVUPS.Z (CX), K1, Z0
-	ADDQ      R10, CX
-	VMOVUPS.Z (CX), K1, Z1
-	ADDQ      R10, CX
-	VMOVUPS.Z (CX), K1, Z2
-	ADDQ      R10, CX
-	VMOVUPS.Z (CX), K1, Z3
-	ADDQ      R10, CX
-	MOVQ      b+24(FP), R10
-	MOVQ      k+64(FP), R11
-	MOVQ      DX, R12
-
-term:
-	VMOVUPS.Z    (R10), K1, Z4
-	VBROADCASTSS (R12), Z5
+	VMOVUPS.Z    (R9), K1, Z4
+	VBROADCASTSS (R11), Z5
 	VFMADD231PS  Z4, Z5, Z0
-	VBROADCASTSS (R12)(DI*1), Z5
+	VBROADCASTSS (R11)(SI*1), Z5
 	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (R12)(DI*2), Z5
+	VBROADCASTSS (R11)(SI*2), Z5
 	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (R12)(R9*1), Z5
+	VBROADCASTSS (R11)(R8*1), Z5
 	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
 	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmWide5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmWide5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmWide5AVX512(SB), NOSPLIT, $0-88
+TEXT ·gemmWide5AVX512(SB), NOSPLIT, $0-104
 	MOVQ c+0(FP), AX
 	MOVQ start+8(FP), CX
 	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
 	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
+	MOVQ aColumn+56(FP), DI
 	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R10
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R9
 
 tile:
-	MOVQ    startRow+40(FP), R10
-	SHLQ    $0x02, R10
+	MOVQ    startRow+40(FP), R9
+	SHLQ    $0x02, R9
 	VMOVUPS (CX), Z0
 	VMOVUPS 64(CX), Z1
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Z2
 	VMOVUPS 64(CX), Z3
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Z4
 	VMOVUPS 64(CX), Z5
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Z6
 	VMOVUPS 64(CX), Z7
-	ADDQ    R10, CX
+	ADDQ    R9, CX
 	VMOVUPS (CX), Z8
 	VMOVUPS 64(CX), Z9
-	ADDQ    R10, CX
-	MOVQ    b+24(FP), R10
-	MOVQ    k+64(FP), R11
-	MOVQ    DX, R12
+	ADDQ    R9, CX
+	MOVQ    b+24(FP), R9
+	MOVQ    taps+80(FP), R10
+	MOVQ    DX, R11
+
+tap:
+	MOVQ k+72(FP), R12
 
 term:
-	VMOVUPS      (R10), Z10
-	VMOVUPS      64(R10), Z11
-	VBROADCASTSS (R12), Z12
+	VMOVUPS      (R9), Z10
+	VMOVUPS      64(R9), Z11
+	VBROADCASTSS (R11), Z12
 	VFMADD231PS  Z10, Z12, Z0
 	VFMADD231PS  Z11, Z12, Z1
-	VBROADCASTSS (R12)(DI*1), Z12
+	VBROADCASTSS (R11)(SI*1), Z12
 	VFMADD231PS  Z10, Z12, Z2
 	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (R12)(DI*2), Z12
+	VBROADCASTSS (R11)(SI*2), Z12
 	VFMADD231PS  Z10, Z12, Z4
 	VFMADD231PS  Z11, Z12, Z5
-	VBROADCASTSS (R12)(R9*1), Z12
+	VBROADCASTSS (R11)(R8*1), Z12
 	VFMADD231PS  Z10, Z12, Z6
 	VFMADD231PS  Z11, Z12, Z7
-	VBROADCASTSS (R12)(DI*4), Z12
+	VBROADCASTSS (R11)(SI*4), Z12
 	VFMADD231PS  Z10, Z12, Z8
 	VFMADD231PS  Z11, Z12, Z9
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
 	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
 	VMOVUPS      Z0, (AX)
 	VMOVUPS      Z1, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      Z3, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z4, (AX)
 	VMOVUPS      Z5, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z6, (AX)
 	VMOVUPS      Z7, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z8, (AX)
 	VMOVUPS      Z9, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
 
-// func gemmNarrow5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+// func gemmNarrow5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 // Requires: AVX, AVX512F
-TEXT ·gemmNarrow5AVX512(SB), NOSPLIT, $0-88
-	MOVQ  lanes+80(FP), AX
+TEXT ·gemmNarrow5AVX512(SB), NOSPLIT, $0-104
+	MOVQ  lanes+96(FP), AX
 	XORQ  CX, CX
 	BTSQ  AX, CX
 	DECQ  CX
@@ -1837,15 +1984,197 @@ TEXT ·gemmNarrow5AVX512(SB), NOSPLIT, $0-88
 	MOVQ  c+0(FP), AX
 	MOVQ  start+8(FP), CX
 	MOVQ  a+16(FP), DX
-	MOVQ  tiles+72(FP), BX
-	MOVQ  stride+32(FP), SI
+	MOVQ  stride+32(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  aRow+48(FP), SI
 	SHLQ  $0x02, SI
-	MOVQ  aRow+48(FP), DI
+	MOVQ  aColumn+56(FP), DI
 	SHLQ  $0x02, DI
-	MOVQ  aColumn+56(FP), R8
-	SHLQ  $0x02, R8
-	LEAQ  (DI)(DI*2), R9
-	LEAQ  (DI)(DI*4), R10
+	LEAQ  (SI)(SI*2), R8
+	LEAQ  (SI)(SI*4), R9
+
+tile:
+	MOVQ      startRow+40(FP), R9
+	SHLQ      $0x02, R9
+	VMOVUPS.Z (CX), K1, Z0
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z1
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z2
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z3
+	ADDQ      R9, CX
+	VMOVUPS.Z (CX), K1, Z4
+	ADDQ      R9, CX
+	MOVQ      b+24(FP), R9
+	MOVQ      taps+80(FP), R10
+	MOVQ      DX, R11
+
+tap:
+	MOVQ k+72(FP), R12
+
+term:
+	VMOVUPS.Z    (R9), K1, Z5
+	VBROADCASTSS (R11), Z6
+	VFMADD231PS  Z5, Z6, Z0
+	VBROADCASTSS (R11)(SI*1), Z6
+	VFMADD231PS  Z5, Z6, Z1
+	VBROADCASTSS (R11)(SI*2), Z6
+	VFMADD231PS  Z5, Z6, Z2
+	VBROADCASTSS (R11)(R8*1), Z6
+	VFMADD231PS  Z5, Z6, Z3
+	VBROADCASTSS (R11)(SI*4), Z6
+	VFMADD231PS  Z5, Z6, Z4
+	ADDQ         DI, R11
+	ADDQ         BX, R9
+	DECQ         R12
+	JNZ          term
+	MOVQ         aJump+64(FP), R12
+	SHLQ         $0x02, R12
+	ADDQ         R12, R11
+	DECQ         R10
+	JNZ          tap
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z4, K1, (AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmWide6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmWide6AVX512(SB), NOSPLIT, $0-104
+	MOVQ c+0(FP), AX
+	MOVQ start+8(FP), CX
+	MOVQ a+16(FP), DX
+	MOVQ stride+32(FP), BX
+	SHLQ $0x02, BX
+	MOVQ aRow+48(FP), SI
+	SHLQ $0x02, SI
+	MOVQ aColumn+56(FP), DI
+	SHLQ $0x02, DI
+	LEAQ (SI)(SI*2), R8
+	LEAQ (SI)(SI*4), R9
+
+tile:
+	MOVQ    startRow+40(FP), R10
+	SHLQ    $0x02, R10
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z2
+	VMOVUPS 64(CX), Z3
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z4
+	VMOVUPS 64(CX), Z5
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z6
+	VMOVUPS 64(CX), Z7
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z8
+	VMOVUPS 64(CX), Z9
+	ADDQ    R10, CX
+	VMOVUPS (CX), Z10
+	VMOVUPS 64(CX), Z11
+	ADDQ    R10, CX
+	MOVQ    b+24(FP), R10
+	MOVQ    taps+80(FP), R11
+	MOVQ    DX, R12
+
+tap:
+	MOVQ k+72(FP), R13
+
+term:
+	VMOVUPS      (R10), Z12
+	VMOVUPS      64(R10), Z13
+	VBROADCASTSS (R12), Z14
+	VFMADD231PS  Z12, Z14, Z0
+	VFMADD231PS  Z13, Z14, Z1
+	VBROADCASTSS (R12)(SI*1), Z14
+	VFMADD231PS  Z12, Z14, Z2
+	VFMADD231PS  Z13, Z14, Z3
+	VBROADCASTSS (R12)(SI*2), Z14
+	VFMADD231PS  Z12, Z14, Z4
+	VFMADD231PS  Z13, Z14, Z5
+	VBROADCASTSS (R12)(R8*1), Z14
+	VFMADD231PS  Z12, Z14, Z6
+	VFMADD231PS  Z13, Z14, Z7
+	VBROADCASTSS (R12)(SI*4), Z14
+	VFMADD231PS  Z12, Z14, Z8
+	VFMADD231PS  Z13, Z14, Z9
+	VBROADCASTSS (R12)(R9*1), Z14
+	VFMADD231PS  Z12, Z14, Z10
+	VFMADD231PS  Z13, Z14, Z11
+	ADDQ         DI, R12
+	ADDQ         BX, R10
+	DECQ         R13
+	JNZ          term
+	MOVQ         aJump+64(FP), R13
+	SHLQ         $0x02, R13
+	ADDQ         R13, R12
+	DECQ         R11
+	JNZ          tap
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z11, 64(AX)
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
+	JNZ          tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrow6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
+// Requires: AVX, AVX512F
+TEXT ·gemmNarrow6AVX512(SB), NOSPLIT, $0-104
+	MOVQ  lanes+96(FP), AX
+	XORQ  CX, CX
+	BTSQ  AX, CX
+	DECQ  CX
+	KMOVW CX, K1
+	MOVQ  c+0(FP), AX
+	MOVQ  start+8(FP), CX
+	MOVQ  a+16(FP), DX
+	MOVQ  stride+32(FP), BX
+	SHLQ  $0x02, BX
+	MOVQ  aRow+48(FP), SI
+	SHLQ  $0x02, SI
+	MOVQ  aColumn+56(FP), DI
+	SHLQ  $0x02, DI
+	LEAQ  (SI)(SI*2), R8
+	LEAQ  (SI)(SI*4), R9
 
 tile:
 	MOVQ      startRow+40(FP), R10
@@ -1860,218 +2189,57 @@ tile:
 	ADDQ      R10, CX
 	VMOVUPS.Z (CX), K1, Z4
 	ADDQ      R10, CX
+	VMOVUPS.Z (CX), K1, Z5
+	ADDQ      R10, CX
 	MOVQ      b+24(FP), R10
-	MOVQ      k+64(FP), R11
+	MOVQ      taps+80(FP), R11
 	MOVQ      DX, R12
 
-term:
-	VMOVUPS.Z    (R10), K1, Z5
-	VBROADCASTSS (R12), Z6
-	VFMADD231PS  Z5, Z6, Z0
-	VBROADCASTSS (R12)(DI*1), Z6
-	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (R12)(DI*2), Z6
-	VFMADD231PS  Z5, Z6, Z2
-	VBROADCASTSS (R12)(R9*1), Z6
-	VFMADD231PS  Z5, Z6, Z3
-	VBROADCASTSS (R12)(DI*4), Z6
-	VFMADD231PS  Z5, Z6, Z4
-	ADDQ         R8, R12
-	ADDQ         SI, R10
-	DECQ         R11
-	JNZ          term
-	VMOVUPS      Z0, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z1, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z2, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z3, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z4, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmWide6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, AVX512F
-TEXT ·gemmWide6AVX512(SB), NOSPLIT, $0-88
-	MOVQ c+0(FP), AX
-	MOVQ start+8(FP), CX
-	MOVQ a+16(FP), DX
-	MOVQ tiles+72(FP), BX
-	MOVQ stride+32(FP), SI
-	SHLQ $0x02, SI
-	MOVQ aRow+48(FP), DI
-	SHLQ $0x02, DI
-	MOVQ aColumn+56(FP), R8
-	SHLQ $0x02, R8
-	LEAQ (DI)(DI*2), R9
-	LEAQ (DI)(DI*4), R10
-
-tile:
-	MOVQ    startRow+40(FP), R11
-	SHLQ    $0x02, R11
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	ADDQ    R11, CX
-	VMOVUPS (CX), Z2
-	VMOVUPS 64(CX), Z3
-	ADDQ    R11, CX
-	VMOVUPS (CX), Z4
-	VMOVUPS 64(CX), Z5
-	ADDQ    R11, CX
-	VMOVUPS (CX), Z6
-	VMOVUPS 64(CX), Z7
-	ADDQ    R11, CX
-	VMOVUPS (CX), Z8
-	VMOVUPS 64(CX), Z9
-	ADDQ    R11, CX
-	VMOVUPS (CX), Z10
-	VMOVUPS 64(CX), Z11
-	ADDQ    R11, CX
-	MOVQ    b+24(FP), R11
-	MOVQ    k+64(FP), R12
-	MOVQ    DX, R13
+tap:
+	MOVQ k+72(FP), R13
 
 term:
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VBROADCASTSS (R13), Z14
-	VFMADD231PS  Z12, Z14, Z0
-	VFMADD231PS  Z13, Z14, Z1
-	VBROADCASTSS (R13)(DI*1), Z14
-	VFMADD231PS  Z12, Z14, Z2
-	VFMADD231PS  Z13, Z14, Z3
-	VBROADCASTSS (R13)(DI*2), Z14
-	VFMADD231PS  Z12, Z14, Z4
-	VFMADD231PS  Z13, Z14, Z5
-	VBROADCASTSS (R13)(R9*1), Z14
-	VFMADD231PS  Z12, Z14, Z6
-	VFMADD231PS  Z13, Z14, Z7
-	VBROADCASTSS (R13)(DI*4), Z14
-	VFMADD231PS  Z12, Z14, Z8
-	VFMADD231PS  Z13, Z14, Z9
-	VBROADCASTSS (R13)(R10*1), Z14
-	VFMADD231PS  Z12, Z14, Z10
-	VFMADD231PS  Z13, Z14, Z11
-	ADDQ         R8, R13
-	ADDQ         SI, R11
-	DECQ         R12
-	JNZ          term
-	VMOVUPS      Z0, (AX)
-	VMOVUPS      Z1, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z4, (AX)
-	VMOVUPS      Z5, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z6, (AX)
-	VMOVUPS      Z7, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z8, (AX)
-	VMOVUPS      Z9, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	VMOVUPS      Z10, (AX)
-	VMOVUPS      Z11, 64(AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
-	JNZ          tile
-	VZEROUPPER
-	RET
-
-// func gemmNarrow6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
-// Requires: AVX, AVX512F
-TEXT ·gemmNarrow6AVX512(SB), NOSPLIT, $0-88
-	MOVQ  lanes+80(FP), AX
-	XORQ  CX, CX
-	BTSQ  AX, CX
-	DECQ  CX
-	KMOVW CX, K1
-	MOVQ  c+0(FP), AX
-	MOVQ  start+8(FP), CX
-	MOVQ  a+16(FP), DX
-	MOVQ  tiles+72(FP), BX
-	MOVQ  stride+32(FP), SI
-	SHLQ  $0x02, SI
-	MOVQ  aRow+48(FP), DI
-	SHLQ  $0x02, DI
-	MOVQ  aColumn+56(FP), R8
-	SHLQ  $0x02, R8
-	LEAQ  (DI)(DI*2), R9
-	LEAQ  (DI)(DI*4), R10
-
-tile:
-	MOVQ      startRow+40(FP), R11
-	SHLQ      $0x02, R11
-	VMOVUPS.Z (CX), K1, Z0
-	ADDQ      R11, CX
-	VMOVUPS.Z (CX), K1, Z1
-	ADDQ      R11, CX
-	VMOVUPS.Z (CX), K1, Z2
-	ADDQ      R11, CX
-	VMOVUPS.Z (CX), K1, Z3
-	ADDQ      R11, CX
-	VMOVUPS.Z (CX), K1, Z4
-	ADDQ      R11, CX
-	VMOVUPS.Z (CX), K1, Z5
-	ADDQ      R11, CX
-	MOVQ      b+24(FP), R11
-	MOVQ      k+64(FP), R12
-	MOVQ      DX, R13
-
-term:
-	VMOVUPS.Z    (R11), K1, Z6
-	VBROADCASTSS (R13), Z7
+	VMOVUPS.Z    (R10), K1, Z6
+	VBROADCASTSS (R12), Z7
 	VFMADD231PS  Z6, Z7, Z0
-	VBROADCASTSS (R13)(DI*1), Z7
+	VBROADCASTSS (R12)(SI*1), Z7
 	VFMADD231PS  Z6, Z7, Z1
-	VBROADCASTSS (R13)(DI*2), Z7
+	VBROADCASTSS (R12)(SI*2), Z7
 	VFMADD231PS  Z6, Z7, Z2
-	VBROADCASTSS (R13)(R9*1), Z7
+	VBROADCASTSS (R12)(R8*1), Z7
 	VFMADD231PS  Z6, Z7, Z3
-	VBROADCASTSS (R13)(DI*4), Z7
+	VBROADCASTSS (R12)(SI*4), Z7
 	VFMADD231PS  Z6, Z7, Z4
-	VBROADCASTSS (R13)(R10*1), Z7
+	VBROADCASTSS (R12)(R9*1), Z7
 	VFMADD231PS  Z6, Z7, Z5
-	ADDQ         R8, R13
-	ADDQ         SI, R11
-	DECQ         R12
+	ADDQ         DI, R12
+	ADDQ         BX, R10
+	DECQ         R13
 	JNZ          term
+	MOVQ         aJump+64(FP), R13
+	SHLQ         $0x02, R13
+	ADDQ         R13, R12
+	DECQ         R11
+	JNZ          tap
 	VMOVUPS      Z0, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z1, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z2, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z3, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z4, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
 	VMOVUPS      Z5, K1, (AX)
-	ADDQ         SI, AX
-	ADDQ         DI, DX
-	DECQ         BX
+	ADDQ         BX, AX
+	ADDQ         SI, DX
+	DECQ         tiles+88(FP)
 	JNZ          tile
 	VZEROUPPER
 	RET
@@ -2095,17 +2263,18 @@ vector:
 	VZEROUPPER
 	RET
 
-// func maxAVX2(dst *float32, x *float32, n int)
+// func maxAVX2(dst *float32, x *float32, y *float32, n int)
 // Requires: AVX
-TEXT ·maxAVX2(SB), NOSPLIT, $0-24
-	MOVQ n+16(FP), CX
+TEXT ·maxAVX2(SB), NOSPLIT, $0-32
+	MOVQ n+24(FP), CX
 	MOVQ dst+0(FP), DX
 	MOVQ x+8(FP), BX
+	MOVQ y+16(FP), SI
 	XORQ AX, AX
 
 vector:
-	VMOVUPS (DX)(AX*4), Y0
-	VMAXPS  (BX)(AX*4), Y0, Y0
+	VMOVUPS (BX)(AX*4), Y0
+	VMAXPS  (SI)(AX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(AX*4)
 	ADDQ    $0x08, AX
 	CMPQ    AX, CX
@@ -2302,17 +2471,18 @@ vector:
 	VZEROUPPER
 	RET
 
-// func maxAVX512(dst *float32, x *float32, n int)
+// func maxAVX512(dst *float32, x *float32, y *float32, n int)
 // Requires: AVX, AVX512F
-TEXT ·maxAVX512(SB), NOSPLIT, $0-24
-	MOVQ n+16(FP), CX
+TEXT ·maxAVX512(SB), NOSPLIT, $0-32
+	MOVQ n+24(FP), CX
 	MOVQ dst+0(FP), DX
 	MOVQ x+8(FP), BX
+	MOVQ y+16(FP), SI
 	XORQ AX, AX
 
 vector:
-	VMOVUPS (DX)(AX*4), Z0
-	VMAXPS  (BX)(AX*4), Z0, Z0
+	VMOVUPS (BX)(AX*4), Z0
+	VMAXPS  (SI)(AX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(AX*4)
 	ADDQ    $0x10, AX
 	CMPQ    AX, CX

@@ -29,82 +29,82 @@ func dtwSquared1AVX512(table *float32, y *float32, x *float32, columns int, pass
 func dtwSquared3AVX512(table *float32, y *float32, x *float32, columns int, passes int)
 
 //go:noescape
-func gemmWide1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow1AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow2AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow3AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow4AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow5AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow6AVX2(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow1AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow2AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow3AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow4AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow5AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmWide6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmWide6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
-func gemmNarrow6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, k int, tiles int, lanes int)
+func gemmNarrow6AVX512(c *float32, start *float32, a *float32, b *float32, stride int, startRow int, aRow int, aColumn int, aJump int, k int, taps int, tiles int, lanes int)
 
 //go:noescape
 func addAVX2(dst *float32, x *float32, y *float32, n int)
 
 //go:noescape
-func maxAVX2(dst *float32, x *float32, n int)
+func maxAVX2(dst *float32, x *float32, y *float32, n int)
 
 //go:noescape
 func leakyAVX2(dst *float32, x *float32, n int, slope float32)
@@ -131,7 +131,7 @@ func shortfallAVX2(dst *float32, x *float32, offset *float32, curvature *float32
 func addAVX512(dst *float32, x *float32, y *float32, n int)
 
 //go:noescape
-func maxAVX512(dst *float32, x *float32, n int)
+func maxAVX512(dst *float32, x *float32, y *float32, n int)
 
 //go:noescape
 func leakyAVX512(dst *float32, x *float32, n int, slope float32)

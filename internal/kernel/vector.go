@@ -13,13 +13,11 @@ func (s ISA) Add(dst, x, y []float32) {
 	}
 }
 
-// Max raises dst to x wherever that is larger.
-func (s ISA) Max(dst, x []float32) {
-	x = x[:len(dst)]
-	for i := s.max(dst, x); i < len(dst); i++ {
-		if x[i] > dst[i] {
-			dst[i] = x[i]
-		}
+// Max sets dst to the larger of x and y.
+func (s ISA) Max(dst, x, y []float32) {
+	x, y = x[:len(dst)], y[:len(dst)]
+	for i := s.max(dst, x, y); i < len(dst); i++ {
+		dst[i] = max(x[i], y[i])
 	}
 }
 

@@ -26,10 +26,10 @@ func (s ISA) add(dst, x, y []float32) int {
 	return n
 }
 
-func (s ISA) max(dst, x []float32) int {
+func (s ISA) max(dst, x, y []float32) int {
 	f, n := whole(s, len(dst), maxAVX2, maxAVX512)
 	if n > 0 {
-		f(&dst[0], &x[0], n)
+		f(&dst[0], &x[0], &y[0], n)
 	}
 	return n
 }

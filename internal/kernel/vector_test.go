@@ -16,26 +16,28 @@ func TestGemmMatchesTheDefinitionAtRaggedSizes(t *testing.T) {
 		for seed := range uint64(600) {
 			rng := rand.New(rand.NewPCG(seed, 0))
 			m, n, k := 1+rng.IntN(21), 1+rng.IntN(70), 1+rng.IntN(12)
+			taps, step := 1+rng.IntN(3), rng.IntN(9)
 			if seed%20 == 0 {
-				k += gemmDepth - 6
+				k, taps = k+gemmDepth-6, 1
 			}
-			a, b, c := Rows(randomCurve(rng, m*k), k), randomCurve(rng, k*n), randomCurve(rng, m*n+40)
+			a, b, c := Rows(randomCurve(rng, m*k+(taps-1)*step), k), randomCurve(rng, taps*k*n), randomCurve(rng, m*n+40)
 			if seed%2 == 0 {
 				a = Columns(a.Data, m)
 			}
-			start := [][]float32{nil, randomCurve(rng, n), randomCurve(rng, m*n), c}[rng.IntN(4)]
+			start := [][]float32{randomCurve(rng, n), randomCurve(rng, m*n), c}[rng.IntN(3)]
 			want := slices.Clone(c)
 			for i := range m * n {
-				sum := 0.0
-				if start != nil {
-					sum = float64(start[i%len(start)])
-				}
-				for p := range k {
-					sum += float64(a.Data[i/n*a.Row+p*a.Column]) * float64(b[p*n+i%n])
+				sum := float64(start[i%len(start)])
+				for p := range taps * k {
+					sum += float64(a.Data[i/n*a.Row+p%k*a.Column+p/k*step]) * float64(b[p*n+i%n])
 				}
 				want[i] = float32(sum)
 			}
-			isa.Gemm(c, start, a, b, m, n, k)
+			if taps == 1 {
+				isa.Gemm(c, start, a, b, m, n, k)
+			} else {
+				isa.Convolve(c, start, a, b, m, n, k, taps, step)
+			}
 			for i := range c { // with what lies past the end
 				if !near(c[i], want[i], 1e-4) {
 					t.Fatalf("%v, %d x %d x %d: element %d is %v, want %v", isa, m, n, k, i, c[i], want[i])
@@ -48,7 +50,7 @@ func TestGemmMatchesTheDefinitionAtRaggedSizes(t *testing.T) {
 func TestVectorRoutinesMatchTheirTwins(t *testing.T) {
 	for name, run := range map[string]func(s ISA, v [][]float32){
 		"Add":           func(s ISA, v [][]float32) { s.Add(v[0], v[1], v[2]) },
-		"Max":           func(s ISA, v [][]float32) { s.Max(v[0], v[1]) },
+		"Max":           func(s ISA, v [][]float32) { s.Max(v[0], v[1], v[2]) },
 		"Leaky":         func(s ISA, v [][]float32) { s.Leaky(v[0], v[1], 0.1) },
 		"LeakyGradient": func(s ISA, v [][]float32) { s.LeakyGradient(v[0], v[1], v[2], 0.1) },
 		"Adam":          func(s ISA, v [][]float32) { s.Adam(v[0], v[1], v[2], v[3], AdamStep{0.1, 0.01, 0.3, 0.001, 0.9}) },
@@ -92,15 +94,15 @@ func TestTranspose(t *testing.T) {
 	}
 }
 
-func BenchmarkGemm(b *testing.B) {
-	const m, n, k = 98, 32, 32 // one tap of a convolution
-	x, w, y := Aligned(m*k), Aligned(k*n), Aligned(m*n)
+func BenchmarkConvolve(b *testing.B) {
+	const m, n, k, taps = 96, 32, 32, 3
+	x, w, y := Aligned((m+taps)*k), Aligned(taps*k*n), Aligned(m*n)
 	for _, isa := range Available() {
 		b.Run(isa.String(), func(b *testing.B) {
 			for b.Loop() {
-				isa.Gemm(y, y, Rows(x, k), w, m, n, k)
+				isa.Convolve(y, y, Rows(x, k), w, m, n, k, taps, k)
 			}
-			b.ReportMetric(2*float64(b.N*m*n*k)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
+			b.ReportMetric(2*float64(b.N*m*n*k*taps)/b.Elapsed().Seconds()/1e9, "GFLOP/s")
 		})
 	}
 }

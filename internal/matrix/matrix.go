@@ -41,14 +41,14 @@ func (m Matrix) Transposed() Matrix {
 // Times returns m·other.
 func (m Matrix) Times(other Matrix) Matrix {
 	product := New(m.Rows, other.Width)
-	kernel.Best().Gemm(product.Data, nil, kernel.Rows(m.Data, m.Width), other.Data, m.Rows, other.Width, m.Width)
+	kernel.Best().Gemm(product.Data, product.Data, kernel.Rows(m.Data, m.Width), other.Data, m.Rows, other.Width, m.Width)
 	return product
 }
 
 // Cross returns mᵀ·other.
 func (m Matrix) Cross(other Matrix) Matrix {
 	product := New(m.Width, other.Width)
-	kernel.Best().Gemm(product.Data, nil, kernel.Columns(m.Data, m.Width), other.Data, m.Width, other.Width, m.Rows)
+	kernel.Best().Gemm(product.Data, product.Data, kernel.Columns(m.Data, m.Width), other.Data, m.Width, other.Width, m.Rows)
 	return product
 }
 

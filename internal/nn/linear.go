@@ -37,58 +37,83 @@ func (n *Net) Residual(x Value, name string, width, dilation int) Value {
 	return n.Add(h, x)
 }
 
-// linear gives y[t] = bias + Σ x[t - shift] · weight[tap], with zeros beyond x's ends.
+// linear gives y[t] = bias + Σ x[t - shift] · weight[tap], with zeros beyond x's ends. The shifts fall
+// by equal steps.
 type linear struct {
 	Layer
 	in           Value
 	shifts       []int
 	weight, bias Tensor
+	// The gradient of x is a convolution too, of that of y, by the taps transposed and in reverse.
+	forth, back []span
 }
 
 func (n *Net) linear(x Value, layer Layer, shifts ...int) Value {
-	l := &linear{layer, x, shifts, n.tensor(layer.Name+".weight", len(shifts), x.Channels, layer.Width), n.tensor(layer.Name+".bias", layer.Width)}
+	l := &linear{Layer: layer, in: x, shifts: shifts, weight: n.tensor(layer.Name+".weight", len(shifts), x.Channels, layer.Width), bias: n.tensor(layer.Name+".bias", layer.Width)}
+	step := (shifts[0] - shifts[len(shifts)-1]) / max(1, len(shifts)-1)
+	l.forth, l.back = spans(x.Points, len(shifts), shifts[0], step), spans(x.Points, len(shifts), -shifts[len(shifts)-1], step)
 	n.layers = append(n.layers, l)
 	out := n.add(l, x.Points, layer.Width, x)
 	n.nodes[out.node].learns = n.nodes[out.node].learns || !layer.Frozen
 	return out
 }
 
-// overlap returns the first points of x and of y that a tap joins, and how many it does. No product
-// is spent on the padding.
-func (l *linear) overlap(shift int) (x, y, points int) {
-	x, y = max(0, -shift), max(0, shift)
-	return x, y, l.in.Points - x - y
+// span is a run of outputs that the same taps reach, so that no product is spent on padding.
+type span struct {
+	to, points int
+	// tap is the first that reaches it, from the input at from. The others read step further on each.
+	tap, taps, from, step int
 }
 
-// runs returns the lengths into which a pass's points divide: one sample for a convolution, and all
-// together for a dense layer.
-func (l *linear) runs(p *pass) (count, points int) {
-	if len(l.shifts) == 1 {
-		return 1, p.rows * l.in.Points
+func spans(points, taps, firstShift, step int) []span {
+	var all []span
+	for t := range points {
+		s := span{to: t, points: 1, step: step}
+		for tap := taps - 1; tap >= 0; tap-- {
+			if from := t - firstShift + tap*step; from >= 0 && from < points {
+				s.tap, s.taps, s.from = tap, s.taps+1, from
+			}
+		}
+		if last := len(all) - 1; last >= 0 && all[last].tap == s.tap && all[last].taps == s.taps {
+			all[last].points++
+		} else {
+			all = append(all, s)
+		}
 	}
-	return p.rows, l.in.Points
+	return all
+}
+
+// convolve sets y to start + the convolution of x, for some samples. A start that is one row is for
+// all the points. Only a dense layer takes several samples at once, as one longer span.
+func convolve(isa kernel.ISA, spans []span, samples int, y, start, x, weights []float32, inputs, outputs int) {
+	for _, s := range spans {
+		first := start
+		if len(start) > outputs {
+			first = start[s.to*outputs:][:samples*s.points*outputs]
+		}
+		isa.Convolve(y[s.to*outputs:], first, kernel.Rows(x[s.from*inputs:], inputs), weights[s.tap*inputs*outputs:], samples*s.points, outputs, inputs, s.taps, s.step*inputs)
+	}
+}
+
+// together returns how many of a pass's samples the layer takes at once.
+func (l *linear) together(p *pass) int {
+	if len(l.shifts) == 1 {
+		return p.rows
+	}
+	return 1
 }
 
 // tap returns one tap's part of the weights, of their transposes or of their gradient.
 func (l *linear) tap(all []float32, tap int) []float32 {
 	size := l.in.Channels * l.Width
-	return all[l.weight.offset+tap*size:][:size]
+	return l.weight.Of(all)[tap*size:][:size]
 }
 
-// unshifted returns the tap that reaches every point, and so can start a sum.
-func (l *linear) unshifted() int { return len(l.shifts) - 1 + min(0, l.shifts[len(l.shifts)-1]) }
-
 func (l *linear) forward(p *pass, out Value) {
-	inputs, first := l.in.Channels, l.unshifted()
-	count, points := l.runs(p)
-	for run := range count {
-		x, y := p.value(l.in)[run*points*inputs:], p.value(out)[run*points*l.Width:][:points*l.Width]
-		p.isa.Gemm(y, l.bias.Of(p.weights), kernel.Rows(x, inputs), l.tap(p.weights, first), points, l.Width, inputs)
-		for tap, shift := range l.shifts {
-			if from, to, m := l.overlap(shift); tap != first && m > 0 {
-				p.isa.Gemm(y[to*l.Width:], y[to*l.Width:], kernel.Rows(x[from*inputs:], inputs), l.tap(p.weights, tap), m, l.Width, inputs)
-			}
-		}
+	samples, size := l.together(p), l.in.Points*l.Width
+	for row := 0; row < p.rows; row += samples {
+		y := p.value(out)[row*size:][:samples*size]
+		convolve(p.isa, l.forth, samples, y, l.bias.Of(p.weights), p.value(l.in)[row*l.in.Size():], l.weight.Of(p.weights), l.in.Channels, l.Width)
 		if l.Leaky {
 			p.isa.Leaky(y, y, leak)
 		}
@@ -96,51 +121,41 @@ func (l *linear) forward(p *pass, out Value) {
 }
 
 func (l *linear) backward(p *pass, out Value) {
-	inputs := l.in.Channels
-	count, points := l.runs(p)
+	samples, size := l.together(p), l.in.Points*l.Width
 	dx, sofar := p.gradientOf(l.in)
-	for run := range count {
-		dy := p.gradient(out)[run*points*l.Width:][:points*l.Width]
+	for row := 0; row < p.rows; row += samples {
+		dy, at := p.gradient(out)[row*size:][:samples*size], row*l.in.Size()
 		if l.Leaky {
-			p.isa.LeakyGradient(p.scratch[:len(dy)], dy, p.value(out)[run*len(dy):], leak)
+			p.isa.LeakyGradient(p.scratch[:len(dy)], dy, p.value(out)[row*size:], leak)
 			dy = p.scratch[:len(dy)]
 		}
-		at := run * points * inputs
-		if !l.Frozen {
-			l.weightGradient(p, p.value(l.in)[at:], dy, points)
+		if dx != nil {
+			start := p.zeros[:l.in.Channels]
+			if sofar != nil {
+				start = sofar[at:]
+			}
+			convolve(p.isa, l.back, samples, dx[at:], start, dy, l.weight.Of(p.transposed), l.Width, l.in.Channels)
 		}
-		switch {
-		case sofar != nil:
-			l.inputGradient(p, dx[at:], sofar[at:][:points*inputs], dy, points)
-		case dx != nil:
-			l.inputGradient(p, dx[at:], p.zeros[:inputs], dy, points)
+		if !l.Frozen {
+			l.weightGradient(p, p.value(l.in)[at:], dy)
 		}
 	}
 }
 
-func (l *linear) weightGradient(p *pass, x, dy []float32, points int) {
-	inputs, bias := l.in.Channels, l.bias.Of(p.total)
-	p.isa.Gemm(bias, bias, kernel.Strided{Data: p.one[:]}, dy, 1, l.Width, points)
+func (l *linear) weightGradient(p *pass, x, dy []float32) {
+	inputs, points := l.in.Channels, len(dy)/l.Width
 	for tap, shift := range l.shifts {
-		from, to, _ := l.overlap(shift)
+		from, to := max(0, -shift), max(0, shift)
 		if sum, k := l.tap(p.total, tap), points-from-to; k > 0 {
 			p.isa.Gemm(sum, sum, kernel.Columns(x[from*inputs:], inputs), dy[to*l.Width:], inputs, l.Width, k)
 		}
 	}
-}
-
-func (l *linear) inputGradient(p *pass, dx, start, dy []float32, points int) {
-	inputs, first := l.in.Channels, l.unshifted()
-	p.isa.Gemm(dx, start, kernel.Rows(dy, l.Width), l.tap(p.transposed, first), points, inputs, l.Width)
-	for tap, shift := range l.shifts {
-		if from, to, m := l.overlap(shift); tap != first && m > 0 {
-			p.isa.Gemm(dx[from*inputs:], dx[from*inputs:], kernel.Rows(dy[to*l.Width:], l.Width), l.tap(p.transposed, tap), m, inputs, l.Width)
-		}
-	}
+	bias := l.bias.Of(p.total)
+	p.isa.Add(bias, bias, p.fold(dy, l.Width, kernel.ISA.Add))
 }
 
 func (l *linear) transpose(transposed, weights []float32) {
 	for tap := range l.shifts {
-		kernel.Transpose(l.tap(transposed, tap), l.tap(weights, tap), l.Width)
+		kernel.Transpose(l.tap(transposed, len(l.shifts)-1-tap), l.tap(weights, tap), l.Width)
 	}
 }

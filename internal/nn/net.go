@@ -1,7 +1,7 @@
 // Package nn trains small neural networks on the CPU. A Net is a fixed graph of layers, built once,
 // and its weights are one slice that is kept apart from it.
 //
-// Activations are stored with the channels last, so that a convolution is one matrix product per tap.
+// Activations are stored with the channels last, so that a convolution is a matrix product of shifted rows.
 package nn
 
 import (
@@ -105,9 +105,8 @@ func (n *Net) Randomise(weights []float32, rng *rand.Rand) {
 func (n *Net) Work() int {
 	work := 0
 	for _, l := range n.layers {
-		for _, shift := range l.shifts {
-			_, _, points := l.overlap(shift)
-			work += 3 * max(points, 0) * l.in.Channels * l.Width
+		for _, s := range l.forth {
+			work += 3 * s.points * s.taps * l.in.Channels * l.Width
 		}
 	}
 	return work

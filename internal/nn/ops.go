@@ -1,6 +1,10 @@
 package nn
 
-import "math"
+import (
+	"math"
+
+	"github.com/auxo-bio/auxo/internal/kernel"
+)
 
 // Add adds two values of one size.
 func (n *Net) Add(a, b Value) Value { return n.add(&sum{a, b}, a.Points, a.Channels, a, b) }
@@ -20,16 +24,8 @@ func (n *Net) MaxPool(x Value) Value { return n.add(&maxPool{x}, 1, x.Channels, 
 type maxPool struct{ in Value }
 
 func (m *maxPool) forward(p *pass, out Value) {
-	width := out.Channels
 	for row := range p.rows {
-		x, top := p.value(m.in)[row*m.in.Size():], p.value(out)[row*width:][:width]
-		// Folding the points in half each time makes a few long calls of many short ones.
-		points := m.in.Points
-		fold := p.scratch[:copy(p.scratch, x[:points*width])]
-		for ; points > 1; points -= points / 2 {
-			p.isa.Max(fold[:points/2*width], fold[(points-points/2)*width:])
-		}
-		copy(top, fold)
+		copy(p.value(out)[row*out.Channels:], p.fold(p.value(m.in)[row*m.in.Size():][:m.in.Size()], out.Channels, kernel.ISA.Max))
 	}
 }
 

@@ -27,7 +27,6 @@ type pass struct {
 	// pass: nothing, that buffer, or a later node's, which is borrowed until it must be added to.
 	own, gradients [][]float32
 	scratch, zeros []float32
-	one            [1]float32
 
 	rows int
 	// rng is nil outside training.
@@ -39,7 +38,7 @@ type pass struct {
 }
 
 func (n *Net) newPass(isa kernel.ISA, weights []float32, rows int) *pass {
-	p := &pass{net: n, isa: isa, weights: weights, one: [1]float32{1}, gradients: make([][]float32, len(n.nodes))}
+	p := &pass{net: n, isa: isa, weights: weights, gradients: make([][]float32, len(n.nodes))}
 	largest := 0
 	for _, node := range n.nodes {
 		p.values, p.own = append(p.values, kernel.Aligned(rows*node.size)), append(p.own, kernel.Aligned(rows*node.size))
@@ -82,6 +81,18 @@ func (p *pass) share(v, other Value) {
 	case dst != nil:
 		p.gradients[v.node] = p.gradient(other)
 	}
+}
+
+// fold combines the rows of x, which may be the scratch space, into one that lies there. Halving them
+// each time makes a few long calls of many short ones.
+func (p *pass) fold(x []float32, width int, combine func(isa kernel.ISA, dst, x, y []float32)) []float32 {
+	for rows := len(x) / width; rows > 1; rows -= rows / 2 {
+		half := rows / 2 * width
+		combine(p.isa, p.scratch[:half], x, x[len(x)-half:])
+		copy(p.scratch[half:], x[half:len(x)-half]) // an odd row in the middle
+		x = p.scratch[:len(x)-half]
+	}
+	return x
 }
 
 // forward computes the listed nodes for some samples.

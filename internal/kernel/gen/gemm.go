@@ -35,12 +35,13 @@ type tile struct {
 
 func (t *tile) generate(ones operand.Mem) {
 	shape := map[int]string{1: "Narrow", 2: "Wide"}[t.vectors]
-	build.TEXT(fmt.Sprintf("gemm%s%d%s", shape, t.rows, t.name), build.NOSPLIT, "func(c, start, a, b *float32, stride, startRow, aRow, aColumn, k, tiles, lanes int)")
+	build.TEXT(fmt.Sprintf("gemm%s%d%s", shape, t.rows, t.name), build.NOSPLIT, "func(c, start, a, b *float32, stride, startRow, aRow, aColumn, aJump, k, taps, tiles, lanes int)")
 	build.Pragma("noescape")
 	if t.vectors == 1 {
 		t.loadMask(ones)
 	}
-	c, start, a, tiles := argument("c"), argument("start"), argument("a"), argument("tiles")
+	c, start, a := argument("c"), argument("start"), argument("a")
+	tiles, _ := build.Param("tiles").Resolve() // counted down in place, for want of registers
 	stride, aRow, aColumn := inBytes("stride"), inBytes("aRow"), inBytes("aColumn")
 	aRow3, aRow5 := build.GP64(), build.GP64()
 	build.LEAQ(operand.Mem{Base: aRow, Index: aRow, Scale: 2}, aRow3)
@@ -53,13 +54,15 @@ func (t *tile) generate(ones operand.Mem) {
 		sums[r] = t.loadRow(start)
 		build.ADDQ(startRow, start)
 	}
-	b, k, at := argument("b"), argument("k"), build.GP64()
+	b, taps, at := argument("b"), argument("taps"), build.GP64()
 	build.MOVQ(a, at)
 	rowOfA := []operand.Mem{
 		{Base: at}, {Base: at, Index: aRow, Scale: 1}, {Base: at, Index: aRow, Scale: 2},
 		{Base: at, Index: aRow3, Scale: 1}, {Base: at, Index: aRow, Scale: 4}, {Base: at, Index: aRow5, Scale: 1},
 	}
 
+	build.Label("tap")
+	k := argument("k")
 	build.Label("term")
 	rowOfB := t.loadRow(b)
 	for r := range sums {
@@ -72,13 +75,16 @@ func (t *tile) generate(ones operand.Mem) {
 	build.ADDQ(stride, b)
 	build.DECQ(k)
 	build.JNZ(operand.LabelRef("term"))
+	build.ADDQ(inBytes("aJump"), at)
+	build.DECQ(taps)
+	build.JNZ(operand.LabelRef("tap"))
 
 	for _, row := range sums {
 		t.storeRow(row, c)
 		build.ADDQ(stride, c)
 		build.ADDQ(aRow, a)
 	}
-	build.DECQ(tiles)
+	build.DECQ(tiles.Addr)
 	build.JNZ(operand.LabelRef("tile"))
 	build.VZEROUPPER()
 	build.RET()

@@ -21,8 +21,8 @@ var routines = []elementwise{
 	{"add", "dst, x, y", "", func(s isa, at []operand.Mem, _ []reg.VecVirtual) {
 		build.VMOVUPS(s.do(build.VADDPS, at[2], s.load(at[1])), at[0])
 	}},
-	{"max", "dst, x", "", func(s isa, at []operand.Mem, _ []reg.VecVirtual) {
-		build.VMOVUPS(s.do(build.VMAXPS, at[1], s.load(at[0])), at[0])
+	{"max", "dst, x, y", "", func(s isa, at []operand.Mem, _ []reg.VecVirtual) {
+		build.VMOVUPS(s.do(build.VMAXPS, at[2], s.load(at[1])), at[0])
 	}},
 	{"leaky", "dst, x", "slope", func(s isa, at []operand.Mem, k []reg.VecVirtual) {
 		x := s.load(at[1])
