@@ -26,26 +26,19 @@ func (s ISA) gemm(p *product) bool {
 	if s == Go {
 		return false
 	}
-	// A tile of under four rows has too few sums to keep the multipliers busy, so a short remainder
-	// shares the rows of the last tall tile.
-	tall, rest := p.m/tileRows, p.m%tileRows
-	last := [2]int{rest, 0}
-	if tall > 0 && rest > 0 && rest < 4 {
-		tall, last = tall-1, [2]int{4 + rest/3, 2 + rest - rest/3}
-	}
+	// A short tile has too few sums to keep the multipliers busy, so the rows are shared out evenly.
+	tiles := (p.m + tileRows - 1) / tileRows
+	height, taller := p.m/tiles, p.m%tiles
+	row, jump := taller*(height+1), p.step-p.k*p.a.Column
 	for column := 0; column < p.n; {
 		funcs, width := &tileFuncs[s].wide, 2*s.lanes()
 		if p.n-column < width {
 			funcs, width = &tileFuncs[s].narrow, min(s.lanes(), p.n-column)
 		}
-		row := 0
-		for _, run := range [...]struct{ height, tiles int }{{tileRows, tall}, {last[0], 1}, {last[1], 1}} {
-			if run.height*run.tiles > 0 {
-				funcs[run.height-1](&p.c[row*p.n+column], &p.start[row*p.startRow+column], &p.a.Data[row*p.a.Row], &p.b[column],
-					p.n, p.startRow, p.a.Row, p.a.Column, p.step-p.k*p.a.Column, p.k, p.taps, run.tiles, width)
-				row += run.height * run.tiles
-			}
+		if taller > 0 {
+			funcs[height](&p.c[column], &p.start[column], &p.a.Data[0], &p.b[column], p.n, p.startRow, p.a.Row, p.a.Column, jump, p.k, p.taps, taller, width)
 		}
+		funcs[height-1](&p.c[row*p.n+column], &p.start[row*p.startRow+column], &p.a.Data[row*p.a.Row], &p.b[column], p.n, p.startRow, p.a.Row, p.a.Column, jump, p.k, p.taps, tiles-taller, width)
 		column += width
 	}
 	return true
