@@ -107,6 +107,7 @@ func (t *plainTable) read(c *collector) error {
 func (t *plainTable) findRows(c *collector) error {
 	s := t.sheet
 	skipped, first := 0, ""
+	t.rows = make([]int, 0, s.Rows())
 	for row := t.headerRow + 1; row < s.Rows(); row++ {
 		cell := s.Cell(row, t.column)
 		if len(t.rows) == 0 && !looksLikeTime(cell) {

@@ -26,7 +26,11 @@ type tidyCurve struct {
 }
 
 func countDistinct(times []float64) int {
-	return len(slices.Compact(slices.Sorted(slices.Values(times))))
+	distinct := map[float64]struct{}{}
+	for _, t := range times {
+		distinct[t] = struct{}{}
+	}
+	return len(distinct)
 }
 
 func (t *plainTable) isTidy(o Options) bool {
@@ -107,6 +111,9 @@ func (t *tidyTable) group(*collector) error {
 		k := key{keyOf(plate, name, byWell), channel}
 		if index[k] == nil {
 			index[k] = &tidyCurve{plate: strings.Clone(plate), name: strings.Clone(k.name), channel: strings.Clone(channel)}
+			if len(t.curves) > 0 { // it is likely as long as the last
+				index[k].at = make([]int, 0, len(t.curves[len(t.curves)-1].at))
+			}
 			t.curves = append(t.curves, index[k])
 		}
 		index[k].at = append(index[k].at, i)
@@ -222,6 +229,7 @@ func (t *tidyTable) addCurves(c *collector) error {
 	}
 	c.Set.Columns = stats.Map(meta, func(column int) string { return t.header[column] })
 	wells := wellsOf(stats.Map(t.curves, func(tc *tidyCurve) string { return tc.name }))
+	var clock []float64 // the last curve's, which the next may share
 	for n, tc := range t.curves {
 		sample := curve.Sample{Name: tc.name, Plate: tc.plate, Meta: map[string]string{}}
 		if t.well >= 0 {
@@ -239,10 +247,15 @@ func (t *tidyTable) addCurves(c *collector) error {
 			if err != nil {
 				return err
 			}
+			if !slices.Equal(series.Time, clock) {
+				clock = slices.Clip(series.Time)
+			}
+			series.Time = clock
 			if err := c.add(sample, t.channelName(tc, column, len(values) > 1), series); err != nil {
 				return t.sheet.Errorf(t.rows[tc.at[0]], t.ids[0], "%w", err)
 			}
 		}
+		tc.at = nil // makes room for the readings
 	}
 	return nil
 }

@@ -9,12 +9,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/plate"
 )
@@ -103,12 +105,20 @@ func readFile[T any](ctx context.Context, path string, parse func(io.Reader) (T,
 	}
 }
 
+// largeFile is the size past which memory counts for more than the collector's time. By default the
+// collector would let the heap grow to twice what is in use.
+const largeFile = 8 << 20
+
 func open(path string) (*os.File, error) {
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s: there is no such file; check its name and folder", path)
 	case err == nil && info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name the files in it", path)
+	case err == nil && info.Size() > table.MaxBytes:
+		return nil, fmt.Errorf("%s: %w", path, table.ErrTooLarge)
+	case err == nil && info.Size() > largeFile:
+		debug.SetGCPercent(10)
 	}
 	return os.Open(path)
 }

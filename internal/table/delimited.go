@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -16,18 +17,18 @@ import (
 
 var errNotText = errors.New("this is not a table of text or an xlsx workbook; export it as CSV, text or xlsx")
 
-func readDelimited(name string, data []byte) ([]*Sheet, error) {
-	data, err := decode(data)
-	if err != nil || binary(data) {
+// headBytes is how much of a file tells its separator.
+const headBytes = 4 << 20
+
+func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
+	text := bufio.NewReaderSize(newlines{bufio.NewReader(&decoder{source: source})}, headBytes)
+	head, _ := text.Peek(headBytes) // reading meets any error again
+	if binary(head) {
 		return nil, errNotText
 	}
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	}
-	sep := separator(data)
-	r := newCSVReader(data, sep)
+	sep := separator(head)
+	r := newCSVReader(text, sep)
 	b := newBuilder(name, "")
-	b.text.Grow(len(data))
 	for {
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -43,7 +44,7 @@ func readDelimited(name string, data []byte) ([]*Sheet, error) {
 			}
 		}
 		if b.add(line, cells); b.size() > 2*MaxBytes {
-			return nil, errTooLarge
+			return nil, ErrTooLarge
 		}
 	}
 	sheet := b.done()
@@ -53,19 +54,51 @@ func readDelimited(name string, data []byte) ([]*Sheet, error) {
 	// Between spaces, an empty cell or a name of two words would shift every column after it.
 	for row := 1; sep == ' ' && row < sheet.Rows(); row++ {
 		if before, now := sheet.Width(row-1), sheet.Width(row); before > 1 && now != before {
-			return nil, fmt.Errorf("row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.lines[row], now, before)
+			return nil, fmt.Errorf("row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.line(row), now, before)
 		}
 	}
 	return []*Sheet{sheet}, nil
 }
 
-// decode returns UTF-8 from UTF-8, UTF-16 with its mark, or Windows-1252. The library judges by 1,024
+// decoder gives UTF-8 from UTF-8, UTF-16 with its mark, or Windows-1252. The library judges by 1,024
 // bytes, less a last character, so it is shown the first that are not ASCII, and a line end.
-func decode(data []byte) ([]byte, error) {
-	telling := bytes.TrimLeftFunc(data, func(r rune) bool { return r < utf8.RuneSelf })
-	encoding, _, _ := charset.DetermineEncoding(append(telling, '\n'), "text/plain")
-	data, _, err := transform.Bytes(unicode.BOMOverride(encoding.NewDecoder()), data)
-	return data, err
+type decoder struct {
+	source  *bufio.Reader
+	decoded io.Reader
+}
+
+func (d *decoder) Read(p []byte) (int, error) {
+	if d.decoded == nil {
+		next, _ := d.source.Peek(min(len(p), 1024)) // reading meets any error again
+		if ascii := len(next) - len(bytes.TrimLeftFunc(next, func(r rune) bool { return r < utf8.RuneSelf })); ascii > 0 || len(next) == 0 {
+			return d.source.Read(p[:max(ascii, min(1, len(p)))])
+		}
+		telling, _ := d.source.Peek(1024)
+		encoding, _, _ := charset.DetermineEncoding(append(bytes.Clone(telling), '\n'), "text/plain")
+		d.decoded = transform.NewReader(d.source, unicode.BOMOverride(encoding.NewDecoder()))
+	}
+	return d.decoded.Read(p)
+}
+
+// newlines turns each carriage return that ends a line by itself into a line feed.
+type newlines struct{ *bufio.Reader }
+
+func (n newlines) Read(p []byte) (int, error) {
+	count, err := n.Reader.Read(p)
+	for rest := p[:count]; ; {
+		i := bytes.IndexByte(rest, '\r')
+		if i < 0 {
+			return count, err
+		}
+		next := rest[i+1:]
+		if len(next) == 0 {
+			next, _ = n.Peek(1)
+		}
+		if len(next) == 0 || next[0] != '\n' {
+			rest[i] = '\n'
+		}
+		rest = rest[i+1:]
+	}
 }
 
 // binary reports whether control characters are too many for text.
@@ -80,8 +113,8 @@ func binary(data []byte) bool {
 	return controls > 4+len(head)/50
 }
 
-func newCSVReader(data []byte, sep rune) *csv.Reader {
-	r := csv.NewReader(bytes.NewReader(data))
+func newCSVReader(text io.Reader, sep rune) *csv.Reader {
+	r := csv.NewReader(text)
 	r.Comma, r.FieldsPerRecord, r.LazyQuotes, r.ReuseRecord = sep, -1, true, true
 	r.TrimLeadingSpace = sep != '\t'
 	return r
@@ -93,7 +126,7 @@ func newCSVReader(data []byte, sep rune) *csv.Reader {
 func separator(data []byte) rune {
 	best, bestRows := ' ', 0
 	for _, sep := range "\t;,|" {
-		r := newCSVReader(data[:min(len(data), 4<<20)], sep)
+		r := newCSVReader(bytes.NewReader(data), sep)
 		rows := map[int]int{}
 		for range 500 {
 			cells, err := r.Read()

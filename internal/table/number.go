@@ -31,7 +31,12 @@ func plainNumber(cell string) (float64, bool) {
 		return 0, false
 	}
 	v, err := strconv.ParseFloat(cell, 64)
-	return v, err == nil && !math.IsInf(v, 0) && !strings.ContainsAny(cell, "xX_")
+	for _, c := range []byte(cell) {
+		if c == 'x' || c == 'X' || c == '_' {
+			return 0, false
+		}
+	}
+	return v, err == nil && !math.IsInf(v, 0)
 }
 
 var (

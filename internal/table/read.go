@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -11,7 +12,8 @@ import (
 // MaxBytes is the most that a file may hold, once unpacked.
 const MaxBytes = 1 << 30
 
-var errTooLarge = fmt.Errorf("it holds more than %d GiB once unpacked; split it into several files", MaxBytes>>30)
+// ErrTooLarge is the error for a file past MaxBytes.
+var ErrTooLarge = fmt.Errorf("it holds more than %d GiB once unpacked; split it into several files", MaxBytes>>30)
 
 // Read returns the sheets of a delimited text file or an xlsx workbook, gzipped or not. It goes by
 // the content; name is only for messages. No sheet is empty.
@@ -26,41 +28,61 @@ func Read(name string, r io.Reader) ([]*Sheet, error) {
 	return sheets, nil
 }
 
+// read takes text as it comes, since it can be several times the size of its sheet.
 func read(name string, r io.Reader) ([]*Sheet, error) {
-	data, err := readAll(r)
+	source := bufio.NewReader(&limited{source: r})
+	if opens(source, "\x1f\x8b") {
+		unpacked, err := gunzip(source)
+		if err != nil {
+			return nil, err
+		}
+		source = bufio.NewReader(unpacked)
+	}
+	switch {
+	case opens(source, "PK\x03\x04"):
+		return readWorkbook(name, source)
+	case opens(source, "\xd0\xcf\x11\xe0"):
+		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
+	}
+	return readDelimited(name, source)
+}
+
+func opens(r *bufio.Reader, mark string) bool {
+	head, _ := r.Peek(len(mark)) // reading meets any error again
+	return string(head) == mark
+}
+
+// limited fails once its source has failed or given more than MaxBytes, and goes on failing.
+type limited struct {
+	source io.Reader
+	count  int
+	err    error
+}
+
+func (l *limited) Read(p []byte) (n int, _ error) {
+	if l.err == nil {
+		n, l.err = l.source.Read(p)
+	}
+	if l.count += n; l.count > MaxBytes {
+		l.err = ErrTooLarge
+	}
+	return n, l.err
+}
+
+// gunzip first unpacks the whole for nothing, so that a damaged or huge file is refused quickly.
+func gunzip(r io.Reader) (io.Reader, error) {
+	packed, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
-	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		if data, err = gunzip(data); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-		return readWorkbook(name, data)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
-	}
-	return readDelimited(name, data)
-}
-
-func readAll(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
-	if len(data) > MaxBytes {
-		return nil, errTooLarge
-	}
-	return data, err
-}
-
-func gunzip(packed []byte) ([]byte, error) {
-	var data []byte
 	z, err := gzip.NewReader(bytes.NewReader(packed))
 	if err == nil {
-		data, err = readAll(z)
+		_, err = io.Copy(io.Discard, &limited{source: z})
 	}
-	if err != nil && !errors.Is(err, errTooLarge) {
+	if errors.Is(err, ErrTooLarge) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("the gzip file is damaged or cut short (%w); copy it again", err)
 	}
-	return data, err
+	return z, z.Reset(bytes.NewReader(packed))
 }

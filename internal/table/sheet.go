@@ -4,36 +4,54 @@ package table
 
 import (
 	"fmt"
+	"sort"
 	"strings"
-	"unicode"
 
 	"github.com/xuri/excelize/v2"
-	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
 )
 
-// Sheet is a grid of trimmed text cells, without the source's empty rows. It keeps all its text in
-// one string, since a cell of a few bytes would otherwise cost more than twenty.
+// Sheet is a grid of trimmed text cells, without the source's empty rows. A tidy table can have tens of
+// millions, so a cell costs four bytes and, unless it repeats one nearby, its text.
 type Sheet struct {
 	// File is the path, and Name the worksheet's name, which a text file lacks.
 	File, Name string
 
-	text           string
-	cellEnds       []uint32 // in text, after a leading 0
-	rowEnds        []uint32 // in cellEnds, after a leading 0
-	lines          []uint32 // each row's number in the source
-	transposed     *Sheet   // the sheet that this one mirrors, if any
+	text string // of the cells, each ended by a zero byte
+	// cells has each cell's start in text, in pages so that it is never copied as it grows.
+	cells  [][]uint32
+	blocks []block
+	// The sheet is the blocks' rows from first up to end.
+	first, end     int
+	transposed     *Sheet // the sheet that this one mirrors, if any
 	width          int
 	commaSeparated bool
 	book           *excelize.File // nil for a text file
 }
+
+// block is rows of one width on consecutive lines: the first one's row, first cell and source line.
+type block struct{ row, cell, line, width uint32 }
+
+const pageCells = 1 << 16
+
+// locate returns a row's block as it would be if it started there.
+func (s *Sheet) locate(row int) block {
+	at, i := uint32(s.first+row), len(s.blocks)-1
+	if s.blocks[i].row > at {
+		i = sort.Search(i, func(i int) bool { return s.blocks[i].row > at }) - 1
+	}
+	b := s.blocks[i]
+	return block{at, b.cell + (at-b.row)*b.width, b.line + at - b.row, b.width}
+}
+
+// line returns a row's number in the source.
+func (s *Sheet) line(row int) int { return int(s.locate(row).line) }
 
 // Rows returns the number of rows.
 func (s *Sheet) Rows() int {
 	if s.transposed != nil {
 		return s.transposed.width
 	}
-	return len(s.lines)
+	return s.end - s.first
 }
 
 // Width returns the number of cells in a row, up to the last that is not empty.
@@ -48,7 +66,7 @@ func (s *Sheet) Width(row int) int {
 		}
 		return n
 	}
-	return int(s.rowEnds[row+1] - s.rowEnds[row])
+	return int(s.locate(row).width)
 }
 
 // Cell returns a cell's text. Every cell outside the sheet is empty.
@@ -56,11 +74,16 @@ func (s *Sheet) Cell(row, column int) string {
 	if s.transposed != nil {
 		return s.transposed.Cell(column, row)
 	}
-	if column < 0 || column >= s.Width(row) {
+	if row < 0 || row >= s.Rows() || column < 0 {
 		return ""
 	}
-	i := int(s.rowEnds[row]) + column
-	return s.text[s.cellEnds[i]:s.cellEnds[i+1]]
+	b := s.locate(row)
+	if column >= int(b.width) {
+		return ""
+	}
+	i := b.cell + uint32(column)
+	rest := s.text[s.cells[i/pageCells][i%pageCells]:]
+	return rest[:strings.IndexByte(rest, 0)]
 }
 
 // Row returns a row's cells.
@@ -87,7 +110,7 @@ func (s *Sheet) Filled(row int) []string {
 // still name the cells of the file.
 func (s *Sheet) Transposed(first int) *Sheet {
 	lower := *s
-	lower.rowEnds, lower.lines = s.rowEnds[first:], s.lines[first:]
+	lower.first += first
 	return &Sheet{File: s.File, Name: s.Name, transposed: &lower, book: s.book, commaSeparated: s.commaSeparated}
 }
 
@@ -96,7 +119,7 @@ func (s *Sheet) place(row, column int) (line, col int) {
 	if s.transposed != nil {
 		return s.transposed.place(column, row)
 	}
-	return int(s.lines[min(row, len(s.lines)-1)]), column + 1
+	return s.line(min(row, s.Rows()-1)), column + 1
 }
 
 // Source names the file, and the worksheet if there is one.
@@ -120,65 +143,4 @@ func (s *Sheet) Position(row, column int) string {
 // Errorf returns an error that starts with a cell's position.
 func (s *Sheet) Errorf(row, column int, format string, args ...any) error {
 	return fmt.Errorf("%s: %w", s.Position(row, column), fmt.Errorf(format, args...))
-}
-
-// builder collects a sheet row by row.
-type builder struct {
-	sheet Sheet
-	text  strings.Builder
-}
-
-func newBuilder(file, name string) *builder {
-	return &builder{sheet: Sheet{File: file, Name: name, cellEnds: []uint32{0}, rowEnds: []uint32{0}}}
-}
-
-// add appends a row, overwriting cells as it cleans them.
-func (b *builder) add(line int, cells []string) {
-	filled := 0
-	for c := range cells {
-		if cells[c] = clean(cells[c]); cells[c] != "" {
-			filled = c + 1
-		}
-	}
-	if filled == 0 {
-		return
-	}
-	s := &b.sheet
-	for _, cell := range cells[:filled] {
-		b.text.WriteString(cell)
-		s.cellEnds = append(s.cellEnds, uint32(b.text.Len()))
-	}
-	s.rowEnds = append(s.rowEnds, uint32(len(s.cellEnds)-1))
-	s.lines = append(s.lines, uint32(line))
-	s.width = max(s.width, filled)
-}
-
-// size returns the bytes that the sheet takes so far.
-func (b *builder) size() int { return b.text.Len() + 4*len(b.sheet.cellEnds) }
-
-func (b *builder) done() *Sheet {
-	b.sheet.text = b.text.String()
-	return &b.sheet
-}
-
-// clean gives one spelling to text that looks the same, and undoes Writer's guard against formulas.
-func clean(cell string) string {
-	if strings.ContainsFunc(cell, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		cell = strings.Map(func(r rune) rune {
-			switch {
-			case r == '−':
-				return '-'
-			case unicode.IsControl(r):
-				return ' '
-			case r == '\ufeff' || r == '\u200b' || r == '\u00ad': // invisible
-				return -1
-			}
-			return r
-		}, norm.NFC.String(width.Fold.String(cell)))
-		cell = strings.Join(strings.Fields(cell), " ")
-	}
-	if rest, guarded := strings.CutPrefix(cell, "'"); guarded && looksLikeFormula(rest) {
-		return rest
-	}
-	return cell
 }

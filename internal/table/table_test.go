@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"compress/gzip"
 	"math"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
@@ -43,6 +46,35 @@ func TestWaysOfSavingGiveTheSameCells(t *testing.T) {
 	} {
 		if s := sheetOf(t, content); s.Rows() != 302 || !slices.Equal(s.Row(0), []string{"well", "dose"}) || !slices.Equal(s.Row(301), []string{"B1", "5 µM"}) {
 			t.Errorf("%s: %d rows, ending %q", name, s.Rows(), s.Row(s.Rows()-1))
+		}
+	}
+}
+
+func TestReadingDoesNotDependOnHowTheBytesArrive(t *testing.T) {
+	for seed := range uint64(30) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		var content strings.Builder
+		var rows [][]string
+		var lines []int
+		for line := 1; line < 400; line++ {
+			row := make([]string, 2+rng.IntN(4)/3)
+			for c := range row {
+				row[c] = []string{"a", "ab", "µ", strconv.Itoa(rng.IntN(9000))}[rng.IntN(4)]
+			}
+			if rng.IntN(9) > 0 {
+				rows, lines = append(rows, row), append(lines, line)
+				content.WriteString(strings.Join(row, ","))
+			}
+			content.WriteString([]string{"\n", "\r\n", "\r"}[seed%3])
+		}
+		sheets, err := Read("f", iotest.OneByteReader(strings.NewReader(content.String())))
+		if err != nil || sheets[0].Rows() != len(rows) {
+			t.Fatal(seed, err)
+		}
+		for i, row := range rows {
+			if s := sheets[0]; !slices.Equal(s.Row(i), row) || s.line(i) != lines[i] {
+				t.Fatalf("seed %d: got %q on line %d, want %q on %d", seed, s.Row(i), s.line(i), row, lines[i])
+			}
 		}
 	}
 }

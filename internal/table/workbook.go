@@ -1,18 +1,18 @@
 package table
 
 import (
-	"bytes"
 	"fmt"
-	"slices"
+	"io"
+	"sort"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
 
-func readWorkbook(name string, data []byte) ([]*Sheet, error) {
+func readWorkbook(name string, source io.Reader) ([]*Sheet, error) {
 	// With the two limits equal, excelize makes no temporary file, so the workbook needs no closing
 	// and can answer HoldsTime and Unmerged later.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
+	book, err := excelize.OpenReader(source, excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
 		return nil, fmt.Errorf("it cannot be opened as an xlsx workbook (%w); save it again as .xlsx or CSV", err)
 	}
@@ -49,7 +49,7 @@ func readWorksheet(book *excelize.File, name, title string) (*Sheet, error) {
 			}
 		}
 		if b.add(line, cells); b.size() > MaxBytes {
-			return nil, errTooLarge
+			return nil, ErrTooLarge
 		}
 	}
 	b.sheet.book = book
@@ -101,8 +101,8 @@ func (s *Sheet) Unmerged() (*Sheet, error) {
 	for _, m := range merges {
 		left, top, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
 		right, bottom, _ := excelize.CellNameToCoordinates(m.GetEndAxis())
-		first, found := slices.BinarySearch(s.lines, uint32(top))
-		for row := first; found && row < len(rows) && int(s.lines[row]) <= bottom; row++ {
+		first, found := sort.Find(s.Rows(), func(row int) int { return top - s.line(row) })
+		for row := first; found && row < len(rows) && s.line(row) <= bottom; row++ {
 			for column := max(left, 1); column <= min(right, s.width); column++ {
 				rows[row] = append(rows[row], make([]string, max(0, column-len(rows[row])))...)
 				rows[row][column-1] = s.Cell(first, left-1)
@@ -111,7 +111,7 @@ func (s *Sheet) Unmerged() (*Sheet, error) {
 	}
 	b := newBuilder(s.File, s.Name)
 	for row, cells := range rows {
-		b.add(int(s.lines[row]), cells)
+		b.add(s.line(row), cells)
 	}
 	b.sheet.book = s.book
 	return b.done(), nil
