@@ -8,14 +8,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import torch
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.integrate import solve_ivp
 from scipy.optimize import curve_fit
 from scipy.spatial.distance import squareform
+from sklearn.metrics import balanced_accuracy_score, roc_auc_score
+from sklearn.metrics.pairwise import laplacian_kernel
+from sklearn.svm import SVC
 from tslearn.metrics import dtw as tslearn_dtw
 
 import peers
 from peers import Floats
+from torch_peer import CausalAutoencoder, VariationalAutoencoder
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -68,6 +73,51 @@ def write_fits(rng: np.random.Generator) -> None:
     (ROOT / "growth/testdata/scipy.json").write_text(json.dumps(answers) + "\n")
 
 
+def wave(name: str, shape: torch.Size) -> torch.Tensor:
+    """Return the weights that the Go test also computes, in Auxo's order, so that none are stored."""
+    return (0.3 * torch.sin(sum(name.encode()) + 0.7 * torch.arange(shape.numel(), dtype=torch.float64) ** 1.3)).reshape(shape)
+
+
+def write_networks(rng: np.random.Generator) -> None:
+    shape, answers = {"points": 21, "inputs": 2, "dim": 3, "channels": 10, "depth": 3}, []
+    for encoder, kind in enumerate([CausalAutoencoder, VariationalAutoencoder]):
+        net, rows = kind(**shape).double(), np.round(rng.normal(size=(3, shape["points"] * shape["inputs"])), 3)
+        net.project, net.expand = torch.nn.Linear(rows.shape[1], shape["dim"]).double(), torch.nn.Linear(shape["dim"], rows.shape[1]).double()
+        with torch.no_grad():
+            for name, weights in net.named_parameters():  # Auxo's axes are PyTorch's in reverse
+                weights.copy_(wave(name, weights.shape[::-1]).permute(*reversed(range(weights.dim()))))
+            x = torch.tensor(rows)
+            code = net.project(x) + net.encode(x.unflatten(1, (-1, shape["inputs"])).mT)
+            answers.append({"shape": {"encoder": encoder, **shape}, "rows": rows.ravel().tolist(), "output": (net.expand(code) + net.decode(code)).ravel().tolist()})
+    (ROOT / "internal/autoenc/testdata/pytorch.json").write_text(json.dumps(answers) + "\n")
+
+
+def write_machines(rng: np.random.Generator) -> None:
+    classes = np.arange(45) % 3
+    x, queries = np.round(rng.normal(size=(45, 4)) + np.eye(4)[classes] * 1.5, 3), np.round(rng.normal(size=(6, 4)), 3)
+    kernels = [{"kernel": "linear"}, {"kernel": "rbf", "gamma": 0.5}, {"kernel": lambda a, b: laplacian_kernel(a, b, 0.5)}]
+    costs = [0.01, 1.0, 30.0]
+    decisions = [[np.transpose([SVC(C=c, tol=1e-9, **kernel).fit(x, classes == k).decision_function(queries) for k in range(3)]).ravel().tolist() for c in costs] for kernel in kernels]
+    answers = {"x": x.ravel().tolist(), "classes": classes.tolist(), "queries": queries.ravel().tolist(), "costs": costs, "decisions": decisions}
+    (ROOT / "internal/svm/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
+
+
+def write_scores(rng: np.random.Generator) -> None:
+    classes = np.repeat([0, 1, 2], [20, 12, 5])
+    scores = np.round(rng.random((37, 3)) + 0.4 * np.eye(3)[classes], 1)  # with ties
+    answers = {
+        "classes": classes.tolist(),
+        "scores": scores.ravel().tolist(),
+        "predicted": scores.argmax(1).tolist(),
+        "balanced": balanced_accuracy_score(classes, scores.argmax(1)),
+        "auc": roc_auc_score(np.eye(3)[classes], scores),
+    }
+    (ROOT / "internal/validate/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
+
+
 if __name__ == "__main__":
     write_clusters(np.random.default_rng(1))
     write_fits(np.random.default_rng(2))
+    write_networks(np.random.default_rng(3))
+    write_machines(np.random.default_rng(4))
+    write_scores(np.random.default_rng(5))

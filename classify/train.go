@@ -45,11 +45,9 @@ func (s *study) train(ctx context.Context, r Representation, network *autoenc.Mo
 	c := &candidate{losses: outcome.Losses, tested: tested}
 	c.classifier = classifier{Representation: r, Network: network, Calibration: outcome.Calibration, space: r.newSpace(s.Table, x, fold.Train, s.Design.Replicates)}
 	samples := svm.Samples{X: c.space.apply(x.Take(fold.Train)), Classes: stats.Pick(s.Design.Classes.Of, fold.Train), Count: s.Design.Classes.Count}
-	machines, err := svm.Train(ctx, samples, outcome.Kernel(samples.X), []float64{outcome.Cost}, s.Workers)
-	if err != nil {
+	if c.Machine, err = svm.Train(ctx, samples, outcome.Kernel(samples.X), outcome.Cost, s.Workers); err != nil {
 		return nil, err
 	}
-	c.Machine = machines[0].Pruned()
 	c.held, err = c.probabilities(ctx, x.Take(fold.Test), s.Workers)
 	return c, err
 }
@@ -57,7 +55,7 @@ func (s *study) train(ctx context.Context, r Representation, network *autoenc.Mo
 // tune chooses a setting and its calibration by cross-validation within the rows. The grid is searched
 // on a part of a large problem, and the winner then tried on the whole.
 func (s *study) tune(ctx context.Context, r Representation, x matrix.Matrix, rows []int) (best svm.Outcome, tested []int, err error) {
-	best = svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(svm.Samples{Count: s.Design.Classes.Count})}
+	best = svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(stats.Pick(s.Design.Classes.Of, rows), s.Design.Classes.Count)}
 	trials, tested := s.trials(r, x, rows, s.Design.Classes)
 	if len(trials) == 0 {
 		s.Table.Notes.Addf(curve.Warning, "With so few groups of each class, none could be held out within training. The machine's settings were not tuned, and its probabilities are not calibrated.")

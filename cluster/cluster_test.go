@@ -2,12 +2,10 @@ package cluster
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"slices"
 	"strconv"
@@ -17,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/realdata"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/synth"
 )
@@ -48,20 +47,13 @@ func mustFit(t *testing.T, set *curve.Set, o Options) *Result {
 }
 
 func TestTreeAndScoresMatchSciPyScikitLearnAndTslearn(t *testing.T) {
-	content, err := os.ReadFile("testdata/peers.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var want struct {
+	want := realdata.Fixture[struct {
 		Curves, Linkage [][]float64
 		Classes         []int
 		Alpha           float64
 		Scores          []map[string]float64
 		Banded          []float64
-	}
-	if err := json.Unmarshal(content, &want); err != nil {
-		t.Fatal(err)
-	}
+	}](t, "peers.json")
 	set := labelled(stats.Map(want.Curves, hourly), want.Classes)
 	r := mustFit(t, set, Options{Transform: curve.Raw, Alpha: &want.Alpha, Label: "class"})
 	for i, row := range want.Linkage {

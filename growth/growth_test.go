@@ -1,16 +1,15 @@
 package growth
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/realdata"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/synth"
 )
@@ -304,17 +303,10 @@ func TestAnyMixtureOfWellsGetsARateOrAReason(t *testing.T) {
 }
 
 func TestModelsMatchSciPy(t *testing.T) {
-	content, err := os.ReadFile("testdata/scipy.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	var answers map[string]struct {
+	answers := realdata.Fixture[map[string]struct {
 		Times, Values, Fitted, SE []float64
 		AIC                       float64
-	}
-	if err := json.Unmarshal(content, &answers); err != nil {
-		t.Fatal(err)
-	}
+	}](t, "scipy.json")
 	for m, model := range Models() {
 		want := answers[model.String()]
 		_, traits := analyse(t, synth.Plate([]curve.Series{{Time: want.Times, Value: want.Values}}), Correction{Background: Fixed}, Options{Method: model, Fits: Models()})

@@ -1,9 +1,10 @@
-// Package realdata finds the public measurements that some tests read. They are not in the
-// repository, since several sources state no licence.
+// Package realdata finds what tests compare with: peers' answers, and public measurements. Those are
+// not in the repository, since several sources state no licence.
 package realdata
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -58,4 +59,17 @@ func Records(tb testing.TB, path string) []Record {
 		records = append(records, record)
 	}
 	return records
+}
+
+// Fixture reads a peer's answers from a JSON file in the package's testdata folder.
+func Fixture[T any](tb testing.TB, name string) (answers T) {
+	tb.Helper()
+	content, err := os.ReadFile(filepath.Join("testdata", name))
+	if err == nil {
+		err = json.Unmarshal(content, &answers)
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return answers
 }

@@ -16,18 +16,16 @@ type Calibration struct {
 	Leans []float64 `json:"leans"`
 }
 
-// Uncalibrated returns a rough calibration for samples of which none can be held out. It gives a
-// sample on the margin odds of about 50 to each other class.
-func Uncalibrated(s Samples) Calibration {
+// Uncalibrated returns a rough calibration for some samples' classes, which gives one on the margin
+// odds of about 50 to each other class.
+func Uncalibrated(classes []int, count int) Calibration {
 	c := Calibration{Slope: 2, Leans: []float64{1, -1}}
-	if s.Count > 2 {
-		c.Leans = make([]float64, s.Count)
-		for _, class := range s.Classes {
+	if count > 2 {
+		c.Leans = make([]float64, count)
+		for _, class := range classes {
 			c.Leans[class]++
 		}
-		for class, size := range c.Leans {
-			c.Leans[class] = math.Log(max(size, 0.5) * float64(s.Count) / float64(len(s.Classes)))
-		}
+		c.Leans = stats.Map(c.Leans, func(size float64) float64 { return math.Log(max(size, 0.5) * float64(count) / float64(len(classes))) })
 	}
 	return c
 }

@@ -82,8 +82,25 @@ func solved(classes int) int {
 	return classes
 }
 
-// Train returns a machine for each of the costs, which must rise.
-func Train(ctx context.Context, s Samples, k Kernel, costs []float64, workers int) ([]*Machine, error) {
+// A solver's effort is its most steps for each sample. Only a cost that is far too high for the data
+// takes more, and a search need not wait for that.
+const (
+	searchEffort = 20
+	fullEffort   = 500
+)
+
+// Train returns the machine for a kernel and a cost.
+func Train(ctx context.Context, s Samples, k Kernel, cost float64, workers int) (*Machine, error) {
+	machines, err := trainPath(ctx, s, k, []float64{cost}, fullEffort, workers)
+	if err != nil {
+		return nil, err
+	}
+	machines[0].prune()
+	return machines[0], nil
+}
+
+// trainPath returns a machine for each of the costs, which must rise.
+func trainPath(ctx context.Context, s Samples, k Kernel, costs []float64, effort, workers int) ([]*Machine, error) {
 	n, outputs := s.X.Rows, solved(s.Count)
 	gaps, columns := matrix.New(n, n), s.X.Transposed()
 	if err := parallel.Do(ctx, workers, n, func(i int) { k.gaps(gaps.Row(i), s.X.Row(i), columns) }); err != nil {
@@ -97,7 +114,7 @@ func Train(ctx context.Context, s Samples, k Kernel, costs []float64, workers in
 		return func(class int) {
 			solver.reset(s.Classes, class)
 			for _, m := range machines {
-				m.bias[class] = solver.solve(m.Cost)
+				m.bias[class] = solver.solve(ctx, m.Cost, effort*(100+n))
 				for i, c := range solver.coefficients {
 					m.weights.Row(i)[class] = float32(-c)
 				}
@@ -135,13 +152,12 @@ func decide(ctx context.Context, machines []*Machine, x matrix.Matrix, workers i
 	})
 }
 
-// Pruned returns the machine without the training rows that no decision uses.
-func (m Machine) Pruned() *Machine {
+// prune drops the training rows that no decision uses, but for one.
+func (m *Machine) prune() {
 	used := slices.DeleteFunc(stats.Indices(m.weights.Rows), func(i int) bool {
 		return i > 0 && !slices.ContainsFunc(m.weights.Row(i), func(w float32) bool { return w != 0 })
 	})
 	m.support, m.weights = m.support.Transposed().Take(used).Transposed(), m.weights.Take(used)
-	return &m
 }
 
 // Save adds the machine's tensors to a file.

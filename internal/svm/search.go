@@ -74,7 +74,7 @@ func try(ctx context.Context, trials []Trial, s Setting, costs []float64, worker
 	decisions := make([][]float32, len(costs))
 	held := Samples{Count: trials[0].Train.Count}
 	for _, trial := range trials {
-		machines, err := Train(ctx, trial.Train, s.Kernel(trial.Train.X), costs, workers)
+		machines, err := trainPath(ctx, trial.Train, s.Kernel(trial.Train.X), costs, searchEffort, workers)
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +87,7 @@ func try(ctx context.Context, trials []Trial, s Setting, costs []float64, worker
 			decisions[c] = append(decisions[c], all[c].Data...)
 		}
 	}
-	start := Uncalibrated(held)
+	start := Uncalibrated(held.Classes, held.Count)
 	return stats.Map(stats.Indices(len(costs)), func(c int) Outcome {
 		o := Outcome{Setting: Setting{s.Kind, s.Sharpness, costs[c]}}
 		o.Calibration, o.Losses = start.fit(matrix.Matrix{Rows: len(held.Classes), Width: held.Count, Data: decisions[c]}, held.Classes)

@@ -7,6 +7,7 @@
 package svm
 
 import (
+	"context"
 	"math"
 
 	"github.com/auxo-bio/auxo/internal/kernel"
@@ -64,13 +65,13 @@ func (s *solver) mark(i int, cost float64) {
 
 // solve carries on from the solution for a cost that was no higher, and returns the bias. Each step
 // moves the worst violator, and the partner that gains most with it (Fan, Chen and Lin, 2005).
-func (s *solver) solve(cost float64) float32 {
+func (s *solver) solve(ctx context.Context, cost float64, steps int) float32 {
 	const leastGap = 1e-9
 	isa := kernel.Best()
 	for i := range s.sign {
 		s.mark(i, cost)
 	}
-	for range 2000 + 20*len(s.sign) { // only a setting that is far too stiff for the data gets that far
+	for ; steps > 0 && (steps%1024 > 0 || ctx.Err() == nil); steps-- {
 		isa.Add(s.scratch, s.wanted, s.rise)
 		i := isa.ArgMax(s.scratch)
 		top, gaps := s.scratch[i], s.gaps.Row(i)

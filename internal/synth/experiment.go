@@ -3,6 +3,7 @@ package synth
 import (
 	"math"
 	"math/rand/v2"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
 )
@@ -44,4 +45,25 @@ func Experiment(rng *rand.Rand) (*curve.Set, []float64) {
 		set.Samples[i].Blank = strainOfRow[i/12] == "blank"
 	}
 	return set, rates
+}
+
+// Isolates returns replicate cultures of each isolate, with the columns isolate, replicate and speed.
+// Every second isolate is "fast" and the others "slow", and each has a lag and a capacity of its own.
+func Isolates(rng *rand.Rand, reader Reader, isolates, replicates int) *curve.Set {
+	var series []curve.Series
+	for i := range isolates {
+		own := Culture{Rate: Between(rng, 0.9, 1.1) - 0.35*float64(i%2), Lag: Between(rng, 0, 3), Inoculum: 0.01, Capacity: Between(rng, 0.6, 1.2)}
+		for range replicates {
+			c := own
+			c.Rate *= Between(rng, 0.995, 1.005)
+			series = append(series, reader.Read(rng, c.At))
+		}
+	}
+	set := Plate(series)
+	set.Columns = []string{"isolate", "replicate", "speed"}
+	for i, sample := range set.Samples {
+		sample.Meta["isolate"], sample.Meta["replicate"] = "i"+strconv.Itoa(i/replicates), strconv.Itoa(1+i%replicates)
+		sample.Meta["speed"] = []string{"fast", "slow"}[i/replicates%2]
+	}
+	return set
 }

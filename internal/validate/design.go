@@ -184,7 +184,7 @@ func (c *chooser) noteConfounding() {
 	plates := Column{"plate", Batch, partition(stats.Map(c.set.Samples, func(s curve.Sample) string { return s.Plate }))}
 	for _, batch := range Having(append(c.columns, plates), Batch) {
 		shared := batch.entropy() + c.Classes.entropy() - batch.cross(c.Classes).entropy()
-		if c.Classes.Count > 1 && batch.Name != c.label.Name && shared >= min(batch.entropy(), c.Classes.entropy())/2 {
+		if c.Classes.Count > 1 && 2*batch.Count <= len(batch.Of) && batch.Name != c.label.Name && shared >= min(batch.entropy(), c.Classes.entropy())/2 {
 			c.Notes.Addf(curve.Warning, "%s is confounded with the %s, so the classifier may have learnt that instead. Spread each class over several, and hold them out with --group %[2]s.", c.label.Name, batch.Name)
 		}
 	}
