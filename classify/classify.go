@@ -2,6 +2,7 @@
 // compares support vector machines on embeddings, on whole curves and on simple traits.
 //
 // Everything that learns, from the scaling to the choice of representation, sees training samples only.
+// Just the clock and the logarithm's floor, which no label affects, come from all the curves.
 package classify
 
 import (
@@ -37,10 +38,11 @@ type Options struct {
 	Progress learn.Progress
 }
 
-// The limits. A machine's memory is four bytes times the square of the samples.
+// A machine takes four bytes times the square of the samples to train, and may keep every one.
 const (
-	MaxSamples = 20_000
-	MaxClasses = 2000
+	maxSamples = 20_000
+	maxClasses = 2000
+	maxCells   = 100_000_000
 )
 
 // budget is the time points that each autoencoder may train on, counted once for each pass.
@@ -116,8 +118,9 @@ func newStudy(ctx context.Context, set *curve.Set, o Options) (*study, error) {
 	}
 	_, values, _ := table.Set.Column(label)
 	switch classes := curve.Levels(values); {
-	case len(values) > MaxSamples || len(classes) > MaxClasses:
-		return nil, fmt.Errorf("%d samples in %d classes are past the limits of %d and %d; select fewer with --where", len(values), len(classes), MaxSamples, MaxClasses)
+	case len(values) > maxSamples || len(classes) > maxClasses || len(table.X.Data) > maxCells:
+		return nil, fmt.Errorf("%d samples of %d points in %d classes are past the limits of %d samples, %d million points in all and %d classes; select fewer with --where, or give a longer --interval",
+			len(values), table.Width(), len(classes), maxSamples, maxCells/1_000_000, maxClasses)
 	case len(classes) < 2 || len(classes) == len(values):
 		return nil, fmt.Errorf("--label: column %q has %s among %d samples (%s); choose a column with at least two values that samples share",
 			label, text.Count(len(classes), "value"), len(values), text.List(stats.Map(classes, text.Short)))

@@ -52,7 +52,7 @@ func Reliability(held []Held) (given, right float64) {
 	return given / float64(len(held)), right / float64(len(held))
 }
 
-// Score has the AUC of each class against the rest, averaged over the classes.
+// Score has the AUC of each class against the rest within each fold, averaged over the classes.
 type Score struct{ Accuracy, BalancedAccuracy, AUC learn.Estimate }
 
 // Compared is a representation, its score, and the number of folds that chose it.
@@ -92,11 +92,11 @@ func (s *study) score(e *Evaluation, folds []validate.Fold, results [][]*candida
 		return all
 	}
 	for r, representation := range s.representations {
-		e.Compared = append(e.Compared, Compared{Representation: representation, Score: scoreOf(d, gather(func(int) int { return r }))})
+		e.Compared = append(e.Compared, Compared{Representation: representation, Score: scoreOf(d, folds, gather(func(int) int { return r }))})
 	}
 	chosen := stats.Map(results, func(candidates []*candidate) int { return s.choose(candidates) })
 	probabilities := gather(func(fold int) int { return chosen[fold] })
-	e.Split, e.Score, e.Held = d.Split, scoreOf(d, probabilities), make([]Held, n)
+	e.Split, e.Score, e.Held = d.Split, scoreOf(d, folds, probabilities), make([]Held, n)
 	e.Split.Folds = len(folds)
 	for f, fold := range folds {
 		e.Compared[chosen[f]].Chosen++
@@ -113,7 +113,7 @@ func likeliest(probabilities matrix.Matrix) []int {
 	return stats.Map(stats.Indices(probabilities.Rows), func(i int) int { return kernel.Best().ArgMax(probabilities.Row(i)) })
 }
 
-func scoreOf(d *validate.Design, probabilities matrix.Matrix) Score {
+func scoreOf(d *validate.Design, folds []validate.Fold, probabilities matrix.Matrix) Score {
 	predicted := likeliest(probabilities)
-	return Score{d.Accuracy(predicted), d.BalancedAccuracy(predicted), d.AUC(probabilities)}
+	return Score{d.Accuracy(predicted), d.BalancedAccuracy(predicted), d.AUC(probabilities, folds)}
 }

@@ -58,19 +58,19 @@ func (c *classifier) classify(ctx context.Context, f *frame.Frame, x matrix.Matr
 	return c.probabilities(ctx, x, workers)
 }
 
-// newModel finds how seldom curves may be read by the held-out side of a fold, if there is one, and
-// that fold's like of the final classifier, since a machine is always sure of its own training rows.
-func (s *study) newModel(ctx context.Context, e *Evaluation, final, like *candidate, fold validate.Fold) (*Model, error) {
+// newModel wraps the final classifier. How seldom curves may be read is tried with the probe, which is
+// the same representation's classifier for one fold, since a machine is sure of its own training rows.
+func (s *study) newModel(ctx context.Context, e *Evaluation, final, probe *candidate, fold validate.Fold) (*Model, error) {
 	rows := fold.Test
 	if len(rows) == 0 {
 		rows = fold.Train
 	}
 	domain, err := s.Table.Domain(rows, func(full, thinned matrix.Matrix) (float64, error) {
-		before, err := like.classify(ctx, s.Table.Frame, full, s.Workers)
+		before, err := probe.classify(ctx, s.Table.Frame, full, s.Workers)
 		if err != nil {
 			return 0, err
 		}
-		after, err := like.classify(ctx, s.Table.Frame, thinned, s.Workers)
+		after, err := probe.classify(ctx, s.Table.Frame, thinned, s.Workers)
 		same, classes := 0, likeliest(before)
 		for i, class := range likeliest(after) {
 			if class == classes[i] {

@@ -60,7 +60,7 @@ func (e *Embedding) Variances() []float64 {
 // training curve's difference from the mean curve.
 func (e *Embedding) Residual(i int) float64 {
 	row := e.table.RowOf[i]
-	return math.Sqrt(meanSquare(e.table.X.Row(row), e.restored.Row(row), e.scaling))
+	return math.Sqrt(e.scaling.MeanSquare(e.table.X.Row(row), e.restored.Row(row)))
 }
 
 // Reconstruction returns what went into the model and what came out, on the transform's scale.

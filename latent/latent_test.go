@@ -53,7 +53,8 @@ func TestThePCAScoreMatchesAnSVDOfTheTrainingCurvesAlone(t *testing.T) {
 	for i, s := range set.Samples {
 		if e.HeldOut[i] != e.HeldOut[i/4*4] {
 			t.Fatalf("isolate %s is on both sides", s.Meta["isolate"])
-		} else if e.HeldOut[i] {
+		}
+		if e.HeldOut[i] {
 			test = append(test, s.Series[synth.Channel].Value...)
 		} else {
 			train = append(train, s.Series[synth.Channel].Value...)

@@ -31,8 +31,8 @@ type Score struct {
 
 // squares holds sums of squares for each held-out row.
 type squares struct {
-	rows                  []int
-	errors, total, across []float64
+	rows                   []int
+	errors, total, between []float64
 }
 
 func score(ctx context.Context, t autoenc.Trainer, folds []validate.Fold, jobs []autoenc.Job, trained []*autoenc.Model) ([]Score, error) {
@@ -51,7 +51,7 @@ func score(ctx context.Context, t autoenc.Trainer, folds []validate.Fold, jobs [
 		}
 		for method, s := range sums {
 			groups := t.Design.Groups.Among(s.rows)
-			scores = append(scores, Score{jobs[first].Dim, Method(method), groups.R2(s.errors, s.total), groups.R2(s.errors, s.across)})
+			scores = append(scores, Score{jobs[first].Dim, Method(method), groups.R2(s.errors, s.total), groups.R2(s.errors, s.between)})
 		}
 	}
 	return scores, nil
@@ -67,18 +67,8 @@ func (s *squares) add(m *autoenc.Model, rows []int, x, y matrix.Matrix) {
 	}
 	s.rows = append(s.rows, rows...)
 	for i := range rows {
-		s.errors = append(s.errors, meanSquare(x.Row(i), y.Row(i), m.Scaling))
-		s.total = append(s.total, meanSquare(x.Row(i), level, m.Scaling))
-		s.across = append(s.across, meanSquare(x.Row(i), m.Scaling.Centre, m.Scaling))
+		s.errors = append(s.errors, m.Scaling.MeanSquare(x.Row(i), y.Row(i)))
+		s.total = append(s.total, m.Scaling.MeanSquare(x.Row(i), level))
+		s.between = append(s.between, m.Scaling.MeanSquare(x.Row(i), m.Scaling.Centre))
 	}
-}
-
-// meanSquare returns the mean squared difference of two rows, once scaled.
-func meanSquare(x, y []float32, s matrix.Scaling) float64 {
-	sum := 0.0
-	for i, spread := range s.Spread {
-		gap := (float64(x[i]) - float64(y[i])) / float64(spread)
-		sum += gap * gap
-	}
-	return sum / float64(len(x))
 }

@@ -3,14 +3,9 @@
 package learn
 
 import (
-	"errors"
-
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 )
-
-// ErrUnsuitable is wrapped by the error for curves that are too few, too short, too long or all alike.
-var ErrUnsuitable = errors.New("these curves cannot be learnt from")
 
 // Selection says which samples of a set to use, and what to subtract from them. Blanks are never used.
 type Selection struct {

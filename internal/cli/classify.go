@@ -84,7 +84,7 @@ func (r *run) summariseClassification(e *classify.Evaluation) {
 	r.summarise("Accuracy %s, against %.3f for always the commonest class. Balanced accuracy %s, against %.3f. AUC %s.",
 		report.Estimate(e.Score.Accuracy), e.Baseline.Accuracy.Value, report.Estimate(e.Score.BalancedAccuracy), e.Baseline.BalancedAccuracy.Value, report.Estimate(e.Score.AUC))
 	r.summarise("Accuracy by input: %s.", text.List(stats.Map(e.Compared, func(c classify.Compared) string {
-		return fmt.Sprintf("%.3f for %s", c.Accuracy.Value, strings.TrimPrefix(c.Representation.String(), "an embedding of "))
+		return fmt.Sprintf("%.3f for %s", c.Accuracy.Value, strings.TrimPrefix(c.String(), "an embedding of "))
 	})))
 	switch {
 	case e.BeatsBaseline():

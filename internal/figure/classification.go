@@ -33,7 +33,7 @@ func AccuracyByDimension(e *classify.Evaluation) Figure {
 			legend.Add(name, line)
 		}
 		for i, c := range e.Compared[:len(e.Compared)-len(embeddings)] {
-			level(c.Representation.String(), c.Score, groupColour(1+i, 1), vg.Length(7-3*i))
+			level(c.String(), c.Score, groupColour(1+i, 1), vg.Length(7-3*i))
 		}
 		level("commonest class", e.Baseline, ink, 1.5)
 		legend.Add("embedding", addEstimates(p, at, stats.Map(embeddings, func(c classify.Compared) learn.Estimate { return of(c.Score) }), groupColour(0, 1)))

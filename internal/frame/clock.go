@@ -20,7 +20,7 @@ func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) er
 	for c, name := range set.Channels {
 		curves := curvesOf(set, name)
 		if len(curves) == 0 {
-			return fmt.Errorf("%w: no sample has %d readings in channel %s; choose others with --channel or --where", learn.ErrUnsuitable, minReadings, name)
+			return fmt.Errorf("%w: no sample has %d readings in channel %s; choose others with --channel or --where", errUnsuitable, minReadings, name)
 		}
 		ch := Channel{Name: name, Interval: curve.CommonGrid(curves, 0).Step}
 		starts, stops := stats.Map(curves, func(s curve.Series) float64 { return -s.Time[0] }), stats.Map(curves, curve.Series.End)
@@ -30,10 +30,10 @@ func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) er
 		count := math.Floor(span/ch.Step+0.05) + 1
 		switch {
 		case !(count >= minReadings):
-			return fmt.Errorf("%w: the curves of channel %s share under %d points %.4g min apart; select curves from one run with --where, or give a shorter --interval", learn.ErrUnsuitable, name, minReadings, 60*ch.Step)
+			return fmt.Errorf("%w: the curves of channel %s share under %d points %.4g min apart; select curves from one run with --where, or give a shorter --interval", errUnsuitable, name, minReadings, 60*ch.Step)
 		case count > maxPoints || count*float64(len(set.Channels)) > maxWidth || count*float64(len(set.Channels)*len(set.Samples)) > maxCells:
 			return fmt.Errorf("%w: %s with %s of %.0f points are past the limits of %d points, %d to a sample and %d million in all; give a longer --interval, or choose channels with --channel",
-				learn.ErrUnsuitable, text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000)
+				errUnsuitable, text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000)
 		}
 		if usual := stats.Median(stops) + stats.Median(starts); span < 0.9*usual {
 			t.Notes.Addf(curve.Warning, "Channel %s was learnt from %.4g to %.4g h, which its shorter curves cover, though half its curves last %.4g h or more. To use more, leave the short ones out with --where.", name, ch.Start, ends[c], usual)

@@ -87,7 +87,7 @@ func (d *Domain) chooseLandmarks(x matrix.Matrix) {
 // Admit puts a new set in the frame, and flags the samples that are outside the domain.
 func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Table, error) {
 	t := &Table{Frame: &d.Frame}
-	names, err := t.findSources(set)
+	names, err := t.findSignals(set)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +99,7 @@ func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection,
 			return nil, err
 		}
 	}
-	if err := t.fill(ctx, set, max(sparseRatio, float64(1+len(d.Retained))), workers); err != nil {
+	if err := t.fill(ctx, set, d.sparsest(), workers); err != nil {
 		return nil, err
 	}
 	if t.X.Rows == 0 {
@@ -126,6 +126,9 @@ func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection,
 	return t, err
 }
 
+// sparsest returns how many times as seldom as the training curves a new one may be read.
+func (d *Domain) sparsest() float64 { return max(sparseRatio, float64(1+len(d.Retained))) }
+
 // sparseness returns how many times as seldom as the training curves a sample was read.
 func (d *Domain) sparseness(s curve.Sample) float64 {
 	return slices.Max(stats.Map(d.Channels, func(c Channel) float64 { return s.Series[c.Name].Interval() / c.Interval }))
@@ -147,7 +150,7 @@ func (d *Domain) refusal(cases []learn.Case) error {
 	lead := fmt.Sprintf("the model can use none of the %s; %s", text.Count(len(cases), "sample"), first.Sample.ID)
 	for _, c := range d.Channels {
 		one := Frame{Transform: d.Transform, Channels: []Channel{c}, Points: d.Points}
-		s, sparsest := first.Sample.Series[c.Name], max(sparseRatio, float64(1+len(d.Retained)))
+		s, sparsest := first.Sample.Series[c.Name], d.sparsest()
 		switch flags := one.judge(first.Sample, sparsest); {
 		case slices.Contains(flags, learn.NoChannel):
 			return fmt.Errorf("%s has no curve in channel %s; give every channel and condition that it was trained on", lead, c.Name)

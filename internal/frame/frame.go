@@ -3,28 +3,24 @@
 package frame
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 // Frame is the whole of the preprocessing. Saved models hold it as JSON, with the numbers of its
 // constants.
 type Frame struct {
 	Transform curve.Transform `json:"transform"`
-	Sources   []Source        `json:"sources"`
+	Signals   []Signal        `json:"signals"`
 	// Join and Conditions are empty unless wells are joined.
 	Join       string   `json:"join,omitempty"`
 	Conditions []string `json:"conditions,omitempty"`
-	// Channels has each source under each condition. A row holds Points groups of one number for each.
+	// Channels has each signal under each condition. A row holds Points groups of one number for each.
 	Channels []Channel `json:"channels"`
 	Points   int       `json:"points"`
 }
@@ -68,74 +64,29 @@ func (f *Frame) Times(channel int) []float64 {
 	return stats.Map(stats.Indices(f.readings()), func(i int) float64 { return c.Start + float64(i)*c.Step })
 }
 
-// Learn chooses the frame for a set, and returns the set in it. With a label, which is a layout
-// column, samples that have no value in it are dropped.
-func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
-	f := &Frame{Transform: *cmp.Or(in.Transform, new(curve.Derivative))}
-	if f.Transform < curve.Log || f.Transform > curve.Derivative || !(in.Floor >= 0 && in.Interval >= 0) || math.IsInf(in.Floor+in.Interval, 0) {
-		return nil, errors.New("the transform must be known, and the floor and interval finite and not negative")
-	}
-	t := &Table{Frame: f}
-	used, err := selected(set, in.Where)
-	if err != nil {
-		return nil, err
-	}
-	if err := t.chooseSources(set, used, in.Background); err != nil {
-		return nil, err
-	}
-	used, noise, err := t.gather(ctx, set, stats.Map(f.Sources, func(s Source) string { return s.Name }), in.Selection, workers)
-	if err != nil {
-		return nil, err
-	}
-	if in.Join != "" {
-		if used, err = t.chooseJoin(used, in.Join); err != nil {
-			return nil, err
-		}
-	}
-	if used, err = t.labelled(used, label); err != nil {
-		return nil, err
-	}
-	if err := t.chooseClocks(used, in, noise); err != nil {
-		return nil, err
-	}
-	if err := t.fill(ctx, used, math.Inf(1), workers); err != nil {
-		return nil, err
-	}
-	if t.X.Rows < MinSamples {
-		return nil, fmt.Errorf("%w: it takes %d samples that are not blanks and have every channel (%s), and there are %d; choose channels with --channel, or add curves",
-			learn.ErrUnsuitable, MinSamples, text.List(used.Channels), t.X.Rows)
-	}
-	if !slices.ContainsFunc(stats.Indices(t.X.Rows), func(i int) bool { return !slices.Equal(t.X.Row(i), t.X.Row(0)) }) {
-		return nil, fmt.Errorf("%w: all the curves are the same on the %s scale; check the file, or try another --transform", learn.ErrUnsuitable, f.Transform)
-	}
-	t.noteFlags()
-	return t, nil
+// Values returns one channel of a row.
+func (f *Frame) Values(row []float32, channel int) []float64 {
+	return stats.Map(stats.Indices(f.Points), func(i int) float64 { return float64(row[i*len(f.Channels)+channel]) })
 }
 
-func (t *Table) labelled(set *curve.Set, label string) (*curve.Set, error) {
-	if label == "" {
-		return set, nil
+// Readings undoes the transform for one channel of a row. After Derivative, they start at zero.
+func (f *Frame) Readings(row []float32, channel int) []float64 {
+	values := f.Values(row, channel)
+	switch f.Transform {
+	case curve.Log:
+		return stats.Map(values, math.Exp)
+	case curve.Derivative:
+		values = slices.Insert(values, 0, 0)
+		floats.Scale(f.Channels[channel].Step, floats.CumSum(values, values))
+	case curve.Raw:
 	}
-	label, values, err := set.Column(label)
-	if err != nil {
-		return nil, fmt.Errorf("--label: %w", err)
-	}
-	if unlabelled := set.Filter(func(i int) bool { return values[i] == "" }); len(unlabelled.Samples) == len(set.Samples) {
-		return nil, fmt.Errorf("--label: no sample has a value of %s; fill it in, or choose another column", label)
-	} else if len(unlabelled.Samples) > 0 {
-		t.Notes.Addf(curve.Warning, "Left out, having no %s: %s. To classify them, give the model to auxo predict.", label, listed(unlabelled.Samples))
-	}
-	return set.Filter(func(i int) bool { return values[i] != "" }), nil
-}
-
-func listed(samples []curve.Sample) string {
-	return text.List(stats.Map(samples, func(s curve.Sample) string { return s.ID }))
+	return values
 }
 
 // sound reports whether a frame that was read from a file is one that Learn could have made.
 func (f *Frame) sound() bool {
 	return f.Transform >= curve.Log && f.Transform <= curve.Derivative && f.Points >= minReadings-1 && f.Points <= maxPoints &&
-		len(f.Sources) > 0 && len(f.Channels) == len(f.Sources)*max(1, len(f.Conditions)) && f.Width() <= maxWidth && (f.Join == "") == (len(f.Conditions) == 0) &&
+		len(f.Signals) > 0 && len(f.Channels) == len(f.Signals)*max(1, len(f.Conditions)) && f.Width() <= maxWidth && (f.Join == "") == (len(f.Conditions) == 0) &&
 		!slices.ContainsFunc(f.Channels, func(c Channel) bool {
 			return c.Step <= 0 || c.Interval < c.Step || f.Transform == curve.Log && c.Floor <= 0
 		})

@@ -88,7 +88,7 @@ func TestUnsuitableSets(t *testing.T) {
 		set      *curve.Set
 		interval float64
 	}{"few": {lines(5), 0}, "alike": {alike, 0}, "short": {lines(9), 15}, "long": {lines(9), 1e-3}} {
-		if _, err := Learn(t.Context(), c.set, learn.Input{Interval: c.interval}, "", 0); !errors.Is(err, learn.ErrUnsuitable) {
+		if _, err := Learn(t.Context(), c.set, learn.Input{Interval: c.interval}, "", 0); !errors.Is(err, errUnsuitable) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -52,8 +52,8 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	}
 	joined := &curve.Set{Columns: slices.DeleteFunc(slices.Clone(set.Columns), func(name string) bool { return name == column })}
 	for _, condition := range t.Conditions {
-		for _, source := range t.Sources {
-			joined.Channels = append(joined.Channels, source.Name+" in "+condition)
+		for _, signal := range t.Signals {
+			joined.Channels = append(joined.Channels, signal.Name+" in "+condition)
 		}
 	}
 	for _, wells := range validate.Crossed(len(set.Samples), keys).Members() {
@@ -63,7 +63,7 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 			if first+seen[condition] == len(joined.Samples) {
 				joined.Samples = append(joined.Samples, curve.Sample{})
 			}
-			merge(&joined.Samples[first+seen[condition]], set.Samples[well], set.Channels, joined.Channels[condition*len(t.Sources):])
+			merge(&joined.Samples[first+seen[condition]], set.Samples[well], set.Channels, joined.Channels[condition*len(t.Signals):])
 			seen[condition]++
 		}
 	}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -110,16 +108,16 @@ func (t *Table) noteFlags() {
 
 // Scaling centres each number on the mean of the given rows, and gives each channel's deviations from
 // that mean curve a variance of 1. Optical densities share one scale, so that a condition in which
-// nothing grows does not have its noise magnified; so do the conditions of any other source.
+// nothing grows does not have its noise magnified; so do the conditions of any other signal.
 func (t *Table) Scaling(rows []int) matrix.Scaling {
 	mean, variance := t.X.Moments(rows)
 	unitOf := func(column int) int {
-		if source := column % len(t.Sources); !t.Sources[source].Density {
-			return 1 + source
+		if signal := column % len(t.Signals); !t.Signals[signal].Density {
+			return 1 + signal
 		}
 		return 0
 	}
-	sums, counts := make([]float64, 1+len(t.Sources)), make([]float64, 1+len(t.Sources))
+	sums, counts := make([]float64, 1+len(t.Signals)), make([]float64, 1+len(t.Signals))
 	for column, v := range variance {
 		sums[unitOf(column)] += v
 		counts[unitOf(column)]++
@@ -128,25 +126,6 @@ func (t *Table) Scaling(rows []int) matrix.Scaling {
 		variance[column] = sums[unitOf(column)] / counts[unitOf(column)]
 	}
 	return matrix.NewScaling(mean, variance)
-}
-
-// Values returns one channel of a row.
-func (f *Frame) Values(row []float32, channel int) []float64 {
-	return stats.Map(stats.Indices(f.Points), func(i int) float64 { return float64(row[i*len(f.Channels)+channel]) })
-}
-
-// Readings undoes the transform for one channel of a row. After Derivative, they start at zero.
-func (f *Frame) Readings(row []float32, channel int) []float64 {
-	values := f.Values(row, channel)
-	switch f.Transform {
-	case curve.Log:
-		return stats.Map(values, math.Exp)
-	case curve.Derivative:
-		values = slices.Insert(values, 0, 0)
-		floats.Scale(f.Channels[channel].Step, floats.CumSum(values, values))
-	case curve.Raw:
-	}
-	return values
 }
 
 // Used returns the case of each row.

@@ -47,3 +47,13 @@ func (s Scaling) Scaled(m Matrix) Matrix {
 	s.Apply(m.Data)
 	return m
 }
+
+// MeanSquare returns the mean squared difference of two rows, as if they were scaled.
+func (s Scaling) MeanSquare(x, y []float32) float64 {
+	sum := 0.0
+	for i, spread := range s.Spread {
+		gap := (float64(x[i]) - float64(y[i])) / float64(spread)
+		sum += gap * gap
+	}
+	return sum / float64(len(x))
+}

@@ -66,8 +66,11 @@ func (n *Net) Train(ctx context.Context, weights []float32, o Training) (History
 	return h, nil
 }
 
-// mostShards bounds the cores that one step can use.
-const mostShards = 16
+// mostShards bounds the cores that one step can use, and mostGradients the numbers that they keep.
+const (
+	mostShards    = 16
+	mostGradients = 40_000_000
+)
 
 // trainer divides each batch into shards, in a way that depends on the net and the batch alone. Each
 // has a gradient of its own, and these are added in order, so any number of workers gives the same bits.
@@ -120,7 +123,7 @@ func (n *Net) newTrainer(isa kernel.ISA, weights []float32, o Training) *trainer
 }
 
 func (t *trainer) shardsOf(samples int) int {
-	return min(mostShards, (samples+t.passRows-1)/t.passRows)
+	return min(mostShards, max(1, mostGradients/t.net.size), (samples+t.passRows-1)/t.passRows)
 }
 
 // measure returns the mean loss of a batch. When learning, it leaves the gradient in the totals.

@@ -25,7 +25,11 @@ func Uncalibrated(classes []int, count int) Calibration {
 		for _, class := range classes {
 			c.Leans[class]++
 		}
-		c.Leans = stats.Map(c.Leans, func(size float64) float64 { return math.Log(max(size, 0.5) * float64(count) / float64(len(classes))) })
+		for class, size := range c.Leans {
+			if size > 0 { // a class that could not be tested is not thereby rare
+				c.Leans[class] = math.Log(size * float64(count) / float64(len(classes)))
+			}
+		}
 	}
 	return c
 }

@@ -4,6 +4,8 @@ package validate
 import (
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -21,7 +23,7 @@ const (
 	Replicate
 	// Batch is the plate, or the day that it was run.
 	Batch
-	// Aside is a position, a remark, or anything that differs in every row.
+	// Aside is a position, a remark, anything that differs in every row, or a measurement that nearly does.
 	Aside
 )
 
@@ -44,14 +46,24 @@ type Column struct {
 // Columns describes each of the set's layout columns.
 func Columns(set *curve.Set) []Column {
 	return stats.Map(set.Columns, func(name string) Column {
-		c := Column{name, Treatment, partition(stats.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] }))}
+		values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] })
+		c := Column{name, Treatment, partition(values)}
 		if role := slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) }); role >= 0 {
 			c.Role = Role(role)
-		} else if c.Count == len(set.Samples) {
+		} else if c.Count == len(values) || 2*c.Count > len(values) && measured(values) {
 			c.Role = Aside
 		}
 		return c
 	})
+}
+
+// measured reports whether most of the values are numbers with decimals.
+func measured(values []string) bool {
+	others := slices.DeleteFunc(slices.Clone(values), func(v string) bool {
+		_, err := strconv.ParseFloat(v, 64)
+		return err == nil && strings.Contains(v, ".")
+	})
+	return 2*len(others) < len(values)
 }
 
 // Having returns the columns that play one of the roles, and tell some samples apart.

@@ -3,9 +3,7 @@ package validate
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -37,6 +35,8 @@ type chooser struct {
 	set     *curve.Set
 	columns []Column
 	label   Column
+	// isDefault is set unless the user named the groups.
+	isDefault bool
 }
 
 // Choose returns the design of a set in which every sample has a value of the label, a column that is
@@ -46,7 +46,7 @@ func Choose(set *curve.Set, label string, v learn.Validation) (*Design, error) {
 		return nil, errors.New("the validation scheme is unknown, or is random and has a group too")
 	}
 	n := len(set.Samples)
-	c := chooser{Design: &Design{Classes: Crossed(n, nil)}, set: set, columns: Columns(set)}
+	c := chooser{Design: &Design{Classes: Crossed(n, nil)}, set: set, columns: Columns(set), isDefault: v.Group == ""}
 	if label != "" {
 		_, values, _ := set.Column(label)
 		c.Classes.Of, c.ClassNames = stats.Codes(values)
@@ -115,11 +115,19 @@ func (c *chooser) natural() (grouping, error) {
 		return g, nil
 	}
 	if c.Replicates.Count == c.Classes.Count {
-		return c.byReplicate(design), nil
+		if len(design) == 0 {
+			c.noteUnnamedUnit()
+		}
+		return c.byReplicate(), nil
 	}
+	return c.byDesign(design)
+}
+
+// byDesign is for a layout that names no unit, and has several sets of replicates to a class.
+func (c *chooser) byDesign(design []Column) (grouping, error) {
 	for _, u := range design {
-		// A column that fixes the label, and spans several sets of replicates, would give the label away.
-		if c.Classes.Count > 1 && u.Within(c.Classes) && u.Count > c.Classes.Count && u.Count < c.Replicates.Count {
+		// A column that fixes the label, bar a slip, and spans several sets of replicates would give it away.
+		if c.Classes.Count > 1 && u.Count > c.Classes.Count && u.cross(c.Classes).Count <= min(u.Count+u.Count/10, c.Replicates.Count-1) {
 			return grouping{u.Partition, "new values of " + u.Name, "the values of column " + u.Name, true},
 				fmt.Errorf("column %q fixes %s, so it may name the biological unit; if it does, give --group %s, and if not, name the column to hold out with --group", u.Name, c.label.Name, u.Name)
 		}
@@ -128,21 +136,24 @@ func (c *chooser) natural() (grouping, error) {
 	if c.label.Name != "" {
 		names = append(names, c.label.Name)
 	}
-	return grouping{c.Replicates, "new conditions", "the sets of replicates, equal in " + text.List(names), true}, nil
+	g := grouping{c.Replicates, "new conditions", "the sets of replicates, equal in " + text.List(names), true}
+	if 3*g.Count > 2*len(g.Of) { // most wells have no replicate
+		if numbers := Having(c.columns, Replicate); len(numbers) > 0 && c.label.Name != "" {
+			return g, fmt.Errorf("column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; name the column to hold out with --group", numbers[0].Name, text.List(names))
+		}
+		c.noteUnnamedUnit()
+	}
+	return g, nil
 }
 
 // byReplicate is for a design that says nothing beyond the label.
-func (c *chooser) byReplicate(design []Column) grouping {
-	replicates := Having(c.columns, Replicate)
-	if c.Classes.Count > 1 && c.label.Role != Unit && len(design) == 0 {
-		c.Notes.Addf(curve.Warning, "No layout column names the isolate or strain, so wells of one may lie on both sides of a split. If a %s covers several isolates, add a column called isolate, or the scores are inflated.", c.label.Name)
-	}
-	if len(replicates) > 0 {
-		// Of technical and biological numbers, the second is the one to hold out.
-		broad := replicates[max(0, slices.IndexFunc(replicates, func(r Column) bool { return strings.HasPrefix(text.Key(r.Name), "bio") }))]
-		if p := broad.cross(c.Classes); len(c.lonely(p)) == 0 {
-			return grouping{Partition: p, question: "new replicates", what: "the replicates, by column " + broad.Name}
+func (c *chooser) byReplicate() grouping {
+	if numbers := Having(c.columns, Replicate); len(numbers) > 0 {
+		rank := func(r Column) int { // a biological replicate holds technical ones
+			return map[string]int{"bio": -1, "tec": 1}[text.Key(r.Name)[:3]]
 		}
+		broad := slices.MinFunc(numbers, func(a, b Column) int { return rank(a) - rank(b) })
+		return grouping{broad.cross(c.Classes), "new replicates", "the replicates, by column " + broad.Name, true}
 	}
 	g := c.singly("single curves")
 	if c.Classes.Count > 1 {
@@ -151,50 +162,12 @@ func (c *chooser) byReplicate(design []Column) grouping {
 	return g
 }
 
-// lonely lists the classes that lie within one group.
-func (c *chooser) lonely(groups Partition) []int {
-	members := c.Classes.Members()
-	return slices.DeleteFunc(stats.Indices(c.Classes.Count), func(class int) bool { return groups.Among(members[class]).Count > 1 })
-}
-
 func (c *chooser) checkClasses() error {
-	if lonely := c.lonely(c.Groups); c.label.Name != "" && len(lonely) > 0 {
+	members := c.Classes.Members()
+	lonely := slices.DeleteFunc(stats.Indices(c.Classes.Count), func(class int) bool { return c.Groups.Among(members[class]).Count > 1 })
+	if c.label.Name != "" && len(lonely) > 0 {
 		return fmt.Errorf("the groups to hold out are %s, and %s has only one for %s, which could not be both learnt and tested; name other groups with --group, or leave such classes out with --where",
 			c.Split.Groups, c.label.Name, text.List(stats.Map(stats.Pick(c.ClassNames, lonely), text.Short)))
 	}
 	return nil
-}
-
-func (c *chooser) noteEmpty(column string) {
-	_, values, _ := c.set.Column(column)
-	if empty := slices.DeleteFunc(stats.Indices(len(values)), func(i int) bool { return values[i] != "" }); len(empty) > 0 {
-		c.Notes.Addf(curve.Warning, "Samples with no %s were held out together, as one group: %s.", column, text.List(stats.Map(empty, func(i int) string { return c.set.Samples[i].ID })))
-	}
-}
-
-func (c *chooser) noteLeak(natural grouping) {
-	if c.Inflated = natural.related && !natural.Within(c.Groups); c.Inflated {
-		c.Notes.Addf(curve.Warning, "These scores are inflated, and do not hold for %s. Replicates of a held-out curve leak into training, so a model can score by recognising them. The default split prevents that by holding out %s.",
-			natural.question, natural.what)
-	}
-}
-
-// noteConfounding warns where the plate says at least half of what the label does, or the reverse.
-func (c *chooser) noteConfounding() {
-	plates := Column{"plate", Batch, partition(stats.Map(c.set.Samples, func(s curve.Sample) string { return s.Plate }))}
-	for _, batch := range Having(append(c.columns, plates), Batch) {
-		shared := batch.entropy() + c.Classes.entropy() - batch.cross(c.Classes).entropy()
-		if c.Classes.Count > 1 && 2*batch.Count <= len(batch.Of) && batch.Name != c.label.Name && shared >= min(batch.entropy(), c.Classes.entropy())/2 {
-			c.Notes.Addf(curve.Warning, "%s is confounded with the %s, so the classifier may have learnt that instead. Spread each class over several, and hold them out with --group %[2]s.", c.label.Name, batch.Name)
-		}
-	}
-}
-
-func (p Partition) entropy() float64 {
-	h := 0.0
-	for _, members := range p.Members() {
-		share := float64(len(members)) / float64(len(p.Of))
-		h -= share * math.Log(share)
-	}
-	return h
 }

@@ -94,37 +94,59 @@ func (d *Design) freedom(members []int) float64 {
 }
 
 // AUC returns the area under the ROC curve of each class against the rest, averaged over the classes.
-// The scores have a row for each sample and a column for each class. The influences are DeLong's.
-func (d *Design) AUC(scores matrix.Matrix) learn.Estimate {
-	n, classes := scores.Rows, float64(d.Classes.Count)
-	influence, beaten, order, mean := make([]float64, n), make([]float64, n), stats.Indices(n), 0.0
-	byClass := scores.Transposed()
+// The scores have a row for each sample and a column for each class. Only samples of one fold are
+// compared: a fold with more of a class had less of it to learn from, so across folds a model that
+// knows nothing would rank worse than chance. The influences are DeLong's.
+func (d *Design) AUC(scores matrix.Matrix, folds []Fold) learn.Estimate {
+	n, byClass := scores.Rows, scores.Transposed()
+	influence, right, pairs := make([]float64, n), make([]float64, n), make([]float64, n)
+	var aucs []float64
 	for class, members := range d.Classes.Members() {
-		score := byClass.Row(class)
-		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(score[a], score[b]) })
-		side := func(i int) int { return min(1, d.Classes.Of[i]^class) } // 0 for the class, and 1 for the rest
-		sizes := [2]float64{float64(len(members)), float64(n - len(members))}
-		var below [2]float64
-		for lo, hi := 0, 0; lo < n; lo = hi {
-			var tied [2]float64
-			for ; hi < n && cmp.Compare(score[order[hi]], score[order[lo]]) == 0; hi++ {
-				tied[side(order[hi])]++
-			}
-			for _, i := range order[lo:hi] { // the share of the other side that it outranks
-				other := 1 - side(i)
-				beaten[i] = (below[other] + tied[other]/2) / sizes[other]
-			}
-			below[0], below[1] = below[0]+tied[0], below[1]+tied[1]
+		for _, fold := range folds {
+			d.rank(class, byClass.Row(class), slices.Clone(fold.Test), right, pairs)
 		}
-		auc, freedom := stats.Mean(stats.Pick(beaten, members)), d.freedom(members)
-		mean += auc
-		for i := range influence {
-			if side(i) == 0 {
-				influence[i] += freedom * (beaten[i] - auc) / (sizes[0] * classes)
-			} else {
-				influence[i] += (1 - beaten[i] - auc) / (sizes[1] * classes)
+		total, freedom := floats.Sum(pairs)/2, d.freedom(members)
+		if total == 0 {
+			continue
+		}
+		auc := floats.Sum(right) / 2 / total
+		aucs = append(aucs, auc)
+		for i, own := range d.Classes.Of {
+			term := (right[i] - auc*pairs[i]) / total
+			if own == class {
+				term *= freedom
 			}
+			influence[i] += term
 		}
 	}
-	return d.Groups.proportion(min(1, mean/classes), influence, 3*float64(n))
+	floats.Scale(1/float64(len(aucs)), influence)
+	return d.Groups.proportion(stats.Mean(aucs), influence, 3*float64(n))
+}
+
+// rank sets, for each of some samples, its pairs with those on the other side of a class, and how many
+// of them the scores put in the right order. A tie counts a half.
+func (d *Design) rank(class int, score []float32, samples []int, right, pairs []float64) {
+	slices.SortFunc(samples, func(a, b int) int { return cmp.Compare(score[a], score[b]) })
+	count := func(samples []int) (inside, outside float64) {
+		for _, i := range samples {
+			if d.Classes.Of[i] == class {
+				inside++
+			}
+		}
+		return inside, float64(len(samples)) - inside
+	}
+	inside, outside := count(samples)
+	insideAbove, outsideBelow := inside, 0.0
+	for lo, hi := 0, 0; lo < len(samples); lo = hi {
+		for hi < len(samples) && cmp.Compare(score[samples[hi]], score[samples[lo]]) == 0 {
+			hi++
+		}
+		insideTied, outsideTied := count(samples[lo:hi])
+		for _, i := range samples[lo:hi] {
+			if right[i], pairs[i] = insideAbove-insideTied/2, inside; d.Classes.Of[i] == class {
+				right[i], pairs[i] = outsideBelow+outsideTied/2, outside
+			}
+		}
+		insideAbove, outsideBelow = insideAbove-insideTied, outsideBelow+outsideTied
+	}
 }

@@ -50,6 +50,11 @@ func TestTheDefaultSplit(t *testing.T) {
 		{columns: "isolate/4%12 R/4%2", label: "R", Validation: learn.Validation{Scheme: learn.Random}, want: "new curves 48 These scores are inflated"},
 		{columns: "isolate/4%12 rep/1%4 R/4%2", label: "R", Validation: learn.Validation{Group: "REP"}, want: "new values of rep 4 These scores are inflated"},
 		{columns: "isolate/4%12 ward/8%6 R/4%2", label: "R", Validation: learn.Validation{Group: "ward"}, want: "new values of ward 6$"},
+		{columns: "strain/8%6 tech_rep/1%2 rep/2%4", label: "strain", want: "new replicates 24$"},
+		{columns: "strain/8%6 rep/2%4", label: "strain", Validation: learn.Validation{Scheme: learn.Random}, want: "new curves 48 These scores are inflated"},
+		{columns: "strain/8%6 bio_rep/12%4", label: "strain", want: "the groups to hold out are the replicates, by column bio_rep, and strain has only one for 0, 2"},
+		{columns: "cfu/1%46 R/4%2", label: "R", want: "new conditions 48 No layout column names the isolate"},
+		{columns: "cfu/1%46 rep/1%4 R/4%2", label: "R", want: `column "rep" numbers replicates, but few wells`},
 		{columns: "isolate/4%12 strain/1%3 R/4%2", label: "R", want: "it is unclear which of the columns isolate, strain"},
 		{columns: "patient/8%6 medium/4%2 R/8%2", label: "R", want: `column "patient" fixes R`},
 		{columns: "strain/24%2 R/24%2", label: "R", want: "the groups to hold out are the values of column strain, and R has only one for 0, 1"},
@@ -98,9 +103,18 @@ func TestScoresMatchScikitLearn(t *testing.T) {
 		Balanced, AUC      float64
 	}](t, "sklearn.json")
 	d := &Design{Groups: partition(stats.Indices(len(want.Classes))), Classes: partition(want.Classes)}
-	balanced, auc := d.BalancedAccuracy(want.Predicted).Value, d.AUC(matrix.Matrix{Rows: len(want.Classes), Width: 3, Data: want.Scores}).Value
+	balanced, auc := d.BalancedAccuracy(want.Predicted).Value, d.AUC(matrix.Matrix{Rows: len(want.Classes), Width: 3, Data: want.Scores}, []Fold{{Test: stats.Indices(len(want.Classes))}}).Value
 	if math.Abs(balanced-want.Balanced) > 1e-12 || math.Abs(auc-want.AUC) > 1e-12 {
 		t.Errorf("got %v and %v, want %v and %v", balanced, auc, want.Balanced, want.AUC)
+	}
+}
+
+func TestAUCDoesNotCompareAcrossFolds(t *testing.T) {
+	d := &Design{Groups: partition(stats.Indices(6)), Classes: partition([]int{0, 0, 1, 0, 1, 1})}
+	// Each fold's model gives only the share of each class in the other.
+	scores := matrix.Matrix{Rows: 6, Width: 2, Data: []float32{1, 2, 1, 2, 1, 2, 2, 1, 2, 1, 2, 1}}
+	if got := d.AUC(scores, []Fold{{Test: []int{0, 1, 2}}, {Test: []int{3, 4, 5}}}); got.Value != 0.5 {
+		t.Errorf("got %v", got)
 	}
 }
 
@@ -134,7 +148,7 @@ func TestIntervalsCoverTheTruthWhenReplicatesAreAlike(t *testing.T) {
 			truth float64
 		}{
 			"accuracy": {d.Accuracy(predicted), normal(apart / 2)}, "balanced": {d.BalancedAccuracy(predicted), normal(apart / 2)},
-			"AUC": {d.AUC(scores), normal(apart / math.Sqrt2)}, "R²": {d.Groups.R2(errors, totals), 0.8}, "mean": {d.Groups.Mean(noises), 0},
+			"AUC": {d.AUC(scores, d.CrossValidation(1)), normal(apart / math.Sqrt2)}, "R²": {d.Groups.R2(errors, totals), 0.8}, "mean": {d.Groups.Mean(noises), 0},
 		} {
 			if c.Low <= c.truth && c.truth <= c.High {
 				covered[name]++

@@ -13,12 +13,14 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
-// Source is a channel of the instrument, and what is subtracted from it.
-type Source struct {
+// Signal is a channel of the instrument, and what is subtracted from it.
+type Signal struct {
 	Name       string            `json:"name"`
 	Density    bool              `json:"density"`
 	Background growth.Background `json:"background"`
 	Level      float64           `json:"level"`
+	// Blanks is set when the background came from blanks, which a new plate must then have too.
+	Blanks bool `json:"blanks"`
 }
 
 func selected(set *curve.Set, where []curve.Condition) (*curve.Set, error) {
@@ -39,15 +41,15 @@ func curvesOf(set *curve.Set, channel string) []curve.Series {
 	return slices.DeleteFunc(all, func(s curve.Series) bool { return s.Len() < minReadings })
 }
 
-// chooseSources takes the channels that at least half of the used samples have.
-func (t *Table) chooseSources(set, used *curve.Set, given growth.Correction) error {
+// chooseSignals takes the channels that at least half of the used samples have.
+func (t *Table) chooseSignals(set, used *curve.Set, given growth.Correction) error {
 	densities := growth.DensityChannels(used)
 	for _, name := range set.Channels {
 		if n := len(curvesOf(used, name)); n == 0 || 2*n < len(used.Samples) {
 			t.Notes.Addf(curve.Warning, "Channel %s was not learnt from, since only %d of %d samples have %d readings in it.", name, n, len(used.Samples), minReadings)
 			continue
 		}
-		s := Source{Name: name, Density: slices.Contains(densities, name), Background: growth.Fixed}
+		s := Signal{Name: name, Density: slices.Contains(densities, name), Background: growth.Fixed}
 		switch blanks := hasBlanks(set, name); {
 		case t.Transform == curve.Derivative: // a level background cancels, and a blank's noise would mark its plate
 		case s.Density && (blanks || t.Transform == curve.Log):
@@ -55,44 +57,45 @@ func (t *Table) chooseSources(set, used *curve.Set, given growth.Correction) err
 		case blanks:
 			s.Background = growth.BlanksOnly
 		}
-		t.Sources = append(t.Sources, s)
+		s.Blanks = s.Background != growth.Fixed && hasBlanks(set, name)
+		t.Signals = append(t.Signals, s)
 	}
-	if len(t.Sources) == 0 {
-		return fmt.Errorf("%w: in no channel do half of the %d samples that are not blanks have %d readings; check the file, --where and --until", learn.ErrUnsuitable, len(used.Samples), minReadings)
+	if len(t.Signals) == 0 {
+		return fmt.Errorf("%w: in no channel do half of the %d samples that are not blanks have %d readings; check the file, --where and --until", errUnsuitable, len(used.Samples), minReadings)
 	}
-	t.Sources = overridden(t.Sources, given)
+	t.Signals = overridden(t.Signals, given)
 	return nil
 }
 
-// overridden returns the sources with a background that the user gave. A level is one of optical
+// overridden returns the signals with a background that the user gave. A level is one of optical
 // density where there is any.
-func overridden(sources []Source, given growth.Correction) []Source {
-	anyDensity := slices.ContainsFunc(sources, func(s Source) bool { return s.Density })
-	return stats.Map(sources, func(s Source) Source {
+func overridden(signals []Signal, given growth.Correction) []Signal {
+	anyDensity := slices.ContainsFunc(signals, func(s Signal) bool { return s.Density })
+	return stats.Map(signals, func(s Signal) Signal {
 		if given.Background != growth.Auto && (s.Density || !anyDensity || given.Level == 0) {
-			s.Background, s.Level = given.Background, given.Level
+			s.Background, s.Level, s.Blanks = given.Background, given.Level, false
 		}
 		return s
 	})
 }
 
-// gather returns the selected samples with the frame's sources as their channels, less the background,
-// and each source's noise floor where that was measured. names has the set's name for each source.
+// gather returns the selected samples with the frame's signals as their channels, less the background,
+// and each signal's noise floor where that was measured. names has the set's name for each signal.
 func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how learn.Selection, workers int) (*curve.Set, []float64, error) {
 	used, err := selected(set, how.Where)
 	if err != nil {
 		return nil, nil, err
 	}
-	used.Channels = stats.Map(t.Sources, func(s Source) string { return s.Name })
+	used.Channels = stats.Map(t.Signals, func(s Signal) string { return s.Name })
 	noise := make([]float64, len(names))
-	for c, source := range overridden(t.Sources, how.Background) {
+	for c, signal := range overridden(t.Signals, how.Background) {
 		var corrected map[string]curve.Series
-		if source.Background == growth.BlanksOnly && !hasBlanks(set, names[c]) {
-			return nil, nil, fmt.Errorf("the model has the blanks subtracted from channel %s, and there are none here; name them with --layout or --blank, or give --background none if that is already done", source.Name)
+		if signal.Blanks && !hasBlanks(set, names[c]) {
+			return nil, nil, fmt.Errorf("the model has the blanks subtracted from channel %s, and there are none here; name them with --layout or --blank, or give their level as --background (none, if it is already subtracted)", signal.Name)
 		}
-		if source.Background != growth.Fixed || source.Level != 0 {
+		if signal.Background != growth.Fixed || signal.Level != 0 {
 			ch, err := growth.Correct(ctx, set, names[c], growth.Correction{
-				Background: source.Background, Level: source.Level, Inoculum: how.Background.Inoculum, MinRise: how.Background.MinRise, Workers: workers,
+				Background: signal.Background, Level: signal.Level, Inoculum: how.Background.Inoculum, MinRise: how.Background.MinRise, Workers: workers,
 			})
 			if err != nil {
 				return nil, nil, err
@@ -102,7 +105,7 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 			for _, culture := range ch.Cultures {
 				corrected[culture.Sample.ID] = culture.Series
 			}
-		} else if names[c] == source.Name {
+		} else if names[c] == signal.Name {
 			continue
 		}
 		for i, sample := range used.Samples {
@@ -112,28 +115,28 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 			}
 			used.Samples[i].Series = map[string]curve.Series{}
 			maps.Copy(used.Samples[i].Series, sample.Series)
-			used.Samples[i].Series[source.Name] = series
+			used.Samples[i].Series[signal.Name] = series
 		}
 	}
 	return used, noise, nil
 }
 
-// findSources returns a new set's name for each source. Instruments spell the density's name in many
-// ways, so a model with one such source takes the only one that the set has.
-func (t *Table) findSources(set *curve.Set) ([]string, error) {
+// findSignals returns a new set's name for each signal. Instruments spell the density's name in many
+// ways, so a model with one such signal takes the only one that the set has.
+func (t *Table) findSignals(set *curve.Set) ([]string, error) {
 	densities := growth.DensityChannels(set)
-	ours := slices.DeleteFunc(slices.Clone(t.Sources), func(s Source) bool { return !s.Density })
-	names := make([]string, len(t.Sources))
-	for c, source := range t.Sources {
-		switch i := text.Find(set.Channels, source.Name); {
+	ours := slices.DeleteFunc(slices.Clone(t.Signals), func(s Signal) bool { return !s.Density })
+	names := make([]string, len(t.Signals))
+	for c, signal := range t.Signals {
+		switch i := text.Find(set.Channels, signal.Name); {
 		case i >= 0:
 			names[c] = set.Channels[i]
-		case source.Density && len(ours) == 1 && len(densities) == 1:
+		case signal.Density && len(ours) == 1 && len(densities) == 1:
 			names[c] = densities[0]
-			t.Notes.Addf(curve.Assumed, "Channel %s was taken for the model's %s.", names[c], source.Name)
+			t.Notes.Addf(curve.Assumed, "Channel %s was taken for the model's %s.", names[c], signal.Name)
 		default:
 			return nil, fmt.Errorf("the model needs channel %q, and the channels are: %s; choose one with --channel, or rename it in a table from auxo convert",
-				source.Name, text.List(set.Channels))
+				signal.Name, text.List(set.Channels))
 		}
 	}
 	return names, nil

@@ -1,0 +1,93 @@
+package autoenc
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/auxo-bio/auxo/internal/frame"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Job is a model to train: its dimension, and the rows of the table that it may see.
+type Job struct {
+	Dim  int
+	Rows []int
+}
+
+// Trainer trains models of one table.
+type Trainer struct {
+	Table  *frame.Table
+	Design *validate.Design
+	learn.Network
+	Seed     uint64
+	Workers  int
+	Progress learn.Progress
+}
+
+// EpochsFor returns the most passes over its rows that each job may make, if together they are to take
+// the budget, in time points.
+func (t Trainer) EpochsFor(budget float64, jobs ...Job) int {
+	const fewest, most = 3, 400
+	points := 0
+	for _, job := range jobs {
+		points += len(job.Rows) * t.Table.Points
+	}
+	return cmp.Or(t.Epochs, int(min(most, max(fewest, budget/float64(points)))))
+}
+
+// Train runs the jobs: side by side while there are enough to fill the cores, and then one by one on
+// them all. A model does not depend on which way it was trained.
+func (t Trainer) Train(ctx context.Context, jobs []Job, epochs int) ([]*Model, error) {
+	total := 0
+	for _, job := range jobs {
+		total += epochs * len(t.split(job.Rows).Train)
+	}
+	advance := t.Progress.Stage("training", total)
+	models, abreast := make([]*Model, len(jobs)), len(jobs)-len(jobs)%parallel.Workers(t.Workers)
+	err := parallel.Do(ctx, t.Workers, abreast, func(i int) {
+		models[i], _ = t.train(ctx, jobs[i], epochs, 1, advance) // it fails only when ctx ends, as Do then does
+	})
+	for i := abreast; i < len(jobs) && err == nil; i++ {
+		models[i], err = t.train(ctx, jobs[i], epochs, t.Workers, advance)
+	}
+	return models, err
+}
+
+// split sets aside about an eighth of the groups, on which to check the training. Where the rows are
+// all one group, it is an eighth of the rows.
+func (t Trainer) split(rows []int) validate.Fold {
+	const parts, mostChecks = 8, 2000
+	d := &validate.Design{Groups: t.Design.Groups, Classes: validate.Crossed(t.Table.X.Rows, nil)}
+	if d.Groups.Among(rows).Count < 2 {
+		d.Groups = validate.Partition{Of: stats.Indices(t.Table.X.Rows), Count: t.Table.X.Rows}
+	}
+	folds := d.Folds(rows, max(parts, len(rows)/mostChecks), t.Seed)
+	return folds[len(folds)-1]
+}
+
+func (t Trainer) shape(dim int) Shape {
+	return Shape{Encoder: t.Encoder, Points: t.Table.Points, Inputs: len(t.Table.Channels), Dim: dim, Channels: cmp.Or(t.Channels, 16), Depth: cmp.Or(t.Depth, 5)}
+}
+
+// Dimensions returns the network's, rising, or else those of the defaults that the rows can fill. An
+// embedding must be shorter than a row, and than the rows are many.
+func (t Trainer) Dimensions(rows int, defaults ...int) ([]int, error) {
+	most := max(1, min(t.Table.Width(), rows)-1)
+	dims := slices.Clone(t.Dims)
+	if len(dims) == 0 {
+		dims = stats.Map(defaults, func(dim int) int { return min(dim, max(1, most/2)) })
+	}
+	if slices.Sort(dims); dims[len(dims)-1] > most {
+		return nil, fmt.Errorf("--dim %d is too long for %d training samples of %d numbers each; give at most %d", dims[len(dims)-1], rows, t.Table.Width(), most)
+	}
+	const mostWeights = 20_000_000
+	if size := t.shape(dims[len(dims)-1]).Build().Size(); size > mostWeights {
+		return nil, fmt.Errorf("the network would have %d million weights, and the limit is %d million; give fewer --channels, a shorter --dim or a longer --interval", size/1_000_000, mostWeights/1_000_000)
+	}
+	return slices.Compact(dims), nil
+}
