@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/frame"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/modelfile"
+	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/svm"
 	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
@@ -33,6 +34,8 @@ type Evidence struct {
 	Split            learn.Split    `json:"split"`
 	BalancedAccuracy learn.Estimate `json:"balanced_accuracy"`
 	BeatsBaseline    bool           `json:"beats_baseline"`
+	// Caveats are the warnings about the split.
+	Caveats []string `json:"caveats,omitempty"`
 }
 
 type classifier struct {
@@ -81,7 +84,7 @@ func (s *study) newModel(ctx context.Context, e *Evaluation, final, probe *candi
 	})
 	m := &Model{parts{domain, s.label, s.Design.ClassNames, nil, final.classifier}}
 	if len(e.Held) > 0 {
-		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline()}
+		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline(), stats.Map(s.Design.Notes, func(n curve.Note) string { return n.Text })}
 	}
 	return m, err
 }
@@ -105,7 +108,9 @@ func (m *Model) Evidence() (Evidence, bool) {
 	if m.parts.Evidence == nil {
 		return Evidence{}, false
 	}
-	return *m.parts.Evidence, true
+	e := *m.parts.Evidence
+	e.Caveats = slices.Clone(e.Caveats)
+	return e, true
 }
 
 // Prediction is the probability of each class, and the likeliest.

@@ -30,17 +30,19 @@ const (
 	TooSparse
 	Gap
 	Sparse
+	Spike
 	Unlike
 	flagCount
 )
 
 var flagTexts = [flagCount]struct{ name, meaning string }{
 	NoChannel: {"no_channel", "It has no readings in one of the model's channels or conditions."},
-	TooShort:  {"too_short", "Its readings do not cover the times that the model uses."},
+	TooShort:  {"too_short", "Its readings within the detector's range do not cover the times that the model uses."},
 	LongGap:   {"long_gap", "Its readings have a gap of over a quarter of those times."},
 	TooSparse: {"too_sparse", "It was read too seldom for this model."},
 	Gap:       {"gap", "A gap of over three intervals, or readings past the detector's range, were bridged with a straight line."},
 	Sparse:    {"sparse", "It was read less often than the training curves, and filled in with straight lines."},
+	Spike:     {"spike", "A lone reading far from its neighbours was left out."},
 	Unlike:    {"unlike_training", "It is unlike every training curve, so the model's answer is a guess, whatever its probability."},
 }
 

@@ -62,7 +62,7 @@ func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64)
 	r.record.Embedding = &embeddingRecord{Encoder: e.Model.Encoder().String(), Dim: e.Dim, Epochs: epochs}
 	r.summarise("Embedded %s in %s (%s encoder, %s).", text.Count(len(e.Embedded()), "sample"), text.Count(e.Dim, "dimension"), e.Model.Encoder(), text.Count(epochs, "epoch"))
 	if !improved {
-		r.summarise("No training improved on PCA for curves that were kept from it, so the embedding is PCA's.")
+		r.summarise("The saved embedding is PCA's, since training did not improve on it for curves that were kept aside.")
 	}
 	if len(e.Scores) > 0 {
 		r.record.Embedding.Split = &e.Split
@@ -76,6 +76,8 @@ func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64)
 	}
 	if held := len(slices.DeleteFunc(slices.Clone(e.HeldOut), func(out bool) bool { return !out })); held > 0 {
 		r.notes.Addf(curve.Assumed, "The saved model is the one that was scored, so it was trained without the %d held-out samples. --validate none trains on them all.", held)
+	} else if len(e.Scores) > 0 {
+		r.summarise("Those scores are of each fold's own model. The saved one was then trained in the same way on every sample.")
 	}
 	r.add(modelName, e.Model.Save)
 	r.addEmbedding(e.Embedding, e.Scores, "held_out", func(i int) string { return strconv.FormatBool(e.HeldOut[i]) })

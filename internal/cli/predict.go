@@ -110,11 +110,14 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 		text.List(stats.Map(named, func(class int) string {
 			return fmt.Sprintf("%d × %s", counts[class], text.Short(section.Classes[class]))
 		})))
-	switch evidence, validated := m.Evidence(); {
+	evidence, validated := m.Evidence()
+	for _, caveat := range evidence.Caveats {
+		r.notes.Addf(curve.Warning, "From the model's training: %s", caveat)
+	}
+	switch {
 	case !validated:
 		r.notes.Addf(curve.Warning, "The model was not validated, so nothing shows how well it predicts.")
-	case evidence.Split.Inflated:
-		r.notes.Addf(curve.Warning, "The model was tuned and scored on replicates of its own training curves. For anything else, its probabilities are too high.")
+	case evidence.Split.Inflated: // a caveat says so
 	case !evidence.BeatsBaseline:
 		r.notes.Addf(curve.Warning, "In validation on %s, the model did no better than always naming the commonest class.", evidence.Split.Question)
 	default:

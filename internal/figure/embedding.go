@@ -76,7 +76,7 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 		var errors []learn.Estimate
 		for _, s := range scores {
 			if s.Method == latent.Method(method) {
-				errors = append(errors, learn.Estimate{Value: 1 - s.R2.Value, Low: 1 - s.R2.High, High: min(1-s.R2.Low, max(1, 1-s.R2.Value))})
+				errors = append(errors, learn.Estimate{Value: 1 - s.R2.Value, Low: 1 - s.R2.High, High: min(1-s.R2.Low, 10*(1-s.R2.Value))})
 			}
 		}
 		apart := stats.Map(at, func(x float64) float64 { return x + 0.02*(sweep.X.Max-sweep.X.Min)*(float64(method)-0.5) })

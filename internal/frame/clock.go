@@ -36,8 +36,9 @@ func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) er
 				errUnsuitable, text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000)
 		}
 		if usual := stats.Median(stops) + stats.Median(starts); span < 0.9*usual {
-			t.Notes.Addf(curve.Warning, "Channel %s was learnt from %.4g to %.4g h, which its shorter curves cover, though half its curves last %.4g h or more. To use more, leave the short ones out with --where.", name, ch.Start, ends[c], usual)
+			t.noteCut(set, ch, ends[c], usual)
 		}
+		ch.Spike = leastSpike(curves)
 		if t.Transform == curve.Log {
 			ch.Floor = cmp.Or(in.Floor, curve.DefaultFloor(curves, noise[c%len(noise)]))
 		}
@@ -70,6 +71,19 @@ func edge(ends []float64, behind float64) float64 {
 	return ends[best]
 }
 
+func (t *Table) noteCut(set *curve.Set, ch Channel, end, usual float64) {
+	short := set.Filter(func(i int) bool {
+		s := set.Samples[i].Series[ch.Name]
+		return s.Len() > 0 && s.End()-s.Time[0] < 0.9*usual
+	})
+	cause := ""
+	if slices.ContainsFunc(short.Samples, func(s curve.Sample) bool { return len(s.Series[ch.Name].Overflow) > 0 }) {
+		cause = ", or pass the detector's range"
+	}
+	t.Notes.Addf(curve.Warning, "Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, because these end sooner%s: %s. To use more, leave them out with --where.",
+		ch.Name, ch.Start, end, usual, cause, listed(short.Samples))
+}
+
 func (t *Table) noteClocks() {
 	clocks, distinct := stats.Codes(stats.Map(t.Channels, func(c Channel) string {
 		clock := fmt.Sprintf("every %.3g min from %.3g to %.3g h", 60*c.Step, c.Start, t.end(c))
@@ -83,6 +97,6 @@ func (t *Table) noteClocks() {
 		names[clock] = append(names[clock], t.Channels[c].Name)
 	}
 	for i, clock := range distinct {
-		t.Notes.Addf(curve.Assumed, "The model takes %s on the %s scale, %s.", text.List(names[i]), t.Transform, clock)
+		t.Notes.Addf(curve.Assumed, "The model takes the %s scale of %s (%s), %s.", t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), clock)
 	}
 }

@@ -33,6 +33,8 @@ type Channel struct {
 	// Interval is the Step, or the time between the training readings if that is longer.
 	Interval float64 `json:"interval_h"`
 	Floor    float64 `json:"floor,omitempty"`
+	// Spike is the least by which a lone reading stands out before it is dropped.
+	Spike float64 `json:"spike"`
 }
 
 const (

@@ -82,6 +82,19 @@ func TestTheLengthOfARunIsNotInTheRows(t *testing.T) {
 	}
 }
 
+func TestOnlyGrossSpikesAreDropped(t *testing.T) {
+	set := lines(30)
+	for sample, jolts := range []map[int]float64{{10: 5}, {0: 0.5}, {40: -0.5}, {10: 1, 12: 1}, {10: 0.05}, {10: 1, 11: 1, 12: 1, 13: 1}} {
+		for i, jolt := range jolts {
+			set.Samples[sample].Series[synth.Channel].Value[i] += jolt
+		}
+	}
+	table := mustLearn(t, set, learn.Input{})
+	if got := flagsOf(table); got != "A1[spike] A2[spike] A3[spike] A4[spike]" || slices.Max(table.X.Slice(0, 4).Data) > 0.0041 {
+		t.Errorf("got %q, and a slope of %v", got, slices.Max(table.X.Slice(0, 4).Data))
+	}
+}
+
 func TestUnsuitableSets(t *testing.T) {
 	alike := synth.Plate(slices.Repeat([]curve.Series{line(1, 0, 9, 1)}, 9))
 	for name, c := range map[string]struct {

@@ -43,9 +43,11 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	}
 	set = set.Filter(func(i int) bool { return conditionOf[i] >= 0 })
 	conditions := validate.Partition{Of: slices.DeleteFunc(conditionOf, func(c int) bool { return c < 0 }), Count: len(t.Conditions)}
-	// A column that the condition fixes, such as its dose, is part of the condition.
-	keys := slices.DeleteFunc(validate.Having(validate.Columns(set), validate.Unit, validate.Treatment, validate.Replicate), func(c validate.Column) bool {
-		return conditions.Among(stats.Indices(len(set.Samples))).Within(c.Partition)
+	// A column that the condition fixes, such as its dose, is part of the condition. A plate or a day counts
+	// where each has every condition.
+	columns := append(validate.Columns(set), validate.Plates(set))
+	keys := slices.DeleteFunc(validate.Having(columns, validate.Unit, validate.Treatment, validate.Replicate, validate.Batch), func(c validate.Column) bool {
+		return conditions.Among(stats.Indices(len(set.Samples))).Within(c.Partition) || c.Role == validate.Batch && !c.Spans(conditions)
 	})
 	if len(keys) == 0 && len(set.Samples) > len(t.Conditions) {
 		return nil, fmt.Errorf("no layout column says which wells to join across %s; add one such as strain or replicate", column)
@@ -66,6 +68,10 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 			merge(&joined.Samples[first+seen[condition]], set.Samples[well], set.Channels, joined.Channels[condition*len(t.Signals):])
 			seen[condition]++
 		}
+	}
+	if !slices.ContainsFunc(joined.Samples, func(s curve.Sample) bool { return len(s.Series) == len(joined.Channels) }) {
+		return nil, fmt.Errorf("no wells that are equal in %s cover every %s (%s); give the wells that belong together the same values, on every row of the layout",
+			text.List(validate.Names(keys)), column, text.List(t.Conditions))
 	}
 	t.Notes.Addf(curve.Assumed, "Joined wells that are equal in %s across %s (%s), which gives %s.", text.List(validate.Names(keys)), column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
 	return joined, nil

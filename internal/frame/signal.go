@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -87,6 +88,9 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 		return nil, nil, err
 	}
 	used.Channels = stats.Map(t.Signals, func(s Signal) string { return s.Name })
+	if blanks := set.Filter(func(i int) bool { return set.Samples[i].Blank }).Samples; len(blanks) > 0 {
+		t.Notes.Addf(curve.Skipped, "Blanks, which no model takes: %s.", listed(blanks))
+	}
 	noise := make([]float64, len(names))
 	for c, signal := range overridden(t.Signals, how.Background) {
 		var corrected map[string]curve.Series
@@ -121,6 +125,8 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 	return used, noise, nil
 }
 
+var wavelength = regexp.MustCompile(`\d{3}`)
+
 // findSignals returns a new set's name for each signal. Instruments spell the density's name in many
 // ways, so a model with one such signal takes the only one that the set has.
 func (t *Table) findSignals(set *curve.Set) ([]string, error) {
@@ -133,7 +139,11 @@ func (t *Table) findSignals(set *curve.Set) ([]string, error) {
 			names[c] = set.Channels[i]
 		case signal.Density && len(ours) == 1 && len(densities) == 1:
 			names[c] = densities[0]
-			t.Notes.Addf(curve.Assumed, "Channel %s was taken for the model's %s.", names[c], signal.Name)
+			kind := curve.Assumed
+			if given, old := wavelength.FindString(names[c]), wavelength.FindString(signal.Name); given != old && given != "" && old != "" {
+				kind = curve.Warning
+			}
+			t.Notes.Addf(kind, "Channel %q was taken for the model's %q, though densities at other wavelengths or from other readers differ in scale.", names[c], signal.Name)
 		default:
 			return nil, fmt.Errorf("the model needs channel %q, and the channels are: %s; choose one with --channel, or rename it in a table from auxo convert",
 				signal.Name, text.List(set.Channels))

@@ -29,7 +29,12 @@ type Table struct {
 func (t *Table) fill(ctx context.Context, set *curve.Set, sparsest float64, workers int) error {
 	t.Cases = make([]learn.Case, len(set.Samples))
 	if err := parallel.Do(ctx, workers, len(set.Samples), func(i int) {
-		t.Cases[i] = learn.Case{Sample: set.Samples[i], Flags: t.judge(set.Samples[i], sparsest), Novelty: math.NaN()}
+		sample, spiked := t.despiked(set.Samples[i])
+		c := learn.Case{Sample: sample, Flags: t.judge(sample, sparsest), Novelty: math.NaN()}
+		if spiked && !c.LeftOut() {
+			c.Flags = append(c.Flags, learn.Spike)
+		}
+		t.Cases[i] = c
 	}); err != nil {
 		return err
 	}
@@ -41,7 +46,8 @@ func (t *Table) fill(ctx context.Context, set *curve.Set, sparsest float64, work
 		rows++
 		return rows - 1
 	})
-	t.Set, t.X = set.Filter(func(i int) bool { return t.RowOf[i] >= 0 }), matrix.New(rows, t.Width())
+	t.Set = &curve.Set{Channels: set.Channels, Columns: set.Columns, Samples: stats.Map(t.Used(), func(i int) curve.Sample { return t.Cases[i].Sample })}
+	t.X = matrix.New(rows, t.Width())
 	times := stats.Map(stats.Indices(len(t.Channels)), t.Times)
 	return parallel.Do(ctx, workers, rows, func(row int) {
 		for c, ch := range t.Channels {

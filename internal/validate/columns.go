@@ -21,7 +21,7 @@ const (
 	// Unit names the isolate or strain.
 	Unit
 	Replicate
-	// Batch is the plate, or the day that it was run.
+	// Batch is the plate, or when or how it was run.
 	Batch
 	// Aside is a position, a remark, anything that differs in every row, or a measurement that nearly does.
 	Aside
@@ -32,7 +32,7 @@ const numbered = `s?(id|name|no|nr|num|number|code|label)?$`
 var roleNames = [...]*regexp.Regexp{
 	Unit:      regexp.MustCompile(`^(clinical|bacterial)?(isolate|strain|clone)` + numbered),
 	Replicate: regexp.MustCompile(`^(bio|biol|biological|tech|technical)?(rep|repl|replicate|replica|repeat|repetition)` + numbered),
-	Batch:     regexp.MustCompile(`^(plate|barcode|batch|(run|read|plate|experiment)?date|run)` + numbered),
+	Batch:     regexp.MustCompile(`^(plate|barcode|batch|(run|read|plate|experiment)?(date|day)|run|experiment|reader|instrument|operator)` + numbered),
 	Aside:     regexp.MustCompile(`^((plate|well)?(row|col|column|pos|position)|well|note|comment|remark)` + numbered),
 }
 
@@ -41,15 +41,17 @@ type Column struct {
 	Name string
 	Role Role
 	Partition
+	values []string
 }
 
 // Columns describes each of the set's layout columns.
 func Columns(set *curve.Set) []Column {
 	return stats.Map(set.Columns, func(name string) Column {
 		values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] })
-		c := Column{name, Treatment, partition(values)}
+		c := Column{name, Treatment, spelled(values), values}
 		if role := slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) }); role >= 0 {
 			c.Role = Role(role)
+			c.Partition = spelled(stats.Map(values, strings.ToLower)) // to join two groups is safe, and to part one is not
 		} else if c.Count == len(values) || 2*c.Count > len(values) && measured(values) {
 			c.Role = Aside
 		}
@@ -66,6 +68,12 @@ func measured(values []string) bool {
 	return 2*len(others) < len(values)
 }
 
+// Plates returns the samples' plates as a column.
+func Plates(set *curve.Set) Column {
+	values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Plate })
+	return Column{"plate", Batch, partition(values), values}
+}
+
 // Having returns the columns that play one of the roles, and tell some samples apart.
 func Having(columns []Column, roles ...Role) []Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return c.Count < 2 || !slices.Contains(roles, c.Role) })
@@ -76,15 +84,20 @@ func Names(columns []Column) []string {
 	return stats.Map(columns, func(c Column) string { return c.Name })
 }
 
-// Partition puts each sample in one of Count groups, numbered from 0.
-type Partition struct {
-	Of    []int
-	Count int
+var zeroDecimals = regexp.MustCompile(`^(-?\d+)\.0+$`)
+
+// spelled partitions a column's values, of which 1 and 1.0 are one.
+func spelled(values []string) Partition {
+	p := partition(values)
+	merged := partition(stats.Map(p.Members(), func(members []int) string { return zeroDecimals.ReplaceAllString(values[members[0]], "$1") }))
+	return Partition{stats.Pick(merged.Of, p.Of), merged.Count}
 }
 
-func partition[T comparable](values []T) Partition {
-	codes, distinct := stats.Codes(values)
-	return Partition{codes, len(distinct)}
+var replicateSuffix = regexp.MustCompile(`(?i)([-_ .#/]+((r|rep|replicate)[-_ .#]?)?\d+|rep\d+|[-_ ][a-h])$`)
+
+// stems returns the groups of values that are equal but for an ending such as _r2 or -b.
+func (c Column) stems() Partition {
+	return partition(stats.Map(c.values, func(v string) string { return strings.ToLower(replicateSuffix.ReplaceAllString(v, "")) }))
 }
 
 // Crossed returns the groups of n samples that are equal in every one of the columns.
@@ -95,22 +108,3 @@ func Crossed(n int, columns []Column) Partition {
 	}
 	return p
 }
-
-func (p Partition) cross(q Partition) Partition {
-	return partition(stats.Map(stats.Indices(len(p.Of)), func(i int) [2]int { return [2]int{p.Of[i], q.Of[i]} }))
-}
-
-// Within reports whether each of p's groups lies inside one of q's.
-func (p Partition) Within(q Partition) bool { return p.cross(q).Count == p.Count }
-
-// Members lists each group's samples.
-func (p Partition) Members() [][]int {
-	members := make([][]int, p.Count)
-	for i, group := range p.Of {
-		members[group] = append(members[group], i)
-	}
-	return members
-}
-
-// Among returns the partition of some of the samples, which are renumbered in the order given.
-func (p Partition) Among(samples []int) Partition { return partition(stats.Pick(p.Of, samples)) }

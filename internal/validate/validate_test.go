@@ -46,18 +46,18 @@ func TestTheDefaultSplit(t *testing.T) {
 		{columns: "strain/48%1 dose/3%8 drug/24%2 Row/1%3 date/1%2 barcode/1%48 tube/1%48", label: "drug", want: "new conditions 16$"},
 		{columns: "sample/4%12 R/4%2", label: "R", want: "new conditions 12$"},
 		{columns: "R/4%2", label: "R", want: "new replicates 48 No layout column names the isolate"},
-		{columns: "strain/4%12 R/24%2 batch/24%2", label: "R", want: "new isolates 12 R is confounded with the batch"},
+		{columns: "strain/4%12 R/24%2 batch/24%2", label: "R", want: "new isolates 12 The label \"R\" is confounded with \"batch\""},
 		{columns: "isolate/4%12 R/4%2", label: "R", Validation: learn.Validation{Scheme: learn.Random}, want: "new curves 48 These scores are inflated"},
 		{columns: "isolate/4%12 rep/1%4 R/4%2", label: "R", Validation: learn.Validation{Group: "REP"}, want: "new values of rep 4 These scores are inflated"},
 		{columns: "isolate/4%12 ward/8%6 R/4%2", label: "R", Validation: learn.Validation{Group: "ward"}, want: "new values of ward 6$"},
 		{columns: "strain/8%6 tech_rep/1%2 rep/2%4", label: "strain", want: "new replicates 24$"},
 		{columns: "strain/8%6 rep/2%4", label: "strain", Validation: learn.Validation{Scheme: learn.Random}, want: "new curves 48 These scores are inflated"},
-		{columns: "strain/8%6 bio_rep/12%4", label: "strain", want: "the groups to hold out are the replicates, by column bio_rep, and strain has only one for 0, 2"},
+		{columns: "strain/8%6 bio_rep/12%4", label: "strain", want: "a class needs two groups"},
 		{columns: "cfu/1%46 R/4%2", label: "R", want: "new conditions 48 No layout column names the isolate"},
 		{columns: "cfu/1%46 rep/1%4 R/4%2", label: "R", want: `column "rep" numbers replicates, but few wells`},
 		{columns: "isolate/4%12 strain/1%3 R/4%2", label: "R", want: "it is unclear which of the columns isolate, strain"},
 		{columns: "patient/8%6 medium/4%2 R/8%2", label: "R", want: `column "patient" fixes R`},
-		{columns: "strain/24%2 R/24%2", label: "R", want: "the groups to hold out are the values of column strain, and R has only one for 0, 1"},
+		{columns: "strain/24%2 R/24%2", label: "R", want: `a class needs two groups, one to learn from and one to test on, and these classes of "R" have one: 0, 1`},
 		{columns: "R/4%2", label: "R", Validation: learn.Validation{Group: "nope"}, want: "--group: there is no column"},
 	} {
 		d, err := Choose(layout(c.columns), c.label, c.Validation)
@@ -67,6 +67,31 @@ func TestTheDefaultSplit(t *testing.T) {
 		}
 		if !strings.HasPrefix(got+"$", c.want) {
 			t.Errorf("%s, label %q: got %q, want %q", c.columns, c.label, got, c.want)
+		}
+	}
+}
+
+func TestReplicatesAreFoundHoweverTheyAreTyped(t *testing.T) {
+	for want, cases := range map[string]map[string]func(i int) string{
+		"12": {
+			"strain": func(i int) string { return fmt.Sprintf("K%d_rep%d", i/4, i%4) },
+			"sample": func(i int) string { return fmt.Sprintf("K%d-%c", i/4, 'a'+i%4) },
+			"clone":  func(i int) string { return fmt.Sprintf("%c%d", "kK"[i%2], i/4) },
+			"tube":   func(i int) string { return fmt.Sprint(i/4, []string{"", ".0"}[i%2]) },
+			"rep":    func(i int) string { return fmt.Sprintf("%d.%d", i/8, i%4) },
+		},
+		"48":                       {"isolate": func(i int) string { return fmt.Sprintf("iso_%d", i) }, "od": func(i int) string { return fmt.Sprint("0.1", i%45) }},
+		`column "strain" is empty`: {"strain": func(i int) string { return strings.Repeat(fmt.Sprint(i), 1-min(1, i%4)) }},
+	} {
+		for column, value := range cases {
+			set := layout("R/4%2 " + column + "/1%1")
+			for i, s := range set.Samples {
+				s.Meta[column] = value(i)
+			}
+			d, err := Choose(set, "R", learn.Validation{})
+			if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && fmt.Sprint(d.Count) != want {
+				t.Errorf("%s: got %+v and %v, want %s", column, d, err, want)
+			}
 		}
 	}
 }

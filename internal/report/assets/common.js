@@ -52,7 +52,7 @@ function colourScale({ palette, ramp }, all, field, legend, missing) {
 
   const steps = values.length > 1 ? [0, 0.25, 0.5, 0.75, 1].map((s) => low + s * (high - low)) : values;
   const keys = field.numeric ? steps.map((v) => [brief(v), colour(v)]) : values.slice(0, 20).map((v) => [v, colour(v)]);
-  const spans = [...keys, [missing, missingColour]].map(([label, fill]) => {
+  const spans = [...keys, ...(all.includes(null) ? [[missing, missingColour]] : [])].map(([label, fill]) => {
     const key = element("span", label);
     key.prepend(element("span", "", "swatch"));
     key.firstChild.style.background = fill;

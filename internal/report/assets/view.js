@@ -52,8 +52,9 @@ function extent() {
 
 /** Sets the curves' colours, and writes their legend. @param {Field} field */
 function colourBy(field) {
-  const colour = colourScale(data, view.channel.curves.filter((c) => !c.blank).map(field.of), field, byId("legend"), "blank, or no value");
-  view.colour = (c) => colour(c.blank ? null : field.of(c));
+  const valueOf = (c) => (c.blank ? null : field.of(c));
+  const colour = colourScale(data, view.channel.curves.map(valueOf), field, byId("legend"), "blank, or no value");
+  view.colour = (c) => colour(valueOf(c));
 }
 
 /**

@@ -1,0 +1,58 @@
+package frame
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// A bubble or a slip of the keyboard can outweigh a whole plate's differences, above all in a
+// derivative. Only such gross readings are dropped: smaller jolts can be a strain's own mark.
+
+// leastSpike is a third of the range of a curve that grew well.
+func leastSpike(curves []curve.Series) float64 {
+	return stats.Quantile(stats.Map(curves, func(s curve.Series) float64 { return slices.Max(s.Value) - slices.Min(s.Value) }), 0.8) / 3
+}
+
+// despiked returns a sample without its spikes, and whether it had any.
+func (f *Frame) despiked(sample curve.Sample) (_ curve.Sample, spiked bool) {
+	for _, c := range f.Channels {
+		s := sample.Series[c.Name]
+		if spikes := c.spikes(s.Value); len(spikes) > 0 {
+			kept := slices.DeleteFunc(stats.Indices(s.Len()), func(i int) bool { _, is := slices.BinarySearch(spikes, i); return is })
+			sample.Series, spiked = maps.Clone(sample.Series), true
+			sample.Series[c.Name] = curve.Series{Time: stats.Pick(s.Time, kept), Value: stats.Pick(s.Value, kept), Overflow: s.Overflow}
+		}
+	}
+	return sample, spiked
+}
+
+// spikes lists the readings that stand far off the two nearest, and far beyond their curve's own steps.
+func (c Channel) spikes(values []float64) []int {
+	const fewest, ratio = 20, 8
+	var spikes []int
+	usual := math.NaN()
+	for i := 0; i < len(values) && len(values) >= fewest; i++ {
+		a, b := i-1, i+1
+		if a < 0 {
+			a = 2
+		} else if b == len(values) {
+			b = i - 2
+		}
+		excess := max(values[i]-max(values[a], values[b]), min(values[a], values[b])-values[i])
+		if excess <= c.Spike || excess <= 4*math.Abs(values[a]-values[b]) {
+			continue
+		}
+		if math.IsNaN(usual) {
+			usual = stats.Quantile(stats.Map(curve.Differences(values), math.Abs), 0.8)
+		}
+		// A reading between two spikes stands off them both, but not off the rest.
+		if near := stats.Median(values[max(0, i-3):min(len(values), i+4)]); excess > ratio*usual && math.Abs(values[i]-near) > excess/2 {
+			spikes = append(spikes, i)
+		}
+	}
+	return spikes
+}

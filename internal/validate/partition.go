@@ -1,0 +1,49 @@
+package validate
+
+import (
+	"math"
+
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+// Partition puts each sample in one of Count groups, numbered from 0.
+type Partition struct {
+	Of    []int
+	Count int
+}
+
+func partition[T comparable](values []T) Partition {
+	codes, distinct := stats.Codes(values)
+	return Partition{codes, len(distinct)}
+}
+
+func (p Partition) cross(q Partition) Partition {
+	return partition(stats.Map(stats.Indices(len(p.Of)), func(i int) [2]int { return [2]int{p.Of[i], q.Of[i]} }))
+}
+
+// Spans reports whether each of p's groups has some of every one of q's.
+func (p Partition) Spans(q Partition) bool { return p.cross(q).Count == p.Count*q.Count }
+
+// Within reports whether each of p's groups lies inside one of q's.
+func (p Partition) Within(q Partition) bool { return p.cross(q).Count == p.Count }
+
+// Members lists each group's samples.
+func (p Partition) Members() [][]int {
+	members := make([][]int, p.Count)
+	for i, group := range p.Of {
+		members[group] = append(members[group], i)
+	}
+	return members
+}
+
+// Among returns the partition of some of the samples, which are renumbered in the order given.
+func (p Partition) Among(samples []int) Partition { return partition(stats.Pick(p.Of, samples)) }
+
+func (p Partition) entropy() float64 {
+	h := 0.0
+	for _, members := range p.Members() {
+		share := float64(len(members)) / float64(len(p.Of))
+		h -= share * math.Log(share)
+	}
+	return h
+}
