@@ -45,15 +45,13 @@ class Auxo:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.out = folder, folder / "out"
-        subprocess.run(["go", "build", "-o", folder, "./cmd/auxo", "./bench/kernel"], cwd=ROOT, check=True)
+        subprocess.run(["go", "build", "-o", folder, "./cmd/auxo", "./bench/kernel", "./bench/train"], cwd=ROOT, check=True)
 
     def run(self, *args: str | Path) -> float:
         """Run a command, and return its peak memory in GB (on Linux)."""
-        process = subprocess.Popen([self.folder / "auxo", *args, "-q", "-o", self.out], stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status != 0:
-            raise RuntimeError(f"auxo {args} failed")
-        return usage.ru_maxrss * 1024 / 1e9
+        # GNU time measures it, since a child of this process would start with this process's own peak.
+        command = ["/usr/bin/time", "-f", "%M", self.folder / "auxo", *args, "-q", "-o", self.out]
+        return int(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()[-1]) * 1024 / 1e9
 
     def kernels(self, curves: Sequence[Floats]) -> dict[str, float]:
         given = json.dumps([c.tolist() for c in curves])
@@ -106,12 +104,17 @@ def check_agreement(auxo: Auxo, curves: list[Floats]) -> None:
     row("Largest difference from SciPy and scikit-learn in any score, N = 2 to 28", f"{worst:.1e}")
 
 
-def time_large(auxo: Auxo, count: int = 10_000) -> None:
+def logistic_curves(count: int) -> pd.DataFrame:
+    """Return a wide table of noisy curves, read every 10 minutes for a day."""
     rng, hours = np.random.default_rng(1), np.arange(145)[:, None] / 6
     rate, capacity = rng.uniform(0.4, 1.4, count), rng.uniform(0.4, 1.4, count)
     readings = 0.09 + capacity / (1 + (capacity / 0.005 - 1) * np.exp(-rate * hours)) + rng.normal(0, 0.002, (145, count))
+    return pd.DataFrame(readings, index=pd.Index(np.arange(145) * 10, name="time_min")).add_prefix("curve")
+
+
+def time_large(auxo: Auxo, count: int = 10_000) -> None:
     path = auxo.folder / "large.csv"
-    pd.DataFrame(readings, index=pd.Index(np.arange(145) * 10, name="time_min")).add_prefix("curve").to_csv(path, float_format="%.3f")
+    logistic_curves(count).to_csv(path, float_format="%.3f")
     start = time.perf_counter()
     gigabytes = auxo.run("cluster", path, "--alpha", str(ALPHA), "--k", "3")
     row(f"`cluster --alpha --k`, {count:,} curves of 145 points", f"{time.perf_counter() - start:.0f} s, {gigabytes:.2f} GB")

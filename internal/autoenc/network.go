@@ -2,7 +2,7 @@
 //
 // Each has a fixed linear path, which is the principal components, beside the paper's network. The
 // network starts by adding nothing, and its weights are kept only as far as they help on curves
-// that it does not learn from, so a small set gets PCA's result at worst.
+// that it does not learn from, so a small set does about as well as with PCA at worst.
 package autoenc
 
 import (

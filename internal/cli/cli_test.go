@@ -47,10 +47,11 @@ func TestExitStatus(t *testing.T) {
 	stop()
 	for want, lines := range map[int][][]string{
 		0:           {{"--help"}, {"--version"}, {"inspect", good}},
-		exitBadData: {{"inspect", good + ".gone"}, {"cluster", good, "-o", out}, {"traits", good, "-o", good}, {"traits", good, "-o", out, "--where", "x=1"}},
+		exitBadData: {{"inspect", good + ".gone"}, {"cluster", good, "-o", out}, {"embed", good, "-o", out}, {"predict", good, good, "-o", out}, {"traits", good, "-o", good}, {"traits", good, "-o", out, "--where", "x=1"}},
 		exitBadUsage: {
 			{"frobnicate"}, {"traits"}, {"traits", good, "--nope"}, {"cluster", good, "--alpha", "1.5"}, {"cluster", good, "--k", "1"},
 			{"cluster", good, "--interval", "10"}, {"traits", good, "--method", "spline"}, {"traits", good, "--where", "x"}, {"traits", good, "--background", "NaN"},
+			{"classify", good}, {"embed", good, "--dim", "2,0"}, {"embed", good, "--validate", "random", "--group", "x"}, {"predict", good},
 		},
 		exitInterrupted: {{"traits", good, "-o", out}},
 	} {
@@ -71,13 +72,16 @@ func TestExitStatus(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	const markup = "</script><img src=x onerror=alert(1)>&"
-	curves := writeFile(t, "a.csv", "time_h,"+markup+",=1+1,c,d\n0,.01,.01,.01,.01\n1,.1,.1,.03,.02\n2,.5,.6,.1,.1\n3,.9,.9,.3,.4\n4,1,1,.5,.6\n")
-	layout := writeFile(t, "l.csv", "id,"+markup+"\nc,"+markup+"\nd,@SUM(A1)\n")
+	curves := writeFile(t, "a.csv", "time_h,"+markup+",=1+1,c,d,e,f\n0,.01,.01,.01,.01,.01,.02\n1,.1,.1,.03,.02,.1,.03\n2,.5,.6,.1,.1,.4,.1\n3,.9,.9,.3,.4,.8,.3\n4,1,1,.5,.6,1,.5\n")
+	layout := writeFile(t, "l.csv", "id,"+markup+"\n"+markup+","+markup+"\n=1+1,"+markup+"\ne,"+markup+"\nc,@SUM(A1)\nd,@SUM(A1)\nf,@SUM(A1)\n")
 	out := t.TempDir()
-	mustRun(t, "analyze", curves, "--layout", layout, "--distances", "-o", out)
-	tables, _ := filepath.Glob(filepath.Join(out, "*.csv"))
-	figures, _ := filepath.Glob(filepath.Join(out, "figures", "*.svg"))
-	if len(tables) < 5 || len(figures) < 4 {
+	mustRun(t, "analyze", curves, "--layout", layout, "--distances", "-o", filepath.Join(out, "a"))
+	mustRun(t, "classify", curves, "--layout", layout, "--label", markup, "--epochs", "1", "-o", filepath.Join(out, "b"))
+	mustRun(t, "predict", filepath.Join(out, "b", modelName), curves, "--layout", layout, "-o", filepath.Join(out, "c"))
+	reports, _ := filepath.Glob(filepath.Join(out, "*", "report.html"))
+	tables, _ := filepath.Glob(filepath.Join(out, "*", "*.csv"))
+	figures, _ := filepath.Glob(filepath.Join(out, "*", "figures", "*.svg"))
+	if len(tables) < 12 || len(figures) < 10 {
 		t.Fatalf("got only %v and %v", tables, figures)
 	}
 	read := func(path string) string {
@@ -92,7 +96,7 @@ func TestUsersTextStaysText(t *testing.T) {
 			t.Errorf("%s holds a formula", path)
 		}
 	}
-	for _, path := range append(figures, filepath.Join(out, "report.html")) {
+	for _, path := range append(figures, reports...) {
 		if strings.Contains(read(path), "<img src=x") {
 			t.Errorf("%s holds the user's markup", path)
 		}
@@ -108,11 +112,12 @@ func TestUsersTextStaysText(t *testing.T) {
 // FuzzAnalyze takes whatever can be read through to the report.
 func FuzzAnalyze(f *testing.F) {
 	f.Add("time_h,A1,A2,A3,blank\n0,.1,.1,.1,.1\n1,.12,.11,.1,.1\n2,.2,.15,.1,.1\n3,.5,.3,OVER,.1\n4,.9,.5,,.1\n5,1,.6,.1,.1\n6,1,.7,.1,.1\n")
+	f.Add("time_h,a,b,c,d,e,f,g\n0,0,0,1,0,1e9,0,0\n1,1,0,1,2,0,0,1\n2,2,0,1,,0,1e-9,2\n3,3,0,1,5,0,0,3\n5,4,0,1,6,0,0,4\n")
 	f.Add("time_h,a,b,c\n0,0,0,-1\n1,0,0,-1\n2,0,5e3,-1\n3,0,0,-1\n")
 	f.Add("id,channel,time_h,value\na,OD,0,1\na,OD,1,2\na,OD,2,4\na,OD,3,8\na,GFP,0,NA\nb,GFP,1,7\n")
 	f.Fuzz(func(t *testing.T, content string) {
 		var stderr strings.Builder
-		args := []string{"analyze", writeFile(t, "f.csv", content), "--fit", "all", "-o", t.TempDir()}
+		args := []string{"analyze", writeFile(t, "f.csv", content), "--fit", "all", "--epochs", "2", "-o", t.TempDir()}
 		if status := Run(t.Context(), args, io.Discard, &stderr); status != 0 && (status != exitBadData || !strings.Contains(stderr.String(), "f.csv") || strings.Contains(stderr.String(), "cannot write")) {
 			t.Errorf("status %d: %s", status, &stderr)
 		}

@@ -30,11 +30,10 @@ func (f *Frame) despiked(sample curve.Sample) (_ curve.Sample, spiked bool) {
 	return sample, spiked
 }
 
-// spikes lists the readings that stand far off the two nearest, and far beyond their curve's own steps.
+// spikes lists the readings that stand far off the two nearest, and far beyond the steps around them.
 func (c Channel) spikes(values []float64) []int {
-	const fewest, ratio = 20, 8
+	const fewest, ratio = 20, 10
 	var spikes []int
-	usual := math.NaN()
 	for i := 0; i < len(values) && len(values) >= fewest; i++ {
 		a, b := i-1, i+1
 		if a < 0 {
@@ -46,11 +45,9 @@ func (c Channel) spikes(values []float64) []int {
 		if excess <= c.Spike || excess <= 4*math.Abs(values[a]-values[b]) {
 			continue
 		}
-		if math.IsNaN(usual) {
-			usual = stats.Quantile(stats.Map(curve.Differences(values), math.Abs), 0.8)
-		}
 		// A reading between two spikes stands off them both, but not off the rest.
-		if near := stats.Median(values[max(0, i-3):min(len(values), i+4)]); excess > ratio*usual && math.Abs(values[i]-near) > excess/2 {
+		near := values[max(0, i-6):min(len(values), i+7)]
+		if pace := stats.Quantile(stats.Map(curve.Differences(near), math.Abs), 0.6); excess > ratio*pace && math.Abs(values[i]-stats.Median(near)) > excess/2 {
 			spikes = append(spikes, i)
 		}
 	}
