@@ -9,12 +9,11 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 // chooseClocks gives each channel the times that nearly all its curves cover, at one number of points.
 // Curves are cut and not padded, since the length of a run would otherwise be there to learn.
-func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) error {
+func (t *Table) chooseClocks(set *curve.Set, interval float64) error {
 	ends := make([]float64, len(set.Channels))
 	readings := 0
 	for c, name := range set.Channels {
@@ -26,7 +25,7 @@ func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) er
 		starts, stops := stats.Map(curves, func(s curve.Series) float64 { return -s.Time[0] }), stats.Map(curves, curve.Series.End)
 		ch.Start, ends[c] = -edge(starts, stats.Median(stops)), edge(stops, stats.Median(starts))
 		span := ends[c] - ch.Start
-		ch.Step = cmp.Or(in.Interval, ch.Interval*max(1, math.Ceil(span/ch.Interval/defaultPoints-0.001)))
+		ch.Step = cmp.Or(interval, ch.Interval*max(1, math.Ceil(span/ch.Interval/defaultPoints-0.001)))
 		count := math.Floor(span/ch.Step+0.05) + 1
 		switch {
 		case !(count >= minReadings):
@@ -37,10 +36,6 @@ func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) er
 		}
 		if usual := stats.Median(stops) + stats.Median(starts); span < 0.9*usual {
 			t.noteCut(set, ch, ends[c], usual)
-		}
-		ch.Spike = leastSpike(curves)
-		if t.Transform == curve.Log {
-			ch.Floor = cmp.Or(in.Floor, curve.DefaultFloor(curves, noise[c%len(noise)]))
 		}
 		if last := ch.Start + (count-1)*ch.Step; ends[c]-last > 0.05*ch.Step {
 			ends[c] = last
@@ -53,7 +48,6 @@ func (t *Table) chooseClocks(set *curve.Set, in learn.Input, noise []float64) er
 		ch.Step = (ends[c] - ch.Start) / float64(readings-1)
 		ch.Interval = max(ch.Interval, ch.Step)
 	}
-	t.noteClocks()
 	return nil
 }
 

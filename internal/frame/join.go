@@ -45,9 +45,9 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	conditions := validate.Partition{Of: slices.DeleteFunc(conditionOf, func(c int) bool { return c < 0 }), Count: len(t.Conditions)}
 	// A column that the condition fixes, such as its dose, is part of the condition. A plate or a day counts
 	// where each has every condition.
-	columns := append(validate.Columns(set), validate.Plates(set))
-	keys := slices.DeleteFunc(validate.Having(columns, validate.Unit, validate.Treatment, validate.Replicate, validate.Batch), func(c validate.Column) bool {
-		return conditions.Among(stats.Indices(len(set.Samples))).Within(c.Partition) || c.Role == validate.Batch && !c.Spans(conditions)
+	present := conditions.Among(stats.Indices(len(set.Samples)))
+	keys := slices.DeleteFunc(append(validate.Columns(set), validate.Plates(set)), func(c validate.Column) bool {
+		return c.Role == validate.Aside || present.Within(c.Partition) && (c.Role != validate.Unit || c.Count > 1) || c.Role == validate.Batch && !c.Spans(conditions)
 	})
 	if len(keys) == 0 && len(set.Samples) > len(t.Conditions) {
 		return nil, fmt.Errorf("no layout column says which wells to join across %s; add one such as strain or replicate", column)

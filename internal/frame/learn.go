@@ -45,9 +45,11 @@ func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, wo
 	if used, err = t.labelled(used, label); err != nil {
 		return nil, err
 	}
-	if err := t.chooseClocks(used, in, noise); err != nil {
+	if err := t.chooseClocks(used, in.Interval); err != nil {
 		return nil, err
 	}
+	t.chooseLevels(used, in.Floor, noise)
+	t.noteClocks()
 	if err := t.fill(ctx, used, math.Inf(1), workers); err != nil {
 		return nil, err
 	}
@@ -81,6 +83,22 @@ func (t *Table) labelled(set *curve.Set, label string) (*curve.Set, error) {
 
 func listed(samples []curve.Sample) string {
 	return text.List(stats.Map(samples, func(s curve.Sample) string { return s.ID }))
+}
+
+// chooseLevels sets the floor and the least spike, which a signal's conditions share.
+func (t *Table) chooseLevels(set *curve.Set, floor float64, noise []float64) {
+	for signal := range t.Signals {
+		var curves []curve.Series
+		for c := signal; c < len(t.Channels); c += len(t.Signals) {
+			curves = append(curves, curvesOf(set, t.Channels[c].Name)...)
+		}
+		spike, floor := leastSpike(curves), cmp.Or(floor, curve.DefaultFloor(curves, noise[signal]))
+		for c := signal; c < len(t.Channels); c += len(t.Signals) {
+			if t.Channels[c].Spike = spike; t.Transform == curve.Log {
+				t.Channels[c].Floor = floor
+			}
+		}
+	}
 }
 
 // noteOutlier warns of a sample that sets the scale of all the rest.
