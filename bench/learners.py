@@ -34,8 +34,8 @@ def time_epoch(auxo: Auxo) -> None:
             torch.nn.functional.mse_loss(net(curves[batch]), curves[batch].flatten(1)).backward()
             adam.step()
 
-    theirs = best_time(epoch, repeats=10)
     ours = json.loads(subprocess.run([auxo.folder / "train"], capture_output=True, check=True).stdout)
+    theirs = best_time(epoch, repeats=10)
     speed = ours["operations"] / ours["seconds"]
     row("An epoch: PyTorch", f"{theirs:.3f} s")
     row("An epoch: Auxo", f"{ours['seconds']:.3f} s, {theirs / ours['seconds']:.1f} times as fast, {speed / 1e9:.0f} GFLOP/s, {speed / ours['peak']:.0%} of the peak")
