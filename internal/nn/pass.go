@@ -140,8 +140,8 @@ func (n *Net) plan(feeds []Feed, wanted func(node int) bool) []int {
 // passRows returns how many samples to take at once: few enough to stay in the cache, and enough
 // that their work outweighs reading the weights and adding up their gradient.
 func (n *Net) passRows() int {
-	const productsPerWeight, most = 600, 16
-	rows := 1
+	const productsPerWeight, most = 150, 16
+	rows := 4
 	for rows < most && rows*n.Work() < productsPerWeight*n.size {
 		rows *= 2
 	}
