@@ -74,7 +74,7 @@ func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, erro
 	t := autoenc.Trainer{Table: table, Design: design, Network: o.Network, Seed: o.Seed, Workers: o.Workers, Progress: o.Progress}
 	var folds []validate.Fold
 	if o.Scheme != learn.None {
-		folds = enoughFolds(design, o.Seed)
+		folds = design.EnoughFolds(150, 30, o.Seed)
 	}
 	jobs, err := plan(t, folds)
 	if err != nil {
@@ -103,19 +103,6 @@ func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, erro
 	}
 	e.Embedding, err = e.Model.embed(ctx, table, o.Workers)
 	return e, err
-}
-
-// enoughFolds returns as many folds as hold out enough samples and groups for a steady score.
-func enoughFolds(d *validate.Design, seed uint64) []validate.Fold {
-	const samples, groups = 150, 30
-	folds := d.CrossValidation(seed)
-	var held []int
-	for i, fold := range folds {
-		if held = append(held, fold.Test...); len(held) >= samples && d.Groups.Among(held).Count >= groups {
-			return folds[:i+1]
-		}
-	}
-	return folds
 }
 
 // plan lists a job for each fold at each dimension. The last is the one whose model is kept.

@@ -9,7 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/nn"
 	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 // Model is a trained autoencoder. A saved model's description holds it as JSON.
@@ -75,24 +74,39 @@ const tensorPrefix = "autoencoder"
 // Save adds the model's tensors to a file.
 func (m *Model) Save(f *modelfile.File) {
 	f.PutScaling(tensorPrefix, m.Scaling)
-	for _, t := range m.net.Tensors() {
-		f.Put(tensorPrefix+"."+t.Name, t.Of(m.weights), t.Shape...)
-	}
+	saveWeights(f, tensorPrefix, &m.net.Net, m.weights)
 }
 
 // Load completes a model that was read from a file's description, for rows of the given shape.
 func (m *Model) Load(f *modelfile.File, points, inputs int) error {
-	if m == nil || m.Points != points || m.Inputs != inputs || min(m.Dim, m.Channels, m.Depth) < 1 ||
-		(learn.Network{Encoder: m.Encoder, Dims: []int{m.Dim}, Channels: m.Channels, Depth: m.Depth}).Check() != nil {
+	if m == nil || !m.sound(points, inputs) {
 		return modelfile.ErrDamaged
 	}
 	m.net, m.Scaling = m.Build(), f.Scaling(tensorPrefix, m.width())
-	tensors := stats.Map(m.net.Tensors(), func(t nn.Tensor) []float32 { return f.Get(tensorPrefix+"."+t.Name, t.Shape...) })
-	if f.Err() == nil {
-		m.weights = kernel.Aligned(m.net.Size())
-		for i, t := range m.net.Tensors() {
-			copy(t.Of(m.weights), tensors[i])
-		}
-	}
+	m.weights = loadWeights(f, tensorPrefix, &m.net.Net)
 	return f.Err()
+}
+
+func saveWeights(f *modelfile.File, prefix string, n *nn.Net, weights []float32) {
+	for _, t := range n.Tensors() {
+		f.Put(prefix+"."+t.Name, t.Of(weights), t.Shape...)
+	}
+}
+
+// loadWeights returns nil if the file fails.
+func loadWeights(f *modelfile.File, prefix string, n *nn.Net) []float32 {
+	tensors := stats.Map(n.Tensors(), func(t nn.Tensor) []float32 { return f.Get(prefix+"."+t.Name, t.Shape...) })
+	if f.Err() != nil {
+		return nil
+	}
+	weights := kernel.Aligned(n.Size())
+	for i, t := range n.Tensors() {
+		copy(t.Of(weights), tensors[i])
+	}
+	return weights
+}
+
+// rowsOf feeds a value with the rows of a matrix.
+func rowsOf(v nn.Value, x matrix.Matrix) nn.Feed {
+	return nn.Feed{Value: v, Fill: func(dst []float32, row int, _ *rand.Rand) { copy(dst, x.Row(row)) }}
 }

@@ -57,7 +57,7 @@ func (s Shape) Build() *Network {
 	n := &Network{}
 	n.Curves = n.Input(s.Points, s.Inputs)
 	linear := n.Dense(n.Curves.Flat(), nn.Layer{Name: projectLayer, Width: s.Dim, Frozen: true})
-	weights := slices.Repeat([]float32{1 / float32(s.width())}, s.width())
+	weights := evenly(s.width())
 	var drawn, decoded nn.Value
 	if s.Encoder == learn.Causal {
 		n.code = n.Add(linear, s.causalEncoder(n))
@@ -66,7 +66,7 @@ func (s Shape) Build() *Network {
 		mean, logVariance := s.variationalEncoder(n)
 		n.code = n.Add(linear, mean)
 		drawn = n.Sample(n.code, logVariance, divergenceWeight)
-		decoded = s.convolutionalDecoder(n, drawn)
+		decoded = s.convolutionalDecoder(&n.Net, drawn, false)
 		for c := range s.Inputs {
 			weights[c] *= 1 + boundaryWeight
 		}
@@ -108,11 +108,30 @@ func (s Shape) variationalEncoder(n *Network) (mean, logVariance nn.Value) {
 	return n.Dense(h, nn.Layer{Name: latentLayer, Width: s.Dim}), n.Dense(h, nn.Layer{Name: varianceLayer, Width: s.Dim})
 }
 
-func (s Shape) convolutionalDecoder(n *Network, h nn.Value) nn.Value {
-	h = n.Dense(h, hidden("tail", 0, s.headWidth()))
-	h = n.Dense(h, hidden("tail", 1, s.Points*s.Channels)).Reshape(s.Channels)
+func (s Shape) convolutionalDecoder(n *nn.Net, h nn.Value, frozen bool) nn.Value {
+	layer := func(l nn.Layer) nn.Layer { l.Frozen = frozen; return l }
+	h = n.Dense(h, layer(hidden("tail", 0, s.headWidth())))
+	h = n.Dense(h, layer(hidden("tail", 1, s.Points*s.Channels))).Reshape(s.Channels)
 	for i := range s.Depth - 1 {
-		h = n.Centred(h, hidden("decoder", i, s.Channels))
+		h = n.Centred(h, layer(hidden("decoder", i, s.Channels)))
 	}
-	return n.Centred(h, nn.Layer{Name: outputLayer, Width: s.Inputs})
+	return n.Centred(h, layer(nn.Layer{Name: outputLayer, Width: s.Inputs}))
+}
+
+// perceptron adds three hidden layers and a linear one.
+func perceptron(n *nn.Net, h nn.Value, outputs int) nn.Value {
+	const width = 96
+	for i := range 3 {
+		h = n.Dense(h, hidden("perceptron", i, width))
+	}
+	return n.Dense(h, nn.Layer{Name: "perceptron.last", Width: outputs})
+}
+
+// evenly returns the weights that make a squared error a mean.
+func evenly(n int) []float32 { return slices.Repeat([]float32{1 / float32(n)}, n) }
+
+// sound reports whether a shape that was read from a file is for rows of the given shape.
+func (s Shape) sound(points, inputs int) bool {
+	return s.Points == points && s.Inputs == inputs && min(s.Dim, s.Channels, s.Depth) >= 1 &&
+		learn.Network{Encoder: s.Encoder, Dims: []int{s.Dim}, Channels: s.Channels, Depth: s.Depth}.Check() == nil
 }

@@ -40,22 +40,25 @@ func (t Trainer) EpochsFor(budget float64, jobs ...Job) int {
 	return cmp.Or(t.Epochs, int(min(most, max(fewest, budget/float64(points)))))
 }
 
-// Train runs the jobs: side by side while there are enough to fill the cores, and then one by one on
-// them all. A model does not depend on which way it was trained.
+// Train returns an autoencoder for each job.
 func (t Trainer) Train(ctx context.Context, jobs []Job, epochs int) ([]*Model, error) {
 	total := 0
 	for _, job := range jobs {
 		total += epochs * len(t.split(job.Rows).Train)
 	}
 	advance := t.Progress.Stage("training", total)
-	models, abreast := make([]*Model, len(jobs)), len(jobs)-len(jobs)%parallel.Workers(t.Workers)
-	err := parallel.Do(ctx, t.Workers, abreast, func(i int) {
-		models[i], _ = t.train(ctx, jobs[i], epochs, 1, advance) // it fails only when ctx ends, as Do then does
-	})
+	return each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
+}
+
+// each runs jobs side by side while there are enough to fill the cores, and then one by one on them all.
+// A job may fail only because ctx has ended.
+func each[T any](ctx context.Context, workers int, jobs []Job, run func(job Job, workers int) (T, error)) ([]T, error) {
+	results, abreast := make([]T, len(jobs)), len(jobs)-len(jobs)%parallel.Workers(workers)
+	err := parallel.Do(ctx, workers, abreast, func(i int) { results[i], _ = run(jobs[i], 1) })
 	for i := abreast; i < len(jobs) && err == nil; i++ {
-		models[i], err = t.train(ctx, jobs[i], epochs, t.Workers, advance)
+		results[i], err = run(jobs[i], workers)
 	}
-	return models, err
+	return results, err
 }
 
 // split sets aside about an eighth of the groups, on which to check the training. Where the rows are

@@ -32,7 +32,7 @@ func (a *app) demo(ctx context.Context, dir string) error {
 	set, rates := synth.Experiment(rand.New(rand.NewPCG(a.seed, 0)))
 	inputs := []outdir.File{
 		{Name: "demo_plate.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, set) }},
-		{Name: "demo_layout.csv", Write: func(w io.Writer) error { return writeDemoLayout(w, set) }},
+		{Name: "demo_layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "well", set) }},
 	}
 	if err := outdir.Write(ctx, dir, inputs, nil); err != nil {
 		return err
@@ -60,14 +60,6 @@ func writeDemoPlate(w io.Writer, set *curve.Set) error {
 	for i, t := range set.Samples[0].Series[synth.Channel].Time {
 		readings := stats.Map(set.Samples, func(s curve.Sample) float64 { return s.Series[synth.Channel].Value[i] })
 		out.Row(append(cells(60*t), cells(readings...)...)...)
-	}
-	return out.Close()
-}
-
-func writeDemoLayout(w io.Writer, set *curve.Set) error {
-	out := table.NewWriter(w, layoutHeader([]string{"well"}, set.Columns)...)
-	for _, s := range set.Samples {
-		out.Row(withLayout([]string{s.ID}, s, set.Columns)...)
 	}
 	return out.Close()
 }

@@ -48,12 +48,14 @@ type embeddingRecord struct {
 	Split   *learn.Split `json:"split,omitempty"`
 }
 
+func (r *run) latentOptions(f *analysisFlags, budget float64, p *progress) latent.Options {
+	return latent.Options{Input: f.learnerInput(), Network: f.learner.Network, Validation: f.learner.Validation, Budget: budget, Seed: r.seed, Workers: r.workers, Progress: p.stage}
+}
+
 func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64) error {
 	progress := r.newProgress()
 	defer progress.clear()
-	e, err := latent.Evaluate(ctx, r.learnable(), latent.Options{
-		Input: f.learnerInput(), Network: f.learner.Network, Validation: f.learner.Validation, Budget: budget, Seed: r.seed, Workers: r.workers, Progress: progress.stage,
-	})
+	e, err := latent.Evaluate(ctx, r.learnable(), r.latentOptions(f, budget, progress))
 	if err != nil {
 		return r.failed(err)
 	}

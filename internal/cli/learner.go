@@ -41,10 +41,14 @@ type learnerFlags struct {
 	join string
 }
 
+func addJoin(flags *pflag.FlagSet, column *string) {
+	flags.StringVar(column, "join", "", "make one sample of the wells that differ only in the layout column `COL`, such as a culture condition")
+}
+
 // add takes the help of --dim, whose effect differs by command.
 func (l *learnerFlags) add(command *cobra.Command, dim string) {
 	flags := command.Flags()
-	flags.StringVar(&l.join, "join", "", "make one sample of the wells that differ only in the layout column `COL`, such as a culture condition")
+	addJoin(flags, &l.join)
 	flags.StringVar(&l.Group, "group", "", "hold out whole values of the layout column `COL` (default isolates, or else sets of replicates)")
 	flags.Var(choice(&l.Scheme, learn.Grouped, learn.Random, learn.None), "validate", "grouped, random (which parts replicates, and inflates scores) or none (default grouped)")
 	flags.Var(value{"N,...", func(list string) error {
@@ -57,7 +61,9 @@ func (l *learnerFlags) add(command *cobra.Command, dim string) {
 		}
 		return l.Check()
 	}}, "dim", dim)
-	flags.Var(choice(&l.Encoder, learn.Causal, learn.VAE), "encoder", "the autoencoder: causal or vae (default causal)")
+	if command.Name() != "forecast" {
+		flags.Var(choice(&l.Encoder, learn.Causal, learn.VAE), "encoder", "the autoencoder: causal or vae (default causal)")
+	}
 	flags.Var(integer(&l.Epochs, 1, learn.MaxEpochs), "epochs", "train for this many passes over the curves (default by a budget, stopping once it does not help)")
 	flags.Var(integer(&l.Batch, 1, learn.MaxBatch), "batch", "curves in each step of training (default 32, or fewer for a small set)")
 	flags.Var(integer(&l.Channels, 1, learn.MaxChannels), "channels", "width of the convolutions; not to be confused with --channel (default 16)")

@@ -27,58 +27,71 @@ func (a *app) predictCommand() *cobra.Command {
 	var f analysisFlags
 	command := &cobra.Command{
 		Use:   "predict MODEL FILE...",
-		Short: "Embed or classify new curves with a saved model",
+		Short: "Apply a saved model to new curves, or forecast new conditions",
 		Long: "Repeats the model's own preprocessing on the new curves, which may have another interval or run for longer. " +
-			"It refuses curves that are too short or too sparse for the model, and flags those unlike any that it was trained on.",
+			"It refuses curves that are too short or too sparse for the model, and flags those unlike any that it was trained on. " +
+			"A model from forecast takes a table of conditions instead, and flags extrapolation.",
 		Example: "  auxo predict results/model.auxo new_plate.xlsx -o predicted",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 {
-				return errors.New("name a model.auxo, and then at least one file of curves")
+				return errors.New("name a model.auxo, and then a file of curves or conditions")
 			}
 			return nil
 		},
 	}
 	out := f.addShared(command, "predictions", thinInterval)
 	command.Flags().Lookup("background").Usage = "what to subtract, if not as the model did in training: min, none, or a number"
-	command.RunE = a.action(func(ctx context.Context, args []string) error {
-		predict, hash, err := readFile(ctx, args[0], func(r io.Reader) (predictor, error) {
-			predict, err := loadModel(r)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", args[0], err)
-			}
-			return predict, nil
-		})
-		if err != nil {
-			return err
-		}
-		return a.analyzeFiles(ctx, *out, &f.input, args[1:], func(ctx context.Context, r *run) error {
-			r.sources = append(r.sources, source{args[0], "Auxo model", hash, "the model"})
-			r.thin(f.input.interval)
-			if err := predict(ctx, r, f.selection()); err != nil {
-				return r.failed(err)
-			}
-			r.lap("predict")
-			return nil
-		})
-	})
+	command.RunE = a.action(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], *out, &f, args[1:]) })
 	return command
 }
 
-func loadModel(r io.Reader) (predictor, error) {
+func (a *app) predict(ctx context.Context, path, dir string, f *analysisFlags, paths []string) error {
 	var content bytes.Buffer
-	file, err := modelfile.Read(io.TeeReader(r, &content))
+	file, hash, err := readFile(ctx, path, func(r io.Reader) (*modelfile.File, error) {
+		file, err := modelfile.Read(io.TeeReader(r, &content))
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return file, nil
+	})
 	if err != nil {
-		return nil, err
+		return err
 	}
+	model := source{path, "Auxo model", hash, "the model"}
+	var apply predictor
 	switch file.Kind {
 	case modelfile.Embedding:
-		m, err := latent.Load(&content)
-		return func(ctx context.Context, r *run, how learn.Selection) error { return r.embedNew(ctx, m, how) }, err
+		apply, err = loaded(&content, latent.Load, (*run).embedNew)
 	case modelfile.Classifier:
-		m, err := classify.Load(&content)
-		return func(ctx context.Context, r *run, how learn.Selection) error { return r.classifyNew(ctx, m, how) }, err
+		apply, err = loaded(&content, classify.Load, (*run).classifyNew)
+	case modelfile.Inference:
+		apply, err = loaded(&content, latent.LoadInferrer, (*run).inferNew)
+	case modelfile.Forecast:
+		var m *latent.Forecaster
+		if m, err = latent.LoadForecaster(&content); err == nil {
+			return a.forecastNew(ctx, m, model, dir, paths)
+		}
+	default:
+		err = fmt.Errorf("the model's kind, %q, is unknown to this Auxo; upgrade Auxo", text.Short(string(file.Kind)))
 	}
-	return nil, fmt.Errorf("the model's kind, %q, is unknown to this Auxo; upgrade Auxo", text.Short(string(file.Kind)))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return a.analyzeFiles(ctx, dir, &f.input, paths, func(ctx context.Context, r *run) error {
+		r.sources = append(r.sources, model)
+		r.thin(f.input.interval)
+		if err := apply(ctx, r, f.selection()); err != nil {
+			return r.failed(err)
+		}
+		r.lap("predict")
+		return nil
+	})
+}
+
+// loaded loads a model that takes curves, and binds it to the method that applies it.
+func loaded[Model any](content io.Reader, load func(io.Reader) (Model, error), apply func(*run, context.Context, Model, learn.Selection) error) (predictor, error) {
+	m, err := load(content)
+	return func(ctx context.Context, r *run, how learn.Selection) error { return apply(r, ctx, m, how) }, err
 }
 
 func (r *run) embedNew(ctx context.Context, m *latent.Model, how learn.Selection) error {

@@ -87,6 +87,7 @@ type record struct {
 	Clusters   *clusterRecord     `json:"clusters,omitempty"`
 	Embedding  *embeddingRecord   `json:"embedding,omitempty"`
 	Classifier *classifierRecord  `json:"classifier,omitempty"`
+	Forecast   *forecastRecord    `json:"forecast,omitempty"`
 	Notes      []noteRecord       `json:"notes"`
 	Outputs    []string           `json:"outputs"`
 }
@@ -100,25 +101,28 @@ func noteRecords(notes curve.Notes) []noteRecord {
 	return stats.Map(notes, func(n curve.Note) noteRecord { return noteRecord{n.Kind.String(), n.Text} })
 }
 
-// begin reads the experiment.
+func (a *app) newRun(dir, title string) (*run, error) {
+	now := time.Now()
+	return &run{
+		app: a, experiment: &experiment{}, dir: dir, lastLap: now, corrected: map[correctionKey]*growth.Channel{},
+		record: record{Version: version(), Arguments: a.args, Seed: a.seed, Kernel: kernel.Best().String(), Started: now.UTC().Truncate(time.Second), Timings: map[string]float64{}},
+		page:   report.Page{Title: title, Version: version(), Command: "auxo " + strings.Join(stats.Map(a.args, quoteArgument), " ")},
+	}, outdir.Check(dir)
+}
+
+func titleOf(paths []string) string { return text.List(stats.Map(paths, filepath.Base)) }
+
+// begin starts a run by reading the experiment.
 func (a *app) begin(ctx context.Context, dir string, in *inputFlags, paths []string) (*run, error) {
-	if err := outdir.Check(dir); err != nil {
+	r, err := a.newRun(dir, titleOf(paths))
+	if err != nil {
 		return nil, err
 	}
-	now := time.Now()
-	r := &run{app: a, dir: dir, lastLap: now, corrected: map[correctionKey]*growth.Channel{}, record: record{
-		Version: version(), Arguments: a.args, Seed: a.seed, Kernel: kernel.Best().String(), Started: now.UTC().Truncate(time.Second), Timings: map[string]float64{},
-	}}
 	progress := a.newProgress()
 	defer progress.clear()
 	progress.stage("reading", -1)
-	var err error
 	if r.experiment, err = in.load(ctx, paths); err != nil {
 		return nil, err
-	}
-	r.page = report.Page{
-		Title: text.List(stats.Map(paths, filepath.Base)), Version: version(),
-		Command: "auxo " + strings.Join(stats.Map(a.args, quoteArgument), " "),
 	}
 	if len(paths) == 1 {
 		r.summarise("Read %s.", r.sources[0].about)

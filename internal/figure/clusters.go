@@ -77,20 +77,15 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 	clusters := membersOf(r)[:min(r.K, mostPanels)]
 	perPanel := min(150, mostLines/len(clusters))
 	var plots []*plot.Plot
-	whole := plot.New()
 	for c, members := range clusters {
 		p := newPlot(fmt.Sprintf("Cluster %d (%s)", c+1, text.Count(len(members), "curve")), "Time (h)", label)
 		for _, s := range stats.Spaced(members, perPanel) {
 			addLine(p, s, groupColour(c, 0.4), 0.6)
 		}
 		addLine(p, medianCurve(members), ink, 1.4)
-		whole.X.Min, whole.X.Max = min(whole.X.Min, p.X.Min), max(whole.X.Max, p.X.Max)
-		whole.Y.Min, whole.Y.Max = min(whole.Y.Min, p.Y.Min), max(whole.Y.Max, p.Y.Max)
 		plots = append(plots, p)
 	}
-	for _, p := range plots {
-		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = whole.X.Min, whole.X.Max, whole.Y.Min, whole.Y.Max
-	}
+	shareAxes(plots)
 	columns := min(len(plots), 3)
 	if len(plots) == 4 || len(plots) > 9 {
 		columns = 4

@@ -22,38 +22,27 @@ import (
 // Reconstructions draws a column of panels for each of a few cases: its channels as the model sees
 // them, and then the first of them as it was read. The caption opens with which cases they are.
 func Reconstructions(name, which string, e *latent.Embedding, cases []int) Figure {
-	const mostChannels = 4
-	var plots []*plot.Plot
-	row := func(label string, curves func(i int) (given, restored curve.Series)) {
-		first := len(plots)
-		low, high := math.Inf(1), math.Inf(-1)
-		for _, i := range cases {
-			p := newPlot("", "Time (h)", "")
-			if first == 0 {
-				p.Title.Text = fmt.Sprintf("%.22s (%.2f)", e.Cases[i].Sample.ID, e.Residual(i))
-			}
-			given, restored := curves(i)
-			addLine(p, given, grey, 1)
-			addLine(p, restored, groupColour(5, 1), 1.2)
-			plots, low, high = append(plots, p), min(low, p.Y.Min), max(high, p.Y.Max)
-		}
-		for _, p := range plots[first:] {
-			p.Y.Min, p.Y.Max = low, high
-		}
-		plots[first].Y.Label.Text, plots[first].Y.Label.TextStyle.Font = label, sans(9)
-	}
-	for c, channel := range e.Channels[:min(len(e.Channels), mostChannels)] {
-		row(ScaleLabel(channel, e.Transform), func(i int) (curve.Series, curve.Series) { return e.Reconstruction(i, c) })
-	}
-	caption := which + ", in grey, and their reconstructions, in orange. Each title has the residual."
+	labels := scaleLabels(e.Channels, e.Transform)
+	channels, caption := len(labels), which+", in grey, and their reconstructions, in orange. Each title has the residual."
 	if e.Transform != curve.Raw {
-		row(text.Short(e.Channels[0]), func(i int) (curve.Series, curve.Series) {
-			denoised := e.Denoised(i, 0)
-			return e.Cases[i].Sample.Series[e.Channels[0]].Until(denoised.End()), denoised
-		})
-		caption += " The last row is the readings and the denoised curves."
+		labels, caption = append(labels, text.Short(e.Channels[0])), caption+" The last row is the readings and the denoised curves."
 	}
-	return render(name, caption, vg.Length(15+135*len(plots)/len(cases)), panels(plots, len(cases)))
+	titles := stats.Map(cases, func(i int) string { return fmt.Sprintf("%.22s (%.2f)", e.Cases[i].Sample.ID, e.Residual(i)) })
+	return grid(name, caption, labels, titles, func(p *plot.Plot, row, column int) {
+		i := cases[column]
+		given, restored := e.Reconstruction(i, row%channels)
+		if row == channels {
+			restored = e.Denoised(i, 0)
+			given = e.Cases[i].Sample.Series[e.Channels[0]].Until(restored.End())
+		}
+		addLine(p, given, grey, 1)
+		addLine(p, restored, groupColour(5, 1), 1.2)
+	})
+}
+
+// errorOf returns 1 less an R², with an interval that stays within sight.
+func errorOf(r2 learn.Estimate) learn.Estimate {
+	return learn.Estimate{Value: 1 - r2.Value, Low: 1 - r2.High, High: min(1-r2.Low, 10*(1-r2.Value))}
 }
 
 // Dimensions draws the variance of each latent component and, if there are scores, the held-out error
@@ -76,7 +65,7 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 		var errors []learn.Estimate
 		for _, s := range scores {
 			if s.Method == latent.Method(method) {
-				errors = append(errors, learn.Estimate{Value: 1 - s.R2.Value, Low: 1 - s.R2.High, High: min(1-s.R2.Low, 10*(1-s.R2.Value))})
+				errors = append(errors, errorOf(s.R2))
 			}
 		}
 		apart := stats.Map(at, func(x float64) float64 { return x + 0.02*(sweep.X.Max-sweep.X.Min)*(float64(method)-0.5) })

@@ -57,7 +57,7 @@ func edge(ends []float64, behind float64) float64 {
 	ends = slices.Sorted(slices.Values(ends))
 	kept := func(i int) float64 { return float64(len(ends)-i) * (ends[i] + behind) }
 	best := 0
-	for i := 1; i <= max(1, len(ends)/20) && len(ends)-i >= MinSamples; i++ {
+	for i := 1; i <= max(1, len(ends)/20) && len(ends)-i >= minSamples; i++ {
 		if kept(i) > 1.1*kept(0) && kept(i) > kept(best) {
 			best = i
 		}

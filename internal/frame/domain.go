@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -25,13 +24,11 @@ type Domain struct {
 	// seldom. It lists only the factors that the model bears.
 	Retained []float64 `json:"retained"`
 
-	scaling matrix.Scaling
-	// landmarks has scaled training rows as its columns.
-	landmarks matrix.Matrix
+	scaling   matrix.Scaling
+	landmarks matrix.Landmarks
 }
 
 const (
-	mostLandmarks = 1000
 	// leastRetained is the share of its answer that a model must keep at a longer interval.
 	leastRetained = 0.8
 	mostThinning  = 6
@@ -42,7 +39,10 @@ const (
 func (t *Table) Domain(rows []int, retained func(full, thinned matrix.Matrix) (float64, error)) (*Domain, error) {
 	all := stats.Indices(t.X.Rows)
 	d := &Domain{Frame: *t.Frame, scaling: t.Scaling(all)}
-	d.chooseLandmarks(d.scaling.Scaled(t.X.Take(stats.Spaced(all, 10*mostLandmarks))))
+	// The curves' own deviations from their mean are 1. A shorter reach would flag a rerun of very clean ones.
+	const leastReach = 0.3
+	d.landmarks, d.Reach = matrix.Cover(t.X, d.scaling)
+	d.Reach = max(leastReach, d.Reach)
 	rows = stats.Spaced(rows, 500)
 	for factor := 2; factor <= mostThinning; factor++ {
 		thinned := matrix.New(len(rows), t.Width())
@@ -61,27 +61,10 @@ func (t *Table) Domain(rows []int, retained func(full, thinned matrix.Matrix) (f
 	return d, nil
 }
 
-// chooseLandmarks takes each time the row that is farthest from those it has, so that rare shapes are
-// among them. The reach is twice the gap within which 95% of the rows have another landmark, and never
-// so short that a rerun of very clean curves would be flagged.
-func (d *Domain) chooseLandmarks(x matrix.Matrix) {
-	const leastReach = 0.3 // the curves' own deviations from their mean are 1
-	columns, distances := x.Transposed(), make([]float32, x.Rows)
-	toAny := slices.Repeat([]float32{math.MaxFloat32}, x.Rows)
-	toOther := slices.Clone(toAny)
-	var chosen []int
-	for range min(x.Rows, mostLandmarks) {
-		next := kernel.Best().ArgMax(toAny)
-		matrix.Squared.Distances(distances, x.Row(next), columns)
-		for i, distance := range distances {
-			if toAny[i] = min(toAny[i], distance); i != next {
-				toOther[i] = min(toOther[i], distance)
-			}
-		}
-		chosen, toAny[next] = append(chosen, next), -1
-	}
-	d.landmarks = x.Take(chosen).Transposed()
-	d.Reach = max(leastReach, 2*math.Sqrt(stats.Quantile(matrix.Convert[float64](toOther), 0.95)/float64(x.Width)))
+// OpenDomain returns that of a model which takes any curves that cover the frame's times.
+func (t *Table) OpenDomain() *Domain {
+	first := []int{0}
+	return &Domain{Frame: *t.Frame, Reach: math.MaxFloat32, Retained: slices.Repeat([]float64{1}, mostThinning-1), scaling: t.Scaling(first), landmarks: matrix.NewLandmarks(t.X.Take(first))}
 }
 
 // Admit puts a new set in the frame, and flags the samples that are outside the domain.
@@ -106,16 +89,15 @@ func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection,
 		return nil, d.refusal(t.Cases)
 	}
 	err = parallel.DoWith(ctx, workers, len(t.Cases), func() func(int) {
-		row, distances := make([]float32, d.Width()), make([]float32, d.landmarks.Width)
+		row := make([]float32, d.Width())
 		return func(i int) {
 			if t.RowOf[i] < 0 {
 				return
 			}
 			copy(row, t.X.Row(t.RowOf[i]))
 			d.scaling.Apply(row)
-			matrix.Squared.Distances(distances, row, d.landmarks)
 			c := &t.Cases[i]
-			if c.Novelty = math.Sqrt(float64(slices.Min(distances))/float64(len(row))) / d.Reach; c.Novelty > 1 {
+			if c.Novelty = d.landmarks.Gap(row) / d.Reach; c.Novelty > 1 {
 				c.Flags = append(c.Flags, learn.Unlike)
 			}
 		}
@@ -135,7 +117,7 @@ func (d *Domain) sparseness(s curve.Sample) float64 {
 }
 
 func (d *Domain) noteSparseness(t *Table) {
-	if ratio := slices.Max(stats.Map(t.Set.Samples, d.sparseness)); ratio > sparseRatio && len(d.Retained) > 0 {
+	if ratio := slices.Max(stats.Map(t.Set.Samples, d.sparseness)); ratio > sparseRatio && len(d.Retained) > 0 && d.Reach < math.MaxFloat32 {
 		factor := min(int(math.Ceil(ratio/1.05)), 1+len(d.Retained))
 		t.Notes.Addf(curve.Warning, "When this model's own curves were read %d times as seldom, %.0f%% of its answer was unchanged. Its scores were measured at the full rate.", factor, 100*d.Retained[factor-2])
 	}
@@ -168,17 +150,17 @@ func (d *Domain) refusal(cases []learn.Case) error {
 // Save adds the domain's tensors to a file, whose description must hold the domain itself.
 func (d *Domain) Save(f *modelfile.File) {
 	f.PutScaling("domain", d.scaling)
-	f.PutMatrix("domain.landmarks", d.landmarks.Transposed())
+	f.PutMatrix("domain.landmarks", d.landmarks.Rows())
 }
 
 // Load completes a domain that was read from a file's description.
 func (d *Domain) Load(f *modelfile.File) error {
-	if d == nil || !d.sound() || d.Reach <= 0 {
+	if d == nil || !d.Sound() || d.Reach <= 0 {
 		return modelfile.ErrDamaged
 	}
 	d.scaling = f.Scaling("domain", d.Width())
 	if landmarks := f.Matrix("domain.landmarks", d.Width()); f.Err() == nil {
-		d.landmarks = landmarks.Transposed()
+		d.landmarks = matrix.NewLandmarks(landmarks)
 	}
 	return f.Err()
 }

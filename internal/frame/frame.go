@@ -43,8 +43,8 @@ const (
 	maxPoints     = 2000
 	maxWidth      = 20_000
 	maxCells      = 500_000_000
-	// MinSamples is the fewest that anything can be learnt from.
-	MinSamples = 6
+	// minSamples is the fewest that anything can be learnt from.
+	minSamples = 6
 )
 
 // Width returns the length of a row.
@@ -85,8 +85,8 @@ func (f *Frame) Readings(row []float32, channel int) []float64 {
 	return values
 }
 
-// sound reports whether a frame that was read from a file is one that Learn could have made.
-func (f *Frame) sound() bool {
+// Sound reports whether a frame that was read from a file is one that Learn could have made.
+func (f *Frame) Sound() bool {
 	return f.Transform >= curve.Log && f.Transform <= curve.Derivative && f.Points >= minReadings-1 && f.Points <= maxPoints &&
 		len(f.Signals) > 0 && len(f.Channels) == len(f.Signals)*max(1, len(f.Conditions)) && f.Width() <= maxWidth && (f.Join == "") == (len(f.Conditions) == 0) &&
 		!slices.ContainsFunc(f.Channels, func(c Channel) bool {

@@ -84,7 +84,7 @@ func TestTheLengthOfARunIsNotInTheRows(t *testing.T) {
 
 func TestOnlyGrossSpikesAreDropped(t *testing.T) {
 	set := lines(30)
-	for sample, jolts := range []map[int]float64{{10: 5}, {0: 0.5}, {40: -0.5}, {10: 1, 12: 1}, {10: 0.05}, {10: 1, 11: 1, 12: 1, 13: 1}} {
+	for sample, jolts := range []map[int]float64{{10: 5}, {1: 0.5}, {39: -0.5}, {10: 1, 12: 1}, {10: 0.05}, {0: 0.5}, {10: 1, 11: 1, 12: 1, 13: 1}} {
 		for i, jolt := range jolts {
 			set.Samples[sample].Series[synth.Channel].Value[i] += jolt
 		}

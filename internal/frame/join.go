@@ -12,7 +12,16 @@ import (
 	"github.com/auxo-bio/auxo/internal/validate"
 )
 
-const maxConditions = 100
+const (
+	maxConditions = 100
+	joiner        = " in "
+)
+
+// ConditionOf returns the condition in a joined channel's name, or "".
+func ConditionOf(channel string) string {
+	_, condition, _ := strings.Cut(channel, joiner)
+	return condition
+}
 
 func (t *Table) chooseJoin(set *curve.Set, column string) (*curve.Set, error) {
 	column, values, err := set.Column(column)
@@ -55,7 +64,7 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	joined := &curve.Set{Columns: slices.DeleteFunc(slices.Clone(set.Columns), func(name string) bool { return name == column })}
 	for _, condition := range t.Conditions {
 		for _, signal := range t.Signals {
-			joined.Channels = append(joined.Channels, signal.Name+" in "+condition)
+			joined.Channels = append(joined.Channels, signal.Name+joiner+condition)
 		}
 	}
 	for _, wells := range validate.Crossed(len(set.Samples), keys).Members() {

@@ -18,9 +18,25 @@ import (
 
 var errUnsuitable = errors.New("these curves cannot be learnt from")
 
-// Learn chooses the frame for a set, and returns the set in it. With a label, which is a layout
-// column, samples that have no value in it are dropped.
+// Learn is Choose for curves that are to be learnt from, and so must be several and differ.
 func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
+	t, err := Choose(ctx, set, in, label, workers)
+	switch {
+	case err != nil:
+		return nil, err
+	case t.X.Rows < minSamples:
+		return nil, fmt.Errorf("%w: it takes %d samples that are not blanks and have every channel (%s), and there are %d; choose channels with --channel, or add curves",
+			errUnsuitable, minSamples, text.List(t.Set.Channels), t.X.Rows)
+	case !slices.ContainsFunc(stats.Indices(t.X.Rows), func(i int) bool { return !slices.Equal(t.X.Row(i), t.X.Row(0)) }):
+		return nil, fmt.Errorf("%w: all the curves are the same on the %s scale; check the file, or try another --transform", errUnsuitable, t.Transform)
+	}
+	t.noteOutlier()
+	return t, nil
+}
+
+// Choose chooses the frame for a set, and returns the set in it. With a label, which is a layout
+// column, samples that have no value in it are dropped.
+func Choose(ctx context.Context, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
 	f := &Frame{Transform: *cmp.Or(in.Transform, new(curve.Derivative))}
 	if f.Transform < curve.Log || f.Transform > curve.Derivative || !(in.Floor >= 0 && in.Interval >= 0) || math.IsInf(in.Floor+in.Interval, 0) {
 		return nil, errors.New("the transform must be known, and the floor and interval finite and not negative")
@@ -53,15 +69,7 @@ func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, wo
 	if err := t.fill(ctx, used, math.Inf(1), workers); err != nil {
 		return nil, err
 	}
-	if t.X.Rows < MinSamples {
-		return nil, fmt.Errorf("%w: it takes %d samples that are not blanks and have every channel (%s), and there are %d; choose channels with --channel, or add curves",
-			errUnsuitable, MinSamples, text.List(used.Channels), t.X.Rows)
-	}
-	if !slices.ContainsFunc(stats.Indices(t.X.Rows), func(i int) bool { return !slices.Equal(t.X.Row(i), t.X.Row(0)) }) {
-		return nil, fmt.Errorf("%w: all the curves are the same on the %s scale; check the file, or try another --transform", errUnsuitable, f.Transform)
-	}
 	t.noteFlags()
-	t.noteOutlier()
 	return t, nil
 }
 

@@ -30,17 +30,13 @@ func (f *Frame) despiked(sample curve.Sample) (_ curve.Sample, spiked bool) {
 	return sample, spiked
 }
 
-// spikes lists the readings that stand far off the two nearest, and far beyond the steps around them.
+// spikes lists the readings that stand far off both neighbours, and far beyond the steps around them.
+// At either end, a spike cannot be told from a fast change.
 func (c Channel) spikes(values []float64) []int {
 	const fewest, ratio = 20, 10
 	var spikes []int
-	for i := 0; i < len(values) && len(values) >= fewest; i++ {
+	for i := 1; i < len(values)-1 && len(values) >= fewest; i++ {
 		a, b := i-1, i+1
-		if a < 0 {
-			a = 2
-		} else if b == len(values) {
-			b = i - 2
-		}
 		excess := max(values[i]-max(values[a], values[b]), min(values[a], values[b])-values[i])
 		if excess <= c.Spike || excess <= 4*math.Abs(values[a]-values[b]) {
 			continue

@@ -17,6 +17,9 @@ type Problem struct {
 	N         int
 	// Lower and Upper bound each parameter, and may be infinite.
 	Lower, Upper []float64
+	// Rough is for residuals that are costly and not quite smooth, such as an integration's. It takes
+	// longer, one-sided differences that stay within the bounds, and stops once a step gains little.
+	Rough bool
 }
 
 // Solution is the best point found.
@@ -28,18 +31,19 @@ type Solution struct {
 	// RSS is the sum of squared residuals.
 	RSS       float64
 	Converged bool
+	// Jacobian has each parameter's derivatives of the residuals.
+	Jacobian [][]float64
 }
-
-const (
-	maxIterations = 300
-	tolerance     = 1e-12 // on the relative fall in RSS
-)
 
 // Solve descends from start.
 func (p Problem) Solve(start []float64) Solution {
+	maxIterations, tolerance := 300, 1e-12 // on the relative fall in RSS
+	if p.Rough {
+		maxIterations, tolerance = 60, 2e-4
+	}
 	s := solver{Problem: p, residuals: make([]float64, p.N), scratch: make([]float64, p.N)}
 	for range start {
-		s.jacobian = append(s.jacobian, make([]float64, p.N))
+		s.Jacobian = append(s.Jacobian, make([]float64, p.N))
 	}
 	s.Params = p.clamp(slices.Clone(start))
 	s.RSS = p.sum(s.residuals, s.Params)
@@ -78,7 +82,6 @@ type solver struct {
 	Problem
 	Solution
 	residuals, scratch []float64
-	jacobian           [][]float64 // by parameter
 	// The normal equations over the free parameters: those that no bound holds back.
 	free     []int
 	gradient []float64
@@ -86,21 +89,34 @@ type solver struct {
 
 func (s *solver) linearise() {
 	s.free, s.gradient = s.free[:0], s.gradient[:0]
-	for i, column := range s.jacobian {
+	for i, column := range s.Jacobian {
 		at := s.Params[i]
-		step := 1e-5 * max(1, math.Abs(at))
-		s.Params[i] = at + step
-		s.Residuals(column, s.Params)
-		s.Params[i] = at - step
-		s.Residuals(s.scratch, s.Params)
-		s.Params[i] = at
-		floats.Sub(column, s.scratch)
-		floats.Scale(0.5/step, column)
+		s.differentiate(column, i)
 		slope := floats.Dot(column, s.residuals)
 		if held := at <= s.Lower[i] && slope >= 0 || at >= s.Upper[i] && slope <= 0; !held {
 			s.free, s.gradient = append(s.free, i), append(s.gradient, slope)
 		}
 	}
+}
+
+func (s *solver) differentiate(column []float64, i int) {
+	at, base := s.Params[i], s.residuals
+	step := 1e-5 * max(1, math.Abs(at))
+	span := 2 * step
+	if s.Rough {
+		if step *= 10; at+step > s.Upper[i] {
+			step = -step
+		}
+		span = step
+	} else {
+		s.Params[i], base = at-step, s.scratch
+		s.Residuals(base, s.Params)
+	}
+	s.Params[i] = at + step
+	s.Residuals(column, s.Params)
+	s.Params[i] = at
+	floats.Sub(column, base)
+	floats.Scale(1/span, column)
 }
 
 // factor returns the Cholesky factor of the damped normal matrix, or nil.
@@ -111,7 +127,7 @@ func (s *solver) factor(damping float64) *mat.Cholesky {
 	normal := mat.NewSymDense(len(s.free), nil)
 	for a, i := range s.free {
 		for b, j := range s.free[:a+1] {
-			normal.SetSym(a, b, floats.Dot(s.jacobian[i], s.jacobian[j]))
+			normal.SetSym(a, b, floats.Dot(s.Jacobian[i], s.Jacobian[j]))
 		}
 		normal.SetSym(a, a, normal.At(a, a)*(1+damping)+damping*1e-9*s.RSS)
 	}

@@ -2,6 +2,8 @@
 package matrix
 
 import (
+	"encoding/binary"
+
 	"github.com/auxo-bio/auxo/internal/kernel"
 )
 
@@ -99,4 +101,20 @@ func (m Metric) Distances(dst, row []float32, others Matrix) {
 			}
 		}
 	}
+}
+
+// Means returns the mean of each group of rows.
+func (m Matrix) Means(groups [][]int) Matrix {
+	means := New(len(groups), m.Width)
+	for i, rows := range groups {
+		mean, _ := m.Moments(rows)
+		copy(means.Row(i), Convert[float32](mean))
+	}
+	return means
+}
+
+// Key returns text that is equal for equal rows.
+func (m Matrix) Key(row int) string {
+	key, _ := binary.Append(nil, binary.LittleEndian, m.Row(row)) // float32s have a fixed size
+	return string(key)
 }

@@ -35,10 +35,12 @@ type Kind string
 const (
 	Embedding  Kind = "embedding"
 	Classifier Kind = "classifier"
+	Forecast   Kind = "forecast"
+	Inference  Kind = "inference"
 )
 
 var (
-	errForeign = errors.New("this is not an Auxo model; give the model.auxo that embed, classify or analyze wrote")
+	errForeign = errors.New("this is not an Auxo model; give the model.auxo that an earlier run wrote")
 	// ErrDamaged is for a model file whose content is not as it was written.
 	ErrDamaged = errors.New("the model file is cut short or damaged; copy it again, or train the model again")
 )

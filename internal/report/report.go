@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -29,6 +30,22 @@ type Page struct {
 	Embedding      *Embedding
 	Classification *Classification
 	Predictions    *Predictions
+	Gallery        *Gallery
+}
+
+// Gallery is a section of tables and figures that need no script.
+type Gallery struct {
+	Title   string
+	Tables  []Table
+	Figures []figure.Figure
+}
+
+// Table has text in its first Names columns, and numbers in the rest.
+type Table struct {
+	Header []string
+	Names  int
+	Rows   [][]string
+	Note   string
 }
 
 func (p Page) notes(kind curve.NoteKind) []string {
@@ -76,7 +93,10 @@ func (p Page) Write(w io.Writer) error {
 
 // Estimate words a score and its interval.
 func Estimate(e learn.Estimate) string {
-	if e.Low == e.High {
+	if math.IsNaN(e.Value) || math.IsInf(e.Value, 0) {
+		return ""
+	}
+	if !(e.Low < e.High) {
 		return fmt.Sprintf("%.3f", e.Value)
 	}
 	return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High)

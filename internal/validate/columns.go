@@ -40,6 +40,8 @@ var roleNames = [...]*regexp.Regexp{
 type Column struct {
 	Name string
 	Role Role
+	// Unnamed is set when the Role is Aside only because nearly every value differs.
+	Unnamed bool
 	Partition
 	values []string
 }
@@ -48,12 +50,12 @@ type Column struct {
 func Columns(set *curve.Set) []Column {
 	return stats.Map(set.Columns, func(name string) Column {
 		values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] })
-		c := Column{name, Treatment, spelled(values), values}
+		c := Column{Name: name, Partition: spelled(values), values: values}
 		if role := slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) }); role >= 0 {
 			c.Role = Role(role)
 			c.Partition = spelled(stats.Map(values, strings.ToLower)) // to join two groups is safe, and to part one is not
 		} else if c.Count == len(values) || 2*c.Count > len(values) && measured(values) {
-			c.Role = Aside
+			c.Role, c.Unnamed = Aside, true
 		}
 		return c
 	})
@@ -71,7 +73,7 @@ func measured(values []string) bool {
 // Plates returns the samples' plates as a column.
 func Plates(set *curve.Set) Column {
 	values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Plate })
-	return Column{"plate", Batch, partition(values), values}
+	return Column{Name: "plate", Role: Batch, Partition: partition(values), values: values}
 }
 
 // Having returns the columns that play one of the roles, and tell some samples apart.

@@ -42,6 +42,26 @@ type chooser struct {
 // Choose returns the design of a set in which every sample has a value of the label, a column that is
 // named as the set spells it, or "" for none.
 func Choose(set *curve.Set, label string, v learn.Validation) (*Design, error) {
+	return choose(set, label, v, (*chooser).natural)
+}
+
+// ChooseForecast returns the design that holds out whole combinations of some layout columns. If the
+// forecast is from measurements too, in which replicates differ, the rest of the design counts as well.
+func ChooseForecast(set *curve.Set, from []string, measured bool, v learn.Validation) (*Design, error) {
+	return choose(set, "", v, func(c *chooser) (grouping, error) {
+		columns := slices.DeleteFunc(slices.Clone(c.columns), func(column Column) bool {
+			return !slices.Contains(from, column.Name) && (!measured || len(Having([]Column{column}, Unit, Treatment)) == 0)
+		})
+		if c.Replicates = Crossed(len(set.Samples), columns); c.Replicates.Count > 1 || !measured {
+			return grouping{c.Replicates, "new conditions", "the combinations of " + text.List(Names(columns)), true}, nil
+		}
+		g := c.singly("single curves")
+		c.Replicates = g.Partition
+		return g, nil
+	})
+}
+
+func choose(set *curve.Set, label string, v learn.Validation, byDefault func(*chooser) (grouping, error)) (*Design, error) {
 	if v.Scheme < learn.Grouped || v.Scheme > learn.None || v.Scheme == learn.Random && v.Group != "" {
 		return nil, errors.New("the validation scheme is unknown, or is random and has a group too")
 	}
@@ -58,7 +78,7 @@ func Choose(set *curve.Set, label string, v learn.Validation) (*Design, error) {
 		}
 	}
 	c.Replicates = Crossed(n, Having(c.columns, Unit, Treatment)).cross(c.Classes)
-	natural, unclear := c.natural()
+	natural, unclear := byDefault(&c)
 	chosen, err := natural, unclear
 	switch {
 	case v.Group != "":

@@ -58,3 +58,15 @@ func (d *Design) CrossValidation(seed uint64) []Fold {
 	richest := slices.Max(stats.Map(d.Classes.Members(), func(samples []int) int { return d.Groups.Among(samples).Count }))
 	return d.Folds(stats.Indices(len(d.Groups.Of)), min(most, richest), seed)
 }
+
+// EnoughFolds returns as many of the folds of CrossValidation as hold out so many samples and groups.
+func (d *Design) EnoughFolds(samples, groups int, seed uint64) []Fold {
+	folds := d.CrossValidation(seed)
+	var held []int
+	for i, fold := range folds {
+		if held = append(held, fold.Test...); len(held) >= samples && d.Groups.Among(held).Count >= groups {
+			return folds[:i+1]
+		}
+	}
+	return folds
+}

@@ -38,6 +38,13 @@ func (p Partition) proportion(value float64, influence []float64, most float64) 
 	return learn.Estimate{Value: value, Low: max(0, min(value, centre-half)), High: min(1, max(value, centre+half))}
 }
 
+// Share returns the mean of a value from 0 to 1 for each sample.
+func (p Partition) Share(values []float64) learn.Estimate {
+	e := p.Mean(values)
+	e.Low, e.High = max(0, e.Low), min(1, e.High)
+	return e
+}
+
 // Mean returns the mean of a value for each sample.
 func (p Partition) Mean(values []float64) learn.Estimate {
 	mean := stats.Mean(values)

@@ -1,0 +1,49 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/latent"
+)
+
+// Inference draws fits from the best to the worst and, if it was measured, each parameter's recovery.
+func Inference(in *latent.Inference) []Figure {
+	const shown, mostPanels, columns = 4, 20, 4
+	ranked := slices.DeleteFunc(stats.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
+	fits := make([]float64, len(in.Fits))
+	for _, i := range ranked {
+		fits[i] = in.Fits[i].R2()
+	}
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(fits[b], fits[a]) })
+	few := append(slices.Clone(stats.Spaced(ranked[:len(ranked)-1], shown-1)), ranked[len(ranked)-1])
+	titles := stats.Map(few, func(i int) string { return fmt.Sprintf("%.20s (%.3g)", in.Cases[i].Sample.ID, fits[i]) })
+	caption := "Samples from the best fitted to the worst, with their R²: the readings in black, the network's estimate in blue, and the refined fit in orange."
+	figures := []Figure{grid("fits", caption, scaleLabels(in.Channels, curve.Raw), titles, func(p *plot.Plot, c, column int) {
+		fit := in.Fits[few[column]]
+		addLine(p, fit.Observed[c], ink, 0.8)
+		for stage, values := range [][]float64{fit.FirstFitted[c], fit.Fitted[c]} {
+			if !math.IsNaN(values[0]) {
+				addSegments(p, fit.Observed[c].Time, values, groupColour(5*stage, 0.9), 1.1)
+			}
+		}
+	})}
+	var plots []*plot.Plot
+	for k, r := range in.Recovery[:min(len(in.Recovery), mostPanels)] {
+		dots := stats.Map(stats.Spaced(stats.Indices(len(r.Truths)), 300), func(i int) plotter.XY { return plotter.XY{X: r.Truths[i], Y: r.Estimates[i]} })
+		plots = append(plots, agreement(fmt.Sprintf("%s (R² %.2f)", in.Parameters[k].Name, r.Network), "True", "Estimated", dots))
+	}
+	if len(plots) > 0 {
+		height := vg.Length(165 * ((len(plots) + columns - 1) / columns))
+		figures = append(figures, render("recovery", "The network's estimates for simulations that it did not learn from. A cloud marks a sloppy parameter.", height, panels(plots, columns)))
+	}
+	return figures
+}

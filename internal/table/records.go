@@ -1,0 +1,100 @@
+package table
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Records is a plain table of named columns.
+type Records struct {
+	Header  []string
+	sheet   *Sheet
+	first   int
+	numbers Numbers
+}
+
+// ReadRecords reads the table whose header has the most of the wanted names. That may be a row under a
+// title, or the first column. The decimal mark is as for NewNumbers.
+func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records, error) {
+	const searched = 200
+	sheets, err := Read(name, r)
+	if err != nil {
+		return nil, err
+	}
+	keys := map[string]bool{}
+	for _, name := range wanted {
+		keys[text.Key(name)] = true
+	}
+	var best *Records
+	most := 0
+	consider := func(s *Sheet, row int) {
+		header := s.Row(row)
+		if count := len(slices.DeleteFunc(slices.Clone(header), func(cell string) bool { return !keys[text.Key(cell)] })); count > most && row+1 < s.Rows() {
+			best, most = &Records{Header: header, sheet: s, first: row + 1}, count
+		}
+	}
+	for _, s := range sheets {
+		for row := range min(s.Rows(), searched) {
+			if consider(s, row); keys[text.Key(s.Cell(row, 0))] && Numeric(s.Cell(row, 1)) && s.Rows() <= row+len(wanted) {
+				consider(s.Transposed(row), 0)
+			}
+		}
+	}
+	if best == nil {
+		return nil, fmt.Errorf("%s: no header with rows under it names any of %s; add one", name, text.List(wanted))
+	}
+	seen := map[string]bool{}
+	for column, cell := range best.Header {
+		if key := text.Key(cell); seen[key] && keys[key] {
+			return nil, best.Errorf(-1, column, "two columns are called %q; remove one", cell)
+		}
+		seen[text.Key(cell)] = true
+	}
+	best.numbers = NewNumbers(best.sheet, best.first, mark)
+	return best, nil
+}
+
+// Len returns the number of rows.
+func (r *Records) Len() int { return r.sheet.Rows() - r.first }
+
+// Cell returns a cell's text.
+func (r *Records) Cell(row, column int) string { return r.sheet.Cell(r.first+row, column) }
+
+// Number returns a cell's number, or an error that names the cell.
+func (r *Records) Number(row, column int) (float64, error) {
+	if Missing(r.Cell(row, column)) {
+		return 0, r.Errorf(row, column, "%s has no value here; fill it in", r.Header[column])
+	}
+	v, err := r.numbers.Parse(r.Cell(row, column))
+	if err != nil {
+		return 0, r.Errorf(row, column, "%w", err)
+	}
+	return v, nil
+}
+
+// Errorf returns an error that starts with a cell's position. The header is row -1.
+func (r *Records) Errorf(row, column int, format string, args ...any) error {
+	return r.sheet.Errorf(r.first+row, column, format, args...)
+}
+
+// IDs returns the values of the column called id or run, or nil if there is none.
+func (r *Records) IDs() ([]string, error) {
+	column := slices.IndexFunc(r.Header, IsID)
+	if column < 0 {
+		return nil, nil
+	}
+	ids, seen := make([]string, r.Len()), map[string]bool{"": true}
+	for row := range ids {
+		if ids[row] = r.Cell(row, column); seen[ids[row]] {
+			return nil, r.Errorf(row, column, "this %s is empty or repeats another; give each row its own", r.Header[column])
+		}
+		seen[ids[row]] = true
+	}
+	return ids, nil
+}
+
+// IsID reports whether a header is that of the rows' names.
+func IsID(header string) bool { return text.Key(header) == "id" || text.Key(header) == "run" }

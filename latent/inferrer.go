@@ -1,0 +1,177 @@
+package latent
+
+import (
+	"context"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/autoenc"
+	"github.com/auxo-bio/auxo/internal/frame"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/modelfile"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/sim"
+)
+
+// Inferrer estimates a model's parameters from curves. It never changes, and is safe for concurrent use.
+type Inferrer struct {
+	parts inferrerParts
+	model *sim.Model
+	// free are the parameters that are inferred, and places their indices among the model's.
+	free   []sim.Parameter
+	places []int
+}
+
+// inferrerParts is the description in an inferrer's file.
+type inferrerParts struct {
+	Domain  *frame.Domain `json:"domain"`
+	Model   string        `json:"model"`
+	Setting sim.Setting   `json:"setting"`
+	// Order has the frame's channel for each of the model's.
+	Order   []int              `json:"order"`
+	Network *autoenc.Estimator `json:"estimator"`
+	// Doubts is the network's error in each parameter, as a share of its range.
+	Doubts []float64 `json:"doubts"`
+	Seed   uint64    `json:"seed"`
+}
+
+func (p inferrerParts) inferrer() (*Inferrer, error) {
+	model, err := sim.New(p.Model, p.Setting)
+	if err != nil {
+		return nil, err
+	}
+	places := slices.DeleteFunc(stats.Indices(len(model.Parameters)), func(i int) bool { return !model.Varies(model.Parameters[i]) })
+	return &Inferrer{p, model, stats.Pick(model.Parameters, places), places}, nil
+}
+
+// Inference is a model's parameters for each of some samples.
+type Inference struct {
+	Model *Inferrer
+	// Parameters are those that were inferred, and Channels the set's name for each of the model's.
+	Parameters        []sim.Parameter
+	Channels, Columns []string
+	// Cases has every selected sample that is not a blank, less any background. Fits has each one's, or nil
+	// if it was left out.
+	Cases []learn.Case
+	Fits  []*ModelFit
+	// Recovery has each parameter's. It is empty for a saved model.
+	Recovery []Recovery
+	Notes    curve.Notes
+}
+
+// ModelFit is the model's fit to one sample.
+type ModelFit struct {
+	// Values and their standard Errors are NaN where the status is not Determined.
+	Values, Errors []float64
+	Statuses       []Status
+	// Best is the whole of the best fit, and First the network's estimate. Neither is a measurement.
+	Best, First []float64
+	// Observed has each channel's readings, and Fitted and FirstFitted the model's values at their times.
+	Observed            []curve.Series
+	Fitted, FirstFitted [][]float64
+}
+
+// R2 returns that of the refined fit, over all the sample's readings.
+func (f *ModelFit) R2() float64 {
+	return fitOf(slices.Concat(stats.Map(f.Observed, func(s curve.Series) []float64 { return s.Value })...), slices.Concat(f.Fitted...))
+}
+
+// Misfit is how far some fits lie from their readings.
+type Misfit struct {
+	// R2 is over all the readings. Relative is the mean of |predicted/observed - 1| over those above zero.
+	R2, Relative float64
+}
+
+// Misfits returns the network's and the refined fits', in one channel or in AllChannels.
+func (in *Inference) Misfits(channel int) (network, refined Misfit) {
+	of := func(curves func(*ModelFit) [][]float64) Misfit {
+		var observed, predicted, relative []float64
+		for _, fit := range in.Fits {
+			for c := range in.Channels {
+				if fit != nil && (channel == c || channel == AllChannels) {
+					observed, predicted = append(observed, fit.Observed[c].Value...), append(predicted, curves(fit)[c]...)
+				}
+			}
+		}
+		for i, v := range observed {
+			if v > 0 {
+				relative = append(relative, math.Abs(predicted[i]/v-1))
+			}
+		}
+		return Misfit{fitOf(observed, predicted), stats.Mean(relative)}
+	}
+	return of(func(f *ModelFit) [][]float64 { return f.FirstFitted }), of(func(f *ModelFit) [][]float64 { return f.Fitted })
+}
+
+// Name returns that of the mechanistic model.
+func (m *Inferrer) Name() string { return m.model.Name }
+
+// Infer applies the inferrer to new curves, on the given number of goroutines, or zero for one per core.
+func (m *Inferrer) Infer(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Inference, error) {
+	table, err := m.parts.Domain.Admit(ctx, set, how, workers)
+	if err != nil {
+		return nil, err
+	}
+	return m.apply(ctx, table, workers, nil)
+}
+
+func (m *Inferrer) apply(ctx context.Context, table *frame.Table, workers int, progress learn.Progress) (*Inference, error) {
+	estimates, err := m.parts.Network.Estimate(ctx, table.X, workers)
+	if err != nil {
+		return nil, err
+	}
+	in := &Inference{
+		Model: m, Parameters: slices.Clone(m.free), Channels: stats.Pick(table.Set.Channels, m.parts.Order), Columns: table.Set.Columns,
+		Cases: table.Cases, Fits: make([]*ModelFit, len(table.Cases)), Notes: table.Notes,
+	}
+	cases, advance := table.Used(), progress.Stage("refining", table.X.Rows)
+	return in, parallel.Do(ctx, workers, len(cases), func(row int) {
+		curves := stats.Map(in.Channels, func(name string) curve.Series { return table.Set.Samples[row].Series[name] })
+		start := matrix.Convert[float64](estimates.Row(row))
+		r := m.refine(ctx, curves, start)
+		fit := &ModelFit{Statuses: r.statuses, Observed: curves, Fitted: r.fitted, FirstFitted: r.first}
+		for k, p := range m.free {
+			value, se := valueAt(p, r.shares[k]), r.errors[k]*(p.High-p.Low)
+			if fit.Best, fit.First = append(fit.Best, value), append(fit.First, valueAt(p, start[k])); r.statuses[k] != Determined {
+				value, se = math.NaN(), math.NaN()
+			}
+			fit.Values, fit.Errors = append(fit.Values, value), append(fit.Errors, se)
+		}
+		in.Fits[cases[row]] = fit
+		advance(1)
+	})
+}
+
+// Save writes the inferrer as a model.auxo file.
+func (m *Inferrer) Save(w io.Writer) error {
+	f := modelfile.New(modelfile.Inference, m.parts)
+	m.parts.Domain.Save(f)
+	m.parts.Network.Save(f)
+	return f.Write(w)
+}
+
+// LoadInferrer reads an inferrer that Save wrote, in this release or an earlier one.
+func LoadInferrer(r io.Reader) (*Inferrer, error) {
+	f, p, err := modelfile.Open[inferrerParts](r, modelfile.Inference)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.Domain.Load(f); err != nil {
+		return nil, err
+	}
+	m, err := p.inferrer()
+	if err != nil {
+		return nil, err
+	}
+	if len(p.Doubts) != len(m.free) || len(p.Order) != len(m.model.Channels) || slices.Min(p.Order) < 0 || slices.Max(p.Order) >= len(p.Domain.Channels) {
+		return nil, modelfile.ErrDamaged
+	}
+	if err := p.Network.Load(f, p.Domain.Points, len(p.Domain.Channels), len(m.free)); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
