@@ -45,6 +45,9 @@ func (f *forecast) newForecaster(ctx context.Context, network *autoenc.Forecaste
 // Dim returns the length of the code.
 func (m *Forecaster) Dim() int { return m.parts.Network.Dim }
 
+// Networks returns how many the forecast is the mean of.
+func (m *Forecaster) Networks() int { return m.parts.Network.Networks }
+
 // Tuned reports whether training the decoder with the perceptron did better than keeping it frozen.
 func (m *Forecaster) Tuned() bool { return m.parts.Network.Tuned }
 

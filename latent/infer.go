@@ -3,21 +3,15 @@ package latent
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/autoenc"
 	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/nn"
-	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -50,18 +44,6 @@ const (
 	maxInferred    = 8
 )
 
-// Recovery says how well a parameter comes back from simulations that were not learnt from. They have
-// the curves' own noise, and unlike real curves follow the model exactly.
-type Recovery struct {
-	// Network is the R² of the network's estimates, and Refined that of the refined ones.
-	Network, Refined float64
-	// Determined is the share of the refined ones that were reported, and Close the share of those that
-	// lay within a tenth of the range of the truth.
-	Determined, Close float64
-	// Truths and Estimates are the network's.
-	Truths, Estimates []float64
-}
-
 // Infer trains a network on simulations at the curves' own times, estimates each sample's parameters
 // with it, and refines those by bounded least squares.
 func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, error) {
@@ -73,7 +55,7 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 	if err != nil {
 		return nil, err
 	}
-	truths, x, err := m.simulate(ctx, simulations, o)
+	truths, x, err := m.simulate(ctx, simulations, o.Workers, o.Progress)
 	if err != nil {
 		return nil, err
 	}
@@ -87,12 +69,14 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 	if m.parts.Network, err = autoenc.TrainEstimator(ctx, shape, x, truths, noise, training); err != nil {
 		return nil, err
 	}
-	recovery, err := m.recovery(ctx, x.Take(held), truths.Take(held), noise, o)
+	m.parts.Simulations = len(training.Samples)
+	b := newBank(truths.Slice(0, m.parts.Simulations), x.Slice(0, m.parts.Simulations))
+	recovery, err := m.recovery(ctx, b, x.Take(held), truths.Take(held), noise, o)
 	if err != nil {
 		return nil, err
 	}
 	table.Notes.Addf(curve.Assumed, "The network learnt from %d simulations, with noise of about %.2g, which is the curves' own.", len(training.Samples), noise)
-	inference, err := m.apply(ctx, table, o.Workers, o.Progress)
+	inference, err := m.apply(ctx, b, table, o.Workers, o.Progress)
 	if err == nil {
 		inference.Recovery = recovery
 	}
@@ -180,72 +164,4 @@ func noiseOf(t *frame.Table) float64 {
 		}
 	}
 	return stats.Median(sizes)
-}
-
-// simulate returns random parameters, as shares of their ranges, and the row that each gives.
-func (m *Inferrer) simulate(ctx context.Context, n int, o InferOptions) (truths, x matrix.Matrix, err error) {
-	const attempts = 20
-	f := m.parts.Domain
-	if float64(n)*float64(f.Width()) > 500e6 {
-		return truths, x, errors.New("the simulations would have over 500 million points; give fewer --simulations, or a longer --interval")
-	}
-	truths, x = matrix.New(n, len(m.free)), matrix.New(n, f.Width())
-	failures, advance := make([]error, n), o.Progress.Stage("simulating", n)
-	err = parallel.DoWith(ctx, o.Workers, n, func() func(int) {
-		s := m.newSimulator(stats.Map(m.parts.Order, f.Times))
-		return func(row int) {
-			rng := rand.New(rand.NewPCG(o.Seed, uint64(row)))
-			for range attempts {
-				shares := stats.Map(m.free, func(p sim.Parameter) float64 { return (p.Draw(rng) - p.Low) / (p.High - p.Low) })
-				if copy(truths.Row(row), matrix.Convert[float32](shares)); s.run(shares) {
-					failures[row] = nil
-					break
-				}
-				failures[row] = fmt.Errorf("the %s model diverges over %.4g h for most of its parameters; end the curves sooner with --until", m.model.Name, m.model.Hours)
-			}
-			for c, readings := range s.readings {
-				for t, v := range readings {
-					x.Row(row)[t*len(f.Channels)+m.parts.Order[c]] = float32(v)
-				}
-			}
-			advance(1)
-		}
-	})
-	return truths, x, cmp.Or(err, cmp.Or(failures...))
-}
-
-// recovery adds noise to held-out simulations, and scores both stages on them. It also sets how far the
-// refinement's other starts stray from the network's estimate.
-func (m *Inferrer) recovery(ctx context.Context, x, truths matrix.Matrix, noise float64, o InferOptions) ([]Recovery, error) {
-	const refined = 100
-	f, rng := m.parts.Domain, rand.New(rand.NewPCG(o.Seed, math.MaxUint64))
-	for i := range x.Data {
-		x.Data[i] += float32(noise * rng.NormFloat64())
-	}
-	estimates, err := m.parts.Network.Estimate(ctx, x, o.Workers)
-	if err != nil {
-		return nil, err
-	}
-	wanted, found := truths.Transposed(), estimates.Transposed()
-	all := stats.Map(stats.Indices(len(m.free)), func(k int) Recovery {
-		truth, estimate := matrix.Convert[float64](wanted.Row(k)), matrix.Convert[float64](found.Row(k))
-		r2 := stat.RSquaredFrom(estimate, truth, nil)
-		m.parts.Doubts = append(m.parts.Doubts, math.Sqrt((1-r2)*stat.Variance(truth, nil)))
-		value := func(share float64) float64 { return valueAt(m.free[k], share) }
-		return Recovery{Network: r2, Truths: stats.Map(truth, value), Estimates: stats.Map(estimate, value)}
-	})
-	fits, advance := make([]refinement, min(refined, x.Rows)), o.Progress.Stage("checking", min(refined, x.Rows))
-	err = parallel.Do(ctx, o.Workers, len(fits), func(i int) {
-		curves := stats.Map(m.parts.Order, func(c int) curve.Series { return curve.Series{Time: f.Times(c), Value: f.Values(x.Row(i), c)} })
-		fits[i] = m.refine(ctx, curves, matrix.Convert[float64](estimates.Row(i)))
-		advance(1)
-	})
-	for k := 0; k < len(all) && err == nil; k++ {
-		truth := matrix.Convert[float64](wanted.Row(k)[:len(fits)])
-		reported := slices.DeleteFunc(stats.Indices(len(fits)), func(i int) bool { return fits[i].statuses[k] != Determined })
-		near := slices.DeleteFunc(slices.Clone(reported), func(i int) bool { return math.Abs(fits[i].shares[k]-truth[i]) > 0.1 })
-		all[k].Refined = stat.RSquaredFrom(stats.Map(fits, func(r refinement) float64 { return r.shares[k] }), truth, nil)
-		all[k].Determined, all[k].Close = float64(len(reported))/float64(len(fits)), float64(len(near))/float64(len(reported))
-	}
-	return all, err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/autoenc"
 	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -34,9 +33,9 @@ type inferrerParts struct {
 	// Order has the frame's channel for each of the model's.
 	Order   []int              `json:"order"`
 	Network *autoenc.Estimator `json:"estimator"`
-	// Doubts is the network's error in each parameter, as a share of its range.
-	Doubts []float64 `json:"doubts"`
-	Seed   uint64    `json:"seed"`
+	// The bank of simulations is not stored, since these give it again.
+	Simulations int    `json:"simulations"`
+	Seed        uint64 `json:"seed"`
 }
 
 func (p inferrerParts) inferrer() (*Inferrer, error) {
@@ -116,10 +115,14 @@ func (m *Inferrer) Infer(ctx context.Context, set *curve.Set, how learn.Selectio
 	if err != nil {
 		return nil, err
 	}
-	return m.apply(ctx, table, workers, nil)
+	truths, x, err := m.simulate(ctx, m.parts.Simulations, workers, nil)
+	if err != nil {
+		return nil, err
+	}
+	return m.apply(ctx, newBank(truths, x), table, workers, nil)
 }
 
-func (m *Inferrer) apply(ctx context.Context, table *frame.Table, workers int, progress learn.Progress) (*Inference, error) {
+func (m *Inferrer) apply(ctx context.Context, b bank, table *frame.Table, workers int, progress learn.Progress) (*Inference, error) {
 	estimates, err := m.parts.Network.Estimate(ctx, table.X, workers)
 	if err != nil {
 		return nil, err
@@ -131,12 +134,12 @@ func (m *Inferrer) apply(ctx context.Context, table *frame.Table, workers int, p
 	cases, advance := table.Used(), progress.Stage("refining", table.X.Rows)
 	return in, parallel.Do(ctx, workers, len(cases), func(row int) {
 		curves := stats.Map(in.Channels, func(name string) curve.Series { return table.Set.Samples[row].Series[name] })
-		start := matrix.Convert[float64](estimates.Row(row))
-		r := m.refine(ctx, curves, start)
+		starts := b.starts(estimates.Row(row), table.X.Row(row))
+		r := m.refine(ctx, curves, starts)
 		fit := &ModelFit{Statuses: r.statuses, Observed: curves, Fitted: r.fitted, FirstFitted: r.first}
 		for k, p := range m.free {
 			value, se := valueAt(p, r.shares[k]), r.errors[k]*(p.High-p.Low)
-			if fit.Best, fit.First = append(fit.Best, value), append(fit.First, valueAt(p, start[k])); r.statuses[k] != Determined {
+			if fit.Best, fit.First = append(fit.Best, value), append(fit.First, valueAt(p, starts[0][k])); r.statuses[k] != Determined {
 				value, se = math.NaN(), math.NaN()
 			}
 			fit.Values, fit.Errors = append(fit.Values, value), append(fit.Errors, se)
@@ -167,7 +170,7 @@ func LoadInferrer(r io.Reader) (*Inferrer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(p.Doubts) != len(m.free) || len(p.Order) != len(m.model.Channels) || slices.Min(p.Order) < 0 || slices.Max(p.Order) >= len(p.Domain.Channels) {
+	if p.Simulations < mostStarts || p.Simulations > MaxSimulations || len(p.Order) != len(m.model.Channels) || slices.Min(p.Order) < 0 || slices.Max(p.Order) >= len(p.Domain.Channels) {
 		return nil, modelfile.ErrDamaged
 	}
 	if err := p.Network.Load(f, p.Domain.Points, len(p.Domain.Channels), len(m.free)); err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -24,7 +23,7 @@ const (
 	Determined Status = iota
 	// Sloppy means that quite other values fit about as well.
 	Sloppy
-	// AtBound means that the fit ended at an end of the parameter's range, and would go further.
+	// AtBound means that the value cannot be told from an end of its range, and might lie beyond it.
 	AtBound
 	// PoorFit means that the model does not describe the curves, so no parameter means anything.
 	PoorFit
@@ -37,8 +36,9 @@ func (s Status) String() string {
 // Parameters are handled as shares of their ranges. One is determined if its standard error is at most
 // mostError, and no other fit that is about as good lies further than twice that from it.
 const (
-	mostError = 0.05
-	leastFit  = 0.9
+	mostError  = 0.05
+	leastFit   = 0.9
+	mostStarts = 9
 	// leastError is a share of the peak. No instrument is better, and the integration's error is no evidence.
 	leastError = 1e-3
 )
@@ -73,10 +73,11 @@ type refinement struct {
 	first, fitted [][]float64
 }
 
-// refine descends from the network's estimate, and from a few others that it might as well have given.
+// refine descends from the network's estimate, which is the first of the starts, and from some others.
 // Each residual is divided by the root of its reading, plus a little, since the errors of both the
 // instrument and the model grow with the density.
-func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, start []float64) refinement {
+func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, starts [][]float64) refinement {
+	start := starts[0]
 	s := m.newSimulator(stats.Map(curves, func(c curve.Series) []float64 { return c.Time }))
 	observed := slices.Concat(stats.Map(curves, func(c curve.Series) []float64 { return c.Value })...)
 	peak := max(slices.Max(observed), 1e-9)
@@ -93,7 +94,7 @@ func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, start []fl
 			}
 		}
 	}}
-	fits := m.descend(problem, start)
+	fits := descend(problem, starts)
 	best := fits[0]
 	r := refinement{shares: best.Params, first: s.curves(start), fitted: s.curves(best.Params)}
 	residuals := make([]float64, len(observed))
@@ -104,12 +105,11 @@ func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, start []fl
 
 // descend returns fits from several starts, the best first. It goes on until three starts have found
 // about the best, since one that was found once may well have a better beside it.
-func (m *Inferrer) descend(problem lsq.Problem, start []float64) []lsq.Solution {
-	const confirmations, mostStarts = 3, 8
-	rng := rand.New(rand.NewPCG(m.parts.Seed, 0))
-	fits := []lsq.Solution{problem.Solve(start)}
-	for len(fits) < mostStarts && (len(fits) < confirmations || fits[confirmations-1].RSS > 1.05*fits[0].RSS+float64(problem.N)*leastError*leastError/100) {
-		fits = append(fits, problem.Solve(stats.Map(stats.Indices(len(start)), func(k int) float64 { return start[k] + (0.05+1.2*m.parts.Doubts[k])*rng.NormFloat64() })))
+func descend(problem lsq.Problem, starts [][]float64) []lsq.Solution {
+	const confirmations = 3
+	var fits []lsq.Solution
+	for len(fits) < len(starts) && (len(fits) < confirmations || fits[confirmations-1].RSS > 1.05*fits[0].RSS+float64(problem.N)*leastError*leastError/100) {
+		fits = append(fits, problem.Solve(starts[len(fits)]))
 		slices.SortStableFunc(fits, func(a, b lsq.Solution) int { return cmp.Compare(a.RSS, b.RSS) })
 	}
 	return fits
@@ -163,7 +163,7 @@ func (r *refinement) judge(best lsq.Solution, fits []lsq.Solution, variance floa
 		switch r.errors[k] = math.Sqrt(covariance.At(k, k)); {
 		case rival || r.errors[k] > mostError:
 			r.statuses[k] = Sloppy
-		case r.shares[k] == 0 || r.shares[k] == 1:
+		case min(r.shares[k], 1-r.shares[k]) <= 2*r.errors[k]:
 			r.statuses[k] = AtBound
 		default:
 			r.statuses[k] = Determined

@@ -35,7 +35,7 @@ func (a *app) forecastCommand() *cobra.Command {
 	flags.StringSliceVar(&from, "from", nil, "forecast from the layout columns `COL,...`, from all of them, or from the initial readings (required)")
 	_ = command.MarkFlagRequired("from") // it fails only for an unknown flag
 	f.scale.add(flags, "raw")
-	f.learner.add(command, "length of the code; four or more give the effective dimension, and the longest is kept (default 10)")
+	f.learner.add(command, "length of the code; four or more give the effective dimension, and the longest is kept (default the mean of three networks of 10)")
 	return command
 }
 
@@ -58,7 +58,7 @@ func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []strin
 	r.notes.Add(e.Notes...)
 	r.record.Forecast = &forecastRecord{Dim: e.Model.Dim(), Tuned: e.Model.Tuned()}
 	r.add(modelName, e.Model.Save)
-	r.summarise("Learnt to forecast %s through %s.", text.List(e.Channels), text.Count(e.Model.Dim(), "dimension"))
+	r.summarise("Learnt to forecast %s with %s of %s.", text.List(e.Channels), text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"))
 	if len(e.Held) == 0 {
 		r.notes.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
 		return nil

@@ -104,7 +104,7 @@ func percent(share float64) string {
 // parameterTable also sums up which parameters are determined.
 func (r *run) parameterTable(in *latent.Inference) report.Table {
 	t := report.Table{Header: []string{"Parameter", "Range", "Samples that determine it", "Their median"}, Names: 2,
-		Note: "A value is determined if its standard error is at most 5% of its range, it is not at an end of that, and no other fit is about as good. The median is of those samples alone, which need not be typical."}
+		Note: "A value is determined if its standard error is at most 5% of its range, it lies over two of them from its ends, and no other fit is about as good. The median is of those samples alone, which need not be typical."}
 	fitted := slices.DeleteFunc(stats.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
 	var mostly, seldom []string
 	for k, p := range in.Parameters {
@@ -125,7 +125,7 @@ func (r *run) parameterTable(in *latent.Inference) report.Table {
 		t.Header = append(t.Header, "Simulated: network's R²", "Refined R²", "Determined", "Of those, within a tenth of the range")
 		t.Note += " Simulations follow the model exactly, so real curves determine less."
 	}
-	r.summarise("Determined in most samples: %s. In half or fewer: %s. A value that is not determined is left empty.", text.List(mostly), text.List(seldom))
+	r.summarise("Determined in most samples: %s. In half or fewer: %s. A value that is not determined is left empty.", text.List(mostly), text.Count(len(seldom), "other"))
 	if poor := slices.DeleteFunc(fitted, func(i int) bool { return in.Fits[i].Statuses[0] != latent.PoorFit }); len(poor) > 0 {
 		r.notes.Addf(curve.Warning, "poor_fit in %s (%s): the model explains under 90%% of the readings' variance, so no parameter is given. Check the units, the background and which channel is which.",
 			text.Count(len(poor), "sample"), text.List(stats.Map(poor, func(i int) string { return in.Cases[i].Sample.ID })))
