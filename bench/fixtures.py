@@ -4,10 +4,13 @@ Usage: python bench/fixtures.py
 """
 
 import json
+import subprocess
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.integrate import solve_ivp
@@ -19,6 +22,7 @@ from sklearn.svm import SVC
 from tslearn.metrics import dtw as tslearn_dtw
 
 import peers
+from ode_peer import MODELS, Integrator
 from peers import Floats
 from torch_peer import CausalAutoencoder, VariationalAutoencoder
 
@@ -115,9 +119,22 @@ def write_scores(rng: np.random.Generator) -> None:
     (ROOT / "internal/validate/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
 
 
+def write_simulations() -> None:
+    """Auxo only draws the parameters, and SciPy integrates them."""
+    answers = {}
+    for name, model in MODELS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(["go", "run", "./cmd/auxo", "simulate", name, "--n", "5", "--points", "7", "-q", "-o", folder], cwd=ROOT, check=True)
+            layout, times = pd.read_csv(Path(folder) / "layout.csv", index_col="id"), pd.read_csv(Path(folder) / "curves.csv").time_h.unique()
+        ode = Integrator(np.linspace(0, times[-1], 7), "DOP853", 1e-12)
+        answers[name] = {"given": layout.to_dict("list"), "readings": [np.round(model(run, ode), 10).tolist() for run in layout.to_dict("records")]}
+    (ROOT / "sim/testdata/scipy.json").write_text(json.dumps(answers) + "\n")
+
+
 if __name__ == "__main__":
     write_clusters(np.random.default_rng(1))
     write_fits(np.random.default_rng(2))
     write_networks(np.random.default_rng(3))
     write_machines(np.random.default_rng(4))
     write_scores(np.random.default_rng(5))
+    write_simulations()

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/lsq"
@@ -15,34 +14,13 @@ import (
 	"github.com/auxo-bio/auxo/sim"
 )
 
-// Status says whether a sample's curves determine a parameter.
-type Status int
-
-// The statuses.
 const (
-	Determined Status = iota
-	// Sloppy means that quite other values fit about as well.
-	Sloppy
-	// AtBound means that the value cannot be told from an end of its range, and might lie beyond it.
-	AtBound
-	// PoorFit means that the model does not describe the curves, so no parameter means anything.
-	PoorFit
-)
-
-func (s Status) String() string {
-	return [...]string{"determined", "sloppy", "at_bound", "poor_fit"}[s]
-}
-
-// Parameters are handled as shares of their ranges. One is determined if its standard error is at most
-// mostError, and no other fit that is about as good lies further than twice that from it.
-const (
-	mostError  = 0.05
-	leastFit   = 0.9
 	mostStarts = 9
 	// leastError is a share of the peak. No instrument is better, and the integration's error is no evidence.
 	leastError = 1e-3
 )
 
+// valueAt undoes the scale on which parameters are handled, which is the share of their range.
 func valueAt(p sim.Parameter, share float64) float64 { return p.Low + share*(p.High-p.Low) }
 
 // simulator runs the model at one sample's times.
@@ -97,9 +75,7 @@ func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, starts [][
 	fits := descend(problem, starts)
 	best := fits[0]
 	r := refinement{shares: best.Params, first: s.curves(start), fitted: s.curves(best.Params)}
-	residuals := make([]float64, len(observed))
-	problem.Residuals(residuals, best.Params)
-	r.judge(best, fits, errorVariance(residuals, len(start)), fitOf(observed, slices.Concat(r.fitted...)) >= leastFit)
+	r.errors, r.statuses = judge(problem, fits, fitOf(observed, slices.Concat(r.fitted...)))
 	return r
 }
 
@@ -129,44 +105,4 @@ func (s *simulator) curves(shares []float64) [][]float64 {
 // fitOf returns R² over all the readings.
 func fitOf(observed, fitted []float64) float64 {
 	return 1 - math.Pow(floats.Distance(observed, fitted, 2)/floats.Distance(observed, slices.Repeat([]float64{stats.Mean(observed)}, len(observed)), 2), 2)
-}
-
-// errorVariance is the residuals' variance, raised by as much as their runs of one sign make them worth
-// fewer readings. Where the model is a little wrong, hundreds of them are worth a handful.
-func errorVariance(residuals []float64, parameters int) float64 {
-	n, squares := len(residuals), floats.Dot(residuals, residuals)
-	if n <= parameters {
-		return math.Inf(1)
-	}
-	alike := max(0, floats.Dot(residuals[1:], residuals[:n-1])/(squares+math.SmallestNonzeroFloat64))
-	return max(leastError*leastError, squares/float64(n-parameters)*min((1+alike)/(1-alike), float64(n)/4))
-}
-
-func (r *refinement) judge(best lsq.Solution, fits []lsq.Solution, variance float64, described bool) {
-	const flat, asGood = 12, 16 // the precision of a uniform guess, and the χ² within which fits are alike
-	n := len(r.shares)
-	precision := mat.NewSymDense(n, nil)
-	for a := range n {
-		for b := range a + 1 {
-			precision.SetSym(a, b, floats.Dot(best.Jacobian[a], best.Jacobian[b])/variance)
-		}
-		precision.SetSym(a, a, precision.At(a, a)+flat)
-	}
-	var factor mat.Cholesky
-	var covariance mat.SymDense
-	described = described && !math.IsNaN(mat.Sum(precision)) && factor.Factorize(precision) && factor.InverseTo(&covariance) == nil
-	r.errors, r.statuses = slices.Repeat([]float64{math.NaN()}, n), slices.Repeat([]Status{PoorFit}, n)
-	for k := 0; k < n && described; k++ {
-		rival := slices.ContainsFunc(fits, func(f lsq.Solution) bool {
-			return f.RSS-best.RSS <= asGood*variance && math.Abs(f.Params[k]-r.shares[k]) > 2*mostError
-		})
-		switch r.errors[k] = math.Sqrt(covariance.At(k, k)); {
-		case rival || r.errors[k] > mostError:
-			r.statuses[k] = Sloppy
-		case min(r.shares[k], 1-r.shares[k]) <= 2*r.errors[k]:
-			r.statuses[k] = AtBound
-		default:
-			r.statuses[k] = Determined
-		}
-	}
 }

@@ -2,6 +2,7 @@
 package lsq
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,6 +21,8 @@ type Problem struct {
 	// Rough is for residuals that are costly and not quite smooth, such as an integration's. It takes
 	// longer, one-sided differences that stay within the bounds, and stops once a step gains little.
 	Rough bool
+	// Steps, if set, is the most that are taken.
+	Steps int
 }
 
 // Solution is the best point found.
@@ -48,7 +51,7 @@ func (p Problem) Solve(start []float64) Solution {
 	s.Params = p.clamp(slices.Clone(start))
 	s.RSS = p.sum(s.residuals, s.Params)
 	damping := 1e-3
-	for i := 0; i < maxIterations && !s.Converged && !math.IsInf(s.RSS, 0); i++ {
+	for i := 0; i < cmp.Or(p.Steps, maxIterations) && !s.Converged && !math.IsInf(s.RSS, 0); i++ {
 		s.linearise()
 		before := s.RSS
 		for damping < 1e12 && !s.try(damping) {
