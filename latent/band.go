@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/frame"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -18,6 +19,8 @@ type band struct {
 	Profile []float64 `json:"profile"`
 	Values  []float64 `json:"values"`
 	Factors []float64 `json:"factors"`
+	// Least is the lowest that a forecast or its band may go.
+	Least float64 `json:"least"`
 }
 
 func (b band) halfWidth(point int, predicted float64) float64 {
@@ -29,7 +32,8 @@ func (b band) halfWidth(point int, predicted float64) float64 {
 	return b.Profile[point] * (b.Factors[i-1] + share*(b.Factors[i]-b.Factors[i-1]))
 }
 
-// newBands is split conformal prediction, from the errors on curves of some groups that were not learnt from.
+// newBands is conformal prediction, from the errors on curves of some groups that were not learnt from.
+// No reading is forecast below zero, or below the lowest of those curves' if that is lower.
 func newBands(f *frame.Frame, observed, predicted matrix.Matrix, groups int) []band {
 	level := min(1, BandLevel*(1+1/float64(groups)))
 	return stats.Map(stats.Indices(len(f.Channels)), func(c int) band {
@@ -37,6 +41,9 @@ func newBands(f *frame.Frame, observed, predicted matrix.Matrix, groups int) []b
 		b := band{Profile: make([]float64, f.Points)}
 		for i := range observed.Rows {
 			seen := f.Values(observed.Row(i), c)
+			if b.Least = min(b.Least, slices.Min(seen)); f.Transform != curve.Raw {
+				b.Least = -math.MaxFloat32
+			}
 			for t, v := range f.Values(predicted.Row(i), c) {
 				values, errors = append(values, v), append(errors, math.Abs(v-seen[t]))
 				b.Profile[t] += math.Abs(v-seen[t]) / float64(observed.Rows)
@@ -67,7 +74,7 @@ func trajectory(f *frame.Frame, b band, predicted []float32, channel int) Trajec
 	t := Trajectory{Time: f.Times(channel)[:f.Points], Predicted: f.Values(predicted, channel)}
 	for point, v := range t.Predicted {
 		half := b.halfWidth(point, v)
-		t.Low, t.High = append(t.Low, v-half), append(t.High, v+half)
+		t.Predicted[point], t.Low, t.High = max(b.Least, v), append(t.Low, max(b.Least, v-half)), append(t.High, max(b.Least, v)+half)
 	}
 	return t
 }

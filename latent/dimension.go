@@ -22,10 +22,11 @@ const EnoughWithin = 0.01
 // At returns the fitted error.
 func (f DimensionFit) At(dim float64) float64 { return f.Floor + f.Excess*math.Exp(-f.Rate*dim) }
 
-// FitDimensions fits the errors of a sweep, and reports false if it has under four dimensions.
+// FitDimensions fits the errors of a sweep, and reports false if it has under four dimensions, or
+// if the longest explains nothing.
 func (e *Forecasting) FitDimensions() (DimensionFit, bool) {
 	scores := e.Overall()
-	if len(scores) < 4 {
+	if len(scores) < 4 || !(scores[len(scores)-1].Between.Low > 0) {
 		return DimensionFit{}, false
 	}
 	return fitDimensions(stats.Map(scores, func(s ForecastScore) int { return s.Dim }), stats.Map(scores, func(s ForecastScore) float64 { return 1 - s.Between.Value })), true

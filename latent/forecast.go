@@ -43,28 +43,13 @@ type Forecasting struct {
 	Scores []ForecastScore
 }
 
-// HeldForecast is a held-out sample. Fold counts from 1.
-type HeldForecast struct {
-	Sample curve.Sample
-	Fold   int
-
-	frame               *frame.Frame
-	bands               []band
-	observed, predicted []float32
-}
-
-// Trajectory returns one channel.
-func (h HeldForecast) Trajectory(channel int) Trajectory {
-	t := trajectory(h.frame, h.bands[channel], h.predicted, channel)
-	t.Observed = h.frame.Values(h.observed, channel)
-	return t
-}
-
 // forecast is one under way.
 type forecast struct {
 	autoenc.Trainer
 	predictors []predictor
 	features   matrix.Matrix
+	// caveats are the notes that the model keeps.
+	caveats curve.Notes
 }
 
 // Forecast trains a VAE on the curves, and then a perceptron from each sample's conditions to the VAE's
@@ -99,9 +84,13 @@ func Forecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*Forecast
 		e.Split, e.Scores = f.Design.Split, append(e.Scores, f.score(jobs[first].Dim, folds, trained[first:], e.Held)...)
 		e.Split.Folds = len(folds)
 	}
-	f.noteUnseen(folds)
-	e.Model, err = f.newForecaster(ctx, trained[len(jobs)-1], jobs[len(jobs)-1].Rows)
-	e.Notes = f.Table.Notes
+	if f.noteUnseen(folds); len(folds) > 0 {
+		f.noteScore(e.Scores[len(e.Scores)-1])
+	} else {
+		f.caveats.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
+	}
+	e.Model, err = f.newForecaster(ctx, trained[len(jobs)-1], jobs[len(jobs)-1].Rows, e.Held)
+	e.Notes = slices.Concat(f.Table.Notes, f.caveats)
 	return e, err
 }
 
@@ -121,7 +110,7 @@ func newForecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*forec
 		return nil, err
 	}
 	f := &forecast{Trainer: autoenc.Trainer{Table: table, Network: o.Network, Seed: o.Seed, Workers: o.Workers, Progress: o.Progress}}
-	if f.predictors, f.features, err = describe(table, columns, initial); err != nil {
+	if f.predictors, f.features, err = featuresOf(table, columns, initial); err != nil {
 		return nil, err
 	}
 	const fewest = 5
@@ -131,7 +120,9 @@ func newForecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*forec
 	if f.Design, err = validate.ChooseForecast(table.Set, validate.Names(columns), initial, o.Validation); err != nil {
 		return nil, err
 	}
-	table.Notes.Add(f.Design.Notes...)
+	if f.caveats = f.Design.Notes; initial && table.Subtracts() {
+		f.caveats.Addf(curve.Warning, "The first readings had their background subtracted, so those of new conditions must too.")
+	}
 	table.Notes.Addf(curve.Assumed, "The forecast is from %s.", text.List(stats.Map(f.predictors, predictor.describe)))
 	return f, nil
 }
@@ -159,31 +150,17 @@ func (f *forecast) epochs(budget float64, jobs []autoenc.Job) int {
 	return cmp.Or(f.Epochs, int(min(most, max(fewest, budget*float64(min(3, len(dims)))/float64(work)))))
 }
 
-func (f *forecast) bands(ctx context.Context, m *autoenc.Forecaster) ([]band, error) {
-	predicted, err := m.Forecast(ctx, f.features.Take(m.Checks), f.Workers)
-	if err != nil {
-		return nil, err
+// noteScore keeps what whoever uses the model must know of its validation.
+func (f *forecast) noteScore(s ForecastScore) {
+	switch {
+	case !(s.Between.Low > 0):
+		f.caveats.Addf(curve.Warning, "The forecast does no better than the mean curve, so this is no evidence that these conditions predict the curves.")
+	case s.R2.Value < s.Nearest.Value:
+		f.caveats.Addf(curve.Warning, "The forecast does worse than copying the nearest training condition. It may need more conditions, more --epochs or a longer --dim.")
 	}
-	return newBands(f.Table.Frame, f.Table.X.Take(m.Checks), predicted, f.Design.Groups.Among(m.Checks).Count), nil
-}
-
-// holdOut returns the folds' test samples, fold by fold.
-func (f *forecast) holdOut(ctx context.Context, folds []validate.Fold, trained []*autoenc.Forecaster) ([]HeldForecast, error) {
-	var held []HeldForecast
-	for k, fold := range folds {
-		bands, err := f.bands(ctx, trained[k])
-		if err != nil {
-			return nil, err
-		}
-		predicted, err := trained[k].Forecast(ctx, f.features.Take(fold.Test), f.Workers)
-		if err != nil {
-			return nil, err
-		}
-		for i, row := range fold.Test {
-			held = append(held, HeldForecast{f.Table.Set.Samples[row], k + 1, f.Table.Frame, bands, f.Table.X.Row(row), predicted.Row(i)})
-		}
+	if s.Coverage.High < BandLevel-0.02 {
+		f.caveats.Addf(curve.Warning, "The bands are too narrow: they held %.0f%% of the held-out readings, and not %.0f%%.", 100*s.Coverage.Value, 100*BandLevel)
 	}
-	return held, nil
 }
 
 // noteUnseen warns of categories that a fold was tested on and never trained on.

@@ -32,14 +32,15 @@ type forecasterParts struct {
 	Network    *autoenc.Forecaster `json:"forecaster"`
 	Bands      []band              `json:"bands"`
 	// Reach is the gap from the nearest training condition past which one is far from them all.
-	Reach float64 `json:"reach"`
+	Reach   float64  `json:"reach"`
+	Caveats []string `json:"caveats,omitempty"`
 }
 
-func (f *forecast) newForecaster(ctx context.Context, network *autoenc.Forecaster, rows []int) (*Forecaster, error) {
-	bands, err := f.bands(ctx, network)
+func (f *forecast) newForecaster(ctx context.Context, network *autoenc.Forecaster, rows []int, held []HeldForecast) (*Forecaster, error) {
+	bands, err := f.bands(ctx, network, held)
 	distinct := stats.Map(autoenc.Alike(f.features, rows), func(members []int) int { return members[0] })
 	known, reach := matrix.Cover(f.features.Take(distinct), network.Given())
-	return &Forecaster{forecasterParts{f.Table.Frame, f.predictors, network, bands, reach}, known}, err
+	return &Forecaster{forecasterParts{f.Table.Frame, f.predictors, network, bands, reach, stats.Map(f.caveats, func(n curve.Note) string { return n.Text })}, known}, err
 }
 
 // Dim returns the length of the code.
@@ -47,6 +48,9 @@ func (m *Forecaster) Dim() int { return m.parts.Network.Dim }
 
 // Networks returns how many the forecast is the mean of.
 func (m *Forecaster) Networks() int { return m.parts.Network.Networks }
+
+// Caveats returns the warnings of its validation.
+func (m *Forecaster) Caveats() []string { return slices.Clone(m.parts.Caveats) }
 
 // Tuned reports whether training the decoder with the perceptron did better than keeping it frozen.
 func (m *Forecaster) Tuned() bool { return m.parts.Network.Tuned }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -60,7 +59,7 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 		return nil, err
 	}
 	const budget = 25e6 // time points, counted once for each pass
-	rows, noise := stats.Indices(x.Rows), noiseOf(table)
+	rows, noise := stats.Indices(x.Rows), typicalNoise(table)
 	held := rows[len(rows)-min(1000, len(rows)/10):]
 	training := nn.Training{Samples: rows[:len(rows)-len(held)], Batch: 32, Seed: o.Seed, Workers: o.Workers}
 	training.Epochs = cmp.Or(o.Epochs, int(min(60, max(3, budget/float64(len(rows)*table.Points)))))
@@ -75,6 +74,10 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 	if err != nil {
 		return nil, err
 	}
+	m.parts.Unreliable = stats.Map(recovery, func(r Recovery) bool { return r.Close < leastClose })
+	if !table.Subtracts() {
+		table.Notes.Addf(curve.Assumed, "Nothing was subtracted, so the readings were taken to be blanked already. If they are not, give --background.")
+	}
 	table.Notes.Addf(curve.Assumed, "The network learnt from %d simulations, with noise of about %.2g, which is the curves' own.", len(training.Samples), noise)
 	inference, err := m.apply(ctx, b, table, o.Workers, o.Progress)
 	if err == nil {
@@ -88,6 +91,9 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 	model, err := sim.New(o.Model, sim.Setting{Vary: sim.Both})
 	if err != nil {
 		return nil, nil, err
+	}
+	if !model.Inferable() {
+		return nil, nil, fmt.Errorf("the %s model draws its community at random, so curves cannot be fitted to it; try glv", model.Name)
 	}
 	var order []int
 	if model.Conditions && o.Join == "" { // so that other channels decide nothing
@@ -116,6 +122,11 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 		err = fmt.Errorf("a community of up to %d species can be inferred, and there are %d channels; choose some with --channel", maxInferred, len(table.Channels))
 	default:
 		p.Setting.Members = len(table.Channels)
+		if sized, err := sim.New(p.Model, p.Setting); err == nil { // the model's own names count for more than their order
+			if byName := stats.Map(sized.Channels, func(name string) int { return text.Find(table.Set.Channels, name) }); slices.Min(byName) >= 0 {
+				p.Order = byName
+			}
+		}
 	}
 	if err != nil {
 		return nil, nil, err
@@ -155,12 +166,11 @@ func matchConditions(model *sim.Model, channels []string, given map[string]strin
 	return order, nil
 }
 
-// noiseOf estimates the noise of a typical curve from its third differences.
-func noiseOf(t *frame.Table) float64 {
+func typicalNoise(t *frame.Table) float64 {
 	var sizes []float64
 	for _, row := range stats.Spaced(stats.Indices(t.X.Rows), 200) {
 		for c := range t.Channels {
-			sizes = append(sizes, stats.Spread(curve.Differences(curve.Differences(curve.Differences(t.Values(t.X.Row(row), c)))))/math.Sqrt(20))
+			sizes = append(sizes, noiseOf(t.Values(t.X.Row(row), c)))
 		}
 	}
 	return stats.Median(sizes)

@@ -33,6 +33,8 @@ type inferrerParts struct {
 	// Order has the frame's channel for each of the model's.
 	Order   []int              `json:"order"`
 	Network *autoenc.Estimator `json:"estimator"`
+	// Unreliable marks the parameters that simulations showed not to come back.
+	Unreliable []bool `json:"unreliable"`
 	// The bank of simulations is not stored, since these give it again.
 	Simulations int    `json:"simulations"`
 	Seed        uint64 `json:"seed"`
@@ -76,12 +78,13 @@ type ModelFit struct {
 
 // R2 returns that of the refined fit, over all the sample's readings.
 func (f *ModelFit) R2() float64 {
-	return fitOf(slices.Concat(stats.Map(f.Observed, func(s curve.Series) []float64 { return s.Value })...), slices.Concat(f.Fitted...))
+	return fitOf(readingsOf(f.Observed), slices.Concat(f.Fitted...))
 }
 
 // Misfit is how far some fits lie from their readings.
 type Misfit struct {
-	// R2 is over all the readings. Relative is the mean of |predicted/observed - 1| over those above zero.
+	// R2 is over all the readings. Relative is the mean of |predicted/observed - 1| over those above a
+	// hundredth of the highest.
 	R2, Relative float64
 }
 
@@ -96,8 +99,9 @@ func (in *Inference) Misfits(channel int) (network, refined Misfit) {
 				}
 			}
 		}
+		least := max(0, slices.Max(observed)/100)
 		for i, v := range observed {
-			if v > 0 {
+			if v > least {
 				relative = append(relative, math.Abs(predicted[i]/v-1))
 			}
 		}
@@ -138,6 +142,9 @@ func (m *Inferrer) apply(ctx context.Context, b bank, table *frame.Table, worker
 		r := m.refine(ctx, curves, starts)
 		fit := &ModelFit{Statuses: r.statuses, Observed: curves, Fitted: r.fitted, FirstFitted: r.first}
 		for k, p := range m.free {
+			if m.parts.Unreliable[k] && r.statuses[k] == Determined {
+				r.statuses[k] = Sloppy
+			}
 			value, se := valueAt(p, r.shares[k]), r.errors[k]*(p.High-p.Low)
 			if fit.Best, fit.First = append(fit.Best, value), append(fit.First, valueAt(p, starts[0][k])); r.statuses[k] != Determined {
 				value, se = math.NaN(), math.NaN()
@@ -170,7 +177,7 @@ func LoadInferrer(r io.Reader) (*Inferrer, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.Simulations < mostStarts || p.Simulations > MaxSimulations || len(p.Order) != len(m.model.Channels) || slices.Min(p.Order) < 0 || slices.Max(p.Order) >= len(p.Domain.Channels) {
+	if len(p.Unreliable) != len(m.free) || p.Simulations < mostStarts || p.Simulations > MaxSimulations || len(p.Order) != len(m.model.Channels) || slices.Min(p.Order) < 0 || slices.Max(p.Order) >= len(p.Domain.Channels) {
 		return nil, modelfile.ErrDamaged
 	}
 	if err := p.Network.Load(f, p.Domain.Points, len(p.Domain.Channels), len(m.free)); err != nil {

@@ -129,9 +129,7 @@ func resolve(set *curve.Set, from []string) (columns []validate.Column, initial 
 			initial = true
 		case text.Key(name) == FromAll:
 			for _, c := range all {
-				_, values, _ := set.Column(c.Name)
-				_, notNumber := strconv.ParseFloat(values[0], 64)
-				wanted[c.Name] = wanted[c.Name] || c.Count > 1 && (c.Role <= validate.Unit || c.Unnamed && notNumber == nil)
+				wanted[c.Name] = wanted[c.Name] || c.Count > 1 && (c.Role <= validate.Unit || c.Unnamed && c.Numeric())
 			}
 		default:
 			return nil, false, fmt.Errorf("--from: there is no layout column %q; give %s, %s, or some of the columns of --layout: %s", name, FromInitial, FromAll, text.List(set.Columns))
@@ -140,8 +138,8 @@ func resolve(set *curve.Set, from []string) (columns []validate.Column, initial 
 	return slices.DeleteFunc(all, func(c validate.Column) bool { return !wanted[c.Name] }), initial, nil
 }
 
-// describe returns the predictors of a table, and the features of each of its rows.
-func describe(t *frame.Table, columns []validate.Column, initial bool) ([]predictor, matrix.Matrix, error) {
+// featuresOf returns the predictors of a table, and the features of each of its rows.
+func featuresOf(t *frame.Table, columns []validate.Column, initial bool) ([]predictor, matrix.Matrix, error) {
 	var predictors []predictor
 	var values [][]float64
 	for c := 0; initial && c < len(t.Channels); c++ {

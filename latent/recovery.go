@@ -26,6 +26,10 @@ type Recovery struct {
 	Truths, Estimates []float64
 }
 
+// leastClose is the Close below which a parameter is never reported, since the checks of a single fit
+// evidently miss what makes it sloppy.
+const leastClose = 0.85
+
 // recovery adds noise to held-out simulations, and scores both stages on them.
 func (m *Inferrer) recovery(ctx context.Context, b bank, x, truths matrix.Matrix, noise float64, o InferOptions) ([]Recovery, error) {
 	const refined = 100

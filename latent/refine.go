@@ -57,7 +57,7 @@ type refinement struct {
 func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, starts [][]float64) refinement {
 	start := starts[0]
 	s := m.newSimulator(stats.Map(curves, func(c curve.Series) []float64 { return c.Time }))
-	observed := slices.Concat(stats.Map(curves, func(c curve.Series) []float64 { return c.Value })...)
+	observed := readingsOf(curves)
 	peak := max(slices.Max(observed), 1e-9)
 	weights := stats.Map(observed, func(v float64) float64 { return 1 / math.Sqrt(peak*(max(0, v)+0.1*peak)) })
 	problem := lsq.Problem{N: len(observed), Lower: make([]float64, len(start)), Upper: slices.Repeat([]float64{1}, len(start)), Rough: true, Residuals: func(dst, shares []float64) {
@@ -75,7 +75,7 @@ func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, starts [][
 	fits := descend(problem, starts)
 	best := fits[0]
 	r := refinement{shares: best.Params, first: s.curves(start), fitted: s.curves(best.Params)}
-	r.errors, r.statuses = judge(problem, fits, fitOf(observed, slices.Concat(r.fitted...)))
+	r.errors, r.statuses = judge(problem, fits, m.describes(curves, r.fitted))
 	return r
 }
 
@@ -100,6 +100,18 @@ func (s *simulator) curves(shares []float64) [][]float64 {
 		}
 		return slices.Clone(readings)
 	})
+}
+
+func readingsOf(curves []curve.Series) []float64 {
+	return slices.Concat(stats.Map(curves, func(s curve.Series) []float64 { return s.Value })...)
+}
+
+// noiseOf estimates the noise of evenly spaced readings from their third differences.
+func noiseOf(readings []float64) float64 {
+	if len(readings) < 4 {
+		return 0
+	}
+	return stats.Spread(curve.Differences(curve.Differences(curve.Differences(readings)))) / math.Sqrt(20)
 }
 
 // fitOf returns R² over all the readings.

@@ -7,7 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/lsq"
+	"github.com/auxo-bio/auxo/internal/stats"
 )
 
 // Status says whether a sample's curves determine a parameter.
@@ -28,35 +30,42 @@ func (s Status) String() string {
 	return [...]string{"determined", "sloppy", "at_bound", "poor_fit"}[s]
 }
 
-const (
-	// mostError is the largest standard error of a determined parameter, as a share of its range.
-	mostError = 0.05
-	// leastFit is the R² below which the model does not describe a sample.
-	leastFit = 0.9
-)
+// mostError is the largest standard error of a determined parameter, as a share of its range.
+const mostError = 0.05
+
+// describes reports whether a fit follows a sample's curves: all of them together, each on its own scale,
+// and at their start, where a background that was not subtracted shows.
+func (m *Inferrer) describes(curves []curve.Series, fitted [][]float64) bool {
+	observed := readingsOf(curves)
+	peak, highestStart := slices.Max(observed), 0.0
+	for _, p := range m.model.Parameters {
+		if p.Initial {
+			highestStart = max(highestStart, p.High)
+		}
+	}
+	for c, s := range curves {
+		noise, gap := noiseOf(s.Value), floats.Distance(s.Value, fitted[c], 2)/math.Sqrt(float64(s.Len()))
+		if gap > 2*noise+0.2*slices.Max(s.Value)+0.005*peak || s.Value[0] > 3*noise+1.5*max(highestStart, fitted[c][0]) {
+			return false
+		}
+	}
+	return fitOf(observed, slices.Concat(fitted...)) >= 0.9
+}
 
 // judge returns each parameter's standard error and status, given some fits with the best first.
-func judge(problem lsq.Problem, fits []lsq.Solution, r2 float64) ([]float64, []Status) {
-	const flat = 12 // the precision of a uniform guess
+func judge(problem lsq.Problem, fits []lsq.Solution, described bool) ([]float64, []Status) {
 	best, n := fits[0], len(fits[0].Params)
 	residuals := make([]float64, problem.N)
 	problem.Residuals(residuals, best.Params)
-	variance, precision := errorVariance(residuals, n), mat.NewSymDense(n, nil)
-	for a := range n {
-		for b := range a + 1 {
-			precision.SetSym(a, b, floats.Dot(best.Jacobian[a], best.Jacobian[b])/variance)
-		}
-		precision.SetSym(a, a, precision.At(a, a)+flat)
-	}
-	var factor mat.Cholesky
-	var covariance mat.SymDense
-	described := r2 >= leastFit && !math.IsNaN(mat.Sum(precision)) && factor.Factorize(precision) && factor.InverseTo(&covariance) == nil
+	variance := errorVariance(residuals, n)
+	found, known := standardErrors(best.Jacobian, residuals, variance)
+	described = described && known
 	errors, statuses := slices.Repeat([]float64{math.NaN()}, n), slices.Repeat([]Status{PoorFit}, n)
 	for k := 0; k < n && described; k++ {
 		rival := func(f lsq.Solution) bool {
 			return f.RSS-best.RSS <= 9*variance && math.Abs(f.Params[k]-best.Params[k]) > 2*mostError
 		}
-		switch errors[k] = math.Sqrt(covariance.At(k, k)); {
+		switch errors[k] = found[k]; {
 		case errors[k] > mostError || slices.ContainsFunc(fits, rival):
 			statuses[k] = Sloppy
 		case min(best.Params[k], 1-best.Params[k]) <= 2*errors[k]:
@@ -68,6 +77,32 @@ func judge(problem lsq.Problem, fits []lsq.Solution, r2 float64) ([]float64, []S
 		}
 	}
 	return errors, statuses
+}
+
+// standardErrors gives each the larger of the usual one and the sandwich estimate, which holds however
+// the noise varies along a curve. A uniform guess is the prior, so none exceeds its spread.
+func standardErrors(jacobian [][]float64, residuals []float64, variance float64) ([]float64, bool) {
+	const flat = 12 // the guess's precision
+	n, usual := len(jacobian), floats.Norm(residuals, 2)/math.Sqrt(float64(len(residuals)))+math.SmallestNonzeroFloat32
+	information := func(slopes [][]float64) *mat.SymDense {
+		sum := mat.NewSymDense(n, nil)
+		for a := range n {
+			for b := range a + 1 {
+				sum.SetSym(a, b, floats.Dot(slopes[a], slopes[b])/variance)
+			}
+			sum.SetSym(a, a, sum.At(a, a)+flat)
+		}
+		return sum
+	}
+	var factor mat.Cholesky
+	var covariance mat.SymDense
+	if precision := information(jacobian); math.IsNaN(mat.Sum(precision)) || !factor.Factorize(precision) || factor.InverseTo(&covariance) != nil {
+		return nil, false
+	}
+	sizes := stats.Map(residuals, func(r float64) float64 { return r / usual })
+	var sandwich mat.Dense
+	sandwich.Product(&covariance, information(stats.Map(jacobian, func(slopes []float64) []float64 { return floats.MulTo(make([]float64, len(sizes)), slopes, sizes) })), &covariance)
+	return stats.Map(stats.Indices(n), func(k int) float64 { return math.Sqrt(max(covariance.At(k, k), sandwich.At(k, k))) }), true
 }
 
 // displaced holds one parameter away from a fit, and briefly refits the others. The slopes at the fit do

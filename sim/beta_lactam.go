@@ -30,30 +30,42 @@ func init() {
 
 const capacity = 3
 
-// solveBetaLactam follows the cells, the free enzyme and the drug's logarithm. The drug itself would make
-// the equations stiff once it is nearly gone.
+// solveBetaLactam follows the free enzyme, and the logarithms of the cells and of the drug. The drug
+// itself would make the equations stiff once it is nearly gone.
 func solveBetaLactam(solver *ode.Solver, p []float64, condition int, times []float64, visit func(int, []float64)) error {
 	const dose, drugDecay = 10, 0.001
 	alpha, ks, theta, threshold, kappa, phi, gamma, beta, n0 := p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[10]
-	growth := func(n float64) float64 {
-		return (1 - n/capacity) / (1 + math.Exp(theta*math.Log(max(n, 1e-100)/(capacity*ks))))
+	knee, start := math.Log(capacity*ks), math.Log(n0)
+	growth := func(logCells float64) (n, g float64) {
+		n = math.Exp(logCells)
+		return n, (1 - n/capacity) / (1 + math.Exp(theta*(logCells-knee)))
+	}
+	var cells [1]float64
+	show := func(i int, y []float64) {
+		cells[0] = math.Exp(y[0])
+		visit(i, cells[:])
 	}
 	if condition == 0 {
-		return solver.Solve(ode.System{Derive: func(rates, y []float64, _ float64, _ bool) { rates[0] = alpha * growth(y[0]) * y[0] }}, []float64{n0}, times, visit)
+		return solver.Solve(ode.System{Scale: 1, Derive: func(rates, y []float64, _ float64, _ bool) {
+			_, g := growth(y[0])
+			rates[0] = alpha * g
+		}}, []float64{start}, times, show)
 	}
 	enzymeDecay := 0.001
 	if c := p[9]; condition == 2 {
 		enzymeDecay, beta, phi = p[8], beta+c*(1-beta), phi*(1-c)
 	}
+	threshold = math.Log(threshold)
 	return solver.Solve(ode.System{
+		Scale: 1,
 		Event: func(y []float64, _ float64) float64 { return y[0] - threshold },
 		Derive: func(rates, y []float64, _ float64, lysing bool) {
-			n, enzyme, drug := y[0], y[1], math.Exp(max(y[2], -100))
-			g, lysis := growth(n), 0.0
+			n, g := growth(y[0])
+			enzyme, drug, lysis := y[1], math.Exp(max(y[2], -100)), 0.0
 			if cube := drug * drug * drug; lysing {
 				lysis = beta * gamma * g * cube / (1 + cube)
 			}
-			rates[0], rates[1], rates[2] = (alpha*g-lysis)*n, lysis*n-enzymeDecay*enzyme, -(kappa*enzyme+phi*n)/(1+drug)-drugDecay
+			rates[0], rates[1], rates[2] = alpha*g-lysis, lysis*n-enzymeDecay*enzyme, -(kappa*enzyme+phi*n)/(1+drug)-drugDecay
 		},
-	}, []float64{n0, 0, math.Log(dose)}, times, visit)
+	}, []float64{start, 0, math.Log(dose)}, times, show)
 }

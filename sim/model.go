@@ -4,6 +4,7 @@ package sim
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -54,6 +55,11 @@ type Model struct {
 // Varies reports whether a parameter differs between the model's runs.
 func (m *Model) Varies(p Parameter) bool {
 	return p.Low < p.High && !p.shared && (m.Vary == Both || p.Initial == (m.Vary == Initial))
+}
+
+// Inferable reports whether every parameter either varies or has a known value.
+func (m *Model) Inferable() bool {
+	return !slices.ContainsFunc(m.Parameters, func(p Parameter) bool { return !m.Varies(p) && math.IsNaN(p.usual) })
 }
 
 var models = map[string]func(Setting) *Model{}

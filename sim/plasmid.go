@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/ode"
@@ -25,6 +26,9 @@ func init() {
 }
 
 func solvePlasmids(solver *ode.Solver, p []float64, _ int, times []float64, visit func(int, []float64)) error {
+	if max(p[2], p[3]) > p[0] || max(p[4], p[5]) > p[1] {
+		return errors.New("a plasmid's carriers outnumber their species")
+	}
 	mu, dilution, loss, eta, lambda := p[6], p[7], p[8], p[9:11], p[11:]
 	return solver.Solve(ode.System{Derive: func(rates, y []float64, _ float64, _ bool) {
 		growth, carriers := mu*(1-y[0]-y[1]), y[2:]

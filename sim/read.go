@@ -18,7 +18,7 @@ func (m *Model) ReadParameters(path string, r io.Reader) (given map[string][]flo
 	}
 	given = map[string][]float64{}
 	for column, name := range records.Header {
-		if table.IsID(name) || name == "" {
+		if table.IsID(name) || name == "" && column == 0 {
 			continue
 		}
 		i := text.Find(names, name)

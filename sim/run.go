@@ -84,7 +84,7 @@ func (m *Model) sample(solver *Solver, id string, values []float64, times [][]fl
 			if math.Abs(v) > curve.MaxValue/2 && err == nil {
 				err = fmt.Errorf("the solution diverges: %s is %.3g at time %.4g", channel, v, times[c][i])
 			}
-			readings[c][i] = max(0, v) + noise*rng.NormFloat64() // the solver's error can dip below zero
+			readings[c][i] = v + noise*rng.NormFloat64()
 		}
 		s.Series[channel] = curve.Series{Time: times[c], Value: readings[c]}
 	}

@@ -70,6 +70,13 @@ func TestThePapersTrajectories(t *testing.T) {
 	}
 }
 
+func TestATinyPopulationGrowsBackOnTime(t *testing.T) {
+	s := run(t, "logistic", Setting{}, Options{Given: map[string][]float64{"p_0": {1e-20}, "mu": {1}}}).Samples[0].Series["p"]
+	if want := stats.Map(s.Time, func(t float64) float64 { return 1 / (1 + 1e20*math.Exp(-t)) }); floats.Distance(s.Value, want, math.Inf(1)) > 1e-7 {
+		t.Errorf("got %v, want %v", s.Value, want)
+	}
+}
+
 func TestDrawsAndNoise(t *testing.T) {
 	clean, noisy := run(t, "logistic", Setting{}, Options{}), run(t, "logistic", Setting{}, Options{Noise: 0.01, Workers: 1})
 	rates := stats.Map(clean.Samples, func(s curve.Sample) float64 { mu, _ := strconv.ParseFloat(s.Meta["mu"], 64); return mu })
@@ -89,16 +96,19 @@ func TestDrawsAndNoise(t *testing.T) {
 func TestParameterFiles(t *testing.T) {
 	m, _ := New("glv", Setting{})
 	for content, want := range map[string]string{
-		"mu1,gamma12\n0.5,-1\n":             "map[gamma12:[-1] mu1:[0.5]] []",
-		"My run\n\nMU 1;Gamma_12\n0,5;-1\n": "map[gamma12:[-1] mu1:[0.5]] []",
-		"name,value\nmu1,0.5\ngamma12,-1\n": "map[gamma12:[-1] mu1:[0.5]] []",
-		"id,mu1\na,0.5\nb,0.7\n":            "map[mu1:[0.5 0.7]] [a b]",
-		"mu1,mu3\n1,1\n":                    `cell B1): the glv model, with the channels p1, p2, has no parameter "mu3"`,
-		"mu1,p1_0\n1,-0.1\n":                "cell B2): p1_0 cannot be -0.1",
-		"mu1,mu2\n1,\n2,2\n":                "cell B2): mu2 has no value",
-		"id,mu1\na,1\na,2\n":                "cell A3): this id is empty or repeats",
-		"mu1,MU1\n1,2\n":                    "two columns are called",
-		"time,od\n0,1\n":                    "no header with rows under it",
+		"mu1,gamma12\n0.5,-1\n":                   "map[gamma12:[-1] mu1:[0.5]] []",
+		"My run\n\nMU 1;Gamma_12\n0,5;-1\n":       "map[gamma12:[-1] mu1:[0.5]] []",
+		"name,value\nmu1,0.5\ngamma12,-1\n":       "map[gamma12:[-1] mu1:[0.5]] []",
+		"id,mu1\na,0.5\nb,0.7\n":                  "map[mu1:[0.5 0.7]] [a b]",
+		"name,value\nmuu,0.5\nmu2,1\n":            `has no parameter "muu"`,
+		"name,value,sd\nmu1,0.5,0.1\nmu2,1,0.2\n": "nothing says what this cell is",
+		"mu1,mu2\n0,5,0,7\n":                      "cell D2): nothing says",
+		"mu1,mu3\n1,1\n":                          `cell B1): the glv model, with the channels p1, p2, has no parameter "mu3"`,
+		"mu1,p1_0\n1,-0.1\n":                      "cell B2): p1_0 cannot be -0.1",
+		"mu1,mu2\n1,\n2,2\n":                      "cell B2): mu2 has no value",
+		"id,mu1\na,1\na,2\n":                      "cell A3): this id is empty or repeats",
+		"mu1,MU1\n1,2\n":                          "is named twice",
+		"time,od\n0,1\n":                          "no header with rows under it",
 	} {
 		given, ids, err := m.ReadParameters("f", strings.NewReader(content))
 		got := fmt.Sprint(given, ids)

@@ -60,7 +60,6 @@ func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []strin
 	r.add(modelName, e.Model.Save)
 	r.summarise("Learnt to forecast %s with %s of %s.", text.List(e.Channels), text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"))
 	if len(e.Held) == 0 {
-		r.notes.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
 		return nil
 	}
 	r.record.Forecast.Split = &e.Split
@@ -101,18 +100,12 @@ func (r *run) summariseForecast(e *latent.Forecasting) {
 		r.summarise("Channel %s: R² %.4f (%.4f to %.4f), against %.3f for the mean curve and %.4f for the nearest condition%s. The %.0f%% bands hold %.1f%%.",
 			channelOf(e, s), s.R2.Value, s.R2.Low, s.R2.High, s.MeanCurve.Value, s.Nearest.Value, ceiling, 100*latent.BandLevel, 100*s.Coverage.Value)
 	}
-	switch all := e.Overall()[len(e.Overall())-1]; {
-	case !(all.Between.Low > 0):
-		r.summarise("The forecast does no better than the mean curve: this is no evidence that these conditions predict the curves.")
-	case all.R2.Value < all.Nearest.Value:
-		r.summarise("The forecast does worse than copying the nearest training condition. It may need more conditions, or a longer --dim.")
-	}
 }
 
 func (r *run) summariseDimensions(e *latent.Forecasting) {
 	switch fit, fitted := e.FitDimensions(); {
 	case !fitted:
-		r.summarise("The effective dimension takes four or more values of --dim.")
+		r.summarise("The effective dimension takes four or more values of --dim, and a forecast that beats the mean curve.")
 	case fit.Enough == 0:
 		r.summarise("The error is still falling at dimension %d, so the effective dimension E* is more than that.", e.Model.Dim())
 	case fit.Enough == e.Overall()[0].Dim && fit.Enough > 1:
@@ -147,6 +140,7 @@ func (a *app) forecastNew(ctx context.Context, m *latent.Forecaster, model sourc
 		return err
 	}
 	r.sources = []source{{paths[0], "conditions", hash, text.Count(len(p.IDs), "condition")}, model}
+	r.repeat(m.Caveats())
 	r.summarise("Forecast %s for %s.", text.List(p.Channels), text.Count(len(p.IDs), "condition"))
 	if beyond := slices.DeleteFunc(stats.Indices(len(p.IDs)), func(i int) bool { return p.Beyond[i] == "" }); len(beyond) > 0 {
 		r.notes.Addf(curve.Warning, "extrapolation in %s, where neither the forecast nor its band can be relied on: %s.", text.Count(len(beyond), "condition"),

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,14 +81,17 @@ func (r *run) addInference(in *latent.Inference) {
 	r.add("fitted.csv", func(w io.Writer) error { return writeFitted(w, in) })
 	r.add("best_fit.csv", func(w io.Writer) error { return writeBestFits(w, in) })
 	network, refined := in.Misfits(latent.AllChannels)
-	r.summarise("Fitted the %s model to %s: R² %.4f from the network alone, and %.4f once refined.", in.Model.Name(), describeCases(in.Cases), network.R2, refined.R2)
+	r.summarise("Fitted the %s model to %s: R² %s from the network alone, and %s once refined.", in.Model.Name(), describeCases(in.Cases),
+		cmp.Or(table.Format(network.R2, 4), "undefined"), cmp.Or(table.Format(refined.R2, 4), "undefined"))
 	misfits := report.Table{Header: []string{"Channel", "Network's R²", "Refined R²", "Network's relative error", "Refined relative error"}, Names: 1,
-		Note: "R² is over all the samples' readings. The relative error is the mean of |predicted/observed - 1|."}
+		Note: "R² is over all the samples' readings. The relative error is the mean of |predicted/observed - 1|, over the readings above a hundredth of the highest."}
 	var errors []string
 	for c, channel := range in.Channels {
 		network, refined := in.Misfits(c)
 		misfits.Rows = append(misfits.Rows, []string{channel, table.Format(network.R2, 4), table.Format(refined.R2, 4), percent(network.Relative), percent(refined.Relative)})
-		errors = append(errors, fmt.Sprintf("%s %s (network %s)", channel, percent(refined.Relative), percent(network.Relative)))
+		if percent(refined.Relative) != "" {
+			errors = append(errors, fmt.Sprintf("%s %s (network %s)", channel, percent(refined.Relative), percent(network.Relative)))
+		}
 	}
 	r.summarise("Mean relative error: %s.", text.List(errors))
 	r.page.Gallery = &report.Gallery{Title: "Inference", Tables: []report.Table{misfits, r.parameterTable(in)}, Figures: figure.Inference(in)}
@@ -106,7 +110,7 @@ func (r *run) parameterTable(in *latent.Inference) report.Table {
 	t := report.Table{Header: []string{"Parameter", "Range", "Samples that determine it", "Their median"}, Names: 2,
 		Note: "A value is determined if its standard error is at most 5% of its range, it lies over two of them from its ends, and no other fit is about as good. The median is of those samples alone, which need not be typical."}
 	fitted := slices.DeleteFunc(stats.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
-	var mostly, seldom []string
+	var mostly []string
 	for k, p := range in.Parameters {
 		determined := slices.DeleteFunc(stats.Pick(in.Fits, fitted), func(f *latent.ModelFit) bool { return f.Statuses[k] != latent.Determined })
 		row := []string{p.Name, fmt.Sprintf("%.3g to %.3g", p.Low, p.High), fmt.Sprintf("%d of %d", len(determined), len(fitted)),
@@ -117,17 +121,15 @@ func (r *run) parameterTable(in *latent.Inference) report.Table {
 		}
 		if t.Rows = append(t.Rows, row); 2*len(determined) > len(fitted) {
 			mostly = append(mostly, p.Name)
-		} else {
-			seldom = append(seldom, p.Name)
 		}
 	}
 	if len(in.Recovery) > 0 {
 		t.Header = append(t.Header, "Simulated: network's R²", "Refined R²", "Determined", "Of those, within a tenth of the range")
 		t.Note += " Simulations follow the model exactly, so real curves determine less."
 	}
-	r.summarise("Determined in most samples: %s. In half or fewer: %s. A value that is not determined is left empty.", text.List(mostly), text.Count(len(seldom), "other"))
+	r.summarise("%d of the %d parameters are determined in most samples%s. A value that is not determined is left empty.", len(mostly), len(in.Parameters), strings.TrimSuffix(": "+strings.Join(mostly, ", "), ": "))
 	if poor := slices.DeleteFunc(fitted, func(i int) bool { return in.Fits[i].Statuses[0] != latent.PoorFit }); len(poor) > 0 {
-		r.notes.Addf(curve.Warning, "poor_fit in %s (%s): the model explains under 90%% of the readings' variance, so no parameter is given. Check the units, the background and which channel is which.",
+		r.notes.Addf(curve.Warning, "poor_fit in %s (%s): the model does not follow the readings, so no parameter is given. Check the units, the background and which channel is which.",
 			text.Count(len(poor), "sample"), text.List(stats.Map(poor, func(i int) string { return in.Cases[i].Sample.ID })))
 	}
 	return t

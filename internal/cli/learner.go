@@ -41,7 +41,9 @@ type learnerFlags struct {
 	join string
 }
 
+// addJoin also words --background for a learner.
 func addJoin(flags *pflag.FlagSet, column *string) {
+	flags.Lookup("background").Usage = "what to subtract: auto (any blanks; for log an estimate without them, and for derivative nothing), min, none, or a number (default auto)"
 	flags.StringVar(column, "join", "", "make one sample of the wells that differ only in the layout column `COL`, such as a culture condition")
 }
 

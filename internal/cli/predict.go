@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/classify"
 	"github.com/auxo-bio/auxo/curve"
@@ -20,11 +21,17 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
-// predictor applies a saved model to a run's curves.
-type predictor func(context.Context, *run, learn.Selection) error
+// applier applies a saved model to a run's curves.
+type applier func(context.Context, *run, learn.Selection) error
+
+type predictFlags struct {
+	analysisFlags
+	// forCurves lists those that were given, bar the folder.
+	forCurves []string
+}
 
 func (a *app) predictCommand() *cobra.Command {
-	var f analysisFlags
+	var f predictFlags
 	command := &cobra.Command{
 		Use:   "predict MODEL FILE...",
 		Short: "Apply a saved model to new curves, or forecast new conditions",
@@ -41,11 +48,18 @@ func (a *app) predictCommand() *cobra.Command {
 	}
 	out := f.addShared(command, "predictions", thinInterval)
 	command.Flags().Lookup("background").Usage = "what to subtract, if not as the model did in training: min, none, or a number"
-	command.RunE = a.action(func(ctx context.Context, args []string) error { return a.predict(ctx, args[0], *out, &f, args[1:]) })
+	command.RunE = a.action(func(ctx context.Context, args []string) error {
+		command.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Changed && flag.Name != "out" {
+				f.forCurves = append(f.forCurves, "--"+flag.Name)
+			}
+		})
+		return a.predict(ctx, args[0], *out, &f, args[1:])
+	})
 	return command
 }
 
-func (a *app) predict(ctx context.Context, path, dir string, f *analysisFlags, paths []string) error {
+func (a *app) predict(ctx context.Context, path, dir string, f *predictFlags, paths []string) error {
 	var content bytes.Buffer
 	file, hash, err := readFile(ctx, path, func(r io.Reader) (*modelfile.File, error) {
 		file, err := modelfile.Read(io.TeeReader(r, &content))
@@ -58,7 +72,7 @@ func (a *app) predict(ctx context.Context, path, dir string, f *analysisFlags, p
 		return err
 	}
 	model := source{path, "Auxo model", hash, "the model"}
-	var apply predictor
+	var apply applier
 	switch file.Kind {
 	case modelfile.Embedding:
 		apply, err = loaded(&content, latent.Load, (*run).embedNew)
@@ -67,6 +81,9 @@ func (a *app) predict(ctx context.Context, path, dir string, f *analysisFlags, p
 	case modelfile.Inference:
 		apply, err = loaded(&content, latent.LoadInferrer, (*run).inferNew)
 	case modelfile.Forecast:
+		if len(f.forCurves) > 0 {
+			return fmt.Errorf("%s is a forecaster, which takes a table of conditions as it is; leave out %s", path, text.List(f.forCurves))
+		}
 		var m *latent.Forecaster
 		if m, err = latent.LoadForecaster(&content); err == nil {
 			return a.forecastNew(ctx, m, model, dir, paths)
@@ -89,7 +106,7 @@ func (a *app) predict(ctx context.Context, path, dir string, f *analysisFlags, p
 }
 
 // loaded loads a model that takes curves, and binds it to the method that applies it.
-func loaded[Model any](content io.Reader, load func(io.Reader) (Model, error), apply func(*run, context.Context, Model, learn.Selection) error) (predictor, error) {
+func loaded[Model any](content io.Reader, load func(io.Reader) (Model, error), apply func(*run, context.Context, Model, learn.Selection) error) (applier, error) {
 	m, err := load(content)
 	return func(ctx context.Context, r *run, how learn.Selection) error { return apply(r, ctx, m, how) }, err
 }
@@ -124,9 +141,7 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 			return fmt.Sprintf("%d × %s", counts[class], text.Short(section.Classes[class]))
 		})))
 	evidence, validated := m.Evidence()
-	for _, caveat := range evidence.Caveats {
-		r.notes.Addf(curve.Warning, "From the model's training: %s", caveat)
-	}
+	r.repeat(evidence.Caveats)
 	switch {
 	case !validated:
 		r.notes.Addf(curve.Warning, "The model was not validated, so nothing shows how well it predicts.")
@@ -139,6 +154,13 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 	r.add("predictions.csv", func(w io.Writer) error { return writePredictions(w, section) })
 	r.page.Predictions = section
 	return nil
+}
+
+// repeat passes on the warnings that a model kept.
+func (r *run) repeat(caveats []string) {
+	for _, caveat := range caveats {
+		r.notes.Addf(curve.Warning, "From the model's training: %s", caveat)
+	}
 }
 
 func describeCases(cases []learn.Case) string {

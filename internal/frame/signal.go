@@ -24,6 +24,11 @@ type Signal struct {
 	Blanks bool `json:"blanks"`
 }
 
+// Subtracts reports whether any signal has a background subtracted.
+func (f *Frame) Subtracts() bool {
+	return slices.ContainsFunc(f.Signals, func(s Signal) bool { return s.Background != growth.Fixed || s.Level != 0 })
+}
+
 func selected(set *curve.Set, where []curve.Condition) (*curve.Set, error) {
 	match, err := set.Match(where)
 	if err != nil {

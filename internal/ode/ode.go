@@ -13,11 +13,14 @@ type System struct {
 	Derive func(rates, y []float64, t float64, after bool)
 	// Event, if set, happens once, at the first moment that it is above zero.
 	Event func(y []float64, t float64) float64
+	// Scale is the size below which a value's error is judged as if it were that large. It is zero for
+	// populations, which can grow back from any size, and 1 for their logarithms.
+	Scale float64
 }
 
 // Solver holds the memory for one goroutine's integrations.
 type Solver struct {
-	// Tolerance is the relative error of a step. Values under a thousandth count as that much.
+	// Tolerance is the relative error of a step.
 	Tolerance float64
 
 	k                [7][]float64
@@ -115,7 +118,7 @@ func (s *Solver) step(sys System, t, h float64, after bool) float64 {
 	}
 	worst := 0.0
 	for i, y := range s.next {
-		worst = max(worst, math.Abs(h*s.weighted(&errorWeights, i))/max(math.Abs(y), math.Abs(s.y[i]), 1e-3), 0*y) // the last is NaN for an infinite y
+		worst = max(worst, math.Abs(h*s.weighted(&errorWeights, i))/max(math.Abs(y), math.Abs(s.y[i]), sys.Scale, 1e-300), 0*y) // the last is NaN for an infinite y
 	}
 	return worst / s.Tolerance
 }

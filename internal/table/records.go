@@ -17,7 +17,7 @@ type Records struct {
 }
 
 // ReadRecords reads the table whose header has the most of the wanted names. That may be a row under a
-// title, or the first column. The decimal mark is as for NewNumbers.
+// title, or the first column of two. The decimal mark is as for NewNumbers.
 func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records, error) {
 	const searched = 200
 	sheets, err := Read(name, r)
@@ -37,24 +37,40 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 		}
 	}
 	for _, s := range sheets {
+		pair := func(row int) bool { return !Numeric(s.Cell(row, 0)) && Numeric(s.Cell(row, 1)) }
 		for row := range min(s.Rows(), searched) {
-			if consider(s, row); keys[text.Key(s.Cell(row, 0))] && Numeric(s.Cell(row, 1)) && s.Rows() <= row+len(wanted) {
+			if pair(row) && !pair(row-1) && s.Rows() <= row+2*len(wanted) {
 				consider(s.Transposed(row), 0)
 			}
+			consider(s, row)
 		}
 	}
 	if best == nil {
-		return nil, fmt.Errorf("%s: no header with rows under it names any of %s; add one", name, text.List(wanted))
+		return nil, fmt.Errorf("%s: no header with rows under it names any of %s (the first row is: %s); correct or add one", name, text.List(wanted), text.List(sheets[0].Filled(0)))
+	}
+	if err := best.checkWidths(); err != nil {
+		return nil, err
 	}
 	seen := map[string]bool{}
 	for column, cell := range best.Header {
 		if key := text.Key(cell); seen[key] && keys[key] {
-			return nil, best.Errorf(-1, column, "two columns are called %q; remove one", cell)
+			return nil, best.Errorf(-1, column, "%q is named twice; remove one", cell)
 		}
 		seen[text.Key(cell)] = true
 	}
 	best.numbers = NewNumbers(best.sheet, best.first, mark)
 	return best, nil
+}
+
+// checkWidths refuses a cell that nothing names, which may be half of a number with a decimal comma.
+func (r *Records) checkWidths() error {
+	for row := range r.Len() {
+		width := r.sheet.Width(r.first + row)
+		if width > len(r.Header) || r.sheet.transposed != nil && row > 0 {
+			return r.Errorf(row, width-1, "nothing says what this cell is; remove it, or check that decimal commas are not splitting the cells")
+		}
+	}
+	return nil
 }
 
 // Len returns the number of rows.
@@ -70,7 +86,7 @@ func (r *Records) Number(row, column int) (float64, error) {
 	}
 	v, err := r.numbers.Parse(r.Cell(row, column))
 	if err != nil {
-		return 0, r.Errorf(row, column, "%w", err)
+		return 0, r.Errorf(row, column, "%s is %q here; write a plain number, such as 0.5", r.Header[column], text.Short(r.Cell(row, column)))
 	}
 	return v, nil
 }

@@ -70,6 +70,12 @@ func measured(values []string) bool {
 	return 2*len(others) < len(values)
 }
 
+// Numeric reports whether the column holds quantities, judged by its role and its first value.
+func (c Column) Numeric() bool {
+	_, err := strconv.ParseFloat(c.values[0], 64)
+	return err == nil && c.Role != Unit
+}
+
 // Plates returns the samples' plates as a column.
 func Plates(set *curve.Set) Column {
 	values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Plate })

@@ -45,15 +45,26 @@ func Choose(set *curve.Set, label string, v learn.Validation) (*Design, error) {
 	return choose(set, label, v, (*chooser).natural)
 }
 
-// ChooseForecast returns the design that holds out whole combinations of some layout columns. If the
-// forecast is from measurements too, in which replicates differ, the rest of the design counts as well.
-func ChooseForecast(set *curve.Set, from []string, measured bool, v learn.Validation) (*Design, error) {
+// ChooseForecast returns the design that holds out whole combinations of some layout columns. Where the
+// forecast is from first readings or other measurements, in which replicates differ, it holds out the
+// sets of replicates instead.
+func ChooseForecast(set *curve.Set, from []string, initial bool, v learn.Validation) (*Design, error) {
 	return choose(set, "", v, func(c *chooser) (grouping, error) {
-		columns := slices.DeleteFunc(slices.Clone(c.columns), func(column Column) bool {
-			return !slices.Contains(from, column.Name) && (!measured || len(Having([]Column{column}, Unit, Treatment)) == 0)
-		})
-		if c.Replicates = Crossed(len(set.Samples), columns); c.Replicates.Count > 1 || !measured {
-			return grouping{c.Replicates, "new conditions", "the combinations of " + text.List(Names(columns)), true}, nil
+		given := slices.DeleteFunc(slices.Clone(c.columns), func(column Column) bool { return !slices.Contains(from, column.Name) })
+		design := Having(c.columns, Unit, Treatment)
+		replicates := grouping{c.Replicates, "new conditions", "the sets of replicates, equal in " + text.List(Names(design)), true}
+		if !initial && !slices.ContainsFunc(given, func(column Column) bool { return column.Unnamed }) {
+			combinations := Crossed(len(set.Samples), given)
+			if c.Replicates = c.Replicates.cross(combinations); v.Group != "" { // other groups need only keep true replicates together
+				replicates.Partition = c.Replicates
+				return replicates, nil
+			}
+			return grouping{combinations, "new conditions", "the combinations of " + text.List(Names(given)), true}, nil
+		}
+		// A category that is held out whole cannot be forecast, so such sets are of no use.
+		const fewest = 5
+		if c.Replicates.Count >= fewest && !slices.ContainsFunc(given, func(column Column) bool { return column.Count == c.Replicates.Count && !column.Numeric() }) {
+			return replicates, nil
 		}
 		g := c.singly("single curves")
 		c.Replicates = g.Partition

@@ -96,6 +96,21 @@ func TestReplicatesAreFoundHoweverTheyAreTyped(t *testing.T) {
 	}
 }
 
+func TestTheSplitOfAForecast(t *testing.T) {
+	for _, c := range []struct {
+		columns, from, group string
+		groups, replicates   int
+	}{
+		{"strain/24%2 dose/3%8", "dose", "", 8, 16}, {"strain/24%2 dose/3%8", "dose", "strain", 2, 16},
+		{"strain/24%2 dose/3%8 inoculum/1%48", "dose inoculum", "", 16, 16}, {"strain/8%6 dose/1%48", "strain dose", "", 48, 48},
+	} {
+		d, err := ChooseForecast(layout(c.columns), strings.Fields(c.from), false, learn.Validation{Group: c.group})
+		if err != nil || d.Count != c.groups || d.Replicates.Count != c.replicates || d.Inflated {
+			t.Errorf("%v: got %+v and %v", c, d, err)
+		}
+	}
+}
+
 func TestFoldsKeepGroupsWholeAndSpreadClasses(t *testing.T) {
 	for seed := range uint64(200) {
 		rng := rand.New(rand.NewPCG(seed, 0))
