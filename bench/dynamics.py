@@ -33,13 +33,16 @@ def time_simulation(auxo: Auxo, tried: int = 200) -> None:
     ours = json.loads((auxo.out / "run.json").read_text())["timings_s"]["simulate"]
     runs, ode = pd.read_csv(auxo.out / "layout.csv").to_dict("records"), Integrator(np.linspace(0, 24, 145), "LSODA", 1e-6)
     start = time.perf_counter()
-    theirs = np.array([beta_lactam(run, ode) for run in runs[:tried]])
+    for run in runs[:tried]:
+        beta_lactam(run, ode)
     seconds = (time.perf_counter() - start) * len(runs) / tried
+    ode.options.update(rtol=1e-9, atol=[1e-40, 1e-12, 1e-12])  # a population can grow back from below the usual absolute tolerance
+    theirs = np.array([beta_lactam(run, ode) for run in runs[:tried]])
     gap = np.abs(pd.read_csv(auxo.out / "curves.csv", nrows=theirs.size).value - theirs.ravel()).max()
     print("| 10,000 β-lactam triples on one core | Result |\n|---|---|")
     row(f"SciPy's LSODA at a tolerance of 1e-6, scaled from {tried}", f"{seconds:.0f} s")
     row("Auxo at 1e-9", f"{ours:.1f} s, {seconds / ours:.0f} times as fast; {whole:.1f} s with its files, {seconds / whole:.0f} times")
-    row("Largest difference", f"{gap:.0e}")
+    row("Largest difference from LSODA at 1e-9", f"{gap:.0e}")
 
 
 def score_forecasts(auxo: Auxo) -> None:

@@ -26,7 +26,7 @@ type ForecastOptions struct {
 	Options
 }
 
-// DefaultForecastBudget takes about 20 seconds on two cores.
+// DefaultForecastBudget takes about 15 seconds on two cores.
 const DefaultForecastBudget = 50e6
 
 // Forecasting is a forecaster, and the evidence for it.
