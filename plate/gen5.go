@@ -142,7 +142,7 @@ func gen5Rows(s *table.Sheet, timeColumn, firstWell, header, end int) []int {
 		numbers := len(cells) > 1 && hasNumber(s, row, timeColumn)
 		switch timed := looksLikeTime(s.Cell(row, timeColumn)); {
 		case timed && s.Width(row) > firstWell,
-			numbers && row == last+1 && len(cells) > 2 && cells[0] != "1" && !isSummary(s, row): // its time is then an error
+			numbers && row == last+1 && len(cells) > 2 && cells[0] != "1" && !s.IsSummary(row): // its time is then an error
 			rows, last = append(rows, row), row
 		case text.Key(cells[0]) == "platenumber", !timed && len(cells) > 1 && (numbers || isWell(cells[len(cells)-1])):
 			return rows

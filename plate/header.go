@@ -172,17 +172,3 @@ func hasNumber(s *table.Sheet, row, except int) bool {
 	}
 	return false
 }
-
-// isSummary reports whether a row starts with a word such as Total, where a spreadsheet's user has
-// added up the columns.
-func isSummary(s *table.Sheet, row int) bool {
-	cells := s.Filled(row)
-	if len(cells) == 0 {
-		return false
-	}
-	switch text.Key(cells[0]) {
-	case "total", "totals", "sum", "mean", "average", "median", "max", "min", "sd", "stdev":
-		return true
-	}
-	return false
-}

@@ -124,7 +124,7 @@ func (t *plainTable) findRows(c *collector) error {
 		words := !looksLikeTime(cell) && !hasNumber(s, row, t.column) || again
 		switch {
 		case s.Width(row) == 0, alone && looksLikeTime(cell): // a time at which nothing was read
-		case words || row >= s.Rows()-4 && isSummary(s, row) && (!looksLikeTime(cell) || row == s.Rows()-1 && !isSummary(s, row-1)):
+		case words || row >= s.Rows()-4 && s.IsSummary(row) && (!looksLikeTime(cell) || row == s.Rows()-1 && !s.IsSummary(row-1)):
 			if skipped++; first == "" {
 				first = s.Position(row, t.column)
 			}

@@ -18,10 +18,10 @@ func (m *Model) ReadParameters(path string, r io.Reader) (given map[string][]flo
 	}
 	given = map[string][]float64{}
 	for column, name := range records.Header {
-		if table.IsID(name) || name == "" && column == 0 {
+		i := text.Find(names, name)
+		if table.IsID(name) || i < 0 && (name == "" && column == 0 || !records.HoldsNumbers(column)) { // ids, row numbers or remarks
 			continue
 		}
-		i := text.Find(names, name)
 		if i < 0 {
 			return nil, nil, records.Errorf(-1, column, "the %s model, with the channels %s, has no parameter %q; correct it, or give --members (the parameters are: %s)", m.Name, text.List(m.Channels), name, text.List(names))
 		}

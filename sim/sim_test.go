@@ -103,6 +103,8 @@ func TestParameterFiles(t *testing.T) {
 		"name,value\nmuu,0.5\nmu2,1\n":            `has no parameter "muu"`,
 		"name,value,sd\nmu1,0.5,0.1\nmu2,1,0.2\n": "nothing says what this cell is",
 		"mu1,mu2\n0,5,0,7\n":                      "cell D2): nothing says",
+		"mu1,remark\n1,fast\n":                    "map[mu1:[1]] []",
+		"id,mu1\na,1\nb,2\nTotal,3\n":             "seems to sum up",
 		"mu1,mu3\n1,1\n":                          `cell B1): the glv model, with the channels p1, p2, has no parameter "mu3"`,
 		"mu1,p1_0\n1,-0.1\n":                      "cell B2): p1_0 cannot be -0.1",
 		"mu1,mu2\n1,\n2,2\n":                      "cell B2): mu2 has no value",

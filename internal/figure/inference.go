@@ -12,6 +12,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/latent"
 )
 
@@ -25,7 +26,7 @@ func Inference(in *latent.Inference) []Figure {
 	}
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(fits[b], fits[a]) })
 	few := append(slices.Clone(stats.Spaced(ranked[:len(ranked)-1], shown-1)), ranked[len(ranked)-1])
-	titles := stats.Map(few, func(i int) string { return fmt.Sprintf("%.20s (%.3g)", in.Cases[i].Sample.ID, fits[i]) })
+	titles := stats.Map(few, func(i int) string { return fmt.Sprintf("%.20s %s", in.Cases[i].Sample.ID, table.Format(fits[i], 3)) })
 	caption := "Samples from the best fitted to the worst, with their R²: the readings in black, the network's estimate in blue, and the refined fit in orange."
 	figures := []Figure{grid("fits", caption, scaleLabels(in.Channels, curve.Raw), titles, func(p *plot.Plot, c, column int) {
 		fit := in.Fits[few[column]]

@@ -48,7 +48,7 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 	if best == nil {
 		return nil, fmt.Errorf("%s: no header with rows under it names any of %s (the first row is: %s); correct or add one", name, text.List(wanted), text.List(sheets[0].Filled(0)))
 	}
-	if err := best.checkWidths(); err != nil {
+	if err := best.checkRows(); err != nil {
 		return nil, err
 	}
 	seen := map[string]bool{}
@@ -62,8 +62,12 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 	return best, nil
 }
 
-// checkWidths refuses a cell that nothing names, which may be half of a number with a decimal comma.
-func (r *Records) checkWidths() error {
+// checkRows refuses a row of totals, and a cell that nothing names, which may be half of a number with a
+// decimal comma.
+func (r *Records) checkRows() error {
+	if r.Len() > 2 && r.sheet.IsSummary(r.sheet.Rows()-1) {
+		return r.Errorf(r.Len()-1, 0, "this row seems to sum up the others; remove it, or give it another name")
+	}
 	for row := range r.Len() {
 		width := r.sheet.Width(r.first + row)
 		if width > len(r.Header) || r.sheet.transposed != nil && row > 0 {
@@ -89,6 +93,16 @@ func (r *Records) Number(row, column int) (float64, error) {
 		return 0, r.Errorf(row, column, "%s is %q here; write a plain number, such as 0.5", r.Header[column], text.Short(r.Cell(row, column)))
 	}
 	return v, nil
+}
+
+// HoldsNumbers reports whether a column has a number in any row.
+func (r *Records) HoldsNumbers(column int) bool {
+	for row := range r.Len() {
+		if Numeric(r.Cell(row, column)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Errorf returns an error that starts with a cell's position. The header is row -1.

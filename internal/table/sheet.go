@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Sheet is a grid of trimmed text cells, without the source's empty rows. A tidy table can have tens of
@@ -104,6 +106,20 @@ func (s *Sheet) Filled(row int) []string {
 		}
 	}
 	return cells
+}
+
+// IsSummary reports whether a row starts with a word such as Total, where a spreadsheet's user has
+// added up the columns.
+func (s *Sheet) IsSummary(row int) bool {
+	cells := s.Filled(row)
+	if len(cells) == 0 {
+		return false
+	}
+	switch text.Key(cells[0]) {
+	case "total", "totals", "sum", "mean", "average", "median", "max", "min", "sd", "stdev":
+		return true
+	}
+	return false
 }
 
 // Transposed returns a view of the rows from first on, with rows and columns swapped. Its errors
