@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/dtw"
 	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // Cost is the local cost of matching two points.
@@ -60,10 +61,7 @@ type Options struct {
 }
 
 func (o Options) stage(name string, total int) func(int) {
-	if o.Progress == nil {
-		return func(int) {}
-	}
-	return o.Progress(name, total)
+	return learn.Progress(o.Progress).Stage(name, total)
 }
 
 func (o Options) check() error {

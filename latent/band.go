@@ -1,6 +1,7 @@
 package latent
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -52,7 +53,7 @@ func newBands(f *frame.Frame, observed, predicted matrix.Matrix, groups int) []b
 		floor := stats.Mean(b.Profile)/10 + math.SmallestNonzeroFloat32
 		b.Profile = stats.Map(b.Profile, func(v float64) float64 { return v + floor })
 		order := stats.Indices(len(values))
-		slices.SortStableFunc(order, func(i, j int) int { return slices.Compare(values[i:i+1], values[j:j+1]) })
+		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
 		bins := min(8, 1+groups/15)
 		for bin := range slices.Chunk(order, (len(order)+bins-1)/bins) {
 			b.Values = append(b.Values, stats.Median(stats.Pick(values, bin)))

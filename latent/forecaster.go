@@ -124,7 +124,7 @@ func (p predictor) read(records *table.Records, features matrix.Matrix, first in
 		cell := records.Cell(row, column)
 		v, err := records.Number(row, column)
 		if len(p.Levels) > 0 {
-			if v, err = float64(p.level(cell)), nil; v < 0 {
+			if v, err = float64(text.FindValue(p.Levels, cell)), nil; v < 0 {
 				err = records.Errorf(row, column, "the model knows no %s called %q, and cannot forecast it; choose from %s", p.Name, text.Short(cell), text.List(p.Levels))
 			}
 		} else if margin := 0.01 * (p.High - p.Low); v > p.High+margin || v < p.Low-min(margin, max(p.Offset/2, math.Abs(p.Low)/2)) {

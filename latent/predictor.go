@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/frame"
@@ -66,14 +65,6 @@ func (p predictor) put(row []float32, v float64) []float32 {
 		row[0] = float32(v)
 	}
 	return row[p.width():]
-}
-
-// level returns the index of a category, or -1.
-func (p predictor) level(value string) int {
-	if i := slices.Index(p.Levels, value); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(p.Levels, func(level string) bool { return strings.EqualFold(level, value) })
 }
 
 func numberPredictor(name string, values []float64) predictor {

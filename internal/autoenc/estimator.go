@@ -28,10 +28,7 @@ type Estimator struct {
 func (e *Estimator) build() {
 	e.net = &nn.Net{}
 	e.curves = e.net.Input(e.Points, e.Inputs)
-	h := e.curves
-	for i := range e.Depth {
-		h = e.net.Centred(h, hidden("encoder", i, e.Channels))
-	}
+	h := e.convolutionalEncoder(e.net, e.curves)
 	e.output = perceptron(e.net, e.net.Dense(h.Flat(), nn.Layer{Name: latentLayer, Width: e.Dim}), e.Outputs)
 	e.target = e.net.Input(1, e.Outputs)
 	e.net.SquaredError(e.output, e.target, evenly(e.Outputs))

@@ -100,12 +100,15 @@ func (s Shape) denseDecoder(n *Network, h nn.Value) nn.Value {
 func (s Shape) headWidth() int { return max(32, s.Dim) }
 
 func (s Shape) variationalEncoder(n *Network) (mean, logVariance nn.Value) {
-	h := n.Curves
+	h := n.Dense(s.convolutionalEncoder(&n.Net, n.Curves).Flat(), hidden("head", 0, s.headWidth()))
+	return n.Dense(h, nn.Layer{Name: latentLayer, Width: s.Dim}), n.Dense(h, nn.Layer{Name: varianceLayer, Width: s.Dim})
+}
+
+func (s Shape) convolutionalEncoder(n *nn.Net, h nn.Value) nn.Value {
 	for i := range s.Depth {
 		h = n.Centred(h, hidden("encoder", i, s.Channels))
 	}
-	h = n.Dense(h.Flat(), hidden("head", 0, s.headWidth()))
-	return n.Dense(h, nn.Layer{Name: latentLayer, Width: s.Dim}), n.Dense(h, nn.Layer{Name: varianceLayer, Width: s.Dim})
+	return h
 }
 
 func (s Shape) convolutionalDecoder(n *nn.Net, h nn.Value, frozen bool) nn.Value {

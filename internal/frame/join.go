@@ -41,12 +41,7 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the model joins wells by %s, and %w", t.Join, err)
 	}
-	conditionOf := stats.Map(values, func(v string) int {
-		if i := slices.Index(t.Conditions, v); i >= 0 {
-			return i
-		}
-		return slices.IndexFunc(t.Conditions, func(c string) bool { return strings.EqualFold(c, v) })
-	})
+	conditionOf := stats.Map(values, func(v string) int { return text.FindValue(t.Conditions, v) })
 	if others := set.Filter(func(i int) bool { return conditionOf[i] < 0 }); len(others.Samples) > 0 {
 		t.Notes.Addf(curve.Warning, "Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), listed(others.Samples))
 	}

@@ -25,9 +25,9 @@ type Signal struct {
 }
 
 // Subtracts reports whether any signal has a background subtracted.
-func (f *Frame) Subtracts() bool {
-	return slices.ContainsFunc(f.Signals, func(s Signal) bool { return s.Background != growth.Fixed || s.Level != 0 })
-}
+func (f *Frame) Subtracts() bool { return slices.ContainsFunc(f.Signals, Signal.subtracts) }
+
+func (s Signal) subtracts() bool { return s.Background != growth.Fixed || s.Level != 0 }
 
 func selected(set *curve.Set, where []curve.Condition) (*curve.Set, error) {
 	match, err := set.Match(where)
@@ -56,14 +56,15 @@ func (t *Table) chooseSignals(set, used *curve.Set, given growth.Correction) err
 			continue
 		}
 		s := Signal{Name: name, Density: slices.Contains(densities, name), Background: growth.Fixed}
-		switch blanks := hasBlanks(set, name); {
+		blanks := hasBlanks(set, name)
+		switch {
 		case t.Transform == curve.Derivative: // a level background cancels, and a blank's noise would mark its plate
 		case s.Density && (blanks || t.Transform == curve.Log):
 			s.Background = growth.Auto
 		case blanks:
 			s.Background = growth.BlanksOnly
 		}
-		s.Blanks = s.Background != growth.Fixed && hasBlanks(set, name)
+		s.Blanks = s.Background != growth.Fixed && blanks
 		t.Signals = append(t.Signals, s)
 	}
 	if len(t.Signals) == 0 {
@@ -102,7 +103,7 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 		if signal.Blanks && !hasBlanks(set, names[c]) {
 			return nil, nil, fmt.Errorf("the model has the blanks subtracted from channel %s, and there are none here; name them with --layout or --blank, or give their level as --background (none, if it is already subtracted)", signal.Name)
 		}
-		if signal.Background != growth.Fixed || signal.Level != 0 {
+		if signal.subtracts() {
 			ch, err := growth.Correct(ctx, set, names[c], growth.Correction{
 				Background: signal.Background, Level: signal.Level, Inoculum: how.Background.Inoculum, MinRise: how.Background.MinRise, Workers: workers,
 			})

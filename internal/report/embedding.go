@@ -1,13 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/latent"
 )
 
@@ -67,7 +65,7 @@ func (e *Embedding) Data() MapData {
 }
 
 func numberField(name string, values []float64) mapField {
-	return mapField{name, true, stats.Map(values, func(v float64) json.RawMessage { return json.RawMessage(cmp.Or(table.Format(v, 5), "null")) })}
+	return mapField{name, true, stats.Map(values, func(v float64) json.RawMessage { return json.RawMessage(number(v).String()) })}
 }
 
 func textField(name string, values []string) mapField {

@@ -41,9 +41,9 @@ func (g *Growth) Flags() []growth.Flags {
 // number is written to JSON in few digits, and as null when it is missing.
 type number float64
 
-func (n number) MarshalJSON() ([]byte, error) {
-	return []byte(cmp.Or(table.Format(float64(n), 5), "null")), nil
-}
+func (n number) String() string { return cmp.Or(table.Format(float64(n), 5), "null") }
+
+func (n number) MarshalJSON() ([]byte, error) { return []byte(n.String()), nil }
 
 type numbers []float64
 
@@ -53,7 +53,7 @@ func (all numbers) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(out, cmp.Or(table.Format(v, 5), "null")...)
+		out = append(out, number(v).String()...)
 	}
 	return append(out, ']'), nil
 }

@@ -3,6 +3,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -35,6 +36,15 @@ func Find(names []string, want string) int {
 		return -1
 	}
 	return found
+}
+
+// FindValue is Find for a column's values, whose signs and points matter: it returns the exact
+// spelling's index, else the first that differs only in letter case, else -1.
+func FindValue(values []string, want string) int {
+	if i := slices.Index(values, want); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(values, func(v string) bool { return strings.EqualFold(v, want) })
 }
 
 // List joins the first few names, and counts the rest.
