@@ -2,9 +2,9 @@ package cluster
 
 import (
 	"context"
-	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/internal/linkage"
 	"github.com/auxo-bio/auxo/internal/parallel"
 )
 
@@ -56,10 +56,10 @@ func (f *fit) try(ctx context.Context, alphas []float64, ks []int) ([]trial, err
 			if t.tree = ward(ctx, squares, d.n); t.tree == nil {
 				return
 			}
-			sums := d.sumByCluster(t.alpha, t.tree.Cut(ks[len(ks)-1]))
+			sums := linkage.Sum(t.tree.Cut(ks[len(ks)-1]), func(pair int) float64 { return d.mixed(pair, t.alpha) })
 			for _, k := range ks {
 				clusters := t.tree.Cut(k)
-				score := Score{Alpha: t.alpha, K: k, Silhouette: sums.silhouette(clusters)}
+				score := Score{Alpha: t.alpha, K: k, Silhouette: sums.Silhouette(clusters)}
 				if f.labels != nil {
 					score.Agreement = new(scorer.score(clusters))
 				}
@@ -69,52 +69,4 @@ func (f *fit) try(ctx context.Context, alphas []float64, ks []int) ([]trial, err
 		}
 	})
 	return trials, err
-}
-
-// clusterSums holds each sample's summed distance to each cluster of a fine cut. Every coarser
-// cut's silhouette follows from it, with no further pass over the pairs.
-type clusterSums struct {
-	fine []int
-	k    int
-	sums []float64 // by sample, then by cluster
-}
-
-func (d distances) sumByCluster(alpha float64, fine []int) clusterSums {
-	k := slices.Max(fine)
-	sums, pair := make([]float64, d.n*k), 0
-	for i, own := range fine {
-		for j := i + 1; j < d.n; j++ {
-			mixed := d.mixed(pair, alpha)
-			sums[i*k+fine[j]-1] += mixed
-			sums[j*k+own-1] += mixed
-			pair++
-		}
-	}
-	return clusterSums{fine, k, sums}
-}
-
-// silhouette takes clusters that are unions of the fine ones. A sample alone in its cluster scores 0.
-func (s clusterSums) silhouette(clusters []int) float64 {
-	coarse, sizes := make([]int, s.k), make([]float64, slices.Max(clusters))
-	for i, c := range clusters {
-		coarse[s.fine[i]-1] = c - 1
-		sizes[c-1]++
-	}
-	total, sums := 0.0, make([]float64, len(sizes))
-	for i, c := range clusters {
-		clear(sums)
-		for f, sum := range s.sums[i*s.k : (i+1)*s.k] {
-			sums[coarse[f]] += sum
-		}
-		own, nearest := sums[c-1]/(sizes[c-1]-1), math.Inf(1)
-		for other, sum := range sums {
-			if mean := sum / sizes[other]; other != c-1 && mean < nearest {
-				nearest = mean
-			}
-		}
-		if sizes[c-1] > 1 && own != nearest {
-			total += (nearest - own) / max(own, nearest)
-		}
-	}
-	return total / float64(len(clusters))
 }

@@ -2,9 +2,14 @@ package cluster
 
 import (
 	"bufio"
+	"context"
 	"io"
+	"math"
 	"strconv"
 	"strings"
+
+	"github.com/auxo-bio/auxo/internal/linkage"
+	"github.com/auxo-bio/auxo/internal/stats"
 )
 
 // Merge joins two nodes. Of n leaves, the leaves are nodes 0 to n-1 and merge i makes node n+i, as in
@@ -24,6 +29,16 @@ type Tree struct {
 	Order []int
 	// first holds each node's leftmost position in Order.
 	first []int
+}
+
+// ward builds Ward's tree from the squared distances of n leaves, which it overwrites. It returns nil if
+// ctx ends.
+func ward(ctx context.Context, squares []float64, n int) *Tree {
+	merges := linkage.Ward.Join(ctx, squares, n)
+	if merges == nil {
+		return nil
+	}
+	return newTree(stats.Map(merges, func(m linkage.Merge) Merge { return Merge{Left: m.Left, Right: m.Right, Height: math.Sqrt(m.Gap)} }))
 }
 
 // newTree takes merges that name each cluster by any one of its leaves.

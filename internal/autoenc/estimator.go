@@ -64,7 +64,7 @@ func TrainEstimator(ctx context.Context, shape Shape, x, targets matrix.Matrix, 
 	e.build()
 	e.weights = kernel.Aligned(e.net.Size())
 	e.net.Randomise(e.weights, rand.New(rand.NewPCG(o.Seed, 0)))
-	o.Feeds, o.Rate, o.Decay = []nn.Feed{e.feed(x, noise), rowsOf(e.target, targets)}, 2e-3, 0.02
+	o.Feeds, o.Rate, o.Decay = []nn.Feed{e.feed(x, noise), nn.RowsOf(e.target, targets)}, 2e-3, 0.02
 	_, err := e.net.Train(ctx, e.weights, o)
 	return e, err
 }
@@ -81,7 +81,7 @@ func (e *Estimator) Estimate(ctx context.Context, x matrix.Matrix, workers int) 
 }
 
 // Save adds the estimator's tensors to a file.
-func (e *Estimator) Save(f *modelfile.File) { saveWeights(f, "estimator", e.net, e.weights) }
+func (e *Estimator) Save(f *modelfile.File) { e.net.Save(f, "estimator", e.weights) }
 
 // Load completes an estimator that was read from a file's description.
 func (e *Estimator) Load(f *modelfile.File, points, inputs, outputs int) error {
@@ -89,6 +89,6 @@ func (e *Estimator) Load(f *modelfile.File, points, inputs, outputs int) error {
 		return modelfile.ErrDamaged
 	}
 	e.build()
-	e.weights = loadWeights(f, "estimator", e.net)
+	e.weights = e.net.Load(f, "estimator")
 	return f.Err()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/nn"
+	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
@@ -68,7 +69,7 @@ func (f *Forecaster) build(s stage) *forecastNet {
 func (t Trainer) Forecasters(ctx context.Context, features matrix.Matrix, jobs []Job, networks, epochs int) ([]*Forecaster, error) {
 	t.Encoder = learn.VAE
 	advance := t.Progress.Stage("training", networks*len(jobs))
-	return each(ctx, t.Workers, jobs, func(job Job, workers int) (*Forecaster, error) {
+	return parallel.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Forecaster, error) {
 		split := t.split(job.Rows)
 		f := &Forecaster{Shape: t.shape(job.Dim), Features: features.Width, Networks: networks, Checks: split.Test, given: matrix.NewScaling(features.Moments(split.Train))}
 		given, curves, o := conditions(features, t.Table.X, split)
@@ -103,7 +104,7 @@ func (f *Forecaster) addNetwork(ctx context.Context, vae *Model, given, curves m
 	weights := f.start(vae, given.Take(o.Samples), o.Seed)
 	for s, passes := range [...]int{codes: epochs, throughFrozenDecoder: max(1, epochs/10), together: epochs} {
 		n := f.build(stage(s))
-		o.Feeds, o.Epochs, o.Rate, o.Decay = []nn.Feed{rowsOf(n.features, given), rowsOf(n.target, targets)}, passes, 3e-3, 0.1
+		o.Feeds, o.Epochs, o.Rate, o.Decay = []nn.Feed{nn.RowsOf(n.features, given), nn.RowsOf(n.target, targets)}, passes, 3e-3, 0.1
 		history, err := n.Train(ctx, weights, o)
 		if err != nil {
 			return err
@@ -151,7 +152,7 @@ func Alike(features matrix.Matrix, rows []int) [][]int {
 
 // Forecast returns the curves for each row of features.
 func (f *Forecaster) Forecast(ctx context.Context, features matrix.Matrix, workers int) (matrix.Matrix, error) {
-	mean, feeds := matrix.New(features.Rows, f.width()), []nn.Feed{rowsOf(f.net.features, f.given.Scaled(features))}
+	mean, feeds := matrix.New(features.Rows, f.width()), []nn.Feed{nn.RowsOf(f.net.features, f.given.Scaled(features))}
 	for _, weights := range f.weights {
 		y, err := f.net.Run(ctx, weights, feeds, stats.Indices(features.Rows), f.net.output, workers)
 		if err != nil {
@@ -173,7 +174,7 @@ func (f *Forecaster) Save(file *modelfile.File) {
 	file.PutScaling("features", f.given)
 	file.PutScaling("curves", f.Scaling)
 	for i, weights := range f.weights {
-		saveWeights(file, fmt.Sprint("forecaster.", i), &f.net.Net, weights)
+		f.net.Save(file, fmt.Sprint("forecaster.", i), weights)
 	}
 }
 
@@ -184,7 +185,7 @@ func (f *Forecaster) Load(file *modelfile.File, points, inputs, features int) er
 	}
 	f.net, f.given, f.Scaling = f.build(together), file.Scaling("features", features), file.Scaling("curves", f.width())
 	for i := 0; i < f.Networks && file.Err() == nil; i++ {
-		f.weights = append(f.weights, loadWeights(file, fmt.Sprint("forecaster.", i), &f.net.Net))
+		f.weights = append(f.weights, f.net.Load(file, fmt.Sprint("forecaster.", i)))
 	}
 	return file.Err()
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/nn"
@@ -74,7 +73,7 @@ const tensorPrefix = "autoencoder"
 // Save adds the model's tensors to a file.
 func (m *Model) Save(f *modelfile.File) {
 	f.PutScaling(tensorPrefix, m.Scaling)
-	saveWeights(f, tensorPrefix, &m.net.Net, m.weights)
+	m.net.Save(f, tensorPrefix, m.weights)
 }
 
 // Load completes a model that was read from a file's description, for rows of the given shape.
@@ -83,30 +82,6 @@ func (m *Model) Load(f *modelfile.File, points, inputs int) error {
 		return modelfile.ErrDamaged
 	}
 	m.net, m.Scaling = m.Build(), f.Scaling(tensorPrefix, m.width())
-	m.weights = loadWeights(f, tensorPrefix, &m.net.Net)
+	m.weights = m.net.Load(f, tensorPrefix)
 	return f.Err()
-}
-
-func saveWeights(f *modelfile.File, prefix string, n *nn.Net, weights []float32) {
-	for _, t := range n.Tensors() {
-		f.Put(prefix+"."+t.Name, t.Of(weights), t.Shape...)
-	}
-}
-
-// loadWeights returns nil if the file fails.
-func loadWeights(f *modelfile.File, prefix string, n *nn.Net) []float32 {
-	tensors := stats.Map(n.Tensors(), func(t nn.Tensor) []float32 { return f.Get(prefix+"."+t.Name, t.Shape...) })
-	if f.Err() != nil {
-		return nil
-	}
-	weights := kernel.Aligned(n.Size())
-	for i, t := range n.Tensors() {
-		copy(t.Of(weights), tensors[i])
-	}
-	return weights
-}
-
-// rowsOf feeds a value with the rows of a matrix.
-func rowsOf(v nn.Value, x matrix.Matrix) nn.Feed {
-	return nn.Feed{Value: v, Fill: func(dst []float32, row int, _ *rand.Rand) { copy(dst, x.Row(row)) }}
 }

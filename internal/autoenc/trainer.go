@@ -47,27 +47,16 @@ func (t Trainer) Train(ctx context.Context, jobs []Job, epochs int) ([]*Model, e
 		total += epochs * len(t.split(job.Rows).Train)
 	}
 	advance := t.Progress.Stage("training", total)
-	return each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
-}
-
-// each runs jobs side by side while there are enough to fill the cores, and then one by one on them all.
-// A job may fail only because ctx has ended.
-func each[T any](ctx context.Context, workers int, jobs []Job, run func(job Job, workers int) (T, error)) ([]T, error) {
-	results, abreast := make([]T, len(jobs)), len(jobs)-len(jobs)%parallel.Workers(workers)
-	err := parallel.Do(ctx, workers, abreast, func(i int) { results[i], _ = run(jobs[i], 1) })
-	for i := abreast; i < len(jobs) && err == nil; i++ {
-		results[i], err = run(jobs[i], workers)
-	}
-	return results, err
+	return parallel.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
 }
 
 // split sets aside about an eighth of the groups, on which to check the training. Where the rows are
 // all one group, it is an eighth of the rows.
 func (t Trainer) split(rows []int) validate.Fold {
 	const parts, mostChecks = 8, 2000
-	d := &validate.Design{Groups: t.Design.Groups, Classes: validate.Crossed(t.Table.X.Rows, nil)}
+	d := validate.Grouped(t.Design.Groups)
 	if d.Groups.Among(rows).Count < 2 {
-		d.Groups = validate.Partition{Of: stats.Indices(t.Table.X.Rows), Count: t.Table.X.Rows}
+		d = validate.Singly(t.Table.X.Rows)
 	}
 	folds := d.Folds(rows, max(parts, len(rows)/mostChecks), t.Seed)
 	return folds[len(folds)-1]

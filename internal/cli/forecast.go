@@ -67,12 +67,12 @@ func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []strin
 	r.summariseForecast(e)
 	r.add("predictions.csv", func(w io.Writer) error { return writeHeldForecasts(w, e) })
 	r.add("scores.csv", func(w io.Writer) error { return writeForecastScores(w, e) })
-	r.page.Gallery = &report.Gallery{Title: "Forecast", Tables: []report.Table{forecastTable(e)}, Figures: figure.Forecast(e)}
+	figures := figure.Forecast(e)
 	if len(e.Overall()) > 1 {
-		r.page.Gallery.Figures = append(r.page.Gallery.Figures, figure.EffectiveDimension(e))
+		figures = append(figures, figure.EffectiveDimension(e))
 		r.summariseDimensions(e)
 	}
-	r.addFigures(r.page.Gallery.Figures...)
+	r.addGallery(report.Gallery{Title: "Forecast", Tables: []report.Table{forecastTable(e)}, Figures: figures})
 	return nil
 }
 
@@ -148,9 +148,8 @@ func (a *app) forecastNew(ctx context.Context, m *latent.Forecaster, model sourc
 	}
 	r.add("predictions.csv", func(w io.Writer) error { return writeForecasts(w, p) })
 	few := stats.Spaced(stats.Indices(len(p.IDs)), 4)
-	r.page.Gallery = &report.Gallery{Title: "Forecast", Figures: []figure.Figure{
+	r.addGallery(report.Gallery{Title: "Forecast", Figures: []figure.Figure{
 		figure.Trajectories("Some of the conditions", stats.Pick(p.IDs, few), p.Channels, p.Transform, func(i, c int) latent.Trajectory { return p.Trajectory(few[i], c) }),
-	}}
-	r.addFigures(r.page.Gallery.Figures...)
+	}})
 	return r.finish(ctx)
 }

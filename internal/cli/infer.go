@@ -94,8 +94,7 @@ func (r *run) addInference(in *latent.Inference) {
 		}
 	}
 	r.summarise("Mean relative error: %s.", text.List(errors))
-	r.page.Gallery = &report.Gallery{Title: "Inference", Tables: []report.Table{misfits, r.parameterTable(in)}, Figures: figure.Inference(in)}
-	r.addFigures(r.page.Gallery.Figures...)
+	r.addGallery(report.Gallery{Title: "Inference", Tables: []report.Table{misfits, r.parameterTable(in)}, Figures: figure.Inference(in)})
 }
 
 func percent(share float64) string {

@@ -41,8 +41,12 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 	flags.StringVar(&in.TimeColumn, "time-column", "", "take the times from column `COL`, if its header is unusual")
 	flags.StringSliceVar(&in.ID, "id", nil, "identify each curve of a tidy table by the columns `COL,...`")
 	flags.StringVar(&in.Sheet, "sheet", "", "read only the worksheet `NAME`")
+	addDecimal(flags, &in.Decimal)
+}
+
+func addDecimal(flags *pflag.FlagSet, mark *plate.DecimalMark) {
 	flags.Var(value{"MARK", func(s string) error {
-		if in.Decimal = map[string]plate.DecimalMark{"point": plate.Point, ".": plate.Point, "comma": plate.Comma, ",": plate.Comma}[s]; in.Decimal == 0 {
+		if *mark = map[string]plate.DecimalMark{"point": plate.Point, ".": plate.Point, "comma": plate.Comma, ",": plate.Comma}[s]; *mark == 0 {
 			return errors.New("choose from point, comma")
 		}
 		return nil
@@ -83,6 +87,14 @@ type experiment struct {
 // readFile parses a file, and returns its hash too. It returns at once when ctx ends, since a parser
 // does not stop half-way and leaves nothing to clean up.
 func readFile[T any](ctx context.Context, path string, parse func(io.Reader) (T, error)) (parsed T, hash string, err error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > table.MaxBytes {
+		return parsed, "", fmt.Errorf("%s: %w", path, table.ErrTooLarge)
+	}
+	return streamFile(ctx, path, parse)
+}
+
+// streamFile is readFile for a parser that has limits of its own.
+func streamFile[T any](ctx context.Context, path string, parse func(io.Reader) (T, error)) (parsed T, hash string, err error) {
 	type outcome struct {
 		parsed T
 		err    error
@@ -115,8 +127,6 @@ func open(path string) (*os.File, error) {
 		return nil, fmt.Errorf("%s: there is no such file; check its name and folder", path)
 	case err == nil && info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name the files in it", path)
-	case err == nil && info.Size() > table.MaxBytes:
-		return nil, fmt.Errorf("%s: %w", path, table.ErrTooLarge)
 	case err == nil && info.Size() > largeFile:
 		debug.SetGCPercent(10)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/plate"
@@ -19,9 +20,14 @@ import (
 
 // inspection is what a file was recognised to hold.
 type inspection struct {
-	Format   string           `json:"format"`
-	Samples  int              `json:"samples"`
-	Channels []string         `json:"channels,omitempty"`
+	Format   string   `json:"format"`
+	Samples  int      `json:"samples"`
+	Channels []string `json:"channels,omitempty"`
+	// Features and Calls count as a file of genotypes does, and Usable as the models do.
+	Features *int             `json:"features,omitempty"`
+	Calls    *int             `json:"calls,omitempty"`
+	Usable   *int             `json:"usable_features,omitempty"`
+	Strains  []string         `json:"strains,omitempty"`
 	Details  []channelDetails `json:"channel_details,omitempty"`
 	Plates   []string         `json:"plates,omitempty"`
 	Columns  []string         `json:"columns,omitempty"`
@@ -45,7 +51,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	var in inputFlags
 	command := &cobra.Command{
 		Use:     "inspect FILE",
-		Short:   "Show what Auxo recognises in a file of curves or a layout",
+		Short:   "Show what Auxo recognises in a file of curves, a layout, genotypes or a tree",
 		Example: "  auxo inspect plate.xlsx",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -65,13 +71,27 @@ func (a *app) inspectCommand() *cobra.Command {
 }
 
 func inspect(ctx context.Context, path string, o plate.Options) (inspection, error) {
+	genotypes, _, notGenotypes := readGenotypes(ctx, path)
+	if notGenotypes == nil && !genotypes.Counts {
+		return inspectGenotypes(genotypes), nil
+	} else if notGenotypes != nil && !errors.Is(notGenotypes, genome.ErrNotGenotypes) {
+		return inspection{}, notGenotypes
+	}
+	if tree, _, err := readTree(ctx, path); !errors.Is(err, genome.ErrNotTree) {
+		if err != nil {
+			return inspection{}, err
+		}
+		return inspection{Format: "Newick", Samples: len(tree.Tips), Strains: tree.Tips, Notes: []noteRecord{}}, nil
+	}
 	file, _, err := readCurves(ctx, path, o)
 	if errors.Is(err, plate.ErrNoTimes) {
-		if layout, _, notLayout := readLayout(ctx, path); notLayout == nil {
-			return inspection{Format: layout.Format, Samples: layout.Len(), Columns: layout.Columns, Notes: []noteRecord{}}, nil
+		if found, isTable := inspectTable(ctx, path); isTable {
+			return found, nil
 		}
 	}
-	if err != nil {
+	if err != nil && genotypes != nil && genotypes.Format == genome.Rtab {
+		return inspectGenotypes(genotypes), nil
+	} else if err != nil {
 		return inspection{}, err
 	}
 	set := file.Set
@@ -80,6 +100,26 @@ func inspect(ctx context.Context, path string, o plate.Options) (inspection, err
 		Plates:  curve.Levels(stats.Map(set.Samples, func(s curve.Sample) string { return s.Plate })),
 		Details: stats.Map(set.Channels, func(channel string) channelDetails { return describeChannel(set, channel) }),
 	}, nil
+}
+
+func inspectGenotypes(g *genome.Genotypes) inspection {
+	return inspection{
+		Format: g.Format.String(), Samples: len(g.Strains), Strains: g.Strains, Notes: noteRecords(g.Notes),
+		Features: &g.Entries, Calls: &g.Calls, Usable: new(len(g.Features)),
+	}
+}
+
+// inspectTable recognises a layout, or a table of strains.
+func inspectTable(ctx context.Context, path string) (found inspection, recognised bool) {
+	if layout, _, err := readLayout(ctx, path); err == nil {
+		return inspection{Format: layout.Format, Samples: layout.Len(), Columns: layout.Columns, Notes: []noteRecord{}}, true
+	}
+	t, _, err := readTable(ctx, path)
+	if err != nil {
+		return found, false
+	}
+	strains, columns := t.Describe()
+	return inspection{Format: "table of strains", Samples: len(strains), Strains: strains, Columns: columns, Features: new(len(columns)), Notes: []noteRecord{}}, len(strains) > 0
 }
 
 func describeChannel(set *curve.Set, channel string) channelDetails {
@@ -108,6 +148,12 @@ func describeChannel(set *curve.Set, channel string) channelDetails {
 
 func (found inspection) print(w io.Writer) error {
 	lines := []string{"Format:  " + found.Format, fmt.Sprintf("Samples: %d", found.Samples)}
+	if len(found.Strains) > 0 {
+		lines = append(lines, "Strains: "+text.List(found.Strains))
+	}
+	if found.Calls != nil {
+		lines = append(lines, fmt.Sprintf("Entries: %d, which give %s and say present %d times", *found.Features, text.Count(*found.Usable, "feature"), *found.Calls))
+	}
 	if len(found.Plates) > 0 {
 		lines = append(lines, "Plates:  "+text.List(found.Plates))
 	}

@@ -53,16 +53,7 @@ func (l *learnerFlags) add(command *cobra.Command, dim string) {
 	addJoin(flags, &l.join)
 	flags.StringVar(&l.Group, "group", "", "hold out whole values of the layout column `COL` (default isolates, or else sets of replicates)")
 	flags.Var(choice(&l.Scheme, learn.Grouped, learn.Random, learn.None), "validate", "grouped, random (which parts replicates, and inflates scores) or none (default grouped)")
-	flags.Var(value{"N,...", func(list string) error {
-		for item := range strings.SplitSeq(list, ",") {
-			var dim int
-			if err := integer(&dim, 1, learn.MaxDim).Set(item); err != nil {
-				return err
-			}
-			l.Dims = append(l.Dims, dim)
-		}
-		return l.Check()
-	}}, "dim", dim)
+	flags.Var(list("N,...", &l.Dims, func(dim *int) pflag.Value { return integer(dim, 1, learn.MaxDim) }), "dim", dim)
 	if command.Name() != "forecast" {
 		flags.Var(choice(&l.Encoder, learn.Causal, learn.VAE), "encoder", "the autoencoder: causal or vae (default causal)")
 	}
@@ -74,7 +65,7 @@ func (l *learnerFlags) add(command *cobra.Command, dim string) {
 		if l.Scheme == learn.Random && l.Group != "" {
 			return errors.New("--validate random ignores groups, so give it or --group")
 		}
-		return nil
+		return l.Check()
 	}
 }
 

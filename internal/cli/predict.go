@@ -13,6 +13,7 @@ import (
 
 	"github.com/auxo-bio/auxo/classify"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/report"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -28,29 +29,32 @@ type predictFlags struct {
 	analysisFlags
 	// forCurves lists those that were given, bar the folder.
 	forCurves []string
+	genomes   genome.PredictOptions
 }
 
 func (a *app) predictCommand() *cobra.Command {
 	var f predictFlags
 	command := &cobra.Command{
 		Use:   "predict MODEL FILE...",
-		Short: "Apply a saved model to new curves, or forecast new conditions",
+		Short: "Apply a saved model to new curves, conditions or genomes",
 		Long: "Repeats the model's own preprocessing on the new curves, which may have another interval or run for longer. " +
 			"It refuses curves that are too short or too sparse for the model, and flags those unlike any that it was trained on. " +
-			"A model from forecast takes a table of conditions instead, and flags extrapolation.",
+			"A model from forecast takes a table of conditions instead, and flags extrapolation. " +
+			"One from genome takes files of genotypes, matches their features by name, and flags strains far from any in training.",
 		Example: "  auxo predict results/model.auxo new_plate.xlsx -o predicted",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 {
-				return errors.New("name a model.auxo, and then a file of curves or conditions")
+				return errors.New("name a model.auxo, and then a file of curves, conditions or genotypes")
 			}
 			return nil
 		},
 	}
 	out := f.addShared(command, "predictions", thinInterval)
 	command.Flags().Lookup("background").Usage = "what to subtract, if not as the model did in training: min, none, or a number"
+	command.Flags().BoolVar(&f.genomes.SameRun, "same-run", false, "vouch that names such as group_1003 come from the model's own pangenome run, where the calls cannot show it")
 	command.RunE = a.action(func(ctx context.Context, args []string) error {
 		command.LocalNonPersistentFlags().VisitAll(func(flag *pflag.Flag) {
-			if flag.Changed && flag.Name != "out" {
+			if flag.Changed && flag.Name != "out" && flag.Name != "same-run" {
 				f.forCurves = append(f.forCurves, "--"+flag.Name)
 			}
 		})
@@ -80,6 +84,14 @@ func (a *app) predict(ctx context.Context, path, dir string, f *predictFlags, pa
 		apply, err = loaded(&content, classify.Load, (*run).classifyNew)
 	case modelfile.Inference:
 		apply, err = loaded(&content, latent.LoadInferrer, (*run).inferNew)
+	case modelfile.Genome:
+		if len(f.forCurves) > 0 {
+			return fmt.Errorf("%s takes genotypes as they are; leave out %s", path, text.List(f.forCurves))
+		}
+		var m *genome.Model
+		if m, err = genome.Load(&content); err == nil {
+			return a.predictGenomes(ctx, m, model, dir, f.genomes, paths)
+		}
 	case modelfile.Forecast:
 		if len(f.forCurves) > 0 {
 			return fmt.Errorf("%s is a forecaster, which takes a table of conditions as it is; leave out %s", path, text.List(f.forCurves))

@@ -88,6 +88,7 @@ type record struct {
 	Embedding  *embeddingRecord   `json:"embedding,omitempty"`
 	Classifier *classifierRecord  `json:"classifier,omitempty"`
 	Forecast   *forecastRecord    `json:"forecast,omitempty"`
+	Genome     *genomeRecord      `json:"genome,omitempty"`
 	Notes      []noteRecord       `json:"notes"`
 	Outputs    []string           `json:"outputs"`
 }
@@ -164,6 +165,12 @@ func (r *run) addFigures(figures ...figure.Figure) {
 	for _, f := range figures {
 		r.files = append(r.files, outdir.Bytes("figures/"+f.Name+".svg", f.SVG))
 	}
+}
+
+// addGallery adds a section to the report, and its figures to the files.
+func (r *run) addGallery(g report.Gallery) {
+	r.page.Galleries = append(r.page.Galleries, g)
+	r.addFigures(g.Figures...)
 }
 
 // numbered returns name for the first of several things, and name_2 and so on for the rest.

@@ -95,8 +95,7 @@ func (a *app) simulate(ctx context.Context, dir string, model *sim.Model, f *sim
 	r.summarise("What differs between them: %s. layout.csv has every parameter.", text.List(varied))
 	r.add("curves.csv", func(w io.Writer) error { return writeSimulated(w, set) })
 	r.add("layout.csv", func(w io.Writer) error { return writeLayout(w, "id", set) })
-	r.page.Gallery = &report.Gallery{Title: "Trajectories", Figures: figure.Simulation(set, !model.Conditions)}
-	r.addFigures(r.page.Gallery.Figures...)
+	r.addGallery(report.Gallery{Title: "Trajectories", Figures: figure.Simulation(set, !model.Conditions)})
 	return r.finish(ctx)
 }
 

@@ -96,3 +96,17 @@ func conditions(target *[]curve.Condition) pflag.Value {
 		return nil
 	}}
 }
+
+// list reads items between commas.
+func list[T any](kind string, target *[]T, item func(*T) pflag.Value) pflag.Value {
+	return value{kind, func(s string) error {
+		for word := range strings.SplitSeq(s, ",") {
+			var v T
+			if err := item(&v).Set(word); err != nil {
+				return err
+			}
+			*target = append(*target, v)
+		}
+		return nil
+	}}
+}

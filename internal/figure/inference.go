@@ -18,7 +18,7 @@ import (
 
 // Inference draws fits from the best to the worst and, if it was measured, each parameter's recovery.
 func Inference(in *latent.Inference) []Figure {
-	const shown, mostPanels, columns = 4, 20, 4
+	const shown, columns = 4, 4
 	ranked := slices.DeleteFunc(stats.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
 	fits := make([]float64, len(in.Fits))
 	for _, i := range ranked {

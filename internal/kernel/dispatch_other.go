@@ -19,4 +19,7 @@ func (ISA) addGap(_, _ []float32, _ float32) int             { return 0 }
 func (ISA) addSquaredGap(_, _ []float32, _ float32) int      { return 0 }
 func (ISA) addDifference(_, _, _ []float32, _ float32) int   { return 0 }
 func (ISA) shortfall(_, _, _, _ []float32, _, _ float32) int { return 0 }
+func (ISA) tally(_, _ []int32, _ []uint32, _ []Term) bool    { return false }
+func (ISA) addMultiple(_, _, _ []int32, _ int32) int         { return 0 }
+func (ISA) gains(_ []float32, _, _ []int32, _ Parent) int    { return 0 }
 func (ISA) argMax([]float32) (best, n int)                   { return 0, 0 }

@@ -2692,3 +2692,291 @@ find:
 	MOVQ      DX, ret+16(FP)
 	VZEROUPPER
 	RET
+
+// func addMultipleAVX2(dst *int32, x *int32, y *int32, n int, times int32)
+// Requires: AVX, AVX2
+TEXT ·addMultipleAVX2(SB), NOSPLIT, $0-36
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	MOVQ         y+16(FP), SI
+	VBROADCASTSS times+32(FP), Y0
+	XORQ         AX, AX
+
+vector:
+	VPMULLD (SI)(AX*4), Y0, Y1
+	VPADDD  (BX)(AX*4), Y1, Y1
+	VMOVUPS Y1, (DX)(AX*4)
+	ADDQ    $0x08, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func gainsAVX2(dst *float32, sums *int32, counts *int32, n int, sum int32, count int32, penalty float32, least float32)
+// Requires: AVX, AVX2
+TEXT ·gainsAVX2(SB), NOSPLIT, $0-48
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         sums+8(FP), BX
+	MOVQ         counts+16(FP), SI
+	VBROADCASTSS sum+32(FP), Y0
+	VBROADCASTSS count+36(FP), Y1
+	VBROADCASTSS penalty+40(FP), Y2
+	VBROADCASTSS least+44(FP), Y3
+	XORQ         AX, AX
+
+vector:
+	VCVTDQ2PS (BX)(AX*4), Y4
+	VPSUBD    (BX)(AX*4), Y0, Y5
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS (SI)(AX*4), Y6
+	VPSUBD    (SI)(AX*4), Y1, Y7
+	VCVTDQ2PS Y7, Y7
+	VMINPS    Y6, Y7, Y8
+	VSUBPS    Y3, Y8, Y8
+	VPSRAD    $0x1f, Y8, Y8
+	VADDPS    Y2, Y6, Y6
+	VADDPS    Y2, Y7, Y7
+	VMULPS    Y4, Y4, Y4
+	VMULPS    Y4, Y7, Y4
+	VMULPS    Y5, Y5, Y5
+	VMULPS    Y5, Y6, Y5
+	VADDPS    Y4, Y5, Y4
+	VMULPS    Y6, Y7, Y5
+	VDIVPS    Y5, Y4, Y4
+	VANDNPS   Y4, Y8, Y4
+	VMOVUPS   Y4, (DX)(AX*4)
+	ADDQ      $0x08, AX
+	CMPQ      AX, CX
+	JLT       vector
+	VZEROUPPER
+	RET
+
+// func tallyAVX2(sums *int32, counts *int32, panel *uint32, terms *int32, n int)
+// Requires: AVX, AVX2
+TEXT ·tallyAVX2(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ counts+8(FP), CX
+	MOVQ panel+16(FP), DX
+	MOVQ terms+24(FP), BX
+	MOVQ n+32(FP), SI
+	XORQ DI, DI
+
+pass:
+	VMOVQ   DI, X0
+	VMOVUPS (AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 128(AX), Y3
+	VMOVUPS 192(AX), Y4
+	VMOVUPS (CX), Y5
+	VMOVUPS 64(CX), Y6
+	VMOVUPS 128(CX), Y7
+	VMOVUPS 192(CX), Y8
+	XORQ    R8, R8
+
+term:
+	MOVL         (BX)(R8*8), R9
+	SHLQ         $0x06, R9
+	VMOVUPS      (DX)(R9*1), Y9
+	VPSLLD       X0, Y9, Y9
+	VBROADCASTSS 4(BX)(R8*8), Y10
+	VPSRAD       $0x1f, Y9, Y11
+	VPSUBD       Y11, Y5, Y5
+	VANDPS       Y11, Y10, Y11
+	VPADDD       Y11, Y1, Y1
+	VPADDD       Y9, Y9, Y9
+	VPSRAD       $0x1f, Y9, Y11
+	VPSUBD       Y11, Y6, Y6
+	VANDPS       Y11, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPADDD       Y9, Y9, Y9
+	VPSRAD       $0x1f, Y9, Y11
+	VPSUBD       Y11, Y7, Y7
+	VANDPS       Y11, Y10, Y11
+	VPADDD       Y11, Y3, Y3
+	VPADDD       Y9, Y9, Y9
+	VPSRAD       $0x1f, Y9, Y9
+	VPSUBD       Y9, Y8, Y8
+	VANDPS       Y9, Y10, Y9
+	VPADDD       Y9, Y4, Y4
+	INCQ         R8
+	CMPQ         R8, SI
+	JLT          term
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 128(AX)
+	VMOVUPS      Y4, 192(AX)
+	ADDQ         $0x00000100, AX
+	VMOVUPS      Y5, (CX)
+	VMOVUPS      Y6, 64(CX)
+	VMOVUPS      Y7, 128(CX)
+	VMOVUPS      Y8, 192(CX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, DI
+	CMPQ         DI, $0x20
+	JLT          pass
+	VZEROUPPER
+	RET
+
+// func addMultipleAVX512(dst *int32, x *int32, y *int32, n int, times int32)
+// Requires: AVX, AVX512F
+TEXT ·addMultipleAVX512(SB), NOSPLIT, $0-36
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         x+8(FP), BX
+	MOVQ         y+16(FP), SI
+	VBROADCASTSS times+32(FP), Z0
+	XORQ         AX, AX
+
+vector:
+	VPMULLD (SI)(AX*4), Z0, Z1
+	VPADDD  (BX)(AX*4), Z1, Z1
+	VMOVUPS Z1, (DX)(AX*4)
+	ADDQ    $0x10, AX
+	CMPQ    AX, CX
+	JLT     vector
+	VZEROUPPER
+	RET
+
+// func gainsAVX512(dst *float32, sums *int32, counts *int32, n int, sum int32, count int32, penalty float32, least float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·gainsAVX512(SB), NOSPLIT, $0-48
+	MOVQ         n+24(FP), CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         sums+8(FP), BX
+	MOVQ         counts+16(FP), SI
+	VBROADCASTSS sum+32(FP), Z0
+	VBROADCASTSS count+36(FP), Z1
+	VBROADCASTSS penalty+40(FP), Z2
+	VBROADCASTSS least+44(FP), Z3
+	XORQ         AX, AX
+
+vector:
+	VCVTDQ2PS (BX)(AX*4), Z4
+	VPSUBD    (BX)(AX*4), Z0, Z5
+	VCVTDQ2PS Z5, Z5
+	VCVTDQ2PS (SI)(AX*4), Z6
+	VPSUBD    (SI)(AX*4), Z1, Z7
+	VCVTDQ2PS Z7, Z7
+	VMINPS    Z6, Z7, Z8
+	VSUBPS    Z3, Z8, Z8
+	VPSRAD    $0x1f, Z8, Z8
+	VADDPS    Z2, Z6, Z6
+	VADDPS    Z2, Z7, Z7
+	VMULPS    Z4, Z4, Z4
+	VMULPS    Z4, Z7, Z4
+	VMULPS    Z5, Z5, Z5
+	VMULPS    Z5, Z6, Z5
+	VADDPS    Z4, Z5, Z4
+	VMULPS    Z6, Z7, Z5
+	VDIVPS    Z5, Z4, Z4
+	VANDNPS   Z4, Z8, Z4
+	VMOVUPS   Z4, (DX)(AX*4)
+	ADDQ      $0x10, AX
+	CMPQ      AX, CX
+	JLT       vector
+	VZEROUPPER
+	RET
+
+// func tallyAVX512(sums *int32, counts *int32, panel *uint32, terms *int32, n int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tallyAVX512(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ counts+8(FP), CX
+	MOVQ panel+16(FP), DX
+	MOVQ terms+24(FP), BX
+	MOVQ n+32(FP), SI
+	XORQ DI, DI
+
+pass:
+	VMOVQ   DI, X0
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VMOVUPS 256(AX), Z5
+	VMOVUPS 320(AX), Z6
+	VMOVUPS 384(AX), Z7
+	VMOVUPS 448(AX), Z8
+	VMOVUPS (CX), Z9
+	VMOVUPS 64(CX), Z10
+	VMOVUPS 128(CX), Z11
+	VMOVUPS 192(CX), Z12
+	VMOVUPS 256(CX), Z13
+	VMOVUPS 320(CX), Z14
+	VMOVUPS 384(CX), Z15
+	VMOVUPS 448(CX), Z16
+	XORQ    R8, R8
+
+term:
+	MOVL         (BX)(R8*8), R9
+	SHLQ         $0x06, R9
+	VMOVUPS      (DX)(R9*1), Z17
+	VPSLLD       X0, Z17, Z17
+	VBROADCASTSS 4(BX)(R8*8), Z18
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z9, Z9
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z1, Z1
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z10, Z10
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z2, Z2
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z11, Z11
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z3, Z3
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z12, Z12
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z4, Z4
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z13, Z13
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z5, Z5
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z14, Z14
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z6, Z6
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z19
+	VPSUBD       Z19, Z15, Z15
+	VANDPS       Z19, Z18, Z19
+	VPADDD       Z19, Z7, Z7
+	VPADDD       Z17, Z17, Z17
+	VPSRAD       $0x1f, Z17, Z17
+	VPSUBD       Z17, Z16, Z16
+	VANDPS       Z17, Z18, Z17
+	VPADDD       Z17, Z8, Z8
+	INCQ         R8
+	CMPQ         R8, SI
+	JLT          term
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	VMOVUPS      Z5, 256(AX)
+	VMOVUPS      Z6, 320(AX)
+	VMOVUPS      Z7, 384(AX)
+	VMOVUPS      Z8, 448(AX)
+	ADDQ         $0x00000200, AX
+	VMOVUPS      Z9, (CX)
+	VMOVUPS      Z10, 64(CX)
+	VMOVUPS      Z11, 128(CX)
+	VMOVUPS      Z12, 192(CX)
+	VMOVUPS      Z13, 256(CX)
+	VMOVUPS      Z14, 320(CX)
+	VMOVUPS      Z15, 384(CX)
+	VMOVUPS      Z16, 448(CX)
+	ADDQ         $0x00000200, CX
+	ADDQ         $0x08, DI
+	CMPQ         DI, $0x20
+	JLT          pass
+	VZEROUPPER
+	RET

@@ -156,3 +156,21 @@ func shortfallAVX512(dst *float32, x *float32, offset *float32, curvature *float
 
 //go:noescape
 func argMaxAVX2(x *float32, n int) int
+
+//go:noescape
+func addMultipleAVX2(dst *int32, x *int32, y *int32, n int, times int32)
+
+//go:noescape
+func gainsAVX2(dst *float32, sums *int32, counts *int32, n int, sum int32, count int32, penalty float32, least float32)
+
+//go:noescape
+func tallyAVX2(sums *int32, counts *int32, panel *uint32, terms *int32, n int)
+
+//go:noescape
+func addMultipleAVX512(dst *int32, x *int32, y *int32, n int, times int32)
+
+//go:noescape
+func gainsAVX512(dst *float32, sums *int32, counts *int32, n int, sum int32, count int32, penalty float32, least float32)
+
+//go:noescape
+func tallyAVX512(sums *int32, counts *int32, panel *uint32, terms *int32, n int)

@@ -19,6 +19,7 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/auxo-bio/auxo/internal/bitmat"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/stats"
 )
@@ -37,6 +38,7 @@ const (
 	Classifier Kind = "classifier"
 	Forecast   Kind = "forecast"
 	Inference  Kind = "inference"
+	Genome     Kind = "genome"
 )
 
 var (
@@ -62,9 +64,18 @@ func New[Spec any](kind Kind, spec Spec) *File {
 
 // Put adds a tensor.
 func (f *File) Put(name string, data []float32, shape ...int) {
-	raw, _ := binary.Append(nil, binary.LittleEndian, data) // float32s have a fixed size
-	view, err := safetensors.NewTensorView(safetensors.F32, stats.Map(shape, func(n int) uint64 { return uint64(n) }), raw)
+	put(f, name, safetensors.F32, data, shape...)
+}
+
+func put[T float32 | uint64](f *File, name string, kind safetensors.DType, data []T, shape ...int) {
+	raw, _ := binary.Append(nil, binary.LittleEndian, data) // both have a fixed size
+	view, err := safetensors.NewTensorView(kind, stats.Map(shape, func(n int) uint64 { return uint64(n) }), raw)
 	f.tensors[name], f.err = view, errors.Join(f.err, err)
+}
+
+// PutBits adds a matrix of bits, which has a row or more.
+func (f *File) PutBits(name string, m bitmat.Matrix) {
+	put(f, name, safetensors.U64, slices.Concat(m.Rows...), len(m.Rows), len(m.Rows[0]))
 }
 
 // PutMatrix adds a matrix.
@@ -157,14 +168,28 @@ func (f *File) Err() error { return f.err }
 
 // Get returns a tensor, which must have the shape and be finite. It is nil if it has not.
 func (f *File) Get(name string, shape ...int) []float32 {
+	data := get[float32](f, name, safetensors.F32, shape...)
+	f.Check(!slices.ContainsFunc(data, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }))
+	return data
+}
+
+func get[T float32 | uint64](f *File, name string, kind safetensors.DType, shape ...int) []T {
 	t := f.tensors[name]
-	if f.Check(t.DType() == safetensors.F32 && slices.EqualFunc(t.Shape(), shape, func(a uint64, b int) bool { return a == uint64(b) })); f.err != nil {
+	if f.Check(t.DType() == kind && slices.EqualFunc(t.Shape(), shape, func(a uint64, b int) bool { return a == uint64(b) })); f.err != nil {
 		return nil
 	}
-	data := make([]float32, len(t.Data())/4)
+	data := make([]T, len(t.Data())/binary.Size(T(0)))
 	_, err := binary.Decode(t.Data(), binary.LittleEndian, data)
-	f.Check(err == nil && !slices.ContainsFunc(data, func(v float32) bool { return !(math.Abs(float64(v)) <= math.MaxFloat32) }))
+	f.Check(err == nil)
 	return data
+}
+
+// Bits returns a matrix of bits, whose width must be positive.
+func (f *File) Bits(name string, rows, width int) bitmat.Matrix {
+	words := (width + 63) / 64
+	m := bitmat.Matrix{Rows: slices.Collect(slices.Chunk(bitmat.Row(get[uint64](f, name, safetensors.U64, rows, words)), words)), Width: width}
+	f.Check(width%64 == 0 || !slices.ContainsFunc(m.Rows, func(r bitmat.Row) bool { return r[words-1]>>(width%64) != 0 }))
+	return m
 }
 
 // Matrix returns a matrix of the given width, and of one row or more.

@@ -41,6 +41,37 @@ func (m *maxPool) backward(p *pass, out Value) {
 	}
 }
 
+// Dropout zeroes a share of x at random in training, and scales the rest up to make good.
+func (n *Net) Dropout(x Value, share float32) Value {
+	return n.add(&dropout{x, share}, x.Points, x.Channels, x)
+}
+
+type dropout struct {
+	in    Value
+	share float32
+}
+
+func (d *dropout) forward(p *pass, out Value) {
+	y := p.value(out)
+	if copy(y, p.value(d.in)); p.rng == nil {
+		return
+	}
+	for i := range y {
+		if y[i] /= 1 - d.share; p.rng.Float32() < d.share {
+			y[i] = 0
+		}
+	}
+}
+
+func (d *dropout) backward(p *pass, out Value) {
+	y, dx := p.value(out), p.accumulator(d.in)
+	for i, dy := range p.gradient(out) {
+		if y[i] != 0 {
+			dx[i] += dy / (1 - d.share)
+		}
+	}
+}
+
 // Sample draws from the normal distribution that the two values describe, and adds weight times its
 // Kullback-Leibler divergence from the standard normal to the loss. Outside training it gives the mean.
 func (n *Net) Sample(mean, logVariance Value, weight float64) Value {

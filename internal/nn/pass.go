@@ -17,6 +17,11 @@ type Feed struct {
 	Fill  func(dst []float32, sample int, rng *rand.Rand)
 }
 
+// RowsOf feeds a value with the rows of a matrix.
+func RowsOf(v Value, x matrix.Matrix) Feed {
+	return Feed{Value: v, Fill: func(dst []float32, row int, _ *rand.Rand) { copy(dst, x.Row(row)) }}
+}
+
 // pass is the memory in which one goroutine takes a few samples through a net, and back.
 type pass struct {
 	net                 *Net

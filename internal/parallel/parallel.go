@@ -39,3 +39,14 @@ func DoWith(ctx context.Context, workers, n int, start func() func(i int)) error
 	}
 	return group.Wait()
 }
+
+// Each runs jobs side by side while there are enough to fill the cores, and then one by one on them all.
+// A job may fail only because ctx has ended.
+func Each[Job, T any](ctx context.Context, workers int, jobs []Job, run func(job Job, workers int) (T, error)) ([]T, error) {
+	results, abreast := make([]T, len(jobs)), len(jobs)-len(jobs)%Workers(workers)
+	err := Do(ctx, workers, abreast, func(i int) { results[i], _ = run(jobs[i], 1) })
+	for i := abreast; i < len(jobs) && err == nil; i++ {
+		results[i], err = run(jobs[i], workers)
+	}
+	return results, err
+}

@@ -30,7 +30,7 @@ type Page struct {
 	Embedding      *Embedding
 	Classification *Classification
 	Predictions    *Predictions
-	Gallery        *Gallery
+	Galleries      []Gallery
 }
 
 // Gallery is a section of tables and figures that need no script.

@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -85,4 +86,29 @@ func Codes[T comparable](values []T) (codes []int, distinct []T) {
 		return code
 	})
 	return codes, distinct
+}
+
+// Keep returns a new slice of the items that pass a test.
+func Keep[T any](items []T, pass func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !pass(item) })
+}
+
+// Known returns the indices of the values that are not NaN.
+func Known(x []float64) []int {
+	return Keep(Indices(len(x)), func(i int) bool { return !math.IsNaN(x[i]) })
+}
+
+// Ranks returns each value's place in order, from 0 to 1. Equal values share the middle of their places.
+func Ranks(x []float64) []float64 {
+	order, ranks := Indices(len(x)), make([]float64, len(x))
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
+	for lo, hi := 0, 0; lo < len(x); lo = hi {
+		for hi < len(x) && cmp.Compare(x[order[hi]], x[order[lo]]) == 0 {
+			hi++
+		}
+		for _, i := range order[lo:hi] {
+			ranks[i] = float64(lo+hi) / float64(2*len(x))
+		}
+	}
+	return ranks
 }

@@ -34,6 +34,17 @@ func Uncalibrated(classes []int, count int) Calibration {
 	return c
 }
 
+// Platt returns the sigmoid that best turns held-out scores, of about unit size, into the probability of
+// class 1 of two: 1 / (1 + exp(-slope·score - offset)).
+func Platt(scores []float64, classes []int) (slope, offset float64) {
+	decisions := matrix.New(len(scores), 2)
+	for i, score := range scores {
+		decisions.Row(i)[1] = float32(score)
+	}
+	c, _ := Calibration{Leans: []float64{0, 1}}.fit(decisions, classes)
+	return c.Slope, c.Offset
+}
+
 // Probabilities turns each row of decisions into probabilities, in place.
 func (c Calibration) Probabilities(decisions matrix.Matrix) {
 	p := make([]float64, decisions.Width)

@@ -21,7 +21,7 @@ var errNotText = errors.New("this is not a table of text or an xlsx workbook; ex
 const headBytes = 4 << 20
 
 func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
-	text := bufio.NewReaderSize(newlines{bufio.NewReader(&decoder{source: source})}, headBytes)
+	text := bufio.NewReaderSize(decoded(source), headBytes)
 	head, _ := text.Peek(headBytes) // reading meets any error again
 	if binary(head) {
 		return nil, errNotText
@@ -58,6 +58,11 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 		}
 	}
 	return []*Sheet{sheet}, nil
+}
+
+// decoded returns text as UTF-8, with a line feed at the end of each line.
+func decoded(source *bufio.Reader) io.Reader {
+	return newlines{bufio.NewReader(&decoder{source: source})}
 }
 
 // decoder gives UTF-8 from UTF-8, UTF-16 with its mark, or Windows-1252. The library judges by 1,024

@@ -28,10 +28,17 @@ func Read(name string, r io.Reader) ([]*Sheet, error) {
 	return sheets, nil
 }
 
+// The marks that open a file.
+const (
+	gzipMark = "\x1f\x8b"
+	zipMark  = "PK\x03\x04"
+	xlsMark  = "\xd0\xcf\x11\xe0"
+)
+
 // read takes text as it comes, since it can be several times the size of its sheet.
 func read(name string, r io.Reader) ([]*Sheet, error) {
 	source := bufio.NewReader(&limited{source: r})
-	if opens(source, "\x1f\x8b") {
+	if opens(source, gzipMark) {
 		unpacked, err := gunzip(source)
 		if err != nil {
 			return nil, err
@@ -39,9 +46,9 @@ func read(name string, r io.Reader) ([]*Sheet, error) {
 		source = bufio.NewReader(unpacked)
 	}
 	switch {
-	case opens(source, "PK\x03\x04"):
+	case opens(source, zipMark):
 		return readWorkbook(name, source)
-	case opens(source, "\xd0\xcf\x11\xe0"):
+	case opens(source, xlsMark):
 		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
 	}
 	return readDelimited(name, source)
@@ -82,7 +89,11 @@ func gunzip(r io.Reader) (io.Reader, error) {
 	if errors.Is(err, ErrTooLarge) {
 		return nil, err
 	} else if err != nil {
-		return nil, fmt.Errorf("the gzip file is damaged or cut short (%w); copy it again", err)
+		return nil, damaged(err)
 	}
 	return z, z.Reset(bytes.NewReader(packed))
+}
+
+func damaged(err error) error {
+	return fmt.Errorf("the file is damaged or cut short (%w); copy it again", err)
 }

@@ -36,6 +36,11 @@ var roleNames = [...]*regexp.Regexp{
 	Aside:     regexp.MustCompile(`^((plate|well)?(row|col|column|pos|position)|well|note|comment|remark)` + numbered),
 }
 
+// RoleOf returns the role that a column's name suggests.
+func RoleOf(name string) Role {
+	return Role(max(0, slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) })))
+}
+
 // Column is a layout column as a partition of the samples.
 type Column struct {
 	Name string
@@ -51,8 +56,7 @@ func Columns(set *curve.Set) []Column {
 	return stats.Map(set.Columns, func(name string) Column {
 		values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] })
 		c := Column{Name: name, Partition: spelled(values), values: values}
-		if role := slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) }); role >= 0 {
-			c.Role = Role(role)
+		if c.Role = RoleOf(name); c.Role != Treatment {
 			c.Partition = spelled(stats.Map(values, strings.ToLower)) // to join two groups is safe, and to part one is not
 		} else if c.Count == len(values) || 2*c.Count > len(values) && measured(values) {
 			c.Role, c.Unnamed = Aside, true
@@ -79,7 +83,7 @@ func (c Column) Numeric() bool {
 // Plates returns the samples' plates as a column.
 func Plates(set *curve.Set) Column {
 	values := stats.Map(set.Samples, func(s curve.Sample) string { return s.Plate })
-	return Column{Name: "plate", Role: Batch, Partition: partition(values), values: values}
+	return Column{Name: "plate", Role: Batch, Partition: PartitionOf(values), values: values}
 }
 
 // Having returns the columns that play one of the roles, and tell some samples apart.
@@ -96,8 +100,8 @@ var zeroDecimals = regexp.MustCompile(`^(-?\d+)\.0+$`)
 
 // spelled partitions a column's values, of which 1 and 1.0 are one.
 func spelled(values []string) Partition {
-	p := partition(values)
-	merged := partition(stats.Map(p.Members(), func(members []int) string { return zeroDecimals.ReplaceAllString(values[members[0]], "$1") }))
+	p := PartitionOf(values)
+	merged := PartitionOf(stats.Map(p.Members(), func(members []int) string { return zeroDecimals.ReplaceAllString(values[members[0]], "$1") }))
 	return Partition{stats.Pick(merged.Of, p.Of), merged.Count}
 }
 
@@ -105,7 +109,7 @@ var replicateSuffix = regexp.MustCompile(`(?i)([-_ .#/]+((r|rep|replicate)[-_ .#
 
 // stems returns the groups of values that are equal but for an ending such as _r2 or -b.
 func (c Column) stems() Partition {
-	return partition(stats.Map(c.values, func(v string) string { return strings.ToLower(replicateSuffix.ReplaceAllString(v, "")) }))
+	return PartitionOf(stats.Map(c.values, func(v string) string { return strings.ToLower(replicateSuffix.ReplaceAllString(v, "")) }))
 }
 
 // Crossed returns the groups of n samples that are equal in every one of the columns.

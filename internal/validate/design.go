@@ -112,7 +112,7 @@ func choose(set *curve.Set, label string, v learn.Validation, byDefault func(*ch
 }
 
 func (c *chooser) singly(what string) grouping {
-	return grouping{Partition: partition(stats.Indices(len(c.set.Samples))), question: "new curves", what: what}
+	return grouping{Partition: PartitionOf(stats.Indices(len(c.set.Samples))), question: "new curves", what: what}
 }
 
 func (c *chooser) given(name string) (grouping, error) {

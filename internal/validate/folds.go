@@ -11,6 +11,14 @@ import (
 // Fold is one split. Both sides are in the order in which the samples were given.
 type Fold struct{ Train, Test []int }
 
+// Grouped returns the design of samples that have groups, and no classes.
+func Grouped(groups Partition) *Design {
+	return &Design{Groups: groups, Classes: Crossed(len(groups.Of), nil)}
+}
+
+// Singly returns the design of n unrelated samples.
+func Singly(n int) *Design { return Grouped(Partition{stats.Indices(n), n}) }
+
 // Folds splits some of the samples into k folds, or one for each group if there are fewer. No group is
 // parted, and each class is spread as evenly as the groups allow.
 func (d *Design) Folds(samples []int, k int, seed uint64) []Fold {

@@ -53,7 +53,7 @@ func (c *chooser) byUnit(units []Column) (grouping, error) {
 // byStem finds replicates that are told apart by their names alone, as in K12_r1 and K12_r2.
 func (c *chooser) byStem(names Column) (grouping, bool) {
 	const fewest = 4
-	if partition(names.values).Count < len(names.values) {
+	if PartitionOf(names.values).Count < len(names.values) {
 		return grouping{}, false
 	}
 	stems := names.stems()

@@ -12,13 +12,14 @@ type Partition struct {
 	Count int
 }
 
-func partition[T comparable](values []T) Partition {
+// PartitionOf groups equal values.
+func PartitionOf[T comparable](values []T) Partition {
 	codes, distinct := stats.Codes(values)
 	return Partition{codes, len(distinct)}
 }
 
 func (p Partition) cross(q Partition) Partition {
-	return partition(stats.Map(stats.Indices(len(p.Of)), func(i int) [2]int { return [2]int{p.Of[i], q.Of[i]} }))
+	return PartitionOf(stats.Map(stats.Indices(len(p.Of)), func(i int) [2]int { return [2]int{p.Of[i], q.Of[i]} }))
 }
 
 // Spans reports whether each of p's groups has some of every one of q's.
@@ -37,7 +38,7 @@ func (p Partition) Members() [][]int {
 }
 
 // Among returns the partition of some of the samples, which are renumbered in the order given.
-func (p Partition) Among(samples []int) Partition { return partition(stats.Pick(p.Of, samples)) }
+func (p Partition) Among(samples []int) Partition { return PartitionOf(stats.Pick(p.Of, samples)) }
 
 func (p Partition) entropy() float64 {
 	h := 0.0

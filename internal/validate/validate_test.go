@@ -121,7 +121,7 @@ func TestFoldsKeepGroupsWholeAndSpreadClasses(t *testing.T) {
 				groups, classes = append(groups, group), append(classes, group%classCount)
 			}
 		}
-		d := &Design{Groups: partition(groups), Classes: partition(classes)}
+		d := &Design{Groups: PartitionOf(groups), Classes: PartitionOf(classes)}
 		var tested []int
 		for _, fold := range d.CrossValidation(seed) {
 			tested = append(tested, fold.Test...)
@@ -142,7 +142,7 @@ func TestScoresMatchScikitLearn(t *testing.T) {
 		Scores             []float32
 		Balanced, AUC      float64
 	}](t, "sklearn.json")
-	d := &Design{Groups: partition(stats.Indices(len(want.Classes))), Classes: partition(want.Classes)}
+	d := &Design{Groups: PartitionOf(stats.Indices(len(want.Classes))), Classes: PartitionOf(want.Classes)}
 	balanced, auc := d.BalancedAccuracy(want.Predicted).Value, d.AUC(matrix.Matrix{Rows: len(want.Classes), Width: 3, Data: want.Scores}, []Fold{{Test: stats.Indices(len(want.Classes))}}).Value
 	if math.Abs(balanced-want.Balanced) > 1e-12 || math.Abs(auc-want.AUC) > 1e-12 {
 		t.Errorf("got %v and %v, want %v and %v", balanced, auc, want.Balanced, want.AUC)
@@ -150,7 +150,7 @@ func TestScoresMatchScikitLearn(t *testing.T) {
 }
 
 func TestAUCDoesNotCompareAcrossFolds(t *testing.T) {
-	d := &Design{Groups: partition(stats.Indices(6)), Classes: partition([]int{0, 0, 1, 0, 1, 1})}
+	d := &Design{Groups: PartitionOf(stats.Indices(6)), Classes: PartitionOf([]int{0, 0, 1, 0, 1, 1})}
 	// Each fold's model gives only the share of each class in the other.
 	scores := matrix.Matrix{Rows: 6, Width: 2, Data: []float32{1, 2, 1, 2, 1, 2, 2, 1, 2, 1, 2, 1}}
 	if got := d.AUC(scores, []Fold{{Test: []int{0, 1, 2}}, {Test: []int{3, 4, 5}}}); got.Value != 0.5 {
@@ -163,8 +163,8 @@ func TestIntervalsCoverTheTruthWhenReplicatesAreAlike(t *testing.T) {
 	const runs, isolates, replicates, apart = 600, 40, 4, 1.0
 	rng, n := rand.New(rand.NewPCG(1, 0)), isolates*replicates
 	d := &Design{
-		Groups:  partition(stats.Map(stats.Indices(n), func(i int) int { return i / replicates })),
-		Classes: partition(stats.Map(stats.Indices(n), func(i int) int { return min(1, i/replicates%3) })),
+		Groups:  PartitionOf(stats.Map(stats.Indices(n), func(i int) int { return i / replicates })),
+		Classes: PartitionOf(stats.Map(stats.Indices(n), func(i int) int { return min(1, i/replicates%3) })),
 	}
 	normal := func(x float64) float64 { return math.Erfc(-x/math.Sqrt2) / 2 }
 	covered := map[string]int{}

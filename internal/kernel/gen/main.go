@@ -48,5 +48,6 @@ func main() {
 	generateDTW()
 	generateGemm()
 	generateVector()
+	generateSplit()
 	build.Generate()
 }

@@ -85,6 +85,11 @@ func (e elementwise) generate(s isa) {
 	if e.scalars != "" {
 		signature += ", " + e.scalars + " float32"
 	}
+	e.generateTyped(s, signature)
+}
+
+// generateTyped is generate for parameters of any types of four bytes.
+func (e elementwise) generateTyped(s isa, signature string) {
 	build.TEXT(e.name+s.name, build.NOSPLIT, fmt.Sprintf("func(%s)", signature))
 	build.Pragma("noescape")
 	i, n := build.GP64(), argument("n")

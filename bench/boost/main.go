@@ -1,0 +1,49 @@
+// Command boost times 100 trees of depth 3, from a matrix of bits in memory, so with its index. It takes a
+// file of genotypes, and JSON on standard input: a list of traits, each with a value for every strain. It
+// prints the best seconds for each, as JSON.
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"log"
+	"math"
+	"os"
+	"time"
+
+	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/boost"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func main() {
+	const repeats = 5
+	file, err := os.Open(os.Args[1])
+	check(err)
+	g, err := genome.ReadGenotypes(os.Args[1], file)
+	check(err)
+	var traits [][]float64
+	check(json.NewDecoder(os.Stdin).Decode(&traits))
+	strains := stats.Indices(len(g.Strains))
+	x := bitmat.Matrix{Width: len(strains)}
+	for f := range g.Features {
+		x.Rows = append(x.Rows, bitmat.Of(len(strains), stats.Keep(strains, func(i int) bool { return g.Has(i, f) })))
+	}
+	check(json.NewEncoder(os.Stdout).Encode(stats.Map(traits, func(y []float64) float64 {
+		seconds := math.Inf(1)
+		for range repeats {
+			start := time.Now()
+			_, err := boost.Fit(context.Background(), bitmat.NewIndex(x, 1), strains, y, boost.Options{Trees: 100, Depth: 3, Rate: 0.1})
+			check(err)
+			seconds = min(seconds, time.Since(start).Seconds())
+		}
+		return seconds
+	})))
+}

@@ -1,0 +1,234 @@
+package genome
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/polygenic"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Role is why a model was scored.
+type Role int
+
+// The roles.
+const (
+	// Chosen is the model that is kept, and Other another Method.
+	Chosen Role = iota
+	Other
+	// OneSet learns from one of several feature sets.
+	OneSet
+	// LineageOnly predicts the mean of a strain's lineage, or of all strains if that is new.
+	LineageOnly
+	// KnownOnly learns from the known resistance genes.
+	KnownOnly
+	// Reduced learns from principal components.
+	Reduced
+	// Smaller learns from part of each training set.
+	Smaller
+)
+
+// Comparison is a model's held-out predictions under one Validation, and their scores.
+type Comparison struct {
+	Role       Role
+	Validation Validation
+	// Model and Features say what learnt, and from what.
+	Model, Features string
+	// Share is how much of each training set it learnt from.
+	Share float64
+	// Scores has one for each trait.
+	Scores []Score
+	// Predicted goes by trait and then by strain, as does Fold. That counts from 1, and is 0 where there is no prediction.
+	Predicted [][]float64
+	Fold      [][]int
+}
+
+// Label names what sets the comparison apart.
+func (c *Comparison) Label() string {
+	switch c.Role {
+	case Chosen, Other, Smaller:
+		return c.Model
+	case KnownOnly:
+		return "known genes alone"
+	case Reduced:
+		return c.Model + " on " + c.Features
+	}
+	return filepath.Base(c.Features) + " alone"
+}
+
+// Evaluation is a model, and the evidence for it.
+type Evaluation struct {
+	Model *Model
+	// Comparisons has the Chosen first. It is empty when the Scheme is None.
+	Comparisons []*Comparison
+	// Ceilings has, for each trait, the ρ between its values and the same with their noise added again, or NaN.
+	Ceilings []float64
+	Notes    curve.Notes
+}
+
+// Find returns the first comparison of a kind, or nil.
+func (e *Evaluation) Find(role Role, v Validation) *Comparison {
+	if i := slices.IndexFunc(e.Comparisons, func(c *Comparison) bool { return c.Role == role && c.Validation == v }); i >= 0 {
+		return e.Comparisons[i]
+	}
+	return nil
+}
+
+// Fit learns from all the strains.
+func Fit(ctx context.Context, s *Study, o Options) (*Model, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	o.Progress.Stage("training", -1)
+	p, err := polygenic.Fit(ctx, s.all.Data, stats.Map(s.Traits, Trait.target), o.spec(o.methods()[0], o.Workers))
+	if err != nil {
+		return nil, err
+	}
+	return newModel(s, p, o.methods()[0]), nil
+}
+
+// Evaluate scores the model and its baselines on held-out strains, and then fits it to all. A held-out strain
+// is held out for every trait that shares strength.
+func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	e := &Evaluation{Ceilings: stats.Map(s.Traits, func(t Trait) float64 { return t.ceiling(o.Seed) })}
+	if splits := s.splits(o, &e.Notes); len(splits) > 0 {
+		contenders, err := s.contenders(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range contenders {
+			for _, split := range splits {
+				if c.Role >= Reduced && split.Validation != Random {
+					continue
+				}
+				scored, err := s.compare(ctx, c, split, o)
+				if err != nil {
+					return nil, err
+				}
+				e.Comparisons = append(e.Comparisons, scored)
+			}
+		}
+	}
+	var err error
+	if e.Model, err = Fit(ctx, s, o); err != nil {
+		return nil, err
+	}
+	e.judge(s)
+	return e, nil
+}
+
+// contender is a model to score.
+type contender struct {
+	Comparison
+	// strains are those that it can take.
+	strains []int
+	learn   learner
+}
+
+// learner returns each target's predictions for all the strains, and how it was tuned, if it was.
+type learner func(ctx context.Context, train []int, targets []polygenic.Target, workers int) ([][]float64, []*polygenic.Tuning, error)
+
+func (o Options) learner(m Method, data func(train []int) *polygenic.Data) learner {
+	return func(ctx context.Context, train []int, targets []polygenic.Target, workers int) ([][]float64, []*polygenic.Tuning, error) {
+		d := data(train)
+		p, err := polygenic.Fit(ctx, d, targets, o.spec(m, workers))
+		if err != nil {
+			return nil, nil, err
+		}
+		return p.Predict(d.Genomes, stats.Indices(d.Features.Width)), stats.Map(p.Heads, func(h *polygenic.Head) *polygenic.Tuning { return h.Tuning }), nil
+	}
+}
+
+func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) {
+	const all = "all"
+	methods, everyone := o.methods(), stats.Indices(len(s.Strains))
+	on := func(role Role, m Method, features string, d *design) contender {
+		return contender{Comparison{Role: role, Model: m.String(), Features: features, Share: 1}, everyone, o.learner(m, func([]int) *polygenic.Data { return d.Data })}
+	}
+	list := []contender{on(Chosen, methods[0], all, s.all)}
+	for _, m := range methods[1:] {
+		list = append(list, on(Other, m, all, s.all))
+	}
+	if len(o.Components) > 0 && !slices.Contains(methods, Boost) {
+		list = append(list, on(Other, Boost, all, s.all))
+	}
+	for i := 0; i < len(s.Sets) && len(s.Sets) > 1; i++ {
+		alone, err := newDesign(ctx, s.Sets[i:i+1], o.Workers)
+		if err != nil {
+			return nil, err
+		}
+		list = append(list, on(OneSet, methods[0], s.Sets[i].Name, alone))
+	}
+	list = append(list, contender{Comparison{Role: LineageOnly, Model: "mean", Features: "lineage", Share: 1}, everyone, s.lineageMeans})
+	if s.known != nil {
+		known := on(KnownOnly, methods[0], "known", s.known)
+		known.strains = s.screened
+		list = append(list, known)
+	}
+	for _, n := range o.Components {
+		reduced := on(Reduced, Boost, text.Count(n, "component"), s.all)
+		reduced.learn = o.learner(Boost, func(train []int) *polygenic.Data { return s.all.Reduced(train, n) })
+		list = append(list, reduced)
+	}
+	for share := 0.125; share < 1 && o.LearningCurve; share *= 2 {
+		smaller := on(Smaller, methods[0], all, s.all)
+		smaller.Share = share
+		list = append(list, smaller)
+	}
+	return list, nil
+}
+
+// lineageMeans counts the mean of all strains as one more member of each lineage.
+func (s *Study) lineageMeans(_ context.Context, _ []int, targets []polygenic.Target, _ int) ([][]float64, []*polygenic.Tuning, error) {
+	return stats.Map(targets, func(t polygenic.Target) []float64 {
+		known := stats.Known(t.Values)
+		sums, counts := slices.Repeat([]float64{stats.Mean(stats.Pick(t.Values, known))}, s.lineages.Count), make([]float64, s.lineages.Count)
+		for _, i := range known {
+			sums[s.lineages.Of[i]] += t.Values[i]
+			counts[s.lineages.Of[i]]++
+		}
+		return stats.Map(s.lineages.Of, func(lineage int) float64 { return sums[lineage] / (1 + counts[lineage]) })
+	}), make([]*polygenic.Tuning, len(targets)), nil
+}
+
+// outcome is what a round gives for one trait.
+type outcome struct {
+	round
+	predicted []float64
+	tuning    *polygenic.Tuning
+}
+
+func (s *Study) compare(ctx context.Context, c contender, split split, o Options) (*Comparison, error) {
+	advance := o.Progress.Stage(fmt.Sprintf("%s on %s, %s folds", c.Model, text.Short(c.Features), split.Validation), len(split.rounds))
+	takes := func(i int) bool { _, found := slices.BinarySearch(c.strains, i); return found }
+	results, err := parallel.Each(ctx, o.Workers, split.rounds, func(r round, workers int) ([]outcome, error) {
+		defer advance(1)
+		r.Train, r.Test = stats.Keep(r.Train, takes), stats.Keep(r.Test, takes)
+		order := rand.New(rand.NewPCG(o.Seed, uint64(r.number))).Perm(len(r.Train))
+		r.Train = slices.Sorted(slices.Values(stats.Pick(r.Train, order[:int(math.Ceil(c.Share*float64(len(order))))])))
+		predicted, tunings, err := c.learn(ctx, r.Train, stats.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
+		return stats.Map(stats.Indices(len(predicted)), func(k int) outcome { return outcome{r, predicted[k], tunings[k]} }), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	byTrait := make([][]outcome, len(s.Traits))
+	for _, outcomes := range results {
+		for k, got := range outcomes {
+			byTrait[got.traits[k]] = append(byTrait[got.traits[k]], got)
+		}
+	}
+	scored, n := c.Comparison, len(s.Traits)
+	scored.Validation, scored.Scores, scored.Predicted, scored.Fold = split.Validation, make([]Score, n), make([][]float64, n), make([][]int, n)
+	return &scored, parallel.Do(ctx, o.Workers, n, func(t int) { scored.score(t, s.Traits[t], byTrait[t], split.groups, o.Seed) })
+}

@@ -1,0 +1,73 @@
+package genome
+
+import (
+	"context"
+
+	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/polygenic"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/validate"
+)
+
+// mostMarkers is how many of a set's features measure the distance between strains.
+const mostMarkers = 1 << 16
+
+// FeatureSet is the features of one file, or of several reports, that vary among a study's strains.
+type FeatureSet struct {
+	Name     string
+	Format   Format
+	Features []Feature
+
+	bits bitmat.Matrix
+	// entries is the file's own count.
+	entries int
+}
+
+// newSet takes the genotypes of the strains at some places, where -1 is a strain that has no features.
+func newSet(g *Genotypes, places []int) *FeatureSet {
+	bits, found := g.bits.TakeColumns(places), len(stats.Keep(places, func(place int) bool { return place >= 0 }))
+	varying := stats.Keep(stats.Indices(len(bits.Rows)), func(f int) bool { return bits.Rows[f].Count()%max(1, found) > 0 })
+	return &FeatureSet{g.File, g.Format, stats.Pick(g.Features, varying), bits.Take(varying), g.Entries}
+}
+
+// design is some feature sets, ready to learn from. Its features are numbered through all the sets, and those
+// with one pattern of strains are one row of the Data.
+type design struct {
+	*polygenic.Data
+	sets []*FeatureSet
+	// members lists each pattern's features, and patternOf undoes that.
+	members   [][]int
+	patternOf []int
+	markers   []int
+}
+
+func newDesign(ctx context.Context, sets []*FeatureSet, workers int) (*design, error) {
+	d, all := &design{sets: sets}, bitmat.Matrix{Width: sets[0].bits.Width}
+	for _, set := range sets {
+		for _, f := range stats.Spaced(stats.Indices(len(set.Features)), mostMarkers) {
+			d.markers = append(d.markers, len(all.Rows)+f)
+		}
+		all.Rows = append(all.Rows, set.bits.Rows...)
+	}
+	var g polygenic.Genomes
+	g.Features, d.patternOf = all.Distinct()
+	d.members = validate.Partition{Of: d.patternOf, Count: len(g.Features.Rows)}.Members()
+	landmarks, byStrain := stats.Spaced(stats.Indices(all.Width), polygenic.MaxLandmarks), all.Take(d.markers).Transposed()
+	var err error
+	g.Distances, err = polygenic.Distances(ctx, byStrain, byStrain.Take(landmarks), workers)
+	d.Data = polygenic.NewData(g, landmarks)
+	return d, err
+}
+
+// locate returns a feature's set, and its place there.
+func (d *design) locate(feature int) (set, place int) {
+	for feature >= len(d.sets[set].Features) {
+		set, feature = set+1, feature-len(d.sets[set].Features)
+	}
+	return set, feature
+}
+
+func (d *design) feature(feature int) Feature {
+	set, place := d.locate(feature)
+	return d.sets[set].Features[place]
+}

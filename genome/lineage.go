@@ -1,0 +1,151 @@
+package genome
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/linkage"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/polygenic"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/internal/tree"
+	"github.com/auxo-bio/auxo/internal/validate"
+)
+
+const foldCount = 5
+
+var lineageWord = regexp.MustCompile(`^(lineage|clade|cluster|st|sequencetype|mlst|cc|clonalcomplex|phylogroup|gpsc|baps|group)s?$`)
+
+// hierarchy is the average linkage of some landmarks.
+type hierarchy struct {
+	merges    []linkage.Merge
+	condensed []float64
+	// nearest has each strain's landmark.
+	nearest []int
+}
+
+// newHierarchy takes the distances from each strain to each landmark.
+func newHierarchy(ctx context.Context, distances matrix.Matrix, landmarks []int) (hierarchy, error) {
+	h := hierarchy{nearest: stats.Map(stats.Indices(distances.Rows), func(i int) int { return slices.Index(distances.Row(i), slices.Min(distances.Row(i))) })}
+	for k, strain := range landmarks {
+		h.condensed, h.nearest[strain] = append(h.condensed, matrix.Convert[float64](distances.Row(strain)[k+1:])...), k
+	}
+	h.merges = linkage.Average.Join(ctx, slices.Clone(h.condensed), len(landmarks))
+	return h, ctx.Err()
+}
+
+func (h hierarchy) lineages() []string {
+	return stats.Map(stats.Pick(tree.Lineages(h.merges, h.condensed, foldCount), h.nearest), strconv.Itoa)
+}
+
+// relate gives the study its tree and its lineages.
+func (s *Study) relate(ctx context.Context, in Inputs) error {
+	var h hierarchy
+	var err error
+	if in.Tree != nil {
+		err = s.adopt(in.Tree)
+	} else if h, err = newHierarchy(ctx, s.all.Distances, s.all.Landmarks); err == nil {
+		s.tree = tree.FromMerges(h.merges, validate.Partition{Of: h.nearest, Count: len(s.all.Landmarks)}.Members())
+	}
+	switch {
+	case err != nil:
+	case in.Lineages != nil:
+		err = s.readLineages(in.Lineages)
+	case in.Tree != nil:
+		s.LineageSource, err = in.Tree.File, s.cutTree(ctx)
+	default:
+		s.Lineages, s.LineageSource = h.lineages(), "the genotypes"
+	}
+	if err != nil {
+		return err
+	}
+	s.fillLineages()
+	s.lineages = validate.PartitionOf(stats.Map(s.Lineages, strings.ToLower))
+	return nil
+}
+
+func (s *Study) adopt(t *Tree) error {
+	places, err := s.lookUp(t.Tips, t.File, "They form no pairs in the pairwise test and, unless --lineages says otherwise, take the lineage of their nearest relative")
+	strainOf := slices.Repeat([]int{-1}, len(t.Tips)+1)
+	for strain, tip := range places {
+		if tip >= 0 {
+			strainOf[tip+1] = strain
+		}
+	}
+	s.tree = stats.Map(t.nodes, func(n tree.Node) tree.Node {
+		return tree.Node{Parent: n.Parent, Strain: strainOf[n.Strain+1], Length: n.Length}
+	})
+	return err
+}
+
+// cutTree groups the strains by their distances along the tree, so that where it is rooted does not matter.
+func (s *Study) cutTree(ctx context.Context) error {
+	tips := s.tree.Tips(len(s.Strains))
+	placed := stats.Keep(stats.Indices(len(tips)), func(i int) bool { return tips[i] >= 0 })
+	landmarks := stats.Spaced(stats.Indices(len(placed)), polygenic.MaxLandmarks)
+	distances, along := matrix.New(len(placed), len(landmarks)), make([]float64, len(s.tree))
+	for k, landmark := range landmarks {
+		s.tree.Distances(along, tips[placed[landmark]])
+		for i, strain := range placed {
+			distances.Row(i)[k] = float32(along[tips[strain]])
+		}
+	}
+	h, err := newHierarchy(ctx, distances, landmarks)
+	if err != nil {
+		return err
+	}
+	s.Lineages = make([]string, len(tips))
+	for i, lineage := range h.lineages() {
+		s.Lineages[placed[i]] = lineage
+	}
+	return nil
+}
+
+func (s *Study) readLineages(t *Table) error {
+	k, rows, err := s.beside(t, "They take the lineage of their nearest relative")
+	if err != nil {
+		return err
+	}
+	columns := k.others()
+	if len(columns) > 1 {
+		columns = stats.Keep(columns, func(column int) bool { return lineageWord.MatchString(text.Key(k.header[column])) })
+	}
+	if own := slices.IndexFunc(k.header, func(name string) bool { return text.Key(name) == "lineage" }); own >= 0 {
+		columns = []int{own}
+	}
+	if len(columns) != 1 {
+		return fmt.Errorf("%s: it is not clear which column holds the lineages (it has %s); name one lineage", k.Source(), text.List(k.header))
+	}
+	s.Lineages, s.LineageSource = k.cells(rows, columns[0]), k.Source()
+	blank := stats.Keep(stats.Indices(len(rows)), func(i int) bool { return s.Lineages[i] == "" })
+	if 2*len(blank) > len(rows) {
+		return k.Errorf(k.top, columns[0], "most of the strains have no lineage in this column; fill it in, or leave the file out")
+	}
+	if blank = stats.Keep(blank, func(i int) bool { return rows[i] >= 0 }); len(blank) > 0 {
+		s.Notes.Addf(curve.Assumed, "%s gives no lineage for %s, which take that of their nearest relative.", k.Source(), text.List(stats.Pick(s.Strains, blank)))
+	}
+	return nil
+}
+
+// fillLineages gives a strain without one that of the nearest landmark. Alone, it could be held out from its twin.
+func (s *Study) fillLineages() {
+	given := stats.Pick(s.Lineages, s.all.Landmarks)
+	for i := range s.Lineages {
+		if s.Lineages[i] != "" {
+			continue
+		}
+		least := float32(math.MaxFloat32)
+		for k, distance := range s.all.Distances.Row(i) {
+			if given[k] != "" && distance < least {
+				s.Lineages[i], least = given[k], distance
+			}
+		}
+	}
+}

@@ -1,0 +1,293 @@
+package genome
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// call is what a cell says.
+type call int
+
+const (
+	absent call = iota
+	present
+	// uncalled is read as absent, and several and partly as present.
+	uncalled
+	several
+	partly
+	unreadable
+)
+
+var (
+	strainWord  = regexp.MustCompile(`^(clinical|bacterial)?(strain|isolate|sample|genome|clone|assembly|taxon|accession)s?(id|name|no|number)?$`)
+	plateWord   = regexp.MustCompile(`^(time|well)`)
+	featureWord = regexp.MustCompile(`^(gene|feature|variant|snp|locus|allele|unitig|kmer|pattern|orthogroup|family|genefamily)s?(id|name)?$`)
+)
+
+func callOf(cell string) call {
+	switch strings.ToLower(cell) {
+	case "0", "0.0", "0,0", "no", "false", "absent", "-":
+		return absent
+	case "1", "1.0", "1,0", "yes", "true", "present", "+":
+		return present
+	}
+	switch {
+	case table.Missing(cell):
+		return uncalled
+	case len(cell) < 4 && cell[0] != '0' && strings.Trim(cell, "0123456789") == "":
+		return several
+	}
+	return unreadable
+}
+
+// listed reads a cell that names or scores what was found.
+func listed(cell string) call {
+	if c := callOf(cell); c == absent || c == uncalled {
+		return absent
+	}
+	return present
+}
+
+func aribaCall(cell string) call {
+	switch cell {
+	case "yes_nonunique", "yes_multi_het", "het":
+		return partly
+	case "NA", "interrupted", "partial", "fragmented":
+		return absent
+	}
+	return callOf(cell)
+}
+
+func trimmed(cells []string) []string {
+	for len(cells) > 0 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
+// readTable looks among the first lines for a header that it knows, or that has calls under it.
+func (g *Genotypes) readTable(s *table.Stream, line []byte) error {
+	const searched = 50
+	var above, first []string
+	for tried := 0; line != nil && tried < searched; line, tried = s.Next(), tried+1 {
+		cells := trimmed(s.Cells(line))
+		if len(cells) < 2 {
+			continue
+		}
+		if first == nil {
+			first = cells
+		}
+		if read := g.recognise(cells); read != nil {
+			return read(s)
+		}
+		legible := 0
+		for _, cell := range cells[1:] {
+			if c := callOf(cell); c != unreadable && c != uncalled {
+				legible++
+			}
+		}
+		if above != nil && !plateWord.MatchString(text.Key(above[0])) && len(cells) <= len(above)+1 && 2*legible >= len(above) {
+			return g.readPlain(s, above, line, len(cells))
+		}
+		above = cells
+	}
+	return fmt.Errorf("%s: %w (its first row is: %s); give the output of Roary, Panaroo, ARIBA, ABRicate, AMRFinderPlus or RGI, a VCF, an alignment, or a table of 0 and 1 with names above and on the left",
+		s.Name, ErrNotGenotypes, text.List(stats.Map(first, text.Short)))
+}
+
+// recognise returns the reader of a program's table, or nil.
+func (g *Genotypes) recognise(header []string) func(*table.Stream) error {
+	keys := stats.Map(header[:min(len(header), 100)], text.Key)
+	switch gene := slices.IndexFunc(keys, func(k string) bool { return k == "elementsymbol" || k == "genesymbol" }); {
+	case keys[0] == "gene" && slices.Contains(keys[:min(len(keys), 3)], "annotation"):
+		return func(s *table.Stream) error { return g.readPangenome(s, header, keys) }
+	case keys[0] == "file" && keys[1] == "numfound":
+		g.Format = ABRicateSummary
+		return func(s *table.Stream) error { return g.readSummary(s, header, 2, listed) }
+	case keys[0] == "name" && slices.ContainsFunc(header, func(h string) bool { return strings.HasSuffix(h, ".match") || strings.HasSuffix(h, ".assembled") }):
+		g.Format = ARIBA
+		return func(s *table.Stream) error { return g.readSummary(s, header, 1, aribaCall) }
+	case keys[0] == "file" && slices.Contains(keys, "gene"):
+		return g.reportReader(ABRicate, keys, slices.Index(keys, "gene"))
+	case slices.Contains(keys, "besthitaro"):
+		return g.reportReader(RGI, keys, slices.Index(keys, "besthitaro"))
+	case gene >= 0 && slices.Contains(keys, "subclass"):
+		return g.reportReader(AMRFinderPlus, keys, gene)
+	}
+	return nil
+}
+
+// grid is a table whose rows start with some labels, and go on with calls.
+type grid struct {
+	header []string
+	labels int
+	read   func(cell string) call
+	// ignored, if set, tells the columns that hold no calls.
+	ignored func(column string) bool
+
+	names, annotations []string
+	// annotation is the column of those, or 0.
+	annotation int
+	bits       bitmat.Matrix
+	counts     [unreadable]int
+}
+
+// fill reads from a line to the end.
+func (t *grid) fill(s *table.Stream, line []byte) error {
+	t.bits.Width = len(t.header) - t.labels
+	for ; line != nil; line = s.Next() {
+		row := bitmat.NewRow(t.bits.Width)
+		cells := t.digits(s, line, row)
+		if cells == nil {
+			if cells = s.Cells(line); len(trimmed(cells)) == 0 || slices.Equal(trimmed(cells), t.header) {
+				continue
+			}
+			if err := t.words(s, cells, row); err != nil {
+				return err
+			}
+		}
+		if cells[0] == "" {
+			return s.Errorf("this row has no name; give it one, or remove it")
+		}
+		t.bits.Rows, t.names = append(t.bits.Rows, row), append(t.names, strings.Clone(cells[0]))
+		t.annotations = append(t.annotations, strings.Clone(cells[t.annotation]))
+		if err := checkSize(s, len(t.names), t.bits.Width); err != nil {
+			return err
+		}
+	}
+	if len(t.names) == 0 || t.bits.Width == 0 {
+		return fmt.Errorf("%s: the table has no calls under its header; write it again", s.Name)
+	}
+	return nil
+}
+
+// digits reads a line whose calls are all a bare 0 or 1, as those of a large table are, and returns its
+// labels. It returns nil for any other line.
+func (t *grid) digits(s *table.Stream, line []byte, row bitmat.Row) []string {
+	start, sep := len(line)-2*t.bits.Width, byte(s.Separator())
+	if start < 1 {
+		return nil
+	}
+	var stray byte
+	for i := range t.bits.Width {
+		digit := line[start+2*i+1] - '0'
+		if stray |= line[start+2*i] ^ sep | digit>>1; stray != 0 {
+			break
+		}
+		row[i>>6] |= uint64(digit) << (i & 63)
+	}
+	if labels := s.Cells(line[:start]); stray == 0 && len(labels) == t.labels {
+		t.counts[present] += row.Count()
+		return labels
+	}
+	clear(row)
+	return nil
+}
+
+func (t *grid) words(s *table.Stream, cells []string, row bitmat.Row) error {
+	if len(cells) < len(t.header) || len(trimmed(cells)) > len(t.header) {
+		return s.Errorf("this row has %d cells, and the header has %d; the file may be cut short, or have a remark that is to be removed", len(cells), len(t.header))
+	}
+	for i, cell := range cells[t.labels:len(t.header)] {
+		if t.ignored != nil && t.ignored(t.header[t.labels+i]) {
+			continue
+		}
+		c := t.read(cell)
+		if c == unreadable {
+			return s.Errorf("column %d (%s) has %q; write 1 for present and 0 for absent, or remove the column", t.labels+i+1, text.Short(t.header[t.labels+i]), text.Short(cell))
+		}
+		if t.counts[c]++; c != absent && c != uncalled {
+			row.Set(i)
+		}
+	}
+	return nil
+}
+
+// take makes the grid's rows the features.
+func (g *Genotypes) take(t *grid) {
+	g.Strains, g.Features, g.bits, g.Entries, g.Calls = t.header[t.labels:], namedFeatures(t.names), t.bits, len(t.names), t.counts[present]+t.counts[several]
+	g.Counts = t.counts[several] > 0
+	for c, rule := range [...]string{uncalled: "empty or missing, and read as absent", several: "above 1, and read as present", partly: "mixed or not unique, and read as present"} {
+		if rule != "" && t.counts[c] > 0 {
+			g.Notes.Addf(curve.Warning, "%s: %d of its cells are %s.", g.File, t.counts[c], rule)
+		}
+	}
+}
+
+func (g *Genotypes) readPangenome(s *table.Stream, header, keys []string) error {
+	described := strings.Fields("gene nonuniquegenename annotation noisolates nosequences avgsequencesperisolate genomefragment orderwithinfragment " +
+		"accessoryfragment accessoryorderwithfragment qc mingroupsizenuc maxgroupsizenuc avggroupsizenuc inference")
+	t := &grid{header: header, read: listed, annotation: slices.Index(keys, "annotation")}
+	for t.labels < len(keys) && slices.Contains(described, keys[t.labels]) {
+		t.labels++
+	}
+	if g.Format = Roary; t.labels <= 3 {
+		g.Format = Panaroo
+	}
+	if t.annotation >= t.labels {
+		return s.Errorf("column %d (%s) is neither Roary's nor a strain's; remove it", t.labels+1, text.Short(header[t.labels]))
+	}
+	if err := t.fill(s, s.Next()); err != nil {
+		return err
+	}
+	g.take(t)
+	for i, annotation := range t.annotations {
+		g.Features[i].Annotation = annotation
+	}
+	return nil
+}
+
+func (g *Genotypes) readSummary(s *table.Stream, header []string, labels int, read func(string) call) error {
+	measures := func(column string) bool {
+		return g.Format == ARIBA && slices.ContainsFunc([]string{".ref_seq", ".pct_id", ".ctg_cov", ".%"}, func(end string) bool { return strings.HasSuffix(column, end) })
+	}
+	t := &grid{header: header, labels: labels, read: read, ignored: measures}
+	if err := t.fill(s, s.Next()); err != nil {
+		return err
+	}
+	g.take(t)
+	*g = *g.turned()
+	kept := slices.DeleteFunc(stats.Indices(len(g.Features)), func(f int) bool { return measures(g.Features[f].Name) })
+	g.Strains, g.Features, g.bits = stats.Map(g.Strains, strainOfPath), stats.Pick(g.Features, kept), g.bits.Take(kept)
+	return nil
+}
+
+// readPlain starts at the first row of calls, which has so many cells.
+func (g *Genotypes) readPlain(s *table.Stream, header []string, line []byte, cells int) error {
+	const fewColumns, fewRows = 20, 3
+	if cells > len(header) { // as R writes it
+		header = append([]string{""}, header...)
+	}
+	t := &grid{header: header, labels: 1, read: callOf}
+	if err := t.fill(s, line); err != nil && (len(t.names) < fewRows || t.counts[several] > 0) {
+		return fmt.Errorf("%w. As it is, %w", err, ErrNotGenotypes)
+	} else if err != nil {
+		return err
+	}
+	g.take(t)
+	corner := text.Key(header[0])
+	switch {
+	case featureWord.MatchString(corner):
+		if s.Separator() == '\t' {
+			g.Format = Rtab
+		}
+	case strainWord.MatchString(corner):
+		*g = *g.turned()
+	default:
+		if g.guessed = true; len(g.Strains) < fewColumns || len(g.Strains) > len(g.Features) {
+			*g = *g.turned()
+		}
+		if slices.Contains(header[1:], "") {
+			return fmt.Errorf("%s: column %d has no name; give it one, or remove it", s.Name, slices.Index(header[1:], "")+2)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package genome
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Score is how well one trait was predicted for held-out strains. What cannot be measured is NaN.
+type Score struct {
+	// Strains is how many were predicted, and Trained the mean size of a training set.
+	Strains, Trained int
+	// Rho is the mean of the folds' Spearman's ρ. AUC is for a trait of two classes.
+	Rho, AUC learn.Estimate
+	// MAE is the mean absolute error in the trait's units, and TrainingMAE that for the training strains.
+	MAE         learn.Estimate
+	TrainingMAE float64
+	// Null is the ρ that 5% of shuffled observations exceed, and P the share that do as well as the true ones.
+	Null, P float64
+	// Setting is what a search chose in the first fold, and TuningRho its ρ there.
+	Setting   string
+	TuningRho float64
+}
+
+// Skill returns the AUC for a trait of two classes, and otherwise ρ.
+func (s Score) Skill() learn.Estimate {
+	if math.IsNaN(s.AUC.Value) {
+		return s.Rho
+	}
+	return s.AUC
+}
+
+// BeatsChance reports whether the interval of ρ lies above zero, and shuffles seldom do as well.
+func (s Score) BeatsChance() bool { return s.Rho.Low > 0 && s.P < 0.05 }
+
+func errorsOf(observed, predicted []float64, strains []int) []float64 {
+	return stats.Map(strains, func(i int) float64 { return math.Abs(observed[i] - predicted[i]) })
+}
+
+// score fills in a trait's predictions and scores.
+func (c *Comparison) score(t int, trait Trait, outcomes []outcome, groups validate.Partition, seed uint64) {
+	nan := math.NaN()
+	unknown := learn.Estimate{Value: nan, Low: nan, High: nan}
+	s := Score{Rho: unknown, AUC: unknown, MAE: unknown, Null: nan, P: nan, TuningRho: nan}
+	c.Predicted[t], c.Fold[t] = slices.Repeat([]float64{nan}, len(trait.Values)), make([]int, len(trait.Values))
+	var held []int
+	var folds []validate.Fold // of places in held
+	var trainingErrors []float64
+	for _, o := range outcomes {
+		scorable := func(i int) bool { return !math.IsNaN(trait.Values[i] + o.predicted[i]) }
+		var fold validate.Fold
+		for _, i := range stats.Keep(o.Test, scorable) {
+			c.Predicted[t][i], c.Fold[t][i], fold.Test, held = o.predicted[i], o.number, append(fold.Test, len(held)), append(held, i)
+		}
+		folds, trainingErrors = append(folds, fold), append(trainingErrors, errorsOf(trait.Values, o.predicted, stats.Keep(o.Train, scorable))...)
+		if o.tuning != nil && s.Setting == "" {
+			if s.Setting, s.TuningRho = o.tuning.Setting, o.tuning.Rho; !o.tuning.Passed {
+				s.Setting += " (none passed the filter)"
+			}
+		}
+	}
+	s.Strains, s.Trained, s.TrainingMAE = len(held), len(trainingErrors)/max(1, len(outcomes)), stats.Mean(trainingErrors)
+	if groups = groups.Among(held); groups.Count > 1 {
+		observed, predicted := stats.Pick(trait.Values, held), stats.Pick(c.Predicted[t], held)
+		agreement := validate.NewAgreement(observed, predicted, folds)
+		s.MAE = groups.Mean(errorsOf(trait.Values, c.Predicted[t], held))
+		if s.Rho, s.MAE.Low = agreement.Rho(groups), max(0, s.MAE.Low); !math.IsNaN(s.Rho.Value) {
+			if s.Null, s.P = agreement.Permuted(seed); trait.Classes != nil {
+				s.AUC = auc(observed, predicted, groups, folds)
+			}
+		}
+	}
+	c.Scores[t] = s
+}
+
+func auc(observed, predicted []float64, groups validate.Partition, folds []validate.Fold) learn.Estimate {
+	d := validate.Design{Groups: groups, Classes: validate.Partition{Of: stats.Map(observed, func(v float64) int { return int(v) }), Count: 2}}
+	scores := matrix.New(len(predicted), 2)
+	for i, rank := range stats.Ranks(predicted) {
+		copy(scores.Row(i), []float32{float32(-rank), float32(rank)})
+	}
+	return d.AUC(scores, folds)
+}
+
+// ceiling is the paper's: the mean ρ between the values and 100 draws from normal distributions about them.
+func (t Trait) ceiling(seed uint64) float64 {
+	const draws = 100
+	strains := stats.Keep(stats.Known(t.SD), func(i int) bool { return !math.IsNaN(t.Values[i]) })
+	if len(strains) < FewestStrains {
+		return math.NaN()
+	}
+	rng := rand.New(rand.NewPCG(seed, 0))
+	return stats.Mean(stats.Map(stats.Indices(draws), func(int) float64 {
+		return validate.Spearman(stats.Pick(t.Values, strains), stats.Map(strains, func(i int) float64 { return t.Values[i] + t.SD[i]*rng.NormFloat64() }))
+	}))
+}
+
+// judge says which traits the model cannot predict, and has it remember that.
+func (e *Evaluation) judge(s *Study) {
+	random, lineage := e.Find(Chosen, Random), e.Find(Chosen, Lineage)
+	if random == nil {
+		e.Notes.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
+		return
+	}
+	var never, onlyKin, untested []string
+	for t, trait := range s.Traits {
+		switch {
+		case !random.Scores[t].BeatsChance():
+			never = append(never, trait.Name)
+		case lineage != nil && !lineage.Scores[t].BeatsChance():
+			onlyKin = append(onlyKin, trait.Name)
+		}
+		if lineage != nil && lineage.Scores[t].Strains < random.Scores[t].Strains {
+			untested = append(untested, trait.Name)
+		}
+	}
+	var caveats []string
+	if lineage == nil {
+		caveats = append(caveats, "No lineages were held out, so the scores hold only for close relatives of these strains.")
+	}
+	if len(never) > 0 {
+		caveats = append(caveats, "Nothing shows that the model predicts these traits better than chance: "+text.List(never)+".")
+	}
+	if len(onlyKin) > 0 {
+		caveats = append(caveats, "Nothing shows that these traits can be predicted for new lineages: "+text.List(onlyKin)+".")
+	}
+	for _, caveat := range caveats {
+		e.Notes.Addf(curve.Warning, "%s", caveat)
+	}
+	if len(untested) > 0 {
+		e.Notes.Addf(curve.Warning, "Some lineages could not be held out, since the others have too few values of %s.", text.List(untested))
+	}
+	e.Model.parts.Caveats = caveats
+}

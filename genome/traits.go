@@ -1,0 +1,232 @@
+package genome
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/polygenic"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/internal/validate"
+)
+
+// A study has at most MaxTraits, and each needs values for FewestStrains.
+const (
+	MaxTraits     = 1000
+	FewestStrains = 10
+)
+
+// Trait is a measurement of each of a study's strains.
+type Trait struct {
+	Name string `json:"name"`
+	// Classes has the names of 0 and 1 for a trait of two classes, and is otherwise nil.
+	Classes []string `json:"classes,omitempty"`
+	// Values is NaN where there is none, as is SD. That is nil unless standard deviations were given.
+	Values []float64 `json:"-"`
+	SD     []float64 `json:"-"`
+}
+
+// Measure names the score that Score.Skill gives for the trait.
+func (t Trait) Measure() string {
+	if t.Classes != nil {
+		return "AUC"
+	}
+	return "ρ"
+}
+
+func (t Trait) target() polygenic.Target {
+	return polygenic.Target{Values: t.Values, Binary: t.Classes != nil}
+}
+
+// traitReader reads the traits of some strains.
+type traitReader struct {
+	*keyed
+	numbers table.Numbers
+	// only has the names that were asked for, if any were.
+	only  []string
+	notes *curve.Notes
+}
+
+func (r traitReader) read(places []int) ([]Trait, error) {
+	if slices.Contains(r.header, "growth_rate_per_h") && slices.Contains(r.header, "channel") && slices.Contains(r.header, "flags") {
+		return r.ofWells(places)
+	}
+	rows, err := r.single(places)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := r.choose(stats.Pick(r.header, r.others()), func(name string) bool {
+		return validate.RoleOf(name) == validate.Treatment && !namesStrains(name) && !lineageWord.MatchString(text.Key(name))
+	})
+	if err != nil {
+		return nil, err
+	}
+	var traits []Trait
+	for _, column := range stats.Pick(r.others(), columns) {
+		switch t, err := r.trait(rows, column); {
+		case err != nil:
+			return nil, err
+		case t != nil:
+			traits = append(traits, *t)
+		case len(r.only) > 0:
+			return nil, r.Errorf(r.top, column, "%s holds neither numbers nor two classes; choose another --trait", r.header[column])
+		default:
+			r.notes.Addf(curve.Skipped, "%s: column %s, which holds neither numbers nor two classes.", r.Source(), r.header[column])
+		}
+	}
+	return traits, nil
+}
+
+// choose returns the places of the names that were asked for, or else of those that are usual.
+func (r traitReader) choose(names []string, usual func(string) bool) ([]int, error) {
+	chosen := stats.Keep(stats.Indices(len(names)), func(i int) bool { return len(r.only) == 0 && usual(names[i]) })
+	if len(chosen) < len(names) && len(r.only) == 0 {
+		r.notes.Addf(curve.Skipped, "%s: %s, unless named by --trait.", r.Source(), text.List(stats.Keep(names, func(name string) bool { return !usual(name) })))
+	}
+	for _, name := range r.only {
+		i := text.Find(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("%s: there is no trait %q; choose from %s", r.Source(), name, text.List(names))
+		}
+		if !slices.Contains(chosen, i) {
+			chosen = append(chosen, i)
+		}
+	}
+	if twice := stats.Keep(repeats(names), func(name string) bool { return slices.Contains(stats.Pick(names, chosen), name) }); len(twice) > 0 {
+		return nil, fmt.Errorf("%s: more than one column is named %s; rename or remove the others", r.Source(), text.List(twice))
+	}
+	if len(chosen) > MaxTraits {
+		return nil, fmt.Errorf("%s: it has %d traits, and the limit is %d; check that it is not the file of genotypes, or choose some with --trait", r.Source(), len(chosen), MaxTraits)
+	}
+	return chosen, nil
+}
+
+// classOf returns 1 for a word such as R, 0 for one such as S, and otherwise -1.
+func classOf(word string) int {
+	switch strings.ToLower(word) {
+	case "r", "res", "resistant", "ns", "non-susceptible", "nonsusceptible", "yes", "y", "true", "t", "pos", "positive", "present", "1":
+		return 1
+	case "s", "sus", "susceptible", "sensitive", "no", "n", "false", "f", "neg", "negative", "absent", "0":
+		return 0
+	}
+	return -1
+}
+
+// trait returns nil for a column of other text.
+func (r traitReader) trait(rows []int, column int) (*Trait, error) {
+	cells := r.cells(rows, column)
+	filled := stats.Keep(cells, func(cell string) bool { return cell != "" })
+	t := &Trait{Name: r.header[column]}
+	if 2*len(stats.Keep(filled, table.Numeric)) >= len(filled) {
+		var err error
+		t.Values, err = r.values(rows, column)
+		if !slices.ContainsFunc(t.Values, func(v float64) bool { return v != 0 && v != 1 && !math.IsNaN(v) }) {
+			t.Classes = []string{"0", "1"}
+		}
+		return t, err
+	}
+	class := classOf
+	if 2*len(stats.Keep(filled, func(cell string) bool { return classOf(cell) >= 0 })) < len(filled) {
+		codes, words := stats.Codes(stats.Map(filled, strings.ToLower))
+		if len(words) != 2 {
+			return nil, nil
+		}
+		if second := len(stats.Keep(codes, func(code int) bool { return code == 1 })); 2*second > len(codes) || 2*second == len(codes) && words[1] < words[0] {
+			slices.Reverse(words) // the rarer is the positive class
+		}
+		class = func(cell string) int { return slices.Index(words, strings.ToLower(cell)) }
+	}
+	t.Classes, t.Values = make([]string, 2), slices.Repeat([]float64{math.NaN()}, len(rows))
+	for i, cell := range cells {
+		if c := class(cell); c >= 0 {
+			t.Values[i], t.Classes[c] = float64(c), cmp.Or(t.Classes[c], cell)
+		} else if cell != "" {
+			return nil, r.Errorf(rows[i], column, "%s has two classes, such as R and S, and %q is neither; write one of them, or leave the cell empty", t.Name, text.Short(cell))
+		}
+	}
+	return t, nil
+}
+
+func (r traitReader) values(rows []int, column int) ([]float64, error) {
+	values := slices.Repeat([]float64{math.NaN()}, len(rows))
+	for i, cell := range r.cells(rows, column) {
+		if cell == "" {
+			continue
+		}
+		v, err := r.numbers.Parse(cell)
+		if values[i] = v; err != nil {
+			return nil, r.Errorf(rows[i], column, "%w", err)
+		} else if math.Abs(v) > curve.MaxValue {
+			return nil, r.Errorf(rows[i], column, "%s is too large to be a measurement; correct it, or change the unit", text.Short(cell))
+		}
+	}
+	return values, nil
+}
+
+// ofWells reads a traits.csv. It takes the median of a strain's wells, apart for each channel and condition.
+func (r traitReader) ofWells(places []int) ([]Trait, error) {
+	flags, layout := slices.Index(r.header, "flags"), slices.Index(r.header, "well")+1
+	wells := stats.Pick(r.rows, places)
+	conditions := stats.Keep(r.others(), func(column int) bool {
+		name := strings.TrimPrefix(r.header[column], "layout_")
+		varies := func(rows []int) bool { return len(slices.Compact(r.cells(rows, column))) > 1 }
+		perWell := len(curve.Levels(r.cells(slices.Concat(wells...), column))) > len(wells)
+		return (r.header[column] == "channel" || layout > 0 && column >= layout && validate.RoleOf(name) == validate.Treatment && !perWell) && slices.ContainsFunc(wells, varies)
+	})
+	conditionOf := func(row int) string {
+		return strings.Join(stats.Map(conditions, func(column int) string { return " " + r.header[column] + "=" + r.Cell(row, column) }), "")
+	}
+	_, levels := stats.Codes(stats.Map(slices.Concat(wells...), conditionOf))
+	measures := stats.Keep(r.others(), func(column int) bool {
+		name := r.header[column]
+		return column < flags && name != "id" && name != "channel" || strings.HasPrefix(name, "yield_at_") || name == "half_rise_h"
+	})
+	var names []string
+	for _, column := range measures {
+		names = append(names, stats.Map(levels, func(level string) string { return r.header[column] + level })...)
+	}
+	r.only = slices.Concat(stats.Map(r.only, func(name string) []string { // a measure stands for all its conditions
+		if i := text.Find(stats.Pick(r.header, measures), name); i >= 0 {
+			return names[i*len(levels):][:len(levels)]
+		}
+		return []string{name}
+	})...)
+	chosen, err := r.choose(names, func(name string) bool { return measures[slices.Index(names, name)/len(levels)] < flags })
+	if err != nil {
+		return nil, err
+	}
+	traits := make([]Trait, len(chosen))
+	for t, k := range chosen {
+		traits[t].Name = names[k]
+		for _, rows := range wells {
+			values, err := r.values(stats.Keep(rows, func(row int) bool { return conditionOf(row) == levels[k%len(levels)] }), measures[k/len(levels)])
+			if err != nil {
+				return nil, err
+			}
+			traits[t].Values = append(traits[t].Values, stats.Median(stats.Pick(values, stats.Known(values))))
+		}
+	}
+	apart := ""
+	if len(conditions) > 0 {
+		apart = ", apart for each " + strings.Join(stats.Pick(r.header, conditions), " and ")
+	}
+	r.notes.Addf(curve.Assumed, "%s: a trait is the median of the wells of each %s that have a value%s.", r.Source(), r.header[r.column], apart)
+	return traits, nil
+}
+
+// flaw says why a trait cannot be learnt, if it cannot.
+func (t Trait) flaw() string {
+	values := slices.Sorted(slices.Values(stats.Pick(t.Values, stats.Known(t.Values))))
+	switch n := len(values); {
+	case n < FewestStrains:
+		return fmt.Sprintf("has values for %s, and needs %d", text.Count(n, "strain"), FewestStrains)
+	case values[0] == values[n-3] || values[2] == values[n-1]:
+		return "is the same in all the strains, or all but one or two"
+	}
+	return ""
+}
