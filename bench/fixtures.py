@@ -11,11 +11,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import shap
 import torch
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.integrate import solve_ivp
 from scipy.optimize import curve_fit
 from scipy.spatial.distance import squareform
+from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.linear_model import Lasso
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 from sklearn.metrics.pairwise import laplacian_kernel
 from sklearn.svm import SVC
@@ -131,6 +134,28 @@ def write_simulations() -> None:
     (ROOT / "sim/testdata/scipy.json").write_text(json.dumps(answers) + "\n")
 
 
+def write_genomes(rng: np.random.Generator) -> None:
+    """The trees must not depend on scikit-learn's seed, or some split has a tie."""
+    strains, training, alphas = 240, 200, [0.1, 0.03, 0.01, 0.001]
+    while True:
+        x = (rng.random((strains, 14)) < [0.05, 0.95, *rng.uniform(0.3, 0.7, 12)]).astype(float)
+        y = np.round(x @ rng.normal(0, 0.6, 14) + 2 * x[:, 2] * x[:, 3] + rng.normal(0, 0.3, strains), 4)
+        models = [GradientBoostingRegressor(n_estimators=25, random_state=seed).fit(x[:training], y[:training]) for seed in range(8)]
+        if np.ptp([m.feature_importances_ for m in models], axis=0).max() < 1e-12:
+            break
+    given = {"strains": strains, "carriers": [np.flatnonzero(gene).tolist() for gene in x.T], "y": y.tolist()}
+    trees = {
+        "training": training,
+        "predicted": np.round(models[0].predict(x), 8).tolist(),
+        "importance": models[0].feature_importances_.tolist(),
+        "shap": np.round(shap.TreeExplainer(models[0]).shap_values(x[::8]), 8).tolist(),
+    }
+    lassos = [Lasso(alpha, tol=1e-12, max_iter=100_000).fit(x, y) for alpha in alphas]
+    lines = {"alphas": alphas, "intercepts": [m.intercept_ for m in lassos], "coefficients": [m.coef_.tolist() for m in lassos]}
+    (ROOT / "internal/boost/testdata/peers.json").write_text(json.dumps(given | trees) + "\n")
+    (ROOT / "internal/lasso/testdata/sklearn.json").write_text(json.dumps(given | lines) + "\n")
+
+
 if __name__ == "__main__":
     write_clusters(np.random.default_rng(1))
     write_fits(np.random.default_rng(2))
@@ -138,3 +163,4 @@ if __name__ == "__main__":
     write_machines(np.random.default_rng(4))
     write_scores(np.random.default_rng(5))
     write_simulations()
+    write_genomes(np.random.default_rng(6))

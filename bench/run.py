@@ -45,7 +45,7 @@ class Auxo:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.out = folder, folder / "out"
-        subprocess.run(["go", "build", "-o", folder, "./cmd/auxo", "./bench/kernel", "./bench/train"], cwd=ROOT, check=True)
+        subprocess.run(["go", "build", "-o", folder, "./cmd/auxo", "./bench/boost", "./bench/kernel", "./bench/train"], cwd=ROOT, check=True)
 
     def run(self, *args: str | Path) -> float:
         """Run a command, and return its peak memory in GB (on Linux)."""

@@ -59,8 +59,9 @@ func (c *Comparison) Label() string {
 		return "known genes alone"
 	case Reduced:
 		return c.Model + " on " + c.Features
+	default:
+		return filepath.Base(c.Features) + " alone"
 	}
-	return filepath.Base(c.Features) + " alone"
 }
 
 // Evaluation is a model, and the evidence for it.

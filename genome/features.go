@@ -55,7 +55,7 @@ func newDesign(ctx context.Context, sets []*FeatureSet, workers int) (*design, e
 	landmarks, byStrain := stats.Spaced(stats.Indices(all.Width), polygenic.MaxLandmarks), all.Take(d.markers).Transposed()
 	var err error
 	g.Distances, err = polygenic.Distances(ctx, byStrain, byStrain.Take(landmarks), workers)
-	d.Data = polygenic.NewData(g, landmarks)
+	d.Data = polygenic.NewData(g, landmarks, workers)
 	return d, err
 }
 

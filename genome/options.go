@@ -45,7 +45,7 @@ const (
 
 // Options are those of Fit, Evaluate and Explain. The zero value cross-validates the Ensemble.
 type Options struct {
-	// Methods are compared, and the first is the model. The Paper's default is Boost, Lasso and Net.
+	// Methods are compared, and the first is the model. The Paper's default is Boost.
 	Methods  []Method
 	Protocol Protocol
 	// Scheme can leave out the held-out lineages, or all validation.
@@ -82,7 +82,7 @@ func (o Options) methods() []Method {
 	case len(o.Methods) > 0:
 		return o.Methods
 	case o.Protocol == Paper:
-		return []Method{Boost, Lasso, Net}
+		return []Method{Boost}
 	}
 	return []Method{Ensemble}
 }

@@ -88,13 +88,12 @@ func (g *Genotypes) readTable(s *table.Stream, line []byte) error {
 		if read := g.recognise(cells); read != nil {
 			return read(s)
 		}
-		legible := 0
+		var counts [unreadable + 1]int
 		for _, cell := range cells[1:] {
-			if c := callOf(cell); c != unreadable && c != uncalled {
-				legible++
-			}
+			counts[callOf(cell)]++
 		}
-		if above != nil && !plateWord.MatchString(text.Key(above[0])) && len(cells) <= len(above)+1 && 2*legible >= len(above) {
+		legible := len(cells) - 1 - counts[unreadable] - counts[uncalled]
+		if above != nil && !plateWord.MatchString(text.Key(above[0])) && len(cells) <= len(above)+1 && legible >= max(1, counts[unreadable]) {
 			return g.readPlain(s, above, line, len(cells))
 		}
 		above = cells
@@ -263,6 +262,9 @@ func (g *Genotypes) readSummary(s *table.Stream, header []string, labels int, re
 // readPlain starts at the first row of calls, which has so many cells.
 func (g *Genotypes) readPlain(s *table.Stream, header []string, line []byte, cells int) error {
 	const fewColumns, fewRows = 20, 3
+	if len(header) > 3 && !slices.ContainsFunc(header[1:], func(cell string) bool { return callOf(cell) > uncalled }) {
+		return s.Errorf("no header is above these calls, so %w; add a row that names the columns", ErrNotGenotypes)
+	}
 	if cells > len(header) { // as R writes it
 		header = append([]string{""}, header...)
 	}

@@ -40,7 +40,7 @@ func main() {
 		seconds := math.Inf(1)
 		for range repeats {
 			start := time.Now()
-			_, err := boost.Fit(context.Background(), bitmat.NewIndex(x, 1), strains, y, boost.Options{Trees: 100, Depth: 3, Rate: 0.1})
+			_, err := boost.Fit(context.Background(), bitmat.NewIndex(x, 1, 0), strains, y, boost.Options{Trees: 100, Depth: 3, Rate: 0.1})
 			check(err)
 			seconds = min(seconds, time.Since(start).Seconds())
 		}

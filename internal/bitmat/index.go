@@ -1,12 +1,14 @@
 package bitmat
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/internal/kernel"
+	"github.com/auxo-bio/auxo/internal/parallel"
 )
 
 // BlockWidth is the most features in a block. Their sums and counts fit the first-level cache.
@@ -33,7 +35,7 @@ type Block struct {
 type Tally struct{ Sums, Counts [BlockWidth]int32 }
 
 // NewIndex indexes the features that at least so many samples have, and as many lack.
-func NewIndex(m Matrix, least int) *Index {
+func NewIndex(m Matrix, least, workers int) *Index {
 	const rareShare = 16 // below which a list is smaller than bits, and quicker
 	var common, rare []int32
 	for f, row := range m.Rows {
@@ -46,13 +48,17 @@ func NewIndex(m Matrix, least int) *Index {
 			rare = append(rare, int32(f))
 		}
 	}
-	x := &Index{Matrix: m}
-	for features := range slices.Chunk(common, BlockWidth) {
-		x.Blocks = append(x.Blocks, m.panels(features))
-	}
-	for features := range slices.Chunk(rare, BlockWidth) {
-		x.Blocks = append(x.Blocks, m.lists(features))
-	}
+	parts := slices.Collect(slices.Chunk(common, BlockWidth))
+	panelled := len(parts)
+	parts = slices.AppendSeq(parts, slices.Chunk(rare, BlockWidth))
+	x := &Index{m, make([]Block, len(parts))}
+	_ = parallel.Do(context.Background(), workers, len(parts), func(b int) { // it fails only if its context ends
+		if b < panelled {
+			x.Blocks[b] = m.panels(parts[b])
+		} else {
+			x.Blocks[b] = m.lists(parts[b])
+		}
+	})
 	return x
 }
 

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/stats"
 )
 
@@ -49,7 +48,6 @@ type Model struct {
 func Fit(ctx context.Context, x *bitmat.Index, samples []int, y []float64, o Options) (*Model, error) {
 	m := &Model{Base: stats.Mean(stats.Pick(y, samples))}
 	g := newGrower(x, samples, y, m.Base, o)
-	g.team = parallel.NewTeam(max(1, min(parallel.Workers(o.Workers), len(x.Blocks))))
 	defer g.team.Close()
 	rng := rand.New(rand.NewPCG(o.Seed, 0))
 	for range o.Trees {

@@ -28,6 +28,8 @@ type grower struct {
 	// spare has a tally for each depth, and best each block's best split of two nodes.
 	spare [][]bitmat.Tally
 	best  [][2]split
+	// gains is scratch space for each worker.
+	gains [][bitmat.BlockWidth]float32
 	tree  Tree
 }
 
@@ -47,10 +49,9 @@ type node struct {
 func newGrower(x *bitmat.Index, samples []int, y []float64, base float64, o Options) *grower {
 	g := &grower{Options: o, x: x, best: make([][2]split, len(x.Blocks))}
 	g.residuals, g.unit = bitmat.Quantise(samples, stats.Map(samples, func(i int) float64 { return y[i] - base }))
-	g.whole = make([]bitmat.Tally, len(x.Blocks))
-	for b := range x.Blocks {
-		x.Blocks[b].Add(&g.whole[b], g.residuals)
-	}
+	g.team = parallel.NewTeam(max(1, min(parallel.Workers(o.Workers), len(x.Blocks))))
+	g.whole, g.gains = make([]bitmat.Tally, len(x.Blocks)), make([][bitmat.BlockWidth]float32, g.team.Size())
+	g.eachBlock(func(b int) { x.Blocks[b].Add(&g.whole[b], g.residuals) })
 	for range o.Depth {
 		g.spare = append(g.spare, make([]bitmat.Tally, len(x.Blocks)))
 	}
@@ -118,15 +119,23 @@ func subtract(dst, x, y *bitmat.Tally) {
 	kernel.Best().AddMultiple(dst.Counts[:], x.Counts[:], y.Counts[:], -1)
 }
 
+// eachBlock gives each worker the same blocks every time, so that their tallies stay in its cache.
+func (g *grower) eachBlock(task func(block int)) {
+	g.team.Do(g.team.Size(), func(_, part int) {
+		for b := part; b < len(g.x.Blocks); b += g.team.Size() {
+			task(b)
+		}
+	})
+}
+
 // search finds the best split of one node or two, once tally has brought each block of theirs up to date.
 // Of equal splits it takes the first in the index.
 func (g *grower) search(nodes []*node, tally func(block int)) {
-	g.team.Do(len(g.x.Blocks), func(_, b int) {
+	g.eachBlock(func(b int) {
 		tally(b)
-		var space [bitmat.BlockWidth]float32
 		features := g.x.Blocks[b].Features
+		gains := g.gains[b%len(g.gains)][:len(features)]
 		for i, n := range nodes {
-			gains := space[:len(features)]
 			kernel.Best().Gains(gains, n.tally[b].Sums[:], n.tally[b].Counts[:], n.Parent)
 			k := kernel.Best().ArgMax(gains)
 			g.best[b][i] = split{features[k], gains[k]}

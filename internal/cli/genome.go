@@ -40,11 +40,11 @@ func (a *app) genomeCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	out := addOut(flags, "genome")
-	f.studyFlags.add(flags)
+	f.add(flags)
 	flags.Var(list("NAME,...", &f.Methods, func(m *genome.Method) pflag.Value {
 		return choice(m, genome.Ensemble, genome.Boost, genome.Lasso, genome.Net)
 	}), "model", "ensemble, boost, lasso or net; several are compared, and the first is kept (default ensemble)")
-	flags.Var(choice(&f.Protocol, genome.CrossValidation, genome.Paper), "protocol", "paper runs the paper's grids, 80/20 split and choice, by default for boost, lasso and net")
+	flags.Var(choice(&f.Protocol, genome.CrossValidation, genome.Paper), "protocol", "paper runs the paper's grids, 80/20 split and choice, by default for boost")
 	flags.Var(choice(&f.Scheme, learn.Grouped, learn.Random, learn.None), "validate", "grouped (random folds, and lineages held out), random alone, or none (default grouped)")
 	flags.Var(integer(&f.Trees, 1, genome.MaxTrees), "trees", "trees in each boosted model (default 100, and 80 in the ensemble)")
 	flags.Var(integer(&f.Depth, 1, genome.MaxDepth), "depth", "their depth (default 3, and 4 in the ensemble)")

@@ -34,9 +34,6 @@ func (m *Model) Predict(x []bitmat.Row, samples []int) []float64 {
 // Path minimises Σ residual² / 2n + α Σ |weight|, as scikit-learn does, for one α after another. Each
 // solution starts from the last, so they come quickest as α falls.
 type Path struct {
-	// Tolerance ends a descent once no step lowers the squared error by this share of the total.
-	Tolerance float64
-
 	x       *bitmat.Index
 	samples []int
 	// The residuals are these plus offset, and have a mean of zero.
@@ -56,7 +53,7 @@ type coordinate struct {
 
 // NewPath starts at the mean of some samples, which rise. y has a value for every sample of the index.
 func NewPath(x *bitmat.Index, samples []int, y []float64) *Path {
-	p := &Path{Tolerance: 1e-6, x: x, samples: samples, residuals: stats.Pick(y, samples)}
+	p := &Path{x: x, samples: samples, residuals: stats.Pick(y, samples)}
 	p.offset = -stats.Mean(p.residuals)
 	for _, v := range p.residuals {
 		p.spread += (v + p.offset) * (v + p.offset)
@@ -88,8 +85,15 @@ func (p *Path) Largest() float64 {
 	return append(p.pulls(0), pull{})[0].size / float64(len(p.samples))
 }
 
+// A descent ends once no step changes the predictions by such a share of their squares. Rough is enough to
+// choose α.
+const (
+	Rough = 1e-6
+	Fine  = 1e-11
+)
+
 // Solve returns the model at α. Like scikit-learn, it gives up after a thousand sweeps.
-func (p *Path) Solve(ctx context.Context, alpha float64) (*Model, error) {
+func (p *Path) Solve(ctx context.Context, alpha, tolerance float64) (*Model, error) {
 	const mostSweeps, sweepsAtOnce, leastAdded = 1000, 50, 50
 	threshold := alpha * float64(len(p.samples))
 	for sweeps := 0; sweeps < mostSweeps; {
@@ -99,7 +103,7 @@ func (p *Path) Solve(ctx context.Context, alpha float64) (*Model, error) {
 		added := p.admit(p.pulls(threshold), max(leastAdded, len(p.active)/2))
 		before, settled := sweeps, false
 		for ; !settled && sweeps < before+sweepsAtOnce; sweeps++ {
-			settled = p.sweep(threshold) <= p.Tolerance*p.spread
+			settled = p.sweep(threshold) <= tolerance*p.spread
 		}
 		p.active = slices.DeleteFunc(p.active, func(c *coordinate) bool { return c.weight == 0 })
 		if settled && (added == 0 || sweeps == before+1) {

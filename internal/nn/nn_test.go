@@ -35,6 +35,7 @@ var bodies = map[string]func(n *Net, x Value) Value{
 	"far":      func(n *Net, x Value) Value { return n.Causal(x, Layer{Name: "a", Width: 3}, 8) },
 	"centred":  func(n *Net, x Value) Value { return n.Centred(x, Layer{Name: "a", Width: 9}) },
 	"residual": func(n *Net, x Value) Value { return n.Residual(n.Residual(x, "a", 7, 1), "b", 7, 2) },
+	"dropout":  func(n *Net, x Value) Value { return n.Dropout(x, 0.3) },
 	"pool":     func(n *Net, x Value) Value { return n.MaxPool(x) },
 	"reshape": func(n *Net, x Value) Value {
 		return n.Centred(n.Dense(x.Flat(), Layer{Name: "a", Width: 12}).Reshape(3), Layer{Name: "b", Width: 2})

@@ -35,9 +35,9 @@ type Data struct {
 }
 
 // NewData takes genomes whose distances are to the landmarks.
-func NewData(g Genomes, landmarks []int) *Data {
+func NewData(g Genomes, landmarks []int, workers int) *Data {
 	index := func(least int) func() *bitmat.Index {
-		return sync.OnceValue(func() *bitmat.Index { return bitmat.NewIndex(g.Features, least) })
+		return sync.OnceValue(func() *bitmat.Index { return bitmat.NewIndex(g.Features, least, workers) })
 	}
 	d := &Data{g, landmarks, index(1), index(leastLeaf(g.Features.Width))}
 	if leastLeaf(g.Features.Width) == 1 {
@@ -102,5 +102,5 @@ func (d *Data) Reduced(strains []int, components int) *Data {
 			features.Rows = append(features.Rows, bitmat.Of(len(all), stats.Keep(all, func(i int) bool { return score[i] > threshold })))
 		}
 	}
-	return NewData(Genomes{features, d.Distances}, d.Landmarks)
+	return NewData(Genomes{features, d.Distances}, d.Landmarks, 1)
 }

@@ -80,5 +80,5 @@ func (s Scale) sound() bool { return len(s.Scores) == len(s.Values) && slices.Is
 
 func (n *Network) sound(features int) bool {
 	sizes := []int{n.Layers - 1, n.Width - 1, n.Runs - 1, len(n.Features) - 1}
-	return below(sizes, netInputs) && below(n.Features, features) && len(n.Centres) == len(n.Features) && n.Scale.sound()
+	return below(sizes, netInputs) && below(n.Features, features) && len(n.Inputs) == len(n.Features) && n.Scale.sound()
 }

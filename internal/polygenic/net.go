@@ -40,10 +40,10 @@ func (s Shape) String() string {
 type Network struct {
 	Shape
 	Features []int `json:"features"`
-	// Centres are the features' frequencies, and Scale undoes the standardisation of the trait.
-	Centres []float64 `json:"centres"`
-	Scale   Scale     `json:"scale"`
-	Runs    int       `json:"runs"`
+	// Inputs has what each feature gives if it is absent, and if present. Scale undoes the standardisation of the trait.
+	Inputs  [][2]float32 `json:"inputs"`
+	Scale   Scale        `json:"scale"`
+	Runs    int          `json:"runs"`
 	weights [][]float32
 }
 
@@ -76,8 +76,8 @@ func (n *Network) inputs(x []bitmat.Row, strains []int) matrix.Matrix {
 	m := matrix.New(len(strains), len(n.Features))
 	for k, f := range n.Features {
 		for i, strain := range strains {
-			if m.Row(i)[k] = float32(-n.Centres[k]); x[f].Has(strain) {
-				m.Row(i)[k]++
+			if m.Row(i)[k] = n.Inputs[k][0]; x[f].Has(strain) {
+				m.Row(i)[k] = n.Inputs[k][1]
 			}
 		}
 	}
@@ -98,6 +98,7 @@ func (n *Network) predict(x []bitmat.Row, strains []int) []float64 {
 }
 
 // screen returns a network without a shape, on the features that correlate best with the trait among some strains.
+// Each is centred, and weighted by the square of its correlation.
 func (l learner) screen(strains []int) Network {
 	type candidate struct {
 		feature  int
@@ -112,7 +113,8 @@ func (l learner) screen(strains []int) Network {
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.strength, a.strength) })
 	n, among := Network{Scale: scale}, bitmat.Of(len(l.y), strains)
 	for _, c := range candidates[:max(1, min(len(candidates)-1, netInputs))] {
-		n.Features, n.Centres = append(n.Features, c.feature), append(n.Centres, float64(l.Features.Rows[c.feature].Shared(among))/size)
+		centre, gain := float64(l.Features.Rows[c.feature].Shared(among))/size, 2*math.Pow(c.strength/max(1, candidates[0].strength), 2)
+		n.Features, n.Inputs = append(n.Features, c.feature), append(n.Inputs, [2]float32{float32(-centre * gain), float32((1 - centre) * gain)})
 	}
 	return n
 }
@@ -165,7 +167,7 @@ func (g *graph) train(ctx context.Context, x, y matrix.Matrix, split validate.Fo
 	}
 	_, err := g.Train(ctx, weights, nn.Training{
 		Feeds: []nn.Feed{nn.RowsOf(g.in, x), nn.RowsOf(g.target, y)}, Samples: split.Train, Checks: split.Test,
-		Epochs: 100, Batch: 32, Patience: 10, Rate: 1e-3, Seed: seed, Workers: workers,
+		Epochs: 100, Batch: 32, Patience: 10, Rate: 3e-3, Seed: seed, Workers: workers,
 	})
 	return weights, err
 }

@@ -106,7 +106,7 @@ func (l learner) lasso(ctx context.Context, strains []int) (*Head, error) {
 	var trials []*trial[int]
 	name := func(i int) string { return fmt.Sprintf("alpha %.3g", alphas[i]) }
 	for i, alpha := range alphas {
-		models, err := parallel.Each(ctx, l.Workers, paths, func(p *lasso.Path, _ int) (*lasso.Model, error) { return p.Solve(ctx, alpha) })
+		models, err := parallel.Each(ctx, l.Workers, paths, func(p *lasso.Path, _ int) (*lasso.Model, error) { return p.Solve(ctx, alpha, lasso.Rough) })
 		if err != nil {
 			return nil, err
 		}
@@ -124,7 +124,7 @@ func (l learner) lasso(ctx context.Context, strains []int) (*Head, error) {
 	head := &Head{Tuning: tuning}
 	for _, alpha := range alphas[:best+1] {
 		var err error
-		if head.Lasso, err = whole.Solve(ctx, alpha); err != nil {
+		if head.Lasso, err = whole.Solve(ctx, alpha, lasso.Fine); err != nil {
 			return nil, err
 		}
 	}

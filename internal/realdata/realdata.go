@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
+
+	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/stats"
 )
 
 // Path returns a file's path under $AUXO_DATA, and skips the test if that is not set.
@@ -72,4 +75,15 @@ func Fixture[T any](tb testing.TB, name string) (answers T) {
 		tb.Fatal(err)
 	}
 	return answers
+}
+
+// Genes is a fixture's matrix: for each gene, the strains that have it.
+type Genes struct {
+	Strains  int
+	Carriers [][]int
+}
+
+// Matrix returns a row for each gene.
+func (g Genes) Matrix() bitmat.Matrix {
+	return bitmat.Matrix{Rows: stats.Map(g.Carriers, func(strains []int) bitmat.Row { return bitmat.Of(g.Strains, strains) }), Width: g.Strains}
 }

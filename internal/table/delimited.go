@@ -75,7 +75,11 @@ type decoder struct {
 func (d *decoder) Read(p []byte) (int, error) {
 	if d.decoded == nil {
 		next, _ := d.source.Peek(min(len(p), 1024)) // reading meets any error again
-		if ascii := len(next) - len(bytes.TrimLeftFunc(next, func(r rune) bool { return r < utf8.RuneSelf })); ascii > 0 || len(next) == 0 {
+		ascii := 0
+		for ascii < len(next) && next[ascii] < utf8.RuneSelf {
+			ascii++
+		}
+		if ascii > 0 || len(next) == 0 {
 			return d.source.Read(p[:max(ascii, min(1, len(p)))])
 		}
 		telling, _ := d.source.Peek(1024)

@@ -1,0 +1,111 @@
+package boost
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/realdata"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/synth"
+)
+
+type peers struct {
+	realdata.Genes
+	Y, Predicted, Importance []float64
+	Training                 int
+	Shap                     [][]float64
+}
+
+func peersModel(t *testing.T) (peers, bitmat.Matrix, *Model) {
+	t.Helper()
+	want := realdata.Fixture[peers](t, "peers.json")
+	x := want.Matrix()
+	m, err := Fit(t.Context(), bitmat.NewIndex(x, 1, 0), stats.Indices(want.Training), want.Y, Options{Trees: 25, Depth: 3, Rate: 0.1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return want, x, m
+}
+
+func TestTreesMatchScikitLearn(t *testing.T) {
+	want, x, m := peersModel(t)
+	if gap := floats.Distance(m.Predict(x.Rows, stats.Indices(x.Width)), want.Predicted, math.Inf(1)); gap > 1e-5 {
+		t.Errorf("predictions differ by %v", gap)
+	}
+	for f, share := range want.Importance {
+		if got := m.Importance()[f]; math.Abs(got-share) > 1e-5 {
+			t.Errorf("feature %d has an importance of %v, and not %v", f, got, share)
+		}
+	}
+}
+
+// Each split must be as good as the best that a plain search finds, however stale the tallies could have become.
+func TestEverySplitIsTheBest(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 0))
+	x := synth.Genes(rng, 3000, 150)
+	y := stats.Map(stats.Indices(x.Width), func(int) float64 { return 1e6 + rng.NormFloat64() })
+	samples := stats.Keep(stats.Indices(x.Width), func(i int) bool { return i%7 != 0 })
+	o := Options{Trees: 15, Depth: 4, Rate: 0.3, Penalty: 2, Least: 3}
+	m, _ := Fit(t.Context(), bitmat.NewIndex(x, 1, 0), samples, y, o)
+	for k, tree := range m.Trees {
+		residuals := floats.SubTo(make([]float64, len(y)), y, m.First(k).Predict(x.Rows, stats.Indices(x.Width)))
+		worth := func(side []int) float64 {
+			return math.Pow(floats.Sum(stats.Pick(residuals, side)), 2) / (float64(len(side)) + o.Penalty)
+		}
+		sides := func(f int, among []int) (without, with []int) {
+			return slices.DeleteFunc(slices.Clone(among), x.Rows[f].Has), stats.Keep(among, x.Rows[f].Has)
+		}
+		var check func(at int32, among []int)
+		check = func(at int32, among []int) {
+			n, best := tree[at], 0.0
+			if n.Feature < 0 {
+				if want := o.Rate * floats.Sum(stats.Pick(residuals, among)) / (float64(len(among)) + o.Penalty); math.Abs(float64(n.Value)-want) > 1e-5 {
+					t.Fatalf("tree %d: a leaf adds %v, and not %v", k, n.Value, want)
+				}
+				return
+			}
+			for f := range x.Rows {
+				if without, with := sides(f, among); min(len(without), len(with)) >= o.Least {
+					best = max(best, worth(without)+worth(with))
+				}
+			}
+			without, with := sides(int(n.Feature), among)
+			if got := worth(without) + worth(with); math.Abs(got-best) > 1e-4*best {
+				t.Fatalf("tree %d: a split is worth %v, and the best %v", k, got, best)
+			}
+			check(at+1, without)
+			check(n.With, with)
+		}
+		check(0, samples)
+	}
+}
+
+func TestWorkersAndSavingChangeNothing(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 0))
+	x := bitmat.NewIndex(synth.Genes(rng, 9000, 100), 1, 0)
+	y := stats.Map(stats.Indices(x.Width), func(int) float64 { return rng.NormFloat64() })
+	one, _ := Fit(t.Context(), x, stats.Indices(100), y, Options{Trees: 10, Depth: 3, Rate: 0.1, Omit: 0.2, Workers: 1})
+	many, _ := Fit(t.Context(), x, stats.Indices(100), y, Options{Trees: 10, Depth: 3, Rate: 0.1, Omit: 0.2, Workers: 4})
+	loaded := &Model{Base: one.Base}
+	if !loaded.SetNodes(many.Nodes(), 9000) || !reflect.DeepEqual(one, loaded) || one.Trees[0][0].Samples != 80 {
+		t.Errorf("got %v and %v", one, loaded)
+	}
+	looping := many.Nodes()
+	if looping.Row(1)[1] = 0; (&Model{}).SetNodes(looping, 9000) || (&Model{}).SetNodes(many.Nodes(), 5) {
+		t.Error("unsound trees were loaded")
+	}
+}
+
+func TestAConstantTraitHasNoSplits(t *testing.T) {
+	x := bitmat.NewIndex(synth.Genes(rand.New(rand.NewPCG(4, 0)), 50, 30), 1, 0)
+	m, _ := Fit(t.Context(), x, stats.Indices(30), slices.Repeat([]float64{0.1}, 30), Options{Trees: 3, Depth: 2, Rate: 0.1})
+	if got := m.Predict(x.Rows, []int{0})[0]; len(m.Importance()) > 0 || math.Abs(got-0.1) > 1e-12 {
+		t.Errorf("got %v from %v", got, m)
+	}
+}
