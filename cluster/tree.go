@@ -1,15 +1,13 @@
 package cluster
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/auxo-bio/auxo/internal/linkage"
 	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/tree"
 )
 
 // Merge joins two nodes. Of n leaves, the leaves are nodes 0 to n-1 and merge i makes node n+i, as in
@@ -118,31 +116,17 @@ func (t *Tree) distinct() int {
 // WriteNewick writes the tree with the given name for each leaf. A branch's length is the difference
 // in height between its ends.
 func (t *Tree) WriteNewick(w io.Writer, names []string) error {
-	out, n := bufio.NewWriter(w), len(t.Order)
-	var write func(node int)
-	put := func(s string) { _, _ = out.WriteString(s) } // Flush reports any error
-	write = func(node int) {
-		if node < n {
-			put(newickName(names[node]))
-			return
+	var nodes tree.Tree
+	var add func(node, parent int, above float64)
+	add = func(node, parent int, above float64) {
+		at := len(nodes)
+		if nodes = append(nodes, tree.Node{Parent: parent, Strain: node, Length: above - t.Height(node)}); node >= len(t.Order) {
+			m := t.Merges[node-len(t.Order)]
+			nodes[at].Strain = -1
+			add(m.Left, at, m.Height)
+			add(m.Right, at, m.Height)
 		}
-		m := t.Merges[node-n]
-		for i, child := range []int{m.Left, m.Right} {
-			put("(,"[i : i+1])
-			write(child)
-			put(":" + strconv.FormatFloat(m.Height-t.Height(child), 'g', 9, 64))
-		}
-		put(")")
 	}
-	write(2*n - 2)
-	put(";\n")
-	return out.Flush()
-}
-
-// newickName leaves underscores bare, as the programs that read trees expect in practice.
-func newickName(name string) string {
-	if strings.ContainsAny(name, " \t\r\n()[]':;,\"") {
-		return "'" + strings.ReplaceAll(name, "'", "''") + "'"
-	}
-	return name
+	add(2*len(t.Order)-2, -1, 0)
+	return nodes.Write(w, names)
 }

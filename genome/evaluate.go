@@ -2,6 +2,7 @@ package genome
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -71,6 +72,8 @@ type Evaluation struct {
 	Comparisons []*Comparison
 	// Ceilings has, for each trait, the ρ between its values and the same with their noise added again, or NaN.
 	Ceilings []float64
+	// Callings has one for each trait, from the random folds, unless the Scheme is None.
+	Callings []*Calling
 	Notes    curve.Notes
 }
 
@@ -82,9 +85,16 @@ func (e *Evaluation) Find(role Role, v Validation) *Comparison {
 	return nil
 }
 
+func (s *Study) checkTraits(o Options) error {
+	if len(s.Traits) == 0 {
+		return errors.New("the study has no traits; EvaluateCurves takes one of curves")
+	}
+	return o.Check()
+}
+
 // Fit learns from all the strains.
 func Fit(ctx context.Context, s *Study, o Options) (*Model, error) {
-	if err := o.Check(); err != nil {
+	if err := s.checkTraits(o); err != nil {
 		return nil, err
 	}
 	o.Progress.Stage("training", -1)
@@ -98,7 +108,7 @@ func Fit(ctx context.Context, s *Study, o Options) (*Model, error) {
 // Evaluate scores the model and its baselines on held-out strains, and then fits it to all. A held-out strain
 // is held out for every trait that shares strength.
 func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
-	if err := o.Check(); err != nil {
+	if err := s.checkTraits(o); err != nil {
 		return nil, err
 	}
 	e := &Evaluation{Ceilings: stats.Map(s.Traits, func(t Trait) float64 { return t.ceiling(o.Seed) })}
@@ -124,8 +134,11 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 	if e.Model, err = Fit(ctx, s, o); err != nil {
 		return nil, err
 	}
-	e.judge(s)
-	return e, nil
+	if e.judge(s); len(e.Comparisons) == 0 {
+		return e, nil
+	}
+	e.Callings, e.Model.parts.Callers = make([]*Calling, len(s.Traits)), make([]*caller, len(s.Traits))
+	return e, parallel.Do(ctx, o.Workers, len(s.Traits), func(t int) { e.Callings[t], e.Model.parts.Callers[t] = s.call(t, e.Comparisons[0], o.Resistant) })
 }
 
 // contender is a model to score.
@@ -177,6 +190,9 @@ func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) 
 		list = append(list, known)
 	}
 	for _, n := range o.Components {
+		if most := min(len(s.all.Landmarks)*(foldCount-1)/foldCount-1, s.Patterns()); n > most {
+			return nil, fmt.Errorf("--pca: the training strains have at most %d principal components; give fewer", most)
+		}
 		reduced := on(Reduced, Boost, text.Count(n, "component"), s.all)
 		reduced.learn = o.learner(Boost, func(train []int) *polygenic.Data { return s.all.Reduced(train, n) })
 		list = append(list, reduced)
@@ -231,5 +247,7 @@ func (s *Study) compare(ctx context.Context, c contender, split split, o Options
 	}
 	scored, n := c.Comparison, len(s.Traits)
 	scored.Validation, scored.Scores, scored.Predicted, scored.Fold = split.Validation, make([]Score, n), make([][]float64, n), make([][]int, n)
-	return &scored, parallel.Do(ctx, o.Workers, n, func(t int) { scored.score(t, s.Traits[t], byTrait[t], split.groups, o.Seed) })
+	return &scored, parallel.Do(ctx, o.Workers, n, func(t int) {
+		scored.Scores[t], scored.Predicted[t], scored.Fold[t] = scoreOf(s.Traits[t], byTrait[t], split.groups, o.Seed)
+	})
 }

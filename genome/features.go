@@ -18,16 +18,19 @@ type FeatureSet struct {
 	Format   Format
 	Features []Feature
 
-	bits bitmat.Matrix
-	// entries is the file's own count.
-	entries int
+	bits   bitmat.Matrix
+	source source
 }
 
 // newSet takes the genotypes of the strains at some places, where -1 is a strain that has no features.
 func newSet(g *Genotypes, places []int) *FeatureSet {
 	bits, found := g.bits.TakeColumns(places), len(stats.Keep(places, func(place int) bool { return place >= 0 }))
 	varying := stats.Keep(stats.Indices(len(bits.Rows)), func(f int) bool { return bits.Rows[f].Count()%max(1, found) > 0 })
-	return &FeatureSet{g.File, g.Format, stats.Pick(g.Features, varying), bits.Take(varying), g.Entries}
+	set := &FeatureSet{g.File, g.Format, stats.Pick(g.Features, varying), bits.Take(varying), source{Format: g.Format, Entries: g.Entries, Databases: g.databases}}
+	if g.Format.listsHits() {
+		set.source.Seen = featureNames(g.Features)
+	}
+	return set
 }
 
 // design is some feature sets, ready to learn from. Its features are numbered through all the sets, and those

@@ -78,12 +78,18 @@ type Genotypes struct {
 	guessed bool
 	// commonest has the base that has no feature, at each of an alignment's sites.
 	commonest []byte
-	// namesake is the strain that a report is taken to be of, if it names none.
-	namesake string
+	// namesake is the strain of a report without hits. databases are those that a report names, sorted.
+	namesake  string
+	databases []string
 }
 
 // Has reports whether a strain has a feature.
 func (g *Genotypes) Has(strain, feature int) bool { return g.bits.Rows[feature].Has(strain) }
+
+// Frequencies returns the share of the strains that have each feature.
+func (g *Genotypes) Frequencies() []float64 {
+	return stats.Map(g.bits.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(g.bits.Width) })
+}
 
 // ErrNotGenotypes is in the error for a file that is in none of the formats.
 var ErrNotGenotypes = errors.New("this is not a file of genotypes that Auxo knows")

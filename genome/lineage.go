@@ -23,6 +23,9 @@ const foldCount = 5
 
 var lineageWord = regexp.MustCompile(`^(lineage|clade|cluster|st|sequencetype|mlst|cc|clonalcomplex|phylogroup|gpsc|baps|group)s?$`)
 
+// untyped is what typing programs write for strains that need not be related.
+var untyped = regexp.MustCompile(`^(st)?(|novel|new|unknown|none|nf|nt|notfound|other|unassigned|unclassified|untyp.*|nontyp.*|singleton)$`)
+
 // hierarchy is the average linkage of some landmarks.
 type hierarchy struct {
 	merges    []linkage.Merge
@@ -124,7 +127,10 @@ func (s *Study) readLineages(t *Table) error {
 		return fmt.Errorf("%s: it is not clear which column holds the lineages (it has %s); name one lineage", k.Source(), text.List(k.header))
 	}
 	s.Lineages, s.LineageSource = k.cells(rows, columns[0]), k.Source()
-	blank := stats.Keep(stats.Indices(len(rows)), func(i int) bool { return s.Lineages[i] == "" })
+	blank := stats.Keep(stats.Indices(len(rows)), func(i int) bool { return untyped.MatchString(text.Key(s.Lineages[i])) })
+	for _, i := range blank {
+		s.Lineages[i] = ""
+	}
 	if 2*len(blank) > len(rows) {
 		return k.Errorf(k.top, columns[0], "most of the strains have no lineage in this column; fill it in, or leave the file out")
 	}

@@ -26,23 +26,34 @@ func newCatalogue(g *Genotypes, places []int) *catalogue {
 	c := &catalogue{g, g.bits.TakeColumns(places), make(map[string]int, len(g.Features)), map[string]bool{}}
 	for row, f := range g.Features {
 		if c.rows[f.Name] = row; g.Format == VCF {
-			c.sites[siteOf(f.Name)] = true
+			c.sites[siteOf(f.Name)+missingName[:1]], c.sites[anchored(f.Name)] = true, true
 		}
 	}
 	return c
 }
 
-// find returns who has a feature that was read from a source, or nil if the file does not say. It does say of
-// a gene that the same program did not report, and of an allele at a site that it holds.
-func (c *catalogue) find(name string, from source) bitmat.Row {
+// anchored returns a variant's site and the first base of its reference, which another reference would not share.
+func anchored(name string) string { return name[:min(len(name), len(siteOf(name))+1)] }
+
+// shelf is a catalogue as it serves one of a model's sources.
+type shelf struct {
+	*catalogue
+	from source
+	// complete is set if it lists every gene that was found.
+	complete bool
+}
+
+// find returns who has a feature, or nil if the file does not say. It does say of a gene that the same program
+// did not report, and of an allele at a site that it holds.
+func (c shelf) find(name string) bitmat.Row {
 	if row, found := c.rows[name]; found {
 		return c.bits.Rows[row]
 	}
 	nobody := bitmat.NewRow(c.bits.Width)
 	switch {
-	case from.hitsListed, c.sites[siteOf(name)]:
+	case c.complete, c.sites[anchored(name)]:
 		return nobody
-	case c.Format != Alignment || from.Format != Alignment:
+	case c.Format != Alignment || c.from.Format != Alignment:
 		return nil
 	}
 	site, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(siteOf(name), sitePrefix), ":"))
@@ -61,6 +72,15 @@ func (c *catalogue) find(name string, from source) bitmat.Row {
 	return others.Complement(c.bits.Width)
 }
 
+// unseen returns the hits that no training strain had.
+func (c shelf) unseen() []string {
+	seen := map[string]bool{}
+	for _, name := range c.from.Seen {
+		seen[name] = true
+	}
+	return stats.Keep(featureNames(c.Features), func(name string) bool { return c.complete && !seen[name] && c.find(name).Count() > 0 })
+}
+
 // program is one for both of ABRicate's formats.
 func (f Format) program() Format {
 	if f == ABRicateSummary {
@@ -72,8 +92,9 @@ func (f Format) program() Format {
 // library is new genotypes of some strains, with the file that best suits each of a model's sources.
 type library struct {
 	strains []string
-	sources []source
-	suited  []*catalogue
+	shelves []shelf
+	// unseen has the strains with a hit that no training strain had.
+	unseen bitmat.Row
 }
 
 func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, error) {
@@ -85,7 +106,7 @@ func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, er
 	if err != nil {
 		return nil, err
 	}
-	l := &library{strains: sets[0].Strains, sources: slices.Clone(m.parts.Sources)}
+	l := &library{strains: sets[0].Strains}
 	for _, g := range sets[1:] {
 		places := match(l.strains, g.Strains)
 		lost := append(unmatched(l.strains, g.Strains, places, "", ""), unmatched(g.Strains, l.strains, match(g.Strains, l.strains), "", "")...)
@@ -96,46 +117,110 @@ func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, er
 		}
 	}
 	catalogues := stats.Map(sets, func(g *Genotypes) *catalogue { return newCatalogue(g, match(l.strains, g.Strains)) })
-	for s, from := range l.sources {
-		own := stats.Keep(stats.Indices(len(m.parts.Markers)), func(k int) bool { return m.parts.Markers[k].Source == s })
-		found := stats.Map(catalogues, func(c *catalogue) int {
-			from.hitsListed = m.listsHits(c, from, own)
-			return len(stats.Keep(own, func(k int) bool { return c.find(m.parts.Markers[k].Name, from) != nil }))
-		})
-		c := catalogues[slices.Index(found, slices.Max(found))]
-		l.sources[s].hitsListed = m.listsHits(c, from, own)
-		if l.suited = append(l.suited, c); from.Format == Alignment && c.Format == Alignment && c.Entries != from.Entries {
-			return nil, fmt.Errorf("%s has %d columns, and the model's alignment had %d, so they are not the same sites; align the new genomes with the old and train again, or use a VCF, which holds positions", c.File, c.Entries, from.Entries)
+	l.unseen = bitmat.NewRow(len(l.strains))
+	for s := range m.parts.Sources {
+		if err := l.shelve(m, s, catalogues); err != nil {
+			return nil, err
+		}
+		if unseen := l.shelves[s].unseen(); len(unseen) > 0 {
+			for _, gene := range unseen {
+				l.unseen.Add(l.shelves[s].find(gene))
+			}
+			notes.Addf(curve.Warning, "The model never saw these genes of %s, and ignores them even if they are alleles of one that it knows: %s.", l.shelves[s].File, text.List(unseen))
 		}
 	}
 	return l, nil
 }
 
+// shelve takes for a source the file that lists the most of its markers and, of equals, the first that is free.
+func (l *library) shelve(m *Model, source int, catalogues []*catalogue) error {
+	from, own := m.parts.Sources[source], stats.Keep(stats.Indices(len(m.parts.Markers)), func(k int) bool { return m.parts.Markers[k].Source == source })
+	holder := func(c *catalogue) int {
+		return slices.IndexFunc(l.shelves, func(s shelf) bool { return s.catalogue == c })
+	}
+	shelves := stats.Map(catalogues, func(c *catalogue) shelf { return shelf{c, from, m.listsHits(c, from, own)} })
+	merits := stats.Map(shelves, func(s shelf) int {
+		return 2*len(stats.Keep(own, func(k int) bool { return s.find(m.parts.Markers[k].Name) != nil })) - min(0, holder(s.catalogue))
+	})
+	best := shelves[slices.Index(merits, slices.Max(merits))]
+	if other := holder(best.catalogue); other >= 0 {
+		names := map[string]bool{}
+		for _, marker := range m.parts.Markers {
+			names[marker.Name] = names[marker.Name] || marker.Source == other
+		}
+		if slices.ContainsFunc(own, func(k int) bool { return names[m.parts.Markers[k].Name] }) {
+			return fmt.Errorf("the model learnt from %d files that share names, and %s cannot stand for two of them; give one for each, in the same order", len(m.parts.Sources), best.File)
+		}
+	}
+	if l.shelves = append(l.shelves, best); from.Format == Alignment && best.Format == Alignment && best.Entries != from.Entries {
+		return fmt.Errorf("%s has %d columns, and the model's alignment had %d, so they are not the same sites; align the new genomes with the old and train again, or use a VCF, which holds positions", best.File, best.Entries, from.Entries)
+	}
+	return nil
+}
+
 // listsHits reports whether a gene that a file does not list can be taken as absent. The file must be from the
-// same program as a source, and list most of those of its markers that so many genomes would surely have.
+// same program and database as a source. So half of its hits must be of genes that were seen there, and it must
+// list most of the markers that so many genomes would surely have.
 func (m *Model) listsHits(c *catalogue, from source, markers []int) bool {
+	if !c.Format.listsHits() || c.Format.program() != from.Format.program() ||
+		len(from.Databases) > 0 && slices.ContainsFunc(c.databases, func(name string) bool { return !slices.Contains(from.Databases, name) }) {
+		return false
+	}
+	familiar := 0
+	for _, name := range from.Seen {
+		if row, listed := c.rows[name]; listed {
+			familiar += c.Genotypes.bits.Rows[row].Count()
+		}
+	}
 	sure := stats.Keep(markers, func(k int) bool {
 		return math.Pow(1-float64(m.markers.Rows[k].Count())/float64(m.markers.Width), float64(c.bits.Width)) < 0.02
 	})
 	unlisted := stats.Keep(sure, func(k int) bool { _, listed := c.rows[m.parts.Markers[k].Name]; return !listed })
-	return c.Format.listsHits() && c.Format.program() == from.Format.program() && len(unlisted) <= 1+len(sure)/5
+	return 2*familiar >= c.Calls && len(unlisted) <= 1+len(sure)/5
 }
 
-func (l *library) find(feature label) bitmat.Row {
-	return l.suited[feature.Source].find(feature.Name, l.sources[feature.Source])
-}
+func (l *library) find(feature label) bitmat.Row { return l.shelves[feature.Source].find(feature.Name) }
 
-// vote returns who has most of a pattern's features, or nil if the files list none. A tie counts as present.
-func (l *library) vote(p pattern) bitmat.Row {
-	rows := stats.Keep(stats.Map(p.Labels, l.find), func(row bitmat.Row) bool { return row != nil })
-	if len(rows) == 0 {
-		return nil
+// uncalled returns the strains that have no call at an allele's site, unless the model knows that state.
+func (l *library) uncalled(feature label) bitmat.Row {
+	if s := l.shelves[feature.Source]; s.Format.hasSites() && !feature.Patchy && !lacksCall(feature.Name) {
+		return s.find(siteOf(feature.Name) + missingName)
 	}
-	votes := make([]int, len(l.strains))
-	for _, row := range rows {
-		for i := range row.Members() {
-			votes[i]++
+	return nil
+}
+
+// reading is what the files say of a pattern.
+type reading struct {
+	// has is by a vote of the features that are listed, or else as in most training strains.
+	has bitmat.Row
+	// unknown has the strains with no call for any of them, or in which a quarter dissent: the model never saw
+	// them apart, so it cannot tell which matter.
+	unknown bitmat.Row
+}
+
+func (l *library) read(p pattern) reading {
+	n := len(l.strains)
+	present, listed, uncalled := make([]int, n), 0, make([]int, n)
+	for _, feature := range p.Labels {
+		if row := l.find(feature); row != nil {
+			for i := range row.Members() {
+				present[i]++
+			}
+			for i := range l.uncalled(feature).Members() {
+				uncalled[i]++
+			}
+			listed++
 		}
 	}
-	return bitmat.Of(len(votes), stats.Keep(stats.Indices(len(votes)), func(i int) bool { return 2*votes[i] >= len(rows) }))
+	r := reading{bitmat.NewRow(n), bitmat.NewRow(n)}
+	for i, votes := range present {
+		called := listed - uncalled[i]
+		if 2*votes > called || 2*votes == called && p.Frequency > 0.5 {
+			r.has.Set(i)
+		}
+		if 4*min(votes, called-votes) >= called {
+			r.unknown.Set(i)
+		}
+	}
+	return r
 }

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/internal/autoenc"
 	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/frame"
 	"github.com/auxo-bio/auxo/internal/modelfile"
 	"github.com/auxo-bio/auxo/internal/polygenic"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -32,40 +34,49 @@ type parts struct {
 	// Reach is the most distance from the nearest landmark that counts as alike.
 	Reach   float64  `json:"reach"`
 	Caveats []string `json:"caveats"`
+	// Callers is empty, or has one or nil for each trait.
+	Callers []*caller `json:"callers,omitempty"`
+	// With a Decoder, the traits are the code of curves in the Frame.
+	Decoder *autoenc.Model `json:"decoder,omitempty"`
+	Frame   *frame.Frame   `json:"frame,omitempty"`
 }
 
 // source is a set of features that the model learnt from.
 type source struct {
 	Format  Format `json:"format"`
 	Entries int    `json:"entries"`
-	// hitsListed is set while predicting from a file that lists every gene that was found.
-	hitsListed bool
+	// Seen has every gene of a format that lists hits, those that did not vary too.
+	Seen      []string `json:"seen,omitempty"`
+	Databases []string `json:"databases,omitempty"`
 }
 
 // label is a feature's name, in one of the sources.
 type label struct {
 	Source int    `json:"s"`
 	Name   string `json:"n"`
+	// Patchy marks an allele at a site that 5% of the strains had no call for, so that the model knows that state.
+	Patchy bool `json:"patchy,omitempty"`
 }
 
-// pattern is features that the same training strains had, and whether most did.
+// pattern is features that the same training strains had.
 type pattern struct {
-	Labels []label `json:"labels"`
-	Usual  bool    `json:"usual"`
+	Labels    []label `json:"labels"`
+	Frequency float64 `json:"frequency"`
 }
 
 func newModel(s *Study, p *polygenic.Predictor, method Method) *Model {
-	d := s.all
+	d, missing := s.all, s.all.missingCalls()
 	labelOf := func(feature int) label {
 		set, place := d.locate(feature)
-		return label{set, d.sets[set].Features[place].Name}
+		name := d.sets[set].Features[place].Name
+		return label{set, name, 20*missing[siteOf(name)].Count() >= len(s.Strains)}
 	}
 	return &Model{markers: d.Features.Take(stats.Pick(d.patternOf, d.markers)).TakeColumns(d.Landmarks), parts: parts{
 		Method: method, Predictor: p, Markers: stats.Map(d.markers, labelOf), Lineages: stats.Pick(s.lineages.Of, d.Landmarks), Reach: d.reach(),
 		Traits:  stats.Map(s.Traits, func(t Trait) Trait { return Trait{Name: t.Name, Classes: t.Classes} }),
-		Sources: stats.Map(d.sets, func(set *FeatureSet) source { return source{Format: set.Format, Entries: set.entries} }),
+		Sources: stats.Map(d.sets, func(set *FeatureSet) source { return set.source }),
 		Features: stats.Map(p.Renumber(), func(row int) pattern {
-			return pattern{stats.Map(d.members[row], labelOf), 2*d.Features.Rows[row].Count() > len(s.Strains)}
+			return pattern{stats.Map(d.members[row], labelOf), float64(d.Features.Rows[row].Count()) / float64(len(s.Strains))}
 		}),
 		Caveats: []string{"The model was not validated, so nothing shows how well it predicts."},
 	}}
@@ -92,7 +103,9 @@ func (m *Model) Caveats() []string { return slices.Clone(m.parts.Caveats) }
 func (m *Model) Save(w io.Writer) error {
 	f := modelfile.New(modelfile.Genome, m.parts)
 	f.PutBits("markers", m.markers)
-	m.parts.Predictor.Save(f)
+	if m.parts.Predictor.Save(f); m.parts.Decoder != nil {
+		m.parts.Decoder.Save(f)
+	}
 	return f.Write(w)
 }
 
@@ -104,15 +117,21 @@ func Load(r io.Reader) (*Model, error) {
 	}
 	stray := func(l label) bool { return l.Source < 0 || l.Source >= len(p.Sources) }
 	f.Check(p.Method >= Ensemble && p.Method <= Net && p.Reach > 0 && len(p.Markers) > 0 && !slices.ContainsFunc(p.Markers, stray))
-	f.Check(!slices.ContainsFunc(p.Features, func(f pattern) bool { return slices.ContainsFunc(f.Labels, stray) }))
+	f.Check(!slices.ContainsFunc(p.Features, func(f pattern) bool { return len(f.Labels) == 0 || slices.ContainsFunc(f.Labels, stray) }))
 	f.Check(!slices.ContainsFunc(p.Traits, func(t Trait) bool { return t.Classes != nil && len(t.Classes) != 2 }))
 	f.Check(!slices.ContainsFunc(p.Sources, func(s source) bool { return s.Format < Plain || s.Format > RGI }))
+	f.Check(len(p.Callers) == 0 || len(p.Callers) == len(p.Traits))
 	if f.Check(len(p.Lineages) > 0); f.Err() != nil {
 		return nil, f.Err()
 	}
 	m := &Model{p, f.Bits("markers", len(p.Markers), len(p.Lineages))}
 	if p.Predictor.Load(f, len(p.Traits), len(p.Features), len(p.Lineages)); f.Err() != nil {
 		return nil, f.Err()
+	}
+	if p.Decoder != nil {
+		if p.Frame == nil || !p.Frame.Sound() || p.Decoder.Dim != len(p.Traits) || p.Decoder.Load(f, p.Frame.Points, len(p.Frame.Channels)) != nil {
+			return nil, modelfile.ErrDamaged
+		}
 	}
 	return m, nil
 }

@@ -41,9 +41,11 @@ const (
 	MaxTrees      = 10_000
 	MaxDepth      = 10
 	MaxComponents = 1000
+	MaxTop        = 200
+	MaxGenes      = 20
 )
 
-// Options are those of Fit, Evaluate and Explain. The zero value cross-validates the Ensemble.
+// Options are those of Fit, Evaluate, EvaluateCurves and Explain. The zero value cross-validates the Ensemble.
 type Options struct {
 	// Methods are compared, and the first is the model. The Paper's default is Boost.
 	Methods  []Method
@@ -56,7 +58,15 @@ type Options struct {
 	LearningCurve bool
 	// Components also scores boosting on each of these numbers of principal components.
 	Components []int
-	Seed       uint64
+	// Resistant says where resistant strains lie on every trait.
+	Resistant Direction
+	// Top is how many findings Explain gives for each trait, 20 by default. Genes names features whose effects
+	// it measures on every trait, alone and in pairs.
+	Top   int
+	Genes []string
+	// Dim is the length of the curves' embedding, 8 by default, and Epochs replaces the autoencoder's budget.
+	Dim, Epochs int
+	Seed        uint64
 	// Workers is the number of goroutines; zero means one per core. It does not change the result.
 	Workers  int
 	Progress learn.Progress
@@ -64,11 +74,23 @@ type Options struct {
 
 // Check reports options that are out of range, or that do not go together.
 func (o Options) Check() error {
+	for _, limit := range []struct {
+		name        string
+		value, most int
+	}{
+		{"trees", o.Trees, MaxTrees}, {"depth", o.Depth, MaxDepth}, {"findings", o.Top, MaxTop}, {"genes", len(o.Genes), MaxGenes},
+		{"dimensions", o.Dim, learn.MaxDim}, {"epochs", o.Epochs, learn.MaxEpochs},
+		{"protocol", int(o.Protocol), int(Paper)}, {"scheme", int(o.Scheme), int(learn.None)}, {"direction", int(o.Resistant), int(Lower)},
+	} {
+		if limit.value < 0 || limit.value > limit.most {
+			return fmt.Errorf("%s: %d is not from 0 to %d", limit.name, limit.value, limit.most)
+		}
+	}
 	switch {
-	case o.Trees < 0 || o.Trees > MaxTrees || o.Depth < 0 || o.Depth > MaxDepth || slices.ContainsFunc(o.Components, func(n int) bool { return n < 1 || n > MaxComponents }):
-		return fmt.Errorf("the limits are %d trees, a depth of %d and %d components", MaxTrees, MaxDepth, MaxComponents)
-	case slices.ContainsFunc(o.Methods, func(m Method) bool { return m < Ensemble || m > Net }) || o.Protocol < 0 || o.Protocol > Paper || o.Scheme < 0 || o.Scheme > learn.None:
-		return errors.New("a method, the protocol or the scheme is unknown")
+	case slices.ContainsFunc(o.Components, func(n int) bool { return n < 1 || n > MaxComponents }):
+		return fmt.Errorf("the components must number from 1 to %d", MaxComponents)
+	case slices.ContainsFunc(o.Methods, func(m Method) bool { return m < Ensemble || m > Net }):
+		return errors.New("a method is unknown")
 	case o.Protocol == Paper && slices.Contains(o.Methods, Ensemble):
 		return errors.New("the paper has no ensemble; choose boost, lasso or net")
 	case o.Scheme == learn.None && (o.LearningCurve || len(o.Components) > 0 || len(o.Methods) > 1):

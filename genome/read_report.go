@@ -2,7 +2,6 @@ package genome
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,7 +15,7 @@ import (
 
 var (
 	extensions = regexp.MustCompile(`(?i)(\.(fna|fa|fas|fasta|faa|gbk|gb|gbff|gff3?|bam|vcf|tsv|tab|csv|txt|out|xlsx|gz))+$`)
-	toolWords  = regexp.MustCompile(`(?i)((^|[-_.])(amrfinder(plus)?|amr|rgi|card|abricate|ariba|report|results?|out|output|contigs|scaffolds|assembly))+$`)
+	toolWords  = regexp.MustCompile(`(?i)((^|[-_.])(amrfinder(plus)?|amr|rgi|card|abricate|ariba|report|results?|out|output|contigs|scaffolds|assembly|spades|shovill|skesa|unicycler|flye))+$`)
 )
 
 // strainOfPath returns the strain that a file is named after, such as S1 for amr/S1_rgi.txt or S1/report.tsv.
@@ -25,14 +24,13 @@ func strainOfPath(name string) string {
 	if !extensions.MatchString(name) {
 		return name
 	}
-	folder, file := path.Split(strings.ReplaceAll(name, `\`, "/"))
-	file = extensions.ReplaceAllString(file, "")
-	for _, part := range []string{file, path.Base(folder)} {
-		if strain := toolWords.ReplaceAllString(part, ""); strings.Trim(strain, "./") != "" {
+	parts := strings.Split(strings.ReplaceAll(extensions.ReplaceAllString(name, ""), `\`, "/"), "/")
+	for _, part := range slices.Backward(parts) {
+		if strain := toolWords.ReplaceAllString(part, ""); strings.Trim(strain, ".") != "" {
 			return strain
 		}
 	}
-	return file
+	return parts[len(parts)-1]
 }
 
 // hits collects which strains have which genes.
@@ -66,7 +64,12 @@ func (h *hits) into(g *Genotypes, more []string) error {
 	return nil
 }
 
-// reportReader reads a table with a row for each hit.
+// report is the columns of a table with a row for each hit, of which any but the gene's may be -1.
+type report struct {
+	keys                                  []string
+	gene, strain, about, cutOff, database int
+}
+
 func (g *Genotypes) reportReader(format Format, keys []string, gene int) func(*table.Stream) error {
 	column := func(names ...string) int {
 		return slices.IndexFunc(keys, func(key string) bool { return slices.Contains(names, key) })
@@ -74,45 +77,63 @@ func (g *Genotypes) reportReader(format Format, keys []string, gene int) func(*t
 	strain := slices.IndexFunc(keys, func(key string) bool {
 		return strainWord.MatchString(key) && key != "accession" || key == "name" || key == "file" || key == "filename"
 	})
-	about, cutOff := column("product", "elementname", "sequencename", "amrgenefamily"), column("cutoff")
-	return func(s *table.Stream) error {
-		if g.Format = format; strain < 0 {
-			g.namesake = strainOfPath(s.Name + ".txt")
-		}
-		h := hits{annotations: map[string]string{}}
-		var strains []string
-		for line := s.Next(); line != nil; line = s.Next() {
-			cells := s.Cells(line)
-			cell := func(column int) string {
-				if column < 0 {
-					return ""
-				}
-				return strings.Clone(cells[column]) // or it would keep the whole line
+	g.Format = format
+	r := report{keys, gene, strain, column("product", "elementname", "sequencename", "amrgenefamily"), column("cutoff"), column("database")}
+	return func(s *table.Stream) error { return r.read(s, g) }
+}
+
+func (r report) read(s *table.Stream, g *Genotypes) error {
+	h, files, namesake := hits{annotations: map[string]string{}}, map[string]string{}, strainOfPath(s.Name+".txt")
+	var strains []string
+	for line := s.Next(); line != nil; line = s.Next() {
+		cells := s.Cells(line)
+		cell := func(column int) string {
+			if column < 0 {
+				return ""
 			}
-			switch {
-			case len(trimmed(cells)) == 0:
-				continue
-			case len(cells) <= max(gene+1, strain, about, cutOff) || cells[gene] == "":
-				return s.Errorf("this row is cut short, or names no gene; write the report again")
-			case text.Key(cells[gene]) == keys[gene] && strain < 0:
-				return s.Errorf("a second report starts here, and no column names the strains; give each genome's own file")
-			case text.Key(cells[gene]) == keys[gene]:
-				continue
-			case len(strains) > MaxFeatures:
-				return checkSize(s, len(strains), 1)
-			}
-			strains = append(strains, g.namesake+strainOfPath(cell(strain)))
-			if cell(cutOff) == "Loose" {
-				g.Notes.Addf(curve.Skipped, "Hits that RGI calls Loose.")
-			} else {
-				h.add(strains[len(strains)-1], Feature{cell(gene), cell(about)})
-			}
+			return strings.Clone(cells[column]) // or it would keep the whole line
 		}
-		if len(strains) == 0 && strain >= 0 {
-			g.namesake = strainOfPath(s.Name + ".txt")
+		switch {
+		case len(trimmed(cells)) == 0:
+			continue
+		case len(cells) <= max(r.gene+1, r.strain, r.about, r.cutOff, r.database) || cells[r.gene] == "":
+			return s.Errorf("this row is cut short, or names no gene; write the report again")
+		case text.Key(cells[r.gene]) == r.keys[r.gene] && len(strains) > 0 && isGeneric(files[strains[0]]):
+			return s.Errorf("a second report starts here, and no column names the strains; give each genome's own file")
+		case text.Key(cells[r.gene]) == r.keys[r.gene]:
+			continue
+		case len(strains) > MaxFeatures:
+			return checkSize(s, len(strains), 1)
 		}
-		return h.into(g, strains)
+		strain := strainOfPath(cell(r.strain))
+		if isGeneric(strain) {
+			strain = namesake
+		}
+		if twin, seen := files[strain]; seen && twin != cell(r.strain) {
+			return s.Errorf("%s and %s are both taken to be of strain %q; name each genome's file after its strain", twin, cell(r.strain), strain)
+		}
+		files[strain], strains, g.databases = cell(r.strain), append(strains, strain), withName(g.databases, cell(r.database))
+		if cell(r.cutOff) == "Loose" {
+			g.Notes.Addf(curve.Skipped, "Hits that RGI calls Loose.")
+		} else {
+			h.add(strain, Feature{cell(r.gene), cell(r.about)})
+		}
 	}
+	if len(strains) == 0 {
+		g.namesake = namesake
+	}
+	return h.into(g, strains)
+}
+
+// isGeneric reports whether a name, such as contigs.fa, tells no strain.
+func isGeneric(name string) bool { return toolWords.ReplaceAllString(strainOfPath(name), "") == "" }
+
+// withName adds a name to a sorted set, unless it is empty.
+func withName(set []string, name string) []string {
+	if i, found := slices.BinarySearch(set, name); !found && name != "" {
+		return slices.Insert(set, i, name)
+	}
+	return set
 }
 
 // pooled makes one set of all the reports in each format. A report without hits stands for a strain that has none.
@@ -145,12 +166,16 @@ func pool(reports []*Genotypes) (*Genotypes, error) {
 	}
 	var strains []string
 	for _, g := range reports {
-		if twin, taken := files[g.namesake]; taken {
-			return nil, fmt.Errorf("%s and %s are both taken to be of strain %q; name each report after its strain", twin, g.File, g.namesake)
-		} else if g.namesake != "" {
-			files[g.namesake], strains = g.File, append(strains, g.namesake)
+		for _, strain := range curve.Levels(append([]string{g.namesake}, g.Strains...)) {
+			key := strain + "\n" + strings.Join(g.databases, " ")
+			if twin, taken := files[key]; taken && (g.namesake == "" || g.Format != ABRicate) { // without hits, it names no database
+				return nil, fmt.Errorf("%s and %s are both taken to be of strain %q; name each genome and its report after its strain", twin, g.File, strain)
+			}
+			files[key], strains = g.File, append(strains, strain)
 		}
-		strains = append(strains, g.Strains...)
+		for _, database := range g.databases {
+			whole.databases = withName(whole.databases, database)
+		}
 		whole.Notes.Add(g.Notes...)
 		for f, row := range g.bits.Rows {
 			for strain := range row.Members() {

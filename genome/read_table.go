@@ -7,23 +7,9 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/internal/text"
-)
-
-// call is what a cell says.
-type call int
-
-const (
-	absent call = iota
-	present
-	// uncalled is read as absent, and several and partly as present.
-	uncalled
-	several
-	partly
-	unreadable
 )
 
 var (
@@ -31,40 +17,6 @@ var (
 	plateWord   = regexp.MustCompile(`^(time|well)`)
 	featureWord = regexp.MustCompile(`^(gene|feature|variant|snp|locus|allele|unitig|kmer|pattern|orthogroup|family|genefamily)s?(id|name)?$`)
 )
-
-func callOf(cell string) call {
-	switch strings.ToLower(cell) {
-	case "0", "0.0", "0,0", "no", "false", "absent", "-":
-		return absent
-	case "1", "1.0", "1,0", "yes", "true", "present", "+":
-		return present
-	}
-	switch {
-	case table.Missing(cell):
-		return uncalled
-	case len(cell) < 4 && cell[0] != '0' && strings.Trim(cell, "0123456789") == "":
-		return several
-	}
-	return unreadable
-}
-
-// listed reads a cell that names or scores what was found.
-func listed(cell string) call {
-	if c := callOf(cell); c == absent || c == uncalled {
-		return absent
-	}
-	return present
-}
-
-func aribaCall(cell string) call {
-	switch cell {
-	case "yes_nonunique", "yes_multi_het", "het":
-		return partly
-	case "NA", "interrupted", "partial", "fragmented":
-		return absent
-	}
-	return callOf(cell)
-}
 
 func trimmed(cells []string) []string {
 	for len(cells) > 0 && cells[len(cells)-1] == "" {
@@ -77,26 +29,31 @@ func trimmed(cells []string) []string {
 func (g *Genotypes) readTable(s *table.Stream, line []byte) error {
 	const searched = 50
 	var above, first []string
+	var rows [][]byte // under the row above, and without a call so far
 	for tried := 0; line != nil && tried < searched; line, tried = s.Next(), tried+1 {
-		cells := trimmed(s.Cells(line))
-		if len(cells) < 2 {
+		all := s.Cells(line)
+		cells := trimmed(all)
+		if len(cells) == 0 || len(cells) == 1 && (above == nil || len(all) < len(above)) {
 			continue
 		}
 		if first == nil {
 			first = cells
 		}
-		if read := g.recognise(cells); read != nil {
-			return read(s)
-		}
 		var counts [unreadable + 1]int
 		for _, cell := range cells[1:] {
 			counts[callOf(cell)]++
 		}
-		legible := len(cells) - 1 - counts[unreadable] - counts[uncalled]
-		if above != nil && !plateWord.MatchString(text.Key(above[0])) && len(cells) <= len(above)+1 && legible >= max(1, counts[unreadable]) {
-			return g.readPlain(s, above, line, len(cells))
+		legible, fits := len(cells)-1-counts[unreadable]-counts[uncalled], above != nil && len(cells) <= len(above)+1 && !plateWord.MatchString(text.Key(above[0]))
+		switch rows = append(rows, slices.Clone(line)); {
+		case fits && legible >= max(1, counts[unreadable]):
+			return g.readPlain(s, above, rows, len(cells))
+		case above != nil && legible+counts[unreadable] == 0:
+			continue
 		}
-		above = cells
+		if read := g.recognise(cells); read != nil {
+			return read(s)
+		}
+		above, rows = cells, nil
 	}
 	return fmt.Errorf("%s: %w (its first row is: %s); give the output of Roary, Panaroo, ARIBA, ABRicate, AMRFinderPlus or RGI, a VCF, an alignment, or a table of 0 and 1 with names above and on the left",
 		s.Name, ErrNotGenotypes, text.List(stats.Map(first, text.Short)))
@@ -120,92 +77,6 @@ func (g *Genotypes) recognise(header []string) func(*table.Stream) error {
 		return g.reportReader(RGI, keys, slices.Index(keys, "besthitaro"))
 	case gene >= 0 && slices.Contains(keys, "subclass"):
 		return g.reportReader(AMRFinderPlus, keys, gene)
-	}
-	return nil
-}
-
-// grid is a table whose rows start with some labels, and go on with calls.
-type grid struct {
-	header []string
-	labels int
-	read   func(cell string) call
-	// ignored, if set, tells the columns that hold no calls.
-	ignored func(column string) bool
-
-	names, annotations []string
-	// annotation is the column of those, or 0.
-	annotation int
-	bits       bitmat.Matrix
-	counts     [unreadable]int
-}
-
-// fill reads from a line to the end.
-func (t *grid) fill(s *table.Stream, line []byte) error {
-	t.bits.Width = len(t.header) - t.labels
-	for ; line != nil; line = s.Next() {
-		row := bitmat.NewRow(t.bits.Width)
-		cells := t.digits(s, line, row)
-		if cells == nil {
-			if cells = s.Cells(line); len(trimmed(cells)) == 0 || slices.Equal(trimmed(cells), t.header) {
-				continue
-			}
-			if err := t.words(s, cells, row); err != nil {
-				return err
-			}
-		}
-		if cells[0] == "" {
-			return s.Errorf("this row has no name; give it one, or remove it")
-		}
-		t.bits.Rows, t.names = append(t.bits.Rows, row), append(t.names, strings.Clone(cells[0]))
-		t.annotations = append(t.annotations, strings.Clone(cells[t.annotation]))
-		if err := checkSize(s, len(t.names), t.bits.Width); err != nil {
-			return err
-		}
-	}
-	if len(t.names) == 0 || t.bits.Width == 0 {
-		return fmt.Errorf("%s: the table has no calls under its header; write it again", s.Name)
-	}
-	return nil
-}
-
-// digits reads a line whose calls are all a bare 0 or 1, as those of a large table are, and returns its
-// labels. It returns nil for any other line.
-func (t *grid) digits(s *table.Stream, line []byte, row bitmat.Row) []string {
-	start, sep := len(line)-2*t.bits.Width, byte(s.Separator())
-	if start < 1 {
-		return nil
-	}
-	var stray byte
-	for i := range t.bits.Width {
-		digit := line[start+2*i+1] - '0'
-		if stray |= line[start+2*i] ^ sep | digit>>1; stray != 0 {
-			break
-		}
-		row[i>>6] |= uint64(digit) << (i & 63)
-	}
-	if labels := s.Cells(line[:start]); stray == 0 && len(labels) == t.labels {
-		t.counts[present] += row.Count()
-		return labels
-	}
-	clear(row)
-	return nil
-}
-
-func (t *grid) words(s *table.Stream, cells []string, row bitmat.Row) error {
-	if len(cells) < len(t.header) || len(trimmed(cells)) > len(t.header) {
-		return s.Errorf("this row has %d cells, and the header has %d; the file may be cut short, or have a remark that is to be removed", len(cells), len(t.header))
-	}
-	for i, cell := range cells[t.labels:len(t.header)] {
-		if t.ignored != nil && t.ignored(t.header[t.labels+i]) {
-			continue
-		}
-		c := t.read(cell)
-		if c == unreadable {
-			return s.Errorf("column %d (%s) has %q; write 1 for present and 0 for absent, or remove the column", t.labels+i+1, text.Short(t.header[t.labels+i]), text.Short(cell))
-		}
-		if t.counts[c]++; c != absent && c != uncalled {
-			row.Set(i)
-		}
 	}
 	return nil
 }
@@ -234,7 +105,7 @@ func (g *Genotypes) readPangenome(s *table.Stream, header, keys []string) error 
 	if t.annotation >= t.labels {
 		return s.Errorf("column %d (%s) is neither Roary's nor a strain's; remove it", t.labels+1, text.Short(header[t.labels]))
 	}
-	if err := t.fill(s, s.Next()); err != nil {
+	if err := t.fill(s); err != nil {
 		return err
 	}
 	g.take(t)
@@ -249,7 +120,7 @@ func (g *Genotypes) readSummary(s *table.Stream, header []string, labels int, re
 		return g.Format == ARIBA && slices.ContainsFunc([]string{".ref_seq", ".pct_id", ".ctg_cov", ".%"}, func(end string) bool { return strings.HasSuffix(column, end) })
 	}
 	t := &grid{header: header, labels: labels, read: read, ignored: measures}
-	if err := t.fill(s, s.Next()); err != nil {
+	if err := t.fill(s); err != nil {
 		return err
 	}
 	g.take(t)
@@ -259,8 +130,8 @@ func (g *Genotypes) readSummary(s *table.Stream, header []string, labels int, re
 	return nil
 }
 
-// readPlain starts at the first row of calls, which has so many cells.
-func (g *Genotypes) readPlain(s *table.Stream, header []string, line []byte, cells int) error {
+// readPlain starts with some rows, the last of which has so many cells.
+func (g *Genotypes) readPlain(s *table.Stream, header []string, rows [][]byte, cells int) error {
 	const fewColumns, fewRows = 20, 3
 	if len(header) > 3 && !slices.ContainsFunc(header[1:], func(cell string) bool { return callOf(cell) > uncalled }) {
 		return s.Errorf("no header is above these calls, so %w; add a row that names the columns", ErrNotGenotypes)
@@ -269,7 +140,7 @@ func (g *Genotypes) readPlain(s *table.Stream, header []string, line []byte, cel
 		header = append([]string{""}, header...)
 	}
 	t := &grid{header: header, labels: 1, read: callOf}
-	if err := t.fill(s, line); err != nil && (len(t.names) < fewRows || t.counts[several] > 0) {
+	if err := t.fill(s, rows...); err != nil && (len(t.names) < fewRows || t.counts[several] > 0) {
 		return fmt.Errorf("%w. As it is, %w", err, ErrNotGenotypes)
 	} else if err != nil {
 		return err

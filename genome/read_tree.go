@@ -43,3 +43,6 @@ func ReadTree(name string, r io.Reader) (*Tree, error) {
 	}
 	return t, nil
 }
+
+// Write writes the tree in Newick.
+func (t *Tree) Write(w io.Writer) error { return t.nodes.Write(w, t.Tips) }

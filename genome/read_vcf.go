@@ -87,7 +87,7 @@ func (v *vcf) record(line []byte) error {
 	}
 	site, carriers := fmt.Sprintf("%s:%s:", fields[chromosome], fields[position]), bitmat.NewRow(len(v.Strains))
 	for i, allele := range alleles {
-		name := site + string(fields[reference]) + ">" + strings.ReplaceAll(allele, ":", "_")
+		name := site + change(string(fields[reference]), allele)
 		v.Features, v.bits.Rows = append(v.Features, Feature{name, effectOf(fields[info], allele)}), append(v.bits.Rows, rows[i+1])
 		carriers.Add(rows[i+1])
 	}
@@ -98,6 +98,15 @@ func (v *vcf) record(line []byte) error {
 		v.filtered++
 	}
 	return nil
+}
+
+// change words an allele without the bases at its end that a merger with a longer record adds.
+func change(from, to string) string {
+	from, to = strings.ToUpper(from), strings.ToUpper(to)
+	for min(len(from), len(to)) > 1 && from[len(from)-1] == to[len(to)-1] {
+		from, to = from[:len(from)-1], to[:len(to)-1]
+	}
+	return strings.ReplaceAll(from+">"+to, ":", "_")
 }
 
 func (v *vcf) genotypes(rest []byte, rows []bitmat.Row) error {

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"reflect"
 	"regexp"
+	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/internal/bitmat"
@@ -15,7 +18,7 @@ import (
 )
 
 // Pangenome programs number their gene families afresh in each run, and so does an alignment of SNPs its columns.
-var serialName = regexp.MustCompile(`^(?i:group_\d+|g\d{4,}(_\d+)?|OG\d{7}|` + sitePrefix + `\d+:\w+)$`)
+var serialName = regexp.MustCompile(`^(?i:(group|cluster|family|gc)[ _]?\d+|g\d{4,}(_\d+)?|OG\d{7}|` + sitePrefix + `\d+:\w+)$`)
 
 // profile is a genome's calls of the serial markers, set against their frequencies in training.
 type profile struct {
@@ -69,10 +72,15 @@ func (s serials) likeness(genomes, landmarks []profile, distances matrix.Matrix,
 // checkRun requires evidence that serial names mean what they did. If they do, new genomes are about as like the
 // training strains in them as those are like other lineages. If not, at most the frequencies agree, since
 // numbers are given out roughly in order of frequency.
-func (m *Model) checkRun(ctx context.Context, markers bitmat.Matrix, workers int) error {
-	const sampled = 200
-	named := stats.Keep(stats.Indices(len(markers.Rows)), func(k int) bool { return markers.Rows[k] != nil && serialName.MatchString(m.parts.Markers[k].Name) })
-	if len(named) == 0 {
+func (m *Model) checkRun(ctx context.Context, source int, markers bitmat.Matrix, reliance [][]float64, workers int) error {
+	const sampled, slight = 200, 0.02
+	serial := func(l label) bool { return l.Source == source && serialName.MatchString(l.Name) }
+	named := stats.Keep(stats.Indices(len(markers.Rows)), func(k int) bool { return markers.Rows[k] != nil && serial(m.parts.Markers[k]) })
+	relied := stats.Keep(stats.Indices(len(m.parts.Features)), func(f int) bool { return slices.ContainsFunc(m.parts.Features[f].Labels, serial) })
+	if len(named) == 0 || floats.Sum(stats.Pick(m.spreads(), named)) < slight && !slices.ContainsFunc(reliance, func(shares []float64) bool { return floats.Sum(stats.Pick(shares, relied)) > slight }) {
+		return nil
+	}
+	if reflect.DeepEqual(markers.Take(named), m.markers.Take(named)) { // the training file itself
 		return nil
 	}
 	old := m.markers.Take(named)

@@ -19,10 +19,13 @@ type Score struct {
 	Strains, Trained int
 	// Rho is the mean of the folds' Spearman's ρ. AUC is for a trait of two classes.
 	Rho, AUC learn.Estimate
+	// Pooled is set if they are over all the folds at once, since some fold's values were too few or all alike.
+	Pooled bool
 	// MAE is the mean absolute error in the trait's units, and TrainingMAE that for the training strains.
 	MAE         learn.Estimate
 	TrainingMAE float64
 	// Null is the ρ that 5% of shuffled observations exceed, and P the share that do as well as the true ones.
+	// They are for the random folds.
 	Null, P float64
 	// Setting is what a search chose in the first fold, and TuningRho its ρ there.
 	Setting   string
@@ -38,18 +41,18 @@ func (s Score) Skill() learn.Estimate {
 }
 
 // BeatsChance reports whether the interval of ρ lies above zero, and shuffles seldom do as well.
-func (s Score) BeatsChance() bool { return s.Rho.Low > 0 && s.P < 0.05 }
+func (s Score) BeatsChance() bool { return s.Rho.Low > 0 && !(s.P >= 0.05) }
 
 func errorsOf(observed, predicted []float64, strains []int) []float64 {
 	return stats.Map(strains, func(i int) float64 { return math.Abs(observed[i] - predicted[i]) })
 }
 
-// score fills in a trait's predictions and scores.
-func (c *Comparison) score(t int, trait Trait, outcomes []outcome, groups validate.Partition, seed uint64) {
-	nan := math.NaN()
-	unknown := learn.Estimate{Value: nan, Low: nan, High: nan}
-	s := Score{Rho: unknown, AUC: unknown, MAE: unknown, Null: nan, P: nan, TuningRho: nan}
-	c.Predicted[t], c.Fold[t] = slices.Repeat([]float64{nan}, len(trait.Values)), make([]int, len(trait.Values))
+var unknown = learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+
+// scoreOf also returns each strain's held-out prediction, and its fold.
+func scoreOf(trait Trait, outcomes []outcome, groups validate.Partition, seed uint64) (s Score, heldOut []float64, foldOf []int) {
+	s = Score{Rho: unknown, AUC: unknown, MAE: unknown, Null: math.NaN(), P: math.NaN(), TuningRho: math.NaN()}
+	heldOut, foldOf = trait.target().Only(nil).Values, make([]int, len(trait.Values))
 	var held []int
 	var folds []validate.Fold // of places in held
 	var trainingErrors []float64
@@ -57,7 +60,7 @@ func (c *Comparison) score(t int, trait Trait, outcomes []outcome, groups valida
 		scorable := func(i int) bool { return !math.IsNaN(trait.Values[i] + o.predicted[i]) }
 		var fold validate.Fold
 		for _, i := range stats.Keep(o.Test, scorable) {
-			c.Predicted[t][i], c.Fold[t][i], fold.Test, held = o.predicted[i], o.number, append(fold.Test, len(held)), append(held, i)
+			heldOut[i], foldOf[i], fold.Test, held = o.predicted[i], o.number, append(fold.Test, len(held)), append(held, i)
 		}
 		folds, trainingErrors = append(folds, fold), append(trainingErrors, errorsOf(trait.Values, o.predicted, stats.Keep(o.Train, scorable))...)
 		if o.tuning != nil && s.Setting == "" {
@@ -68,25 +71,31 @@ func (c *Comparison) score(t int, trait Trait, outcomes []outcome, groups valida
 	}
 	s.Strains, s.Trained, s.TrainingMAE = len(held), len(trainingErrors)/max(1, len(outcomes)), stats.Mean(trainingErrors)
 	if groups = groups.Among(held); groups.Count > 1 {
-		observed, predicted := stats.Pick(trait.Values, held), stats.Pick(c.Predicted[t], held)
-		agreement := validate.NewAgreement(observed, predicted, folds)
-		s.MAE = groups.Mean(errorsOf(trait.Values, c.Predicted[t], held))
-		if s.Rho, s.MAE.Low = agreement.Rho(groups), max(0, s.MAE.Low); !math.IsNaN(s.Rho.Value) {
-			if s.Null, s.P = agreement.Permuted(seed); trait.Classes != nil {
-				s.AUC = auc(observed, predicted, groups, folds)
+		observed, predicted := stats.Pick(trait.Values, held), stats.Pick(heldOut, held)
+		s.MAE = groups.Mean(errorsOf(trait.Values, heldOut, held))
+		s.MAE.Low = max(0, s.MAE.Low)
+		if !validate.Constant(observed) && slices.ContainsFunc(folds, func(f validate.Fold) bool { return !validate.Constant(stats.Pick(predicted, f.Test)) }) {
+			agreement, ranked := validate.NewAgreement(observed, predicted, folds), validate.Rankable(observed, folds)
+			s.Rho, s.Pooled = agreement.Rho(groups), len(ranked) < len(folds)
+			if groups.Count == len(held) { // or shuffles would part relatives, and make too little of chance
+				s.Null, s.P = agreement.Permuted(seed)
+			}
+			if trait.Classes != nil {
+				s.AUC = auc(observed, predicted, groups, ranked, agreement.Inflation)
 			}
 		}
 	}
-	c.Scores[t] = s
+	return s, heldOut, foldOf
 }
 
-func auc(observed, predicted []float64, groups validate.Partition, folds []validate.Fold) learn.Estimate {
+func auc(observed, predicted []float64, groups validate.Partition, folds []validate.Fold, inflation float64) learn.Estimate {
 	d := validate.Design{Groups: groups, Classes: validate.Partition{Of: stats.Map(observed, func(v float64) int { return int(v) }), Count: 2}}
 	scores := matrix.New(len(predicted), 2)
 	for i, rank := range stats.Ranks(predicted) {
 		copy(scores.Row(i), []float32{float32(-rank), float32(rank)})
 	}
-	return d.AUC(scores, folds)
+	e := d.AUC(scores, folds)
+	return learn.Estimate{Value: e.Value, Low: max(0, e.Value-inflation*(e.Value-e.Low)), High: min(1, e.Value+inflation*(e.High-e.Value))}
 }
 
 // ceiling is the paper's: the mean ρ between the values and 100 draws from normal distributions about them.
@@ -102,14 +111,27 @@ func (t Trait) ceiling(seed uint64) float64 {
 	}))
 }
 
-// judge says which traits the model cannot predict, and has it remember that.
+const (
+	notValidated = "With --validate none, nothing shows how well the model predicts."
+	noLineages   = "No lineages were held out, so the scores hold only for close relatives of these strains."
+)
+
+// keep warns of what validation found against a new model, and has it remember that.
+func (m *Model) keep(caveats []string, notes *curve.Notes) {
+	m.parts.Caveats = caveats
+	for _, caveat := range caveats {
+		notes.Addf(curve.Warning, "%s", caveat)
+	}
+}
+
+// judge says which traits the model cannot predict.
 func (e *Evaluation) judge(s *Study) {
 	random, lineage := e.Find(Chosen, Random), e.Find(Chosen, Lineage)
 	if random == nil {
-		e.Notes.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
+		e.Notes.Addf(curve.Warning, notValidated)
 		return
 	}
-	var never, onlyKin, untested []string
+	var never, onlyKin, untested, pooled []string
 	for t, trait := range s.Traits {
 		switch {
 		case !random.Scores[t].BeatsChance():
@@ -117,13 +139,16 @@ func (e *Evaluation) judge(s *Study) {
 		case lineage != nil && !lineage.Scores[t].BeatsChance():
 			onlyKin = append(onlyKin, trait.Name)
 		}
+		if random.Scores[t].Pooled || lineage != nil && lineage.Scores[t].Pooled {
+			pooled = append(pooled, trait.Name)
+		}
 		if lineage != nil && lineage.Scores[t].Strains < random.Scores[t].Strains {
 			untested = append(untested, trait.Name)
 		}
 	}
 	var caveats []string
 	if lineage == nil {
-		caveats = append(caveats, "No lineages were held out, so the scores hold only for close relatives of these strains.")
+		caveats = append(caveats, noLineages)
 	}
 	if len(never) > 0 {
 		caveats = append(caveats, "Nothing shows that the model predicts these traits better than chance: "+text.List(never)+".")
@@ -131,11 +156,11 @@ func (e *Evaluation) judge(s *Study) {
 	if len(onlyKin) > 0 {
 		caveats = append(caveats, "Nothing shows that these traits can be predicted for new lineages: "+text.List(onlyKin)+".")
 	}
-	for _, caveat := range caveats {
-		e.Notes.Addf(curve.Warning, "%s", caveat)
+	e.Model.keep(caveats, &e.Notes)
+	if len(pooled) > 0 {
+		e.Notes.Addf(curve.Assumed, "Where a fold's values are too few or all alike, ρ and AUC are over all the folds at once, which errs low: %s.", text.List(pooled))
 	}
 	if len(untested) > 0 {
 		e.Notes.Addf(curve.Warning, "Some lineages could not be held out, since the others have too few values of %s.", text.List(untested))
 	}
-	e.Model.parts.Caveats = caveats
 }

@@ -21,6 +21,9 @@ const (
 
 func (v Validation) String() string { return [...]string{"random", "lineage"}[v] }
 
+// Question words whom the scores hold for.
+func (v Validation) Question() string { return [...]string{"for new strains", "for new lineages"}[v] }
+
 // split is the rounds of one validation.
 type split struct {
 	Validation
@@ -68,7 +71,7 @@ func (s *Study) crossValidation(v Validation, d *validate.Design, seed uint64) s
 		d.Classes = validate.PartitionOf(stats.Map(s.Traits[t].Values, math.Float64bits))
 	}
 	measured := stats.Keep(stats.Indices(len(s.Strains)), func(i int) bool {
-		return slices.ContainsFunc(s.Traits, func(t Trait) bool { return !math.IsNaN(t.Values[i]) })
+		return s.Curves != nil || slices.ContainsFunc(s.Traits, func(t Trait) bool { return !math.IsNaN(t.Values[i]) })
 	})
 	cv := split{v, d.Groups, nil}
 	for k, fold := range d.Folds(measured, foldCount, seed) {

@@ -1,30 +1,32 @@
 package genome
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/internal/tree"
 	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/learn"
 )
 
-// Inputs are a study's files. Features and Traits are required.
+// Inputs are a study's files. They need Features, and either Traits or Curves.
 type Inputs struct {
 	// Features are learnt from. Known are resistance genes, which serve only for comparison and for naming.
 	Features, Known []*Genotypes
-	Traits, SD      *Table
+	// Clinical has labels of R and S for some of the strains, to compare resistance calls with.
+	Traits, SD, Clinical *Table
+	// Input says how the Curves are prepared. Their default transform is Raw.
+	Curves *curve.Set
+	Input  learn.Input
 	// Lineages are by default cut from the Tree, or else from one that is inferred from the Features.
 	Lineages *Table
 	Tree     *Tree
-	// Strain names the column of strains in Traits, which is by default the one that matches the most.
+	// Strain names the column of strains in Traits, or in the Curves' layout, which is by default the one that matches the most.
 	Strain string
 	// Only names the traits to use, by default all.
 	Only []string
@@ -38,7 +40,9 @@ type Inputs struct {
 type Study struct {
 	Strains []string
 	Traits  []Trait
-	Sets    []*FeatureSet
+	// Curves is nil for a study of traits.
+	Curves *Curves
+	Sets   []*FeatureSet
 	// Lineages has each strain's, and LineageSource says where they come from.
 	Lineages      []string
 	LineageSource string
@@ -51,7 +55,22 @@ type Study struct {
 	screened []int
 	lineages validate.Partition
 	// tree relates the strains, some of which it may lack.
-	tree tree.Tree
+	tree     tree.Tree
+	clinical []Trait
+	cultures *cultures
+}
+
+const theStudy = "the study"
+
+// Branch is a node of a study's tree. Parent is -1 for the root, and Strain for a fork or a tip without one.
+type Branch struct {
+	Parent, Strain int
+	Length         float64
+}
+
+// Branches returns the given or inferred tree, each node before those below it.
+func (s *Study) Branches() []Branch {
+	return stats.Map(s.tree, func(n tree.Node) Branch { return Branch(n) })
 }
 
 // Patterns returns the number of features, counting those that the same strains have as one.
@@ -63,25 +82,15 @@ func (s *Study) LineageCount() int { return s.lineages.Count }
 // NewStudy matches the strains of the files. Names match if they are equal, or differ only in letter case,
 // in underscores for spaces, or in a file's folder and extension.
 func NewStudy(ctx context.Context, in Inputs) (*Study, error) {
-	if in.Traits == nil {
-		return nil, errors.New("a study needs a table of traits")
-	}
 	s := &Study{}
-	sets, err := prepare(in.Features, knower(in.Traits.words()), false, &s.Notes)
-	if err != nil {
-		return nil, err
+	join := s.joinTraits
+	switch {
+	case (in.Traits == nil) == (in.Curves == nil), in.Curves != nil && (in.SD != nil || in.Clinical != nil || len(in.Known)+len(in.Only) > 0):
+		return nil, errors.New("a study has traits or curves, and only traits go with standard deviations, clinical labels and known genes")
+	case in.Curves != nil:
+		join = s.joinCurves
 	}
-	k, err := in.Traits.key(in.Strain, knower(sets[0].Strains))
-	if err != nil {
-		return nil, err
-	}
-	if k.nameless > 0 {
-		s.Notes.Addf(curve.Skipped, "%s: %s without a strain.", k.Source(), text.Count(k.nameless, "row"))
-	}
-	if err := s.join(sets, k.strains, k.Source()); err != nil {
-		return nil, err
-	}
-	if err := s.readTraits(k, in); err != nil {
+	if err := join(ctx, in); err != nil {
 		return nil, err
 	}
 	return s, s.complete(ctx, in)
@@ -153,50 +162,16 @@ func (s *Study) account(names, others []string, places []int, in, notIn, outcome
 
 // lookUp returns the place of each strain among a further file's, which must have half of them.
 func (s *Study) lookUp(names []string, file, outcome string) ([]int, error) {
-	const study = "the study"
 	places := match(s.Strains, names)
-	lost := s.account(s.Strains, names, places, study, file, outcome)
+	lost := s.account(s.Strains, names, places, theStudy, file, outcome)
 	if 2*len(lost) > len(s.Strains) {
 		return nil, fmt.Errorf("%s lacks %d of the %d strains: %s; name them as the other files do, or leave it out. It has %s", file, len(lost), len(s.Strains), describe(lost), text.List(stats.Map(names, text.Short)))
 	}
-	if spare := unmatched(names, s.Strains, match(names, s.Strains), file, study); len(spare) > 0 {
+	if spare := unmatched(names, s.Strains, match(names, s.Strains), file, theStudy); len(spare) > 0 {
 		s.Unmatched = append(s.Unmatched, spare...)
 		s.Notes.Addf(curve.Skipped, "%s: %s that the study lacks: %s.", file, text.Count(len(spare), "strain"), describe(spare))
 	}
 	return places, nil
-}
-
-func (s *Study) readTraits(k *keyed, in Inputs) error {
-	traits, err := traitReader{k, table.NewNumbers(k.Sheet, k.top+1, in.Decimal), in.Only, &s.Notes}.read(match(s.Strains, k.strains))
-	if err != nil {
-		return err
-	}
-	var flaws, gaps []string
-	for _, t := range traits {
-		if flaw := t.flaw(); flaw != "" {
-			flaws = append(flaws, t.Name+" "+flaw)
-			continue
-		}
-		if s.Traits = append(s.Traits, t); t.Classes != nil && t.Classes[1] != "1" {
-			s.Notes.Addf(curve.Assumed, "%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.", t.Name, t.Classes[1], t.Classes[0])
-		}
-		if missing := len(t.Values) - len(stats.Known(t.Values)); missing > 0 {
-			gaps = append(gaps, fmt.Sprintf("%d for %s", missing, t.Name))
-		}
-	}
-	if len(s.Traits) == 0 {
-		return fmt.Errorf("%s: it has no trait to learn (%s); give columns of numbers or of two classes beside that of the strains", k.Source(), cmp.Or(strings.Join(flaws[:min(len(flaws), 3)], "; "), "its columns are "+text.List(k.header)))
-	}
-	for _, flaw := range flaws {
-		s.Notes.Addf(curve.Warning, "%s, so it is left out.", flaw)
-	}
-	if len(gaps) > 0 {
-		s.Notes.Addf(curve.Skipped, "Strains without a value, for that trait alone: %s.", text.List(gaps))
-	}
-	if in.SD == nil {
-		return nil
-	}
-	return s.readSD(in)
 }
 
 // beside returns a further table, and the row of each strain in it, or -1.
@@ -211,33 +186,6 @@ func (s *Study) beside(t *Table, outcome string) (*keyed, []int, error) {
 	}
 	rows, err := k.single(places)
 	return k, rows, err
-}
-
-func (s *Study) readSD(in Inputs) error {
-	k, rows, err := s.beside(in.SD, "They do not count toward the noise ceiling")
-	if err != nil {
-		return err
-	}
-	r, lacking := traitReader{keyed: k, numbers: table.NewNumbers(k.Sheet, k.top+1, in.Decimal)}, []string{}
-	for i, t := range s.Traits {
-		column := max(text.Find(k.header, t.Name), text.Find(k.header, t.Name+"_sd"))
-		if column < 0 || t.Classes != nil {
-			lacking = append(lacking, t.Name)
-			continue
-		}
-		if s.Traits[i].SD, err = r.values(rows, column); err != nil {
-			return err
-		}
-		if bad := slices.IndexFunc(s.Traits[i].SD, func(sd float64) bool { return sd < 0 }); bad >= 0 {
-			return k.Errorf(rows[bad], column, "a standard deviation cannot be negative; check that --sd names the right file")
-		}
-	}
-	if len(lacking) == len(s.Traits) {
-		return fmt.Errorf("%s: no column is named as a numeric trait is (%s); name them alike", k.Source(), text.List(lacking))
-	} else if len(lacking) > 0 {
-		s.Notes.Addf(curve.Warning, "%s has no standard deviations for %s.", k.Source(), text.List(lacking))
-	}
-	return nil
 }
 
 // complete adds all that does not depend on the traits.

@@ -56,6 +56,15 @@ func TestClassesAndMissingValues(t *testing.T) {
 	}
 }
 
+func TestThePositiveClass(t *testing.T) {
+	for _, words := range [][2]string{{"-", "+"}, {"F", "M"}, {"no growth", "growth"}} {
+		s, err := studyOf(t, twelve, "id,a\n"+lines(func(i int) string { return fmt.Sprintf("s_%d,%s", i, words[i%2]) }))
+		if err != nil || [2]string(s.Traits[0].Classes) != words {
+			t.Errorf("%q: got %+v, %v", words, s, err)
+		}
+	}
+}
+
 func TestBadTraitTablesAreRefused(t *testing.T) {
 	good := lines(func(i int) string { return fmt.Sprintf("s_%d,%d", i, i) })
 	for content, want := range map[string]string{
@@ -66,7 +75,8 @@ func TestBadTraitTablesAreRefused(t *testing.T) {
 		"strain,od\n" + strings.ReplaceAll(good, "\n", ",5\n"):                                       "decimal commas",
 		"strain,od\n" + strings.ReplaceAll(good, "s_", "s-0"):                                        "s-00 (is it s_0?)",
 		"strain,od\n" + lines(func(i int) string { return fmt.Sprintf("s_%d,1.5", i) }):              "od is the same",
-		"strain,amp\n" + lines(func(i int) string { return fmt.Sprintf("s_%d,%c", i, "RSRI"[i%4]) }): `"I" is neither`,
+		"strain,amp\n" + lines(func(i int) string { return fmt.Sprintf("s_%d,%c", i, "RSRT"[i%4]) }): `"T" is neither`,
+		"strain,x\n" + lines(func(i int) string { return fmt.Sprintf("s_%d,%d", i, i%2) }):           "predict itself",
 	} {
 		if _, err := studyOf(t, twelve, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", content, err)

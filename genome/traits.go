@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -106,20 +107,36 @@ func (r traitReader) choose(names []string, usual func(string) bool) ([]int, err
 	return chosen, nil
 }
 
-// classOf returns 1 for a word such as R, 0 for one such as S, and otherwise -1.
-func classOf(word string) int {
-	switch strings.ToLower(word) {
-	case "r", "res", "resistant", "ns", "non-susceptible", "nonsusceptible", "yes", "y", "true", "t", "pos", "positive", "present", "1":
-		return 1
-	case "s", "sus", "susceptible", "sensitive", "no", "n", "false", "f", "neg", "negative", "absent", "0":
-		return 0
+// classWords has the words for 0 and for 1, in each of the usual ways to write two classes.
+var classWords = [][2]string{
+	{"s sus susceptible sensitive", "r res resistant ns non-susceptible nonsusceptible"},
+	{"no n", "yes y"}, {"false f", "true t"}, {"- neg negative", "+ pos positive"}, {"absent", "present"}, {"0", "1"},
+}
+
+var denial = regexp.MustCompile(`^(non?|not|none)\b`)
+
+// usualClasses returns the function that gives a word's class, or -1, in the way that suits most of some cells.
+// It returns nil if none does.
+func usualClasses(cells []string) func(word string) int {
+	for _, words := range classWords {
+		class := func(word string) int {
+			return slices.IndexFunc(words[:], func(list string) bool { return slices.Contains(strings.Fields(list), strings.ToLower(word)) })
+		}
+		if 2*len(stats.Keep(cells, func(cell string) bool { return class(cell) >= 0 })) > len(cells) {
+			return class
+		}
 	}
-	return -1
+	return nil
 }
 
 // trait returns nil for a column of other text.
 func (r traitReader) trait(rows []int, column int) (*Trait, error) {
 	cells := r.cells(rows, column)
+	for i, signs := 0, slices.Contains(cells, "+"); signs && i < len(cells); i++ { // beside +, - is no missing value
+		if r.Cell(rows[i], column) == "-" {
+			cells[i] = "-"
+		}
+	}
 	filled := stats.Keep(cells, func(cell string) bool { return cell != "" })
 	t := &Trait{Name: r.header[column]}
 	if 2*len(stats.Keep(filled, table.Numeric)) >= len(filled) {
@@ -130,14 +147,17 @@ func (r traitReader) trait(rows []int, column int) (*Trait, error) {
 		}
 		return t, err
 	}
-	class := classOf
-	if 2*len(stats.Keep(filled, func(cell string) bool { return classOf(cell) >= 0 })) < len(filled) {
-		codes, words := stats.Codes(stats.Map(filled, strings.ToLower))
+	codes, words := stats.Codes(stats.Map(filled, strings.ToLower))
+	class := usualClasses(filled)
+	if class == nil || len(words) == 2 && usualClasses(words) == nil {
 		if len(words) != 2 {
 			return nil, nil
 		}
 		if second := len(stats.Keep(codes, func(code int) bool { return code == 1 })); 2*second > len(codes) || 2*second == len(codes) && words[1] < words[0] {
 			slices.Reverse(words) // the rarer is the positive class
+		}
+		if denial.MatchString(words[1]) {
+			slices.Reverse(words)
 		}
 		class = func(cell string) int { return slices.Index(words, strings.ToLower(cell)) }
 	}
@@ -159,64 +179,15 @@ func (r traitReader) values(rows []int, column int) ([]float64, error) {
 			continue
 		}
 		v, err := r.numbers.Parse(cell)
-		if values[i] = v; err != nil {
+		if values[i] = v; strings.IndexAny(cell, "<>≤≥") == 0 {
+			return nil, r.Errorf(rows[i], column, "%q is a bound; write a number beyond it, such as the next dilution, since to leave it empty would drop the extreme strains", text.Short(cell))
+		} else if err != nil {
 			return nil, r.Errorf(rows[i], column, "%w", err)
 		} else if math.Abs(v) > curve.MaxValue {
 			return nil, r.Errorf(rows[i], column, "%s is too large to be a measurement; correct it, or change the unit", text.Short(cell))
 		}
 	}
 	return values, nil
-}
-
-// ofWells reads a traits.csv. It takes the median of a strain's wells, apart for each channel and condition.
-func (r traitReader) ofWells(places []int) ([]Trait, error) {
-	flags, layout := slices.Index(r.header, "flags"), slices.Index(r.header, "well")+1
-	wells := stats.Pick(r.rows, places)
-	conditions := stats.Keep(r.others(), func(column int) bool {
-		name := strings.TrimPrefix(r.header[column], "layout_")
-		varies := func(rows []int) bool { return len(slices.Compact(r.cells(rows, column))) > 1 }
-		perWell := len(curve.Levels(r.cells(slices.Concat(wells...), column))) > len(wells)
-		return (r.header[column] == "channel" || layout > 0 && column >= layout && validate.RoleOf(name) == validate.Treatment && !perWell) && slices.ContainsFunc(wells, varies)
-	})
-	conditionOf := func(row int) string {
-		return strings.Join(stats.Map(conditions, func(column int) string { return " " + r.header[column] + "=" + r.Cell(row, column) }), "")
-	}
-	_, levels := stats.Codes(stats.Map(slices.Concat(wells...), conditionOf))
-	measures := stats.Keep(r.others(), func(column int) bool {
-		name := r.header[column]
-		return column < flags && name != "id" && name != "channel" || strings.HasPrefix(name, "yield_at_") || name == "half_rise_h"
-	})
-	var names []string
-	for _, column := range measures {
-		names = append(names, stats.Map(levels, func(level string) string { return r.header[column] + level })...)
-	}
-	r.only = slices.Concat(stats.Map(r.only, func(name string) []string { // a measure stands for all its conditions
-		if i := text.Find(stats.Pick(r.header, measures), name); i >= 0 {
-			return names[i*len(levels):][:len(levels)]
-		}
-		return []string{name}
-	})...)
-	chosen, err := r.choose(names, func(name string) bool { return measures[slices.Index(names, name)/len(levels)] < flags })
-	if err != nil {
-		return nil, err
-	}
-	traits := make([]Trait, len(chosen))
-	for t, k := range chosen {
-		traits[t].Name = names[k]
-		for _, rows := range wells {
-			values, err := r.values(stats.Keep(rows, func(row int) bool { return conditionOf(row) == levels[k%len(levels)] }), measures[k/len(levels)])
-			if err != nil {
-				return nil, err
-			}
-			traits[t].Values = append(traits[t].Values, stats.Median(stats.Pick(values, stats.Known(values))))
-		}
-	}
-	apart := ""
-	if len(conditions) > 0 {
-		apart = ", apart for each " + strings.Join(stats.Pick(r.header, conditions), " and ")
-	}
-	r.notes.Addf(curve.Assumed, "%s: a trait is the median of the wells of each %s that have a value%s.", r.Source(), r.header[r.column], apart)
-	return traits, nil
 }
 
 // flaw says why a trait cannot be learnt, if it cannot.

@@ -61,6 +61,18 @@ func (m *Model) Embed(ctx context.Context, x matrix.Matrix, workers int) (matrix
 	return m.net.Run(ctx, m.weights, m.feed(x, false), stats.Indices(x.Rows), m.net.embedding, workers)
 }
 
+// Encode returns the code of each row, which has about unit variance in each direction.
+func (m *Model) Encode(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
+	return m.net.Run(ctx, m.weights, m.feed(x, false), stats.Indices(x.Rows), m.net.code, workers)
+}
+
+// Decode returns the row of each code.
+func (m *Model) Decode(ctx context.Context, codes matrix.Matrix, workers int) (matrix.Matrix, error) {
+	y, err := m.net.Run(ctx, m.weights, []nn.Feed{nn.RowsOf(m.net.code, codes)}, stats.Indices(codes.Rows), m.net.output, workers)
+	m.Scaling.Undo(y.Data)
+	return y, err
+}
+
 // Reconstruct returns each row as it comes back from its embedding.
 func (m *Model) Reconstruct(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
 	y, err := m.net.Run(ctx, m.weights, m.feed(x, false), stats.Indices(x.Rows), m.net.output, workers)

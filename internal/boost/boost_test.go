@@ -2,12 +2,14 @@ package boost
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/auxo-bio/auxo/internal/bitmat"
 	"github.com/auxo-bio/auxo/internal/realdata"
@@ -107,5 +109,58 @@ func TestAConstantTraitHasNoSplits(t *testing.T) {
 	m, _ := Fit(t.Context(), x, stats.Indices(30), slices.Repeat([]float64{0.1}, 30), Options{Trees: 3, Depth: 2, Rate: 0.1})
 	if got := m.Predict(x.Rows, []int{0})[0]; len(m.Importance()) > 0 || math.Abs(got-0.1) > 1e-12 {
 		t.Errorf("got %v from %v", got, m)
+	}
+}
+
+func shapValues(m *Model, x bitmat.Matrix) [][]float64 {
+	values := stats.Map(x.Rows, func(bitmat.Row) []float64 { return make([]float64, x.Width) })
+	m.Shap(x, func(f int) []float64 { return values[f] })
+	return values
+}
+
+func TestShapMatchesTheShapPackageAndAddsUp(t *testing.T) {
+	want, x, m := peersModel(t)
+	values, predicted := shapValues(m, x), m.Predict(x.Rows, stats.Indices(x.Width))
+	for i := range x.Width {
+		own := stats.Map(values, func(of []float64) float64 { return of[i] })
+		if gap := m.Expected() + floats.Sum(own) - predicted[i]; math.Abs(gap) > 1e-12 {
+			t.Errorf("sample %d misses its prediction by %v", i, gap)
+		}
+		if i%8 == 0 && floats.Distance(own, want.Shap[i/8], math.Inf(1)) > 1e-5 {
+			t.Errorf("sample %d: got %v, want %v", i, own, want.Shap[i/8])
+		}
+	}
+}
+
+func TestShapOfDeepTreesMatchesEveryCoalition(t *testing.T) {
+	const features = 8
+	rng := rand.New(rand.NewPCG(5, 0))
+	x := synth.Genes(rng, features, 300)
+	y := stats.Map(stats.Indices(300), func(int) float64 { return rng.NormFloat64() })
+	m, _ := Fit(t.Context(), bitmat.NewIndex(x, 1, 0), stats.Indices(300), y, Options{Trees: 4, Depth: 7, Rate: 0.5, Omit: 0.2})
+	for f, values := range shapValues(m, x) {
+		for i := range 5 {
+			var worth func(tree Tree, at int32, known uint) float64
+			worth = func(tree Tree, at int32, known uint) float64 {
+				switch n := tree[at]; {
+				case n.Feature < 0:
+					return float64(n.Value)
+				case known>>n.Feature&1 == 0:
+					return (float64(tree[at+1].Samples)*worth(tree, at+1, known) + float64(tree[n.With].Samples)*worth(tree, n.With, known)) / float64(n.Samples)
+				case x.Rows[n.Feature].Has(i):
+					return worth(tree, n.With, known)
+				}
+				return worth(tree, at+1, known)
+			}
+			want := 0.0
+			for others := range uint(1 << features) {
+				for k := 0; others>>f&1 == 0 && k < len(m.Trees); k++ {
+					want += (worth(m.Trees[k], 0, others|1<<f) - worth(m.Trees[k], 0, others)) / float64(features*combin.Binomial(features-1, bits.OnesCount(others)))
+				}
+			}
+			if math.Abs(values[i]-want) > 1e-12 {
+				t.Errorf("feature %d of sample %d: got %v, want %v", f, i, values[i], want)
+			}
+		}
 	}
 }

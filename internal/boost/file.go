@@ -1,20 +1,30 @@
 package boost
 
-import "github.com/auxo-bio/auxo/internal/matrix"
+import (
+	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/stats"
+)
 
 // NodeWidth is the length of a row of Nodes: its feature, With, value and samples. A first row of zeros
 // keeps the table from being empty.
 const NodeWidth = 4
 
-// Renumber replaces each feature's number.
-func (m *Model) Renumber(place func(feature int) int) {
+// Renumber makes the model take only some features: those that are listed, and then those that it uses. It
+// returns the longer list of their former numbers.
+func (m *Model) Renumber(listed []int) []int {
+	var splits []*int32
 	for _, t := range m.Trees {
 		for i, n := range t {
 			if n.Feature >= 0 {
-				t[i].Feature = int32(place(int(n.Feature)))
+				splits, listed = append(splits, &t[i].Feature), append(listed, int(n.Feature))
 			}
 		}
 	}
+	places, listed := stats.Codes(listed)
+	for k, place := range places[len(places)-len(splits):] {
+		*splits[k] = int32(place)
+	}
+	return listed
 }
 
 // Nodes returns the trees' nodes as the rows of a table.

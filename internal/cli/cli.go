@@ -67,7 +67,7 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.Uint64Var(&a.seed, "seed", 1, "seed of every random choice")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
 	root.AddCommand(a.analyzeCommand(), a.traitsCommand(), a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.simulateCommand(), a.forecastCommand(), a.inferCommand(),
-		a.genomeCommand(), a.predictCommand(), a.inspectCommand(), a.convertCommand(), a.demoCommand())
+		a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.inspectCommand(), a.convertCommand(), a.demoCommand())
 	return root
 }
 

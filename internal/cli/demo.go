@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/outdir"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/synth"
@@ -19,12 +20,18 @@ import (
 func (a *app) demoCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Simulate a plate and analyze it",
-		Long:  "Simulates five strains in three media, with blanks, and runs analyze on the files. They stay beside the results, as examples of a table of curves and a layout.",
-		Args:  cobra.NoArgs,
+		Short: "Simulate a plate and a pangenome, and analyze them",
+		Long: "Simulates five strains in three media, with blanks, and runs analyze on the files. They stay beside the results, as examples of a table of curves and a layout. " +
+			"Then simulates 150 genomes and runs genome on them, in the folder genome.",
+		Args: cobra.NoArgs,
 	}
 	out := addOut(command.Flags(), "demo")
-	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.demo(ctx, *out) })
+	command.RunE = a.action(func(ctx context.Context, _ []string) error {
+		if err := a.demo(ctx, *out); err != nil {
+			return err
+		}
+		return a.demoGenomes(ctx, filepath.Join(*out, "genome"))
+	})
 	return command
 }
 
@@ -62,4 +69,24 @@ func writeDemoPlate(w io.Writer, set *curve.Set) error {
 		out.Row(append(cells(60*t), cells(readings...)...)...)
 	}
 	return out.Close()
+}
+
+// demoGenomes finds a gene that was gained many times, and then predicts whole curves.
+func (a *app) demoGenomes(ctx context.Context, dir string) error {
+	s, err := genome.Simulate(ctx, genome.SimulationOptions{Strains: 150, Gain: 2e-9, Advantage: 4, Origins: 30, Curves: true, Seed: a.seed, Workers: a.workers})
+	if err != nil {
+		return err
+	}
+	input := func(name string) string { return filepath.Join(dir, "input", name) }
+	if err := outdir.Write(ctx, input(""), pangenomeFiles(s), nil); err != nil {
+		return err
+	}
+	f := genomeFlags{studyFlags: studyFlags{features: []string{input("genes.csv")}, traits: input("traits.csv")}}
+	a.printf("\nSimulated a pangenome whose gene %q raises the yield, and ran: auxo genome --features %s --traits %s -o %s", s.Causes[0].Gene, quoteArgument(f.features[0]), quoteArgument(f.traits), quoteArgument(dir))
+	if err := a.learnGenomes(ctx, dir, &f); err != nil {
+		return err
+	}
+	f.traits, f.curves, f.Epochs = "", []string{input("curves.csv")}, 5
+	a.printf("\nFive other genes shape the strains' curves. Ran it again, with --curves %s --epochs %d in place of --traits.", quoteArgument(f.curves[0]), f.Epochs)
+	return a.learnGenomes(ctx, filepath.Join(dir, "curves"), &f)
 }

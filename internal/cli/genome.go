@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/report"
@@ -23,19 +25,22 @@ import (
 type genomeFlags struct {
 	studyFlags
 	genome.Options
+	// curves are files, which the rest describe.
+	curves   []string
+	analysis analysisFlags
 }
 
 func (a *app) genomeCommand() *cobra.Command {
 	var f genomeFlags
 	command := &cobra.Command{
-		Use:   "genome --features FILE --traits FILE",
-		Short: "Predict traits from genes and variants, scored on new strains and new lineages",
+		Use:   "genome --features FILE (--traits FILE | --curves FILE)",
+		Short: "Predict traits or whole curves from genes and variants, and find the genes that matter",
 		Long: "Reads the output of Roary, Panaroo, ARIBA, ABRicate, AMRFinderPlus or RGI, a VCF, an alignment or a table of 0 and 1. " +
-			"Writes predictions.csv, scores.csv, model.auxo and a report.",
+			"Scores are for new strains, and for new lineages. Writes predictions.csv, scores.csv, features.csv, shap.csv, resistance calls, model.auxo and a report.",
 		Example: `  auxo genome --features gene_presence_absence.csv --traits results/traits.csv -o genome
   auxo genome --features genes.Rtab --features core.vcf.gz --traits mic.csv --tree core.nwk --known amrfinder/
-  auxo genome --features genes.csv --traits traits.csv --protocol paper --model boost`,
-		Args: func(_ *cobra.Command, more []string) error { return f.check(more) },
+  auxo genome --features genes.csv --traits traits.csv --protocol paper --model boost
+  auxo genome --features genes.csv --curves plate.xlsx --layout layout.csv`,
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
@@ -50,6 +55,28 @@ func (a *app) genomeCommand() *cobra.Command {
 	flags.Var(integer(&f.Depth, 1, genome.MaxDepth), "depth", "their depth (default 3, and 4 in the ensemble)")
 	flags.BoolVar(&f.LearningCurve, "learning-curve", false, "also score the model on an eighth, a quarter and a half of the training strains")
 	flags.Var(list("N,...", &f.Components, func(n *int) pflag.Value { return integer(n, 1, genome.MaxComponents) }), "pca", "also score boosting on these numbers of principal components")
+	flags.Var(integer(&f.Top, 1, genome.MaxTop), "top", "findings to report for each trait (default 20)")
+	flags.StringArrayVar(&f.Genes, "gene", nil, "measure the effect of the feature `NAME` on every trait, and with and without the other named ones (repeatable)")
+	flags.Var(choice(&f.Resistant, genome.ByName, genome.Higher, genome.Lower), "resistant", "where resistant strains lie: higher, lower, or auto, by each trait's name (default auto)")
+
+	forCurves := pflag.NewFlagSet("curves", pflag.ContinueOnError)
+	forCurves.SortFlags = false
+	forCurves.StringArrayVar(&f.curves, "curves", nil, "predict the whole curves in `FILE`, in place of traits (repeatable); the flags below, bar --decimal, are for them")
+	forCurves.Var(integer(&f.Dim, 1, learn.MaxDim), "dim", "length of the embedding (default 8)")
+	forCurves.Var(integer(&f.Epochs, 1, learn.MaxEpochs), "epochs", "train each autoencoder for this many passes (default by a budget)")
+	f.analysis.scale.add(forCurves, "raw")
+	f.analysis.background.add(forCurves)
+	addJoin(forCurves, &f.analysis.learner.join)
+	f.analysis.input.add(forCurves, learnerInterval)
+	flags.AddFlagSet(forCurves)
+	command.Args = func(_ *cobra.Command, more []string) (err error) {
+		forCurves.VisitAll(func(flag *pflag.Flag) {
+			if flag.Changed && flag.Name != "decimal" && len(f.curves) == 0 {
+				err = fmt.Errorf("--%s is for --curves; leave it out", flag.Name)
+			}
+		})
+		return cmp.Or(f.check(more), err)
+	}
 	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.learnGenomes(ctx, *out, &f) })
 	return command
 }
@@ -57,10 +84,10 @@ func (a *app) genomeCommand() *cobra.Command {
 // check takes further arguments as features, which is what a shell makes of --features reports/*.tsv.
 func (f *genomeFlags) check(more []string) error {
 	switch {
-	case len(f.features) == 0 || f.traits == "":
-		return errors.New("name the genotypes with --features, and what to predict with --traits")
-	case len(more) > 0 && len(f.known) > 0:
-		return fmt.Errorf("%s could belong to --features or to --known; give the reports' folder, or put their pattern in quotation marks", more[0])
+	case len(f.features) == 0 || (f.traits == "") == (len(f.curves) == 0):
+		return errors.New("name the genotypes with --features, and what to predict with either --traits or --curves")
+	case len(more) > 0 && len(f.known)+len(f.curves) > 0:
+		return fmt.Errorf("%s could belong to --features or to another flag; give a flag for each file, or the files' folder", more[0])
 	}
 	f.features = append(f.features, more...)
 	_, f.Methods = stats.Codes(f.Methods)
@@ -72,37 +99,58 @@ type genomeRecord struct {
 	Strains  int    `json:"strains"`
 	Patterns int    `json:"patterns"`
 	Lineages int    `json:"lineages"`
-	Model    string `json:"model,omitempty"`
+	Model    string `json:"model"`
+	// Explained is the model that features.csv and shap.csv are of, and Dim the length of the curves' embedding.
+	Explained string `json:"explained,omitempty"`
+	Dim       int    `json:"dim,omitempty"`
 }
 
 func (a *app) learnGenomes(ctx context.Context, dir string, f *genomeFlags) error {
-	r, err := a.newRun(dir, titleOf([]string{f.traits})+" from "+titleOf(f.features))
+	r, err := a.newRun(dir, titleOf(curve.Levels(append([]string{f.traits}, f.curves...)))+" from "+titleOf(f.features))
 	if err != nil {
 		return err
 	}
-	if err := r.learnTraits(ctx, f); err != nil {
-		return err
-	}
-	return r.finish(ctx)
-}
-
-func (r *run) learnTraits(ctx context.Context, f *genomeFlags) error {
 	progress := r.newProgress()
 	defer progress.clear()
 	progress.stage("reading", -1)
-	in, err := r.readInputs(ctx, &f.studyFlags)
+	s, err := r.study(ctx, f)
 	if err != nil {
 		return err
 	}
-	r.lap("read")
-	s, err := genome.NewStudy(ctx, in)
-	if err != nil {
+	o, work := f.Options, r.learnTraits
+	if o.Seed, o.Workers, o.Progress = r.seed, r.workers, progress.stage; s.Curves != nil {
+		work = r.learnCurves
+	}
+	if err := work(ctx, s, o); err != nil {
 		return err
+	}
+	progress.clear()
+	return r.finish(ctx)
+}
+
+func (r *run) study(ctx context.Context, f *genomeFlags) (s *genome.Study, err error) {
+	if len(f.curves) > 0 {
+		if r.experiment, err = f.analysis.input.load(ctx, slices.Concat(stats.Map(f.curves, expand)...)); err != nil {
+			return nil, err
+		}
+	}
+	in, err := r.readInputs(ctx, &f.studyFlags)
+	if err != nil {
+		return nil, err
+	}
+	if in.Decimal = byte(f.analysis.input.Decimal); len(f.curves) > 0 {
+		in.Curves, in.Input = r.learnable(), f.analysis.learnerInput()
+	}
+	r.lap("read")
+	if s, err = genome.NewStudy(ctx, in); err != nil {
+		return nil, err
 	}
 	r.addStudy(s)
 	r.lap("match")
-	o := f.Options
-	o.Seed, o.Workers, o.Progress = r.seed, r.workers, progress.stage
+	return s, s.CheckGenes(f.Genes)
+}
+
+func (r *run) learnTraits(ctx context.Context, s *genome.Study, o genome.Options) error {
 	e, err := genome.Evaluate(ctx, s, o)
 	if err != nil {
 		return err
@@ -116,8 +164,9 @@ func (r *run) learnTraits(ctx context.Context, f *genomeFlags) error {
 		r.add("predictions.csv", func(w io.Writer) error { return writeHeldStrains(w, s, e) })
 		r.add("scores.csv", func(w io.Writer) error { return writeGenomeScores(w, s, e) })
 		r.addGallery(report.Gallery{Title: "Prediction", Tables: report.GenomeScores(s, e), Figures: figure.GenomeScores(s, e)})
+		r.addCalls(s, e)
 	}
-	return nil
+	return r.explain(ctx, s, o)
 }
 
 // families groups traits by the first word of their names, if they are too many to list.
@@ -125,6 +174,7 @@ func families(traits []genome.Trait) (names []string, members [][]int) {
 	const mostLines = 6
 	for _, family := range []func(genome.Trait) string{
 		func(t genome.Trait) string { return t.Name },
+		func(t genome.Trait) string { return strings.Fields(t.Name)[0] },
 		func(t genome.Trait) string {
 			return strings.FieldsFunc(t.Name+" traits", func(r rune) bool { return r == '_' || r == ' ' })[0]
 		},
@@ -160,14 +210,14 @@ func (r *run) summariseGenomes(s *genome.Study, e *genome.Evaluation) {
 				skill = report.Estimate(c.Scores[traits[0]].Skill())
 				fallthrough
 			case c.Role == genome.Chosen:
-				own = append(own, skill+" "+report.Question(c.Validation))
+				own = append(own, skill+" "+c.Validation.Question())
 			case c.Validation == genome.Random && c.Role != genome.Smaller:
 				others = append(others, skill+" by "+c.Label())
 			}
 		}
-		name, measure := text.Short(names[i]), s.Traits[traits[0]].Measure()
+		name, measure := text.Short(s.Traits[traits[0]].Name), s.Traits[traits[0]].Measure()
 		if len(traits) > 1 {
-			name, measure = fmt.Sprintf("%s (%d traits)", name, len(traits)), "mean "+measure
+			name, measure = fmt.Sprintf("%s (%d traits)", text.Short(names[i]), len(traits)), "mean "+measure
 		}
 		line := fmt.Sprintf("%s: %s %s. On the random folds, %s.", name, measure, strings.Join(own, ", and "), strings.Join(others, ", "))
 		if slices.ContainsFunc(traits, func(t int) bool { return !math.IsNaN(e.Ceilings[t]) }) {
@@ -175,30 +225,4 @@ func (r *run) summariseGenomes(s *genome.Study, e *genome.Evaluation) {
 		}
 		r.summarise("%s", line)
 	}
-}
-
-// predictGenomes applies a model to new strains.
-func (a *app) predictGenomes(ctx context.Context, m *genome.Model, model source, dir string, o genome.PredictOptions, paths []string) error {
-	r, err := a.newRun(dir, titleOf(paths))
-	if err != nil {
-		return err
-	}
-	files, err := r.readGenotypes(ctx, paths)
-	if err != nil {
-		return err
-	}
-	r.sources, o.Workers = append(r.sources, model), a.workers
-	p, err := m.Predict(ctx, files, o)
-	if err != nil {
-		return r.failed(err)
-	}
-	r.lap("predict")
-	r.notes.Add(p.Notes...)
-	r.repeat(m.Caveats())
-	r.summarise("Predicted %s for %s, of which %d are far from any in training.", text.Count(len(p.Traits), "trait"), text.Count(len(p.Strains), "strain"),
-		len(stats.Keep(p.Novelty, func(novelty float64) bool { return novelty > 1 })))
-	r.summarise("The files list %d of the model's %d features. The coverage of what it relies on is at least %.1f%%.", p.Found, p.Features, math.Floor(1000*slices.Min(p.Coverage)+1e-6)/10)
-	r.add("predictions.csv", func(w io.Writer) error { return writeNewStrains(w, p) })
-	r.addGallery(report.Gallery{Title: "Predictions", Tables: []report.Table{report.NewStrains(p)}})
-	return r.finish(ctx)
 }

@@ -13,28 +13,26 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/plate"
 )
 
 // studyFlags name the files that relate strains to genotypes.
 type studyFlags struct {
-	features, known            []string
-	traits, sd, lineages, tree string
-	strain                     string
-	only                       []string
-	decimal                    plate.DecimalMark
+	features, known                      []string
+	traits, sd, clinical, lineages, tree string
+	strain                               string
+	only                                 []string
 }
 
 func (f *studyFlags) add(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.features, "features", nil, "learn from the genes, variants or resistance calls in `FILE`, or in a folder of reports (required; repeatable)")
 	flags.StringVar(&f.traits, "traits", "", "predict the columns of `FILE`, which hold numbers or two classes; it may be a traits.csv")
 	flags.StringArrayVar(&f.only, "trait", nil, "use only the trait in column `COL` (repeatable; default all)")
-	flags.StringVar(&f.strain, "strain", "", "take the strains from column `COL` of the traits (default the one that matches the genotypes)")
+	flags.StringVar(&f.strain, "strain", "", "take the strains from column `COL` of the traits or the layout (default the one that matches the genotypes)")
 	flags.StringVar(&f.sd, "sd", "", "read each trait's standard deviation between replicates from `FILE`, for the noise ceiling")
 	flags.StringArrayVar(&f.known, "known", nil, "compare with the known resistance genes in `FILE`, or in a folder of reports (repeatable)")
 	flags.StringVar(&f.lineages, "lineages", "", "read each strain's lineage from `FILE` (default cut from --tree, or from the genotypes)")
 	flags.StringVar(&f.tree, "tree", "", "read the strains' phylogeny from the Newick `FILE` (default inferred from the genotypes)")
-	addDecimal(flags, &f.decimal)
+	flags.StringVar(&f.clinical, "clinical", "", "compare the resistance calls with the R and S labels in `FILE`, which has a column for each drug")
 }
 
 func readGenotypes(ctx context.Context, path string) (*genome.Genotypes, string, error) {
@@ -49,14 +47,18 @@ func readTree(ctx context.Context, path string) (*genome.Tree, string, error) {
 	return readFile(ctx, path, func(r io.Reader) (*genome.Tree, error) { return genome.ReadTree(path, r) })
 }
 
-// expand returns the files that a folder holds or a pattern matches, or else the path itself.
+// expand returns the files in a folder and below it, or those that a pattern matches, or else the path itself.
+// Reading that says what is wrong with it.
 func expand(path string) []string {
-	var paths []string
-	if entries, err := os.ReadDir(path); err == nil {
-		paths = stats.Map(stats.Keep(entries, func(e os.DirEntry) bool { return !e.IsDir() && !strings.HasPrefix(e.Name(), ".") }),
-			func(e os.DirEntry) string { return filepath.Join(path, e.Name()) })
-	} else if _, err := os.Stat(path); err != nil {
-		paths, _ = filepath.Glob(path) // reading the path says what is wrong with it
+	paths, _ := filepath.Glob(path)
+	if _, err := os.Stat(path); err == nil {
+		paths = nil
+		entries, _ := os.ReadDir(path)
+		for _, e := range entries {
+			if !strings.HasPrefix(e.Name(), ".") {
+				paths = append(paths, expand(filepath.Join(path, e.Name()))...)
+			}
+		}
 	}
 	if len(paths) == 0 {
 		return []string{path}
@@ -80,11 +82,11 @@ func (r *run) readGenotypes(ctx context.Context, paths []string) ([]*genome.Geno
 
 // readInputs reads the small files first, so that a mistake in one shows at once.
 func (r *run) readInputs(ctx context.Context, f *studyFlags) (in genome.Inputs, err error) {
-	in = genome.Inputs{Strain: f.strain, Only: f.only, Decimal: byte(f.decimal), Workers: r.workers}
+	in = genome.Inputs{Strain: f.strain, Only: f.only, Workers: r.workers}
 	for _, t := range []struct {
 		path, about string
 		table       **genome.Table
-	}{{f.traits, "traits", &in.Traits}, {f.sd, "standard deviations", &in.SD}, {f.lineages, "lineages", &in.Lineages}} {
+	}{{f.traits, "traits", &in.Traits}, {f.sd, "standard deviations", &in.SD}, {f.clinical, "clinical labels", &in.Clinical}, {f.lineages, "lineages", &in.Lineages}} {
 		if t.path == "" {
 			continue
 		}

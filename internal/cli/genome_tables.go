@@ -4,11 +4,9 @@ import (
 	"io"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/table"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 func writeStrains(w io.Writer, s *genome.Study) error {
@@ -50,23 +48,6 @@ func writeGenomeScores(w io.Writer, s *genome.Study, e *genome.Evaluation) error
 			out.Row(slices.Concat([]string{trait.Name, c.Validation.String(), c.Model, c.Features, strconv.Itoa(score.Trained), strconv.Itoa(score.Strains)},
 				estimateCells(score.Rho, score.AUC, score.MAE),
 				cells(score.TrainingMAE, score.Null, score.P, e.Ceilings[t], score.Rho.Value/e.Ceilings[t], score.TuningRho), []string{score.Setting})...)
-		}
-	}
-	return out.Close()
-}
-
-func writeNewStrains(w io.Writer, p *genome.Predictions) error {
-	out := table.NewWriter(w, "strain", "trait", "predicted", "coverage", "novelty", "flags")
-	for t, trait := range p.Traits {
-		for i, strain := range p.Strains {
-			var flags []string
-			if p.Coverage[t] < genome.LeastCoverage {
-				flags = append(flags, "low_coverage")
-			}
-			if p.Novelty[i] > 1 {
-				flags = append(flags, learn.Unlike.String())
-			}
-			out.Row(slices.Concat([]string{strain, trait.Name}, cells(trait.Values[i], p.Coverage[t], p.Novelty[i]), []string{strings.Join(flags, ";")})...)
 		}
 	}
 	return out.Close()

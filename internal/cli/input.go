@@ -41,12 +41,8 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 	flags.StringVar(&in.TimeColumn, "time-column", "", "take the times from column `COL`, if its header is unusual")
 	flags.StringSliceVar(&in.ID, "id", nil, "identify each curve of a tidy table by the columns `COL,...`")
 	flags.StringVar(&in.Sheet, "sheet", "", "read only the worksheet `NAME`")
-	addDecimal(flags, &in.Decimal)
-}
-
-func addDecimal(flags *pflag.FlagSet, mark *plate.DecimalMark) {
 	flags.Var(value{"MARK", func(s string) error {
-		if *mark = map[string]plate.DecimalMark{"point": plate.Point, ".": plate.Point, "comma": plate.Comma, ",": plate.Comma}[s]; *mark == 0 {
+		if in.Decimal = map[string]plate.DecimalMark{"point": plate.Point, ".": plate.Point, "comma": plate.Comma, ",": plate.Comma}[s]; in.Decimal == 0 {
 			return errors.New("choose from point, comma")
 		}
 		return nil

@@ -17,7 +17,7 @@ import (
 // They are never to be written again.
 func TestModelsOfEveryFormatGiveTheirOldAnswers(t *testing.T) {
 	tables, _ := filepath.Glob("testdata/models/*/*.csv")
-	if len(tables) < 5 {
+	if len(tables) < 9 {
 		t.Fatalf("found only %v", tables)
 	}
 	for _, table := range tables {
@@ -25,12 +25,14 @@ func TestModelsOfEveryFormatGiveTheirOldAnswers(t *testing.T) {
 		input := []string{"testdata/models/plate.csv", "--where", "replicate=1"}
 		if strings.Contains(table, "forecast") {
 			input = []string{"testdata/models/conditions.csv"}
+		} else if strings.Contains(table, "genome") {
+			input = []string{"testdata/models/genes.csv"}
 		}
 		got := results(t, filepath.Base(table), append([]string{"predict", filepath.Join(filepath.Dir(table), modelName)}, input...)...)
 		for i, row := range want {
 			for column, cell := range row {
 				if number, err := strconv.ParseFloat(cell, 64); got[i][column] != cell && (err != nil || math.Abs(got[i].Number(t, column)-number) > 2e-3*max(1, math.Abs(number))) {
-					t.Errorf("%s, %s of %s: got %q, want %q", table, column, row["id"], got[i][column], cell)
+					t.Errorf("%s, %s of %s: got %q, want %q", table, column, row["id"]+row["strain"], got[i][column], cell)
 				}
 			}
 		}

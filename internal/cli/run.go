@@ -170,7 +170,9 @@ func (r *run) addFigures(figures ...figure.Figure) {
 // addGallery adds a section to the report, and its figures to the files.
 func (r *run) addGallery(g report.Gallery) {
 	r.page.Galleries = append(r.page.Galleries, g)
-	r.addFigures(g.Figures...)
+	for _, page := range append([]report.Gallery{g}, g.Pages...) {
+		r.addFigures(page.Figures...)
+	}
 }
 
 // numbered returns name for the first of several things, and name_2 and so on for the rest.
@@ -183,13 +185,16 @@ func numbered(name string, i int) string {
 
 // finish writes the results, and prints the summary.
 func (r *run) finish(ctx context.Context) error {
-	const recordName = "run.json"
+	const recordName, mostInputs = "run.json", 30
 	r.add("report.html", func(w io.Writer) error { return r.page.Write(w) })
 	r.record.Outputs = stats.Map(r.files, func(f outdir.File) string { return f.Name })
 	if stale := r.staleFiles(filepath.Join(r.dir, recordName)); len(stale) > 0 {
 		r.notes.Addf(curve.Warning, "%s also holds an earlier run's %s, which this run did not make.", r.dir, text.List(stale))
 	}
 	r.page.Read, r.record.Inputs = stats.Map(r.sources, func(s source) string { return s.Path + ": " + s.about + "." }), r.sources
+	if n := len(r.page.Read); n > mostInputs {
+		r.page.Read = append(r.page.Read[:mostInputs], fmt.Sprintf("%s, which run.json lists.", text.Count(n-mostInputs, "more file")))
+	}
 	r.page.Notes, r.record.Notes = r.notes, noteRecords(r.notes)
 	r.add(recordName, func(w io.Writer) error {
 		r.lap("write")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/internal/outdir"
 	"github.com/auxo-bio/auxo/internal/report"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/table"
@@ -29,21 +30,22 @@ func (a *app) simulateCommand() *cobra.Command {
 	var model *sim.Model
 	command := &cobra.Command{
 		Use:   "simulate MODEL",
-		Short: "Simulate populations and communities",
+		Short: "Simulate populations, communities and pangenomes",
 		Long: "The models are " + strings.Join(sim.Names(), ", ") + ". Writes curves.csv, and each run's parameters in layout.csv, " +
-			"which every other command reads as they are. The defaults are the paper's.",
+			"which every other command reads as they are. The defaults are the paper's. auxo simulate pangenome has flags of its own.",
 		Example: `  auxo simulate glv --members 3 -o sim
   auxo simulate glv --members 4 --vary parameters --n 2000 --noise 0.01
   auxo simulate beta-lactam --parameters mine.csv`,
 		ValidArgs: sim.Names(),
 		Args: func(_ *cobra.Command, args []string) (err error) {
 			if len(args) != 1 {
-				return errors.New("name one model: " + strings.Join(sim.Names(), ", "))
+				return errors.New("name one model: " + strings.Join(sim.Names(), ", ") + " or pangenome")
 			}
 			model, err = sim.New(args[0], f.Setting)
 			return err
 		},
 	}
+	command.AddCommand(a.pangenomeCommand())
 	flags := command.Flags()
 	flags.SortFlags = false
 	out := addOut(flags, "simulation")
@@ -93,10 +95,16 @@ func (a *app) simulate(ctx context.Context, dir string, model *sim.Model, f *sim
 		return !slices.ContainsFunc(set.Samples, func(s curve.Sample) bool { return s.Meta[name] != set.Samples[0].Meta[name] })
 	})
 	r.summarise("What differs between them: %s. layout.csv has every parameter.", text.List(varied))
-	r.add("curves.csv", func(w io.Writer) error { return writeSimulated(w, set) })
-	r.add("layout.csv", func(w io.Writer) error { return writeLayout(w, "id", set) })
+	r.files = append(r.files, simulatedFiles(set)...)
 	r.addGallery(report.Gallery{Title: "Trajectories", Figures: figure.Simulation(set, !model.Conditions)})
 	return r.finish(ctx)
+}
+
+func simulatedFiles(set *curve.Set) []outdir.File {
+	return []outdir.File{
+		{Name: "curves.csv", Write: func(w io.Writer) error { return writeSimulated(w, set) }},
+		{Name: "layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "id", set) }},
+	}
 }
 
 func writeSimulated(w io.Writer, set *curve.Set) error {

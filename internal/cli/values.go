@@ -49,6 +49,16 @@ func positive(target *float64) pflag.Value {
 	}}
 }
 
+func within(target *float64, lo, hi float64) pflag.Value {
+	return value{"X", func(s string) error {
+		v, ok := parseFinite(s)
+		if *target = v; !ok || v < lo || v > hi {
+			return fmt.Errorf("give a number from %g to %g", lo, hi)
+		}
+		return nil
+	}}
+}
+
 var durationTerm = regexp.MustCompile(`^([\d.]+) ?([A-Za-z]+) ?`)
 
 // hours reads a length of time such as 10m, 8h or 1h30min.

@@ -63,11 +63,14 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 		}
 	}
 	for _, p := range plots {
-		addSegments(p, []float64{0, 0}, []float64{0.4 - float64(len(traits)), 0.6}, grey, 0.6)
+		for t, trait := range traits {
+			chance := float64(len(trait.Classes)) / 4
+			addSegments(p, []float64{chance, chance}, []float64{-0.5 - float64(t), 0.5 - float64(t)}, grey, 0.8)
+		}
 		nameRows(&p.Y, stats.Map(traits, traitName))
 	}
 	shareAxes(plots)
-	return render("scores", "Held-out scores by trait and model, with 95% intervals. Chance is a ρ of 0, or an AUC of 0.5.",
+	return render("scores", "Held-out scores by trait and model, with 95% intervals. The grey line is chance: a ρ of 0, or an AUC of 0.5.",
 		vg.Length(90+len(traits)*(6+3*len(labels))+12*len(labels)), beside(panels(plots, len(plots)), legend))
 }
 

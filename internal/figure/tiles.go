@@ -6,6 +6,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/auxo-bio/auxo/internal/stats"
 )
 
 // tile is a rectangle with a shade from 0 to 1.
@@ -34,4 +36,20 @@ func viridis(shade float64) color.Color {
 	i := min(int(at), len(Ramp)-2)
 	mix := func(c int) uint8 { return uint8(Ramp[i][c] + (at-float64(i))*(Ramp[i+1][c]-Ramp[i][c])) }
 	return color.RGBA{R: mix(0), G: mix(1), B: mix(2), A: 255}
+}
+
+// thinTiles are many tiles of few shades, which may be thinner than the overlap. Each shade is one path.
+type thinTiles tiles
+
+func (all thinTiles) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	codes, shades := stats.Codes(stats.Map(all, func(t tile) float64 { return t.shade }))
+	paths := make([]vg.Path, len(shades))
+	for i, t := range all {
+		paths[codes[i]] = append(paths[codes[i]], vg.Rectangle{Min: vg.Point{X: x(t.left), Y: y(t.bottom)}, Max: vg.Point{X: x(t.right), Y: y(t.top)}}.Path()...)
+	}
+	for i, path := range paths {
+		c.SetColor(viridis(shades[i]))
+		c.Fill(path)
+	}
 }

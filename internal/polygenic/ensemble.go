@@ -151,31 +151,39 @@ func (e *ensemble) meanRidge(shares []float64) *Ridge {
 	return &mean
 }
 
-// borrow returns the weights of all the traits' scores for one trait. Its own gets the slope that calibrates
-// it. Ridge regression on all then explains what is left, with a penalty that falls as the noise does.
+// borrow returns the weights of the traits' scores for one trait. Its own gets the slope that calibrates it.
+// Ridge regression on those that are most like it then explains what is left, with a penalty that
+// falls as the noise does.
 func borrow(scores [][]float64, own int, y []float64) []float64 {
-	const penalty, leastSlope = 150, 0.05
+	const penalty, leastSlope, mostLenders = 150, 0.05, 64
 	weights, known := make([]float64, len(scores)), stats.Known(y)
 	if len(known) == 0 {
 		return weights
 	}
-	x, left := mat.NewDense(len(scores), len(known), nil), stats.Pick(y, known)
-	for t, score := range scores {
-		x.SetRow(t, stats.Pick(score, known))
+	scores, left := stats.Map(scores, func(score []float64) []float64 { return stats.Pick(score, known) }), stats.Pick(y, known)
+	likeness := stats.Map(scores, func(score []float64) float64 {
+		return -math.Abs(floats.Dot(score, scores[own])) / (1 + floats.Norm(score, 2))
+	})
+	lenders := make([]int, len(scores))
+	floats.ArgsortStable(likeness, lenders)
+	lenders = lenders[:min(len(lenders), mostLenders)]
+	weights[own] = max(leastSlope, (1+floats.Dot(scores[own], left))/(1+floats.Dot(scores[own], scores[own])))
+	if floats.AddScaled(left, -weights[own], scores[own]); len(scores) == 1 {
+		return weights
 	}
-	slope := max(leastSlope, (1+floats.Dot(x.RawRowView(own), left))/(1+floats.Dot(x.RawRowView(own), x.RawRowView(own))))
-	if floats.AddScaled(left, -slope, x.RawRowView(own)); len(scores) > 1 {
-		var gram mat.SymDense
-		var pull mat.VecDense
-		var factors mat.Cholesky
-		gram.SymOuterK(1, x)
-		for t := range scores {
-			gram.SetSym(t, t, gram.At(t, t)+1+penalty*floats.Dot(left, left)/float64(len(known)))
-		}
-		pull.MulVec(x, mat.NewVecDense(len(left), left))
-		factors.Factorize(&gram)
-		_ = factors.SolveVecTo(mat.NewVecDense(len(weights), weights), &pull) // the penalty keeps it well conditioned
+	var gram mat.SymDense
+	var pull, loans mat.VecDense
+	var factors mat.Cholesky
+	x := mat.NewDense(len(lenders), len(known), slices.Concat(stats.Pick(scores, lenders)...))
+	gram.SymOuterK(1, x)
+	for k := range lenders {
+		gram.SetSym(k, k, gram.At(k, k)+1+penalty*floats.Dot(left, left)/float64(len(known)))
 	}
-	weights[own] += slope
+	pull.MulVec(x, mat.NewVecDense(len(left), left))
+	factors.Factorize(&gram)
+	_ = factors.SolveVecTo(&loans, &pull) // the penalty keeps it well conditioned
+	for k, t := range lenders {
+		weights[t] += loans.AtVec(k)
+	}
 	return weights
 }

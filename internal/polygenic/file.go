@@ -12,21 +12,18 @@ import (
 // Renumber makes the predictor take only the features that it uses, and returns their former numbers.
 func (p *Predictor) Renumber() []int {
 	var used []int
-	places := map[int]int{}
-	place := func(feature int) int {
-		if _, seen := places[feature]; !seen {
-			places[feature], used = len(used), append(used, feature)
-		}
-		return places[feature]
+	renumber := func(features []int) (places []int) {
+		places, used = stats.Codes(slices.Concat(used, features))
+		return places[len(places)-len(features):]
 	}
 	for _, h := range p.Heads {
 		switch {
 		case h.Trees != nil:
-			h.Trees.Renumber(place)
+			used = h.Trees.Renumber(used)
 		case h.Lasso != nil:
-			h.Lasso.Features = stats.Map(h.Lasso.Features, place)
+			h.Lasso.Features = renumber(h.Lasso.Features)
 		case h.Net != nil:
-			h.Net.Features = stats.Map(h.Net.Features, place)
+			h.Net.Features = renumber(h.Net.Features)
 		}
 	}
 	return used

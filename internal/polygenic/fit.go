@@ -3,7 +3,6 @@ package polygenic
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
 
@@ -185,41 +184,39 @@ func (p *Predictor) Predict(g Genomes, strains []int) [][]float64 {
 func mixed(scores [][]float64, weights []float64) []float64 {
 	sum := make([]float64, len(scores[0]))
 	for t, weight := range weights {
-		floats.AddScaled(sum, weight, scores[t])
+		if weight != 0 {
+			floats.AddScaled(sum, weight, scores[t])
+		}
 	}
 	return sum
 }
 
-// Reliance returns how much a trait's predictions depend on each feature, bar through distances. The
-// shares add up to 1, unless there are none.
-func (p *Predictor) Reliance(trait int) map[int]float64 {
-	shares := map[int]float64{}
-	for t, h := range p.Heads {
-		var weight float64
-		if p.Mix != nil {
-			weight = math.Abs(p.Mix[trait][t])
-		} else if t == trait {
-			weight = 1
-		}
+// Reliance returns how much each trait's predictions depend on each feature, bar through distances. A trait's
+// shares add up to 1, unless there are none. It takes the features' frequencies.
+func (p *Predictor) Reliance(frequencies []float64) [][]float64 {
+	all := stats.Map(p.Heads, func(h *Head) []float64 {
+		shares := make([]float64, len(frequencies))
 		switch {
-		case weight == 0:
 		case h.Trees != nil:
 			for f, share := range h.Trees.Importance() {
-				shares[f] += weight * share
+				shares[f] = share
 			}
 		case h.Lasso != nil:
 			for k, f := range h.Lasso.Features {
-				shares[f] = h.Lasso.Weights[k] * h.Lasso.Weights[k]
+				shares[f] = h.Lasso.Weights[k] * h.Lasso.Weights[k] * frequencies[f] * (1 - frequencies[f])
 			}
 		case h.Net != nil:
 			for k, f := range h.Net.Features {
-				shares[f] = 1 / float64(k+1) // they are in order of association
+				shares[f] = float64(-h.Net.Inputs[k][0] * h.Net.Inputs[k][1]) // the input's variance
 			}
 		}
+		return shares
+	})
+	if p.Mix != nil {
+		all = stats.Map(p.Mix, func(weights []float64) []float64 { return mixed(all, stats.Map(weights, math.Abs)) })
 	}
-	total := floats.Sum(slices.Sorted(maps.Values(shares)))
-	for f := range shares {
-		shares[f] /= total
+	for _, shares := range all {
+		floats.Scale(1/max(floats.Sum(shares), 1e-300), shares)
 	}
-	return shares
+	return all
 }

@@ -9,11 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// Question words whom a validation's scores hold for.
-func Question(v genome.Validation) string {
-	return [...]string{genome.Random: "for new strains", genome.Lineage: "for new lineages"}[v]
-}
-
 func brief(v float64) string { return table.Format(v, 3) }
 
 // column is a heading, and the cell for each row.
@@ -42,14 +37,14 @@ func tabulate(rows, names int, note string, columns ...column) Table {
 
 // GenomeScores returns the model's scores by trait, and those of what it was compared with.
 func GenomeScores(s *genome.Study, e *genome.Evaluation) []Table {
-	names := []column{{"Trait", func(t int) string { return text.Short(s.Traits[t].Name) }}, {"Score", func(t int) string { return s.Traits[t].Measure() }}}
+	names := []column{traitColumn(s), {"Score", func(t int) string { return s.Traits[t].Measure() }}}
 	own, others, random := names, names[:2:2], e.Comparisons[0].Scores
 	for _, c := range e.Comparisons {
 		skill := func(t int) string { return Estimate(c.Scores[t].Skill()) }
 		if c.Role == genome.Chosen {
-			own = append(own, column{c.Model + " " + Question(c.Validation), skill})
+			own = append(own, column{c.Model + " " + c.Validation.Question(), skill})
 		} else if c.Role != genome.Smaller {
-			others = append(others, column{c.Label() + ", " + Question(c.Validation), skill})
+			others = append(others, column{c.Label() + ", " + c.Validation.Question(), skill})
 		}
 	}
 	own = append(own,

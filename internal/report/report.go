@@ -38,6 +38,8 @@ type Gallery struct {
 	Title   string
 	Tables  []Table
 	Figures []figure.Figure
+	// Pages are folded away under their titles.
+	Pages []Gallery
 }
 
 // Table has text in its first Names columns, and numbers in the rest.

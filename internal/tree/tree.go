@@ -20,27 +20,30 @@ type Node struct {
 
 // FromMerges returns the tree of merges between groups of strains. A group's strains branch off its tip.
 func FromMerges(merges []linkage.Merge, groups [][]int) Tree {
-	type clade struct {
-		children []*clade
+	type branch struct {
+		children []*branch
 		height   float64
 		strain   int
 	}
-	tops := make([]*clade, len(groups))
+	tops := make([]*branch, len(groups))
 	for g, strains := range groups {
-		tops[g] = &clade{strain: -1}
+		tops[g] = &branch{strain: -1}
 		for _, strain := range strains {
-			tops[g].children = append(tops[g].children, &clade{strain: strain})
+			tops[g].children = append(tops[g].children, &branch{strain: strain})
+		}
+		if len(strains) == 1 {
+			tops[g] = tops[g].children[0]
 		}
 	}
 	root, sets := tops[0], newSets(len(groups))
 	for _, m := range merges {
 		a, b := sets.join(m.Left, m.Right)
-		root = &clade{[]*clade{tops[a], tops[b]}, m.Gap / 2, -1}
+		root = &branch{[]*branch{tops[a], tops[b]}, m.Gap / 2, -1}
 		tops[b] = root
 	}
 	var t Tree
-	var add func(c *clade, parent int, above float64)
-	add = func(c *clade, parent int, above float64) {
+	var add func(c *branch, parent int, above float64)
+	add = func(c *branch, parent int, above float64) {
 		at := len(t)
 		t = append(t, Node{parent, c.strain, above - c.height})
 		for _, child := range c.children {

@@ -22,12 +22,30 @@ func unitRanks(x []float64) []float64 {
 // Spearman returns the rank correlation, which is 0 if either side is constant.
 func Spearman(x, y []float64) float64 { return floats.Dot(unitRanks(x), unitRanks(y)) }
 
+// Rankable returns the folds, or all their samples as one if any fold's observations are too few or too alike
+// to be ranked. To leave that fold out would hide its errors.
+func Rankable(observed []float64, folds []Fold) []Fold {
+	const fewest = 5
+	if !slices.ContainsFunc(folds, func(f Fold) bool { return len(f.Test) < fewest || Constant(stats.Pick(observed, f.Test)) }) {
+		return folds
+	}
+	return []Fold{{Test: slices.Concat(stats.Map(folds, func(f Fold) []int { return f.Test })...)}}
+}
+
+// Constant reports whether no two of the values differ.
+func Constant(x []float64) bool {
+	return !slices.ContainsFunc(x, func(v float64) bool { return v != x[0] })
+}
+
 // Agreement holds predictions and observations by their ranks within folds. Across folds, a model that
 // knows nothing would rank worse than chance, since a fold of high values leaves low ones to learn from.
 type Agreement struct {
+	// Inflation multiplies standard errors. In cross-validation two alike samples each predict the other, which
+	// makes ρ vary up to twice as much by chance as it would for independent ones.
+	Inflation float64
+
 	folds []rankedFold
-	// size counts the samples of the folds, which are those whose observations can be ranked.
-	size float64
+	size  float64
 }
 
 type rankedFold struct {
@@ -37,22 +55,22 @@ type rankedFold struct {
 
 // NewAgreement takes the values of every sample.
 func NewAgreement(observed, predicted []float64, folds []Fold) Agreement {
-	var a Agreement
-	for _, fold := range folds {
-		f := rankedFold{fold.Test, unitRanks(stats.Pick(observed, fold.Test)), unitRanks(stats.Pick(predicted, fold.Test))}
-		if floats.Norm(f.observed, 2) > 0.5 {
-			a.folds, a.size = append(a.folds, f), a.size+float64(len(f.samples))
-		}
+	a := Agreement{Inflation: 1}
+	if len(folds) > 1 {
+		a.Inflation = math.Sqrt2
+	}
+	for _, fold := range Rankable(observed, folds) {
+		a.folds = append(a.folds, rankedFold{fold.Test, unitRanks(stats.Pick(observed, fold.Test)), unitRanks(stats.Pick(predicted, fold.Test))})
+		a.size += float64(len(fold.Test))
 	}
 	return a
 }
 
-// Rho returns the mean of the folds' Spearman's ρ, by their sizes. A fold with constant predictions counts as
-// 0, and if all do it is NaN. The interval is the wider of those that the groups and the folds give, since a
-// fold may be a single group.
+// Rho returns the mean of the folds' Spearman's ρ, by their sizes. The interval is the wider of those that the
+// groups and the folds give, since a fold may be a single group. Under 20 samples it is from -1 to 1.
 func (a Agreement) Rho(groups Partition) learn.Estimate {
-	if !slices.ContainsFunc(a.folds, func(f rankedFold) bool { return floats.Norm(f.predicted, 2) > 0.5 }) {
-		return learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	if a.size < 20 {
+		return learn.Estimate{Value: a.mean(), Low: -1, High: 1}
 	}
 	mean, influence := a.mean(), make([]float64, len(groups.Of))
 	var byFold []float64
@@ -65,6 +83,7 @@ func (a Agreement) Rho(groups Partition) learn.Estimate {
 		byFold = append(byFold, weight*(rho-mean))
 	}
 	variance, t := groups.variance(influence)
+	variance *= a.Inflation * a.Inflation
 	if between, _ := Singly(len(byFold)).Groups.variance(byFold); len(byFold) > 1 && !(between < variance) {
 		variance = between
 	}
@@ -80,7 +99,7 @@ func (a Agreement) mean() float64 {
 	return sum / a.size
 }
 
-// Permuted shuffles the observations within folds 999 times. It returns the ρ that 5% of the shuffles
+// Permuted shuffles the observations within folds 999 times, and inflates each ρ. It returns the ρ that 5% of the shuffles
 // exceed, and the share of them, counting the true order, that do as well as it.
 func (a Agreement) Permuted(seed uint64) (null, p float64) {
 	const rounds = 999
@@ -90,7 +109,7 @@ func (a Agreement) Permuted(seed uint64) (null, p float64) {
 		for _, f := range a.folds {
 			rng.Shuffle(len(f.observed), func(i, j int) { f.observed[i], f.observed[j] = f.observed[j], f.observed[i] })
 		}
-		return a.mean()
+		return a.Inflation * a.mean()
 	})
 	return stats.Quantile(shuffled, 0.95), float64(1+floats.Count(func(v float64) bool { return v >= rho-1e-12 }, shuffled)) / (rounds + 1)
 }

@@ -27,7 +27,12 @@ func TestRhoHasAnHonestIntervalAndPValue(t *testing.T) {
 		if e := NewAgreement(x, y, folds).Rho(d.Groups); e.Low < truth && truth < e.High {
 			covered++
 		}
-		if _, p := NewAgreement(x, stats.Map(stats.Indices(n), noise), folds).Permuted(seed); p < 0.05 {
+		// Each sample is predicted by its twin in another fold, so that every coincidence counts twice.
+		twins := make([]float64, n)
+		for i, order := 0, rng.Perm(n); i < n; i++ {
+			twins[order[i]] = x[order[i^1]]
+		}
+		if _, p := NewAgreement(x, twins, folds).Permuted(seed); p < 0.05 {
 			significant++
 		}
 	}

@@ -33,6 +33,15 @@ func (p Partition) proportion(value float64, influence []float64, most float64) 
 	if variance > 1e-20 {
 		n = min(value*(1-value)/variance, most)
 	}
+	return wilson(value, n, t)
+}
+
+// Fraction returns a count's share of so many independent samples, with Wilson's interval. It is NaN for none.
+func Fraction(count, of int) learn.Estimate {
+	return wilson(float64(count)/float64(of), float64(of), 1.96)
+}
+
+func wilson(value, n, t float64) learn.Estimate {
 	centre := (value + t*t/(2*n)) / (1 + t*t/n)
 	half := t * math.Sqrt(value*(1-value)/n+t*t/(4*n*n)) / (1 + t*t/n)
 	return learn.Estimate{Value: value, Low: max(0, min(value, centre-half)), High: min(1, max(value, centre+half))}

@@ -1,0 +1,209 @@
+package genome
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/boost"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Explanation is of one boosted model for each trait, which learns its values as they are from all the strains.
+// That is the Boost method's model for a number. It is not the Ensemble, whose kernel has no exact SHAP values.
+type Explanation struct {
+	Trees, Depth int
+	// Accounts has one for each trait.
+	Accounts     []*Account
+	Effects      []Effect
+	Interactions []Interaction
+	Notes        curve.Notes
+}
+
+// Model describes what is explained.
+func (e *Explanation) Model() string {
+	return fmt.Sprintf("%s of depth %d, boosted on each trait's own values", text.Count(e.Trees, "tree"), e.Depth)
+}
+
+// Account explains one trait's model.
+type Account struct {
+	// Findings are in order of importance.
+	Findings []*Finding
+	// Score is the explained model's on the random folds, or nil without validation.
+	Score *Score
+	// Each strain's prediction is the Baseline, plus its SHAP value of each finding, plus that of the Other features.
+	Baseline         float64
+	Predicted, Other []float64
+
+	explained
+}
+
+// explained is a boosted model that takes the rows of x, which are some of a study's patterns.
+type explained struct {
+	model    *boost.Model
+	patterns []int
+	x        bitmat.Matrix
+}
+
+func fitExplained(ctx context.Context, index *bitmat.Index, strains []int, y []float64, o boost.Options) (explained, error) {
+	model, err := boost.Fit(ctx, index, strains, y, o)
+	if err != nil {
+		return explained{}, err
+	}
+	patterns := model.Renumber(nil)
+	return explained{model, patterns, index.Take(patterns)}, nil
+}
+
+func (e explained) predict() []float64 { return e.model.Predict(e.x.Rows, stats.Indices(e.x.Width)) }
+
+// importance returns each pattern's share of the mean absolute SHAP value, over up to 2,000 strains.
+func (e explained) importance() map[int]float64 {
+	some := e.x.TakeColumns(stats.Spaced(stats.Indices(e.x.Width), 2000))
+	values := stats.Map(e.patterns, func(int) []float64 { return make([]float64, some.Width) })
+	e.model.Shap(some, func(k int) []float64 { return values[k] })
+	sizes, shares := stats.Map(values, func(v []float64) float64 { return floats.Norm(v, 1) }), map[int]float64{}
+	for k, total := 0, floats.Sum(sizes); k < len(sizes); k++ {
+		shares[e.patterns[k]] = sizes[k] / total
+	}
+	return shares
+}
+
+// Merit returns ρ, or 0 without validation.
+func (a *Account) Merit() float64 {
+	if a.Score == nil {
+		return 0
+	}
+	return a.Score.Rho.Value
+}
+
+// Doubtful reports whether validation found that the model predicts no better than chance.
+func (a *Account) Doubtful() bool { return a.Score != nil && !a.Score.BeatsChance() }
+
+// Explain finds the features that matter for each trait.
+func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
+	named, err := s.genes(o.Genes)
+	if err = cmp.Or(s.checkTraits(o), err); err != nil {
+		return nil, err
+	}
+	settings, advance := o.spec(Boost, 1).Boosting(), o.Progress.Stage("explaining", len(s.Traits))
+	e := &Explanation{Trees: settings.Trees, Depth: settings.Depth}
+	var folds split
+	if o.Scheme != learn.None {
+		folds = s.crossValidation(Random, validate.Singly(len(s.Strains)), o.Seed)
+	}
+	missing := s.all.missingCalls()
+	e.Accounts, err = parallel.Each(ctx, o.Workers, s.Traits, func(t Trait, workers int) (*Account, error) {
+		defer advance(1)
+		a, err := s.explain(ctx, t, folds, cmp.Or(o.Top, 20), o.spec(Boost, workers).Boosting())
+		for i := 0; err == nil && i < len(a.Findings); i++ {
+			s.describe(a.Findings[i], t, missing)
+			a.Findings[i].Independent = a.Findings[i].WorstP < 0.01 && !a.Doubtful()
+		}
+		return a, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.markSharedFindings(s)
+	e.measureEffects(s, named)
+	if doubtful := stats.Keep(stats.Indices(len(s.Traits)), func(t int) bool { return e.Accounts[t].Doubtful() }); len(doubtful) > 0 {
+		e.Notes.Addf(curve.Warning, "The findings may be noise for these traits, whose explained models predict no better than chance: %s.",
+			text.List(stats.Map(doubtful, func(t int) string { return s.Traits[t].Name })))
+	}
+	return e, nil
+}
+
+func (s *Study) explain(ctx context.Context, t Trait, folds split, top int, o boost.Options) (*Account, error) {
+	d, n := s.all, len(s.Strains)
+	e, err := fitExplained(ctx, d.Index(), stats.Known(t.Values), t.Values, o)
+	if err != nil {
+		return nil, err
+	}
+	a := &Account{Findings: findings(d.Features, e.importance(), top), Baseline: e.model.Expected(), Predicted: e.predict(), Other: make([]float64, n), explained: e}
+	gains := map[int]float64{}
+	for k, share := range e.model.Importance() {
+		gains[e.patterns[k]] = share
+	}
+	into := map[int][]float64{}
+	for _, f := range a.Findings {
+		f.SHAP, f.Gain = make([]float64, n), f.weight(gains)
+		for _, pattern := range f.patterns {
+			into[pattern] = f.SHAP
+		}
+	}
+	e.model.Shap(a.x, func(k int) []float64 {
+		if values, found := into[a.patterns[k]]; found {
+			return values
+		}
+		return a.Other
+	})
+	return a, a.validate(ctx, d, t, folds, o)
+}
+
+// validate fits the model to each fold's training strains, for its score and the findings' stability.
+func (a *Account) validate(ctx context.Context, d *design, t Trait, folds split, o boost.Options) error {
+	const leading = 20
+	var outcomes []outcome
+	for _, r := range folds.rounds {
+		train := stats.Known(t.target().Only(r.Train).Values)
+		if len(train) == 0 {
+			continue
+		}
+		e, err := fitExplained(ctx, d.Index(), train, t.Values, o)
+		if err != nil {
+			return err
+		}
+		outcomes = append(outcomes, outcome{r, e.predict(), nil})
+		importance := e.importance()
+		shares := append([]float64{math.SmallestNonzeroFloat64}, slices.Sorted(maps.Values(importance))...)
+		for _, f := range a.Findings {
+			if f.weight(importance) >= shares[max(0, len(shares)-leading)] {
+				f.Stability++
+			}
+		}
+	}
+	for _, f := range a.Findings {
+		f.Stability /= float64(len(outcomes))
+	}
+	if len(outcomes) > 0 {
+		score, _, _ := scoreOf(t, outcomes, folds.groups, o.Seed)
+		a.Score = &score
+	}
+	return nil
+}
+
+// markSharedFindings lists, for each finding, the other drugs for which one of its features is a firm finding.
+func (e *Explanation) markSharedFindings(s *Study) {
+	drugs := map[int][]string{}
+	for t, a := range e.Accounts {
+		for _, f := range a.firm() {
+			for _, pattern := range f.patterns {
+				drugs[pattern] = append(drugs[pattern], conditionOf(s.Traits[t].Name).drug)
+			}
+		}
+	}
+	for t, a := range e.Accounts {
+		own := conditionOf(s.Traits[t].Name).drug
+		for _, f := range a.Findings {
+			all := curve.Levels(slices.Concat(stats.Map(f.patterns, func(pattern int) []string { return drugs[pattern] })...))
+			f.OtherDrugs = stats.Keep(all, func(drug string) bool { return own != "" && !strings.EqualFold(drug, own) })
+		}
+	}
+}
+
+// firm returns the findings that have 2% of the importance and lead in most folds, if the model can predict.
+func (a *Account) firm() []*Finding {
+	return stats.Keep(a.Findings, func(f *Finding) bool { return f.Importance >= 0.02 && !(f.Stability < 0.7) && !a.Doubtful() })
+}

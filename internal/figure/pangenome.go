@@ -1,0 +1,51 @@
+package figure
+
+import (
+	"fmt"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Pangenome draws the frequencies of a simulation's genes, and its trait.
+func Pangenome(s *genome.Simulation) Figure {
+	genes, trait := newPlot("", "Share of the strains", "Genes"), newPlot("", s.Trait.Name, "Strains")
+	addHistogram(genes, s.Genotypes.Frequencies(), 25)
+	addHistogram(trait, s.Trait.Values, 25)
+	return render("pangenome", "The genes' frequencies, and the trait.", 220, panels([]*plot.Plot{genes, trait}, 2))
+}
+
+// Power draws detection against the advantage, in a panel for each kind of population.
+func Power(series [][]genome.Detection) Figure {
+	const columns = 3
+	plots := stats.Map(series[:min(len(series), mostPanels)], func(all []genome.Detection) *plot.Plot {
+		p := newPlot(fmt.Sprintf("%d strains, %.0f genes", all[0].Strains, all[0].Genes), "Advantage (sd)", "Found")
+		at := stats.Map(stats.Indices(len(all)), func(i int) float64 { return float64(i) })
+		addSegments(p, at, stats.Map(all, func(d genome.Detection) float64 { return d.Exact }), groupColour(1, 1), 1.2)
+		addSegments(p, at, stats.Map(all, func(d genome.Detection) float64 { return d.Chance }), grey, 1.2).Dashes = []vg.Length{3, 2}
+		addEstimates(p, at, stats.Map(all, func(d genome.Detection) learn.Estimate { return d.Found }), groupColour(0, 1))
+		p.X.Tick.Marker = plot.ConstantTicks(stats.Map(at, func(x float64) plot.Tick { return plot.Tick{Value: x, Label: fmt.Sprint(all[int(x)].Advantage)} }))
+		p.X.Tick.Label.Font, p.Y.Min, p.Y.Max = sans(8), 0, 1
+		return p
+	})
+	caption := "How often the first finding holds the causal gene (blue, with 95% intervals), is led by it (orange), and would hold a gene drawn at random (dashed)."
+	return render("power", caption, vg.Length(185*((len(plots)+columns-1)/columns)), panels(plots, columns))
+}
+
+// GenomeCurves draws a few strains' predicted curves and, unless they are nil, the observed ones.
+func GenomeCurves(subject string, strains []string, predicted, observed *genome.Curves) Figure {
+	few := stats.Spaced(stats.Known(stats.Map(stats.Indices(len(strains)), func(i int) float64 { return predicted.Series(i, 0).Value[0] })), 5)
+	if subject += ", in blue"; observed != nil {
+		subject += ", over the readings in black"
+	}
+	return grid("curves", subject+".", scaleLabels(predicted.Channels(), predicted.Transform()), stats.Pick(strains, few), func(p *plot.Plot, c, column int) {
+		if observed != nil {
+			addLine(p, observed.Series(few[column], c), ink, 0.8)
+		}
+		addLine(p, predicted.Series(few[column], c), groupColour(0, 1), 1.3)
+	})
+}
