@@ -28,8 +28,11 @@ type Calling struct {
 	// being resistant. They are unset if it declined.
 	Susceptible, Resistant Population
 	Posterior              []float64
+	// Direction is where the resistant strains were taken to lie.
+	Direction Direction
 	// Advantage is λ: how far apart two normal distributions that are fitted to the observed values lie, in
 	// standard deviations of the susceptible one. Unless Separate, they make one mode, and may only be a skew.
+	// It is NaN if either lies on tied values.
 	Advantage float64
 	Separate  bool
 	// Clinical is the label that the calls are compared with, or nil. Labelled counts the strains that have both.
@@ -76,11 +79,14 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 		return c, nil
 	}
 	observed, two := stats.Pick(trait.Values, stats.Known(trait.Values)), false
-	if rule.Mixture, two = mixture.Fit(observed); two {
+	if rule.Mixture, two = mixture.Fit(observed); two && !rule.Mixture.Tied(observed) {
 		susceptible, resistant := rule.populations()
 		c.Advantage, c.Separate = math.Abs(resistant.Mean-susceptible.Mean)/susceptible.SD, rule.Mixture.Bimodal(observed)
 	}
-	strains := stats.Known(predicted)
+	strains, minority := stats.Known(predicted), 0.15 // a smaller clump can be the end of the model's range
+	if two {
+		minority = 0
+	}
 	rule.Mixture, two = mixture.Fit(stats.Pick(predicted, strains))
 	side := func(upper bool) []float64 {
 		return stats.Pick(trait.Values, stats.Keep(strains, func(i int) bool { return rule.Mixture.Posterior(predicted[i]) > 0.5 == upper }))
@@ -88,7 +94,7 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 	switch {
 	case !held.Scores[t].BeatsChance():
 		c.Declined = "the predictions are no better than chance"
-	case !two || !rule.Mixture.Bimodal(stats.Pick(predicted, strains)):
+	case !two || min(rule.Mixture[0].Weight, rule.Mixture[1].Weight) < minority || !rule.Mixture.Bimodal(stats.Pick(predicted, strains)):
 		c.Declined = "the predictions are not bimodal"
 	case !(separation(side(true), side(false)) >= 1):
 		c.Declined = "the predictions are bimodal, but the two groups' observed values are under one standard deviation apart"
@@ -97,7 +103,7 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 		return c, nil
 	}
 	c.Susceptible, c.Resistant = rule.populations()
-	c.Posterior = stats.Map(predicted, rule.posterior)
+	c.Posterior, c.Direction = stats.Map(predicted, rule.posterior), rule.Resistant
 	if c.Clinical = s.labelFor(trait); c.Clinical != nil {
 		c.compare()
 	}

@@ -57,7 +57,7 @@ func (m *Model) cover(p *Predictions, l *library, unknown []bitmat.Row, reliance
 			unlisted := stats.Keep(stats.Indices(len(unknown)), func(f int) bool { return reliance[t][f] > 0 && unknown[f].Has(floats.MinIdx(coverage)) })
 			slices.SortStableFunc(unlisted, func(a, b int) int { return cmp.Compare(reliance[t][b], reliance[t][a]) })
 			poor = append(poor, trait.Name)
-			lacking = append(lacking, stats.Map(unlisted[:min(len(unlisted), shown)], func(f int) string { return text.Short(m.parts.Features[f].Labels[0].Name) })...)
+			lacking = append(lacking, stats.Map(unlisted[:min(len(unlisted), shown)], func(f int) string { return text.Short(l.lacking(m.parts.Features[f].Labels)) })...)
 		}
 	}
 	if m.parts.Decoder != nil { // a curve needs every part of its code
@@ -80,4 +80,9 @@ func (m *Model) cover(p *Predictions, l *library, unknown []bitmat.Row, reliance
 		p.Notes.Addf(curve.Assumed, "A feature that the files do not list is as it was in most training strains.")
 	}
 	return nil
+}
+
+// lacking returns the name of the first label that the genotypes lack, or else of the first.
+func (l *library) lacking(labels []label) string {
+	return labels[max(0, slices.IndexFunc(labels, func(one label) bool { return l.find(one) == nil }))].Name
 }

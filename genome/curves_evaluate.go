@@ -56,7 +56,7 @@ const curveBudget = 3e6
 // learns only from the training strains.
 func EvaluateCurves(ctx context.Context, s *Study, o Options) (*CurveEvaluation, error) {
 	if s.cultures == nil || o.Protocol != CrossValidation || o.LearningCurve || len(o.Methods) > 1 || len(o.Components)+len(o.Genes) > 0 {
-		return nil, errors.New("whole curves take a study with curves, one model and the default protocol, without a learning curve, components or genes")
+		return nil, errors.New("--curves takes one --model, and none of --protocol, --learning-curve, --pca and --gene; leave them out")
 	}
 	if err := o.Check(); err != nil {
 		return nil, err

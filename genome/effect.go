@@ -144,17 +144,17 @@ func (e *Explanation) measureEffects(s *Study, named []*Group) {
 			paired = stats.Map(firm[:min(len(firm), 2)], func(f *Finding) *Group { return &f.Group })
 		}
 		for _, g := range paired {
-			e.Interactions = append(e.Interactions, a.interactions(t, g, paired)...)
+			e.Interactions = append(e.Interactions, a.interactions(t, stats.Known(s.Traits[t].Values), g, paired)...)
 		}
 	}
 }
 
-func (a *Account) interactions(trait int, g *Group, others []*Group) (all []Interaction) {
+func (a *Account) interactions(trait int, measured []int, g *Group, others []*Group) (all []Interaction) {
 	const fewest = 3
 	shap, switched := a.shap(g), a.switched(g)
 	for _, other := range stats.Keep(others, func(other *Group) bool { return other != g }) {
 		for _, present := range []bool{false, true} {
-			among := stats.Keep(stats.Indices(a.x.Width), func(i int) bool { return other.Has(i) == present })
+			among := stats.Keep(measured, func(i int) bool { return other.Has(i) == present })
 			with, without := stats.Keep(among, g.Has), slices.DeleteFunc(slices.Clone(among), g.Has)
 			in := Interaction{g, other, trait, present, len(with), len(without), math.NaN(), math.NaN()}
 			if min(len(with), len(without)) >= fewest {

@@ -109,7 +109,7 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 		a, err := s.explain(ctx, t, folds, cmp.Or(o.Top, 20), o.spec(Boost, workers).Boosting())
 		for i := 0; err == nil && i < len(a.Findings); i++ {
 			s.describe(a.Findings[i], t, missing)
-			a.Findings[i].Independent = a.Findings[i].WorstP < 0.01 && !a.Doubtful()
+			a.Findings[i].Independent = a.Findings[i].Independent && !a.Doubtful()
 		}
 		return a, err
 	})

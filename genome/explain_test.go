@@ -88,6 +88,9 @@ func TestNamesTellDrugDoseAndDirection(t *testing.T) {
 		"yield_TET_0.6": "TET|yield_TET|0.6|higher", "doubling_none": "|doubling_none|NaN|lower", "Doubling time (h) amp10": "amp|Doubling time (h) amp|10|lower",
 		"growth_rate_per_h drug=CIP dose=2": "CIP|growth_rate_per_h drug=CIP dose|2|higher", "yield_at_8h": "|yield_at_8h|NaN|higher", "max_od": "|max_od|NaN|higher",
 		"Tetracycline_resistance": "Tetracycline|Tetracycline_resistance|NaN|auto", "MIC_kan": "kan|MIC_kan|NaN|higher", "yield_KAN_0": "|yield_KAN|0|higher", "OD600": "|OD600|NaN|higher",
+		"yield_TET_half_MIC": "TET|yield_TET_half_MIC|NaN|higher", "half_rise_h": "|half_rise_h|NaN|lower", "kill_rate_AMP_8": "AMP|kill_rate_AMP|8|auto", "survival_time": "|survival_time|NaN|auto",
+		"yield_TET_0_25": "TET|yield_TET|0.25|higher", "yield_CIP_500ng": "CIP|yield_CIP|0.5|higher", "AUC_LB": "|AUC_LB|NaN|higher",
+		"yield_TET_2_rep1": "TET|yield_TET__rep1|2|higher", "yield drug=TET dose=1e-05 ph=7": "TET|yield drug=TET dose= ph=7|1e-05|higher", "yield_AMP_8_CLA_0": "AMP CLA|yield_AMP_8_CLA|0|higher",
 	} {
 		if c := conditionOf(name); fmt.Sprint(c.drug, "|", c.series, "|", c.dose, "|", c.resistant) != want {
 			t.Errorf("%s: got %+v", name, c)
@@ -136,5 +139,20 @@ func TestDetectionRisesFromChance(t *testing.T) {
 	d := must(Power(t.Context(), PowerOptions{Strains: []int{150}, Gains: []float64{2e-9}, Advantages: []float64{0, 0.75, 3}, Repeats: 60}))[0]
 	if d[0].Found.Low > d[0].Chance || d[1].Found.Low < d[0].Found.High || d[2].Found.Value < max(0.95, d[1].Found.Value) || math.Abs(d[0].Rho) > 0.07 {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestARareGeneOfLargeEffectIsPredictedInFull(t *testing.T) {
+	const n = 200
+	sim, carries := simulated(t, SimulationOptions{Strains: n}), func(i int) bool { return i%20 == 0 }
+	sim.Genotypes.with("pump", carries)
+	e := must(Evaluate(t.Context(), sim.study(t, Inputs{}, draw("yield_TET", 1, n, func(i int) float64 { return 20 * count(carries(i)) })), Options{}))
+	for i, predicted := range e.Comparisons[0].Predicted[0] {
+		if math.Abs(predicted-20*count(carries(i))) > 3 {
+			t.Errorf("strain %d: got %g", i, predicted)
+		}
+	}
+	if c := e.Callings[0]; c.Declined != "" || math.Abs(c.Resistant.Share-0.05) > 0.001 {
+		t.Errorf("got %+v", c)
 	}
 }

@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/auxo-bio/auxo/internal/bitmat"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/tree"
@@ -23,7 +27,8 @@ type Finding struct {
 	// SHAP has the sum over the group for each strain.
 	SHAP []float64
 	Contrast
-	// Known is the known gene that goes with the lead the most, if their correlation, KnownR, is 0.5 or more.
+	// Known is the known gene that goes with the lead the most, if their correlation, KnownR, is 0.5 or more,
+	// or one that is its inverse, with −0.9 or less.
 	Known  string
 	KnownR float64
 	// OtherDrugs are those whose traits it predicts too, so that it may only travel with the cause.
@@ -32,7 +37,10 @@ type Finding struct {
 	// Supporting ones the lead goes with the higher values, or the positive class, and in Opposing ones against.
 	Pairs, Supporting, Opposing int
 	BestP, WorstP               float64
-	// Independent is set if WorstP is under 0.01, so that lineage alone does not explain the association.
+	// SisterP is that of a paired t-test of a numeric trait, between close relatives that differ in the lead.
+	SisterP float64
+	// Independent is set if WorstP is under 0.01, or SisterP under 0.01 divided by the number of patterns, so that
+	// lineage alone does not explain the association.
 	Independent bool
 	// Alleles tests the first hundred of its features that are alleles.
 	Alleles []Allele
@@ -73,6 +81,8 @@ func (s *Study) describe(f *Finding, t Trait, missing map[string]bitmat.Row) {
 	pairs := s.tree.Pairs(kinds(f.lead, t))
 	f.Pairs, f.Supporting, f.Opposing = pairs.Most, pairs.Supporting, pairs.Opposing
 	f.BestP, f.WorstP = pairs.P()
+	f.SisterP = s.sisterTest(f.lead, t)
+	f.Independent = f.WorstP < 0.01 || f.SisterP < 0.01/float64(s.Patterns())
 	for _, feature := range slices.Concat(stats.Pick(s.all.members, f.patterns)...) {
 		set, _ := s.all.locate(feature)
 		if own := s.all.feature(feature); s.Sets[set].Format.hasSites() && !lacksCall(own.Name) && len(f.Alleles) < mostAlleles {
@@ -81,20 +91,37 @@ func (s *Study) describe(f *Finding, t Trait, missing map[string]bitmat.Row) {
 	}
 }
 
+// sisterTest gives no P below that of pairs which all differ the same way.
+func (s *Study) sisterTest(lead bitmat.Row, t Trait) float64 {
+	kindOf := kinds(lead, t)
+	with, without := s.tree.Sisters(func(strain int) tree.Kind { return kindOf(strain) &^ tree.TraitOnly })
+	if t.Classes != nil || len(with) < 2 {
+		return math.NaN()
+	}
+	gaps := floats.SubTo(make([]float64, len(with)), stats.Pick(t.Values, with), stats.Pick(t.Values, without))
+	n, differing := float64(len(gaps)), floats.Count(func(gap float64) bool { return gap != 0 }, gaps)
+	mean, sd := stat.MeanStdDev(gaps, nil)
+	p := 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Abs(mean)*math.Sqrt(n)/max(sd, 1e-100))
+	return min(1, max(p, math.Ldexp(2, -differing)))
+}
+
 // companion returns the known gene that best correlates with a feature, among the strains that were screened.
 func (s *Study) companion(feature bitmat.Row) (name string, r float64) {
 	const least = 0.5
 	if s.known == nil {
 		return "", math.NaN()
 	}
-	own := bitmat.Of(len(s.Strains), stats.Keep(s.screened, feature.Has))
-	correlations := stats.Map(s.known.Features.Rows, func(gene bitmat.Row) float64 {
-		return correlation(own, bitmat.Of(len(s.Strains), stats.Keep(s.screened, gene.Has)), len(s.screened))
-	})
-	if r = slices.Max(correlations); r < least {
+	screened := bitmat.Of(len(s.Strains), s.screened)
+	own := feature.And(screened)
+	correlations := stats.Map(s.known.Features.Rows, func(gene bitmat.Row) float64 { return correlation(own, gene.And(screened), len(s.screened)) })
+	sizes := stats.Map(correlations, math.Abs)
+	best := slices.Index(sizes, slices.Max(sizes))
+	if highest := slices.Max(correlations); highest >= least && sizes[best] < Linked {
+		best = slices.Index(correlations, highest)
+	} else if sizes[best] < Linked {
 		return "", math.NaN()
 	}
-	return strings.Join(featureNames(stats.Map(s.known.members[slices.Index(correlations, r)], s.known.feature)), ";"), r
+	return strings.Join(featureNames(stats.Map(s.known.members[best], s.known.feature)), ";"), correlations[best]
 }
 
 // kinds splits a trait above its median or, if no strain is above it, at it.

@@ -50,12 +50,9 @@ func (h hierarchy) lineages() []string {
 
 // relate gives the study its tree and its lineages.
 func (s *Study) relate(ctx context.Context, in Inputs) error {
-	var h hierarchy
 	var err error
 	if in.Tree != nil {
 		err = s.adopt(in.Tree)
-	} else if h, err = newHierarchy(ctx, s.all.Distances, s.all.Landmarks); err == nil {
-		s.tree = tree.FromMerges(h.merges, validate.Partition{Of: h.nearest, Count: len(s.all.Landmarks)}.Members())
 	}
 	switch {
 	case err != nil:
@@ -63,14 +60,46 @@ func (s *Study) relate(ctx context.Context, in Inputs) error {
 		err = s.readLineages(in.Lineages)
 	case in.Tree != nil:
 		s.LineageSource, err = in.Tree.File, s.cutTree(ctx)
-	default:
-		s.Lineages, s.LineageSource = h.lineages(), "the genotypes"
+	}
+	if err == nil && in.Tree == nil {
+		err = s.inferTree(ctx)
 	}
 	if err != nil {
 		return err
 	}
 	s.fillLineages()
 	s.lineages = validate.PartitionOf(stats.Map(s.Lineages, strings.ToLower))
+	return nil
+}
+
+// inferTree joins the strains by their genotypes. Given lineages become its clades, and otherwise it gives them.
+func (s *Study) inferTree(ctx context.Context) error {
+	distances, landmarks := s.all.Distances, s.all.Landmarks
+	apart := 1 + 2*slices.Max(distances.Data)
+	if s.Lineages != nil {
+		s.fillLineages()
+		distances.Data = slices.Clone(distances.Data)
+		for i, lineage := range s.Lineages {
+			for k, landmark := range landmarks {
+				if !strings.EqualFold(lineage, s.Lineages[landmark]) {
+					distances.Row(i)[k] += apart
+				}
+			}
+		}
+	}
+	h, err := newHierarchy(ctx, distances, landmarks)
+	if err != nil {
+		return err
+	}
+	if s.Lineages == nil {
+		s.Lineages, s.LineageSource = h.lineages(), "the genotypes"
+	}
+	for k := 1; k < len(h.merges); k++ {
+		if gap := &h.merges[k].Gap; *gap > float64(apart)/2 {
+			*gap = max(*gap-float64(apart), h.merges[k-1].Gap)
+		}
+	}
+	s.tree = tree.FromMerges(h.merges, validate.Partition{Of: h.nearest, Count: len(landmarks)}.Members())
 	return nil
 }
 

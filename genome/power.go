@@ -45,6 +45,8 @@ type Detection struct {
 	Exact float64
 	// Chance is the share of the genes that could have been drawn which the first finding holds.
 	Chance float64
+	// Frequency is the mean share of the strains that had the gene.
+	Frequency float64
 	// Rho is the mean for a fifth of the strains, which are held out.
 	Rho float64
 }
@@ -56,7 +58,7 @@ type setting struct {
 }
 
 // trial is the outcome of one repeat at one advantage.
-type trial struct{ found, exact, chance, rho, genes float64 }
+type trial struct{ found, exact, chance, rho, genes, frequency float64 }
 
 func orDefault[T any](given []T, defaults ...T) []T {
 	if len(given) > 0 {
@@ -71,7 +73,7 @@ func (o PowerOptions) settings(g *Genotypes) (all []setting, err error) {
 		for _, strains := range orDefault(o.Strains, stats.Keep([]int{n / 4, n / 2, n}, func(size int) bool { return size >= 2*FewestStrains || size == n })...) {
 			for _, genes := range orDefault(o.Genes, len(g.Features)) {
 				if all = append(all, setting{strains, genes, math.NaN()}); strains < FewestStrains || strains > n || genes < 1 || genes > len(g.Features) {
-					err = fmt.Errorf("%s has %d strains and %d features; sample from %d strains and one feature up to so many", g.File, n, len(g.Features), FewestStrains)
+					err = fmt.Errorf("%s has %d strains and %d features; give --n from %d to %[2]d, and --genes up to %[3]d", g.File, n, len(g.Features), FewestStrains)
 				}
 			}
 		}
@@ -123,6 +125,7 @@ func Power(ctx context.Context, o PowerOptions) (all [][]Detection, err error) {
 				Strains: s.strains, Gain: s.gain, Genes: mean(func(t trial) float64 { return t.genes }), Advantage: advantage, Repeats: repeats,
 				Found: validate.Fraction(int(math.Round(float64(repeats)*mean(func(t trial) float64 { return t.found }))), repeats),
 				Exact: mean(func(t trial) float64 { return t.exact }), Chance: mean(func(t trial) float64 { return t.chance }), Rho: mean(func(t trial) float64 { return t.rho }),
+				Frequency: mean(func(t trial) float64 { return t.frequency }),
 			})
 		}
 		all = append(all, series)
@@ -159,7 +162,7 @@ func try(ctx context.Context, rng *rand.Rand, genes bitmat.Matrix, advantages []
 		if err = cmp.Or(err, partErr); err != nil {
 			return nil, err
 		}
-		trials[k] = trial{rho: validate.Spearman(y[:len(held)], part.Predict(x.Rows, held)), genes: float64(len(genes.Rows))}
+		trials[k] = trial{rho: validate.Spearman(y[:len(held)], part.Predict(x.Rows, held)), genes: float64(len(genes.Rows)), frequency: float64(x.Rows[causal].Count()) / float64(x.Width)}
 		for _, first := range findings(x, whole.importance(), 1) {
 			if trials[k].chance = float64(len(stats.Keep(could, first.holds))) / float64(len(could)); first.holds(causal) {
 				trials[k].found = 1

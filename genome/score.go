@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -30,6 +32,9 @@ type Score struct {
 	// Setting is what a search chose in the first fold, and TuningRho its ρ there.
 	Setting   string
 	TuningRho float64
+
+	// halved is set if the predictions account for half the variance.
+	halved bool
 }
 
 // Skill returns the AUC for a trait of two classes, and otherwise ρ.
@@ -40,8 +45,9 @@ func (s Score) Skill() learn.Estimate {
 	return s.AUC
 }
 
-// BeatsChance reports whether the interval of ρ lies above zero, and shuffles seldom do as well.
-func (s Score) BeatsChance() bool { return s.Rho.Low > 0 && !(s.P >= 0.05) }
+// BeatsChance reports whether the interval of ρ lies above zero, and shuffles seldom do as well. Ranks hardly
+// notice a rare gene of large effect, so it is also enough to account for half the variance.
+func (s Score) BeatsChance() bool { return s.Rho.Low > 0 && !(s.P >= 0.05) || s.halved }
 
 func errorsOf(observed, predicted []float64, strains []int) []float64 {
 	return stats.Map(strains, func(i int) float64 { return math.Abs(observed[i] - predicted[i]) })
@@ -73,7 +79,7 @@ func scoreOf(trait Trait, outcomes []outcome, groups validate.Partition, seed ui
 	if groups = groups.Among(held); groups.Count > 1 {
 		observed, predicted := stats.Pick(trait.Values, held), stats.Pick(heldOut, held)
 		s.MAE = groups.Mean(errorsOf(trait.Values, heldOut, held))
-		s.MAE.Low = max(0, s.MAE.Low)
+		s.MAE.Low, s.halved = max(0, s.MAE.Low), len(held) >= FewestStrains && stat.RSquaredFrom(predicted, observed, nil) > 0.5
 		if !validate.Constant(observed) && slices.ContainsFunc(folds, func(f validate.Fold) bool { return !validate.Constant(stats.Pick(predicted, f.Test)) }) {
 			agreement, ranked := validate.NewAgreement(observed, predicted, folds), validate.Rankable(observed, folds)
 			s.Rho, s.Pooled = agreement.Rho(groups), len(ranked) < len(folds)

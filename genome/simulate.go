@@ -145,7 +145,7 @@ func (p *pangenome) add(name string, row bitmat.Row) int {
 }
 
 // plant divides the tree into twice as many clades as the gene has origins, and gives it to half of them. No two
-// of those are sisters, if that can be helped, since they would be one origin. One origin is the clade nearest to half.
+// of those are sisters, since they would be one origin. One origin is the clade nearest to half.
 func (p *pangenome) plant(rng *rand.Rand, name string, origins int) int {
 	never := func(int) bool { return false }
 	if origins == 1 {
@@ -158,16 +158,13 @@ func (p *pangenome) plant(rng *rand.Rand, name string, origins int) int {
 		clades = slices.Replace(clades, k, k+1, clades[k]+1, p.ends[clades[k]+1])
 	}
 	rng.Shuffle(len(clades), func(i, j int) { clades[i], clades[j] = clades[j], clades[i] })
-	row, parents, sisters := bitmat.NewRow(p.bits.Width), map[int]bool{}, []int{}
+	row, parents := bitmat.NewRow(p.bits.Width), map[int]bool{}
 	firsts := stats.Keep(clades, func(clade int) bool {
-		if parents[p.tree[clade].Parent] {
-			sisters = append(sisters, clade)
-			return false
-		}
+		first := !parents[p.tree[clade].Parent]
 		parents[p.tree[clade].Parent] = true
-		return true
+		return first
 	})
-	for _, clade := range append(firsts, sisters...)[:origins] {
+	for _, clade := range firsts[:origins] {
 		row.Add(p.inherited(clade, never))
 	}
 	return p.add(name, row)

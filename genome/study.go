@@ -150,7 +150,7 @@ func (g *Genotypes) hint() string {
 func (s *Study) account(names, others []string, places []int, in, notIn, outcome string) []Unmatched {
 	lost := unmatched(names, others, places, in, notIn)
 	if s.Unmatched = append(s.Unmatched, lost...); len(lost) > 0 {
-		s.Notes.Addf(curve.Warning, "%s lacks %s of %s: %s. %s.", notIn, text.Count(len(lost), "strain"), in, describe(lost), outcome)
+		s.Notes.Addf(curve.Warning, "Not in %s: %s of %s (%s). %s.", notIn, text.Count(len(lost), "strain"), in, describe(lost), outcome)
 	}
 	if i := slices.IndexFunc(stats.Indices(len(names)), func(i int) bool { return places[i] >= 0 && names[i] != others[places[i]] }); i >= 0 {
 		pair := []string{names[i], others[places[i]]}

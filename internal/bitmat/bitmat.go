@@ -38,6 +38,15 @@ func (r Row) Add(other Row) {
 	}
 }
 
+// And returns the members of both rows.
+func (r Row) And(other Row) Row {
+	both := slices.Clone(r)
+	for i, word := range other {
+		both[i] &= word
+	}
+	return both
+}
+
 // Count returns the number of members.
 func (r Row) Count() int { return r.Shared(r) }
 

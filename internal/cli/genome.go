@@ -86,6 +86,8 @@ func (f *genomeFlags) check(more []string) error {
 	switch {
 	case len(f.features) == 0 || (f.traits == "") == (len(f.curves) == 0):
 		return errors.New("name the genotypes with --features, and what to predict with either --traits or --curves")
+	case len(f.curves) > 0 && (f.Top > 0 || f.Resistant != genome.ByName):
+		return errors.New("--top and --resistant are for --traits; leave them out")
 	case len(more) > 0 && len(f.known)+len(f.curves) > 0:
 		return fmt.Errorf("%s could belong to --features or to another flag; give a flag for each file, or the files' folder", more[0])
 	}

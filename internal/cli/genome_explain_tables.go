@@ -16,12 +16,12 @@ import (
 func counts(values ...int) []string { return stats.Map(values, strconv.Itoa) }
 
 func writeFindings(w io.Writer, s *genome.Study, e *genome.Explanation) error {
-	out := table.NewWriter(w, "trait", "rank", "feature", "importance", "pairs", "supporting", "opposing", "best_p", "worst_p", "independent_of_lineage",
+	out := table.NewWriter(w, "trait", "rank", "feature", "importance", "pairs", "supporting", "opposing", "best_p", "worst_p", "sister_p", "independent_of_lineage",
 		"gain", "stability", "frequency", "direction", "effect", "effect_share", "known_gene", "known_r", "other_drugs", "annotation")
 	for t, a := range e.Accounts {
 		for k, f := range a.Findings {
 			out.Row(slices.Concat([]string{s.Traits[t].Name, strconv.Itoa(k + 1), f.Names()}, cells(f.Importance), counts(f.Pairs, f.Supporting, f.Opposing),
-				[]string{table.Format(f.BestP, 12), table.Format(f.WorstP, 12), strconv.FormatBool(f.Independent)}, cells(f.Gain, f.Stability, f.Frequency), []string{f.Direction()},
+				[]string{table.Format(f.BestP, 12), table.Format(f.WorstP, 12), cells(f.SisterP)[0], strconv.FormatBool(f.Independent)}, cells(f.Gain, f.Stability, f.Frequency), []string{f.Direction()},
 				cells(f.Effect(), f.Share), []string{f.Known}, cells(f.KnownR), []string{strings.Join(f.OtherDrugs, ";"), f.Annotation()})...)
 		}
 	}
@@ -69,12 +69,12 @@ func writeAlleles(w io.Writer, s *genome.Study, e *genome.Explanation) error {
 }
 
 func writeCallings(w io.Writer, s *genome.Study, e *genome.Evaluation) error {
-	out := table.NewWriter(w, slices.Concat([]string{"trait", "declined", "susceptible_mean", "susceptible_sd", "resistant_mean", "resistant_sd", "resistant_share", "lambda", "observed_bimodal", "label", "labelled"},
+	out := table.NewWriter(w, slices.Concat([]string{"trait", "declined", "resistant", "susceptible_mean", "susceptible_sd", "resistant_mean", "resistant_sd", "resistant_share", "lambda", "observed_bimodal", "label", "labelled"},
 		estimateHeader("precision", "recall"))...)
 	for t, c := range e.Callings {
-		fitted, bimodal, label := make([]string, 5), "", make([]string, 2)
+		fitted, bimodal, label := make([]string, 6), "", make([]string, 2)
 		if c.Declined == "" {
-			fitted = cells(c.Susceptible.Mean, c.Susceptible.SD, c.Resistant.Mean, c.Resistant.SD, c.Resistant.Share)
+			fitted = append([]string{c.Direction.String()}, cells(c.Susceptible.Mean, c.Susceptible.SD, c.Resistant.Mean, c.Resistant.SD, c.Resistant.Share)...)
 		}
 		if !math.IsNaN(c.Advantage) {
 			bimodal = strconv.FormatBool(c.Separate)

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/report"
@@ -77,11 +79,14 @@ func (a *app) power(ctx context.Context, dir, features string, o genome.PowerOpt
 			least = fmt.Sprint(enough[0].Advantage)
 		}
 		r.summarise("%d strains and about %.0f genes that vary: %s.", detections[0].Strains, detections[0].Genes, least)
+		if d := detections[0]; math.Abs(d.Frequency-0.5) > 0.1 {
+			r.notes.Addf(curve.Warning, "Among %d strains no gene is in about half, so the nearest was used, which %.0f%% have. Its power is that of a gene of this frequency.", d.Strains, 100*d.Frequency)
+		}
 	}
 	r.add("power.csv", func(w io.Writer) error {
-		out := table.NewWriter(w, slices.Concat([]string{"strains", "gain", "genes", "advantage", "repeats"}, estimateHeader("found"), []string{"found_exactly", "chance", "rho"})...)
+		out := table.NewWriter(w, slices.Concat([]string{"strains", "gain", "genes", "advantage", "repeats"}, estimateHeader("found"), []string{"found_exactly", "chance", "rho", "frequency"})...)
 		for _, d := range slices.Concat(series...) {
-			out.Row(slices.Concat(cells(float64(d.Strains), d.Gain, d.Genes, d.Advantage, float64(d.Repeats)), estimateCells(d.Found), cells(d.Exact, d.Chance, d.Rho))...)
+			out.Row(slices.Concat(cells(float64(d.Strains), d.Gain, d.Genes, d.Advantage, float64(d.Repeats)), estimateCells(d.Found), cells(d.Exact, d.Chance, d.Rho, d.Frequency))...)
 		}
 		return out.Close()
 	})

@@ -36,7 +36,7 @@ func (m Mixture) Density(x float64) float64 {
 func (m Mixture) Posterior(x float64) float64 {
 	if narrow := m[0].SD < m[1].SD; m[0].SD != m[1].SD {
 		a, b := 1/(m[0].SD*m[0].SD), 1/(m[1].SD*m[1].SD)
-		if turn := (a*m[0].Mean - b*m[1].Mean) / (a - b); narrow == (x < turn) {
+		if turn := (a*m[0].Mean - b*m[1].Mean) / (a - b); narrow && x < turn || !narrow && x > turn {
 			x = turn
 		}
 	}
@@ -59,6 +59,14 @@ func (m Mixture) Bimodal(values []float64) bool {
 	return depth(valley) < dip && low < dip*high && high-low > 2.2*math.Sqrt(high+low)
 }
 
+// narrowest is a part's least standard deviation, as a share of that of all the values.
+const narrowest = 0.05
+
+// Tied reports whether a part sits on a clump of equal values, so that its width means nothing.
+func (m Mixture) Tied(values []float64) bool {
+	return min(m[0].SD, m[1].SD) < 1.1*narrowest*stat.PopStdDev(values, nil)
+}
+
 // Fit returns the likeliest mixture from eleven starts, and whether it is clearly better than one normal
 // distribution: by 10 in BIC, with five values and 2% of them in each part.
 func Fit(values []float64) (best Mixture, better bool) {
@@ -72,7 +80,7 @@ func Fit(values []float64) (best Mixture, better bool) {
 	top := math.Inf(-1)
 	for _, share := range []float64{0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.97} {
 		upper := stats.Map(stats.Indices(len(x)), func(i int) float64 { return min(1, max(0, float64(i+1)-share*n)) })
-		if m, likelihood := climb(x, upper, sd/20); likelihood > top && n*min(m[0].Weight, m[1].Weight) >= max(fewest-0.5, 0.02*n) {
+		if m, likelihood := climb(x, upper, narrowest*sd); likelihood > top && n*min(m[0].Weight, m[1].Weight) >= max(fewest-0.5, 0.02*n) {
 			best, top = m, likelihood
 		}
 	}

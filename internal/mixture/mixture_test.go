@@ -45,3 +45,11 @@ func TestOneModeIsNotTakenForTwo(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingValueHasNoPosterior(t *testing.T) {
+	for _, m := range []Mixture{{{0.5, 0, 1}, {0.5, 5, 2}}, {{0.5, 0, 2}, {0.5, 5, 1}}} {
+		if p := m.Posterior(math.NaN()); !math.IsNaN(p) {
+			t.Errorf("%v: got %g", m, p)
+		}
+	}
+}

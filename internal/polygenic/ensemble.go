@@ -34,9 +34,17 @@ func leastLeaf(strains int) int { return max(1, min(strains/200, 5)) }
 func fitEnsemble(ctx context.Context, d *Data, targets []Target, s Spec) (*Predictor, error) {
 	const members = 5
 	e, p := &ensemble{Data: d}, &Predictor{}
-	for _, t := range targets {
-		working, head := s.working(t)
-		e.targets, p.Heads = append(e.targets, working), append(p.Heads, head)
+	targets = slices.Clone(targets)
+	for t, target := range targets {
+		var leaps []Leap
+		if !target.Binary && !s.Linear {
+			var err error
+			if leaps, targets[t], err = d.withoutLeaps(ctx, target); err != nil {
+				return nil, err
+			}
+		}
+		working, head := s.working(targets[t])
+		head.Leaps, e.targets, p.Heads = leaps, append(e.targets, working), append(p.Heads, head)
 	}
 	strains := stats.Keep(stats.Indices(d.Features.Width), func(i int) bool {
 		return slices.ContainsFunc(e.targets, func(t Target) bool { return !math.IsNaN(t.Values[i]) })
@@ -60,8 +68,13 @@ func fitEnsemble(ctx context.Context, d *Data, targets []Target, s Spec) (*Predi
 	p.Ridge = e.meanRidge(shares)
 	for t, target := range e.targets {
 		p.Mix = append(p.Mix, borrow(scores, t, target.Values))
-		if known := stats.Known(target.Values); target.Binary && len(known) > 0 {
-			p.Heads[t].Scale = sigmoid(stats.Pick(mixed(scores, p.Mix[t]), known), stats.Pick(targets[t].Values, known))
+		known := stats.Known(target.Values)
+		switch held, observed := stats.Pick(mixed(scores, p.Mix[t]), known), stats.Pick(targets[t].Values, known); {
+		case len(known) == 0 || s.Linear:
+		case target.Binary:
+			p.Heads[t].Scale = sigmoid(held, observed)
+		default:
+			p.Heads[t].Scale = p.Heads[t].Scale.calibrated(held, observed)
 		}
 	}
 	return p, nil

@@ -25,6 +25,9 @@ func (p *Predictor) Renumber() []int {
 		case h.Net != nil:
 			h.Net.Features = renumber(h.Net.Features)
 		}
+		for k, l := range h.Leaps {
+			h.Leaps[k].Feature = renumber([]int{l.Feature})[0]
+		}
 	}
 	return used
 }
@@ -56,6 +59,7 @@ func (p *Predictor) Load(f *modelfile.File, traits, features, landmarks int) {
 	}
 	for t, h := range p.Heads {
 		f.Check(h.Scale.sound() && (h.Lasso == nil || below(h.Lasso.Features, features) && len(h.Lasso.Features) == len(h.Lasso.Weights)))
+		f.Check(below(stats.Map(h.Leaps, func(l Leap) int { return l.Feature }), features))
 		if h.Trees != nil {
 			nodes := f.Matrix(fmt.Sprint("trees.", t), boost.NodeWidth)
 			f.Check(f.Err() == nil && h.Trees.SetNodes(nodes, features))

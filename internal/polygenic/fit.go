@@ -69,6 +69,7 @@ type Head struct {
 	Lasso *lasso.Model `json:"lasso,omitempty"`
 	Net   *Network     `json:"net,omitempty"`
 	Scale Scale        `json:"scale"`
+	Leaps []Leap       `json:"leaps,omitempty"`
 	// Tuning is nil unless settings were searched.
 	Tuning *Tuning `json:"-"`
 }
@@ -177,6 +178,9 @@ func (p *Predictor) Predict(g Genomes, strains []int) [][]float64 {
 		if scores[t] = stats.Map(scores[t], h.Scale.value); h.empty() {
 			floats.AddConst(math.NaN(), scores[t])
 		}
+		for i, strain := range strains {
+			scores[t][i] += leapOf(h.Leaps, g.Features.Rows, strain)
+		}
 	}
 	return scores
 }
@@ -215,7 +219,11 @@ func (p *Predictor) Reliance(frequencies []float64) [][]float64 {
 	if p.Mix != nil {
 		all = stats.Map(p.Mix, func(weights []float64) []float64 { return mixed(all, stats.Map(weights, math.Abs)) })
 	}
-	for _, shares := range all {
+	for t, shares := range all {
+		floats.Scale(1/max(floats.Sum(shares), 1e-300), shares)
+		for _, l := range p.Heads[t].Leaps { // each counts for more than all the rest
+			shares[l.Feature] += 2
+		}
 		floats.Scale(1/max(floats.Sum(shares), 1e-300), shares)
 	}
 	return all

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -70,4 +71,28 @@ func ranked(values []float64) ([]float64, Scale) {
 // score undoes value, for a Scale that is not Logistic.
 func (s Scale) score(value float64) float64 {
 	return Scale{Scores: s.Values, Values: s.Scores}.value(value)
+}
+
+// calibrated draws a Scale of ranks toward the mean value that held-out strains had at each score. Scores are
+// shrunken, so by quantiles alone the few strains with a gene of large effect would be put far too low.
+func (s Scale) calibrated(scores, values []float64) Scale {
+	const fewest, mostBins, half = 15, 30, 300 // with so many strains, both count alike
+	type bin struct{ score, value, size float64 }
+	order, bins := make([]int, len(scores)), []bin{}
+	floats.ArgsortStable(slices.Clone(scores), order)
+	low, high := stats.Quantile(values, 0.01), stats.Quantile(values, 0.99)
+	values = stats.Map(values, func(v float64) float64 { return max(low, min(v, high)) })
+	for count, k := max(1, min(len(order)/fewest, mostBins)), 0; k < count; k++ {
+		own := order[k*len(order)/count : (k+1)*len(order)/count]
+		b := bin{stats.Mean(stats.Pick(scores, own)), stats.Mean(stats.Pick(values, own)), float64(len(own))}
+		for ; len(bins) > 0 && (bins[len(bins)-1].value >= b.value || bins[len(bins)-1].score >= b.score); bins = bins[:len(bins)-1] {
+			last := bins[len(bins)-1]
+			size := last.size + b.size
+			b = bin{(last.score*last.size + b.score*b.size) / size, (last.value*last.size + b.value*b.size) / size, size}
+		}
+		bins = append(bins, b)
+	}
+	means := Scale{Scores: stats.Map(bins, func(b bin) float64 { return b.score }), Values: stats.Map(bins, func(b bin) float64 { return b.value })}
+	knots, weight := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Scores, means.Scores)))), float64(len(scores))/float64(len(scores)+half)
+	return Scale{Scores: knots, Values: stats.Map(knots, func(at float64) float64 { return weight*means.value(at) + (1-weight)*s.value(at) })}
 }

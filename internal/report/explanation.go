@@ -40,7 +40,7 @@ func FirstFindings(s *genome.Study, e *genome.Explanation) Table {
 			return ""
 		}})
 	}
-	return tabulate(len(s.Traits), len(columns), "What is explained is "+e.Model()+", fitted to all the strains. It is not the ensemble, so its own held-out score stands here. "+
+	return tabulate(len(s.Traits), len(columns), "What is explained is "+e.Model()+", fitted to all the strains. Its own held-out score stands here. "+
 		"A finding is a feature and those linked to it, with their share of the importance. A star marks an association that arose repeatedly on the tree. None of this proves a cause.",
 		append(columns, column{"Score for new strains", func(t int) string {
 			if score := e.Accounts[t].Score; score != nil {
@@ -69,7 +69,8 @@ func Findings(e *genome.Explanation, trait int) []Table {
 		of("Frequency", func(f *genome.Finding) string { return percent(f.Frequency) }),
 		of("Effect", func(f *genome.Finding) string { return percent(f.Share) }),
 		of("Pairs (supporting, opposing)", func(f *genome.Finding) string { return fmt.Sprintf("%d (%d, %d)", f.Pairs, f.Supporting, f.Opposing) }),
-		of("Worst P", func(f *genome.Finding) string { return brief(f.WorstP) + when(f.Independent, " *") }),
+		of("Worst P", func(f *genome.Finding) string { return brief(f.WorstP) }),
+		of("Sister P", func(f *genome.Finding) string { return brief(f.SisterP) + when(f.Independent, " *") }),
 	)}
 	pairs := stats.Keep(e.Interactions, func(in genome.Interaction) bool { return in.Trait == trait && !math.IsNaN(in.SHAP) })
 	if len(pairs) == 0 {
@@ -91,14 +92,14 @@ func Callings(s *genome.Study, e *genome.Evaluation) Table {
 	return tabulate(len(s.Traits), 2, "Calls come from two normal distributions that are fitted to the held-out predictions. They are no clinical breakpoints. "+
 		"λ is the distance between two that are fitted to the observed values, in the susceptible one's standard deviations. Where those make one mode, it may measure only a skew.",
 		traitColumn(s),
-		of("Declined, since", func(c *genome.Calling) string { return c.Declined }),
 		of("Resistant", func(c *genome.Calling) string { return when(c.Declined == "", percent(c.Resistant.Share)) }),
 		of("λ", func(c *genome.Calling) string {
 			return when(!math.IsNaN(c.Advantage), brief(c.Advantage)+when(!c.Separate, " (one mode)"))
 		}),
 		of("Labelled", func(c *genome.Calling) string { return when(c.Clinical != nil, strconv.Itoa(c.Labelled)) }),
 		of("Precision", func(c *genome.Calling) string { return Estimate(c.Precision) }),
-		of("Recall", func(c *genome.Calling) string { return Estimate(c.Recall) }))
+		of("Recall", func(c *genome.Calling) string { return Estimate(c.Recall) }),
+		of("Declined, since", func(c *genome.Calling) string { return c.Declined }))
 }
 
 // CurveScores returns the scores of curves that were predicted from genomes.

@@ -43,36 +43,45 @@ func (p Pairs) or(q Pairs) Pairs {
 	return Pairs{p.Most, max(p.Supporting, q.Supporting), max(p.Opposing, q.Opposing)}
 }
 
-// clade has the best pairs within it that leave a free path from its root to a tip of each kind and, last, the
-// best of all.
-type clade [Unknown + 1]Pairs
+// clade has the best pairs within it: those that leave its root unused, those that leave a free path from its root
+// to a tip of each kind, and those in which a pair passes through its root.
+type clade struct {
+	apart, through Pairs
+	open           [Unknown]Pairs
+}
 
-func (a clade) join(b clade) (joined clade) {
-	joined[Unknown] = a[Unknown].plus(b[Unknown])
+func (c clade) best() Pairs { return c.apart.or(c.through) }
+
+// add puts a branch under the root.
+func (c *clade) add(branch clade) {
+	best := branch.best()
+	c.through = c.through.plus(best)
 	for kind := range Unknown {
-		joined[kind] = a[kind].plus(b[Unknown]).or(a[Unknown].plus(b[kind]))
 		pair := Pairs{1, 0, 1}
 		if kind == Neither || kind == Both {
 			pair = Pairs{1, 1, 0}
 		}
-		joined[Unknown] = joined[Unknown].or(a[kind].plus(b[Both-kind]).plus(pair))
+		c.through = c.through.or(c.open[kind].plus(branch.open[Both-kind]).plus(pair))
+		c.open[kind] = c.open[kind].plus(best).or(c.apart.plus(branch.open[kind]))
 	}
-	return joined
+	c.apart = c.apart.plus(best)
 }
 
-// Pairs does Scoary's pairwise comparison, in one pass up the tree. A fork of more than two branches is taken
-// as forks of two, in order.
+// Pairs does Scoary's pairwise comparison, in one pass up the tree. One pair at most passes through a fork, so that
+// many branches whose order is unknown do not count as independent.
 func (t Tree) Pairs(kindOf func(strain int) Kind) Pairs {
-	clades := slices.Repeat([]clade{{impossible, impossible, impossible, impossible}}, len(t))
+	clades := slices.Repeat([]clade{{through: impossible, open: [...]Pairs{impossible, impossible, impossible, impossible}}}, len(t))
 	for at, node := range slices.Backward(t) {
 		if node.Strain >= 0 {
-			clades[at][kindOf(node.Strain)] = Pairs{}
+			if kind := kindOf(node.Strain); kind != Unknown {
+				clades[at].open[kind] = Pairs{}
+			}
 		}
 		if at > 0 {
-			clades[node.Parent] = clades[node.Parent].join(clades[at])
+			clades[node.Parent].add(clades[at])
 		}
 	}
-	return clades[0][Unknown]
+	return clades[0].best()
 }
 
 // P returns the least and the greatest P of a two-sided binomial test, over the ways to choose the pairs.
@@ -88,4 +97,28 @@ func (p Pairs) P() (best, worst float64) {
 		return min(most, fewest), 1
 	}
 	return min(most, fewest), max(most, fewest)
+}
+
+// Sisters pairs as many strains with a gene as it can with close relatives that lack it, with no fork shared. It
+// does not look at the trait, bar that kindOf gives GeneOnly, Neither or Unknown.
+func (t Tree) Sisters(kindOf func(strain int) Kind) (with, without []int) {
+	const none, used = -1, -2
+	free := make([]int, len(t))
+	for at, node := range t {
+		if free[at] = node.Strain; node.Strain >= 0 && kindOf(node.Strain) == Unknown {
+			free[at] = none
+		}
+	}
+	for at := len(t) - 1; at > 0; at-- {
+		switch own, other := free[at], &free[t[at].Parent]; {
+		case own < 0 || *other == used:
+		case *other == none:
+			*other = own
+		case kindOf(own) == GeneOnly && kindOf(*other) == Neither:
+			with, without, *other = append(with, own), append(without, *other), used
+		case kindOf(own) == Neither && kindOf(*other) == GeneOnly:
+			with, without, *other = append(with, *other), append(without, own), used
+		}
+	}
+	return with, without
 }

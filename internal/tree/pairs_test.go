@@ -68,3 +68,15 @@ func TestAWrittenTreeReadsBack(t *testing.T) {
 		}
 	}
 }
+
+func TestAStarGivesOnePairInAnyOrder(t *testing.T) {
+	star := Tree{{Parent: -1, Strain: -1}}
+	for strain := range 8 {
+		star = append(star, Node{Strain: strain})
+	}
+	for _, run := range []int{1, 4} {
+		if got := star.Pairs(func(strain int) Kind { return Kind(strain/run%2) * Both }); got != (Pairs{1, 1, 0}) {
+			t.Errorf("runs of %d: got %+v", run, got)
+		}
+	}
+}
