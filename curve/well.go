@@ -1,6 +1,8 @@
 package curve
 
 import (
+	"errors"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -48,4 +50,25 @@ func (w Well) String() string {
 		return "A" + Well{w.Row - 26, w.Column}.String()
 	}
 	return string(rune('A'+w.Row-1)) + strconv.Itoa(w.Column)
+}
+
+// ParseWells reads a block such as B2-G11, and lists its wells along the rows or, after "/down", down the columns.
+func ParseWells(block string) ([]Well, error) {
+	corners, down := strings.CutSuffix(strings.ToLower(block), "/down")
+	from, to, _ := strings.Cut(strings.Replace(corners, ":", "-", 1), "-")
+	first, _ := ParseWell(from)
+	last, _ := ParseWell(to)
+	if first.Row == 0 || last.Row < first.Row || last.Column < first.Column {
+		return nil, errors.New("name the first well and the last, such as A1-H12 or A1-H12/down")
+	}
+	var wells []Well
+	for row := first.Row; row <= last.Row; row++ {
+		for column := first.Column; column <= last.Column; column++ {
+			wells = append(wells, Well{row, column})
+		}
+	}
+	if down {
+		slices.SortStableFunc(wells, func(a, b Well) int { return a.Column - b.Column })
+	}
+	return wells, nil
 }

@@ -56,6 +56,9 @@ func (k *clock) read(c *collector) error {
 		return k.readDates(c)
 	}
 	unit := k.numberUnit(c)
+	if k.turnsToHours() {
+		k.unit.colon = time.Minute
+	}
 	known := map[string]float64{} // a tidy table repeats each time for every curve
 	k.hours = make([]float64, len(k.rows))
 	for i, row := range k.rows {
@@ -77,6 +80,21 @@ func (k *clock) read(c *collector) error {
 	const year = 365 * 24
 	k.dated = slices.Min(k.hours) > year // a serial date, or seconds since 1970
 	return nil
+}
+
+// turnsToHours reports whether times such as 59:40 give way to 1:00:00, and so are minutes and seconds.
+func (k *clock) turnsToHours() bool {
+	cell := func(i int) string { return k.sheet.Cell(k.rows[i], k.column) }
+	if strings.Count(cell(0), ":") != 1 {
+		return false
+	}
+	i := slices.IndexFunc(k.rows, func(row int) bool { return strings.Count(k.sheet.Cell(row, k.column), ":") == 2 })
+	if i < 0 {
+		return false
+	}
+	before, _ := k.parse(cell(i-1), time.Hour)
+	after, _ := k.parse(cell(i), time.Hour)
+	return before > after && before/60 < after
 }
 
 // numberUnit returns the unit of the column's bare numbers, or 0 when nothing says.

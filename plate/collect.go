@@ -23,6 +23,8 @@ type collector struct {
 	File
 	options Options
 	index   map[sampleKey]int
+	// parts are the stretches, each with a clock of its own. The last has the collector's Set.
+	parts []*part
 }
 
 type sampleKey struct{ plate, name string }
@@ -35,8 +37,10 @@ func keyOf(plate, name string, isWell bool) sampleKey {
 	return sampleKey{plate, name}
 }
 
-func newCollector(path, format string, o Options) *collector {
-	return &collector{File: File{Path: path, Format: format, Set: &curve.Set{}}, options: o, index: map[sampleKey]int{}}
+// begin starts a stretch with a clock of its own.
+func (c *collector) begin(name string, started moment) {
+	c.Set, c.index = &curve.Set{}, map[sampleKey]int{}
+	c.parts = append(c.parts, &part{c.Set, name, started})
 }
 
 func (c *collector) numbers(s *table.Sheet, firstRow int) table.Numbers {
@@ -52,7 +56,7 @@ func (c *collector) add(like curve.Sample, channel string, series curve.Series) 
 		i = len(c.Set.Samples)
 		c.index[key] = i
 		like.Series = map[string]curve.Series{}
-		like.File, like.Blank = c.Path, namesBlank(like.Name)
+		like.File, like.Blank = c.Path, like.Blank || namesBlank(like.Name)
 		for column, value := range like.Meta {
 			like.Blank = like.Blank || marksBlank(column, value)
 		}
@@ -88,9 +92,13 @@ func marksBlank(column, value string) bool {
 }
 
 func (c *collector) finish() (*File, error) {
+	if err := c.assemble(); err != nil {
+		return nil, err
+	}
 	assignIDs(c.Set)
+	c.markCeilings()
 	var empty, single []string
-	overflows, readings := 0, 0
+	past, readings := 0, 0
 	for _, sample := range c.Set.Samples {
 		for _, channel := range c.Set.Channels {
 			series, present := sample.Series[channel]
@@ -104,7 +112,7 @@ func (c *collector) finish() (*File, error) {
 			case series.Len() == 1:
 				single = append(single, name)
 			}
-			overflows += len(series.Overflow)
+			past += len(series.Overflow)
 			readings += series.Len()
 		}
 	}
@@ -117,8 +125,8 @@ func (c *collector) finish() (*File, error) {
 	if len(single) > 0 {
 		c.Notes.Addf(curve.Warning, "%s: only one reading, too few for results, for %s: %s.", c.Path, text.Count(len(single), "curve"), text.List(single))
 	}
-	if overflows > 0 {
-		c.Notes.Addf(curve.Skipped, "%s: %s past the detector's range, treated as missing.", c.Path, text.Count(overflows, "reading"))
+	if past > 0 {
+		c.Notes.Addf(curve.Skipped, "%s: %s past the detector's range, treated as missing.", c.Path, text.Count(past, "reading"))
 	}
 	return &c.File, nil
 }
@@ -167,13 +175,17 @@ func parseReading(cell string, numbers table.Numbers) (reading, error) {
 	if err == nil {
 		return reading{value: v}, nil
 	}
-	switch upper := strings.ToUpper(cell); {
-	case upper == "OVRFLW" || upper == "OVER" || upper == "OVERFLOW" || upper == "#SAT":
+	switch {
+	case overflows(cell):
 		return reading{state: overflowed}, nil
-	case upper == "MISSED" || len(cell) > 2 && cell[0] == '*' && cell[len(cell)-1] == '*': // masked by the user
+	case slices.Contains([]string{"MISSED", "INVALID", "MASKED", "PATH?"}, strings.ToUpper(cell)), len(cell) > 2 && cell[0] == '*' && cell[len(cell)-1] == '*':
 		return reading{state: missing}, nil
 	}
 	return reading{}, err
+}
+
+func overflows(cell string) bool {
+	return slices.Contains([]string{"OVRFLW", "OVER", "OVERFLOW", "#SAT"}, strings.ToUpper(cell))
 }
 
 // appendTo adds the reading, taken at time t, to a series.

@@ -1,6 +1,7 @@
 package plate
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,8 +20,8 @@ var (
 	gen5Title = regexp.MustCompile(`^(.+:)?(\d{3}(/\d+)?(,\d{3}(/\d+)?)?|Lum)( ?\[\d+\])?$`)
 	// gen5Temperature is "T° 600", with the degree sign in whatever state it arrived.
 	gen5Temperature = regexp.MustCompile(`^T[^ -~]\S* ?(.*)$|^T\?+ (.*)$`)
-	// gen5Loop splits the title of a read that the protocol repeats in a later kinetic loop.
-	gen5Loop = regexp.MustCompile(`^(.+)_\d+(:.+)$`)
+	gen5Kinetic     = regexp.MustCompile(`^kineticread|^t\d{3}$|^t(read|od)\d+$`)
+	gen5Plate       = regexp.MustCompile(`^platenumber$`)
 )
 
 func findGen5(s *table.Sheet, _ Options) func(*collector) error {
@@ -39,10 +40,37 @@ func findGen5(s *table.Sheet, _ Options) func(*collector) error {
 			signed = signed || gen5Temperature.MatchString(s.Cell(row, column+1)) || gen5Title.MatchString(titleAbove(s, row))
 		}
 	}
-	if len(headers) == 0 || !signed {
+	read := func(c *collector) error { return readGen5(c, s, headers) }
+	if len(headers) == 0 && (signed || bears(s, gen5Kinetic)) {
+		read = findOtherGen5(s)
+	} else if !signed {
 		return nil
 	}
-	return func(c *collector) error { return readGen5(c, s, headers) }
+	if read == nil {
+		return nil
+	}
+	return func(c *collector) error {
+		if err := read(c); err != nil {
+			return err
+		}
+		return joinGen5Loops(c, s)
+	}
+}
+
+// findOtherGen5 finds blocks with a well to each row, or with a grid for each read.
+func findOtherGen5(s *table.Sheet) func(*collector) error {
+	if read := readTitled(s, tablesAcross(s), func(top int) (plate, channel string) {
+		if row := rowAbove(s, top, gen5Plate); row >= 0 {
+			plate = s.Filled(row)[len(s.Filled(row))-1]
+		}
+		if m := gen5Temperature.FindStringSubmatch(s.First(top + 1)); m != nil {
+			channel = m[1] + m[2]
+		}
+		return plate, cmp.Or(channel, titleOver(s, top), unnamedChannel)
+	}); read != nil {
+		return read
+	}
+	return findStack(s)
 }
 
 // gen5TimeColumn returns the Time column if the row heads a kinetic block, and otherwise -1.
@@ -53,19 +81,6 @@ func gen5TimeColumn(s *table.Sheet, row int) int {
 		}
 	}
 	return -1
-}
-
-func isWell(name string) bool {
-	_, ok := curve.ParseWell(name)
-	return ok
-}
-
-// titleAbove returns the text that stands alone in the row above, if any does.
-func titleAbove(s *table.Sheet, row int) string {
-	if above := s.Filled(row - 1); len(above) == 1 {
-		return above[0]
-	}
-	return ""
 }
 
 func readGen5(c *collector, s *table.Sheet, headers []int) error {
@@ -97,7 +112,6 @@ func readGen5(c *collector, s *table.Sheet, headers []int) error {
 	if len(unread) > 0 {
 		c.Notes.Addf(curve.Skipped, "%s: blocks that are not kinetic tables: %s.", s.Source(), text.List(unread))
 	}
-	noteGen5Loops(c, s)
 	return nil
 }
 
@@ -149,17 +163,4 @@ func gen5Rows(s *table.Sheet, timeColumn, firstWell, header, end int) []int {
 		}
 	}
 	return rows
-}
-
-func noteGen5Loops(c *collector, s *table.Sheet) {
-	var reads []string
-	for _, channel := range c.Set.Channels {
-		if m := gen5Loop.FindStringSubmatch(channel); m != nil {
-			reads = append(reads, m[1]+m[2])
-		}
-	}
-	if read := repeated(reads); read != "" {
-		c.Notes.Addf(curve.Warning, "%s: read %q recurs in several blocks. If they are successive kinetic loops, they are not joined: each is a channel with its own clock, "+
-			"and its results describe that loop alone.", s.Source(), read)
-	}
 }

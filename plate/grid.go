@@ -40,6 +40,19 @@ func gridsAt(s *table.Sheet, row int) []grid {
 	return grids
 }
 
+// gridRow is a row of the sheet that holds a row of the plate.
+type gridRow struct{ row, plateRow int }
+
+func (g grid) rows(s *table.Sheet) (rows []gridRow) {
+	for row, previous := g.row+1, 0; ; row++ {
+		plateRow, lettered := curve.ParseRow(s.Cell(row, g.corner))
+		if !lettered || plateRow <= previous || len(gridsAt(s, row)) > 0 && plateRow != previous+1 {
+			return rows
+		}
+		rows, previous = append(rows, gridRow{row, plateRow}), plateRow
+	}
+}
+
 // name returns the corner's text, or else the title above the grid.
 func (g grid) name(s *table.Sheet, titled bool) string {
 	corner := s.Cell(g.row, g.corner)
@@ -84,14 +97,9 @@ func readGrids(s *table.Sheet) (*Layout, error) {
 
 // readGrid fills in the layout's last column, and returns the grid's last row.
 func (l *Layout) readGrid(g grid, index map[curve.Well]int, alone bool) (int, error) {
-	s := l.sheet
-	row, previous := g.row+1, 0
-	for ; ; row++ {
-		plateRow, lettered := curve.ParseRow(s.Cell(row, g.corner))
-		if !lettered || plateRow <= previous || len(gridsAt(s, row)) > 0 && plateRow != previous+1 {
-			return row - 1, nil
-		}
-		previous = plateRow
+	s, rows := l.sheet, g.rows(l.sheet)
+	for _, r := range rows {
+		row, plateRow := r.row, r.plateRow
 		if past := g.corner + len(g.numbers) + 1; alone && s.Cell(row, past) != "" && s.Cell(g.row, past) == "" && s.Name == "" {
 			return 0, s.Errorf(row, past, "this cell is past the grid's last column; number the column, or put quotes around values that hold the separator")
 		}
@@ -109,4 +117,5 @@ func (l *Layout) readGrid(g grid, index map[curve.Well]int, alone bool) (int, er
 			e.values = append(append(e.values, make([]string, len(l.Columns)-1-len(e.values))...), value)
 		}
 	}
+	return g.row + len(rows), nil
 }

@@ -29,7 +29,7 @@ var (
 // These match a header's words, in lower case and joined by single spaces.
 var (
 	headerWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+|\d+`)
-	timeHeader = regexp.MustCompile(`^(?:(?:elapsed|incubation|culture|sampling|date) ?)?(?:time|zeit|temps|tiempo|tempo|tijd|elapsed)(?: ?(?:point|stamp|elapsed))?s?(?: in)?(?: (.+)|(h|hrs?|hours|mins?|minutes|sec|seconds|days))?$`)
+	timeHeader = regexp.MustCompile(`^(?:(?:elapsed|meas|measurement|avg|incubation|culture|sampling|date) ?)?(?:time|zeit|temps|tiempo|tempo|tijd|elapsed)(?: ?(?:point|stamp|elapsed))?s?(?: in)?(?: (.+)|(h|hrs?|hours|mins?|minutes|sec|seconds|days))?$`)
 )
 
 // ParseTimeUnit reads a unit such as s, min, h or days.

@@ -20,22 +20,27 @@ func Join(files []*File) (*curve.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	set := asPlates(stats.Map(stats.Indices(len(files)), func(i int) *part { return &part{Set: files[i].Set, name: names[i]} }))
+	assignIDs(set)
+	return set, nil
+}
+
+// asPlates makes each part a plate of its name, or several.
+func asPlates(parts []*part) *curve.Set {
 	set := &curve.Set{}
-	for i, f := range files {
-		several := len(f.Set.Plates()) > 1
-		for _, sample := range f.Set.Samples {
+	for _, p := range parts {
+		several := len(p.Plates()) > 1
+		for _, sample := range p.Samples {
 			if several {
-				sample.Plate = names[i] + "/" + sample.Plate
+				sample.Plate = p.name + "/" + sample.Plate
 			} else {
-				sample.Plate = names[i]
+				sample.Plate = p.name
 			}
 			set.Samples = append(set.Samples, sample)
 		}
-		set.Channels = union(set.Channels, f.Set.Channels)
-		set.Columns = union(set.Columns, f.Set.Columns)
+		set.Channels, set.Columns = union(set.Channels, p.Channels), union(set.Columns, p.Columns)
 	}
-	assignIDs(set)
-	return set, nil
+	return set
 }
 
 // assignIDs prefixes names with their plates when there are several.

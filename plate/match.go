@@ -56,10 +56,12 @@ func (l *Layout) bestMatch(set *curve.Set) (match, error) {
 	return best, best.err
 }
 
-// foldName makes one name of the spellings WT and wt, B3 and b03, or 7 and 7.0.
+// foldName makes one name of the spellings WT and wt, B3 and b03, or 7, 7.0 and "Well 7".
 func foldName(name string) string {
-	return strings.ToLower(keyOf("", strings.TrimSuffix(name, ".0"), true).name)
+	return strings.ToLower(keyOf("", wellWord.ReplaceAllString(strings.TrimSuffix(name, ".0"), "$1"), true).name)
 }
+
+var wellWord = regexp.MustCompile(`(?i)^well[ _]?([a-z]{0,2}\d+)$`)
 
 func (l *Layout) match(set *curve.Set, plates map[string]string, by matcher) match {
 	m := match{entries: make([]*entry, len(set.Samples)), keys: []int{by.column}}

@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -36,6 +39,13 @@ type Options struct {
 	// Sheet names the only worksheet to read.
 	Sheet   string
 	Decimal DecimalMark
+	// Interval is the time between reads in a file that only numbers them.
+	Interval time.Duration
+	// Wells are those of a file that does not name them, in its order.
+	Wells  []curve.Well
+	Stitch Stitching
+	// Pause is the time by which each restart delayed the next read, where the files do not tell.
+	Pause time.Duration
 }
 
 // File is what one file holds.
@@ -46,6 +56,8 @@ type File struct {
 	Notes  curve.Notes
 	// SpareLayouts names a workbook's other sheets that ReadLayout could read.
 	SpareLayouts []string
+
+	started moment
 }
 
 // ErrNoTimes is wrapped by the error for a table that holds no curves, though it may be a layout.
@@ -58,6 +70,8 @@ type format struct {
 	find func(s *table.Sheet, o Options) func(*collector) error
 	// plain is set for tables that do not say how one sheet relates to the next.
 	plain bool
+	// own matches the names of the vendor's other sheets, if they could pass for layouts.
+	own *regexp.Regexp
 }
 
 var vendors []format
@@ -90,7 +104,7 @@ func Read(path string, r io.Reader, o Options) (*File, error) {
 
 // read returns nil when no sheet is of the format.
 func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, error) {
-	c := newCollector(path, f.name, o)
+	c := &collector{File: File{Path: path, Format: f.name}, options: o}
 	var readers []func(*collector) error
 	var found []*table.Sheet
 	for _, s := range sheets {
@@ -101,13 +115,13 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 	switch {
 	case len(found) == 0:
 		return nil, nil
-	case len(found) > 1 && f.plain:
-		return nil, fmt.Errorf("%s: several sheets hold curves (%s), which could be plates, channels or parts of one run; choose one with --sheet",
+	case len(found) > 1 && f.plain && o.Stitch != StitchAlways:
+		return nil, fmt.Errorf("%s: several sheets hold curves (%s), which could be plates, channels or parts of one run; choose one with --sheet, or join them with --stitch",
 			path, text.List(sheetNames(found)))
 	}
 	for _, s := range sheets {
 		switch {
-		case slices.Contains(found, s):
+		case slices.Contains(found, s), f.own != nil && f.own.MatchString(s.Name):
 		case findLayout(s) != nil:
 			c.SpareLayouts = append(c.SpareLayouts, s.Name)
 			c.Notes.Addf(curve.Skipped, "%s holds no curves, and looks like a layout.", s.Source())
@@ -115,12 +129,31 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 			c.Notes.Addf(curve.Skipped, "%s holds no curves.", s.Source())
 		}
 	}
-	for _, read := range readers {
+	for i, read := range readers {
+		s, started := found[i], moment{}
+		if !f.plain {
+			started = startOf(s)
+		}
+		if last := s.Rows() - 1; s.CutShort && (!f.plain || s.Width(last-1) > 8) && hasNumber(s, last-1, 0) {
+			return nil, s.Errorf(last, s.Width(last)-1, "the file ends in the middle of this row; copy or export it again, or remove the row")
+		}
+		c.begin(s.Name, started)
 		if err := read(c); err != nil {
 			return nil, err
 		}
+		if !f.plain {
+			dropUnread(c.Set)
+		}
 	}
 	return c.finish()
+}
+
+// dropUnread removes the wells that an export lists although they were not read.
+func dropUnread(set *curve.Set) {
+	for _, sample := range set.Samples {
+		maps.DeleteFunc(sample.Series, func(_ string, s curve.Series) bool { return s.Len()+len(s.Overflow) == 0 })
+	}
+	set.Samples = stats.Keep(set.Samples, func(s curve.Sample) bool { return len(s.Series) > 0 })
 }
 
 func sheetNames(sheets []*table.Sheet) []string {
@@ -141,5 +174,5 @@ func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 	names := stats.Map(vendors, func(f format) string { return f.name })
 	return fmt.Errorf("%s: %w (the first row is: %s). Auxo reads %s exports, and wide or tidy tables "+
 		"with a header such as time_h; name any other time column with --time-column, and if the times run across the top, leave one column before them",
-		path, ErrNoTimes, text.List(stats.Map(sheets[0].Filled(0), text.Short)), text.List(names))
+		path, ErrNoTimes, text.List(stats.Map(sheets[0].Filled(0), text.Short)), strings.Join(names, ", "))
 }

@@ -1,7 +1,6 @@
 package plate
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"time"
@@ -71,11 +70,19 @@ func (t *plainTable) contradictsClock(column int) bool {
 
 // readColumns adds each of the columns as a curve on the clock, named by its cell in the header row.
 func (k *clock) readColumns(c *collector, headerRow int, columns []int, plate, channel string) error {
+	names := stats.Map(columns, func(column int) string { return k.sheet.Cell(headerRow, column) })
+	samples := stats.Map(names, func(name string) curve.Sample { return curve.Sample{Name: name, Plate: plate} })
+	for i, well := range wellsOf(names) {
+		samples[i].Well = well
+	}
+	return k.readSamples(c, headerRow, columns, samples, channel)
+}
+
+// readSamples adds each of the columns, which rise, as a sample's curve on the clock.
+func (k *clock) readSamples(c *collector, headerRow int, columns []int, samples []curve.Sample, channel string) error {
 	if err := k.ascend(c); err != nil {
 		return err
 	}
-	names := stats.Map(columns, func(column int) string { return k.sheet.Cell(headerRow, column) })
-	wells := wellsOf(names)
 	series := make([]curve.Series, len(columns))
 	for i := range series {
 		// A curve shares the clock's times until its first gap.
@@ -89,7 +96,7 @@ func (k *clock) readColumns(c *collector, headerRow int, columns []int, plate, c
 			}
 			read, err := parseReading(k.sheet.Cell(row, column), k.numbers)
 			if err != nil {
-				return k.sheet.Errorf(row, column, "in curve %q, %w", names[i], err)
+				return k.sheet.Errorf(row, column, "in curve %q, %w", samples[i].Name, err)
 			}
 			if s := &series[i]; read.state == measured && s.Len() == r {
 				s.Time, s.Value = k.hours[:r+1:r+1], append(s.Value, read.value)
@@ -99,14 +106,7 @@ func (k *clock) readColumns(c *collector, headerRow int, columns []int, plate, c
 		}
 	}
 	for i, column := range columns {
-		sample := curve.Sample{Name: names[i], Plate: plate}
-		if wells != nil {
-			sample.Well = wells[i]
-		}
-		if err := c.add(sample, channel, series[i]); err != nil {
-			if k.sheet.Name != "" {
-				err = fmt.Errorf("%w, or choose one sheet with --sheet", err)
-			}
+		if err := c.add(samples[i], channel, series[i]); err != nil {
 			return k.sheet.Errorf(headerRow, column, "%w", err)
 		}
 	}

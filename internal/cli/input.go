@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -24,10 +25,10 @@ import (
 // inputFlags say how to read an experiment, and which part of it to use.
 type inputFlags struct {
 	plate.Options
-	layout          string
-	channels        []string
-	where, blank    []curve.Condition
-	until, interval float64
+	layout                 string
+	channels               []string
+	where, blank           []curve.Condition
+	until, interval, pause float64
 }
 
 func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
@@ -47,6 +48,16 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 		}
 		return nil
 	}}, "decimal", "point or comma, where a number such as 1,234 could be read both ways")
+	flags.Var(value{"A1-H12", func(s string) (err error) { in.Wells, err = curve.ParseWells(s); return err }}, "wells", "the wells of a file that names none, along the rows, or with /down after them")
+	flags.Var(choice(&in.Stitch, plate.StitchAuto, plate.StitchAlways, plate.StitchNever), "stitch", "whether sheets, loops and files of the same wells are one run: auto, yes or no")
+	flags.Lookup("stitch").NoOptDefVal = plate.StitchAlways.String()
+	flags.Var(hours(&in.pause), "pause", "how long each restart held up a stitched run, where the files do not tell, such as 15m")
+}
+
+func (in *inputFlags) options() plate.Options {
+	o := in.Options
+	o.Interval, o.Pause = time.Duration(in.interval*float64(time.Hour)).Round(time.Millisecond), time.Duration(in.pause*float64(time.Hour))
+	return o
 }
 
 // add takes the help of --interval, whose effect differs by command.
@@ -141,21 +152,27 @@ func (in *inputFlags) load(ctx context.Context, paths []string) (*experiment, er
 	e := &experiment{}
 	var files []*plate.File
 	for _, path := range paths {
-		file, hash, err := readCurves(ctx, path, in.Options)
+		file, hash, err := readCurves(ctx, path, in.options())
 		if err != nil {
 			return nil, err
 		}
 		if twin := slices.IndexFunc(e.sources, func(s source) bool { return s.SHA256 == hash }); twin >= 0 {
 			e.notes.Addf(curve.Warning, "%s and %s are copies of one file, so their curves count twice.", paths[twin], path)
 		}
-		files, e.notes = append(files, file), append(e.notes, file.Notes...)
+		files = append(files, file)
 		if len(file.SpareLayouts) > 0 && in.layout == "" {
 			e.notes.Addf(curve.Warning, "%s: sheet %q looks like a layout, and was not used. To use it, give this workbook to --layout too.", path, file.SpareLayouts[0])
 		}
 		about := fmt.Sprintf("%s, %s, %s (%s)", file.Format, text.Count(len(file.Set.Samples), "sample"), text.Count(len(file.Set.Channels), "channel"), text.List(file.Set.Channels))
 		e.sources = append(e.sources, source{path, file.Format, hash, about})
 	}
-	var err error
+	files, err := plate.Stitch(files, in.options())
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		e.notes = append(e.notes, file.Notes...)
+	}
 	if e.all, err = plate.Join(files); err != nil {
 		return nil, err
 	}

@@ -11,31 +11,47 @@ import (
 	"github.com/auxo-bio/auxo/internal/realdata"
 )
 
-func TestGen5ExportsMatchTheManifest(t *testing.T) {
-	checked := 0
+func TestExportsMatchTheManifest(t *testing.T) {
+	flags := map[string][]string{
+		"varioskan_grids.xlsx": {"--interval", "10m"}, "wide_text_decimal_comma.xlsx": {"--time-unit", "min"}, "growthcurver_growthdata.csv": {"--time-unit", "h"},
+		"growthrates_bactgrowth.csv": {"--time-unit", "h", "--id", "strain,conc,replicate"}, "growthrates_antibiotic.csv": {"--time-unit", "h"},
+		"synergy_htx_five_loops.csv": {"--stitch=no"}, "infinite200_eight_sheets.xlsx": {"--sheet", "Sheet9"}, "four_plates.xlsx": {"--sheet", "Plate 1 - Raw Data"},
+	}
 	for _, want := range realdata.Records(t, realdata.Path(t, "instruments/manifest.tsv")) {
-		if !strings.HasPrefix(want["file"], "gen5/") {
-			continue
-		}
 		path := realdata.Path(t, "instruments/"+want["file"])
+		given := append([]string{path}, flags[filepath.Base(path)]...)
 		var found inspection
-		if err := json.Unmarshal([]byte(mustRun(t, "inspect", path, "--json")), &found); err != nil {
+		if err := json.Unmarshal([]byte(mustRun(t, append([]string{"inspect", "--json"}, given...)...)), &found); err != nil {
 			t.Fatal(err)
 		}
-		if strings.Join(found.Channels, ";") != want["channels"] || float64(found.Samples) != want.Number(t, "wells") {
+		if strings.HasPrefix(want["file"], "layouts/") {
+			if !strings.HasPrefix(found.Format, "layout") || found.Samples < 45 {
+				t.Errorf("%s: got %+v", path, found)
+			}
+			continue
+		}
+		if strings.Join(found.Channels, ";") != strings.Replace(want["channels"], "(unnamed)", "value", 1) || float64(found.Samples) != want.Number(t, "wells") {
 			t.Errorf("%s: got %d samples in %q", path, found.Samples, found.Channels)
 		}
-		probe := realdata.Records(t, writeFile(t, "probe.csv", mustRun(t, "convert", path, "--channel", found.Channels[0], "--where", "well="+want["probe_well"])))
+		probe := realdata.Records(t, writeFile(t, "probe.csv", mustRun(t, append([]string{"convert", "--channel", found.Channels[0], "--where", "id=" + want["probe_well"]}, given...)...)))
 		first, last := probe[0], probe[len(probe)-1]
-		if float64(len(probe)) != want.Number(t, "timepoints") || math.Abs(last.Number(t, "time_h")-want.Number(t, "last_time_h")) > 1e-3 ||
-			first["value"] != want["probe_first_value"] || last["value"] != want["probe_last_value"] {
+		off := math.Abs(first.Number(t, "value")/want.Number(t, "probe_first_value")-1) + math.Abs(last.Number(t, "value")/want.Number(t, "probe_last_value")-1)
+		if float64(len(probe)) != want.Number(t, "timepoints") || off > 1e-5 || want["last_time_h"] != "NA" && math.Abs(last.Number(t, "time_h")-want.Number(t, "last_time_h")) > 1e-3 {
 			t.Errorf("%s: got %d readings, from %v to %v", path, len(probe), first, last)
 		}
-		mustRun(t, "analyze", path, "-o", t.TempDir())
-		checked++
+		mustRun(t, append([]string{"traits", "-o", t.TempDir()}, given...)...)
 	}
-	if checked < 6 {
-		t.Errorf("the manifest lists only %d Gen5 files", checked)
+}
+
+func TestInterruptedRunsAreOneSeries(t *testing.T) {
+	for file, want := range map[string][3]float64{"icontrol/infinite200_eight_sheets.xlsx": {3, 104, 24.797}, "gen5/synergy_htx_five_loops.csv": {5, 149, 24.771}} {
+		var found inspection
+		if err := json.Unmarshal([]byte(mustRun(t, "inspect", "--json", realdata.Path(t, "instruments/"+file))), &found); err != nil {
+			t.Fatal(err)
+		}
+		if d := found.Details[0]; found.Samples != 96 || float64(len(found.Channels)) != want[0] || float64(d.Timepoints) != want[1] || math.Abs(d.Last-want[2]) > 1e-3 {
+			t.Errorf("%s: got %+v", file, found)
+		}
 	}
 }
 

@@ -27,8 +27,9 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 		return nil, errNotText
 	}
 	sep := separator(head)
-	r := newCSVReader(text, sep)
-	b := newBuilder(name, "")
+	var end lastByte
+	r := newCSVReader(io.TeeReader(text, &end), sep)
+	b, widths := newBuilder(name, ""), [2]int{}
 	for {
 		cells, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -38,6 +39,7 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 			return nil, err
 		}
 		line, _ := r.FieldPos(0)
+		widths = [2]int{widths[1], len(cells)}
 		for _, cell := range cells {
 			if swallowsRows(cell, sep) {
 				return nil, fmt.Errorf("row %d: a quotation mark opens here and swallows the rows below; close it or remove it", line)
@@ -48,16 +50,27 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 		}
 	}
 	sheet := b.done()
+	sheet.CutShort = end != '\n' && widths[1] < widths[0] && sheet.Rows() > 1 && Numeric(sheet.Cell(sheet.Rows()-1, sheet.Width(sheet.Rows()-1)-1))
 	if sheet.commaSeparated = sep == ','; sheet.Rows() == 0 {
 		return nil, nil
 	}
 	// Between spaces, an empty cell or a name of two words would shift every column after it.
 	for row := 1; sep == ' ' && row < sheet.Rows(); row++ {
 		if before, now := sheet.Width(row-1), sheet.Width(row); before > 1 && now != before {
-			return nil, fmt.Errorf("row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.line(row), now, before)
+			return nil, fmt.Errorf("row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.Line(row), now, before)
 		}
 	}
 	return []*Sheet{sheet}, nil
+}
+
+// lastByte keeps the last of what is written to it.
+type lastByte byte
+
+func (b *lastByte) Write(p []byte) (int, error) {
+	if len(p) > 0 {
+		*b = lastByte(p[len(p)-1])
+	}
+	return len(p), nil
 }
 
 // decoded returns text as UTF-8, with a line feed at the end of each line.

@@ -17,6 +17,8 @@ import (
 type Sheet struct {
 	// File is the path, and Name the worksheet's name, which a text file lacks.
 	File, Name string
+	// CutShort is set if a text file lacks its last line end, and that row has fewer cells than the one before.
+	CutShort bool
 
 	text string // of the cells, each ended by a zero byte
 	// cells has each cell's start in text, in pages so that it is never copied as it grows.
@@ -45,8 +47,8 @@ func (s *Sheet) locate(row int) block {
 	return block{at, b.cell + (at-b.row)*b.width, b.line + at - b.row, b.width}
 }
 
-// line returns a row's number in the source.
-func (s *Sheet) line(row int) int { return int(s.locate(row).line) }
+// Line returns a row's number in the source. The sheet must not be transposed.
+func (s *Sheet) Line(row int) int { return int(s.locate(row).line) }
 
 // Rows returns the number of rows.
 func (s *Sheet) Rows() int {
@@ -108,14 +110,20 @@ func (s *Sheet) Filled(row int) []string {
 	return cells
 }
 
+// First returns a row's first cell that is not empty.
+func (s *Sheet) First(row int) string {
+	for c := range s.Width(row) {
+		if cell := s.Cell(row, c); cell != "" {
+			return cell
+		}
+	}
+	return ""
+}
+
 // IsSummary reports whether a row starts with a word such as Total, where a spreadsheet's user has
 // added up the columns.
 func (s *Sheet) IsSummary(row int) bool {
-	cells := s.Filled(row)
-	if len(cells) == 0 {
-		return false
-	}
-	switch text.Key(cells[0]) {
+	switch text.Key(s.First(row)) {
 	case "total", "totals", "sum", "mean", "average", "median", "max", "min", "sd", "stdev":
 		return true
 	}
@@ -135,7 +143,7 @@ func (s *Sheet) place(row, column int) (line, col int) {
 	if s.transposed != nil {
 		return s.transposed.place(column, row)
 	}
-	return s.line(min(row, s.Rows()-1)), column + 1
+	return s.Line(min(row, s.Rows()-1)), column + 1
 }
 
 // Source names the file, and the worksheet if there is one.

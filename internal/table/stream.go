@@ -76,7 +76,7 @@ func (s *Stream) open(source *bufio.Reader) error {
 // or on failure, which Err tells apart.
 func (s *Stream) Next() []byte {
 	if s.sheet != nil && s.rows < s.sheet.Rows() {
-		s.Line, s.rows = s.sheet.line(s.rows), s.rows+1
+		s.Line, s.rows = s.sheet.Line(s.rows), s.rows+1
 		cells := stats.Map(stats.Indices(s.sheet.width), func(c int) string { return quoted(s.sheet.Cell(s.rows-1, c)) })
 		return []byte(strings.Join(cells, "\t"))
 	}

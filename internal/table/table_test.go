@@ -72,8 +72,8 @@ func TestReadingDoesNotDependOnHowTheBytesArrive(t *testing.T) {
 			t.Fatal(seed, err)
 		}
 		for i, row := range rows {
-			if s := sheets[0]; !slices.Equal(s.Row(i), row) || s.line(i) != lines[i] {
-				t.Fatalf("seed %d: got %q on line %d, want %q on %d", seed, s.Row(i), s.line(i), row, lines[i])
+			if s := sheets[0]; !slices.Equal(s.Row(i), row) || s.Line(i) != lines[i] {
+				t.Fatalf("seed %d: got %q on line %d, want %q on %d", seed, s.Row(i), s.Line(i), row, lines[i])
 			}
 		}
 	}

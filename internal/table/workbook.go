@@ -101,8 +101,8 @@ func (s *Sheet) Unmerged() (*Sheet, error) {
 	for _, m := range merges {
 		left, top, _ := excelize.CellNameToCoordinates(m.GetStartAxis())
 		right, bottom, _ := excelize.CellNameToCoordinates(m.GetEndAxis())
-		first, found := sort.Find(s.Rows(), func(row int) int { return top - s.line(row) })
-		for row := first; found && row < len(rows) && s.line(row) <= bottom; row++ {
+		first, found := sort.Find(s.Rows(), func(row int) int { return top - s.Line(row) })
+		for row := first; found && row < len(rows) && s.Line(row) <= bottom; row++ {
 			for column := max(left, 1); column <= min(right, s.width); column++ {
 				rows[row] = append(rows[row], make([]string, max(0, column-len(rows[row])))...)
 				rows[row][column-1] = s.Cell(first, left-1)
@@ -111,7 +111,7 @@ func (s *Sheet) Unmerged() (*Sheet, error) {
 	}
 	b := newBuilder(s.File, s.Name)
 	for row, cells := range rows {
-		b.add(s.line(row), cells)
+		b.add(s.Line(row), cells)
 	}
 	b.sheet.book = s.book
 	return b.done(), nil

@@ -1,0 +1,104 @@
+package plate
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// gen5Read splits a title into the read's name, its number within that, and its wavelengths.
+var gen5Read = regexp.MustCompile(`^(?:((.*?)(?:[ _-]\d+)?):)?([^:]*?)(?: ?\[\d+\])?$`)
+
+// gen5Procedure returns the number of kinetic loops, and the loop of each named read.
+func gen5Procedure(s *table.Sheet) (loops int, loopOf map[string]int) {
+	loopOf = map[string]int{}
+	for row, inside := 0, false; row < min(s.Rows(), 10*headerSearchRows); row++ {
+		switch text.Key(s.First(row)) {
+		case "startkinetic":
+			loops, inside = loops+1, true
+		case "endkinetic":
+			inside = false
+		case "read":
+			if cells := s.Filled(row); inside && len(cells) > 1 {
+				loopOf[cells[1]] = loops - 1
+			}
+		}
+	}
+	return loops, loopOf
+}
+
+// joinGen5Loops makes one channel of a read that successive kinetic loops repeat, each with a clock that starts
+// again. Without the procedure, the readings must show that one block carries on from the last.
+func joinGen5Loops(c *collector, s *table.Sheet) error {
+	count, named := gen5Procedure(s)
+	if count == 1 || len(c.Set.Channels) < 2 || c.options.Stitch == StitchNever {
+		return nil
+	}
+	loopOf, stems, seen := map[string]int{}, map[string]string{}, map[string]int{}
+	for _, channel := range c.Set.Channels {
+		m := gen5Read.FindStringSubmatch(channel)
+		if m == nil {
+			return nil
+		}
+		stem := strings.TrimPrefix(m[2]+":"+m[3], ":")
+		loop, known := named[m[1]]
+		if !known {
+			loop = seen[stem]
+		}
+		loopOf[channel], stems[channel] = loop, stem
+		seen[stem]++
+	}
+	name := func(channel string) string {
+		if seen[stems[channel]] > 1 {
+			return stems[channel]
+		}
+		return channel
+	}
+	var loops []*part
+	for loop := range 1 + slices.Max(stats.Map(c.Set.Channels, func(channel string) int { return loopOf[channel] })) {
+		own := stats.Keep(c.Set.Channels, func(channel string) bool { return loopOf[channel] == loop })
+		if repeated(stats.Map(own, func(channel string) string { return stems[channel] })) != "" {
+			c.Notes.Addf(curve.Warning, "%s: the kinetic loops were not joined, since reads of one loop differ only in their numbers. Each channel's clock starts with its loop.", s.Source())
+			return nil
+		}
+		if len(own) > 0 {
+			loops = append(loops, &part{renamed(c.Set, own, name), fmt.Sprint("loop ", loop+1), moment{}})
+		}
+	}
+	loops[0].name = s.Source()
+	var notes curve.Notes
+	for _, next := range loops[1:] {
+		if fromEnd, fromStart, _ := leaps(loops[0].firstSeams(next)); count == 0 && !(fromEnd < 0.3*fromStart) {
+			return nil
+		}
+		if err := loops[0].follow(next, c.options, &notes); err != nil {
+			return err
+		}
+	}
+	if len(loops) > 1 {
+		*c.Set = *loops[0].Set
+		c.Notes.Addf(curve.Assumed, "%s: joined %s as one run. To keep each as a channel, give --stitch=no.", s.Source(), text.Count(len(loops), "kinetic loop"))
+		c.Notes.Add(notes...)
+	}
+	return nil
+}
+
+// renamed returns a copy of a set with some of its channels, under other names.
+func renamed(set *curve.Set, channels []string, name func(string) string) *curve.Set {
+	return &curve.Set{Channels: stats.Map(channels, name), Samples: stats.Map(set.Samples, func(s curve.Sample) curve.Sample {
+		all := s.Series
+		s.Series = map[string]curve.Series{}
+		for _, channel := range channels {
+			if series, has := all[channel]; has {
+				s.Series[name(channel)] = series
+			}
+		}
+		return s
+	})}
+}

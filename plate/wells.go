@@ -1,0 +1,216 @@
+package plate
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+)
+
+// wellTable is a vendor's table of readings. Its clock's sheet is turned, if need be, to have the times down it.
+type wellTable struct {
+	clock
+	columns []int
+	samples []curve.Sample
+	// top is the row, in the file's own sheet, that holds the wells' names or the times.
+	top int
+}
+
+// namedWell is a sample's name with its position, as in "Un0001 (A01)".
+var namedWell = regexp.MustCompile(`^\S.* \(([A-Z]{1,2}\d\d)\)$`)
+
+func isWell(name string) bool {
+	_, ok := curve.ParseWell(name)
+	return ok
+}
+
+// wellIn returns the sample that a cell names by its position.
+func wellIn(cell string) (curve.Sample, bool) {
+	if strings.HasSuffix(cell, ")") {
+		cell = namedWell.ReplaceAllString(cell, "$1")
+	}
+	well, ok := curve.ParseWell(cell)
+	return curve.Sample{Name: cell, Well: well}, ok
+}
+
+// statesTime reports whether a cell is a time by itself, such as 600s or 0:10:00.
+func statesTime(cell string) bool {
+	return !table.Numeric(cell) && looksLikeTime(cell) && !looksLikeDate(cell)
+}
+
+func (t *wellTable) take(column int, sample curve.Sample) {
+	t.columns, t.samples = append(t.columns, column), append(t.samples, sample)
+}
+
+// holds counts the wells' cells in a row that pass a test.
+func (t *wellTable) holds(row int, test func(string) bool) int {
+	return len(stats.Keep(t.columns, func(column int) bool { return test(t.sheet.Cell(row, column)) }))
+}
+
+func (t *wellTable) hasReadings(row int) bool {
+	return slices.ContainsFunc(t.columns, func(column int) bool { return t.sheet.Cell(row, column) != "" })
+}
+
+// tablesDown finds the tables that have wells across a header and times below it. Only the next row of wells ends
+// one, so that a remark between two reads loses nothing.
+func tablesDown(s *table.Sheet) []*wellTable {
+	var all []*wellTable
+	var t *wellTable
+	for row := range s.Rows() {
+		if next, heads := headerOfWells(s, row); heads {
+			if t = next; t != nil {
+				all = append(all, t)
+			}
+			continue
+		}
+		if t == nil || !t.hasReadings(row) {
+			continue
+		}
+		follows := len(t.rows) > 0 && t.rows[len(t.rows)-1] == row-1 && s.Line(row) == s.Line(row-1)+1
+		// A row of readings whose time is none is taken, to be an error.
+		if looksLikeTime(s.Cell(row, t.column)) || follows && 2*t.holds(row, table.Numeric) > t.holds(row-1, table.Numeric)+1 && !s.IsSummary(row) {
+			t.rows = append(t.rows, row)
+		}
+	}
+	return stats.Keep(all, func(t *wellTable) bool { return len(t.rows) > 0 })
+}
+
+// headerOfWells reports whether a row lists wells, and returns its table if it has a column of times.
+func headerOfWells(s *table.Sheet, row int) (*wellTable, bool) {
+	t, header := &wellTable{clock: clock{sheet: s}, top: row}, s.Row(row)
+	for column, cell := range header {
+		if sample, ok := wellIn(cell); ok {
+			t.take(column, sample)
+		}
+	}
+	if len(t.columns) == 0 {
+		return nil, false
+	}
+	if t.column = findTimeColumn(header[:t.columns[0]], Options{}); t.column >= 0 {
+		_, t.unit = timeRank(header[t.column])
+		return t, true
+	}
+	for below := row + 1; below <= row+3 && len(t.columns) > 1; below++ {
+		if t.column = slices.IndexFunc(s.Row(below), statesTime); t.column >= 0 && t.column < t.columns[0] {
+			return t, true
+		}
+	}
+	return nil, len(t.columns) > 1
+}
+
+// tablesAcross finds the tables that have times across a row and wells below it. A well that recurs ends one.
+func tablesAcross(s *table.Sheet) []*wellTable {
+	var all []*wellTable
+	var t *wellTable
+	turned, seen := s.Transposed(0), map[curve.Well]bool{}
+	for row := range s.Rows() {
+		sample, named := wellIn(s.Filled(row)[0])
+		switch {
+		case named && seen[sample.Well]:
+			t = nil
+		case named && t != nil:
+			seen[sample.Well] = true
+			t.take(row, sample)
+		case !named:
+			if next := timesAcrossRow(turned, row, s.Row(row)); next != nil {
+				t, all, seen = next, append(all, next), map[curve.Well]bool{}
+			}
+		}
+	}
+	return stats.Keep(all, (*wellTable).trim)
+}
+
+// timesAcrossRow returns a table, so far without wells, if the cells of a row are times.
+func timesAcrossRow(turned *table.Sheet, row int, cells []string) *wellTable {
+	t := &wellTable{clock: clock{sheet: turned, column: row}, top: row}
+	label := findTimeColumn(cells[:min(len(cells), 3)], Options{})
+	if label >= 0 {
+		_, t.unit = timeRank(cells[label])
+	}
+	times := stats.Keep(stats.Indices(len(cells)), func(i int) bool { return statesTime(cells[i]) || label >= 0 && i > label && table.Numeric(cells[i]) })
+	if len(times) == 0 || len(times) == 1 && t.unit.number == 0 {
+		return nil
+	}
+	t.rows = stats.Indices(times[len(times)-1] + 1)[times[0]:]
+	return t
+}
+
+// trim drops the times at which nothing was read, and reports whether any are left.
+func (t *wellTable) trim() bool {
+	t.rows = stats.Keep(t.rows, t.hasReadings)
+	return len(t.rows) > 0
+}
+
+// wellTables finds a sheet's tables, whichever way round they are.
+func wellTables(s *table.Sheet) []*wellTable {
+	if down := tablesDown(s); len(down) > 0 {
+		return down
+	}
+	return tablesAcross(s)
+}
+
+// readClocks reads the times of a sheet's tables.
+func readClocks(c *collector, s *table.Sheet, tables []*wellTable) error {
+	numbers := c.numbers(s, tables[0].top)
+	for _, t := range tables {
+		t.numbers = numbers
+		if err := t.read(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// restarts splits a table, whose times are read, wherever they start again or its first well recurs.
+func (t *wellTable) restarts() (parts []*wellTable) {
+	again := func(i int) bool { return t.hours[i] < t.hours[i-1] && t.hours[i] < t.hours[1] }
+	for _, rows := range spans(len(t.rows), again) {
+		for _, wells := range spans(len(t.columns), func(i int) bool { return t.samples[i].Well == t.samples[0].Well }) {
+			part := t.part(rows[0], rows[1])
+			part.columns, part.samples = t.columns[wells[0]:wells[1]], t.samples[wells[0]:wells[1]]
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func (t *wellTable) part(from, to int) *wellTable {
+	part := *t
+	part.rows, part.hours = t.rows[from:to], slices.Clone(t.hours[from:to])
+	return &part
+}
+
+// spans cuts the indices below n before each one, past the first, that starts a span.
+func spans(n int, starts func(int) bool) (all [][2]int) {
+	for from, i := 0, 1; i <= n; i++ {
+		if i == n || starts(i) {
+			all, from = append(all, [2]int{from, i}), i
+		}
+	}
+	return all
+}
+
+func (t *wellTable) add(c *collector, plate, channel string) error {
+	for i := range t.samples {
+		t.samples[i].Plate = plate
+	}
+	return t.readSamples(c, t.rows[0], t.columns, t.samples, channel)
+}
+
+// readTitled returns the reader of tables that each have a plate and a channel, or nil if there are none.
+func readTitled(s *table.Sheet, tables []*wellTable, title func(top int) (plate, channel string)) func(*collector) error {
+	if len(tables) == 0 {
+		return nil
+	}
+	return func(c *collector) error {
+		err := readClocks(c, s, tables)
+		for i := 0; err == nil && i < len(tables); i++ {
+			plate, channel := title(tables[i].top)
+			err = tables[i].add(c, plate, channel)
+		}
+		return err
+	}
+}
