@@ -43,13 +43,18 @@ func ParseRow(letters string) (int, bool) {
 
 // String returns a name such as B3, or nothing for the zero Well.
 func (w Well) String() string {
-	switch {
-	case w.Row == 0:
+	if w.Row == 0 {
 		return ""
-	case w.Row > 26:
-		return "A" + Well{w.Row - 26, w.Column}.String()
 	}
-	return string(rune('A'+w.Row-1)) + strconv.Itoa(w.Column)
+	return RowName(w.Row) + strconv.Itoa(w.Column)
+}
+
+// RowName returns the letters of a row, counted from 1.
+func RowName(row int) string {
+	if row > 26 {
+		return "A" + RowName(row-26)
+	}
+	return string(rune('A' + row - 1))
 }
 
 // ParseWells reads a block such as B2-G11, and lists its wells along the rows or, after "/down", down the columns.
@@ -71,4 +76,17 @@ func ParseWells(block string) ([]Well, error) {
 		slices.SortStableFunc(wells, func(a, b Well) int { return a.Column - b.Column })
 	}
 	return wells, nil
+}
+
+// PlateSizes has the last well of each standard plate, from 6 wells to 1,536.
+var PlateSizes = []Well{{2, 3}, {3, 4}, {4, 6}, {6, 8}, {8, 12}, {16, 24}, {maxRows, maxColumns}}
+
+// PlateSize returns the rows and columns of the smallest standard plate that has all the wells.
+func PlateSize(wells []Well) (rows, columns int) {
+	for _, last := range PlateSizes {
+		if !slices.ContainsFunc(wells, func(w Well) bool { return w.Row > last.Row || w.Column > last.Column }) {
+			return last.Row, last.Column
+		}
+	}
+	return maxRows, maxColumns
 }

@@ -79,10 +79,8 @@ func conditionOf(name string) condition {
 			}
 		}
 	}
-	if lower && !higher && !turned {
-		c.resistant = Lower
-	} else if higher && !lower && !turned {
-		c.resistant = Higher
+	if lower != higher && !turned {
+		c.resistant = map[bool]Direction{true: Lower, false: Higher}[lower]
 	}
 	if c.control = c.control || c.dose == 0 && !dosed || plain && len(drugs) == 0; !c.control {
 		c.drug = strings.Join(drugs, " ")

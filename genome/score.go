@@ -79,7 +79,7 @@ func scoreOf(trait Trait, outcomes []outcome, groups validate.Partition, seed ui
 	if groups = groups.Among(held); groups.Count > 1 {
 		observed, predicted := stats.Pick(trait.Values, held), stats.Pick(heldOut, held)
 		s.MAE = groups.Mean(errorsOf(trait.Values, heldOut, held))
-		s.MAE.Low, s.halved = max(0, s.MAE.Low), len(held) >= FewestStrains && stat.RSquaredFrom(predicted, observed, nil) > 0.5
+		s.MAE.Low, s.halved = max(0, s.MAE.Low), len(held) >= 4*FewestStrains && stat.RSquaredFrom(predicted, observed, nil) > 0.5
 		if !validate.Constant(observed) && slices.ContainsFunc(folds, func(f validate.Fold) bool { return !validate.Constant(stats.Pick(predicted, f.Test)) }) {
 			agreement, ranked := validate.NewAgreement(observed, predicted, folds), validate.Rankable(observed, folds)
 			s.Rho, s.Pooled = agreement.Rho(groups), len(ranked) < len(folds)

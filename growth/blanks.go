@@ -32,6 +32,9 @@ func (p *plateRun) soundBlanks() []*well {
 	for _, w := range grown {
 		w.flags |= BlankGrew
 	}
+	for _, w := range where(blanks, func(w *well) bool { return w.raw.drifted }) {
+		w.flags |= Drift
+	}
 	if len(grown) > 0 {
 		p.notef(curve.Warning, "%s grew, and played no part in the background: %s.", text.Count(len(grown), "blank"), ids(grown))
 	}

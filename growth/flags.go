@@ -25,7 +25,13 @@ const (
 	Spike
 	FitFailed
 	FitUncertain
+	SecondPhase
+	EdgeEffect
+	OddReplicate
 )
+
+// Faults are the flags that question a well, as opposed to those that describe it.
+const Faults = BlankGrew | Drift | BackgroundSensitive | Overflow | Spike | SecondPhase | EdgeEffect | OddReplicate
 
 var flagTexts = [...]struct{ name, meaning string }{
 	{"blank", "A blank: it has no rate or lag."},
@@ -38,7 +44,7 @@ var flagTexts = [...]struct{ name, meaning string }{
 	{"no_window", "The curve rose, but no run of readings above the noise floor follows an exponential, so it has no rate or lag."},
 	{"rate_imprecise", "The rate's standard error is over 10% of it."},
 	{"background_estimated", "With no blank or sterile well, the background comes from the curve's own shape. Rate and lag can be off by a third or more, above all after a heavy inoculum. Give --blank, --inoculum or --background (none, if the readings are already blanked)."},
-	{"background_sensitive", "The background was inferred, and another fair reading of the data changes the rate by over 25%. Confirm it with --layout, --blank or --background."},
+	{"background_sensitive", "Another fair choice of blank or background changes the rate by over 25%. Check the blanks, or give --blank or --background."},
 	{"below_blank", "The well starts below the background. For the rate alone, its own first readings were taken as zero."},
 	{"inoculum_unseen", "The starting density is within the noise, so the lag cannot be told. Give --inoculum, or compare half_rise_h."},
 	{"still_growing", "The curve was still rising when the run ended, so yield and maximum are lower bounds."},
@@ -46,6 +52,9 @@ var flagTexts = [...]struct{ name, meaning string }{
 	{"spike", "Isolated readings far from their neighbours were left out."},
 	{"fit_failed", "The model could not be fitted."},
 	{"fit_uncertain", "The data do not settle the model's rate: its standard error is over half of it, or unknown."},
+	{"second_phase", "Growth paused and resumed. The rate is the faster phase's, and yield and area span both."},
+	{"edge_effect", "The plate's outermost wells differ from the inner ones, as evaporation or uneven warmth makes them."},
+	{"odd_replicate", "The curve is far from its replicates on this plate. It stays in all results unless the layout excludes it."},
 }
 
 // Each returns the set's flags one by one.

@@ -133,3 +133,24 @@ func (p profile) firstPeak(noise float64) int {
 	}
 	return peak
 }
+
+// hasSecondPhase reports whether the curve's climb falls to under a quarter of its pace on either side, each of
+// which brings a seventh of the rise.
+func (p profile) hasSecondPhase(c Culture) bool {
+	s, n := curve.Series{Time: p.Time, Value: p.smooth}, p.Len()
+	width := max(2*s.Interval(), (p.End()-p.Time[0])/20)
+	climbs := stats.Map(p.Time, func(t float64) float64 { return s.At(t+width/2) - s.At(t-width/2) })
+	noise := max(c.Noise, deviation(residuals(p.Time[n/2:], p.Value[n/2:])))
+	laterClimb, laterPeak := slices.Clone(climbs), slices.Clone(p.smooth)
+	for i := n - 2; i >= 0; i-- {
+		laterClimb[i], laterPeak[i] = max(laterClimb[i], laterClimb[i+1]), max(laterPeak[i], laterPeak[i+1])
+	}
+	least, climb, peak := max(p.rise/7, 2*c.minRise), 0.0, p.start.value
+	for i, v := range p.smooth {
+		climb, peak = max(climb, climbs[i]), max(peak, v)
+		if slower := min(climb, laterClimb[i]); climbs[i] < slower/4 && slower-climbs[i] > 8*noise && min(peak-p.start.value, laterPeak[i]-v) > least {
+			return true
+		}
+	}
+	return false
+}

@@ -3,6 +3,7 @@ package growth
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -34,6 +35,9 @@ type Options struct {
 // DefaultYieldAt is the time of the set-time yield, in hours, unless Options say otherwise.
 const DefaultYieldAt = 8
 
+// YieldAtName returns the name of the set-time yield in tables.
+func YieldAtName(hours float64) string { return fmt.Sprintf("yield_at_%.6gh", hours) }
+
 // Traits describes one culture's growth. Densities are above the background, and times in hours.
 type Traits struct {
 	// Rate is the maximum specific growth rate, with standard error RateSE.
@@ -43,8 +47,11 @@ type Traits struct {
 	// Max is the highest reading. Yield is Max less the starting density, and YieldAt the same for the
 	// reading at a set time.
 	Max, Yield, YieldAt float64
-	// Area is the area under the curve.
-	Area float64
+	// Final is the same for the end of the run, and Rise the largest climb within the detector's range. Single
+	// readings sway neither.
+	Final, Rise float64
+	// Area is the area under the curve, and NetArea that above the starting density.
+	Area, NetArea float64
 	// HalfRise is the time at which half the yield was reached.
 	HalfRise float64
 	// Floor is the density below which the Window method uses no reading.
@@ -80,7 +87,7 @@ func Measure(ctx context.Context, cultures []Culture, o Options) ([]Traits, erro
 
 func measure(c Culture, o Options) Traits {
 	nan := math.NaN()
-	t := Traits{Rate: nan, RateSE: nan, Lag: nan, LagSE: nan, Max: nan, Yield: nan, YieldAt: nan, Area: nan, HalfRise: nan, Floor: nan, Flags: c.flags}
+	t := Traits{Rate: nan, RateSE: nan, Lag: nan, LagSE: nan, Max: nan, Yield: nan, YieldAt: nan, Final: nan, Area: nan, NetArea: nan, HalfRise: nan, Floor: nan, Flags: c.flags}
 	t.flagIf(c.Sample.Blank, Blank)
 	t.flagIf(len(c.Series.Overflow) > 0, Overflow)
 	t.flagIf(c.Series.Len() == 0, NoData)
@@ -105,6 +112,7 @@ func measure(c Culture, o Options) Traits {
 			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
 		}
 		t.measureRate(c, p, o)
+		t.flagIf(p.hasSecondPhase(c), SecondPhase)
 		t.flagIf(c.guessed, BackgroundEstimated)
 		if len(p.Overflow) == 0 {
 			t.HalfRise = p.timeToRise(0.5)
@@ -126,10 +134,14 @@ func (t *Traits) measureSize(p profile, yieldAt float64) {
 	if next < p.Len() && yieldAt >= p.Time[0] && (len(p.Overflow) == 0 || p.Overflow[0] > p.Time[next]) {
 		t.YieldAt = p.At(yieldAt) - p.start.value
 	}
+	if t.Rise = p.rise; len(p.Overflow) == 0 || slices.Max(p.Overflow) < p.End() {
+		t.Final = p.smooth[p.Len()-1] - p.start.value
+	}
 	if len(p.Overflow) == 0 {
 		t.Max = slices.Max(p.Value)
 		t.Yield = t.Max - p.start.value
 		t.Area = integrate.Trapezoidal(p.Time, p.Value)
+		t.NetArea = t.Area - p.start.value*(p.End()-p.Time[0])
 	}
 }
 
@@ -203,9 +215,15 @@ func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
 	}
 	tangent, found := steepest(p, c.Noise, t.Floor)
 	tangent.Zero = zero
-	if found && c.doubt != 0 {
-		other, _ := steepest(p.lowered(min(c.doubt, p.start.value)), c.Noise, t.Floor)
-		t.flagIf(math.Abs(other.Rate/tangent.Rate-1) > 0.25, BackgroundSensitive)
+	shifts := []float64{c.doubt}
+	if spread := 2 * c.Uncertainty; !c.guessed && spread > tangent.Level/10 { // or it could not matter
+		shifts = append(shifts, spread, -spread)
+	}
+	for _, shift := range shifts {
+		if found && shift != 0 {
+			other, _ := steepest(p.lowered(min(shift, p.start.value)), c.Noise, t.Floor)
+			t.flagIf(math.Abs(other.Rate/tangent.Rate-1) > 0.25, BackgroundSensitive)
+		}
 	}
 	return tangent, found
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Apply returns a copy of the set in which each sample has its layout values, and those that the
-// layout calls blank are marked. A layout without a plate column applies to every plate.
+// layout calls blank are marked. Those that it excludes are left out. A layout without a plate column applies to every plate.
 func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 	if plates := set.Plates(); len(plates) > 1 {
 		for _, members := range plates {
@@ -36,7 +36,7 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 	}
 	numbers := table.NewNumbers(l.sheet, 0, 0)
 	for column, name := range l.Columns {
-		if name == "" || slices.Contains(m.keys, column) || slices.Contains(l.position, column) {
+		if name == "" || slices.Contains(m.keys, column) || slices.Contains(l.position, column) || column == l.exclusions() {
 			continue
 		}
 		described.Columns = union(described.Columns, []string{name})
@@ -69,7 +69,21 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 	if len(unused) > 0 {
 		notes.Addf(curve.Warning, "%s: %s matched no curve: %s.", l.sheet.Source(), text.Count(len(unused), "row"), text.List(unused))
 	}
-	return described, notes, nil
+	excluded := func(i int) bool { return m.entries[i] != nil && excludes(m.entries[i].value(l.exclusions())) }
+	if out := stats.Keep(stats.Indices(len(m.entries)), excluded); len(out) == len(m.entries) {
+		return nil, nil, fmt.Errorf("%s: every sample is excluded; leave the column %q empty for those to keep", l.sheet.Source(), l.Columns[l.exclusions()])
+	} else if len(out) > 0 {
+		notes.Addf(curve.Assumed, "%s excludes %s: %s.", l.sheet.Source(), text.Count(len(out), "sample"), text.List(stats.Map(out, func(i int) string { return described.Samples[i].ID })))
+	}
+	return described.Filter(func(i int) bool { return !excluded(i) }), notes, nil
+}
+
+// exclusions returns the column that leaves samples out, or -1.
+func (l *Layout) exclusions() int { return findColumn(l.Columns, "exclude", "excluded", "omit") }
+
+// excludes reports whether a cell of that column says yes, or gives a reason.
+func excludes(cell string) bool {
+	return !table.Missing(cell) && !slices.Contains([]string{"no", "n", "false", "f", "0", "0.0", "keep", "ok", "include", "included", "none", "nein", "non", "falsch", "faux"}, strings.ToLower(cell))
 }
 
 // label names an entry in a message.

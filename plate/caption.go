@@ -33,7 +33,8 @@ func titleAbove(s *table.Sheet, row int) string {
 
 // rowAbove returns the nearest row, from one upward, whose first text has a key that matches, or -1.
 func rowAbove(s *table.Sheet, row int, key *regexp.Regexp) int {
-	for ; row >= 0 && !key.MatchString(text.Key(s.First(row))); row-- {
+	for row >= 0 && !key.MatchString(text.Key(s.First(row))) {
+		row--
 	}
 	return row
 }

@@ -125,7 +125,7 @@ func readLayoutTable(s *table.Sheet, headerRow int) (*Layout, error) {
 		for _, column := range l.position {
 			name += strings.TrimSuffix(e.value(column), ".0")
 		}
-		e.well, _ = curve.ParseWell(name)
+		e.well, _ = curve.ParseWell(wellWord.ReplaceAllString(name, "$1"))
 		l.entries = append(l.entries, e)
 	}
 	return l, nil

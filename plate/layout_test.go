@@ -62,6 +62,7 @@ func TestLayoutsOfOtherShapes(t *testing.T) {
 		workbook(t, "s,1,2\nA,wt,<\nB,x,y"):                        "A1 s=wt; A2 s=wt; B1 s=x; B2 s=y",
 		"rep,1,2\nA,1,2\nB,1,2\n":                                  "A1 rep=1; A2 rep=2; B1 rep=1; B2 rep=2",
 		"well,ID\nA1,x\nA2,x\nB1,Blank 2\n":                        "A1 ID=x; A2 ID=x; B1! ID=Blank 2; B2",
+		"well,s,Exclude\nA1,x,no\nA2,x,bubble\nWell B1,y,\n":       "A1 s=x; B1 s=y; B2",
 		"well,blank\nA1,no\nB2,TRUE\n":                             "A1 blank=no; A2; B1; B2! blank=TRUE",
 		"well,medium\nA1,LB\nA2,lb\nB1,LB\nB2,LB\n":                "A1 medium=LB; A2 medium=LB; B1 medium=LB; B2 medium=LB",
 		"well,genotype\nA1,AA\nA2,aa\nB1,AA\nB2,aa\n":              "A1 genotype=AA; A2 genotype=aa; B1 genotype=AA; B2 genotype=aa",

@@ -289,8 +289,14 @@ func FuzzRead(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
+	for _, e := range exports {
+		f.Add(e.content)
+	}
+	for _, trap := range traps {
+		f.Add(trap.content)
+	}
 	f.Fuzz(func(t *testing.T, content string) {
-		file, err := Read("f", strings.NewReader(content), Options{TimeUnit: time.Hour})
+		file, err := Read("f", strings.NewReader(content), Options{TimeUnit: time.Hour, Interval: time.Hour, Wells: traps["unnamed wells"].Wells})
 		if err != nil {
 			return
 		}

@@ -40,7 +40,8 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 		l := newLedger(c, s, kinetic[0]+1)
 		for _, top := range kinetic {
 			p := softMaxPlate{&l, top, top + 1, s.Cell(top, 1), softMaxChannels(s.Row(top))}
-			for ; p.end < s.Rows() && s.Cell(p.end, 0) != "~End" && !opens(p.end); p.end++ {
+			for p.end < s.Rows() && s.Cell(p.end, 0) != "~End" && !opens(p.end) {
+				p.end++
 			}
 			if s.Cell(p.end, 0) != "~End" {
 				return s.Errorf(p.end-1, 0, "the plate has no ~End, so the file is cut short; copy or export it again")
@@ -127,7 +128,8 @@ func (p softMaxPlate) readGrids() error {
 		return p.mismatch(len(grids))
 	}
 	end := p.top + 2
-	for ; end < p.end && !slices.Equal(s.Row(end)[min(2, s.Width(end)):], header[min(2, len(header)):]); end++ {
+	for end < p.end && !slices.Equal(s.Row(end)[min(2, s.Width(end)):], header[min(2, len(header)):]) {
+		end++
 	}
 	k := clock{sheet: s, numbers: p.numbers, unit: statedUnit{colon: time.Minute}, rows: stats.Keep(stats.Indices(end)[p.top+2:], func(row int) bool { return s.Cell(row, 0) != "" })}
 	if len(k.rows) == 0 {

@@ -77,7 +77,7 @@ func (k *stack) readCaption(row int) (err error) {
 	case rank == timeAndUnit && len(cells) == 2 && k.read > 0:
 		k.timed = true
 		k.hours, err = times.parse(cells[1], unit.number)
-	case len(cells) == 1 && wave == nil && !plateCaption.MatchString(line) && !table.Numeric(line):
+	case len(cells) == 1 && wave == nil && !plateCaption.MatchString(line) && (!table.Numeric(line) || gen5Title.MatchString(line)):
 		k.title = strings.TrimPrefix(line, "Label: ")
 	}
 	if err != nil {

@@ -34,6 +34,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 	}
 	flags := a.analysis(command, "results", "time between the points that are clustered and embedded, such as 30m (default the curves' coarsest)", &f, f.analyze)
 	f.traits.add(flags, &f.background)
+	f.traits.addReplicates(flags)
 	f.scale.add(flags, "log for clusters, and derivative for the embedding")
 	f.cluster.add(flags)
 	f.learner.add(command, embedDim)
@@ -45,6 +46,9 @@ func (f *analysisFlags) analyze(ctx context.Context, r *run) error {
 		return err
 	}
 	if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
+		return err
+	}
+	if err := r.compareReplicates(&f.traits.replicateFlags); err != nil {
 		return err
 	}
 	// The traits stand without clusters, and both without an embedding that nobody described.

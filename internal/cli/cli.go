@@ -66,8 +66,8 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.VarP(integer(&a.workers, 0, 1<<16), "jobs", "j", "cores to use (default all); the results do not depend on it")
 	flags.Uint64Var(&a.seed, "seed", 1, "seed of every random choice")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
-	root.AddCommand(a.analyzeCommand(), a.traitsCommand(), a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.simulateCommand(), a.forecastCommand(), a.inferCommand(),
-		a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.inspectCommand(), a.convertCommand(), a.demoCommand())
+	root.AddCommand(a.analyzeCommand(), a.traitsCommand(), a.doseCommand(), a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.simulateCommand(), a.forecastCommand(), a.inferCommand(),
+		a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.inspectCommand(), a.convertCommand(), a.layoutCommand(), a.demoCommand())
 	return root
 }
 

@@ -54,6 +54,12 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 	flags.Var(hours(&in.pause), "pause", "how long each restart held up a stitched run, where the files do not tell, such as 15m")
 }
 
+// addReads is for a command that only looks at the files.
+func (in *inputFlags) addReads(flags *pflag.FlagSet) {
+	flags.Var(hours(&in.interval), "interval", "time between reads, for a file that only numbers them")
+	in.addFormat(flags)
+}
+
 func (in *inputFlags) options() plate.Options {
 	o := in.Options
 	o.Interval, o.Pause = time.Duration(in.interval*float64(time.Hour)).Round(time.Millisecond), time.Duration(in.pause*float64(time.Hour))

@@ -56,8 +56,7 @@ func (a *app) inspectCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	asJSON := command.Flags().Bool("json", false, "print JSON")
-	command.Flags().Var(hours(&in.interval), "interval", "time between reads, for a file that only numbers them")
-	in.addFormat(command.Flags())
+	in.addReads(command.Flags())
 	command.RunE = a.action(func(ctx context.Context, paths []string) error {
 		found, err := inspect(ctx, paths[0], in.options())
 		if err != nil {

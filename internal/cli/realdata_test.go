@@ -131,3 +131,12 @@ func TestThePapersCurvesClusterByMedium(t *testing.T) {
 		}
 	}
 }
+
+func TestCheckerboardsHaveTheirMICs(t *testing.T) {
+	for name, want := range map[string]string{"sensitive": "16", "resistant": ">128"} {
+		rows := results(t, "dose.csv", "dose", realdata.Path(t, "checkerboard/"+name+".csv"), "--layout", realdata.Path(t, "checkerboard/"+name+"_layout.csv"), "--dose", "amoxicillin")
+		if len(rows) != 10 || rows[0]["tazobactam"] != "0" || rows[0]["mic"] != want {
+			t.Errorf("%s: got %v", name, rows)
+		}
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
@@ -22,7 +23,10 @@ import (
 
 const thinInterval = "thin the curves to this interval, such as 30m"
 
-type traitFlags struct{ growth.Options }
+type traitFlags struct {
+	growth.Options
+	replicateFlags
+}
 
 func (t *traitFlags) add(flags *pflag.FlagSet, background *backgroundFlags) {
 	flags.Var(choice(&t.Method, append([]growth.Method{growth.Window, growth.EasyLinear}, growth.Models()...)...),
@@ -54,13 +58,19 @@ func (a *app) traitsCommand() *cobra.Command {
 		Long:  "Removes the background, and writes traits.csv and a report. A value that cannot be determined is empty, and the flags column says why.",
 		Example: `  auxo traits plate.xlsx --layout layout.csv -o results
   auxo traits plate.xlsx --blank well=H11 --blank well=H12 --fit all
+  auxo traits day1.txt day2.txt day3.txt --layout layout.csv --control strain=wt
   auxo traits plate.csv --method logistic --background min    # as growthcurver does`,
 	}
 	flags := a.analysis(command, "traits", thinInterval, &f, func(ctx context.Context, r *run) error {
 		r.thin(f.input.interval)
-		return r.measureTraits(ctx, &f.traits, &f.background)
+		if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
+			return err
+		}
+		return r.compareReplicates(&f.traits.replicateFlags)
 	})
 	f.traits.add(flags, &f.background)
+	f.traits.addReplicates(flags)
+	f.traits.addGroup(flags)
 	return command
 }
 
@@ -86,7 +96,13 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 		if err != nil {
 			return err
 		}
-		m := report.Measured{Channel: ch, Traits: traits}
+		design, err := assay.NewDesign(ch.Set(r.selected.Columns), traits, t.design)
+		if err != nil {
+			return r.failed(err)
+		} else if !o.NoRates {
+			growth.Review(ch, traits, design.ConditionOf())
+		}
+		m := report.Measured{Channel: ch, Traits: traits, Design: design}
 		section.Channels = append(section.Channels, m)
 		r.addFigures(figure.Curves(numbered("curves", i), ch, traits))
 		if !o.NoRates {
@@ -98,7 +114,7 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 			r.page.Title, text.List(stats.Map(r.selected.Samples, func(s curve.Sample) string { return s.ID })))
 	}
 	r.notes.Addf(curve.Assumed, "Rates are %s.", describeMethod(o.Method))
-	r.addPlates(section.Channels[0].Channel)
+	r.addPlates(section.Channels[0])
 	r.page.Growth = section
 	r.add("traits.csv", func(w io.Writer) error { return writeTraits(w, section) })
 	if len(o.Fits) > 0 || slices.Contains(growth.Models(), o.Method) {
@@ -138,7 +154,7 @@ func (r *run) summariseTraits(m report.Measured) {
 		line += fmt.Sprintf("; %d did not grow", n)
 	}
 	r.summarise("%s.", line)
-	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain).Each() {
+	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.SecondPhase | growth.EdgeEffect | growth.OddReplicate).Each() {
 		if ids := flagged[flag]; len(ids) > 0 {
 			r.notes.Addf(curve.Warning, "Channel %s, %s in %s (%s): %s", m.Name, flag, text.Count(len(ids), "curve"), text.List(ids), flag.Meaning())
 		}
@@ -146,13 +162,12 @@ func (r *run) summariseTraits(m report.Measured) {
 }
 
 // addPlates draws each plate whose wells are known.
-func (r *run) addPlates(ch *growth.Channel) {
+func (r *run) addPlates(m report.Measured) {
 	const mostPlates = 24
-	plates := ch.Set(nil).Plates()
+	plates := m.Set(nil).Plates()
 	for p, members := range plates[:min(len(plates), mostPlates)] {
-		cultures := stats.Map(members, func(i int) growth.Culture { return ch.Cultures[i] })
-		if cultures = slices.DeleteFunc(cultures, func(c growth.Culture) bool { return c.Sample.Well.Row == 0 }); len(cultures) > 0 {
-			r.addFigures(figure.Plate(numbered("plate", p), ch.Name, cultures))
+		if members = stats.Keep(members, func(i int) bool { return m.Cultures[i].Sample.Well.Row > 0 }); len(members) > 0 {
+			r.addFigures(figure.Plate(numbered("plate", p), m.Name, stats.Pick(m.Cultures, members), stats.Pick(m.Traits, members)))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -21,7 +20,7 @@ func cells(values ...float64) []string {
 func writeTraits(w io.Writer, g *report.Growth) error {
 	out := table.NewWriter(w, layoutHeader([]string{
 		"id", "channel", "growth_rate_per_h", "doubling_time_h", "lag_h", "yield", "max_od", "auc", "flags",
-		fmt.Sprintf("yield_at_%.6gh", g.YieldAt), "half_rise_h", "growth_rate_se", "lag_se", "window_start_h", "window_end_h", "background", "noise_floor", "plate", "well",
+		growth.YieldAtName(g.YieldAt), "half_rise_h", "growth_rate_se", "lag_se", "window_start_h", "window_end_h", "background", "noise_floor", "plate", "well",
 	}, g.Columns)...)
 	for _, m := range g.Channels {
 		for i, t := range m.Traits {

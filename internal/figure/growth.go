@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -83,19 +84,9 @@ func valueRange(cultures []growth.Culture) (lo, hi float64) {
 	return lo, hi
 }
 
-// PlateSize returns the rows and columns of the smallest standard plate that has all the wells.
-func PlateSize(wells []curve.Well) (rows, columns int) {
-	for _, size := range [][2]int{{2, 3}, {3, 4}, {4, 6}, {6, 8}, {8, 12}, {16, 24}} {
-		if !slices.ContainsFunc(wells, func(w curve.Well) bool { return w.Row > size[0] || w.Column > size[1] }) {
-			return size[0], size[1]
-		}
-	}
-	return 32, 48
-}
-
-// Plate draws each culture's curve in its well. All must have a well, on one plate.
-func Plate(name, channel string, cultures []growth.Culture) Figure {
-	rows, columns := PlateSize(stats.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well }))
+// Plate draws each culture's curve in its well, and marks those with a quality flag. All must have a well, on one plate.
+func Plate(name, channel string, cultures []growth.Culture, traits []growth.Traits) Figure {
+	rows, columns := curve.PlateSize(stats.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well }))
 	lo, hi := valueRange(cultures)
 	hours := math.SmallestNonzeroFloat32
 	for _, c := range cultures {
@@ -112,13 +103,21 @@ func Plate(name, channel string, cultures []growth.Culture) Figure {
 	}
 	for row := range rows + 1 {
 		addSegments(p, []float64{0, float64(columns)}, []float64{-float64(row), -float64(row)}, pale, 0.5)
-		down = append(down, plot.Tick{Value: -float64(row) - 0.5, Label: strings.TrimSuffix(curve.Well{Row: row + 1, Column: 1}.String(), "1")})
+		down = append(down, plot.Tick{Value: -float64(row) - 0.5, Label: curve.RowName(row + 1)})
 	}
-	for _, c := range cultures {
+	var flagged plotter.XYs
+	for i, c := range cultures {
 		well := c.Sample.Well
+		if traits[i].Flags&growth.Faults != 0 {
+			flagged = append(flagged, plotter.XY{X: float64(well.Column) - 0.85, Y: 0.85 - float64(well.Row)})
+		}
 		x := stats.Map(stats.Spaced(c.Series.Time, 80), func(t float64) float64 { return float64(well.Column) - 0.95 + 0.9*max(t, 0)/hours })
 		y := stats.Map(stats.Spaced(c.Series.Value, 80), func(v float64) float64 { return 0.05 - float64(well.Row) + 0.9*(v-lo)/max(hi-lo, 1e-30) })
 		addSegments(p, x, y, lineColour(c, 1), 0.9)
+	}
+	if len(flagged) > 0 {
+		addDots(p, flagged, groupColour(5, 1), vg.Length(min(4, 45/float64(columns))))
+		p.Title.Text += ". A dot marks a quality flag"
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = across[:columns], down[:rows]
 	p.X.Tick.Length, p.Y.Tick.Length, p.X.Width, p.Y.Width = 0, 0, 0, 0

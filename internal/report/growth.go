@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
@@ -16,6 +17,7 @@ import (
 type Measured struct {
 	*growth.Channel
 	Traits []growth.Traits
+	Design *assay.Design
 }
 
 // Growth is the section with the plate, the curves and the traits.
@@ -76,19 +78,21 @@ type channelData struct {
 }
 
 type curveData struct {
-	ID      string    `json:"id"`
-	Plate   string    `json:"plate"`
-	Row     int       `json:"row"`
-	Column  int       `json:"column"`
-	Blank   bool      `json:"blank"`
-	Cluster int       `json:"cluster"`
-	Meta    []string  `json:"meta"`
-	Traits  numbers   `json:"traits"`
-	Flags   string    `json:"flags"`
-	Floor   number    `json:"floor"`
-	Clock   int       `json:"clock"`
-	Values  numbers   `json:"values"`
-	Window  *lineData `json:"window"`
+	ID      string   `json:"id"`
+	Plate   string   `json:"plate"`
+	Row     int      `json:"row"`
+	Column  int      `json:"column"`
+	Blank   bool     `json:"blank"`
+	Cluster int      `json:"cluster"`
+	Meta    []string `json:"meta"`
+	Traits  numbers  `json:"traits"`
+	Flags   string   `json:"flags"`
+	// Faults has the reason for each quality flag.
+	Faults []string  `json:"faults"`
+	Floor  number    `json:"floor"`
+	Clock  int       `json:"clock"`
+	Values numbers   `json:"values"`
+	Window *lineData `json:"window"`
 	// Fits are the fitted models' curves.
 	Fits []lineData `json:"fits"`
 }
@@ -123,7 +127,7 @@ func (g *Growth) Data() GrowthData {
 			readings, wells = readings+c.Series.Len(), append(wells, c.Sample.Well)
 		}
 	}
-	data.Plate[0], data.Plate[1] = figure.PlateSize(wells)
+	data.Plate[0], data.Plate[1] = curve.PlateSize(wells)
 	for _, m := range g.Channels {
 		channel := channelData{Name: m.Name, LogBottom: number(figure.LogBottom(m.Channel))}
 		for i, c := range m.Cultures {
@@ -147,6 +151,7 @@ func (g *Growth) describe(c growth.Culture, t growth.Traits) curveData {
 		Meta:   stats.Map(g.Columns, func(column string) string { return s.Meta[column] }),
 		Traits: numbers{t.Rate, t.DoublingTime(), t.Lag, t.Yield, t.YieldAt, t.Max, t.Area},
 		Flags:  t.Flags.String(), Floor: number(t.Floor),
+		Faults: stats.Map((t.Flags & growth.Faults).Each(), func(f growth.Flags) string { return f.String() + ": " + f.Meaning() }),
 		Fits: stats.Map(t.Fits, func(f growth.Fit) lineData {
 			return trace(f.Model.String(), c.Series.Time[0], c.Series.End(), 100, f.At)
 		}),

@@ -35,7 +35,9 @@ type Page struct {
 
 // Gallery is a section of tables and figures that need no script.
 type Gallery struct {
-	Title   string
+	Title string
+	// Leads puts it before the curves.
+	Leads   bool
 	Tables  []Table
 	Figures []figure.Figure
 	// Pages are folded away under their titles.

@@ -133,6 +133,9 @@ func (s *Sheet) IsSummary(row int) bool {
 // Transposed returns a view of the rows from first on, with rows and columns swapped. Its errors
 // still name the cells of the file.
 func (s *Sheet) Transposed(first int) *Sheet {
+	if s.transposed != nil && first == 0 {
+		return s.transposed
+	}
 	lower := *s
 	lower.first += first
 	return &Sheet{File: s.File, Name: s.Name, transposed: &lower, book: s.book, commaSeparated: s.commaSeparated}

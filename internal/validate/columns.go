@@ -91,6 +91,20 @@ func Having(columns []Column, roles ...Role) []Column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return c.Count < 2 || !slices.Contains(roles, c.Role) })
 }
 
+var identifier = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
+
+// Conditions returns the columns that say what was grown and how. One whose values all differ stays among them,
+// unless it is named as an id, since to drop it would make replicates of wells that are not.
+func Conditions(columns []Column) []Column {
+	return stats.Keep(columns, func(c Column) bool {
+		described := slices.ContainsFunc(c.values, func(v string) bool { return v != "" })
+		return described && (c.Role == Treatment || c.Role == Unit || c.Unnamed && !identifier.MatchString(text.Key(c.Name)))
+	})
+}
+
+// Value returns a sample's.
+func (c Column) Value(sample int) string { return c.values[sample] }
+
 // Names returns the columns' names.
 func Names(columns []Column) []string {
 	return stats.Map(columns, func(c Column) string { return c.Name })

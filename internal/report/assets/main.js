@@ -34,7 +34,10 @@ for (const id of ["channel", "colour", "axis"]) byId(id).onchange = refresh;
 byId("plate-name").onchange = (event) => choose(firstGrown(view.channel.curves.filter((c) => c.plate === event.target.value)));
 byId("filter").oninput = drawTable;
 byId("plate").onclick = (event) => choose(curveUnder(event));
-byId("plate").onmousemove = (event) => (event.target.title = curveUnder(event)?.id ?? "");
+byId("plate").onmousemove = (event) => {
+  const c = curveUnder(event);
+  event.target.title = c ? [c.id, ...c.faults].join("\n") : "";
+};
 byId("table").tBodies[0].onclick = (event) => {
   choose(listing.curves[event.target.closest("tr")?.sectionRowIndex]);
   byId("chart-view").scrollIntoView({ block: "nearest" });

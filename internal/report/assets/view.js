@@ -12,6 +12,7 @@
  * @property {string[]} meta
  * @property {(number|null)[]} traits
  * @property {string} flags
+ * @property {string[]} faults
  * @property {number|null} floor
  * @property {number} clock
  * @property {number[]} values

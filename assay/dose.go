@@ -1,0 +1,223 @@
+package assay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Response is the trait that an IC50 halves.
+type Response int
+
+// The responses. Area and Final are above the starting density. For Rate, a culture that did not grow has 0.
+const (
+	Area Response = iota
+	Final
+	Yield
+	Rate
+)
+
+func (r Response) String() string { return [...]string{"area", "final", "yield", "rate"}[r] }
+
+func (r Response) of(t growth.Traits) float64 {
+	if r == Rate && t.Flags&growth.NoGrowth != 0 {
+		return 0
+	}
+	return [...]float64{t.NetArea, t.Final, t.Yield, t.Rate}[r]
+}
+
+// DefaultThreshold is the share of the control's yield at which a well counts as grown.
+const DefaultThreshold = 0.1
+
+// DoseOptions are those of Doses.
+type DoseOptions struct {
+	// Column holds the doses.
+	Column    string
+	Response  Response
+	Threshold float64
+	Workers   int
+}
+
+// Titration is the series of one dose column.
+type Titration struct {
+	// Column holds the doses, and Unit is what they state, if anything. Columns tell the Series apart.
+	Column, Unit string
+	Columns      []string
+	Series       []*Series
+	// Doses and Responses have a value for each of the design's wells.
+	Doses, Responses []float64
+	Notes            curve.Notes
+}
+
+// Series is one condition at several doses. Its wells are in order of dose, and include its controls.
+type Series struct {
+	Condition
+	// Grew has a value for each of the Wells.
+	Grew []bool
+	// MIC is the median of the Replicates' or, between two, the higher.
+	MIC        MIC
+	Replicates []Replicate
+	// IC50 has a 95% interval, which is open where it would pass the doses that were tested.
+	IC50  learn.Estimate
+	Fit   *Hill
+	Flags []DoseFlag
+}
+
+// DoseFlag is a remark on a series.
+type DoseFlag int
+
+// The remarks. Each one's Meaning explains it.
+const (
+	SkippedWell DoseFlag = iota
+	ReplicatesDisagree
+	NoControl
+	ControlFailed
+	NotBracketed
+	FewDoses
+	ResponseMissing
+	PoorFit
+)
+
+var doseFlagTexts = [...][2]string{
+	{"skipped_well", "A well did not grow though one at a higher dose did. The MIC is above the highest that grew."},
+	{"replicates_disagree", "The replicates' MICs are more than two doses apart."},
+	{"no_control", "No well has a dose of 0, so there is no IC50, and growth was judged against the series' best well."},
+	{"control_no_growth", "The wells without drug did not grow, so there is no MIC or IC50."},
+	{"ic50_not_bracketed", "The tested doses do not lie on both sides of half the control's response, so there is no IC50."},
+	{"too_few_doses", "An IC50 needs three doses besides 0, and five wells."},
+	{"response_missing", "Some wells have no response, as after an overflow, and were left out of the IC50."},
+	{"poor_fit", "The curve explains under 80% of the responses' variance."},
+}
+
+func (f DoseFlag) String() string { return doseFlagTexts[f][0] }
+
+// Meaning explains the flag.
+func (f DoseFlag) Meaning() string { return doseFlagTexts[f][1] }
+
+func (s *Series) flagIf(condition bool, flag DoseFlag) bool {
+	if condition {
+		s.Flags = append(s.Flags, flag)
+	}
+	return condition
+}
+
+var (
+	doseCell = regexp.MustCompile(`^(\d*[.,]?\d+(?:[eE][-+]?\d+)?) ?([\pL%][^\d]*)?$`)
+	noDose   = regexp.MustCompile(`^(none|control|ctrl|untreated|nodrug|vehicle|growthcontrol|gc)$`)
+)
+
+// ParseDose reads a dose such as 0.5, "16 µg/ml" or none. The unit has one spelling.
+func ParseDose(cell string) (dose float64, unit string, ok bool) {
+	if noDose.MatchString(text.Key(cell)) {
+		return 0, "", true
+	}
+	m := doseCell.FindStringSubmatch(cell)
+	if m == nil {
+		return 0, "", false
+	}
+	dose, err := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64)
+	return dose, strings.NewReplacer("ug", "µg", "uM", "µM", "μ", "µ", "mL", "ml", " ", "").Replace(m[2]), err == nil && dose < curve.MaxValue
+}
+
+// Doses gives the MIC and the IC50 of each series: the wells that are equal in every other column of the design.
+func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
+	if o.Threshold = cmp.Or(o.Threshold, DefaultThreshold); !(o.Threshold > 0 && o.Threshold < 1) || o.Response < Area || o.Response > Rate {
+		return nil, errors.New("the threshold must lie between 0 and 1, and the response be a known one")
+	}
+	column, cells, err := d.Set.Column(o.Column)
+	if err != nil {
+		return nil, fmt.Errorf("--dose: %w", err)
+	}
+	t := &Titration{Column: column, Responses: stats.Map(d.Traits, o.Response.of)}
+	units, err := t.readDoses(d, cells)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.findSeries(d, units); err != nil {
+		return nil, err
+	}
+	return t, parallel.Do(ctx, o.Workers, len(t.Series), func(i int) {
+		if s := t.Series[i]; s.findMIC(d, t.Doses, o.Threshold) {
+			s.findIC50(d, t)
+		}
+	})
+}
+
+func (t *Titration) readDoses(d *Design, cells []string) (units []string, err error) {
+	var unknown []string
+	for i, cell := range cells {
+		dose, unit, ok := ParseDose(cell)
+		if id := d.Set.Samples[i].ID; cell == "" || d.Traits[i].Flags&(growth.NoData|growth.TooFewReadings) != 0 && d.Traits[i].Flags&growth.Overflow == 0 {
+			dose, unknown = math.NaN(), append(unknown, id)
+		} else if !ok {
+			return nil, fmt.Errorf("the %s of %s is %q, which is no dose; write a number, such as 0.5, or 0 for no drug", t.Column, id, text.Short(cell))
+		}
+		t.Doses, units = append(t.Doses, dose), append(units, unit)
+	}
+	if len(unknown) > 0 {
+		t.Notes.Addf(curve.Warning, "%s without a dose or without readings, and so in no series: %s. A control needs a dose of 0.", text.Count(len(unknown), "well"), text.List(unknown))
+	}
+	return units, nil
+}
+
+func (t *Titration) findSeries(d *Design, units []string) error {
+	dosed := stats.Keep(stats.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] > 0 })
+	byDose := validate.PartitionOf(stats.Pick(t.Doses, dosed))
+	// A column that says the dose again, or names each well, would make a series of each dose.
+	columns := stats.Keep(d.without(t.Column), func(c validate.Column) bool { return byDose.Count < 2 || !c.Among(dosed).Within(byDose) })
+	t.Columns, t.Unit = validate.Names(columns), strings.Join(curve.Levels(stats.Pick(units, dosed)), " or ")
+	controls := d.crossed(columns, stats.Keep(stats.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] == 0 }))
+	inUse := stats.Map(columns, func(c validate.Column) []int { return stats.Pick(c.Of, dosed) })
+	for _, c := range d.crossed(columns, dosed) {
+		if own := curve.Levels(stats.Pick(units, c.Wells)); len(own) > 1 {
+			return fmt.Errorf("the doses of %s are in several units (%s); write them all in one", c.Label, text.List(own))
+		}
+		// Failing controls of its own, a series takes those that differ only by values such as drug=none.
+		suits := func(loosely bool) []Condition {
+			return stats.Keep(controls, func(control Condition) bool {
+				return !slices.ContainsFunc(stats.Indices(len(columns)), func(k int) bool {
+					theirs := columns[k].Of[control.Wells[0]]
+					return theirs != columns[k].Of[c.Wells[0]] && (!loosely || columns[k].Role == validate.Unit || slices.Contains(inUse[k], theirs))
+				})
+			})
+		}
+		own := suits(false)
+		if len(own) == 0 {
+			own = suits(true)
+		}
+		c.Wells = slices.Concat(append(stats.Map(own, func(control Condition) []int { return control.Wells }), c.Wells)...)
+		slices.SortStableFunc(c.Wells, func(a, b int) int { return cmp.Compare(t.Doses[a], t.Doses[b]) })
+		t.Series = append(t.Series, &Series{Condition: c, IC50: learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}})
+	}
+	if !slices.ContainsFunc(t.Series, func(s *Series) bool { return len(tested(t.Doses, s.Wells)) > 1 }) {
+		return fmt.Errorf("no series has two doses of %s above 0 (they are told apart by: %s); check the column, or name those that make a series with --by", t.Column, text.List(t.Columns))
+	}
+	return nil
+}
+
+// tested returns the doses above 0 of some wells, which are in order of dose.
+func tested(doses []float64, wells []int) []float64 {
+	return stats.Keep(slices.Compact(stats.Pick(doses, wells)), func(dose float64) bool { return dose > 0 })
+}
+
+// Levels returns a series' doses, from the lowest, and the mean response at each.
+func (t *Titration) Levels(s *Series) (doses, means []float64) {
+	for _, wells := range split(Measure{Values: t.Responses}.known(s.Wells), validate.PartitionOf(t.Doses)) {
+		doses, means = append(doses, t.Doses[wells[0]]), append(means, stats.Mean(stats.Pick(t.Responses, wells)))
+	}
+	return doses, means
+}

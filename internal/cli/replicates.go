@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/internal/report"
+	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// replicateFlags say which wells are replicates, and which are controls.
+type replicateFlags struct {
+	design    assay.Options
+	control   []curve.Condition
+	normalise bool
+}
+
+func (f *replicateFlags) addBy(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&f.design.By, "by", nil, "the layout columns `COL,...` that make up a condition (default all but replicates, plates, positions and remarks)")
+}
+
+func (f *replicateFlags) addGroup(flags *pflag.FlagSet) {
+	flags.StringVar(&f.design.Group, "group", "", "count each value of the layout column `COL` as one independent repeat (default plates, dates and biological replicates)")
+}
+
+func (f *replicateFlags) addReplicates(flags *pflag.FlagSet) {
+	f.addBy(flags)
+	flags.Var(conditions(&f.control), "control", "compare each condition with these wells, such as strain=wt (repeatable)")
+	flags.BoolVar(&f.normalise, "normalise", false, "give traits as log2 ratios to the nearest controls, and write them by strain for auxo genome")
+}
+
+// contrasted is one measure of one channel.
+type contrasted struct {
+	channel string
+	report.Contrast
+}
+
+// compareReplicates summarises the traits that the run has measured, if its layout has conditions.
+func (r *run) compareReplicates(f *replicateFlags) error {
+	var all []contrasted
+	var first *assay.Design
+	for i, m := range r.page.Growth.Channels {
+		var err error
+		d := m.Design
+		if len(d.Conditions) == 0 && (f.normalise || len(f.control) > 0) {
+			return r.failed(errors.New("--control and --normalise need a layout that says what is in the wells; give one with --layout"))
+		}
+		measures := d.Measures(r.page.Growth.YieldAt)
+		if first = cmp.Or(first, d); f.normalise && i == 0 {
+			if measures, err = r.normalise(d, measures, f.control); err != nil {
+				return r.failed(err)
+			}
+		}
+		for _, measure := range measures {
+			c := contrasted{m.Name, report.Contrast{Measure: measure, Summaries: d.Summarise(measure), Logarithmic: f.normalise && i == 0}}
+			if len(f.control) > 0 {
+				var alone []assay.Condition
+				if c.Comparisons, alone, err = d.Compare(measure, f.control); err != nil {
+					return r.failed(err)
+				} else if len(alone) > 0 {
+					r.notes.Addf(curve.Warning, "No control is like these conditions in all else, so they are not compared: %s. Name the columns that count with --by.", text.List(stats.Map(alone, func(c assay.Condition) string { return c.Label })))
+				}
+			}
+			if len(d.Conditions) > 0 && slices.Equal(d.Columns, first.Columns) {
+				all = append(all, c)
+			}
+		}
+	}
+	if len(all) > 0 {
+		r.addReplicates(first, all, len(f.control) > 0)
+	}
+	return nil
+}
+
+func (r *run) addReplicates(d *assay.Design, all []contrasted, compared bool) {
+	basis := "between the wells of one plate, which does not show that a result would recur"
+	if d.Repeats != "" {
+		basis = "between repeats by " + d.Repeats + ", where a condition has several"
+	}
+	r.notes.Addf(curve.Assumed, "Replicates are wells equal in %s. Intervals are %s.", text.List(d.Columns), basis)
+	r.add("summary.csv", func(w io.Writer) error { return writeSummaries(w, d, all) })
+	own := stats.Map(stats.Keep(all, func(c contrasted) bool { return c.channel == all[0].channel }), func(c contrasted) report.Contrast { return c.Contrast })
+	gallery := report.Gallery{Title: "Replicates", Tables: []report.Table{report.Summaries(d, all[0].channel, own)}}
+	if slices.ContainsFunc(d.Conditions, func(c assay.Condition) bool { return len(c.Wells) > 1 }) {
+		gallery.Figures = figure.Replicates(d, own[0].Measure, own[0].Summaries)
+	}
+	if compared {
+		r.add("comparisons.csv", func(w io.Writer) error { return writeComparisons(w, d, all) })
+		gallery.Tables = append(gallery.Tables, report.Comparisons(d, own))
+		r.summarise("Of %s, these differ from their controls after Holm's correction: %s.", text.Count(len(own[0].Comparisons), "condition"), strings.Join(stats.Map(own, func(c report.Contrast) string {
+			return counts(len(stats.Keep(c.Comparisons, func(c assay.Comparison) bool { return c.Holm < 0.05 })))[0] + " in " + c.Measure.Name
+		}), ", "))
+		if slices.ContainsFunc(own[0].Comparisons, func(c assay.Comparison) bool { return c.Basis == assay.Wells }) {
+			r.notes.Addf(curve.Warning, "Where comparisons.csv has the basis wells, they are of one plate. Its P values then show no more than that those wells differ; repeat the plate to test the biology.")
+		}
+	}
+	r.addGallery(gallery)
+}
+
+// normalise returns the measures that have a logarithm, normalised.
+func (r *run) normalise(d *assay.Design, measures []assay.Measure, control []curve.Condition) ([]assay.Measure, error) {
+	n, err := d.Normalise(stats.Keep(measures, func(m assay.Measure) bool {
+		return strings.HasPrefix(m.Name, "yield") || m.Name == "doubling_time_h" || m.Name == "auc"
+	}), control)
+	if err != nil {
+		return nil, err
+	}
+	ids := stats.Map(d.Set.Samples, func(s curve.Sample) string { return s.ID })
+	r.add("normalised.csv", func(w io.Writer) error { return writeMeasures(w, n.Unit, n.Strains, n.Medians) })
+	r.add("normalised_sd.csv", func(w io.Writer) error { return writeMeasures(w, n.Unit, n.Strains, n.SDs) })
+	r.add("normalised_wells.csv", func(w io.Writer) error { return writeMeasures(w, "id", ids, n.Measures) })
+	r.summarise("Normalised %s to the nearest controls. Give normalised.csv and normalised_sd.csv to auxo genome as --traits and --sd.", text.Count(len(n.Strains), "strain"))
+	return n.Measures, nil
+}
+
+func writeMeasures(w io.Writer, key string, names []string, measures []assay.Measure) error {
+	out := table.NewWriter(w, append([]string{key}, stats.Map(measures, func(m assay.Measure) string { return m.Name })...)...)
+	for i, name := range names {
+		out.Row(append([]string{name}, cells(stats.Map(measures, func(m assay.Measure) float64 { return m.Values[i] })...)...)...)
+	}
+	return out.Close()
+}
+
+func writeSummaries(w io.Writer, d *assay.Design, all []contrasted) error {
+	out := table.NewWriter(w, layoutHeader(slices.Concat([]string{"channel", "trait"}, estimateHeader("mean"), []string{"sd", "n", "basis", "wells", "wells_measured"}), d.Columns)...)
+	for _, c := range all {
+		for _, s := range c.Summaries {
+			out.Row(slices.Concat([]string{c.channel, c.Measure.Name}, estimateCells(s.Mean), cells(s.SD), counts(s.N), []string{s.Basis.String()}, counts(len(s.Wells), s.Measured), s.Values)...)
+		}
+	}
+	return out.Close()
+}
+
+func writeComparisons(w io.Writer, d *assay.Design, all []contrasted) error {
+	out := table.NewWriter(w, layoutHeader(slices.Concat([]string{"channel", "trait"}, estimateHeader("difference"), []string{"ratio", "hedges_g", "p", "p_holm", "p_fdr", "n", "n_control", "basis"}), d.Columns)...)
+	for _, c := range all {
+		for _, v := range c.Comparisons {
+			out.Row(slices.Concat([]string{c.channel, c.Measure.Name}, estimateCells(v.Difference), cells(c.Ratio(v), v.Effect, v.P, v.Holm, v.FDR), counts(v.N, v.ControlN), []string{v.Basis.String()}, v.Values)...)
+		}
+	}
+	return out.Close()
+}
