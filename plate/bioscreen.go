@@ -13,7 +13,7 @@ import (
 // A Bioscreen export is a wide table of numbered wells. Its Blank column is no well, but what was subtracted.
 func init() { register(format{name: "Bioscreen C", find: findBioscreen}) }
 
-var numberedWell = regexp.MustCompile(`^(?i:well ?)?\d{1,3}$`)
+var numberedWell = regexp.MustCompile(`^(?i:well ?)?\d{1,3}(\.0)?$`)
 
 func findBioscreen(s *table.Sheet, _ Options) func(*collector) error {
 	for row := range min(s.Rows()-1, headerSearchRows) {
@@ -22,8 +22,7 @@ func findBioscreen(s *table.Sheet, _ Options) func(*collector) error {
 		}
 		header := s.Row(row)
 		zero, err := table.NewNumbers(s, row, 0).Parse(s.Cell(row+1, 1))
-		signed := text.Key(s.Cell(row-1, 0)) == "info" || err == nil && zero == 0
-		if !signed || len(header) < 3 || slices.ContainsFunc(header[2:], func(name string) bool { return !numberedWell.MatchString(name) }) {
+		if len(header) < 3 || slices.Contains(header, "") || text.Key(s.Cell(row-1, 0)) != "info" && (err != nil || zero != 0 || !numberedWell.MatchString(header[2])) {
 			return nil
 		}
 		return func(c *collector) error {

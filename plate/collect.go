@@ -50,7 +50,7 @@ func (c *collector) numbers(s *table.Sheet, firstRow int) table.Numbers {
 // add stores a series under the sample with like's plate and name, which it creates from like if it
 // is new. It refuses a second series in one channel.
 func (c *collector) add(like curve.Sample, channel string, series curve.Series) error {
-	key := sampleKey{like.Plate, like.Name}
+	key := placeOf(like)
 	i, known := c.index[key]
 	if !known {
 		i = len(c.Set.Samples)

@@ -53,6 +53,9 @@ func (l *ledger) enter(sample curve.Sample, channel string, hours float64, row, 
 
 // close adds the curves to the file.
 func (l *ledger) close() error {
+	if n := len(l.entries); n > 0 && len(l.entries[n-1].times) < len(l.entries[0].times) {
+		l.Notes.Addf(curve.Warning, "%s: the last wells have fewer readings than the first, so the run was stopped or the file is cut short.", l.sheet.Source())
+	}
 	for _, e := range l.entries {
 		var series curve.Series
 		for i, r := range e.readings {

@@ -38,6 +38,7 @@ func findMagellan(s *table.Sheet, _ Options) func(*collector) error {
 		if err := readClocks(c, s, tables); err != nil {
 			return err
 		}
+		noteStrays(c, s, tables)
 		labels := magellanLabels(s, tables[0].top)
 		tables = slices.Concat(stats.Map(tables, (*wellTable).restarts)...)
 		if len(labels) != len(tables) {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -47,7 +48,7 @@ func readMARS(c *collector, s *table.Sheet, top int) error {
 	for row := top + 1; row < s.Rows(); row++ {
 		name := s.Cell(row, 0)
 		if split {
-			name += s.Cell(row, 1)
+			name += strings.TrimSuffix(s.Cell(row, 1), ".0")
 		}
 		if sample, named := wellIn(name); named {
 			sample.Blank = namesBlank(s.Cell(row, content))
@@ -60,10 +61,14 @@ func readMARS(c *collector, s *table.Sheet, top int) error {
 	// Without a row of times, the first well's is next.
 	inRow, first := t.columns[0] > t.column, slices.IndexFunc(header, matchesKey(marsData))
 	parts := stats.Map(header, func(name string) []string { return append(marsHeader.FindStringSubmatch(name), "", "", "") })
-	t.rows = stats.Keep(stats.Indices(len(header))[max(0, first):], func(i int) bool { return inRow && s.Cell(t.column, i) != "" || statesTime(parts[i][2]) })
+	t.rows = stats.Keep(stats.Indices(len(header))[max(1, first):], func(i int) bool {
+		return inRow && (looksLikeTime(s.Cell(t.column, i)) || s.Cell(t.column, i) != "" && header[i] == header[i-1]) || statesTime(parts[i][2])
+	})
 	if !t.trim() {
 		return s.Errorf(top, max(0, first), "the readings have no times; export the table again with them")
 	}
+	t.top = top
+	noteStrays(c, s, []*wellTable{t})
 	if err := marsTimes(c, t, inRow, stats.Map(stats.Pick(parts, t.rows), func(m []string) string { return m[2] })); err != nil {
 		return err
 	}

@@ -39,7 +39,10 @@ func inOrder(parts []*part) bool {
 	return best >= 0
 }
 
-func placeOf(s curve.Sample) sampleKey { return keyOf(s.Plate, s.Name, s.Well.Row > 0) }
+func placeOf(s curve.Sample) sampleKey {
+	named, _ := curve.ParseWell(s.Name)
+	return keyOf(s.Plate, s.Name, named == s.Well)
+}
 
 func (p *part) places() map[sampleKey]int {
 	places := map[sampleKey]int{}

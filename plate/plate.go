@@ -134,7 +134,7 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 		if !f.plain {
 			started = startOf(s)
 		}
-		if last := s.Rows() - 1; s.CutShort && (!f.plain || s.Width(last-1) > 8) && hasNumber(s, last-1, 0) {
+		if last := s.Rows() - 1; s.CutShort && (!f.plain || s.Width(last-1) > 8) && opensReadings(s.First(last)) {
 			return nil, s.Errorf(last, s.Width(last)-1, "the file ends in the middle of this row; copy or export it again, or remove the row")
 		}
 		c.begin(s.Name, started)
@@ -146,6 +146,12 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 		}
 	}
 	return c.finish()
+}
+
+// opensReadings tells the first cell of a row of readings from that of a footer.
+func opensReadings(cell string) bool {
+	_, lettered := curve.ParseRow(cell)
+	return lettered || isWell(cell) || looksLikeTime(cell)
 }
 
 // dropUnread removes the wells that an export lists although they were not read.

@@ -30,14 +30,17 @@ func findTecan(signature *regexp.Regexp) func(*table.Sheet, Options) func(*colle
 		if !bears(s, signature) {
 			return nil
 		}
-		tables := tecanWellBlocks(s)
-		if len(tables) == 0 {
-			tables = wellTables(s)
+		if blocks := tecanWellBlocks(s); len(blocks) > 0 {
+			return func(c *collector) error { return readTecan(c, s, blocks) }
 		}
+		tables := wellTables(s)
 		if len(tables) == 0 {
 			return findStack(s)
 		}
-		return func(c *collector) error { return readTecan(c, s, tables) }
+		return func(c *collector) error {
+			noteStrays(c, s, tables)
+			return readTecan(c, s, tables)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // wellTable is a vendor's table of readings. Its clock's sheet is turned, if need be, to have the times down it.
@@ -163,6 +164,29 @@ func readClocks(c *collector, s *table.Sheet, tables []*wellTable) error {
 	}
 	return nil
 }
+
+// noteStrays warns of rows, past the first table's top, that are full of numbers and in no table.
+func noteStrays(c *collector, s *table.Sheet, tables []*wellTable) {
+	const full = 6
+	taken := make([]bool, s.Rows())
+	for _, t := range tables {
+		rows := t.rows
+		if t.sheet != s {
+			rows = append([]int{t.column}, t.columns...)
+		}
+		for _, row := range rows {
+			taken[row] = true
+		}
+	}
+	strays := stats.Keep(stats.Indices(s.Rows())[tables[0].top:], func(row int) bool {
+		return !taken[row] && !matchesKey(besideReadings)(s.First(row)) && !isAside(s.First(row)) && len(stats.Keep(s.Row(row), table.Numeric)) >= full
+	})
+	if len(strays) > 0 {
+		c.Notes.Addf(curve.Warning, "%s: %s of numbers in no table of wells and times, the first here, were not read.", s.Position(strays[0], 0), text.Count(len(strays), "row"))
+	}
+}
+
+var besideReadings = regexp.MustCompile(`^(plate|barcode|t\d*)$`)
 
 // restarts splits a table, whose times are read, wherever they start again or its first well recurs.
 func (t *wellTable) restarts() (parts []*wellTable) {

@@ -50,7 +50,7 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 		}
 	}
 	sheet := b.done()
-	sheet.CutShort = end != '\n' && widths[1] < widths[0] && sheet.Rows() > 1 && Numeric(sheet.Cell(sheet.Rows()-1, sheet.Width(sheet.Rows()-1)-1))
+	sheet.CutShort = end != '\n' && widths[1] < widths[0]
 	if sheet.commaSeparated = sep == ','; sheet.Rows() == 0 {
 		return nil, nil
 	}
