@@ -2,14 +2,10 @@
 
 package kernel
 
-// Available lists the instruction sets that this CPU runs, slowest first.
-func Available() []ISA { return []ISA{Go} }
-
 func dtwRoutine(_ ISA, cost Cost) (advance advanceFunc, lanes int) { return dtwTwin(cost) }
 
 // Without assembly, these leave everything to the twins.
 
-func (ISA) gemm(*product) bool                               { return false }
 func (ISA) add(_, _, _ []float32) int                        { return 0 }
 func (ISA) max(_, _, _ []float32) int                        { return 0 }
 func (ISA) leaky(_, _ []float32, _ float32) int              { return 0 }

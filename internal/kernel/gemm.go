@@ -42,33 +42,34 @@ func (s ISA) Convolve(c, start []float32, a Strided, b []float32, m, n, k, taps,
 	if len(start) != n {
 		p.start, p.startRow = start[:m*n], n
 	}
-	if !s.gemm(&p) {
-		gemmTwin(&p)
+	if done := s.gemm(&p); done < n {
+		gemmTwin(&p, done)
 	}
 }
 
-func gemmTwin(p *product) {
+// gemmTwin computes the columns from one on.
+func gemmTwin(p *product, from int) {
 	for r := range p.m {
-		row := p.c[r*p.n:][:p.n]
-		copy(row, p.start[r*p.startRow:])
+		row := p.c[r*p.n:][from:p.n]
+		copy(row, p.start[r*p.startRow+from:])
 		for tap := range p.taps {
-			addTerms(row, p.a.Data[r*p.a.Row+tap*p.step:], p.a.Column, p.b[tap*p.k*p.n:][:p.k*p.n])
+			addTerms(row, p.a.Data[r*p.a.Row+tap*p.step:], p.a.Column, p.b[tap*p.k*p.n:][:p.k*p.n], p.n)
 		}
 	}
 }
 
-// addTerms adds each row of b to a row, times every stride-th element of a.
-func addTerms(row, a []float32, stride int, b []float32) {
-	n, at := len(row), 0
+// addTerms adds the end of each row of b, which is n wide, to a row, times every stride-th element of a.
+func addTerms(row, a []float32, stride int, b []float32, n int) {
+	from, at := n-len(row), 0
 	for ; len(b) >= 4*n; at, b = at+4*stride, b[4*n:] { // four terms for each load and store
 		a0, a1, a2, a3 := a[at], a[at+stride], a[at+2*stride], a[at+3*stride]
-		b0, b1, b2, b3 := b[:n], b[n:][:n], b[2*n:][:n], b[3*n:][:n]
+		b0, b1, b2, b3 := b[from:][:len(row)], b[n+from:][:len(row)], b[2*n+from:][:len(row)], b[3*n+from:][:len(row)]
 		for j := range row {
 			row[j] += a0*b0[j] + a1*b1[j] + a2*b2[j] + a3*b3[j]
 		}
 	}
 	for ; len(b) > 0; at, b = at+stride, b[n:] {
-		for j, v := range b[:n] {
+		for j, v := range b[from:n] {
 			row[j] += a[at] * v
 		}
 	}

@@ -21,10 +21,10 @@ var tileFuncs = [...]struct{ wide, narrow [tileRows]tileFunc }{
 	},
 }
 
-// gemm reports whether it computed the product.
-func (s ISA) gemm(p *product) bool {
+// gemm returns the number of leading columns that it has computed.
+func (s ISA) gemm(p *product) int {
 	if s == Go {
-		return false
+		return 0
 	}
 	// A short tile has too few sums to keep the multipliers busy, so the rows are shared out evenly.
 	tiles := (p.m + tileRows - 1) / tileRows
@@ -41,5 +41,5 @@ func (s ISA) gemm(p *product) bool {
 		funcs[height-1](&p.c[row*p.n+column], &p.start[row*p.startRow+column], &p.a.Data[row*p.a.Row], &p.b[column], p.n, p.startRow, p.a.Row, p.a.Column, jump, p.k, p.taps, tiles-taller, width)
 		column += width
 	}
-	return true
+	return p.n
 }

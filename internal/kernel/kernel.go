@@ -12,14 +12,16 @@ import (
 // ISA is an instruction set that kernels are written for.
 type ISA int
 
-// The instruction sets, slowest first.
+// The instruction sets, with each processor's slowest first.
 const (
 	Go ISA = iota
 	AVX2
 	AVX512
+	// NEON has only the matrix product.
+	NEON
 )
 
-func (s ISA) String() string { return [...]string{"Go", "AVX2", "AVX-512"}[s] }
+func (s ISA) String() string { return [...]string{"Go", "AVX2", "AVX-512", "NEON"}[s] }
 
 // Best returns the fastest instruction set that this CPU runs.
 func Best() ISA { return best }
