@@ -22,7 +22,7 @@ func must[T any](v T, err error) T {
 
 // designOf takes groups such as "wt,1: 0.5 0.6", which is two wells with these layout values and such yields.
 func designOf(columns string, groups ...string) *Design {
-	set := &curve.Set{Columns: strings.Split(columns, ",")}
+	set := &curve.Set{Channels: []string{"od"}, Columns: strings.Split(columns, ",")}
 	var traits []growth.Traits
 	for _, group := range groups {
 		values, yields, _ := strings.Cut(group, ":")
@@ -87,7 +87,7 @@ func TestEachMediumHasItsOwnControl(t *testing.T) {
 }
 
 func TestNormalisingRemovesAGradient(t *testing.T) {
-	rng, set := rand.New(rand.NewPCG(1, 0)), &curve.Set{Columns: []string{"strain"}}
+	rng, set := rand.New(rand.NewPCG(1, 0)), &curve.Set{Channels: []string{"od"}, Columns: []string{"strain"}}
 	truth, wells := map[string]float64{"wt": 0}, must(curve.ParseWells("A1-AF48"))
 	var traits []growth.Traits
 	for plate := range 3 {
@@ -132,6 +132,9 @@ func TestMICs(t *testing.T) {
 		">8 [ic50_not_bracketed]":           {"0: 1", "1: 1", "2: 1", "4: .9", "8: .6"},
 		"<=1 [ic50_not_bracketed]":          {"0: 1", "1: 0", "2: 0", "4: 0", "8: 0"},
 		"8 [skipped_well poor_fit]":         {"0: 1", "1: 1", "2: 0", "4: 1", "8: 0"},
+		"4 [dose_missing]":                  {"0: 1 1 1", "1: 1 1 1", "2: 1 1 1", "4: 0", "8: 0 0 0"},
+		"4 [control_left_out]":              {"0: 1 0", "1: 1", "2: 1", "4: 0", "8: 0"},
+		"1000 [no_control]":                 {"500 ng/ml: 1", "1 ug/mL: 0"},
 		"2 [no_control]":                    {"1 mg/l: 1", "2 mg/l: 0", "4 mg/l: 0"},
 		"4 [too_few_doses]":                 {"none: 1 1 1", "2: 1 1 0", "4: 0 0 0"},
 		"16 [replicates_disagree poor_fit]": {"0: 1 1", "1: 1 1", "2: 0 1", "4: 0 1", "8: 0 1", "16: 0 0"},

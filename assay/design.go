@@ -39,6 +39,12 @@ type Design struct {
 	// Repeats says what counts as independent, such as plate. It is empty if all the wells are one repeat.
 	Repeats string
 
+	// Hours is how long a typical well was read.
+	Hours float64
+	Notes curve.Notes
+
+	// unequal marks the wells whose readings end over 5% before or after that.
+	unequal []bool
 	columns []validate.Column
 	repeat  validate.Partition
 	// replicating are the columns that tell a condition's replicates apart.
@@ -56,6 +62,9 @@ type Condition struct {
 
 // NewDesign takes a channel as a set, and the traits of each of its samples.
 func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, error) {
+	if len(set.Channels) != 1 || len(traits) != len(set.Samples) {
+		return nil, errors.New("a design takes one channel, and the traits of each of its samples")
+	}
 	cultures := stats.Keep(stats.Indices(len(traits)), func(i int) bool { return !set.Samples[i].Blank })
 	d := &Design{Set: set.Filter(func(i int) bool { return !set.Samples[i].Blank }), Traits: stats.Pick(traits, cultures)}
 	all := append(validate.Columns(d.Set), validate.Plates(d.Set))
@@ -92,7 +101,23 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 		d.replicating = append(d.replicating, repeats[0])
 	}
 	d.Conditions = stats.Keep(d.crossed(d.columns, stats.Indices(len(cultures))), func(c Condition) bool { return strings.Join(c.Values, "") != "" })
+	d.compareLengths()
 	return d, nil
+}
+
+func (d *Design) compareLengths() {
+	ends := stats.Map(d.Set.Samples, func(sample curve.Sample) float64 {
+		s := sample.Series[d.Set.Channels[0]]
+		return slices.Max(slices.Concat([]float64{0}, s.Time[max(0, s.Len()-1):], s.Overflow))
+	})
+	if read := slices.Sorted(slices.Values(stats.Keep(ends, func(end float64) bool { return end > 0 }))); len(read) > 0 {
+		d.Hours = read[len(read)/2]
+	}
+	d.unequal = stats.Map(ends, func(end float64) bool { return math.Abs(end-d.Hours) > 0.05*d.Hours })
+	if odd := stats.Keep(stats.Indices(len(ends)), func(i int) bool { return d.unequal[i] && ends[i] > 0 }); len(odd) > 0 {
+		d.Notes.Addf(curve.Warning, "Most wells were read for %.3g h, and %d for more or less (%s). Those are in no MIC or IC50, and no mean of area, yield or maximum. To use them all, give --until %.3gh.",
+			d.Hours, len(odd), text.List(stats.Map(odd, func(i int) string { return d.Set.Samples[i].ID })), min(d.Hours, slices.Min(stats.Pick(ends, odd))))
+	}
 }
 
 // ConditionOf returns the number of each well's condition, by its id.
@@ -132,7 +157,7 @@ func label(columns []validate.Column, well int) string {
 		columns = varied
 	}
 	return cmp.Or(strings.Join(stats.Map(stats.Keep(columns, func(c validate.Column) bool { return c.Value(well) != "" }), func(c validate.Column) string {
-		if table.Numeric(c.Value(well)) {
+		if table.Numeric(c.Value(well)) && c.Role != validate.Unit {
 			return c.Name + " " + c.Value(well)
 		}
 		return c.Value(well)
@@ -160,14 +185,22 @@ func (d *Design) Measures(yieldAt float64) []Measure {
 	of := func(name string, value func(growth.Traits) float64) Measure {
 		return Measure{name, stats.Map(d.Traits, value)}
 	}
+	whole := func(m Measure) Measure { // it depends on the length of the run
+		for i := range m.Values {
+			if d.unequal[i] {
+				m.Values[i] = math.NaN()
+			}
+		}
+		return m
+	}
 	return stats.Keep([]Measure{
 		of("growth_rate_per_h", func(t growth.Traits) float64 { return t.Rate }),
 		of("doubling_time_h", growth.Traits.DoublingTime),
 		of("lag_h", func(t growth.Traits) float64 { return t.Lag }),
-		of("yield", func(t growth.Traits) float64 { return t.Yield }),
+		whole(of("yield", func(t growth.Traits) float64 { return t.Yield })),
 		of(growth.YieldAtName(yieldAt), func(t growth.Traits) float64 { return t.YieldAt }),
-		of("max_od", func(t growth.Traits) float64 { return t.Max }),
-		of("auc", func(t growth.Traits) float64 { return t.Area }),
+		whole(of("max_od", func(t growth.Traits) float64 { return t.Max })),
+		whole(of("auc", func(t growth.Traits) float64 { return t.Area })),
 	}, func(m Measure) bool { return len(stats.Known(m.Values)) > 0 })
 }
 

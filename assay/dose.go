@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -66,6 +64,8 @@ type Titration struct {
 // Series is one condition at several doses. Its wells are in order of dose, and include its controls.
 type Series struct {
 	Condition
+	// Unit is that of its doses, if they state one.
+	Unit string
 	// Grew has a value for each of the Wells.
 	Grew []bool
 	// MIC is the median of the Replicates' or, between two, the higher.
@@ -84,7 +84,9 @@ type DoseFlag int
 const (
 	SkippedWell DoseFlag = iota
 	ReplicatesDisagree
+	DoseMissing
 	NoControl
+	ControlLeftOut
 	ControlFailed
 	NotBracketed
 	FewDoses
@@ -95,8 +97,10 @@ const (
 var doseFlagTexts = [...][2]string{
 	{"skipped_well", "A well did not grow though one at a higher dose did. The MIC is above the highest that grew."},
 	{"replicates_disagree", "The replicates' MICs are more than two doses apart."},
+	{"dose_missing", "A replicate lacks the dose that would settle its MIC, which is then only a bound. It counts only if all do."},
 	{"no_control", "No well has a dose of 0, so there is no IC50, and growth was judged against the series' best well."},
-	{"control_no_growth", "The wells without drug did not grow, so there is no MIC or IC50."},
+	{"control_left_out", "Some wells at dose 0 did not grow though others did, and were left out. If they hold no cells, call them blank."},
+	{"control_no_growth", "The wells at dose 0 did not grow, or had lysed by the end (try --until), so there is no MIC or IC50."},
 	{"ic50_not_bracketed", "The tested doses do not lie on both sides of half the control's response, so there is no IC50."},
 	{"too_few_doses", "An IC50 needs three doses besides 0, and five wells."},
 	{"response_missing", "Some wells have no response, as after an overflow, and were left out of the IC50."},
@@ -115,24 +119,6 @@ func (s *Series) flagIf(condition bool, flag DoseFlag) bool {
 	return condition
 }
 
-var (
-	doseCell = regexp.MustCompile(`^(\d*[.,]?\d+(?:[eE][-+]?\d+)?) ?([\pL%][^\d]*)?$`)
-	noDose   = regexp.MustCompile(`^(none|control|ctrl|untreated|nodrug|vehicle|growthcontrol|gc)$`)
-)
-
-// ParseDose reads a dose such as 0.5, "16 µg/ml" or none. The unit has one spelling.
-func ParseDose(cell string) (dose float64, unit string, ok bool) {
-	if noDose.MatchString(text.Key(cell)) {
-		return 0, "", true
-	}
-	m := doseCell.FindStringSubmatch(cell)
-	if m == nil {
-		return 0, "", false
-	}
-	dose, err := strconv.ParseFloat(strings.Replace(m[1], ",", ".", 1), 64)
-	return dose, strings.NewReplacer("ug", "µg", "uM", "µM", "μ", "µ", "mL", "ml", " ", "").Replace(m[2]), err == nil && dose < curve.MaxValue
-}
-
 // Doses gives the MIC and the IC50 of each series: the wells that are equal in every other column of the design.
 func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	if o.Threshold = cmp.Or(o.Threshold, DefaultThreshold); !(o.Threshold > 0 && o.Threshold < 1) || o.Response < Area || o.Response > Rate {
@@ -142,7 +128,7 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--dose: %w", err)
 	}
-	t := &Titration{Column: column, Responses: stats.Map(d.Traits, o.Response.of)}
+	t := &Titration{Notes: slices.Clone(d.Notes), Column: column, Responses: stats.Map(d.Traits, o.Response.of)}
 	units, err := t.readDoses(d, cells)
 	if err != nil {
 		return nil, err
@@ -151,40 +137,30 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 		return nil, err
 	}
 	return t, parallel.Do(ctx, o.Workers, len(t.Series), func(i int) {
-		if s := t.Series[i]; s.findMIC(d, t.Doses, o.Threshold) {
+		s := t.Series[i]
+		controlled := s.judge(d, t.Doses, o.Threshold)
+		if !slices.Contains(s.Flags, ControlFailed) {
+			s.findMIC(d, t.Doses)
+		}
+		if controlled {
 			s.findIC50(d, t)
 		}
 	})
 }
 
-func (t *Titration) readDoses(d *Design, cells []string) (units []string, err error) {
-	var unknown []string
-	for i, cell := range cells {
-		dose, unit, ok := ParseDose(cell)
-		if id := d.Set.Samples[i].ID; cell == "" || d.Traits[i].Flags&(growth.NoData|growth.TooFewReadings) != 0 && d.Traits[i].Flags&growth.Overflow == 0 {
-			dose, unknown = math.NaN(), append(unknown, id)
-		} else if !ok {
-			return nil, fmt.Errorf("the %s of %s is %q, which is no dose; write a number, such as 0.5, or 0 for no drug", t.Column, id, text.Short(cell))
-		}
-		t.Doses, units = append(t.Doses, dose), append(units, unit)
-	}
-	if len(unknown) > 0 {
-		t.Notes.Addf(curve.Warning, "%s without a dose or without readings, and so in no series: %s. A control needs a dose of 0.", text.Count(len(unknown), "well"), text.List(unknown))
-	}
-	return units, nil
-}
-
 func (t *Titration) findSeries(d *Design, units []string) error {
 	dosed := stats.Keep(stats.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] > 0 })
+	t.convert(dosed, units)
 	byDose := validate.PartitionOf(stats.Pick(t.Doses, dosed))
 	// A column that says the dose again, or names each well, would make a series of each dose.
 	columns := stats.Keep(d.without(t.Column), func(c validate.Column) bool { return byDose.Count < 2 || !c.Among(dosed).Within(byDose) })
-	t.Columns, t.Unit = validate.Names(columns), strings.Join(curve.Levels(stats.Pick(units, dosed)), " or ")
+	t.Columns = validate.Names(columns)
 	controls := d.crossed(columns, stats.Keep(stats.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] == 0 }))
 	inUse := stats.Map(columns, func(c validate.Column) []int { return stats.Pick(c.Of, dosed) })
 	for _, c := range d.crossed(columns, dosed) {
-		if own := curve.Levels(stats.Pick(units, c.Wells)); len(own) > 1 {
-			return fmt.Errorf("the doses of %s are in several units (%s); write them all in one", c.Label, text.List(own))
+		stated := t.convert(c.Wells, units)
+		if len(stated) > 1 {
+			return fmt.Errorf("the doses of %s are in several units (%s); write them all in one", c.Label, text.List(stated))
 		}
 		// Failing controls of its own, a series takes those that differ only by values such as drug=none.
 		suits := func(loosely bool) []Condition {
@@ -201,9 +177,9 @@ func (t *Titration) findSeries(d *Design, units []string) error {
 		}
 		c.Wells = slices.Concat(append(stats.Map(own, func(control Condition) []int { return control.Wells }), c.Wells)...)
 		slices.SortStableFunc(c.Wells, func(a, b int) int { return cmp.Compare(t.Doses[a], t.Doses[b]) })
-		t.Series = append(t.Series, &Series{Condition: c, IC50: learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}})
+		t.Series = append(t.Series, &Series{Condition: c, Unit: strings.Join(stated, ""), IC50: learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}})
 	}
-	if !slices.ContainsFunc(t.Series, func(s *Series) bool { return len(tested(t.Doses, s.Wells)) > 1 }) {
+	if t.Unit = strings.Join(curve.Levels(stats.Pick(units, dosed)), " or "); !slices.ContainsFunc(t.Series, func(s *Series) bool { return len(tested(t.Doses, s.Wells)) > 1 }) {
 		return fmt.Errorf("no series has two doses of %s above 0 (they are told apart by: %s); check the column, or name those that make a series with --by", t.Column, text.List(t.Columns))
 	}
 	return nil

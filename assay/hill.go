@@ -1,6 +1,7 @@
 package assay
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -96,11 +97,20 @@ func (p points) limit(best *lsq.Solution, dose float64) float64 {
 	return math.Exp(outside)
 }
 
-// relative returns some wells' responses as shares of their controls' mean, or none if that is not above 0.
-func (t *Titration) relative(wells []int) (p points, control float64) {
-	control = stats.Mean(stats.Pick(t.Responses, stats.Keep(wells, func(i int) bool { return t.Doses[i] == 0 })))
-	if control > 0 {
-		p = points{stats.Pick(t.Doses, wells), stats.Map(wells, func(i int) float64 { return t.Responses[i] / control })}
+// relative returns some wells' responses as shares of their controls' mean, which is that of their own repeat if it has
+// any. There are none if the mean of all is not above 0.
+func (t *Titration) relative(d *Design, wells []int) (p points, control float64) {
+	mean := func(wells []int) float64 {
+		return stats.Mean(stats.Pick(t.Responses, stats.Keep(wells, func(i int) bool { return t.Doses[i] == 0 })))
+	}
+	own := map[int]float64{}
+	for _, repeat := range split(wells, d.repeat) {
+		if level := mean(repeat); level > 0 {
+			own[d.repeat.Of[repeat[0]]] = level
+		}
+	}
+	if control = mean(wells); control > 0 {
+		p = points{stats.Pick(t.Doses, wells), stats.Map(wells, func(i int) float64 { return t.Responses[i] / cmp.Or(own[d.repeat.Of[i]], control) })}
 	}
 	return p, control
 }
@@ -108,7 +118,7 @@ func (t *Titration) relative(wells []int) (p points, control float64) {
 func (s *Series) findIC50(d *Design, t *Titration) {
 	wells := Measure{Values: t.Responses}.known(s.Wells)
 	s.flagIf(len(wells) < len(s.Wells), ResponseMissing)
-	p, control := t.relative(wells)
+	p, control := t.relative(d, wells)
 	if len(p.doses) == 0 {
 		s.flagIf(len(wells) == len(s.Wells), ControlFailed)
 		return
@@ -125,7 +135,7 @@ func (s *Series) findIC50(d *Design, t *Titration) {
 	// Wells of one plate are alike, so the interval must also hold that of the plates' own values.
 	var logs sample
 	for _, own := range split(wells, d.repeat) {
-		p, _ := t.relative(own)
+		p, _ := t.relative(d, own)
 		if best, _ := p.solve(); best != nil {
 			logs = append(logs, best.Params[3])
 		}

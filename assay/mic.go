@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/table"
@@ -48,54 +49,103 @@ type Replicate struct {
 	MIC   MIC
 	// Skipped lists the wells that did not grow below one that did.
 	Skipped []int
+
+	// unsettled is set if it lacks a dose that could change its MIC.
+	unsettled bool
 }
 
-// findMIC reports whether the series has a control that grew.
-func (s *Series) findMIC(d *Design, doses []float64, threshold float64) bool {
+// judge sets which wells grew, by the controls of their own repeat if it has any, and drops the controls that failed
+// beside others. It reports whether any are left that grew.
+func (s *Series) judge(d *Design, doses []float64, threshold float64) (controlled bool) {
+	rises := func(wells []int) []float64 {
+		return stats.Keep(stats.Map(wells, func(i int) float64 { return d.Traits[i].Rise }), func(rise float64) bool { return rise >= 0 })
+	}
+	grew := func(i int, reference float64) bool {
+		t := d.Traits[i] // slow growth looks like drift, and one that ends past the detector's range has no final density
+		return math.IsNaN(t.Final) || t.Flags&(growth.NoGrowth|growth.Drift) != growth.NoGrowth && t.Final >= threshold*reference
+	}
+	best := func(wells []int) float64 { return slices.Max(append(rises(wells), 0)) }
 	controls := stats.Keep(s.Wells, func(i int) bool { return doses[i] == 0 })
-	dosed, peaks := s.Wells[len(controls):], func(wells []int) []float64 {
-		return stats.Map(wells, func(i int) float64 { return d.Traits[i].Rise })
+	var sound []int
+	references := map[int]float64{}
+	for _, own := range split(controls, d.repeat) {
+		if own = stats.Keep(own, func(i int) bool { return grew(i, best(own)) }); len(own) > 0 {
+			sound, references[d.repeat.Of[own[0]]] = append(sound, own...), stats.Median(rises(own))
+		}
 	}
-	grown := func(i int) bool { return d.Traits[i].Flags&(growth.NoGrowth|growth.Drift) != growth.NoGrowth } // slow growth looks like drift
-	reference := stats.Median(peaks(controls))
-	if s.flagIf(len(controls) == 0, NoControl) {
-		reference = slices.Max(peaks(dosed))
+	usual := stats.Median(rises(sound))
+	if math.IsNaN(usual) {
+		usual = best(s.Wells)
 	}
-	// A well that ends past the detector's range has no final density.
-	grew := func(i int) bool {
-		return math.IsNaN(d.Traits[i].Final) || grown(i) && d.Traits[i].Final >= threshold*reference
+	if s.flagIf(len(sound) > 0 && len(sound) < len(controls), ControlLeftOut) {
+		s.Wells = stats.Keep(s.Wells, func(i int) bool { return doses[i] > 0 || slices.Contains(sound, i) })
 	}
-	if s.Grew = stats.Map(s.Wells, grew); s.flagIf(2*len(stats.Keep(controls, grown)) < len(controls), ControlFailed) {
-		return false
+	s.Grew = stats.Map(s.Wells, func(i int) bool {
+		if own := references[d.repeat.Of[i]]; own > 0 {
+			return grew(i, own)
+		}
+		return grew(i, usual)
+	})
+	s.flagIf(len(controls) == 0, NoControl)
+	s.flagIf(len(controls) > 0 && len(sound) == 0, ControlFailed)
+	return len(sound) > 0
+}
+
+func (s *Series) findMIC(d *Design, doses []float64) {
+	grew, all := map[int]bool{}, tested(doses, s.Wells)
+	for k, i := range s.Wells {
+		grew[i] = s.Grew[k]
 	}
-	s.Replicates = d.replicates(dosed, doses)
+	s.Replicates = d.replicates(stats.Keep(s.Wells, func(i int) bool { return doses[i] > 0 }), doses)
 	for k := range s.Replicates {
-		r := &s.Replicates[k]
-		next := 0
-		for at, i := range r.Wells {
-			if grew(i) {
-				next = at + 1
-			}
-		}
-		switch r.Skipped = stats.Keep(r.Wells[:next], func(i int) bool { return !grew(i) }); next {
-		case 0:
-			r.MIC = MIC{doses[r.Wells[0]], AtMost}
-		case len(r.Wells):
-			r.MIC = MIC{doses[r.Wells[next-1]], Above}
-		default:
-			r.MIC = MIC{doses[r.Wells[next]], Exactly}
+		s.Replicates[k].read(grew, doses, all)
+	}
+	sorted := func(some []Replicate) []MIC {
+		return slices.SortedFunc(slices.Values(stats.Map(some, func(r Replicate) MIC { return r.MIC })), MIC.compare)
+	}
+	mics := sorted(stats.Keep(s.Replicates, func(r Replicate) bool { return !r.unsettled }))
+	if s.flagIf(len(mics) < len(s.Replicates), DoseMissing); len(mics) == 0 {
+		mics = sorted(s.Replicates)
+	}
+	s.MIC = mics[len(mics)/2]
+	// A bound from below disagrees whether it is settled or not.
+	highest := slices.MaxFunc(append(stats.Keep(sorted(s.Replicates), func(m MIC) bool { return m.Bound == Above }), mics...), MIC.compare)
+	step := func(m MIC) int { return slices.Index(all, m.Dose) + max(0, int(m.Bound)) }
+	s.flagIf(slices.ContainsFunc(s.Replicates, func(r Replicate) bool { return len(r.Skipped) > 0 }), SkippedWell)
+	s.flagIf(step(highest)-step(mics[0]) > 2, ReplicatesDisagree)
+}
+
+// read takes all the doses of the series.
+func (r *Replicate) read(grew map[int]bool, doses, all []float64) {
+	own, next := stats.Pick(doses, r.Wells), 0
+	for at, i := range r.Wells {
+		if grew[i] {
+			next = at + 1
 		}
 	}
-	mics := slices.SortedFunc(slices.Values(stats.Map(s.Replicates, func(r Replicate) MIC { return r.MIC })), MIC.compare)
-	step := func(m MIC) int { return slices.Index(tested(doses, dosed), m.Dose) + max(0, int(m.Bound)) }
-	s.MIC = mics[len(mics)/2]
-	s.flagIf(slices.ContainsFunc(s.Replicates, func(r Replicate) bool { return len(r.Skipped) > 0 }), SkippedWell)
-	s.flagIf(step(mics[len(mics)-1])-step(mics[0]) > 2, ReplicatesDisagree)
-	return len(controls) > 0
+	switch r.Skipped = stats.Keep(r.Wells[:next], func(i int) bool { return !grew[i] }); next {
+	case 0:
+		r.MIC, r.unsettled = MIC{own[0], AtMost}, own[0] > all[0]
+	case len(own):
+		r.MIC, r.unsettled = MIC{own[next-1], Above}, own[next-1] < all[len(all)-1]
+	default:
+		r.MIC = MIC{own[next], Exactly}
+		if r.unsettled = all[slices.Index(all, own[next])-1] > own[next-1] || skipsADilution(all, own[next-1]); r.unsettled {
+			r.MIC.Bound = AtMost
+		}
+	}
+}
+
+// skipsADilution reports whether doses that otherwise rise by one factor rise by its square after one of them.
+func skipsADilution(doses []float64, after float64) bool {
+	steps := curve.Differences(stats.Map(doses, math.Log))
+	usual := stats.Median(steps)
+	regular := stats.Keep(steps, func(step float64) bool { return math.Abs(step/usual-1) < 0.2 })
+	return len(steps) > 3 && len(regular) == len(steps)-1 && steps[slices.Index(doses, after)] > 1.8*usual
 }
 
 // replicates splits wells, which are in order of dose, by their plates and replicate columns. Where a dose still recurs,
-// it splits them by row or by column, or else takes each dose's wells in turn. It drops any with under half the doses.
+// it splits them by row or by column, or else takes each dose's wells in turn.
 func (d *Design) replicates(wells []int, doses []float64) (all []Replicate) {
 	samples := d.Set.Samples
 	recurs := func(wells []int) bool { return len(tested(doses, wells)) < len(wells) }
@@ -116,8 +166,7 @@ func (d *Design) replicates(wells []int, doses []float64) (all []Replicate) {
 			}
 		}
 	}
-	most := slices.Max(stats.Map(all, func(r Replicate) int { return len(r.Wells) }))
-	return stats.Keep(all, func(r Replicate) bool { return 2*len(r.Wells) >= most })
+	return all
 }
 
 // turns gives the first well of each dose to one part, the second to another, and so on.

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from run import DATA, Auxo
+from command import DATA, Auxo
 
 GEN5 = DATA / "instruments/gen5"
 MEDIUM = 0.09  # added to data that was published blanked

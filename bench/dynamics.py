@@ -1,4 +1,4 @@
-"""Time simulate beside SciPy, score forecast and infer, and print Markdown tables.
+"""Score forecast and infer, and print Markdown tables. For speed.py, time simulate beside SciPy.
 
 Usage: AUXO_DATA=folder python bench/dynamics.py
 """
@@ -11,21 +11,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from command import DATA, Auxo, row, simulate
 from ode_peer import Integrator, beta_lactam
-from run import DATA, Auxo, row
 
 
 def timed(auxo: Auxo, *args: str | Path) -> float:
     start = time.perf_counter()
     auxo.run(*args)
     return time.perf_counter() - start
-
-
-def simulate(auxo: Auxo, flags: str) -> list[str | Path]:
-    """Return the arguments that name a new simulation's files."""
-    auxo.run("simulate", *flags.split())
-    curves, layout = ((auxo.out / name).replace(auxo.folder / name) for name in ["curves.csv", "layout.csv"])
-    return [curves, "--layout", layout]
 
 
 def time_simulation(auxo: Auxo, tried: int = 200) -> None:
@@ -39,9 +32,8 @@ def time_simulation(auxo: Auxo, tried: int = 200) -> None:
     ode.options.update(rtol=1e-9, atol=[1e-40, 1e-12, 1e-12])  # a population can grow back from below the usual absolute tolerance
     theirs = np.array([beta_lactam(run, ode) for run in runs[:tried]])
     gap = np.abs(pd.read_csv(auxo.out / "curves.csv", nrows=theirs.size).value - theirs.ravel()).max()
-    print("| 10,000 β-lactam triples on one core | Result |\n|---|---|")
-    row(f"SciPy's LSODA at a tolerance of 1e-6, scaled from {tried}", f"{seconds:.0f} s")
-    row("Auxo at 1e-9", f"{ours:.1f} s, {seconds / ours:.0f} times as fast; {whole:.1f} s with its files, {seconds / whole:.0f} times")
+    row(f"10,000 β-lactam triples on one core: SciPy's LSODA at a tolerance of 1e-6, scaled from {tried}", f"{seconds:.0f} s")
+    row("The same: Auxo at 1e-9", f"{ours:.1f} s, {seconds / ours:.0f} times as fast; {whole:.1f} s with its files, {seconds / whole:.0f} times")
     row("Largest difference from LSODA at 1e-9", f"{gap:.0e}")
 
 
@@ -80,7 +72,7 @@ def score_inference(auxo: Auxo) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         auxo = Auxo(Path(folder))
-        for part in [time_simulation, score_inference, score_forecasts, find_dimensions]:
+        for part in [score_inference, score_forecasts, find_dimensions]:
             part(auxo)
 
 

@@ -1,13 +1,9 @@
-"""Time boosting beside XGBoost and LightGBM, measure how `auxo genome` scales, and print a Markdown table.
-
-Usage: AUXO_DATA=folder python bench/genomes.py
-"""
+"""Time boosting beside XGBoost and LightGBM, and measure how `auxo genome` scales."""
 
 import gzip
 import json
 import os
 import subprocess
-import tempfile
 import time
 from pathlib import Path
 
@@ -17,8 +13,8 @@ import pandas as pd
 import xgboost
 from scipy.sparse import csc_matrix, csr_matrix
 
+from command import DATA, Auxo, best_time, row
 from peers import Floats
-from run import DATA, Auxo, best_time, row
 
 GENES = DATA / "ecoli/genes.csv.gz"
 THREADS = len(os.sched_getaffinity(0))
@@ -89,11 +85,3 @@ def scale(auxo: Auxo) -> None:
     measure(auxo, "The same, one ensemble", *given, "--validate", "none")
     given = write_snps(auxo.folder, 1400, 900_000)
     measure(auxo, "1,400 strains × 900,000 SNPs, one boosted model", *given, *once)
-    measure(auxo, "The same with the defaults", *given)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        built = Auxo(Path(scratch))
-        time_boosting(built)
-        scale(built)

@@ -1,4 +1,4 @@
-"""Time training beside PyTorch, score embed and classify on the public data, and print Markdown tables.
+"""Score embed and classify on the public data, and print Markdown tables. For speed.py, time training beside PyTorch.
 
 Usage: AUXO_DATA=folder python bench/learners.py
 """
@@ -13,7 +13,8 @@ from pathlib import Path
 import pandas as pd
 import torch
 
-from run import DATA, Auxo, best_time, logistic_curves, row
+from command import DATA, Auxo, best_time, row
+from run import logistic_curves
 from torch_peer import CausalAutoencoder
 
 
@@ -70,10 +71,9 @@ def score_classifiers(auxo: Auxo) -> None:
 
 
 def main() -> None:
-    print(f"| On {os.cpu_count()} cores, with PyTorch {torch.__version__} | Result |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         auxo = Auxo(Path(folder))
-        for part in [time_epoch, time_large, score_embeddings, score_classifiers]:
+        for part in [score_embeddings, score_classifiers]:
             part(auxo)
 
 

@@ -1,14 +1,6 @@
-"""Time Auxo beside its peers, check that they agree, and print a Markdown table.
+"""Time DTW and the clustering commands beside their peers, and check that they agree."""
 
-Usage: AUXO_DATA=folder python bench/run.py
-"""
-
-import json
-import os
-import subprocess
-import tempfile
 import time
-from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,43 +11,11 @@ from tslearn.metrics import cdist_dtw
 from tslearn.utils import to_time_series_dataset
 
 import peers
+from command import DATA, Auxo, best_time, row
 from peers import Floats
 
-ROOT = Path(__file__).resolve().parent.parent
-DATA = Path(os.environ["AUXO_DATA"])
 MEDIA = [DATA / "media/curves.csv.gz", "--layout", DATA / "media/layout.csv"]
 ALPHA, FLOOR = 0.85, 0.02
-
-
-def best_time(work: Callable[[], object], repeats: int = 5) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def row(what: str, result: str) -> None:
-    print(f"| {what} | {result} |", flush=True)
-
-
-class Auxo:
-    """The built command, writing to one scratch folder."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.out = folder, folder / "out"
-        subprocess.run(["go", "build", "-o", folder, "./cmd/auxo", "./bench/boost", "./bench/kernel", "./bench/train"], cwd=ROOT, check=True)
-
-    def run(self, *args: str | Path) -> float:
-        """Run a command, and return its peak memory in GB (on Linux)."""
-        # GNU time measures it, since a child of this process would start with this process's own peak.
-        command = ["/usr/bin/time", "-f", "%M", self.folder / "auxo", *args, "-q", "-o", self.out]
-        return int(subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()[-1]) * 1024 / 1e9
-
-    def kernels(self, curves: Sequence[Floats]) -> dict[str, float]:
-        given = json.dumps([c.tolist() for c in curves])
-        return json.loads(subprocess.run([self.folder / "kernel"], input=given, capture_output=True, text=True, check=True).stdout)
 
 
 def media_curves() -> list[Floats]:
@@ -118,19 +78,3 @@ def time_large(auxo: Auxo, count: int = 10_000) -> None:
     start = time.perf_counter()
     gigabytes = auxo.run("cluster", path, "--alpha", str(ALPHA), "--k", "3")
     row(f"`cluster --alpha --k`, {count:,} curves of 145 points", f"{time.perf_counter() - start:.0f} s, {gigabytes:.2f} GB")
-
-
-def main() -> None:
-    curves = media_curves()
-    peers.dtw(curves[:2])  # compiles
-    print(f"| On {os.cpu_count()} cores | Result |\n|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        auxo = Auxo(Path(folder))
-        time_kernels(auxo, curves)
-        time_commands(auxo, curves)
-        check_agreement(auxo, curves)
-        time_large(auxo)
-
-
-if __name__ == "__main__":
-    main()

@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/polygenic"
+	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -123,12 +124,15 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 					continue
 				}
 				scored, err := s.compare(ctx, c, split, o)
-				if err != nil {
+				if err != nil && !errors.Is(err, shard.ErrPartial) {
 					return nil, err
 				}
 				e.Comparisons = append(e.Comparisons, scored)
 			}
 		}
+	}
+	if shard.Partial(ctx) {
+		return nil, shard.ErrPartial
 	}
 	var err error
 	if e.Model, err = Fit(ctx, s, o); err != nil {
@@ -149,17 +153,23 @@ type contender struct {
 	learn   learner
 }
 
-// learner returns each target's predictions for all the strains, and how it was tuned, if it was.
-type learner func(ctx context.Context, train []int, targets []polygenic.Target, workers int) ([][]float64, []*polygenic.Tuning, error)
+// learnt is a target's predictions for all the strains, and how it was tuned, if it was.
+type learnt struct {
+	Predicted []float64
+	Tuning    *polygenic.Tuning
+}
+
+type learner func(ctx context.Context, train []int, targets []polygenic.Target, workers int) ([]learnt, error)
 
 func (o Options) learner(m Method, data func(train []int) *polygenic.Data) learner {
-	return func(ctx context.Context, train []int, targets []polygenic.Target, workers int) ([][]float64, []*polygenic.Tuning, error) {
+	return func(ctx context.Context, train []int, targets []polygenic.Target, workers int) ([]learnt, error) {
 		d := data(train)
 		p, err := polygenic.Fit(ctx, d, targets, o.spec(m, workers))
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		return p.Predict(d.Genomes, stats.Indices(d.Features.Width)), stats.Map(p.Heads, func(h *polygenic.Head) *polygenic.Tuning { return h.Tuning }), nil
+		predicted := p.Predict(d.Genomes, stats.Indices(d.Features.Width))
+		return stats.Map(stats.Indices(len(targets)), func(t int) learnt { return learnt{predicted[t], p.Heads[t].Tuning} }), nil
 	}
 }
 
@@ -206,16 +216,16 @@ func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) 
 }
 
 // lineageMeans counts the mean of all strains as one more member of each lineage.
-func (s *Study) lineageMeans(_ context.Context, _ []int, targets []polygenic.Target, _ int) ([][]float64, []*polygenic.Tuning, error) {
-	return stats.Map(targets, func(t polygenic.Target) []float64 {
+func (s *Study) lineageMeans(_ context.Context, _ []int, targets []polygenic.Target, _ int) ([]learnt, error) {
+	return stats.Map(targets, func(t polygenic.Target) learnt {
 		known := stats.Known(t.Values)
 		sums, counts := slices.Repeat([]float64{stats.Mean(stats.Pick(t.Values, known))}, s.lineages.Count), make([]float64, s.lineages.Count)
 		for _, i := range known {
 			sums[s.lineages.Of[i]] += t.Values[i]
 			counts[s.lineages.Of[i]]++
 		}
-		return stats.Map(s.lineages.Of, func(lineage int) float64 { return sums[lineage] / (1 + counts[lineage]) })
-	}), make([]*polygenic.Tuning, len(targets)), nil
+		return learnt{Predicted: stats.Map(s.lineages.Of, func(lineage int) float64 { return sums[lineage] / (1 + counts[lineage]) })}
+	}), nil
 }
 
 // outcome is what a round gives for one trait.
@@ -226,23 +236,32 @@ type outcome struct {
 }
 
 func (s *Study) compare(ctx context.Context, c contender, split split, o Options) (*Comparison, error) {
-	advance := o.Progress.Stage(fmt.Sprintf("%s on %s, %s folds", c.Model, text.Short(c.Features), split.Validation), len(split.rounds))
 	takes := func(i int) bool { _, found := slices.BinarySearch(c.strains, i); return found }
-	results, err := parallel.Each(ctx, o.Workers, split.rounds, func(r round, workers int) ([]outcome, error) {
-		defer advance(1)
+	var tasks []round
+	for _, r := range split.rounds {
 		r.Train, r.Test = stats.Keep(r.Train, takes), stats.Keep(r.Test, takes)
 		order := rand.New(rand.NewPCG(o.Seed, uint64(r.number))).Perm(len(r.Train))
 		r.Train = slices.Sorted(slices.Values(stats.Pick(r.Train, order[:int(math.Ceil(c.Share*float64(len(order))))])))
-		predicted, tunings, err := c.learn(ctx, r.Train, stats.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
-		return stats.Map(stats.Indices(len(predicted)), func(k int) outcome { return outcome{r, predicted[k], tunings[k]} }), err
+		together := 1
+		if c.Model == Ensemble.String() || c.Role == Reduced || c.Role == LineageOnly { // its traits share the work
+			together = len(r.traits)
+		}
+		for traits := range slices.Chunk(r.traits, together) {
+			tasks = append(tasks, round{r.Fold, r.number, traits})
+		}
+	}
+	advance := o.Progress.Stage(fmt.Sprintf("%s on %s, %s folds", c.Model, text.Short(c.Features), split.Validation), len(tasks))
+	results, err := shard.Each(ctx, o.Workers, tasks, func(r round, workers int) ([]learnt, error) {
+		defer advance(1)
+		return c.learn(ctx, r.Train, stats.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
 	})
 	if err != nil {
 		return nil, err
 	}
 	byTrait := make([][]outcome, len(s.Traits))
-	for _, outcomes := range results {
-		for k, got := range outcomes {
-			byTrait[got.traits[k]] = append(byTrait[got.traits[k]], got)
+	for i, r := range tasks {
+		for k, t := range r.traits {
+			byTrait[t] = append(byTrait[t], outcome{r, results[i][k].Predicted, results[i][k].Tuning})
 		}
 	}
 	scored, n := c.Comparison, len(s.Traits)

@@ -15,6 +15,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/bitmat"
 	"github.com/auxo-bio/auxo/internal/boost"
 	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/internal/validate"
@@ -57,13 +58,10 @@ type explained struct {
 	x        bitmat.Matrix
 }
 
-func fitExplained(ctx context.Context, index *bitmat.Index, strains []int, y []float64, o boost.Options) (explained, error) {
-	model, err := boost.Fit(ctx, index, strains, y, o)
-	if err != nil {
-		return explained{}, err
-	}
+// newExplained renumbers a model of some patterns.
+func newExplained(model *boost.Model, all bitmat.Matrix) explained {
 	patterns := model.Renumber(nil)
-	return explained{model, patterns, index.Take(patterns)}, nil
+	return explained{model, patterns, all.Take(patterns)}
 }
 
 func (e explained) predict() []float64 { return e.model.Predict(e.x.Rows, stats.Indices(e.x.Width)) }
@@ -103,15 +101,25 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 	if o.Scheme != learn.None {
 		folds = s.crossValidation(Random, validate.Singly(len(s.Strains)), o.Seed)
 	}
-	missing := s.all.missingCalls()
-	e.Accounts, err = parallel.Each(ctx, o.Workers, s.Traits, func(t Trait, workers int) (*Account, error) {
+	models, err := shard.Each(ctx, o.Workers, s.Traits, func(t Trait, workers int) ([]*boost.Model, error) {
 		defer advance(1)
-		a, err := s.explain(ctx, t, folds, cmp.Or(o.Top, 20), o.spec(Boost, workers).Boosting())
-		for i := 0; err == nil && i < len(a.Findings); i++ {
-			s.describe(a.Findings[i], t, missing)
-			a.Findings[i].Independent = a.Findings[i].Independent && !a.Doubtful()
+		trainings := append([][]int{stats.Known(t.Values)}, stats.Map(folds.learnable(t), func(r round) []int { return r.Train })...)
+		return parallel.Each(ctx, workers, trainings, func(train []int, workers int) (*boost.Model, error) {
+			return boost.Fit(ctx, s.all.Index(), train, t.Values, o.spec(Boost, workers).Boosting())
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	missing := s.all.missingCalls()
+	e.Accounts, err = parallel.Each(ctx, o.Workers, stats.Indices(len(s.Traits)), func(t, _ int) (*Account, error) {
+		a := s.explain(newExplained(models[t][0], s.all.Features), cmp.Or(o.Top, 20))
+		a.validate(s.Traits[t], folds, stats.Map(models[t][1:], func(m *boost.Model) explained { return newExplained(m, s.all.Features) }), o.Seed)
+		for _, f := range a.Findings {
+			s.describe(f, s.Traits[t], missing)
+			f.Independent = f.Independent && !a.Doubtful()
 		}
-		return a, err
+		return a, nil
 	})
 	if err != nil {
 		return nil, err
@@ -125,12 +133,8 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 	return e, nil
 }
 
-func (s *Study) explain(ctx context.Context, t Trait, folds split, top int, o boost.Options) (*Account, error) {
+func (s *Study) explain(e explained, top int) *Account {
 	d, n := s.all, len(s.Strains)
-	e, err := fitExplained(ctx, d.Index(), stats.Known(t.Values), t.Values, o)
-	if err != nil {
-		return nil, err
-	}
 	a := &Account{Findings: findings(d.Features, e.importance(), top), Baseline: e.model.Expected(), Predicted: e.predict(), Other: make([]float64, n), explained: e}
 	gains := map[int]float64{}
 	for k, share := range e.model.Importance() {
@@ -149,22 +153,23 @@ func (s *Study) explain(ctx context.Context, t Trait, folds split, top int, o bo
 		}
 		return a.Other
 	})
-	return a, a.validate(ctx, d, t, folds, o)
+	return a
 }
 
-// validate fits the model to each fold's training strains, for its score and the findings' stability.
-func (a *Account) validate(ctx context.Context, d *design, t Trait, folds split, o boost.Options) error {
+// learnable returns the rounds that have training strains with a trait, and only those strains for training.
+func (s split) learnable(t Trait) []round {
+	return stats.Keep(stats.Map(s.rounds, func(r round) round {
+		r.Train = stats.Known(t.target().Only(r.Train).Values)
+		return r
+	}), func(r round) bool { return len(r.Train) > 0 })
+}
+
+// validate takes the model of each learnable round, for the score and the findings' stability.
+func (a *Account) validate(t Trait, folds split, models []explained, seed uint64) {
 	const leading = 20
 	var outcomes []outcome
-	for _, r := range folds.rounds {
-		train := stats.Known(t.target().Only(r.Train).Values)
-		if len(train) == 0 {
-			continue
-		}
-		e, err := fitExplained(ctx, d.Index(), train, t.Values, o)
-		if err != nil {
-			return err
-		}
+	for k, r := range folds.learnable(t) {
+		e := models[k]
 		outcomes = append(outcomes, outcome{r, e.predict(), nil})
 		importance := e.importance()
 		shares := append([]float64{math.SmallestNonzeroFloat64}, slices.Sorted(maps.Values(importance))...)
@@ -178,10 +183,9 @@ func (a *Account) validate(ctx context.Context, d *design, t Trait, folds split,
 		f.Stability /= float64(len(outcomes))
 	}
 	if len(outcomes) > 0 {
-		score, _, _ := scoreOf(t, outcomes, folds.groups, o.Seed)
+		score, _, _ := scoreOf(t, outcomes, folds.groups, seed)
 		a.Score = &score
 	}
-	return nil
 }
 
 // markSharedFindings lists, for each finding, the other drugs for which one of its features is a firm finding.

@@ -157,13 +157,13 @@ func try(ctx context.Context, rng *rand.Rand, genes bitmat.Matrix, advantages []
 	for k, advantage := range advantages {
 		causal := could[rng.IntN(len(could))]
 		y := affected(rng, x.Rows[causal], x.Width, advantage)
-		whole, err := fitExplained(ctx, index, strains, y, o)
+		whole, err := boost.Fit(ctx, index, strains, y, o)
 		part, partErr := boost.Fit(ctx, index, strains[len(held):], y, o)
 		if err = cmp.Or(err, partErr); err != nil {
 			return nil, err
 		}
 		trials[k] = trial{rho: validate.Spearman(y[:len(held)], part.Predict(x.Rows, held)), genes: float64(len(genes.Rows)), frequency: float64(x.Rows[causal].Count()) / float64(x.Width)}
-		for _, first := range findings(x, whole.importance(), 1) {
+		for _, first := range findings(x, newExplained(whole, x).importance(), 1) {
 			if trials[k].chance = float64(len(stats.Keep(could, first.holds))) / float64(len(could)); first.holds(causal) {
 				trials[k].found = 1
 			}

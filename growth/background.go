@@ -57,6 +57,7 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 	})}
 	density := inDensityUnits(set.Samples, channel)
 	plates := set.Plates()
+	ch.Blanked = o.Background <= BlanksOnly
 	for _, members := range plates {
 		p := plateRun{Correction: o, columns: set.Columns, density: density, notes: &ch.Notes}
 		if len(set.Channels) > 1 {
@@ -66,7 +67,7 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 			p.label = "Plate " + set.Samples[members[0]].Plate + ": " + p.label
 		}
 		for _, i := range members {
-			if c := &ch.Cultures[i]; c.Series.Len() >= minReadings {
+			if c := &ch.Cultures[i]; c.Series.Len() >= MinReadings {
 				p.wells = append(p.wells, &well{Culture: c, index: i})
 			}
 		}
@@ -76,6 +77,7 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 		if err := p.correct(ctx); err != nil {
 			return nil, err
 		}
+		ch.Blanked = ch.Blanked && slices.ContainsFunc(p.wells, isSoundBlank)
 	}
 	return ch, nil
 }

@@ -28,10 +28,11 @@ const (
 	SecondPhase
 	EdgeEffect
 	OddReplicate
+	Jump
 )
 
 // Faults are the flags that question a well, as opposed to those that describe it.
-const Faults = BlankGrew | Drift | BackgroundSensitive | Overflow | Spike | SecondPhase | EdgeEffect | OddReplicate
+const Faults = BlankGrew | Drift | BackgroundSensitive | Overflow | Spike | SecondPhase | EdgeEffect | OddReplicate | Jump
 
 var flagTexts = [...]struct{ name, meaning string }{
 	{"blank", "A blank: it has no rate or lag."},
@@ -55,6 +56,7 @@ var flagTexts = [...]struct{ name, meaning string }{
 	{"second_phase", "Growth paused and resumed. The rate is the faster phase's, and yield and area span both."},
 	{"edge_effect", "The plate's outermost wells differ from the inner ones, as evaporation or uneven warmth makes them."},
 	{"odd_replicate", "The curve is far from its replicates on this plate. It stays in all results unless the layout excludes it."},
+	{"jump", "The readings step up or down at once and stay there for a while, as with a bubble or a restart. Any trait may be off."},
 }
 
 // Each returns the set's flags one by one.

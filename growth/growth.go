@@ -18,6 +18,8 @@ type Channel struct {
 	Name string
 	// Cultures holds each sample that has the channel, in the set's order.
 	Cultures []Culture
+	// Blanked is set if blanks gave the background of every plate.
+	Blanked bool
 	// Notes say what was subtracted.
 	Notes curve.Notes
 }

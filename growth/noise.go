@@ -47,7 +47,7 @@ type noiseEvidence struct {
 	overall float64
 }
 
-// observeNoise needs minReadings.
+// observeNoise needs MinReadings.
 func observeNoise(s curve.Series, density bool) noiseEvidence {
 	all, smooth := residuals(s.Time, s.Value), runningMedian(s)
 	e := noiseEvidence{early: all, overall: deviation(all)}

@@ -8,8 +8,8 @@ import (
 	"github.com/auxo-bio/auxo/internal/stats"
 )
 
-// minReadings is the least that any trait needs.
-const minReadings = 4
+// MinReadings is the least that any trait needs.
+const MinReadings = 4
 
 // profile is a series' outline, which single readings do not sway.
 type profile struct {
@@ -24,7 +24,7 @@ type profile struct {
 	grew, drifted bool
 }
 
-// outline needs minReadings.
+// outline needs MinReadings.
 func (c *Culture) outline() profile {
 	noise := c.Noise
 	p := profile{Series: c.Series, smooth: runningMedian(c.Series)}
@@ -95,7 +95,7 @@ func runningMedian(s curve.Series) []float64 {
 // dropSpikes removes readings that stand off the running median by more than noise and the curve's
 // own pace explain. A sharp peak before lysis keeps pace with its neighbours, and stays.
 func (p *profile) dropSpikes(noise float64) {
-	if p.Len() < 3*minReadings {
+	if p.Len() < 3*MinReadings {
 		return
 	}
 	steps := stats.Map(curve.Differences(p.Value), math.Abs)
@@ -149,6 +149,18 @@ func (p profile) hasSecondPhase(c Culture) bool {
 	for i, v := range p.smooth {
 		climb, peak = max(climb, climbs[i]), max(peak, v)
 		if slower := min(climb, laterClimb[i]); climbs[i] < slower/4 && slower-climbs[i] > 8*noise && min(peak-p.start.value, laterPeak[i]-v) > least {
+			return true
+		}
+	}
+	return false
+}
+
+// jumps reports whether the outline of close readings moves in one step by a twentieth of its rise, and four times as far
+// as in the steps around it.
+func (p profile) jumps(c Culture) bool {
+	steps, usual := stats.Map(curve.Differences(p.smooth), math.Abs), p.Interval()
+	for i := 3; i < len(steps)-3 && reach(p.Series) > 1; i++ {
+		if steps[i] > max(2.5*c.minRise, p.rise/20) && p.Time[i+1]-p.Time[i] < 1.5*usual && steps[i] > 4*stats.Median(slices.Concat(steps[i-3:i], steps[i+1:i+4])) {
 			return true
 		}
 	}

@@ -15,7 +15,7 @@ func Review(ch *Channel, traits []Traits, conditions map[string]int) {
 	for _, plate := range set.Plates() {
 		wells := stats.Keep(plate, func(i int) bool {
 			_, described := conditions[set.Samples[i].ID]
-			return !set.Samples[i].Blank && ch.Cultures[i].Series.Len() >= minReadings && (described || len(conditions) == 0)
+			return !set.Samples[i].Blank && ch.Cultures[i].Series.Len() >= MinReadings && (described || len(conditions) == 0)
 		})
 		codes, distinct := stats.Codes(stats.Map(wells, func(i int) int { return conditions[set.Samples[i].ID] }))
 		r := review{ch.Cultures, traits, make([][]int, len(distinct))}

@@ -83,6 +83,7 @@ func TestEachFlagFindsItsFault(t *testing.T) {
 	}{
 		{BlankGrew, "G8", in("G8", add(synth.Culture{Rate: 0.8, Lag: 10, Inoculum: 1e-3, Capacity: 0.4}.At))},
 		{Spike, "C3", in("C3", add(func(t float64) float64 { return 0.4 * math.Exp(-1e3*(t-20)*(t-20)) }))},
+		{Jump, "C3", in("C3", add(func(t float64) float64 { return 0.15 * min(1, math.Floor(t/2)) }))},
 		{Drift, "C3", in("C3", func(c *synth.Culture) func(float64) float64 {
 			c.Rate = 0
 			return func(t float64) float64 { return 0.002 * t }

@@ -91,12 +91,13 @@ func measure(c Culture, o Options) Traits {
 	t.flagIf(c.Sample.Blank, Blank)
 	t.flagIf(len(c.Series.Overflow) > 0, Overflow)
 	t.flagIf(c.Series.Len() == 0, NoData)
-	t.flagIf(c.Series.Len() > 0 && c.Series.Len() < minReadings, TooFewReadings)
-	if c.Series.Len() < minReadings {
+	t.flagIf(c.Series.Len() > 0 && c.Series.Len() < MinReadings, TooFewReadings)
+	if c.Series.Len() < MinReadings {
 		return t
 	}
 	p := c.outline()
 	t.flagIf(p.spiked, Spike)
+	t.flagIf(p.jumps(c), Jump)
 	t.measureSize(p, o.YieldAt)
 	switch {
 	case c.Sample.Blank:
@@ -112,7 +113,7 @@ func measure(c Culture, o Options) Traits {
 			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
 		}
 		t.measureRate(c, p, o)
-		t.flagIf(p.hasSecondPhase(c), SecondPhase)
+		t.flagIf(t.Flags&Jump == 0 && p.hasSecondPhase(c), SecondPhase)
 		t.flagIf(c.guessed, BackgroundEstimated)
 		if len(p.Overflow) == 0 {
 			t.HalfRise = p.timeToRise(0.5)

@@ -185,7 +185,7 @@ func parseReading(cell string, numbers table.Numbers) (reading, error) {
 }
 
 func overflows(cell string) bool {
-	return slices.Contains([]string{"OVRFLW", "OVER", "OVERFLOW", "#SAT"}, strings.ToUpper(cell))
+	return slices.Contains([]string{"OVRFLW", "OVER", "OVERFLOW", "#SAT", "RANGE?"}, strings.ToUpper(cell))
 }
 
 // appendTo adds the reading, taken at time t, to a series.

@@ -15,22 +15,36 @@ import (
 // gen5Read splits a title into the read's name, its number within that, and its wavelengths.
 var gen5Read = regexp.MustCompile(`^(?:((.*?)(?:[ _-]\d+)?):)?([^:]*?)(?: ?\[\d+\])?$`)
 
-// gen5Procedure returns the number of kinetic loops, and the loop of each named read.
+// gen5Procedure returns the number of kinetic loops, and the loop of each read by its name and by its number. Each
+// plate repeats the procedure.
 func gen5Procedure(s *table.Sheet) (loops int, loopOf map[string]int) {
 	loopOf = map[string]int{}
-	for row, inside := 0, false; row < min(s.Rows(), 10*headerSearchRows); row++ {
+	for row, inside, reads := 0, false, 0; row < min(s.Rows(), 10*headerSearchRows); row++ {
 		switch text.Key(s.First(row)) {
+		case "softwareversion", "platenumber", "proceduredetails":
+			if loops > 0 {
+				return loops, loopOf
+			}
 		case "startkinetic":
 			loops, inside = loops+1, true
 		case "endkinetic":
 			inside = false
 		case "read":
-			if cells := s.Filled(row); inside && len(cells) > 1 {
-				loopOf[cells[1]] = loops - 1
+			if reads++; inside && len(s.Filled(row)) > 1 {
+				loopOf[s.Filled(row)[1]], loopOf[fmt.Sprint("Read ", reads)] = loops-1, loops-1
 			}
 		}
 	}
 	return loops, loopOf
+}
+
+// loopNamed returns the loop of a read, or of one from which it derives, as "Blank OD" does from OD.
+func loopNamed(loopOf map[string]int, name string) (loop int, known bool) {
+	for more := true; more && !known; {
+		loop, known = loopOf[name]
+		_, name, more = strings.Cut(name, " ")
+	}
+	return loop, known
 }
 
 // joinGen5Loops makes one channel of a read that successive kinetic loops repeat, each with a clock that starts
@@ -40,19 +54,28 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 	if count == 1 || len(c.Set.Channels) < 2 || c.options.Stitch == StitchNever {
 		return nil
 	}
-	loopOf, stems, seen := map[string]int{}, map[string]string{}, map[string]int{}
+	loopOf, stems, seen, guessed := map[string]int{}, map[string]string{}, map[string]int{}, []string{}
 	for _, channel := range c.Set.Channels {
 		m := gen5Read.FindStringSubmatch(channel)
 		if m == nil {
 			return nil
 		}
 		stem := strings.TrimPrefix(m[2]+":"+m[3], ":")
-		loop, known := named[m[1]]
+		loop, known := loopNamed(named, m[1])
 		if !known {
-			loop = seen[stem]
+			loop, guessed = seen[stem], append(guessed, stem)
 		}
 		loopOf[channel], stems[channel] = loop, stem
 		seen[stem]++
+	}
+	apart := func() error {
+		if count > 1 {
+			c.Notes.Addf(curve.Warning, "%s: the kinetic loops were not joined, since it is unclear which block is of which. Each channel's clock starts with its loop. Give each read a name of its own in Gen5.", s.Source())
+		}
+		return nil
+	}
+	if count > 1 && slices.ContainsFunc(guessed, func(stem string) bool { return seen[stem] != count }) {
+		return apart()
 	}
 	name := func(channel string) string {
 		if seen[stems[channel]] > 1 {
@@ -64,8 +87,7 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 	for loop := range 1 + slices.Max(stats.Map(c.Set.Channels, func(channel string) int { return loopOf[channel] })) {
 		own := stats.Keep(c.Set.Channels, func(channel string) bool { return loopOf[channel] == loop })
 		if repeated(stats.Map(own, func(channel string) string { return stems[channel] })) != "" {
-			c.Notes.Addf(curve.Warning, "%s: the kinetic loops were not joined, since reads of one loop differ only in their numbers. Each channel's clock starts with its loop.", s.Source())
-			return nil
+			return apart()
 		}
 		if len(own) > 0 {
 			loops = append(loops, &part{renamed(c.Set, own, name), fmt.Sprint("loop ", loop+1), moment{}})
@@ -74,8 +96,9 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 	loops[0].name = s.Source()
 	var notes curve.Notes
 	for _, next := range loops[1:] {
-		if fromEnd, fromStart, _ := leaps(loops[0].firstSeams(next)); count == 0 && !(fromEnd < 0.3*fromStart) {
-			return nil
+		seams := loops[0].seams(next)
+		if slices.ContainsFunc(guessed, func(stem string) bool { return !carriesOn(seams[stem]) }) || count == 0 && !plainlyCarriesOn(loops[0].firstSeams(next)) {
+			return apart()
 		}
 		if err := loops[0].follow(next, c.options, &notes); err != nil {
 			return err

@@ -69,8 +69,8 @@ func unnamedWells(s *table.Sheet, first int, wells []curve.Well) ([]*wellTable, 
 		t.sheet, t.column = s.Transposed(0), first
 	}
 	t.rows = stats.Keep(stats.Indices(t.sheet.Rows()), func(row int) bool { return magellanSeconds.MatchString(t.sheet.Cell(row, t.column)) })
-	if len(t.rows) == 0 {
-		return nil, s.Errorf(first, t.column, "the times are not in one row or column; export the file again, with well positions")
+	if len(t.rows) == 0 || len(gridsAt(s, first))+len(gridsAt(s, first+1)) > 0 {
+		return nil, s.Errorf(first, t.column, "the times do not head the rows or columns of one table; export the file again as a table, with well positions")
 	}
 	t.columns = stats.Keep(stats.Indices(t.sheet.Width(t.rows[0])), func(column int) bool {
 		cell := t.sheet.Cell(t.rows[0], column)

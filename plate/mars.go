@@ -20,19 +20,32 @@ func init() { register(format{name: "BMG MARS", find: findMARS}) }
 var (
 	// marsHeader is a channel, and perhaps the cycle and its time, as in "Raw Data (600) 2 - 0 h 2 min".
 	marsHeader = regexp.MustCompile(`^(.+?)(?: \d+ - (\d.*))?$`)
-	marsData   = regexp.MustCompile(`^(rawdata|blankcorrected)`)
+	marsWell   = regexp.MustCompile(`^well(row)?$`)
+	marsData   = regexp.MustCompile(`^\d*(rawdata|blankcorrected)`)
 )
 
 func findMARS(s *table.Sheet, _ Options) func(*collector) error {
-	for row := range min(s.Rows(), headerSearchRows) {
-		if key := text.Key(s.Cell(row, 0)); key != "well" && key != "wellrow" {
-			continue
-		}
-		if slices.ContainsFunc(s.Row(row), matchesKey(marsData)) {
-			return func(c *collector) error { return readMARS(c, s, row) }
+	opens := func(row int) bool { return matchesKey(marsWell)(s.Cell(row, 0)) }
+	heads := func(row int) bool { return opens(row) && slices.ContainsFunc(s.Row(row), matchesKey(marsData)) }
+	for _, row := range stats.Keep(stats.Indices(min(s.Rows(), headerSearchRows)), opens) {
+		if heads(row) {
+			return func(c *collector) (err error) {
+				tops := append(stats.Keep(stats.Indices(s.Rows()), heads), s.Rows())
+				var tables []*wellTable
+				for i := 1; i < len(tops) && err == nil; i++ {
+					tables = append(tables, &wellTable{top: tops[i-1]})
+					err = readMARS(c, s, tables[i-1], tops[i])
+				}
+				if err == nil {
+					noteStrays(c, s, tables)
+				}
+				return err
+			}
 		}
 		if slices.ContainsFunc([]int{1, 2, 3, 4}, func(below int) bool { return matchesKey(marsData)(s.Cell(row+below, 0)) }) {
-			return func(c *collector) error { return readMARS(c, s.Transposed(row), 0) }
+			return func(c *collector) error {
+				return readMARS(c, s.Transposed(row), &wellTable{}, s.Transposed(row).Rows())
+			}
 		}
 	}
 	if bears(s, marsData) {
@@ -41,11 +54,12 @@ func findMARS(s *table.Sheet, _ Options) func(*collector) error {
 	return nil
 }
 
-func readMARS(c *collector, s *table.Sheet, top int) error {
-	header := s.Row(top)
-	t := &wellTable{clock: clock{sheet: s.Transposed(0), column: top + 1, numbers: c.numbers(s, top)}}
+// readMARS completes a table that has only its top, and ends before a row.
+func readMARS(c *collector, s *table.Sheet, t *wellTable, end int) error {
+	top, header := t.top, s.Row(t.top)
+	t.clock = clock{sheet: s.Transposed(0), column: top + 1, numbers: c.numbers(s, top)}
 	content, split := findColumn(header, "content"), text.Key(header[0]) == "wellrow"
-	for row := top + 1; row < s.Rows(); row++ {
+	for row := top + 1; row < end; row++ {
 		name := s.Cell(row, 0)
 		if split {
 			name += strings.TrimSuffix(s.Cell(row, 1), ".0")
@@ -67,13 +81,14 @@ func readMARS(c *collector, s *table.Sheet, top int) error {
 	if !t.trim() {
 		return s.Errorf(top, max(0, first), "the readings have no times; export the table again with them")
 	}
-	t.top = top
-	noteStrays(c, s, []*wellTable{t})
 	if err := marsTimes(c, t, inRow, stats.Map(stats.Pick(parts, t.rows), func(m []string) string { return m[2] })); err != nil {
 		return err
 	}
-	for _, span := range spans(len(t.rows), func(i int) bool { return parts[t.rows[i]][1] != parts[t.rows[i-1]][1] }) {
-		if err := t.part(span[0], span[1]).add(c, "", cmp.Or(parts[t.rows[span[0]]][1], unnamedChannel)); err != nil {
+	codes, channels := stats.Codes(stats.Map(t.rows, func(column int) string { return parts[column][1] }))
+	for k, channel := range channels {
+		own, part := stats.Keep(stats.Indices(len(codes)), func(i int) bool { return codes[i] == k }), *t
+		part.rows, part.hours = stats.Pick(t.rows, own), stats.Pick(t.hours, own)
+		if err := part.add(c, "", cmp.Or(channel, unnamedChannel)); err != nil {
 			return err
 		}
 	}

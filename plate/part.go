@@ -35,7 +35,9 @@ func inOrder(parts []*part) bool {
 			p.started = moment{p.started[best], p.started[best]}
 		}
 	}
-	slices.SortStableFunc(parts, func(a, b *part) int { return cmp.Compare(a.started[0], b.started[0]) })
+	slices.SortStableFunc(parts, func(a, b *part) int {
+		return cmp.Or(cmp.Compare(a.started[0], b.started[0]), cmp.Compare(a.lateStart(), b.lateStart()))
+	})
 	return best >= 0
 }
 
@@ -78,24 +80,53 @@ func (p *part) firstSeams(next *part) []seam {
 	return nil
 }
 
-// leaps returns how far curves restart from where they ended and from where they began, and their size at the end.
-func leaps(seams []seam) (fromEnd, fromStart, size float64) {
+// leaps returns how far curves restart from where they ended and from where they began, and how far they might move in a pause.
+func leaps(seams []seam) (fromEnd, fromStart, leeway float64) {
 	for _, s := range seams {
 		last, next := s.before.Value[s.before.Len()-1], s.after.Value[0]
-		fromEnd, fromStart, size = fromEnd+math.Abs(next-last), fromStart+math.Abs(next-s.before.Value[0]), size+math.Abs(last)
+		fromEnd, fromStart, leeway = fromEnd+math.Abs(next-last), fromStart+math.Abs(next-s.before.Value[0]), leeway+0.15*math.Abs(last)
 	}
-	return fromEnd, fromStart, size
+	return fromEnd, fromStart, leeway
 }
 
 func carriesOn(seams []seam) bool {
-	fromEnd, fromStart, size := leaps(seams)
-	return fromEnd <= max(0.15*size, 0.5*fromStart)
+	fromEnd, fromStart, leeway := leaps(seams)
+	return fromEnd <= max(leeway, 0.5*fromStart)
 }
 
-// continues reports whether the next part, whose start is known, is more of the same run.
+// jumps reports whether curves restart further off than their own last steps explain.
+func jumps(seams []seam) bool {
+	fromEnd, _, _ := leaps(seams)
+	for _, s := range seams {
+		fromEnd -= 3 * math.Abs(s.before.Value[s.before.Len()-1]-s.before.Value[max(0, s.before.Len()-2)])
+	}
+	return fromEnd > 0 && !carriesOn(seams)
+}
+
+// plainlyCarriesOn is false of curves that have not left their start, since a new plate would look the same.
+func plainlyCarriesOn(seams []seam) bool {
+	fromEnd, fromStart, _ := leaps(seams)
+	return fromEnd < 0.3*fromStart
+}
+
+// overlaps reports whether the later curves begin with readings that the earlier ones have, past their first.
+func overlaps(seams []seam) bool {
+	return seams != nil && !slices.ContainsFunc(seams, func(s seam) bool {
+		i, shared := slices.BinarySearch(s.before.Time, s.after.Time[0])
+		return !shared || i == 0 || s.before.Value[i] != s.after.Value[0]
+	})
+}
+
+// continues reports whether the next part is more of the same run: by their starts if both are known, or by one clock.
 func (p *part) continues(next *part, seams []seam) bool {
-	pause := since(p.started[0], next.started[0]) + seams[0].after.Time[0] - seams[0].before.End()
-	return pause > 0 && pause <= max(longestPause, 3*usualStep(seams)) && 10*len(seams) >= 9*len(next.Samples) && carriesOn(seams)
+	if seams == nil || 10*len(seams) < 9*len(next.Samples) {
+		return false
+	}
+	pause := seams[0].after.Time[0] - seams[0].before.End()
+	if pause <= 0 {
+		pause += since(p.started[0], next.started[0])
+	}
+	return overlaps(seams) || pause > 0 && pause <= max(longestPause, 3*usualStep(seams)) && carriesOn(seams)
 }
 
 // usualStep returns the time between reads, or 0 if each side has but one.
@@ -121,15 +152,28 @@ func (p *part) span() (first, last float64) {
 	return first, last
 }
 
+// lateStart returns the time of the first reading if a clock ran before it, and otherwise 0.
+func (p *part) lateStart() float64 {
+	if first, last := p.span(); first > 0.5 && first > (last-first)/20 {
+		return first
+	}
+	return 0
+}
+
 // follow appends the next part of a run: by the starts if they are known, and otherwise one read later.
 func (p *part) follow(next *part, o Options, notes *curve.Notes) error {
 	_, end := p.span()
 	first, _ := next.span()
 	offset, seams := since(p.started[0], next.started[0]), p.firstSeams(next)
 	switch {
-	case p.started[0] > 0 && offset+first > end:
+	case overlaps(seams):
+		next.Set, offset = next.Map(func(s curve.Series) curve.Series {
+			shared := s.Until(end)
+			return curve.Series{Time: s.Time[shared.Len():], Value: s.Value[shared.Len():], Overflow: s.Overflow[len(shared.Overflow):]}
+		}), 0
 	case first > end:
 		offset = 0
+	case p.started[0] > 0 && offset+first > end:
 	default:
 		if offset = end + o.Pause.Hours(); seams != nil {
 			offset = max(seams[0].before.End()+usualStep(seams)-seams[0].after.Time[0], end-first) + o.Pause.Hours()
@@ -138,7 +182,7 @@ func (p *part) follow(next *part, o Options, notes *curve.Notes) error {
 	}
 	all := p.seams(next)
 	for _, channel := range p.Channels {
-		if !carriesOn(all[channel]) {
+		if jumps(all[channel]) {
 			notes.Addf(curve.Warning, "Channel %s jumps where the run restarts. If the gain or the cultures were changed there, analyse the parts apart.", channel)
 		}
 	}

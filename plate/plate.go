@@ -122,6 +122,8 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 	for _, s := range sheets {
 		switch {
 		case slices.Contains(found, s), f.own != nil && f.own.MatchString(s.Name):
+		case slices.ContainsFunc(vendors, func(other format) bool { return other.find(s, o) != nil }):
+			c.Notes.Addf(curve.Warning, "%s is another instrument's export, and was not read. Choose it with --sheet.", s.Source())
 		case findLayout(s) != nil:
 			c.SpareLayouts = append(c.SpareLayouts, s.Name)
 			c.Notes.Addf(curve.Skipped, "%s holds no curves, and looks like a layout.", s.Source())

@@ -1,6 +1,7 @@
 package plate
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -39,7 +40,8 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 		}
 		l := newLedger(c, s, kinetic[0]+1)
 		for _, top := range kinetic {
-			p := softMaxPlate{&l, top, top + 1, s.Cell(top, 1), softMaxChannels(s.Row(top))}
+			p := softMaxPlate{ledger: &l, top: top, end: top + 1, name: s.Cell(top, 1)}
+			p.describe(s.Row(top))
 			for p.end < s.Rows() && s.Cell(p.end, 0) != "~End" && !opens(p.end) {
 				p.end++
 			}
@@ -54,18 +56,19 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 	}
 }
 
-// softMaxChannels names a plate's channels by their wavelengths, which follow their count. Those of excitation come
-// after the size of the plate.
-func softMaxChannels(fields []string) []string {
+// describe names the channels by their wavelengths, which follow the interval and their count. After them come the size
+// of the plate, and the wavelengths of excitation.
+func (p *softMaxPlate) describe(fields []string) {
+	p.channels = []string{unnamedChannel}
 	for i := 13; i < len(fields); i++ {
 		list := strings.Fields(fields[i])
 		if !wavelengths.MatchString(fields[i]) || fields[i-1] != strconv.Itoa(len(list)) {
 			continue
 		}
-		var excited []string
-		if i+4 < len(fields) {
-			excited = strings.Fields(fields[i+4])
-		}
+		fields = append(fields, "", "", "", "")
+		excited := strings.Fields(fields[i+4])
+		p.wells, _ = strconv.Atoi(fields[i+3])
+		p.seconds, _ = p.numbers.Parse(fields[i-5])
 		for k := range list {
 			switch mode := text.Key(fields[5]); {
 			case mode == "luminescence":
@@ -75,10 +78,33 @@ func softMaxChannels(fields []string) []string {
 			case mode != "absorbance":
 				list[k] = fields[5] + " " + list[k]
 			}
+			list[k] = unused(list[k], list[:k])
 		}
-		return list
+		p.channels = list
+		return
 	}
-	return []string{unnamedChannel}
+}
+
+// readTimes undoes what a spreadsheet makes of minutes and seconds, which is hours and minutes.
+func (p softMaxPlate) readTimes(k *clock) error {
+	k.numbers, k.unit = p.numbers, statedUnit{colon: time.Minute}
+	if err := k.read(p.collector); err != nil {
+		return err
+	}
+	if len(k.hours) > 1 && math.Abs(60*(k.hours[1]-k.hours[0])-p.seconds) < 0.1*p.seconds {
+		for i, start := 0, 0; i < len(k.hours); i++ {
+			if k.hours[i] == 0 {
+				start = i
+			}
+			if float64(i-start)*p.seconds < 3600 {
+				k.hours[i] /= 60
+			}
+		}
+	}
+	if len(p.channels) == 1 {
+		k.unwrapMidnight(p.collector, k.hours)
+	}
+	return nil
 }
 
 // softMaxPlate is the rows from top up to end.
@@ -87,6 +113,9 @@ type softMaxPlate struct {
 	top, end int
 	name     string
 	channels []string
+	// wells is the size of the plate, and seconds the interval. Each is 0 if it is not stated.
+	wells   int
+	seconds float64
 }
 
 func (p softMaxPlate) read(tables []*wellTable) error {
@@ -96,10 +125,10 @@ func (p softMaxPlate) read(tables []*wellTable) error {
 	var parts []*wellTable
 	for _, t := range tables {
 		t.rows = stats.Keep(t.rows, func(row int) bool { return row < p.end })
-		if t.numbers, t.unit = p.numbers, (statedUnit{colon: time.Minute}); len(t.rows) == 0 {
+		if len(t.rows) == 0 {
 			continue
 		}
-		if err := t.read(p.collector); err != nil {
+		if err := p.readTimes(&t.clock); err != nil {
 			return err
 		}
 		parts = append(parts, t.restarts()...)
@@ -122,7 +151,7 @@ func (p softMaxPlate) mismatch(found int) error {
 // readGrids reads the plate format, which has a grid for each wavelength side by side.
 func (p softMaxPlate) readGrids() error {
 	s, header := p.sheet, p.sheet.Row(p.top+1)
-	columns := stats.Keep(stats.Indices(len(header)), func(i int) bool { n, _ := strconv.Atoi(header[i]); return n > 0 })
+	columns := stats.Keep(stats.Indices(len(header)), func(i int) bool { n, _ := strconv.Atoi(header[i]); return n > 0 && n <= 48 })
 	grids := spans(len(columns), func(i int) bool { return columns[i] != columns[i-1]+1 || header[columns[i]] == header[columns[0]] })
 	if len(grids) != len(p.channels) {
 		return p.mismatch(len(grids))
@@ -131,14 +160,16 @@ func (p softMaxPlate) readGrids() error {
 	for end < p.end && !slices.Equal(s.Row(end)[min(2, s.Width(end)):], header[min(2, len(header)):]) {
 		end++
 	}
-	k := clock{sheet: s, numbers: p.numbers, unit: statedUnit{colon: time.Minute}, rows: stats.Keep(stats.Indices(end)[p.top+2:], func(row int) bool { return s.Cell(row, 0) != "" })}
+	k := clock{sheet: s, rows: stats.Keep(stats.Indices(end)[p.top+2:], func(row int) bool { return s.Cell(row, 0) != "" })}
 	if len(k.rows) == 0 {
 		return p.mismatch(0)
 	}
-	if err := k.read(p.collector); err != nil {
+	if err := p.readTimes(&k); err != nil {
 		return err
 	}
-	height := map[int]int{3: 2, 4: 3, 6: 4, 8: 6, 12: 8, 24: 16, 48: 32}[grids[0][1]]
+	height := curve.PlateSizes[max(0, slices.IndexFunc(curve.PlateSizes, func(last curve.Well) bool {
+		return last.Row*last.Column == p.wells || p.wells == 0 && last.Column == grids[0][1]
+	}))].Row
 	for i, first := range k.rows {
 		next := end
 		if i+1 < len(k.rows) {
@@ -154,7 +185,8 @@ func (p softMaxPlate) readGrids() error {
 			}
 			for g, grid := range grids {
 				for _, column := range columns[grid[0]:grid[1]] {
-					well := curve.Well{Row: plateRow, Column: column - columns[grid[0]] + 1}
+					number, _ := strconv.Atoi(header[column])
+					well := curve.Well{Row: plateRow, Column: number}
 					if err := p.enter(curve.Sample{Name: well.String(), Well: well, Plate: p.name}, p.channels[g], k.hours[i], row, column); err != nil {
 						return err
 					}

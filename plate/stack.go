@@ -15,7 +15,7 @@ import (
 var (
 	readCaption  = regexp.MustCompile(`(?i)\b(?:reading|read|cycle|time|repeat)(?: nr\.?)?[ :#]*(\d+)(?: *\(([^()]+)\)|\s*$|,| -)`)
 	plateCaption = regexp.MustCompile(`^Plate \d+`)
-	waveCaption  = regexp.MustCompile(`(?i)wavelength:? (\d{3})`)
+	waveCaption  = regexp.MustCompile(`(?i)(?:wavelength|\bex):? (\d{3})(?:.*\bem:? (\d{3}))?`)
 )
 
 // stack reads plate-shaped grids, one to a read. Its fields are what the captions above have last said.
@@ -42,8 +42,13 @@ func findStack(s *table.Sheet) func(*collector) error {
 func (k *stack) readAll() (err error) {
 	for row := 0; row < k.sheet.Rows() && err == nil; row++ {
 		if grids := gridsAt(k.sheet, row); len(grids) > 0 {
-			row, err = k.readGrid(grids[0])
-		} else if k.sheet.Width(row) < 12 {
+			for i := 0; i < len(grids) && err == nil; i++ {
+				if len(grids) > 1 {
+					k.title = grids[i].name(k.sheet, true)
+				}
+				row, err = k.readGrid(grids[i])
+			}
+		} else if len(k.sheet.Filled(row)) < 12 {
 			err = k.readCaption(row)
 		}
 	}
@@ -65,7 +70,7 @@ func (k *stack) readCaption(row int) (err error) {
 	k.plate = cmp.Or(plateCaption.FindString(line), k.plate)
 	wave := waveCaption.FindStringSubmatch(line)
 	if wave != nil {
-		k.wavelength = ":" + wave[1]
+		k.wavelength = strings.TrimSuffix(":"+wave[1]+","+wave[2], ",")
 	}
 	rank, unit := timeRank(cells[0])
 	switch m := readCaption.FindStringSubmatch(line); {
@@ -77,6 +82,8 @@ func (k *stack) readCaption(row int) (err error) {
 	case rank == timeAndUnit && len(cells) == 2 && k.read > 0:
 		k.timed = true
 		k.hours, err = times.parse(cells[1], unit.number)
+	case matchesKey(marsData)(line): // whose commas may have split it
+		k.title = strings.Join(cells, ", ")
 	case len(cells) == 1 && wave == nil && !plateCaption.MatchString(line) && (!table.Numeric(line) || gen5Title.MatchString(line)):
 		k.title = strings.TrimPrefix(line, "Label: ")
 	}

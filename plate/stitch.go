@@ -28,20 +28,26 @@ const longestPause = 3
 func Stitch(files []*File, o Options) ([]*File, error) {
 	parts := stats.Map(files, func(f *File) *part { return &part{f.Set, f.Path, f.started} })
 	sorted := slices.Clone(parts)
-	if o.Stitch == StitchAuto {
-		sorted = stats.Keep(sorted, func(p *part) bool { return p.started != moment{} })
-	}
-	if len(sorted) < 2 || o.Stitch == StitchNever || !inOrder(sorted) && o.Stitch == StitchAuto {
+	if len(parts) < 2 || o.Stitch == StitchNever {
 		return files, nil
+	}
+	if dated := stats.Keep(parts, func(p *part) bool { return p.started != moment{} }); o.Stitch == StitchAuto && len(dated) > 1 && inOrder(dated) {
+		sorted = append(dated, stats.Keep(parts, func(p *part) bool { return p.started == moment{} })...)
+	} else {
+		inOrder(sorted)
 	}
 	var runs []*part
 	files = slices.Clone(files)
 	for _, next := range sorted {
-		k := slices.IndexFunc(runs, func(p *part) bool {
-			seams := p.firstSeams(next)
-			return o.Stitch == StitchAlways || seams != nil && p.continues(next, seams)
+		// Among a stack of plates, only the last few can be the one that was interrupted.
+		recent := max(0, len(runs)-50)
+		k := recent + slices.IndexFunc(runs[recent:], func(p *part) bool {
+			return o.Stitch == StitchAlways || (p.started[0] > 0) == (next.started[0] > 0) && p.continues(next, p.firstSeams(next))
 		})
-		if k < 0 {
+		if k < recent {
+			if n := len(runs); n > 0 && plainlyCarriesOn(runs[n-1].firstSeams(next)) {
+				files[slices.Index(parts, next)].Notes.Addf(curve.Warning, "%s starts where %s ends, but is read as another plate. If they are one run, give --stitch.", next.name, runs[n-1].name)
+			}
 			runs = append(runs, next)
 			continue
 		}
@@ -71,9 +77,11 @@ func (c *collector) assemble() error {
 		var err error
 		run := runs[len(runs)-1]
 		switch seams := run.firstSeams(next); {
+		case seams == nil && run.longBefore(next) && c.options.Stitch != StitchAlways:
+			runs = append(runs, next)
 		case seams == nil:
 			err = run.absorb(next, run.delay(next))
-		case c.options.Stitch == StitchAlways, c.options.Stitch == StitchAuto && timed && run.continues(next, seams):
+		case c.options.Stitch == StitchAlways, c.options.Stitch == StitchAuto && run.continues(next, seams):
 			err, joined = run.follow(next, c.options, &notes), append(joined, run.name, next.name)
 		case timed && next.started != run.started:
 			runs = append(runs, next)
@@ -94,6 +102,12 @@ func (c *collector) assemble() error {
 		c.Notes.Addf(curve.Warning, "%s: read as separate plates: %s. If they are one run, give --stitch.", c.Path, text.List(stats.Map(runs, func(p *part) string { return p.name })))
 	}
 	return nil
+}
+
+// longBefore reports whether another part, under the same plate's name, began long after this one ended.
+func (p *part) longBefore(next *part) bool {
+	_, end := p.span()
+	return p.Samples[0].Plate == next.Samples[0].Plate && since(p.started[0], next.started[0]) > end+longestPause
 }
 
 // delay returns how much later than this one another part began, if it has other channels of the same wells.

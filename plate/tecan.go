@@ -17,7 +17,7 @@ import (
 // has a line with its start time.
 func init() {
 	register(format{name: "Tecan SparkControl", find: findTecan(regexp.MustCompile(`^applicationsparkcontrol`))})
-	register(format{name: "Tecan i-control", find: findTecan(regexp.MustCompile(`^applicationtecanicontrol|^cyclenr$|^cycleswell$`))})
+	register(format{name: "Tecan i-control", find: findTecan(regexp.MustCompile(`tecanicontrol|^cyclenr$|^cycleswell$`))})
 }
 
 var (
@@ -30,15 +30,18 @@ func findTecan(signature *regexp.Regexp) func(*table.Sheet, Options) func(*colle
 		if !bears(s, signature) {
 			return nil
 		}
-		if blocks := tecanWellBlocks(s); len(blocks) > 0 {
-			return func(c *collector) error { return readTecan(c, s, blocks) }
+		blocks, tops := tecanWellBlocks(s), map[int]bool{}
+		for _, t := range blocks {
+			tops[t.top] = true
 		}
-		tables := wellTables(s)
+		tables := inSheetOrder(append(blocks, stats.Keep(wellTables(s), func(t *wellTable) bool { return !tops[t.top] })...))
 		if len(tables) == 0 {
 			return findStack(s)
 		}
 		return func(c *collector) error {
-			noteStrays(c, s, tables)
+			if len(blocks) == 0 {
+				noteStrays(c, s, tables)
+			}
 			return readTecan(c, s, tables)
 		}
 	}
@@ -77,7 +80,7 @@ func readTecan(c *collector, s *table.Sheet, tables []*wellTable) error {
 				start = row
 			case tecanLabel.MatchString(text.Key(first)) && strings.Contains(first, ":"):
 				_, title, _ = strings.Cut(first, ":")
-			case row >= tables[i].top-3 && s.Width(row) == 1 && !isWell(first) && text.Key(first) != "cycleswell":
+			case row >= tables[i].top-3 && len(s.Filled(row)) == 1 && (!isWell(first) || row == 0 || s.Line(row) > s.Line(row-1)+1) && text.Key(first) != "cycleswell":
 				title = first
 			}
 		}

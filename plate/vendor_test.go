@@ -58,17 +58,19 @@ var traps = map[string]struct {
 	content, want string
 	Options
 }{
-	"a broken clock":        {content: "OD\n" + cycles + "0,3600,7200,10800,14400\nA1,1,2,3,4,5\nLum\n" + cycles + "0,9,18,27,36\nA1,6,7,8,9,9\n", want: "A1/OD 0=1 1=2 2=3 3=4 4=5; A1/Lum 0=6 1=7 2=8 3=9 4=9"},
-	"labels in a row":       {content: "Well positions\nOD\nGFP\n,,A1,A2\n0s,30 °C,1,2\n3600s,30 °C,3,OVER\n0s,30 °C,5,6\n3600s,30 °C,7,8\n", want: "A1/OD 0=1 1=3; A1/GFP 0=5 1=7; A2/OD 0=2 1=over; A2/GFP 0=6 1=8"},
-	"unnamed wells":         {"0s,30 °C,1,2\n3600s,30 °C,3,4\n", "A1/value 0=1 1=3; B1/value 0=2 1=4", Options{Wells: []curve.Well{{Row: 1, Column: 1}, {Row: 2, Column: 1}}}},
-	"minutes become hours":  {content: "Time,A1,A2\n0:00,1,1\n30:00,2,2\n1:00:00,3,3\n", want: "A1/value 0=1 0.5=2 1=3; A2/value 0=1 0.5=2 1=3"},
-	"a plain ceiling":       {content: "time_h,A1\n0,1.23\n1,3.5\n2,3.5\n3,3.5\n", want: "A1/value 0=1.23 1=over 2=over 3=over"},
-	"a rounded plateau":     {content: "time_h,A1\n0,2.999\n1,3\n2,3\n3,3\n", want: "A1/value 0=2.999 1=3 2=3 3=3"},
-	"the Bioscreen's blank": {content: "Label,\nInfo,\nTime,Blank,101,102\n00:30:00,0.000,1,2\n25:00:00,0.000,3,4\n", want: "101/value 0.5=1 25=3; 102/value 0.5=2 25=4"},
-	"rows that are unread":  {content: softMax("Plate", "Absorbance", "1\t600") + "\tT\t1\t2\t3\n0:00\t30\n\t\t1\n\n30:00\t30\n\t\t2\n~End\n", want: "B1/600 0=1 0.5=2"},
-	"two wavelengths":       {content: softMax("Plate", "Absorbance", "2\t450 600") + "\tT\t1\t2\t3\t\t1\t2\t3\n0:00\t30\t1\t\t\t\t5\n\n\n30:00\t30\t2\t\t\t\t6\n~End\n", want: "A1/450 0=1 0.5=2; A1/600 0=5 0.5=6"},
-	"loops":                 {gen5Loops, "A1/OD:600 0=1 1=2 2.5=2.1 3.5=3; A2/OD:600 0=1 1=2 2.5=2 3.5=2", Options{Pause: 30 * time.Minute}},
-	"gains of one loop":     {content: "Software Version,3\nStart Kinetic,x\nG_50:485,\nTime,A1\n0:00:00,1\n1:00:00,9\nG_70:485,\nTime,A1\n0:00:00,9\n1:00:00,12\n", want: "A1/G_50:485 0=1 1=9; A1/G_70:485 0=9 1=12"},
+	"a broken clock":             {content: "OD\n" + cycles + "0,3600,7200,10800,14400\nA1,1,2,3,4,5\nLum\n" + cycles + "0,9,18,27,36\nA1,6,7,8,9,9\n", want: "A1/OD 0=1 1=2 2=3 3=4 4=5; A1/Lum 0=6 1=7 2=8 3=9 4=9"},
+	"labels in a row":            {content: "Well positions\nOD\nGFP\n,,A1,A2\n0s,30 °C,1,2\n3600s,30 °C,3,OVER\n0s,30 °C,5,6\n3600s,30 °C,7,8\n", want: "A1/OD 0=1 1=3; A1/GFP 0=5 1=7; A2/OD 0=2 1=over; A2/GFP 0=6 1=8"},
+	"unnamed wells":              {"0s,30 °C,1,2\n3600s,30 °C,3,4\n", "A1/value 0=1 1=3; B1/value 0=2 1=4", Options{Wells: []curve.Well{{Row: 1, Column: 1}, {Row: 2, Column: 1}}}},
+	"minutes become hours":       {content: "Time,A1,A2\n0:00,1,1\n30:00,2,2\n1:00:00,3,3\n", want: "A1/value 0=1 0.5=2 1=3; A2/value 0=1 0.5=2 1=3"},
+	"a plain ceiling":            {content: "time_h,A1\n0,1.23\n1,3.5\n2,3.5\n3,3.5\n", want: "A1/value 0=1.23 1=over 2=over 3=over"},
+	"a rounded plateau":          {content: "time_h,A1\n0,2.999\n1,3\n2,3\n3,3\n", want: "A1/value 0=2.999 1=3 2=3 3=3"},
+	"the Bioscreen's blank":      {content: "Label,\nInfo,\nTime,Blank,101,102\n00:30:00,0.000,1,2\n25:00:00,0.000,3,4\n", want: "101/value 0.5=1 25=3; 102/value 0.5=2 25=4"},
+	"rows that are unread":       {content: softMax("Plate", "Absorbance", "1\t600") + "\tT\t1\t2\t3\n0:00\t30\n\t\t1\n\n30:00\t30\n\t\t2\n~End\n", want: "B1/600 0=1 0.5=2"},
+	"two wavelengths":            {content: softMax("Plate", "Absorbance", "2\t450 600") + "\tT\t1\t2\t3\t\t1\t2\t3\n0:00\t30\t1\t\t\t\t5\n\n\n30:00\t30\t2\t\t\t\t6\n~End\n", want: "A1/450 0=1 0.5=2; A1/600 0=5 0.5=6"},
+	"loops":                      {gen5Loops, "A1/OD:600 0=1 1=2 2.5=2.1 3.5=3; A2/OD:600 0=1 1=2 2.5=2 3.5=2", Options{Pause: 30 * time.Minute}},
+	"a well that was renamed":    {content: "X\nCycle Nr.,1,2\nTime [s],0,3600\nO2,20,20\nA1,1,2\nWT,3,4\nMean,2,3\n", want: "A1/X 0=1 1=2; WT/X 0=3 1=4"},
+	"a procedure for each plate": {content: "Plate Number,1\nStart Kinetic,x\n600\nTime,A1\n0:00:00,1\n600[2]\nTime,A1\n0:00:00,1\nPlate Number,2\nStart Kinetic,x\n", want: "A1/600 0=1; A1/600[2] 0=1"},
+	"gains of one loop":          {content: "Software Version,3\nStart Kinetic,x\nG_50:485,\nTime,A1\n0:00:00,1\n1:00:00,9\nG_70:485,\nTime,A1\n0:00:00,9\n1:00:00,12\n", want: "A1/G_50:485 0=1 1=9; A1/G_70:485 0=9 1=12"},
 }
 
 func TestTrapsInExports(t *testing.T) {
@@ -107,6 +109,7 @@ func TestOnlyARunThatCarriesOnIsStitched(t *testing.T) {
 		{run("02/02/2024 00:00:00", "4.5,6"), StitchNever, "b:A1/X 0=4.5 1=6; a:A1/X 0=1 1=4"},
 		{run("02/02/2024 00:00:00", "1,4"), StitchAuto, "b:A1/X 0=1 1=4; a:A1/X 0=1 1=4"},
 		{run("02/02/2024 09:30:00", "4,4"), StitchAuto, "b:A1/X 0=4 1=4; a:A1/X 0=1 1=4"},
+		{strings.Replace(run("01/02/2024 22:30:00", "4,6"), "0,3600", "3600,7200", 1), StitchAlways, "A1/X 0=1 1=4 2=6"},
 		{run("02/02/2024 09:30:00", "4,4"), StitchAlways, "A1/X 0=1 1=4 11=4 12=4"},
 	} {
 		o := Options{Stitch: c.how}

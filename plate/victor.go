@@ -29,7 +29,11 @@ func findNivo(s *table.Sheet, _ Options) func(*collector) error {
 		if channel = s.Cell(operation, 1); channel == "" {
 			channel = unnamedChannel
 		}
-		return s.Cell(rowAbove(s, operation, nivoPlate), 1), channel
+		named := rowAbove(s, operation, nivoPlate)
+		for named >= 0 && len(s.Filled(named)) > 2 { // a table has the plate of each cycle
+			named = rowAbove(s, named-1, nivoPlate)
+		}
+		return s.Cell(named, 1), channel
 	})
 }
 
@@ -45,6 +49,7 @@ func findVictor(s *table.Sheet, _ Options) func(*collector) error {
 func readVictor(c *collector, s *table.Sheet, top int) error {
 	l := newLedger(c, s, top)
 	listed := stats.Keep(stats.Indices(s.Rows())[top+1:], func(row int) bool { return isWell(s.Cell(row, 2)) })
+	var channels []string
 	for column := 4; column+1 < s.Width(top); column++ {
 		k := clock{sheet: s, column: column, numbers: l.numbers, rows: stats.Keep(listed, func(row int) bool { return s.Cell(row, column+1) != "" })}
 		if text.Key(s.Cell(top, column)) != "time" || len(k.rows) == 0 {
@@ -53,11 +58,12 @@ func readVictor(c *collector, s *table.Sheet, top int) error {
 		if err := k.read(c); err != nil {
 			return err
 		}
-		before := len(l.entries)
+		before, channel := len(l.entries), unused(s.Cell(top, column+1), channels)
+		channels = append(channels, channel)
 		for i, row := range k.rows {
 			sample, _ := wellIn(s.Cell(row, 2))
 			sample.Plate = s.Cell(row, 0)
-			if err := l.enter(sample, s.Cell(top, column+1), k.hours[i], row, column+1); err != nil {
+			if err := l.enter(sample, channel, k.hours[i], row, column+1); err != nil {
 				return err
 			}
 		}

@@ -1,6 +1,8 @@
 package plate
 
 import (
+	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,6 +69,9 @@ func tablesDown(s *table.Sheet) []*wellTable {
 			}
 			continue
 		}
+		if first := s.First(row); isWell(first) || strings.HasPrefix(text.Key(first), "cycle") || t != nil && t.column > 0 && namesTime(first) {
+			t = nil // one of the other way round begins
+		}
 		if t == nil || !t.hasReadings(row) {
 			continue
 		}
@@ -92,36 +97,64 @@ func headerOfWells(s *table.Sheet, row int) (*wellTable, bool) {
 	}
 	if t.column = findTimeColumn(header[:t.columns[0]], Options{}); t.column >= 0 {
 		_, t.unit = timeRank(header[t.column])
+		t.takeRenamed(header)
 		return t, true
 	}
 	for below := row + 1; below <= row+3 && len(t.columns) > 1; below++ {
 		if t.column = slices.IndexFunc(s.Row(below), statesTime); t.column >= 0 && t.column < t.columns[0] {
+			t.takeRenamed(header)
 			return t, true
 		}
 	}
 	return nil, len(t.columns) > 1
 }
 
-// tablesAcross finds the tables that have times across a row and wells below it. A well that recurs ends one.
+// takeRenamed adds the columns of numbers to which a user has given names of their own.
+func (t *wellTable) takeRenamed(header []string) {
+	t.columns, t.samples = nil, nil
+	for column := t.column + 1; column < len(header); column++ {
+		if sample, ok := wellIn(header[column]); ok || namesCurve(header[column]) && table.Numeric(t.sheet.Cell(t.top+1, column)) {
+			t.take(column, sample)
+		}
+	}
+}
+
+var besideReadings = regexp.MustCompile(`^(plate|barcode|mean|average|median|t\d*|c?o2(conc.*)?|humidity.*|temp.*)?$`)
+
+// namesCurve tells a sample's name from the label of what is logged beside the readings.
+func namesCurve(name string) bool {
+	return !isAside(name) && !namesTime(name) && !looksLikeTime(name) && !degrees.MatchString(name) && !matchesKey(besideReadings)(name)
+}
+
+// tablesAcross finds the tables that have times across a row and wells below it. A well that recurs ends one, as does
+// one that follows a break and has few readings.
 func tablesAcross(s *table.Sheet) []*wellTable {
 	var all []*wellTable
 	var t *wellTable
-	turned, seen := s.Transposed(0), map[curve.Well]bool{}
+	turned, seen, last := s.Transposed(0), map[string]bool{}, 0
 	for row := range s.Rows() {
-		sample, named := wellIn(s.Filled(row)[0])
-		switch {
-		case named && seen[sample.Well]:
-			t = nil
-		case named && t != nil:
-			seen[sample.Well] = true
-			t.take(row, sample)
-		case !named:
+		sample, named := wellIn(s.First(row))
+		full := t != nil && 2*len(stats.Keep(t.rows, func(column int) bool { return table.Numeric(s.Cell(row, column)) })) > len(t.rows)
+		follows := t != nil && (row == last+1 || len(t.columns) == 0)
+		if !named {
 			if next := timesAcrossRow(turned, row, s.Row(row)); next != nil {
-				t, all, seen = next, append(all, next), map[curve.Well]bool{}
+				t, all, seen = next, append(all, next), map[string]bool{}
+				continue
 			}
 		}
+		switch key := placeOf(sample).name; {
+		case t == nil, !named && !(full && follows && namesCurve(sample.Name) && !s.IsSummary(row)):
+		case key == "O2" && len(t.columns) == 0 && !strings.HasPrefix(s.First(row+1), "O") && !strings.HasPrefix(s.First(row+1), "P"): // the gas
+		case seen[key] || !follows && !full && s.Width(row) > t.rows[0]:
+			t = nil
+		default:
+			seen[key], last = true, row
+			t.take(row, sample)
+		}
 	}
-	return stats.Keep(all, (*wellTable).trim)
+	return stats.Keep(all, func(t *wellTable) bool {
+		return slices.ContainsFunc(t.samples, func(s curve.Sample) bool { return s.Well.Row > 0 }) && t.trim()
+	})
 }
 
 // timesAcrossRow returns a table, so far without wells, if the cells of a row are times.
@@ -147,10 +180,12 @@ func (t *wellTable) trim() bool {
 
 // wellTables finds a sheet's tables, whichever way round they are.
 func wellTables(s *table.Sheet) []*wellTable {
-	if down := tablesDown(s); len(down) > 0 {
-		return down
-	}
-	return tablesAcross(s)
+	return inSheetOrder(append(tablesDown(s), tablesAcross(s)...))
+}
+
+func inSheetOrder(tables []*wellTable) []*wellTable {
+	slices.SortStableFunc(tables, func(a, b *wellTable) int { return a.top - b.top })
+	return tables
 }
 
 // readClocks reads the times of a sheet's tables.
@@ -167,7 +202,7 @@ func readClocks(c *collector, s *table.Sheet, tables []*wellTable) error {
 
 // noteStrays warns of rows, past the first table's top, that are full of numbers and in no table.
 func noteStrays(c *collector, s *table.Sheet, tables []*wellTable) {
-	const full = 6
+	const full = 3
 	taken := make([]bool, s.Rows())
 	for _, t := range tables {
 		rows := t.rows
@@ -179,20 +214,18 @@ func noteStrays(c *collector, s *table.Sheet, tables []*wellTable) {
 		}
 	}
 	strays := stats.Keep(stats.Indices(s.Rows())[tables[0].top:], func(row int) bool {
-		return !taken[row] && !matchesKey(besideReadings)(s.First(row)) && !isAside(s.First(row)) && len(stats.Keep(s.Row(row), table.Numeric)) >= full
+		return !taken[row] && (namesCurve(s.First(row)) || table.Numeric(s.First(row))) && len(stats.Keep(s.Row(row), table.Numeric)) >= full
 	})
 	if len(strays) > 0 {
 		c.Notes.Addf(curve.Warning, "%s: %s of numbers in no table of wells and times, the first here, were not read.", s.Position(strays[0], 0), text.Count(len(strays), "row"))
 	}
 }
 
-var besideReadings = regexp.MustCompile(`^(plate|barcode|t\d*)$`)
-
 // restarts splits a table, whose times are read, wherever they start again or its first well recurs.
 func (t *wellTable) restarts() (parts []*wellTable) {
 	again := func(i int) bool { return t.hours[i] < t.hours[i-1] && t.hours[i] < t.hours[1] }
 	for _, rows := range spans(len(t.rows), again) {
-		for _, wells := range spans(len(t.columns), func(i int) bool { return t.samples[i].Well == t.samples[0].Well }) {
+		for _, wells := range spans(len(t.columns), func(i int) bool { return t.samples[i].Name == t.samples[0].Name }) {
 			part := t.part(rows[0], rows[1])
 			part.columns, part.samples = t.columns[wells[0]:wells[1]], t.samples[wells[0]:wells[1]]
 			parts = append(parts, part)
@@ -221,7 +254,23 @@ func (t *wellTable) add(c *collector, plate, channel string) error {
 	for i := range t.samples {
 		t.samples[i].Plate = plate
 	}
+	if i, known := c.index[placeOf(t.samples[0])]; known {
+		name := unused(channel, slices.Collect(maps.Keys(c.Set.Samples[i].Series)))
+		if name != channel {
+			c.Notes.Addf(curve.Warning, "%s: a second table is called %q, and was read as the channel %q.", t.sheet.Source(), channel, name)
+		}
+		channel = name
+	}
 	return t.readSamples(c, t.rows[0], t.columns, t.samples, channel)
+}
+
+// unused numbers a name if it is taken.
+func unused(name string, taken []string) string {
+	numbered := name
+	for n := 2; slices.Contains(taken, numbered); n++ {
+		numbered = fmt.Sprintf("%s [%d]", name, n)
+	}
+	return numbered
 }
 
 // readTitled returns the reader of tables that each have a plate and a channel, or nil if there are none.

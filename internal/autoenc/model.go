@@ -1,7 +1,9 @@
 package autoenc
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
 	"math/rand/v2"
 
 	"github.com/auxo-bio/auxo/internal/matrix"
@@ -96,4 +98,30 @@ func (m *Model) Load(f *modelfile.File, points, inputs int) error {
 	m.net, m.Scaling = m.Build(), f.Scaling(tensorPrefix, m.width())
 	m.weights = m.net.Load(f, tensorPrefix)
 	return f.Err()
+}
+
+// stored is a model as a task's result.
+type stored struct {
+	Shape
+	Epochs   int
+	Improved bool
+	Scaling  matrix.Scaling
+	Weights  []float32
+}
+
+// GobEncode lets one process hand the model to another of the same build.
+func (m *Model) GobEncode() ([]byte, error) {
+	var content bytes.Buffer
+	err := gob.NewEncoder(&content).Encode(stored{m.Shape, m.Epochs, m.Improved, m.Scaling, m.weights})
+	return content.Bytes(), err
+}
+
+// GobDecode undoes GobEncode.
+func (m *Model) GobDecode(content []byte) error {
+	var s stored
+	if err := gob.NewDecoder(bytes.NewReader(content)).Decode(&s); err != nil {
+		return err
+	}
+	*m = Model{s.Shape, s.Epochs, s.Improved, s.Scaling, s.Build(), s.Weights}
+	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/parallel"
+	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
@@ -47,7 +47,7 @@ func (t Trainer) Train(ctx context.Context, jobs []Job, epochs int) ([]*Model, e
 		total += epochs * len(t.split(job.Rows).Train)
 	}
 	advance := t.Progress.Stage("training", total)
-	return parallel.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
+	return shard.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
 }
 
 // split sets aside about an eighth of the groups, on which to check the training. Where the rows are

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -45,7 +46,10 @@ func (f *analysisFlags) analyze(ctx context.Context, r *run) error {
 	if err := f.cluster.check(r); err != nil {
 		return err
 	}
-	if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
+	if err := r.measureTraits(ctx, &f.traits, &f.background); partial(err) {
+		_ = r.embedCurves(ctx, f, latent.DefaultBudget/5) // the run that gathers the parts meets any error again
+		return cmp.Or(ctx.Err(), err)
+	} else if err != nil {
 		return err
 	}
 	if err := r.compareReplicates(&f.traits.replicateFlags); err != nil {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -51,14 +52,20 @@ func (r *run) correct(ctx context.Context, channel string, how growth.Correction
 	if err != nil {
 		return nil, err
 	}
-	selected := map[string]bool{}
-	for _, sample := range r.selected.Samples {
-		selected[sample.ID] = true
-	}
+	selected := r.selectedIDs()
 	ch.Cultures = slices.DeleteFunc(ch.Cultures, func(c growth.Culture) bool { return !selected[c.Sample.ID] })
 	r.notes.Add(ch.Notes...)
+	r.describe("%s", describeBackground(ch, how))
 	r.corrected[key] = ch
 	return ch, nil
+}
+
+func (e *experiment) selectedIDs() map[string]bool {
+	selected := map[string]bool{}
+	for _, sample := range e.selected.Samples {
+		selected[sample.ID] = true
+	}
+	return selected
 }
 
 // growthChannels returns the channels that measure cells, the likeliest first: those that the user
@@ -68,4 +75,15 @@ func (e *experiment) growthChannels() []string {
 		return densities
 	}
 	return e.selected.Channels
+}
+
+func describeBackground(ch *growth.Channel, how growth.Correction) string {
+	subtracted := [...]string{
+		growth.Auto: "the median of each plate's blanks or, without them, a background estimated from the plate's curves", growth.BlanksOnly: "the median of each plate's blanks, if it had any",
+		growth.Minimum: "each well's lowest reading", growth.Fixed: fmt.Sprintf("a background of %g", how.Level),
+	}[how.Background]
+	if ch.Blanked {
+		subtracted = "the median of each plate's blanks"
+	}
+	return fmt.Sprintf("From channel %s, Auxo subtracted %s.", ch.Name, subtracted)
 }

@@ -9,6 +9,10 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/internal/shard"
 )
 
 // The exit statuses.
@@ -28,16 +32,14 @@ type app struct {
 	workers int
 	seed    uint64
 	quiet   bool
+	formats []figure.Format
+	store   shard.Store
 }
 
 // Run runs a command line, given without the program's name, and returns the exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{args: args, stdout: stdout, stderr: stderr}
-	root := a.rootCommand()
-	root.SetArgs(append([]string{}, args...))
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	command, err := root.ExecuteContextC(ctx)
+	command, err := a.rootCommand().ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return 0
@@ -55,7 +57,7 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "auxo",
-		Short: "From a plate reader's file to growth traits, clusters, classifiers and a report",
+		Short: "From a plate reader's file to growth traits, MICs, clusters, classifiers and a report",
 		Example: `  auxo demo
   auxo analyze plate.xlsx --layout layout.csv -o results`,
 		Version:       version(),
@@ -66,8 +68,21 @@ func (a *app) rootCommand() *cobra.Command {
 	flags.VarP(integer(&a.workers, 0, 1<<16), "jobs", "j", "cores to use (default all); the results do not depend on it")
 	flags.Uint64Var(&a.seed, "seed", 1, "seed of every random choice")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
-	root.AddCommand(a.analyzeCommand(), a.traitsCommand(), a.doseCommand(), a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.simulateCommand(), a.forecastCommand(), a.inferCommand(),
-		a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.inspectCommand(), a.convertCommand(), a.layoutCommand(), a.demoCommand())
+	flags.Var(list("FORMAT,...", &a.formats, func(f *figure.Format) pflag.Value { return choice(f, figure.Formats()...) }), "figures", "files to write for each figure: svg, pdf, png, and csv for its data (default all)")
+	root.SetArgs(append([]string{}, a.args...))
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Start here", a.demoCommand(), a.addSharing(a.analyzeCommand()))
+	group("Files", a.inspectCommand(), a.layoutCommand(), a.convertCommand())
+	group("Curves", a.addSharing(a.traitsCommand()), a.doseCommand(), a.clusterCommand(), a.addSharing(a.embedCommand()), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
+	group("Genomes and models", a.addSharing(a.genomeCommand()), a.powerCommand(), a.predictCommand(), a.simulateCommand())
 	return root
 }
 

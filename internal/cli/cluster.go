@@ -116,6 +116,10 @@ func (r *run) clusterCurves(ctx context.Context, f *analysisFlags) error {
 	}
 	r.notes.Add(result.Notes...)
 	r.summariseClusters(result)
+	r.describe("Curves were clustered by Ward's linkage of dynamic time warping distances, with a weight α of %g on their derivatives, into %d clusters, after %s.", result.Alpha, result.K, clusteringPaper)
+	if r.describeChoices(result.Notes); result.Tuned {
+		r.describe("That choice was tuned on the column %s, so its agreement with that column is not held out.", result.Label)
+	}
 	r.record.Clusters = &clusterRecord{ch.Name, result.Alpha, result.K, result.Label, result.Tuned}
 	r.addClusterTables(result, f.cluster.distances)
 	r.lap("cluster")

@@ -2,64 +2,84 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
-	"math"
 	"math/rand/v2"
+	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/outdir"
+	"github.com/auxo-bio/auxo/internal/report"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/synth"
 	"github.com/auxo-bio/auxo/internal/table"
 )
 
+// demoSteps each write to a folder. An @ marks a path within the demo's.
+var demoSteps = []struct{ title, folder, line string }{
+	{"Traits, replicates, clusters and an embedding of one plate", ".", "analyze @demo_plate.csv --layout @demo_layout.csv --control strain=wild_type"},
+	{"MIC, IC50 and a checkerboard", "dose", "dose @demo_dose.csv --layout @demo_dose_layout.csv --dose amoxicillin"},
+	{"Telling the medium from the curves of new strains", "classify", "classify @demo_plate.csv --layout @demo_layout.csv --label medium --dim 2 --epochs 10"},
+	{"Applying that classifier to a plate", "predict", "predict @classify/model.auxo @demo_plate.csv --where well=A1 --where well=A5 --where well=A9"},
+	{"A simulated community", "community", "simulate glv --members 2 --n 400"},
+	{"Forecasting it from its first readings", "forecast", "forecast @community/curves.csv --from initial --dim 2 --epochs 60"},
+	{"Simulated responses to a β-lactam", "isolates", "simulate beta-lactam --n 12 --points 49 --noise 0.005"},
+	{"Inferring their parameters", "infer", "infer @isolates/curves.csv --model beta-lactam --simulations 1500 --epochs 20"},
+	{"A simulated pangenome, with a gene that raises the yield", "pangenome", "simulate pangenome --n 150 --gain 2e-9 --advantage 4 --origins 30 --curves"},
+	{"Predicting the yield from it, and finding that gene", "genome", "genome --features @pangenome/genes.csv --traits @pangenome/traits.csv"},
+	{"Predicting whole curves from it", "genome_curves", "genome --features @pangenome/genes.csv --curves @pangenome/curves.csv --epochs 5"},
+	{"How many strains such a study needs", "power", "power --n 100,200 --gain 2e-9 --advantage 0,0.5,1,2 --repeats 10"},
+}
+
 func (a *app) demoCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
-		Short: "Simulate a plate and a pangenome, and analyze them",
-		Long: "Simulates five strains in three media, with blanks, and runs analyze on the files. They stay beside the results, as examples of a table of curves and a layout. " +
-			"Then simulates 150 genomes and runs genome on them, in the folder genome.",
-		Args: cobra.NoArgs,
+		Short: "Run every analysis on simulated data",
+		Long:  "Writes index.html, which links to the reports and gives their commands. The simulated plates and layouts stay beside it, as examples of input.",
+		Args:  cobra.NoArgs,
 	}
 	out := addOut(command.Flags(), "demo")
-	command.RunE = a.action(func(ctx context.Context, _ []string) error {
-		if err := a.demo(ctx, *out); err != nil {
-			return err
-		}
-		return a.demoGenomes(ctx, filepath.Join(*out, "genome"))
-	})
+	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.demo(ctx, *out) })
 	return command
 }
 
 func (a *app) demo(ctx context.Context, dir string) error {
-	set, rates := synth.Experiment(rand.New(rand.NewPCG(a.seed, 0)))
-	inputs := []outdir.File{
-		{Name: "demo_plate.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, set) }},
-		{Name: "demo_layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "well", set) }},
-	}
-	if err := outdir.Write(ctx, dir, inputs, nil); err != nil {
+	rng := rand.New(rand.NewPCG(a.seed, 0))
+	plate, _ := synth.Experiment(rng)
+	board := synth.Checkerboard(rng)
+	if err := outdir.Write(ctx, dir, []outdir.File{
+		{Name: "demo_plate.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, plate) }},
+		{Name: "demo_layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "well", plate) }},
+		{Name: "demo_dose.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, board) }},
+		{Name: "demo_dose_layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "well", board) }},
+	}, nil); err != nil {
 		return err
 	}
-	curves, layout := filepath.Join(dir, inputs[0].Name), filepath.Join(dir, inputs[1].Name)
-	a.printf("Simulated a plate, and ran: auxo analyze %s --layout %s -o %s", quoteArgument(curves), quoteArgument(layout), quoteArgument(dir))
-	f := analysisFlags{input: inputFlags{layout: layout}}
-	return a.analyzeFiles(ctx, dir, &f.input, []string{curves}, func(ctx context.Context, r *run) error {
-		if err := f.analyze(ctx, r); err != nil {
+	var links []report.Link
+	for i, step := range demoSteps {
+		a.printf("%d of %d: %s", i+1, len(demoSteps), step.title)
+		within := func(dir string) []string {
+			return stats.Map(strings.Fields(step.line+" -o @"+step.folder), func(word string) string {
+				if name, isPath := strings.CutPrefix(word, "@"); isPath {
+					return filepath.Join(dir, name)
+				}
+				return strings.Replace(word, "wild_type", "wild type", 1)
+			})
+		}
+		own := &app{args: append(within(dir), fmt.Sprint("--seed=", a.seed)), stdout: io.Discard, stderr: io.Discard}
+		root := own.rootCommand()
+		own.workers, own.formats = a.workers, a.formats
+		if err := root.ExecuteContext(ctx); err != nil {
 			return err
 		}
-		var errors []float64
-		for i, t := range r.page.Growth.Channels[0].Traits {
-			if rates[i] > 0 && !math.IsNaN(t.Rate) {
-				errors = append(errors, math.Abs(t.Rate/rates[i]-1))
-			}
-		}
-		r.summarise("The measured rates differ from the simulated ones by a median of %.1f%%.", 100*stats.Median(errors))
-		return nil
-	})
+		links = append(links, report.Link{Title: step.title, Command: commandLine(within("")), Report: path.Join(step.folder, "report.html")})
+	}
+	a.printf("Open %s.", filepath.Join(dir, "index.html"))
+	return outdir.Write(ctx, dir, []outdir.File{{Name: "index.html", Write: func(w io.Writer) error { return report.WriteIndex(w, links) }}}, nil)
 }
 
 func writeDemoPlate(w io.Writer, set *curve.Set) error {
@@ -69,24 +89,4 @@ func writeDemoPlate(w io.Writer, set *curve.Set) error {
 		out.Row(append(cells(60*t), cells(readings...)...)...)
 	}
 	return out.Close()
-}
-
-// demoGenomes finds a gene that was gained many times, and then predicts whole curves.
-func (a *app) demoGenomes(ctx context.Context, dir string) error {
-	s, err := genome.Simulate(ctx, genome.SimulationOptions{Strains: 150, Gain: 2e-9, Advantage: 4, Origins: 30, Curves: true, Seed: a.seed, Workers: a.workers})
-	if err != nil {
-		return err
-	}
-	input := func(name string) string { return filepath.Join(dir, "input", name) }
-	if err := outdir.Write(ctx, input(""), pangenomeFiles(s), nil); err != nil {
-		return err
-	}
-	f := genomeFlags{studyFlags: studyFlags{features: []string{input("genes.csv")}, traits: input("traits.csv")}}
-	a.printf("\nSimulated a pangenome whose gene %q raises the yield, and ran: auxo genome --features %s --traits %s -o %s", s.Causes[0].Gene, quoteArgument(f.features[0]), quoteArgument(f.traits), quoteArgument(dir))
-	if err := a.learnGenomes(ctx, dir, &f); err != nil {
-		return err
-	}
-	f.traits, f.curves, f.Epochs = "", []string{input("curves.csv")}, 5
-	a.printf("\nFive other genes shape the strains' curves. Ran it again, with --curves %s --epochs %d in place of --traits.", quoteArgument(f.curves[0]), f.Epochs)
-	return a.learnGenomes(ctx, filepath.Join(dir, "curves"), &f)
 }

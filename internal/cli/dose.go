@@ -13,6 +13,7 @@ import (
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/report"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -33,10 +34,11 @@ func (a *app) doseCommand() *cobra.Command {
 	}
 	flags := a.analysis(command, "dose", thinInterval, &f, func(ctx context.Context, r *run) error {
 		r.thin(f.input.interval)
-		if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
+		d, err := r.dosedCultures(ctx, &f, &o)
+		if err != nil {
 			return err
 		}
-		return r.titrate(ctx, o)
+		return r.titrate(ctx, d, o)
 	})
 	flags.StringVar(&o.Column, "dose", "", "take the doses from the layout column `COL`")
 	_ = command.MarkFlagRequired("dose") // it exists
@@ -48,22 +50,40 @@ func (a *app) doseCommand() *cobra.Command {
 	return command
 }
 
-func (r *run) titrate(ctx context.Context, o assay.DoseOptions) error {
+// dosedCultures measures the first growth channel. If it was read too seldom for curves, the response is the final density.
+func (r *run) dosedCultures(ctx context.Context, f *analysisFlags, o *assay.DoseOptions) (*assay.Design, error) {
+	channel := r.growthChannels()[0]
+	if slices.ContainsFunc(r.selected.Samples, func(s curve.Sample) bool { return s.Series[channel].Len() >= growth.MinReadings }) {
+		if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
+			return nil, err
+		}
+		return r.page.Growth.Channels[0].Design, nil
+	}
+	selected := r.selectedIDs()
+	set := r.all.Filter(func(i int) bool { return r.all.Samples[i].Blank || selected[r.all.Samples[i].ID] })
+	set.Channels, o.Response = []string{channel}, assay.Final
+	traits, err := assay.Endpoints(set)
+	if err != nil {
+		return nil, r.failed(err)
+	}
+	return assay.NewDesign(set, traits, f.traits.design)
+}
+
+func (r *run) titrate(ctx context.Context, d *assay.Design, o assay.DoseOptions) error {
 	const mostLines = 8
-	m := r.page.Growth.Channels[0]
-	d := m.Design
 	o.Workers = r.workers
 	t, err := d.Doses(ctx, o)
 	if err != nil {
 		return r.failed(err)
 	}
 	r.notes.Add(t.Notes...)
-	end := slices.Max(stats.Map(d.Set.Samples, func(s curve.Sample) float64 { return slices.Max(append([]float64{0}, s.Series[m.Name].Time...)) }))
-	r.notes.Addf(curve.Assumed, "A well has grown if, in channel %s at %.3g h, it stands above its start by %.3g%% of the control's rise. The IC50 halves the %s.", m.Name, end, 100*cmp.Or(o.Threshold, assay.DefaultThreshold), o.Response)
+	r.notes.Addf(curve.Assumed, "A well has grown if, in channel %s at %.3g h, it stands above its start by %.3g%% of the control's rise. The IC50 halves the %s.", d.Set.Channels[0], d.Hours, 100*cmp.Or(o.Threshold, assay.DefaultThreshold), o.Response)
+	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well ended %.3g%% of the controls' rise above its start, at %.3g h. "+
+		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, with a 95%% profile interval.", t.Column, 100*cmp.Or(o.Threshold, assay.DefaultThreshold), d.Hours, o.Response)
 	flagged := map[assay.DoseFlag][]string{}
 	for i, s := range t.Series {
 		if i < mostLines {
-			r.summarise("%s (%s): MIC %s, IC50 %s.", t.Column, s.Label, cmp.Or(s.MIC.String(), "unknown"), cmp.Or(report.Quantity(s.IC50), "not determined"))
+			r.summarise("%s (%s): MIC %s, IC50 %s.", strings.TrimSuffix(t.Column+" in "+s.Unit, " in "), s.Label, cmp.Or(s.MIC.String(), "unknown"), cmp.Or(report.Quantity(s.IC50), "not determined"))
 		}
 		for _, flag := range s.Flags {
 			flagged[flag] = append(flagged[flag], s.Label)
@@ -86,10 +106,10 @@ func (r *run) titrate(ctx context.Context, o assay.DoseOptions) error {
 }
 
 func writeDoses(w io.Writer, t *assay.Titration) error {
-	out := table.NewWriter(w, layoutHeader(slices.Concat([]string{"mic"}, estimateHeader("ic50"), []string{"slope", "top", "bottom", "r2", "replicates", "replicate_mics", "flags"}), t.Columns)...)
+	out := table.NewWriter(w, layoutHeader(slices.Concat([]string{"mic"}, estimateHeader("ic50"), []string{"unit", "slope", "top", "bottom", "r2", "replicates", "replicate_mics", "flags"}), t.Columns)...)
 	for _, s := range t.Series {
 		fit := cmp.Or(s.Fit, &assay.Hill{Top: math.NaN(), Bottom: math.NaN(), Slope: math.NaN(), R2: math.NaN()})
-		out.Row(slices.Concat([]string{s.MIC.String()}, estimateCells(s.IC50), cells(fit.Slope, fit.Top, fit.Bottom, fit.R2), counts(len(s.Replicates)),
+		out.Row(slices.Concat([]string{s.MIC.String()}, estimateCells(s.IC50), []string{s.Unit}, cells(fit.Slope, fit.Top, fit.Bottom, fit.R2), counts(len(s.Replicates)),
 			[]string{strings.Join(stats.Map(s.Replicates, func(r assay.Replicate) string { return r.MIC.String() }), ";"), strings.Join(stats.Map(s.Flags, assay.DoseFlag.String), ";")}, s.Values)...)
 	}
 	return out.Close()

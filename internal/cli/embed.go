@@ -63,7 +63,9 @@ func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64)
 	epochs, improved := e.Model.Epochs()
 	r.record.Embedding = &embeddingRecord{Encoder: e.Model.Encoder().String(), Dim: e.Dim, Epochs: epochs}
 	r.summarise("Embedded %s in %s (%s encoder, %s).", text.Count(len(e.Embedded()), "sample"), text.Count(e.Dim, "dimension"), e.Model.Encoder(), text.Count(epochs, "epoch"))
-	if !improved {
+	r.describe("Curves were embedded in %s by a %s autoencoder trained for %s, after %s.", text.Count(e.Dim, "dimension"), e.Model.Encoder(), text.Count(epochs, "epoch"), autoencoderPaper)
+	if r.describeChoices(e.Notes); !improved {
+		r.describe("Training did not improve on PCA, which was kept.")
 		r.summarise("The saved embedding is PCA's, since training did not improve on it for curves that were kept aside.")
 	}
 	if len(e.Scores) > 0 {

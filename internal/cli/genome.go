@@ -70,6 +70,9 @@ func (a *app) genomeCommand() *cobra.Command {
 	f.analysis.input.add(forCurves, learnerInterval)
 	flags.AddFlagSet(forCurves)
 	command.Args = func(_ *cobra.Command, more []string) (err error) {
+		if len(f.curves) > 0 && a.store.Folder != "" {
+			return errors.New("--work is for --traits; leave it out")
+		}
 		forCurves.VisitAll(func(flag *pflag.Flag) {
 			if flag.Changed && flag.Name != "decimal" && len(f.curves) == 0 {
 				err = fmt.Errorf("--%s is for --curves; leave it out", flag.Name)
@@ -123,11 +126,10 @@ func (a *app) learnGenomes(ctx context.Context, dir string, f *genomeFlags) erro
 	if o.Seed, o.Workers, o.Progress = r.seed, r.workers, progress.stage; s.Curves != nil {
 		work = r.learnCurves
 	}
-	if err := work(ctx, s, o); err != nil {
-		return err
-	}
-	progress.clear()
-	return r.finish(ctx)
+	return r.do(ctx, func(ctx context.Context) error {
+		defer progress.clear()
+		return work(ctx, s, o)
+	})
 }
 
 func (r *run) study(ctx context.Context, f *genomeFlags) (s *genome.Study, err error) {
@@ -154,8 +156,19 @@ func (r *run) study(ctx context.Context, f *genomeFlags) (s *genome.Study, err e
 
 func (r *run) learnTraits(ctx context.Context, s *genome.Study, o genome.Options) error {
 	e, err := genome.Evaluate(ctx, s, o)
-	if err != nil {
+	if partial(err) {
+		return r.explain(ctx, s, o)
+	} else if err != nil {
 		return err
+	}
+	r.describe("The %s model predicted %s of %s from %d distinct patterns of features, after %s.", e.Model.Method(), text.Count(len(s.Traits), "trait"), text.Count(len(s.Strains), "strain"), s.Patterns(), genomePaper)
+	if o.Protocol == genome.Paper && len(e.Comparisons) > 0 {
+		r.describe("As in that paper, settings were tuned on four fifths of the strains, and scored on the rest.")
+	} else if len(e.Comparisons) > 0 {
+		r.describe("Scores are uncorrected means of five random folds.")
+	}
+	if e.Find(genome.Chosen, genome.Lineage) != nil {
+		r.describe("Five more held out whole lineages, as given by %s.", s.LineageSource)
 	}
 	r.lap("train")
 	r.notes.Add(e.Notes...)

@@ -25,6 +25,7 @@ func (r *run) learnCurves(ctx context.Context, s *genome.Study, o genome.Options
 	r.lap("train")
 	r.notes.Add(e.Notes...)
 	r.record.Genome.Model, r.record.Genome.Dim = e.Model.Method().String(), e.Dim
+	r.describe("The curves of %s were embedded in %s, which the %s model predicted from their genomes.", text.Count(len(s.Strains), "strain"), text.Count(e.Dim, "dimension"), e.Model.Method())
 	r.add(modelName, e.Model.Save)
 	r.summarise("Predicted whole curves through an embedding of %s. This is so far tested on simulations alone.", text.Count(e.Dim, "dimension"))
 	if len(e.Held) == 0 {

@@ -31,6 +31,7 @@ func (r *run) explain(ctx context.Context, s *genome.Study, o genome.Options) er
 		r.add("variants.csv", func(w io.Writer) error { return writeAlleles(w, s, e) })
 	}
 	r.record.Genome.Explained = e.Model()
+	r.describe("Features were ranked by the mean absolute TreeSHAP value of %s, grouped where |r| > %g, and tested against the tree by pairwise comparisons.", e.Model(), genome.Linked)
 
 	best := stats.Keep(stats.Indices(len(s.Traits)), func(t int) bool { return len(e.Accounts[t].Findings) > 0 })
 	slices.SortStableFunc(best, func(a, b int) int { return cmp.Compare(e.Accounts[b].Merit(), e.Accounts[a].Merit()) })

@@ -80,6 +80,8 @@ func (r *run) addInference(in *latent.Inference) {
 	r.add("parameters.csv", func(w io.Writer) error { return writeParameters(w, in) })
 	r.add("fitted.csv", func(w io.Writer) error { return writeFitted(w, in) })
 	r.add("best_fit.csv", func(w io.Writer) error { return writeBestFits(w, in) })
+	r.describe("The parameters of the %s model of %s were estimated by a network trained on simulations, and refined by bounded least squares. Those that the curves do not determine were left out.", in.Model.Name(), autoencoderPaper)
+	r.describeChoices(in.Notes)
 	network, refined := in.Misfits(latent.AllChannels)
 	r.summarise("Fitted the %s model to %s: R² %s from the network alone, and %s once refined.", in.Model.Name(), describeCases(in.Cases),
 		cmp.Or(table.Format(network.R2, 4), "undefined"), cmp.Or(table.Format(refined.R2, 4), "undefined"))

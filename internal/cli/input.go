@@ -49,7 +49,7 @@ func (in *inputFlags) addFormat(flags *pflag.FlagSet) {
 		return nil
 	}}, "decimal", "point or comma, where a number such as 1,234 could be read both ways")
 	flags.Var(value{"A1-H12", func(s string) (err error) { in.Wells, err = curve.ParseWells(s); return err }}, "wells", "the wells of a file that names none, along the rows, or with /down after them")
-	flags.Var(choice(&in.Stitch, plate.StitchAuto, plate.StitchAlways, plate.StitchNever), "stitch", "whether sheets, loops and files of the same wells are one run: auto, yes or no")
+	flags.Var(choice(&in.Stitch, plate.StitchAuto, plate.StitchAlways, plate.StitchNever), "stitch", "whether sheets, loops and files of the same wells are one run: --stitch, or --stitch=no (default auto)")
 	flags.Lookup("stitch").NoOptDefVal = plate.StitchAlways.String()
 	flags.Var(hours(&in.pause), "pause", "how long each restart held up a stitched run, where the files do not tell, such as 15m")
 }
@@ -95,6 +95,8 @@ type experiment struct {
 	chosen  bool
 	sources []source
 	notes   curve.Notes
+	// selection has sentences on what was left out, for the Methods paragraph.
+	selection []string
 }
 
 // readFile parses a file, and returns its hash too. It returns at once when ctx ends, since a parser
@@ -202,6 +204,9 @@ func (e *experiment) applyLayout(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
+	if left := len(e.all.Samples) - len(described.Samples); left > 0 {
+		e.selection = append(e.selection, fmt.Sprintf("The layout excluded %d more.", left))
+	}
 	e.all, e.notes = described, append(e.notes, notes...)
 	about := fmt.Sprintf("%s, %s, columns %s", layout.Format, text.Count(layout.Len(), "sample"), text.List(layout.Columns))
 	e.sources = append(e.sources, source{path, layout.Format, hash, about})
@@ -224,6 +229,7 @@ func (in *inputFlags) narrow(e *experiment) error {
 	if in.until > 0 {
 		e.all = e.all.Map(func(s curve.Series) curve.Series { return s.Until(in.until) })
 		e.notes.Addf(curve.Skipped, "Readings after %g h.", in.until)
+		e.selection = append(e.selection, fmt.Sprintf("Readings after %g h were dropped.", in.until))
 	}
 	for _, condition := range in.blank {
 		blanks, err := e.all.Match([]curve.Condition{condition})

@@ -15,6 +15,7 @@ import (
 
 const (
 	learnerInterval = "time between the points that the model takes, such as 30m (default the curves' coarsest, for at most 300 points)"
+	modelFormat     = "Auxo model"
 	modelName       = "model.auxo"
 )
 
@@ -83,6 +84,7 @@ func (f *analysisFlags) learnerInput() learn.Input {
 }
 
 func (r *run) summariseSplit(s learn.Split) {
+	r.describeSplit(s)
 	question := "hold for " + s.Question
 	if s.Inflated {
 		question = "are inflated, since replicates of the held-out curves were in training"

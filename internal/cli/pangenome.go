@@ -64,6 +64,7 @@ func (a *app) simulatePangenome(ctx context.Context, dir string, o genome.Simula
 	r.summarise("Simulated %s and %s, of which %d (%.0f%%) vary. A genome has %d.", text.Count(len(g.Strains), "strain"), text.Count(len(g.Features), "gene"),
 		varying, 100*float64(varying)/float64(len(g.Features)), g.Calls/len(g.Strains))
 	r.summarise("Gene %s, which %.0f%% of them have, adds %g standard deviations to %s.", causal.Gene, 100*causal.Frequency, causal.Effect, causal.Affects)
+	r.describe("Genes were gained and lost along a coalescent tree of %s. One adds %g standard deviations to a normal trait.", text.Count(len(g.Strains), "strain"), causal.Effect)
 	r.files = append(r.files, pangenomeFiles(s)...)
 	r.addGallery(report.Gallery{Title: "Pangenome", Figures: []figure.Figure{figure.Pangenome(s)}})
 	return r.finish(ctx)

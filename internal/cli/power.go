@@ -83,6 +83,7 @@ func (a *app) power(ctx context.Context, dir, features string, o genome.PowerOpt
 			r.notes.Addf(curve.Warning, "Among %d strains no gene is in about half, so the nearest was used, which %.0f%% have. Its power is that of a gene of this frequency.", d.Strains, 100*d.Frequency)
 		}
 	}
+	r.describe("In each of %s a gene was given an advantage, and counted as found if it was in the first finding of a boosted model.", text.Count(series[0][0].Repeats, "trial"))
 	r.add("power.csv", func(w io.Writer) error {
 		out := table.NewWriter(w, slices.Concat([]string{"strains", "gain", "genes", "advantage", "repeats"}, estimateHeader("found"), []string{"found_exactly", "chance", "rho", "frequency"})...)
 		for _, d := range slices.Concat(series...) {

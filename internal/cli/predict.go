@@ -75,7 +75,7 @@ func (a *app) predict(ctx context.Context, path, dir string, f *predictFlags, pa
 	if err != nil {
 		return err
 	}
-	model := source{path, "Auxo model", hash, "the model"}
+	model := source{path, modelFormat, hash, "the model"}
 	var apply applier
 	switch file.Kind {
 	case modelfile.Embedding:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -68,7 +69,7 @@ func (r *run) compareReplicates(f *replicateFlags) error {
 				if c.Comparisons, alone, err = d.Compare(measure, f.control); err != nil {
 					return r.failed(err)
 				} else if len(alone) > 0 {
-					r.notes.Addf(curve.Warning, "No control is like these conditions in all else, so they are not compared: %s. Name the columns that count with --by.", text.List(stats.Map(alone, func(c assay.Condition) string { return c.Label })))
+					r.notes.Addf(curve.Warning, "No control is like these conditions in all else, so they are not compared: %s. Name the columns that count with --by.", text.List(stats.Map(alone, func(c assay.Condition) string { return strconv.Quote(c.Label) })))
 				}
 			}
 			if len(d.Conditions) > 0 && slices.Equal(d.Columns, first.Columns) {
@@ -88,14 +89,20 @@ func (r *run) addReplicates(d *assay.Design, all []contrasted, compared bool) {
 		basis = "between repeats by " + d.Repeats + ", where a condition has several"
 	}
 	r.notes.Addf(curve.Assumed, "Replicates are wells equal in %s. Intervals are %s.", text.List(d.Columns), basis)
+	r.notes.Add(d.Notes...)
+	r.describe("Wells equal in %s were replicates. The 95%% t intervals of their means are %s.", text.List(d.Columns), basis)
 	r.add("summary.csv", func(w io.Writer) error { return writeSummaries(w, d, all) })
 	own := stats.Map(stats.Keep(all, func(c contrasted) bool { return c.channel == all[0].channel }), func(c contrasted) report.Contrast { return c.Contrast })
 	gallery := report.Gallery{Title: "Replicates", Tables: []report.Table{report.Summaries(d, all[0].channel, own)}}
 	if slices.ContainsFunc(d.Conditions, func(c assay.Condition) bool { return len(c.Wells) > 1 }) {
-		gallery.Figures = figure.Replicates(d, own[0].Measure, own[0].Summaries)
+		gallery.Figures = append([]figure.Figure{figure.Bands(d)}, figure.Replicates(d, own[0].Measure, own[0].Summaries)...)
 	}
 	if compared {
 		r.add("comparisons.csv", func(w io.Writer) error { return writeComparisons(w, d, all) })
+		r.describe("Conditions were compared with their controls by two-sided t-tests, on %s, and corrected for each trait by Holm's method.",
+			text.List(curve.Levels(stats.Map(own[0].Comparisons, func(c assay.Comparison) string {
+				return [...]string{assay.Wells: "wells (Welch's test)", assay.Repeats: "the means of repeats (Welch's test)", assay.Paired: "the means of paired repeats", assay.Confounded: ""}[c.Basis]
+			}))))
 		gallery.Tables = append(gallery.Tables, report.Comparisons(d, own))
 		r.summarise("Of %s, these differ from their controls after Holm's correction: %s.", text.Count(len(own[0].Comparisons), "condition"), strings.Join(stats.Map(own, func(c report.Contrast) string {
 			return counts(len(stats.Keep(c.Comparisons, func(c assay.Comparison) bool { return c.Holm < 0.05 })))[0] + " in " + c.Measure.Name
@@ -115,6 +122,7 @@ func (r *run) normalise(d *assay.Design, measures []assay.Measure, control []cur
 	if err != nil {
 		return nil, err
 	}
+	r.describe("Traits were taken as log2 ratios to a plane through the 12 nearest controls, and each strain's median kept.")
 	ids := stats.Map(d.Set.Samples, func(s curve.Sample) string { return s.ID })
 	r.add("normalised.csv", func(w io.Writer) error { return writeMeasures(w, n.Unit, n.Strains, n.Medians) })
 	r.add("normalised_sd.csv", func(w io.Writer) error { return writeMeasures(w, n.Unit, n.Strains, n.SDs) })

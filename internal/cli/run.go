@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -21,6 +23,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/outdir"
+	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/report"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -56,10 +59,7 @@ func (a *app) analyzeFiles(ctx context.Context, dir string, in *inputFlags, path
 	if err != nil {
 		return err
 	}
-	if err := work(ctx, r); err != nil {
-		return err
-	}
-	return r.finish(ctx)
+	return r.do(ctx, func(ctx context.Context) error { return work(ctx, r) })
 }
 
 // run is an analysis under way. Its stages add to it, and finish writes it all.
@@ -69,6 +69,8 @@ type run struct {
 	dir     string
 	page    report.Page
 	files   []outdir.File
+	figures []figure.Figure
+	methods []string
 	record  record
 	lastLap time.Time
 	// corrected keeps each channel, since traits and clusters often share one.
@@ -89,6 +91,7 @@ type record struct {
 	Classifier *classifierRecord  `json:"classifier,omitempty"`
 	Forecast   *forecastRecord    `json:"forecast,omitempty"`
 	Genome     *genomeRecord      `json:"genome,omitempty"`
+	Methods    string             `json:"methods"`
 	Notes      []noteRecord       `json:"notes"`
 	Outputs    []string           `json:"outputs"`
 }
@@ -107,7 +110,7 @@ func (a *app) newRun(dir, title string) (*run, error) {
 	return &run{
 		app: a, experiment: &experiment{}, dir: dir, lastLap: now, corrected: map[correctionKey]*growth.Channel{},
 		record: record{Version: version(), Arguments: a.args, Seed: a.seed, Kernel: kernel.Best().String(), Started: now.UTC().Truncate(time.Second), Timings: map[string]float64{}},
-		page:   report.Page{Title: title, Version: version(), Command: "auxo " + strings.Join(stats.Map(a.args, quoteArgument), " ")},
+		page:   report.Page{Title: title, Version: version(), Command: commandLine(a.args)},
 	}, outdir.Check(dir)
 }
 
@@ -134,6 +137,10 @@ func (a *app) begin(ctx context.Context, dir string, in *inputFlags, paths []str
 	return r, nil
 }
 
+func commandLine(args []string) string {
+	return "auxo " + strings.Join(stats.Map(args, quoteArgument), " ")
+}
+
 // quoteArgument makes an argument safe to paste into a POSIX shell.
 func quoteArgument(arg string) string {
 	plain := func(r rune) bool { return text.Key(string(r)) != "" || strings.ContainsRune("-_./=,:", r) }
@@ -153,7 +160,7 @@ func (r *run) failed(err error) error { return fmt.Errorf("%s: %w", r.page.Title
 // lap gives the time since the last lap to a stage.
 func (r *run) lap(stage string) {
 	now := time.Now()
-	r.record.Timings[stage] = math.Round(now.Sub(r.lastLap).Seconds()*1000) / 1000
+	r.record.Timings[stage] += math.Round(now.Sub(r.lastLap).Seconds()*1000) / 1000
 	r.lastLap = now
 }
 
@@ -161,10 +168,28 @@ func (r *run) add(name string, write func(io.Writer) error) {
 	r.files = append(r.files, outdir.File{Name: name, Write: write})
 }
 
-func (r *run) addFigures(figures ...figure.Figure) {
-	for _, f := range figures {
-		r.files = append(r.files, outdir.Bytes("figures/"+f.Name+".svg", f.SVG))
+func (r *run) addFigures(figures ...figure.Figure) { r.figures = append(r.figures, figures...) }
+
+// exportFigures adds each figure's files.
+func (r *run) exportFigures(ctx context.Context) error {
+	formats := r.formats
+	if len(formats) == 0 {
+		formats = figure.Formats()
 	}
+	files := make([][]outdir.File, len(r.figures))
+	err := parallel.Do(ctx, r.workers, len(r.figures), func(i int) {
+		for _, format := range stats.Keep(figure.Formats(), func(f figure.Format) bool { return r.figures[i].Has(f) && slices.Contains(formats, f) }) {
+			var content bytes.Buffer
+			err := r.figures[i].Write(&content, format)
+			files[i] = append(files[i], outdir.File{Name: fmt.Sprint("figures/", r.figures[i].Name, ".", format), Write: func(w io.Writer) error {
+				_, unwritten := content.WriteTo(w)
+				return cmp.Or(err, unwritten)
+			}})
+		}
+	})
+	r.files = append(r.files, slices.Concat(files...)...)
+	r.lap("figures")
+	return err
 }
 
 // addGallery adds a section to the report, and its figures to the files.
@@ -186,6 +211,9 @@ func numbered(name string, i int) string {
 // finish writes the results, and prints the summary.
 func (r *run) finish(ctx context.Context) error {
 	const recordName, mostInputs = "run.json", 30
+	if err := r.exportFigures(ctx); err != nil {
+		return err
+	}
 	r.add("report.html", func(w io.Writer) error { return r.page.Write(w) })
 	r.record.Outputs = stats.Map(r.files, func(f outdir.File) string { return f.Name })
 	if stale := r.staleFiles(filepath.Join(r.dir, recordName)); len(stale) > 0 {
@@ -195,6 +223,7 @@ func (r *run) finish(ctx context.Context) error {
 	if n := len(r.page.Read); n > mostInputs {
 		r.page.Read = append(r.page.Read[:mostInputs], fmt.Sprintf("%s, which run.json lists.", text.Count(n-mostInputs, "more file")))
 	}
+	r.page.Methods, r.record.Methods = r.methodsParagraph(), r.methodsParagraph()
 	r.page.Notes, r.record.Notes = r.notes, noteRecords(r.notes)
 	r.add(recordName, func(w io.Writer) error {
 		r.lap("write")

@@ -95,6 +95,7 @@ func (a *app) simulate(ctx context.Context, dir string, model *sim.Model, f *sim
 		return !slices.ContainsFunc(set.Samples, func(s curve.Sample) bool { return s.Meta[name] != set.Samples[0].Meta[name] })
 	})
 	r.summarise("What differs between them: %s. layout.csv has every parameter.", text.List(varied))
+	r.describe("The %s model was integrated for %s over %g h, with normal noise of standard deviation %g.", model.Name, text.Count(len(set.Samples), "run"), clock.End(), o.Noise)
 	r.files = append(r.files, simulatedFiles(set)...)
 	r.addGallery(report.Gallery{Title: "Trajectories", Figures: figure.Simulation(set, !model.Conditions)})
 	return r.finish(ctx)

@@ -17,6 +17,7 @@ import (
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/report"
+	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -80,7 +81,7 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 	section := &report.Growth{Columns: r.selected.Columns, YieldAt: o.YieldAt}
 	progress := r.newProgress()
 	defer progress.clear()
-	cells := r.growthChannels()
+	cells, shared := r.growthChannels(), false
 	for i, channel := range curve.Levels(slices.Concat(cells, r.selected.Channels)) {
 		how := background.Correction
 		if o.NoRates = !slices.Contains(cells, channel); o.NoRates && (how.Background == growth.Auto || how.Level != 0) {
@@ -92,8 +93,10 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 		}
 		advance := progress.stage("traits", len(ch.Cultures))
 		o.Progress = func() { advance(1) }
-		traits, err := growth.Measure(ctx, ch.Cultures, o)
-		if err != nil {
+		traits, err := measurePlates(ctx, ch, o)
+		if shared = partial(err); shared {
+			continue
+		} else if err != nil {
 			return err
 		}
 		design, err := assay.NewDesign(ch.Set(r.selected.Columns), traits, t.design)
@@ -109,11 +112,15 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 			r.summariseTraits(m)
 		}
 	}
+	if shared {
+		return shard.ErrPartial
+	}
 	if !slices.ContainsFunc(section.Channels, func(m report.Measured) bool { return m.NoiseFloor() > 0 }) {
 		return fmt.Errorf("%s: no curve has the four readings that traits need (curves: %s); check the file, --until and --interval",
 			r.page.Title, text.List(stats.Map(r.selected.Samples, func(s curve.Sample) string { return s.ID })))
 	}
 	r.notes.Addf(curve.Assumed, "Rates are %s.", describeMethod(o.Method))
+	r.describe("Growth rates are %s. Yield is the highest reading less the starting density, and area is by the trapezoid rule.", describeMethod(o.Method))
 	r.addPlates(section.Channels[0])
 	r.page.Growth = section
 	r.add("traits.csv", func(w io.Writer) error { return writeTraits(w, section) })
@@ -122,6 +129,22 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 	}
 	r.lap("traits")
 	return nil
+}
+
+// measurePlates makes a task of each plate.
+func measurePlates(ctx context.Context, ch *growth.Channel, o growth.Options) ([]growth.Traits, error) {
+	plates, traits := ch.Set(nil).Plates(), make([]growth.Traits, len(ch.Cultures))
+	measured, err := shard.Each(ctx, o.Workers, plates, func(members []int, workers int) ([]growth.Traits, error) {
+		own := o
+		own.Workers = workers
+		return growth.Measure(ctx, stats.Pick(ch.Cultures, members), own)
+	})
+	for p, own := range measured {
+		for k, t := range own {
+			traits[plates[p][k]] = t
+		}
+	}
+	return traits, err
 }
 
 func describeMethod(m growth.Method) string {
@@ -154,7 +177,7 @@ func (r *run) summariseTraits(m report.Measured) {
 		line += fmt.Sprintf("; %d did not grow", n)
 	}
 	r.summarise("%s.", line)
-	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.SecondPhase | growth.EdgeEffect | growth.OddReplicate).Each() {
+	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.SecondPhase | growth.EdgeEffect | growth.OddReplicate | growth.Jump).Each() {
 		if ids := flagged[flag]; len(ids) > 0 {
 			r.notes.Addf(curve.Warning, "Channel %s, %s in %s (%s): %s", m.Name, flag, text.Count(len(ids), "curve"), text.List(ids), flag.Meaning())
 		}

@@ -24,16 +24,22 @@ func namedTicks(names []string) plot.ConstantTicks {
 	return stats.Map(stats.Indices(len(names)), func(i int) plot.Tick { return plot.Tick{Value: float64(i), Label: names[i]} })
 }
 
+// TraitLabel words the name of a trait's column, with its unit.
+func TraitLabel(name string) string {
+	return strings.NewReplacer("log2_", "log₂ ", "growth_rate_per_h", "Rate (1/h)", "doubling_time_h", "Doubling time (h)", "lag_h", "Lag (h)", "yield_at_", "Yield at ", "yield", "Yield", "max_od", "Maximum", "auc", "Area").Replace(name)
+}
+
 // Replicates draws each condition's wells and mean, unless there are too many to read.
 func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []Figure {
 	const most = 60
 	if len(summaries) > most {
 		return nil
 	}
-	p := newPlot("", "", m.Name)
+	p := newPlot("", "", TraitLabel(m.Name))
 	for x, s := range summaries {
 		known := stats.Pick(m.Values, stats.Keep(s.Wells, func(i int) bool { return !math.IsNaN(m.Values[i]) }))
 		if known = stats.Spaced(known, 100); len(known) > 0 {
+			nameNext(p, "wells")
 			addDots(p, stats.Map(stats.Indices(len(known)), func(k int) plotter.XY {
 				return plotter.XY{X: float64(x) - 0.25 + 0.15*float64(k)/float64(len(known)), Y: known[k]}
 			}), grey, 1.8)
@@ -41,6 +47,7 @@ func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []F
 			if math.IsNaN(mean.Low) {
 				mean.Low, mean.High = mean.Value, mean.Value
 			}
+			nameNext(p, "mean")
 			addEstimates(p, []float64{float64(x)}, []learn.Estimate{mean}, groupColour(0, 1))
 		}
 	}
@@ -70,16 +77,16 @@ func Titration(t *assay.Titration, response assay.Response) Figure {
 				}
 			}
 		}
-		if s.Fit != nil {
+		if nameNext(p, "fit"); s.Fit != nil {
 			x := floats.Span(make([]float64, 80), lo, hi)
 			addSegments(p, x, stats.Map(x, func(x float64) float64 { return s.Fit.At(math.Exp(x)) }), ink, 1)
 			addMark(p, at(s.Fit.IC50), s.Fit.Top/2)
 		}
 		p.X.Min, p.X.Max, p.Y.Min = zero-0.2, hi+0.2, min(0, p.Y.Min)
 		p.Y.Max = max(p.Y.Max, p.Y.Min+1e-9)
-		p.X.Tick.Marker = plot.ConstantTicks(stats.Map(append([]float64{0}, stats.Spaced(doses, 5)...), func(dose float64) plot.Tick {
+		p.X.Tick.Marker = scaledTicks{stats.Map(append([]float64{0}, stats.Spaced(doses, 5)...), func(dose float64) plot.Tick {
 			return plot.Tick{Value: at(dose), Label: table.Format(dose, 3)}
-		}))
+		}), func(x float64) float64 { return math.Exp(x) * float64(cmp.Compare(x, zero)) }}
 		return p
 	})
 	columns := min(len(plots), across)
@@ -139,7 +146,8 @@ func paintBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (top flo
 		labels.Labels = append(labels.Labels, fmt.Sprintf("%.0f", 100*cells[i].shade))
 	}
 	if len(cells) > 0 {
-		p.Add(cells, labels)
+		addTiles(p, cells, stats.Map(cells, func(t tile) float64 { return 100 * t.shade }))
+		p.Add(labels)
 	}
 	for y, s := range rows {
 		if s.MIC.Dose > 0 && s.MIC.Bound != assay.Above {

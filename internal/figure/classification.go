@@ -28,6 +28,7 @@ func AccuracyByDimension(e *classify.Evaluation) Figure {
 		at := markDimensions(&p.X, stats.Map(embeddings, func(c classify.Compared) int { return c.Dim }))
 		legend = plot.NewLegend()
 		level := func(name string, s classify.Score, colour color.Color, dash vg.Length) {
+			nameNext(p, name)
 			line := addSegments(p, []float64{p.X.Min, p.X.Max}, []float64{of(s).Value, of(s).Value}, colour, 1.2)
 			line.Dashes = []vg.Length{dash, 3}
 			legend.Add(name, line)
@@ -36,6 +37,7 @@ func AccuracyByDimension(e *classify.Evaluation) Figure {
 			level(c.String(), c.Score, groupColour(1+i, 1), vg.Length(7-3*i))
 		}
 		level("commonest class", e.Baseline, ink, 1.5)
+		nameNext(p, "embedding")
 		legend.Add("embedding", addEstimates(p, at, stats.Map(embeddings, func(c classify.Compared) learn.Estimate { return of(c.Score) }), groupColour(0, 1)))
 		p.Y.Min, p.Y.Max = max(0, p.Y.Min-0.05), 1
 		return p
@@ -72,7 +74,8 @@ func confusionMatrix(e *classify.Evaluation) *plot.Plot {
 		}
 		counts.XYs, counts.Labels, counts.TextStyle = append(counts.XYs, plotter.XY{X: x + 0.5, Y: y + 0.5}), append(counts.Labels, strconv.Itoa(c.Count)), append(counts.TextStyle, style)
 	}
-	if p.Add(tiles{{0, 0, n, n, 0}}, cells); len(e.Classes) <= mostCounted {
+	p.Add(tiles{{0, 0, n, n, 0}})
+	if addTiles(p, cells, stats.Map(e.Confusions(), func(c classify.Confusion) float64 { return float64(c.Count) })); len(e.Classes) <= mostCounted {
 		p.Add(counts)
 	}
 	var across, down plot.ConstantTicks

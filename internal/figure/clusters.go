@@ -3,14 +3,12 @@ package figure
 import (
 	"fmt"
 	"image/color"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -60,29 +58,26 @@ func Dendrogram(r *cluster.Result) Figure {
 		p.X.Label.Text = "Cluster"
 	}
 	p.X.Tick.Marker, p.X.Tick.Length, p.X.Width = ticks, 0, 0
-	return render("dendrogram", fmt.Sprintf("Ward's tree of the %d curves at α = %g. The dashed line cuts it into %d clusters.", n, r.Alpha, r.K), 300, p.Draw)
-}
-
-func membersOf(r *cluster.Result) [][]curve.Series {
-	members := make([][]curve.Series, r.K)
-	for i, c := range r.Clusters {
-		members[c-1] = append(members[c-1], r.Curves[i])
-	}
-	return members
+	return diagram(render("dendrogram", fmt.Sprintf("Ward's tree of the %d curves at α = %g. The dashed line cuts it into %d clusters.", n, r.Alpha, r.K), 300, p.Draw))
 }
 
 // ClusterCurves draws a panel for each cluster. The label names what the curves' values are.
 func ClusterCurves(r *cluster.Result, label string) Figure {
 	const mostPanels, mostLines = 30, 600
-	clusters := membersOf(r)[:min(r.K, mostPanels)]
+	clusters := stats.Map(stats.Indices(min(r.K, mostPanels)), func(c int) []int {
+		return stats.Keep(stats.Indices(len(r.Clusters)), func(i int) bool { return r.Clusters[i] == c+1 })
+	})
 	perPanel := min(150, mostLines/len(clusters))
 	var plots []*plot.Plot
 	for c, members := range clusters {
 		p := newPlot(fmt.Sprintf("Cluster %d (%s)", c+1, text.Count(len(members), "curve")), "Time (h)", label)
-		for _, s := range stats.Spaced(members, perPanel) {
-			addLine(p, s, groupColour(c, 0.4), 0.6)
+		for _, i := range stats.Spaced(members, perPanel) {
+			nameNext(p, r.Samples[i].ID)
+			addLine(p, r.Curves[i], groupColour(c, 0.4), 0.6)
 		}
-		addLine(p, medianCurve(members), ink, 1.4)
+		times, values := aligned(stats.Pick(r.Curves, members))
+		nameNext(p, "median")
+		addSegments(p, times, stats.Map(values, stats.Median), ink, 1.4)
 		plots = append(plots, p)
 	}
 	shareAxes(plots)
@@ -95,22 +90,4 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 		caption += fmt.Sprintf(" Only the first %d clusters are drawn.", mostPanels)
 	}
 	return render("cluster_curves", caption, vg.Length(190*((len(plots)+columns-1)/columns)), panels(plots, columns))
-}
-
-// medianCurve covers the times that at least half the members reach.
-func medianCurve(members []curve.Series) curve.Series {
-	members = stats.Spaced(members, 501)
-	var median curve.Series
-	for _, t := range stats.Spaced(slices.MaxFunc(members, func(a, b curve.Series) int { return a.Len() - b.Len() }).Time, 200) {
-		var values []float64
-		for _, s := range members {
-			if t >= s.Time[0]-1e-9 && t <= s.End()+1e-9 {
-				values = append(values, s.At(t))
-			}
-		}
-		if 2*len(values) >= len(members) {
-			median.Time, median.Value = append(median.Time, t), append(median.Value, stats.Median(values))
-		}
-	}
-	return median
 }

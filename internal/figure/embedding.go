@@ -35,7 +35,9 @@ func Reconstructions(name, which string, e *latent.Embedding, cases []int) Figur
 			restored = e.Denoised(i, 0)
 			given = e.Cases[i].Sample.Series[e.Channels[0]].Until(restored.End())
 		}
+		nameNext(p, "readings")
 		addLine(p, given, grey, 1)
+		nameNext(p, "reconstruction")
 		addLine(p, restored, groupColour(5, 1), 1.2)
 	})
 }
@@ -52,7 +54,8 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 	variances := e.Variances()
 	for k, v := range variances {
 		x, top := float64(k+1), 100*v/max(floats.Sum(variances), math.SmallestNonzeroFloat64)
-		bars.Add(&plotter.Polygon{XYs: []plotter.XYs{{{X: x - 0.4}, {X: x - 0.4, Y: top}, {X: x + 0.4, Y: top}, {X: x + 0.4}}}, Color: groupColour(0, 1)})
+		bars.Add(&plotter.Polygon{XYs: []plotter.XYs{{{X: x - 0.4}, {X: x - 0.4, Y: top}, {X: x + 0.4, Y: top}, {X: x + 0.4}}}, Color: groupColour(0, 1)},
+			data{shape: "bar", at: plotter.XYs{{X: x, Y: top}}})
 	}
 	bars.X.Tick.Marker = roundTicks{least: 1}
 	caption := "The variance of each component of the embedding. Those with almost none are not needed."
@@ -69,6 +72,7 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 			}
 		}
 		apart := stats.Map(at, func(x float64) float64 { return x + 0.02*(sweep.X.Max-sweep.X.Min)*(float64(method)-0.5) })
+		nameNext(sweep, name)
 		legend.Add(name, addEstimates(sweep, apart, errors, groupColour(method, 1)))
 	}
 	sweep.Y.Min = 0
@@ -115,6 +119,7 @@ func LatentMap(e *latent.Embedding, column string) Figure {
 	legend.Add(text.Short(column))
 	listed := stats.Spaced(levels, 2*len(Palette))
 	for i, level := range levels {
+		nameNext(p, level)
 		if drawn := addDots(p, dots[level], colour(i, len(levels)), radius); slices.Contains(listed, level) {
 			legend.Add(text.Short(level), drawn)
 		}

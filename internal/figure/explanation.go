@@ -40,6 +40,7 @@ func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 			shift  float64
 		}{{true, "present", withColour, 0.16}, {false, "absent", withoutColour, -0.16}} {
 			values := stats.Pick(f.SHAP, stats.Keep(stats.Indices(len(s.Strains)), func(i int) bool { return f.Has(i) == side.has }))
+			nameNext(shap, side.name)
 			if box := addBox(shap, values, side.shift-float64(k), groupColour(side.colour, 1)); k == 0 {
 				legend.Add(side.name, box)
 			}
@@ -49,7 +50,7 @@ func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 		}
 		ranks = append(ranks, plot.Tick{Value: float64(k + 1), Label: fmt.Sprint(k + 1)})
 	}
-	linkage.Add(cells)
+	addTiles(linkage, cells, stats.Map(cells, func(t tile) float64 { return 2*t.shade - 1 }))
 	nameRows(&shap.Y, stats.Map(found, (*genome.Finding).Label))
 	nameRows(&linkage.Y, stats.Map(ranks, func(t plot.Tick) string { return t.Label }))
 	linkage.X.Tick.Marker, linkage.X.Min, linkage.X.Max = ranks, 0.5, float64(len(found))+0.5
@@ -97,6 +98,7 @@ func Doses(e *genome.Explanation) []Figure {
 		p, legend := newPlot(fmt.Sprintf("%.32s", series), "Dose", "Effect (% of range)"), plot.NewLegend()
 		addSegments(p, []float64{-0.2, float64(len(doses)) - 0.8}, []float64{0, 0}, pale, 0.8)
 		for k, line := range lines[:min(len(lines), mostGenes)] {
+			nameNext(p, line[0].Gene.Label())
 			drawn := addSegments(p, stats.Map(line, func(f genome.Effect) float64 { return float64(slices.Index(doses, f.Dose)) }),
 				stats.Map(line, func(f genome.Effect) float64 { return 100 * f.Share }), groupColour(k, 1), 1.4)
 			legend.Add(fmt.Sprintf("%.22s", line[0].Gene.Label()), addDots(p, drawn.XYs, groupColour(k, 1), 2.5))
@@ -139,6 +141,6 @@ func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
 func addHistogram(p *plot.Plot, values []float64, bins int) float64 {
 	h, _ := plotter.NewHist(plotter.Values(values), bins) // it fails only for no bins
 	h.FillColor, h.LineStyle.Width = pale, 0
-	p.Add(h)
+	p.Add(h, data{shape: "bar", at: stats.Map(h.Bins, func(b plotter.HistogramBin) plotter.XY { return plotter.XY{X: (b.Min + b.Max) / 2, Y: b.Weight} })})
 	return h.Width
 }

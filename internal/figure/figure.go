@@ -1,10 +1,10 @@
-// Package figure draws the static figures, as SVG. It is the only importer of gonum/plot.
+// Package figure draws the static figures, and writes the data behind them. It is the only importer of gonum/plot.
 package figure
 
 import (
-	"bytes"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -25,7 +24,11 @@ type Figure struct {
 	// Name is the file's, without its extension.
 	Name    string
 	Caption string
-	SVG     []byte
+	SVG     string
+
+	height  vg.Length
+	paint   func(draw.Canvas)
+	diagram bool
 }
 
 // Palette is the colours of groups, as CSS. It opens with Okabe and Ito's, which readers with any
@@ -95,6 +98,9 @@ func addLine(p *plot.Plot, s curve.Series, colour color.Color, width vg.Length) 
 	if s.Len() > 0 {
 		p.Add(line)
 	}
+	if colour != pale { // which is only a guide
+		p.Add(data{shape: "line", at: line.XYs})
+	}
 	return line
 }
 
@@ -104,8 +110,17 @@ func addSegments(p *plot.Plot, x, y []float64, colour color.Color, width vg.Leng
 
 func addDots(p *plot.Plot, at plotter.XYs, colour color.Color, radius vg.Length) *plotter.Scatter {
 	dots := &plotter.Scatter{XYs: at, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: draw.CircleGlyph{}}}
-	p.Add(dots)
+	p.Add(dots, data{shape: "point", at: at})
 	return dots
+}
+
+func addBand(p *plot.Plot, x, low, high []float64, colour color.Color) {
+	edge := func(y []float64) plotter.XYs {
+		return stats.Map(stats.Indices(len(x)), func(i int) plotter.XY { return plotter.XY{X: x[i], Y: y[i]} })
+	}
+	back := edge(high)
+	slices.Reverse(back)
+	p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(edge(low), back...)}, Color: colour}, data{shape: "band low", at: edge(low)}, data{shape: "band high", at: edge(high)})
 }
 
 // addEstimates joins scores with a line, and draws their intervals.
@@ -142,19 +157,6 @@ func addMark(p *plot.Plot, x, y float64) {
 		style := draw.GlyphStyle{Color: color.NRGBA{R: 213, G: 40, A: 255}, Radius: radius, Shape: draw.RingGlyph{}}
 		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: x, Y: y}}, GlyphStyle: style})
 	}
-}
-
-// render takes a height in points. Every figure is as wide as the report's column.
-func render(name, caption string, height vg.Length, paint func(draw.Canvas)) Figure {
-	const width = 720
-	canvas := vgsvg.New(width, height)
-	whole := draw.New(canvas)
-	whole.SetColor(color.White)
-	whole.Fill(whole.Path())
-	paint(draw.Crop(whole, 4, -10, 4, -6))
-	var svg bytes.Buffer
-	_, _ = canvas.WriteTo(&svg) // a buffer does not fail
-	return Figure{name, caption, svg.Bytes()}
 }
 
 // panels lays plots out in rows of the given length.

@@ -19,12 +19,10 @@ func Trajectories(which string, ids, channels []string, t curve.Transform, of fu
 	caption := fmt.Sprintf("%s: the forecast in orange, with its %.0f%% band, and any readings in black.", which, 100*latent.BandLevel)
 	return grid("forecasts", caption, scaleLabels(channels, t), ids, func(p *plot.Plot, channel, i int) {
 		t := of(i, channel)
-		outline := make(plotter.XYs, 2*len(t.Time))
-		for k, at := range t.Time {
-			outline[k], outline[len(outline)-1-k] = plotter.XY{X: at, Y: t.Low[k]}, plotter.XY{X: at, Y: t.High[k]}
-		}
-		p.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, Color: groupColour(5, 0.2)})
+		nameNext(p, "forecast")
+		addBand(p, t.Time, t.Low, t.High, groupColour(5, 0.2))
 		addSegments(p, t.Time, t.Predicted, groupColour(5, 1), 1.4)
+		nameNext(p, "readings")
 		addSegments(p, t.Time[:len(t.Observed)], t.Observed, ink, 0.7)
 	})
 }

@@ -50,6 +50,7 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 			plots = append(plots, newPlot([]string{"New strains", "New lineages"}[c.Validation], strings.Join(measures, " or "), ""))
 		}
 		p, colour := plots[c.Validation], groupColour(series[k], 1)
+		nameNext(p, c.Label())
 		var dots plotter.XYs
 		for t := range traits {
 			y := -float64(t) + 0.7*(0.5-(float64(series[k])+0.5)/float64(len(labels)))
@@ -63,6 +64,7 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 		}
 	}
 	for _, p := range plots {
+		nameNext(p, "chance")
 		for t, trait := range traits {
 			chance := float64(len(trait.Classes)) / 4
 			addSegments(p, []float64{chance, chance}, []float64{-0.5 - float64(t), 0.5 - float64(t)}, grey, 0.8)

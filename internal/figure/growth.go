@@ -33,11 +33,14 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 		return s
 	}
 	for _, i := range indices {
+		nameNext(linear, ch.Cultures[i].Sample.ID)
+		nameNext(logarithmic, ch.Cultures[i].Sample.ID)
 		addLine(linear, ch.Cultures[i].Series, lineColour(ch.Cultures[i], 0.45), 0.6)
 		addLine(logarithmic, raise(ch.Cultures[i].Series), lineColour(ch.Cultures[i], 0.3), 0.6)
 	}
 	for _, i := range indices {
 		if t := traits[i].Tangent; t != nil {
+			nameNext(logarithmic, ch.Cultures[i].Sample.ID+", fitted window")
 			ends := []float64{t.From, t.To}
 			addLine(logarithmic, raise(curve.Series{Time: ends, Value: stats.Map(ends, t.At)}), groupColour(5, 0.8), 1)
 		}
@@ -121,5 +124,5 @@ func Plate(name, channel string, cultures []growth.Culture, traits []growth.Trai
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = across[:columns], down[:rows]
 	p.X.Tick.Length, p.Y.Tick.Length, p.X.Width, p.Y.Width = 0, 0, 0, 0
-	return render(name, title, 50+vg.Length(600*rows/columns), p.Draw)
+	return diagram(render(name, title, 50+vg.Length(600*rows/columns), p.Draw))
 }

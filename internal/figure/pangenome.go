@@ -25,8 +25,11 @@ func Power(series [][]genome.Detection) Figure {
 	plots := stats.Map(series[:min(len(series), mostPanels)], func(all []genome.Detection) *plot.Plot {
 		p := newPlot(fmt.Sprintf("%d strains, %.0f genes", all[0].Strains, all[0].Genes), "Advantage (sd)", "Found")
 		at := stats.Map(stats.Indices(len(all)), func(i int) float64 { return float64(i) })
+		nameNext(p, "found exactly")
 		addSegments(p, at, stats.Map(all, func(d genome.Detection) float64 { return d.Exact }), groupColour(1, 1), 1.2)
+		nameNext(p, "chance")
 		addSegments(p, at, stats.Map(all, func(d genome.Detection) float64 { return d.Chance }), grey, 1.2).Dashes = []vg.Length{3, 2}
+		nameNext(p, "found")
 		addEstimates(p, at, stats.Map(all, func(d genome.Detection) learn.Estimate { return d.Found }), groupColour(0, 1))
 		p.X.Tick.Marker = plot.ConstantTicks(stats.Map(at, func(x float64) plot.Tick { return plot.Tick{Value: x, Label: fmt.Sprint(all[int(x)].Advantage)} }))
 		p.X.Tick.Label.Font, p.Y.Min, p.Y.Max = sans(8), 0, 1
@@ -44,8 +47,10 @@ func GenomeCurves(subject string, strains []string, predicted, observed *genome.
 	}
 	return grid("curves", subject+".", scaleLabels(predicted.Channels(), predicted.Transform()), stats.Pick(strains, few), func(p *plot.Plot, c, column int) {
 		if observed != nil {
+			nameNext(p, "readings")
 			addLine(p, observed.Series(few[column], c), ink, 0.8)
 		}
+		nameNext(p, "predicted")
 		addLine(p, predicted.Series(few[column], c), groupColour(0, 1), 1.3)
 	})
 }

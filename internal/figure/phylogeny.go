@@ -103,5 +103,5 @@ func Phylogeny(s *genome.Study, e *genome.Explanation, trait int) Figure {
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max, p.X.Tick.Marker, p.X.Width = -9.7, shown+0.5, bottom, top, names, 0
 	turnLabels(&p.X)
 	caption := fmt.Sprintf("The tree of %d strains. Beside it are the trait, from its lowest values in purple to its highest in yellow, and the strains that have each finding's lead feature.", len(t.tips))
-	return render(fmt.Sprint("tree_", trait+1), caption, 560, p.Draw)
+	return diagram(render(fmt.Sprint("tree_", trait+1), caption, 560, p.Draw))
 }

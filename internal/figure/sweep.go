@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg/draw"
@@ -12,25 +11,26 @@ import (
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/table"
 )
 
 // measure is one score of the sweep.
 type measure struct {
 	name, title string
-	// of returns the score on the scale that is coloured, and shown turns that back into a label.
+	// of returns the score on the scale that is coloured, and plain turns that back.
 	of    func(cluster.Score) float64
-	shown func(float64) string
+	plain func(float64) float64
 }
 
-func twoDigits(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) }
+func same(v float64) float64 { return v }
 
 var measures = []measure{
 	{"errors", "Curves misplaced", func(s cluster.Score) float64 { return -math.Log1p(float64(s.Agreement.Errors)) },
-		func(v float64) string { return strconv.FormatFloat(math.Expm1(-v), 'f', 0, 64) }},
-	{"ari", "Adjusted Rand index", func(s cluster.Score) float64 { return s.Agreement.ARI }, twoDigits},
-	{"ami", "Adjusted mutual information", func(s cluster.Score) float64 { return s.Agreement.AMI }, twoDigits},
-	{"v_measure", "V-measure", func(s cluster.Score) float64 { return s.Agreement.VMeasure }, twoDigits},
-	{"silhouette", "Silhouette", func(s cluster.Score) float64 { return s.Silhouette }, twoDigits},
+		func(v float64) float64 { return math.Round(math.Expm1(-v)) }},
+	{"ari", "Adjusted Rand index", func(s cluster.Score) float64 { return s.Agreement.ARI }, same},
+	{"ami", "Adjusted mutual information", func(s cluster.Score) float64 { return s.Agreement.AMI }, same},
+	{"v_measure", "V-measure", func(s cluster.Score) float64 { return s.Agreement.VMeasure }, same},
+	{"silhouette", "Silhouette", func(s cluster.Score) float64 { return s.Silhouette }, same},
 }
 
 // Sweep draws a heat map of α by N for each score, the one that matters most first. There are none
@@ -57,7 +57,7 @@ func heatMap(r *cluster.Result, m measure) Figure {
 	for i, s := range scores {
 		cells = append(cells, tile{s.Alpha - 0.005, float64(s.K) - 0.5, s.Alpha + 0.005, float64(s.K) + 0.5, (values[i] - lo) / max(hi-lo, 1e-12)})
 	}
-	p.Add(cells)
+	addTiles(p, cells, stats.Map(values, m.plain))
 	addMark(p, r.Alpha, float64(min(r.K, largestK+1)))
 
 	const shades = 64
@@ -68,7 +68,7 @@ func heatMap(r *cluster.Result, m measure) Figure {
 	}
 	bar.Add(scale)
 	bar.Y.Tick.Marker = plot.ConstantTicks(stats.Map([]float64{0, 0.25, 0.5, 0.75, 1}, func(share float64) plot.Tick {
-		return plot.Tick{Value: share * shades, Label: m.shown(lo + share*(hi-lo))}
+		return plot.Tick{Value: share * shades, Label: table.Format(math.Round(100*m.plain(lo+share*(hi-lo)))/100, 6)}
 	}))
 	bar.X.Tick.Marker, bar.X.Tick.Length, bar.X.Width, bar.Y.Padding = plot.ConstantTicks{{Value: 0, Label: " "}}, 0, 0, 0
 	return render("sweep_"+m.name, m.title+" at each α and N. Yellow is better, and the ring marks the choice.", 300, func(c draw.Canvas) {

@@ -4,6 +4,7 @@ import (
 	"image/color"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -14,6 +15,11 @@ import (
 type tile struct{ left, bottom, right, top, shade float64 }
 
 type tiles []tile
+
+// addTiles takes the value for which each one's shade stands.
+func addTiles(p *plot.Plot, all tiles, values []float64) {
+	p.Add(all, data{shape: "tile", values: values, at: stats.Map(all, func(t tile) plotter.XY { return plotter.XY{X: (t.left + t.right) / 2, Y: (t.bottom + t.top) / 2} })})
+}
 
 func (all tiles) DataRange() (xmin, xmax, ymin, ymax float64) {
 	return all[0].left, all[len(all)-1].right, all[0].bottom, all[len(all)-1].top

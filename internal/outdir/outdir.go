@@ -21,14 +21,6 @@ type File struct {
 	Write func(io.Writer) error
 }
 
-// Bytes returns a File with the given content.
-func Bytes(name string, content []byte) File {
-	return File{name, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	}}
-}
-
 // Check reports at once whether dir could not be a folder for results.
 func Check(dir string) error {
 	info, err := os.Stat(dir)

@@ -12,12 +12,12 @@ import (
 func TestAFailedOrStoppedRunLeavesEarlierResults(t *testing.T) {
 	dir := t.TempDir()
 	kept := filepath.Join(dir, "a.csv")
-	if err := Write(t.Context(), dir, []File{Bytes("a.csv", []byte("old"))}, nil); err != nil {
+	if err := Write(t.Context(), dir, []File{holding("old")}, nil); err != nil {
 		t.Fatal(err)
 	}
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	replacement := Bytes("a.csv", []byte("new"))
+	replacement := holding("new")
 	for name, err := range map[string]error{
 		"a later file fails": Write(t.Context(), dir, []File{replacement, {"b.csv", func(io.Writer) error { return errors.New("disk full") }}}, nil),
 		"Ctrl-C":             Write(stopped, dir, []File{replacement}, nil),
@@ -31,4 +31,11 @@ func TestAFailedOrStoppedRunLeavesEarlierResults(t *testing.T) {
 	if entries, _ := os.ReadDir(dir); string(content) != "old" || len(entries) != 1 {
 		t.Errorf("a.csv holds %q, among %v", content, entries)
 	}
+}
+
+func holding(content string) File {
+	return File{"a.csv", func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	}}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -65,7 +66,7 @@ func Summaries(d *assay.Design, channel string, all []Contrast) Table {
 		column{"n", func(row int) string { return fmt.Sprint(first[row].N, "\u00a0", first[row].Basis) }})
 	for _, c := range all {
 		if name := c.Measure.Name; name != "max_od" && name != "doubling_time_h" && !strings.HasPrefix(name, "yield_at") {
-			columns = append(columns, column{name, func(row int) string { return Quantity(c.Summaries[row].Mean) }})
+			columns = append(columns, column{figure.TraitLabel(name), func(row int) string { return Quantity(c.Summaries[row].Mean) }})
 		}
 	}
 	return tabulate(min(len(first), mostRows), len(d.Columns), "Means in channel "+channel+", with 95% intervals. A well without a value, such as the rate of one that did not grow, is left out of that mean."+cutShort(len(first), "summary.csv"), columns...)
@@ -78,9 +79,9 @@ func Comparisons(d *assay.Design, all []Contrast) Table {
 		column{"Basis", func(row int) string { return first[row].Basis.String() }})
 	for _, c := range all {
 		if name := c.Measure.Name; name != "max_od" && name != "doubling_time_h" && !strings.HasPrefix(name, "yield_at") {
-			columns = append(columns, column{name, func(row int) string {
+			columns = append(columns, column{figure.TraitLabel(name), func(row int) string {
 				v := c.Comparisons[row]
-				return table.Format(c.Ratio(v), 3) + when(!math.IsNaN(v.Holm), " (P "+table.Format(v.Holm, 2)+")")
+				return table.Format(c.Ratio(v), 3) + when(!math.IsNaN(v.Holm), " (P = "+table.Format(v.Holm, 2)+")")
 			}})
 		}
 	}

@@ -22,6 +22,7 @@ var assets embed.FS
 type Page struct {
 	Title, Version, Command string
 	Summary                 []string
+	Methods                 string
 	// Read has a line for each input.
 	Read           []string
 	Notes          curve.Notes
@@ -78,13 +79,21 @@ func asset[T template.JS | template.CSS | string](name string) (T, error) {
 }
 
 // Write writes the page.
-func (p Page) Write(w io.Writer) error {
-	page, err := template.New("report.html").Funcs(template.FuncMap{
+func (p Page) Write(w io.Writer) error { return write(w, "report.html", p) }
+
+// Link is a line of an index of reports.
+type Link struct{ Title, Command, Report string }
+
+// WriteIndex writes the demo's page of links.
+func WriteIndex(w io.Writer, links []Link) error { return write(w, "index.html", links) }
+
+func write[T Page | []Link](w io.Writer, name string, content T) error {
+	page, err := template.New(name).Funcs(template.FuncMap{
 		"script": asset[template.JS],
 		"style":  asset[template.CSS],
 		"text":   asset[string],
 		"image": func(f figure.Figure) template.URL {
-			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(f.SVG))
+			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(f.SVG)))
 		},
 		"fixed":    func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
 		"estimate": Estimate,
@@ -92,7 +101,7 @@ func (p Page) Write(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return page.Execute(w, p)
+	return page.Execute(w, content)
 }
 
 // Estimate words a score and its interval.

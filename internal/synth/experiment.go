@@ -1,6 +1,7 @@
 package synth
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strconv"
@@ -64,6 +65,24 @@ func Isolates(rng *rand.Rand, reader Reader, isolates, replicates int) *curve.Se
 	for i, sample := range set.Samples {
 		sample.Meta["isolate"], sample.Meta["replicate"] = "i"+strconv.Itoa(i/replicates), strconv.Itoa(1+i%replicates)
 		sample.Meta["speed"] = []string{"fast", "slow"}[i/replicates%2]
+	}
+	return set
+}
+
+// Checkerboard returns a plate with doses of amoxicillin across it and of an inhibitor down it, and blanks in the last column.
+func Checkerboard(rng *rand.Rand) *curve.Set {
+	set := Plate(make([]curve.Series, 96))
+	set.Columns = []string{"strain", "amoxicillin", "inhibitor"}
+	doubled := func(steps int) float64 { return float64(int(1)<<steps/2) / 2 }
+	for i := range set.Samples {
+		s, drug, inhibitor := &set.Samples[i], doubled(i%12), doubled(i/12)
+		spared := 1 / (1 + math.Pow(drug*(1+inhibitor)/64, 3))
+		c := Culture{Rate: 1.1 * spared, Lag: 1, Inoculum: 0.008, Capacity: Between(rng, 0.95, 1.05) * (0.3 + 0.7*spared)}
+		s.Meta = map[string]string{"strain": "isolate 1", "amoxicillin": fmt.Sprint(drug), "inhibitor": fmt.Sprint(inhibitor)}
+		if s.Blank = i%12 == 11; s.Blank {
+			c, s.Meta = Culture{}, map[string]string{"strain": "blank"}
+		}
+		s.Series[Channel] = Typical.Read(rng, c.At)
 	}
 	return set
 }

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Runs the workflow with one job killed, resumes it, and compares its tables with those of one process.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+go build -C "$root" -o "$scratch/auxo" ./cmd/auxo
+./auxo simulate pangenome --n 80 -q -o sim
+
+cat > once-killed <<'END'
+#!/bin/sh
+case "$*" in *"--part 2/3"*) [ -e killed ] || { touch killed; kill -KILL $$; } ;; esac
+exec ./auxo "$@"
+END
+chmod +x once-killed
+
+command=(genome --features sim/genes.csv --traits sim/traits.csv --figures svg)
+flow() { snakemake -s "$root/workflow/Snakefile" --cores 2 --rerun-incomplete --config auxo=./once-killed parts=3 out=many "command=${command[*]}" >> log 2>&1; }
+if flow; then echo "the killed job went unnoticed" >&2; exit 1; fi
+flow || { cat log >&2; exit 1; }
+grep -q '^Did 0 tasks' log
+./auxo "${command[@]}" -q -o one
+diff -r -x run.json -x report.html one many
+echo "ok workflow"
