@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 
+	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/ode"
 )
 
@@ -37,12 +38,12 @@ func solveBetaLactam(solver *ode.Solver, p []float64, condition int, times []flo
 	alpha, ks, theta, threshold, kappa, phi, gamma, beta, n0 := p[0], p[1], p[2], p[3], p[4], p[5], p[6], p[7], p[10]
 	knee, start := math.Log(capacity*ks), math.Log(n0)
 	growth := func(logCells float64) (n, g float64) {
-		n = math.Exp(logCells)
-		return n, (1 - n/capacity) / (1 + math.Exp(theta*(logCells-knee)))
+		n = kernel.Exp(logCells)
+		return n, (1 - n/capacity) / (1 + kernel.Exp(theta*(logCells-knee)))
 	}
 	var cells [1]float64
 	show := func(i int, y []float64) {
-		cells[0] = math.Exp(y[0])
+		cells[0] = kernel.Exp(y[0])
 		visit(i, cells[:])
 	}
 	if condition == 0 {
@@ -61,7 +62,7 @@ func solveBetaLactam(solver *ode.Solver, p []float64, condition int, times []flo
 		Event: func(y []float64, _ float64) float64 { return y[0] - threshold },
 		Derive: func(rates, y []float64, _ float64, lysing bool) {
 			n, g := growth(y[0])
-			enzyme, drug, lysis := y[1], math.Exp(max(y[2], -100)), 0.0
+			enzyme, drug, lysis := y[1], kernel.Exp(max(y[2], -100)), 0.0
 			if cube := drug * drug * drug; lysing {
 				lysis = beta * gamma * g * cube / (1 + cube)
 			}

@@ -43,7 +43,7 @@ func TestReportsInABrowser(t *testing.T) {
 		defer lock.Unlock()
 		switch e := event.(type) {
 		case *runtime.EventExceptionThrown:
-			faults = append(faults, e.ExceptionDetails.Error())
+			faults = append(faults, e.ExceptionDetails.Text)
 		case *runtime.EventConsoleAPICalled:
 			faults = append(faults, "console."+e.Type.String())
 		case *log.EventEntryAdded:
@@ -79,9 +79,9 @@ func TestReportsInABrowser(t *testing.T) {
 	expect(`document.querySelector("#table tbody").textContent`, hostile)
 	do(chromedp.Click(chromedp.CSS("#plate")))
 	expect(`document.querySelector("#chosen").textContent.slice(0, 2)`, "D6")
-	do(chromedp.SendKeys(chromedp.CSS("#filter"), "=1+1"), chromedp.SendKeys(chromedp.CSS(".filter"), "=1+1"))
+	do(chromedp.SendKeys(chromedp.CSS("#filter"), "=1+1"), chromedp.SendKeys(chromedp.CSS("#gallery0 .filter"), "=1+1"))
 	expect(`document.querySelector("#count").textContent`, "12 of 96")
-	expect(`document.querySelectorAll(".filter + div tbody tr:not([hidden])")[2].textContent`, "=1+1M9")
+	expect(`document.querySelectorAll("#gallery0 .filter + div tbody tr:not([hidden])")[2].textContent`, "=1+1M9")
 	lock.Lock()
 	defer lock.Unlock()
 	if len(faults) > 0 || len(reports) < len(demoSteps) {

@@ -28,7 +28,7 @@ var demoSteps = []struct{ title, folder, line string }{
 	{"A simulated community", "community", "simulate glv --members 2 --n 400"},
 	{"Forecasting it from its first readings", "forecast", "forecast @community/curves.csv --from initial --dim 2 --epochs 60"},
 	{"Simulated responses to a β-lactam", "isolates", "simulate beta-lactam --n 12 --points 49 --noise 0.005"},
-	{"Inferring their parameters", "infer", "infer @isolates/curves.csv --model beta-lactam --simulations 1500 --epochs 20"},
+	{"Inferring their parameters", "infer", "infer @isolates/curves.csv --model beta-lactam --simulations 1000 --epochs 20"},
 	{"A simulated pangenome, with a gene that raises the yield", "pangenome", "simulate pangenome --n 150 --gain 2e-9 --advantage 4 --origins 30 --curves"},
 	{"Predicting the yield from it, and finding that gene", "genome", "genome --features @pangenome/genes.csv --traits @pangenome/traits.csv"},
 	{"Predicting whole curves from it", "genome_curves", "genome --features @pangenome/genes.csv --curves @pangenome/curves.csv --epochs 5"},

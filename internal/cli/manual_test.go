@@ -106,7 +106,7 @@ func TestTheGuidesCommandsRun(t *testing.T) {
 				words.Comma = ' '
 				args, _ := words.Read()
 				command, _, _ := newRoot().Find(args)
-				for name, value := range map[string]string{"epochs": "2", "simulations": "200", "repeats": "2", "n": "120"} {
+				for name, value := range map[string]string{"epochs": "2", "simulations": "1000", "repeats": "2", "n": "120"} {
 					if command.Flags().Lookup(name) != nil {
 						args = append(args, "--"+name, value)
 					}

@@ -2,14 +2,13 @@ package figure
 
 import (
 	"image/color"
+	"image/png"
 	"io"
 	"strings"
 
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
@@ -50,8 +49,10 @@ func diagram(f Figure) Figure {
 
 func (f Figure) draw(canvas vg.Canvas) {
 	whole := draw.NewCanvas(canvas, width, f.height)
-	whole.SetColor(color.White)
-	whole.Fill(whole.Path())
+	if _, white := canvas.(*vgimg.Canvas); !white {
+		whole.SetColor(color.White)
+		whole.Fill(whole.Path())
+	}
 	f.paint(draw.Crop(whole, 4, -10, 4, -6))
 }
 
@@ -64,23 +65,16 @@ func (f Figure) Write(w io.Writer, format Format) (err error) {
 	case SVG:
 		_, err = io.WriteString(w, f.SVG)
 	case PDF:
-		canvas := vgpdf.New(width, f.height)
-		f.draw(basicPlane{canvas})
-		_, err = canvas.WriteTo(w)
+		canvas := newPDF(f.height)
+		f.draw(canvas)
+		err = canvas.doc.Output(w)
 	case PNG:
 		const dpi = 216 // 300 at the width of a page
 		canvas := vgimg.NewWith(vgimg.UseWH(width, f.height), vgimg.UseDPI(dpi))
 		f.draw(canvas)
-		_, err = vgimg.PngCanvas{Canvas: canvas}.WriteTo(w)
+		err = (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, canvas.Image())
 	case CSV:
 		err = f.writeData(w)
 	}
 	return err
-}
-
-// basicPlane keeps from a canvas the characters past U+FFFF, such as emoji, for which the PDF library has no room.
-type basicPlane struct{ vg.Canvas }
-
-func (c basicPlane) FillString(face font.Face, at vg.Point, text string) {
-	c.Canvas.FillString(face, at, strings.Map(func(r rune) rune { return min(r, '\ufffd') }, text))
 }

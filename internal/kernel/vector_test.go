@@ -106,3 +106,11 @@ func BenchmarkConvolve(b *testing.B) {
 		})
 	}
 }
+
+func TestExpMatchesTheStandardLibrary(t *testing.T) {
+	for x := -720.0; x < 709; x += 0.0137 {
+		if got, want := Exp(x), math.Exp(x); math.Abs(got-want) > 1e-15*want {
+			t.Fatalf("%g: got %g, want %g", x, got, want)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/internal/kernel"
 	"github.com/auxo-bio/auxo/internal/matrix"
 	"github.com/auxo-bio/auxo/internal/stats"
 )
@@ -22,7 +23,7 @@ type Ridge struct {
 func (r *Ridge) similarities(g Genomes, strains []int) matrix.Matrix {
 	k := g.part(strains, r.Landmarks)
 	for i, distance := range k.Data {
-		k.Data[i] = float32(math.Exp(-math.Sqrt(float64(distance) / r.Typical)))
+		k.Data[i] = float32(kernel.Exp(-math.Sqrt(float64(distance) / r.Typical)))
 	}
 	return k
 }

@@ -2,7 +2,6 @@ package svm
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/kernel"
@@ -50,7 +49,7 @@ func (k Kernel) gaps(dst, row []float32, others matrix.Matrix) {
 		case x > 17: // past the precision of a float32
 			dst[i] = 1
 		default:
-			dst[i] = float32(1 - math.Exp(-x))
+			dst[i] = float32(1 - kernel.Exp(-x))
 		}
 	}
 }
