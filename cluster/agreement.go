@@ -3,6 +3,8 @@ package cluster
 import (
 	"math"
 	"slices"
+
+	"github.com/auxo-bio/auxo/internal/stats"
 )
 
 // Agreement compares clusters with known classes.
@@ -59,17 +61,6 @@ func (t contingency) ari() float64 {
 	return (both - chance) / ((a+b)/2 - chance)
 }
 
-// entropy is of groups that make up some or all of n samples.
-func entropy(groups []int, n int) float64 {
-	sum := 0.0
-	for _, size := range groups {
-		if size > 0 {
-			sum -= float64(size) / float64(n) * math.Log(float64(size)/float64(n))
-		}
-	}
-	return sum
-}
-
 // scorer compares many clusterings with one set of classes, of which some sample must have one.
 type scorer struct {
 	classes      []int
@@ -89,11 +80,11 @@ func newScorer(classes []int) *scorer {
 func (s *scorer) score(clusters []int) Agreement {
 	t := tabulate(s.classes, clusters)
 	a := Agreement{ARI: t.ari(), AMI: 1, VMeasure: 1, Errors: t.n, Scored: t.n}
-	ofClusters, ofClasses := entropy(t.clusters, t.n), entropy(t.classes, t.n)
+	ofClusters, ofClasses := stats.Entropy(t.clusters, t.n), stats.Entropy(t.classes, t.n)
 	shared, expected := ofClusters+ofClasses, 0.0
 	for c, row := range t.counts {
 		a.Errors -= slices.Max(row)
-		shared -= entropy(row, t.n)
+		shared -= stats.Entropy(row, t.n)
 		expected += s.expected(t, t.clusters[c])
 	}
 	if a.ARI != 1 {

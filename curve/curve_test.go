@@ -89,17 +89,17 @@ func TestMatch(t *testing.T) {
 		conditions []Condition
 		want       []bool
 	}{
-		{[]Condition{{"dose", "0"}}, []bool{true, true, false, false}},
-		{[]Condition{{"dose", "1"}, {"DOSE", "2"}}, []bool{false, false, true, true}},
-		{[]Condition{{"dose", "0"}, {"strain", "aa"}}, []bool{false, true, false, false}},
-		{[]Condition{{"strain", "7"}}, []bool{false, false, false, true}},
-		{[]Condition{{"well", "b03"}}, []bool{false, false, true, false}},
+		{[]Condition{{Column: "dose", Value: "0"}}, []bool{true, true, false, false}},
+		{[]Condition{{Column: "dose", Value: "1"}, {Column: "DOSE", Value: "2"}}, []bool{false, false, true, true}},
+		{[]Condition{{Column: "dose", Value: "0"}, {Column: "strain", Value: "aa"}}, []bool{false, true, false, false}},
+		{[]Condition{{Column: "strain", Value: "7"}}, []bool{false, false, false, true}},
+		{[]Condition{{Column: "well", Value: "b03"}}, []bool{false, false, true, false}},
 	} {
 		if got, err := set.Match(c.conditions); err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%v: got %v, %v", c.conditions, got, err)
 		}
 	}
-	if _, err := set.Match([]Condition{{"strain", "BB"}}); err == nil || !strings.Contains(err.Error(), "AA, aa, 007, 7") {
+	if _, err := set.Match([]Condition{{Column: "strain", Value: "BB"}}); err == nil || !strings.Contains(err.Error(), "AA, aa, 007, 7") {
 		t.Errorf("an unmet condition gave %v", err)
 	}
 }

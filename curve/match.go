@@ -11,19 +11,27 @@ import (
 
 // Condition asks for a value in a column. Letter case does not count, and numbers and wells are
 // compared by what they mean: 1.0 is 1, and B03 is B3.
-type Condition struct{ Column, Value string }
+type Condition struct {
+	Column, Value string
+	// Not asks for any other value.
+	Not bool
+}
 
 // Match reports which samples meet the conditions. Conditions on one column are alternatives;
-// conditions on different columns must all hold. A condition that no sample meets is an error.
+// conditions on different columns, and those with Not, must all hold. A condition that no sample meets is an error.
 func (s *Set) Match(conditions []Condition) ([]bool, error) {
 	byColumn := map[string][]bool{}
-	for _, c := range conditions {
+	for k, c := range conditions {
 		column, values, err := s.Column(c.Column)
 		if err != nil {
 			return nil, err
 		}
-		if byColumn[column] == nil {
-			byColumn[column] = make([]bool, len(values))
+		key := column
+		if c.Not {
+			key = fmt.Sprint("\n", k)
+		}
+		if byColumn[key] == nil {
+			byColumn[key] = slices.Repeat([]bool{c.Not}, len(values))
 		}
 		want := c.Value
 		if well, ok := ParseWell(want); ok && column == "well" {
@@ -37,7 +45,7 @@ func (s *Set) Match(conditions []Condition) ([]bool, error) {
 		found := false
 		for i, v := range values {
 			if same(v, want) {
-				byColumn[column][i], found = true, true
+				byColumn[key][i], found = !c.Not, true
 			}
 		}
 		if !found {

@@ -38,6 +38,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 	f.traits.addReplicates(flags)
 	f.scale.add(flags, "log for clusters, and derivative for the embedding")
 	f.cluster.add(flags)
+	f.learner.addEncoder(flags)
 	f.learner.add(command, embedDim)
 	return command
 }

@@ -34,7 +34,7 @@ func (b *backgroundFlags) add(flags *pflag.FlagSet) {
 			return errors.New("choose from auto, min, none, or give a number")
 		}
 		return nil
-	}}, "background", "what to subtract: auto (the blanks, or else an estimate), min (each well's lowest reading), none, or a number (default auto)")
+	}}, "background", "what to subtract: auto (any blanks; without them an estimate, for traits and the log scale), min (each well's lowest reading), none, or a number (default auto)")
 	flags.Var(positive(&b.Inoculum), "inoculum", "the starting density above the background, as this reader would measure it, if known")
 }
 

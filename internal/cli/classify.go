@@ -33,6 +33,7 @@ func (a *app) classifyCommand() *cobra.Command {
 	flags.StringVar(&label, "label", "", "predict the layout column `COL` (required)")
 	_ = command.MarkFlagRequired("label") // it fails only for an unknown flag
 	f.scale.add(flags, "derivative")
+	f.learner.addEncoder(flags)
 	f.learner.add(command, "classify by an embedding of this length, or the best of several (default the best of whole curves, traits, and 2, 5, 10 and 20)")
 	return command
 }

@@ -36,6 +36,7 @@ func (a *app) embedCommand() *cobra.Command {
 		return r.embedCurves(ctx, &f, latent.DefaultBudget)
 	})
 	f.scale.add(flags, "derivative")
+	f.learner.addEncoder(flags)
 	f.learner.add(command, embedDim)
 	return command
 }

@@ -70,7 +70,7 @@ func (in *inputFlags) options() plate.Options {
 func (in *inputFlags) add(flags *pflag.FlagSet, interval string) {
 	flags.StringVar(&in.layout, "layout", "", "read what is in each well from `FILE`: a table keyed by well or id, or grids")
 	flags.StringArrayVar(&in.channels, "channel", nil, "use the channel with this `NAME`, or this part of one (repeatable)")
-	flags.Var(conditions(&in.where), "where", "keep only the matching samples (repeatable)")
+	flags.Var(conditions(&in.where), "where", "keep only the matching samples or, with != for =, the others (repeatable)")
 	flags.Var(conditions(&in.blank), "blank", "treat the matching samples as blanks too, such as well=H12 (repeatable)")
 	flags.Var(hours(&in.until), "until", "drop the readings after this time, such as 24h")
 	flags.Var(hours(&in.interval), "interval", interval)

@@ -42,9 +42,7 @@ type learnerFlags struct {
 	join string
 }
 
-// addJoin also words --background for a learner.
 func addJoin(flags *pflag.FlagSet, column *string) {
-	flags.Lookup("background").Usage = "what to subtract: auto (any blanks; for log an estimate without them, and for derivative nothing), min, none, or a number (default auto)"
 	flags.StringVar(column, "join", "", "make one sample of the wells that differ only in the layout column `COL`, such as a culture condition")
 }
 
@@ -55,9 +53,6 @@ func (l *learnerFlags) add(command *cobra.Command, dim string) {
 	flags.StringVar(&l.Group, "group", "", "hold out whole values of the layout column `COL` (default isolates, or else sets of replicates)")
 	flags.Var(choice(&l.Scheme, learn.Grouped, learn.Random, learn.None), "validate", "grouped, random (which parts replicates, and inflates scores) or none (default grouped)")
 	flags.Var(list("N,...", &l.Dims, func(dim *int) pflag.Value { return integer(dim, 1, learn.MaxDim) }), "dim", dim)
-	if command.Name() != "forecast" {
-		flags.Var(choice(&l.Encoder, learn.Causal, learn.VAE), "encoder", "the autoencoder: causal or vae (default causal)")
-	}
 	flags.Var(integer(&l.Epochs, 1, learn.MaxEpochs), "epochs", "train for this many passes over the curves (default by a budget, stopping once it does not help)")
 	flags.Var(integer(&l.Batch, 1, learn.MaxBatch), "batch", "curves in each step of training (default 32, or fewer for a small set)")
 	flags.Var(integer(&l.Channels, 1, learn.MaxChannels), "channels", "width of the convolutions; not to be confused with --channel (default 16)")
@@ -68,6 +63,10 @@ func (l *learnerFlags) add(command *cobra.Command, dim string) {
 		}
 		return l.Check()
 	}
+}
+
+func (l *learnerFlags) addEncoder(flags *pflag.FlagSet) {
+	flags.Var(choice(&l.Encoder, learn.Causal, learn.VAE), "encoder", "the autoencoder: causal or vae (default causal)")
 }
 
 // learnable returns the experiment for a learner, which applies --where itself, after the background.

@@ -102,7 +102,8 @@ func conditions(target *[]curve.Condition) pflag.Value {
 		if !found || column == "" {
 			return errors.New("write it like medium=LB or well=H12")
 		}
-		*target = append(*target, curve.Condition{Column: strings.TrimSpace(column), Value: strings.TrimSpace(wanted)})
+		column, not := strings.CutSuffix(column, "!")
+		*target = append(*target, curve.Condition{Not: not, Column: strings.TrimSpace(column), Value: strings.TrimSpace(wanted)})
 		return nil
 	}}
 }

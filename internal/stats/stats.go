@@ -112,3 +112,14 @@ func Ranks(x []float64) []float64 {
 	}
 	return ranks
 }
+
+// Entropy is of groups that make up some or all of n samples.
+func Entropy(groups []int, n int) float64 {
+	sum := 0.0
+	for _, size := range groups {
+		if size > 0 {
+			sum -= float64(size) / float64(n) * math.Log(float64(size)/float64(n))
+		}
+	}
+	return sum
+}

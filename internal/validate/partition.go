@@ -1,8 +1,6 @@
 package validate
 
 import (
-	"math"
-
 	"github.com/auxo-bio/auxo/internal/stats"
 )
 
@@ -41,10 +39,5 @@ func (p Partition) Members() [][]int {
 func (p Partition) Among(samples []int) Partition { return PartitionOf(stats.Pick(p.Of, samples)) }
 
 func (p Partition) entropy() float64 {
-	h := 0.0
-	for _, members := range p.Members() {
-		share := float64(len(members)) / float64(len(p.Of))
-		h -= share * math.Log(share)
-	}
-	return h
+	return stats.Entropy(stats.Map(p.Members(), func(members []int) int { return len(members) }), len(p.Of))
 }
