@@ -32,7 +32,7 @@ func Stitch(files []*File, o Options) ([]*File, error) {
 		return files, nil
 	}
 	if dated := stats.Keep(parts, func(p *part) bool { return p.started != moment{} }); o.Stitch == StitchAuto && len(dated) > 1 && inOrder(dated) {
-		sorted = append(dated, stats.Keep(parts, func(p *part) bool { return p.started == moment{} })...)
+		sorted = slices.Concat(dated, stats.Keep(parts, func(p *part) bool { return p.started == moment{} }))
 	} else {
 		inOrder(sorted)
 	}

@@ -76,7 +76,8 @@ func Checkerboard(rng *rand.Rand) *curve.Set {
 	doubled := func(steps int) float64 { return float64(int(1)<<steps/2) / 2 }
 	for i := range set.Samples {
 		s, drug, inhibitor := &set.Samples[i], doubled(i%12), doubled(i/12)
-		spared := 1 / (1 + math.Pow(drug*(1+inhibitor)/64, 3))
+		strength := drug * (1 + inhibitor) / 64
+		spared := 1 / (1 + strength*strength*strength)
 		c := Culture{Rate: 1.1 * spared, Lag: 1, Inoculum: 0.008, Capacity: Between(rng, 0.95, 1.05) * (0.3 + 0.7*spared)}
 		s.Meta = map[string]string{"strain": "isolate 1", "amoxicillin": fmt.Sprint(drug), "inhibitor": fmt.Sprint(inhibitor)}
 		if s.Blank = i%12 == 11; s.Blank {
