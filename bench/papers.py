@@ -26,10 +26,11 @@ def curves(name: str) -> list[str | Path]:
 
 
 def clustering(auxo: Auxo) -> None:
-    tuned = table(auxo, "sweep.csv", "cluster", *curves("media"), "--label", "medium").errors.min()
-    unlabelled = table(auxo, "clusters.csv", "cluster", *curves("media"))
-    counts = pd.crosstab(unlabelled.cluster, unlabelled.medium)
-    result("Curves of 1,015 clustered with another medium", "11", f"{tuned:.0f}, tuned on the media", f"{counts.values.sum() - counts.max(axis=1).sum()}, without seeing them")
+    def misplaced(*flags: str) -> int:
+        found = table(auxo, "clusters.csv", "cluster", *curves("media"), *flags)
+        return len(found) - int(pd.crosstab(found.cluster, found.medium).max(axis=1).sum())
+
+    result("Curves of 1,015 clustered with another medium", "11", f"{misplaced('--label', 'medium')}, tuned on the media", f"{misplaced()}, without seeing them")
 
 
 def classification(auxo: Auxo) -> None:

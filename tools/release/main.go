@@ -51,7 +51,7 @@ func release(systems []string) error {
 			name += ".tar.gz"
 		}
 		var archive bytes.Buffer
-		_, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + arch}, "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/auxo")
+		_, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + arch}, "build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/auxo")
 		if err = cmp.Or(err, pack(&archive, os.DirFS(stage)), os.Remove(binary)); err != nil {
 			return err
 		}
