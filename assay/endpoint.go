@@ -11,30 +11,41 @@ import (
 )
 
 // Endpoints returns traits for a channel that was read too seldom for curves: how far each sample ends above its first
-// reading or, if it has only one, above its plate's blanks.
+// reading, less the same for its plate's blanks. With only one reading, it is how far that lies above the blanks'.
 func Endpoints(set *curve.Set) ([]growth.Traits, error) {
 	const leastRise = 0.02
 	traits := make([]growth.Traits, len(set.Samples))
-	values := func(i int) []float64 { return set.Samples[i].Series[set.Channels[0]].Value }
+	series := func(i int) curve.Series { return set.Samples[i].Series[set.Channels[0]] }
 	for _, plate := range set.Plates() {
-		blank := stats.Median(slices.Concat(stats.Map(stats.Keep(plate, func(i int) bool { return set.Samples[i].Blank }), values)...))
+		once := !slices.ContainsFunc(plate, func(i int) bool { return series(i).Len() > 1 })
+		rise := func(i int) float64 {
+			switch s := series(i); {
+			case once && s.Len() == 1:
+				return s.Value[0]
+			case s.Len() > 1:
+				return s.Value[s.Len()-1] - s.Value[0]
+			}
+			return math.NaN()
+		}
+		blanks := stats.Map(stats.Keep(plate, func(i int) bool { return set.Samples[i].Blank && !math.IsNaN(rise(i)) }), rise)
+		if len(blanks) == 0 && once {
+			return nil, fmt.Errorf("the plate of %s was read once, and has no blanks to compare it with; mark them in the layout", set.Samples[plate[0]].ID)
+		} else if len(blanks) == 0 {
+			blanks = []float64{0}
+		}
+		// The lower quartile, since a blank may be contaminated.
+		level := stats.Quantile(blanks, 0.25)
 		for _, i := range plate {
-			own, rise := values(i), math.NaN()
-			switch {
-			case len(set.Samples[i].Series[set.Channels[0]].Overflow) > 0:
-				traits[i].Flags = growth.Overflow
-			case len(own) == 0:
-				traits[i].Flags = growth.NoData
-			case len(own) > 1:
-				rise = own[len(own)-1] - own[0]
-			case math.IsNaN(blank):
-				return nil, fmt.Errorf("%s was read once, and its plate has no blanks to compare it with; mark them in the layout", set.Samples[i].ID)
-			default:
-				rise = own[0] - blank
+			t, s := &traits[i], series(i)
+			switch t.Final = rise(i) - level; {
+			case len(s.Overflow) > 0 && (s.Len() == 0 || slices.Max(s.Overflow) > s.End()):
+				t.Final, t.Flags = math.NaN(), growth.Overflow
+			case math.IsNaN(t.Final):
+				t.Flags = growth.NoData
+			case t.Final < leastRise:
+				t.Flags = growth.NoGrowth
 			}
-			if traits[i].Final, traits[i].Rise = rise, rise; rise < leastRise {
-				traits[i].Flags = growth.NoGrowth
-			}
+			t.Rise = t.Final
 		}
 	}
 	return traits, nil

@@ -21,5 +21,5 @@ if flow; then echo "the killed job went unnoticed" >&2; exit 1; fi
 flow || { cat log >&2; exit 1; }
 grep -q '^Did 0 tasks' log
 ./auxo "${command[@]}" -q -o one
-diff -r -x run.json -x report.html one many
+diff -r -x run.json -x report.html -x .gathered one many
 echo "ok workflow"

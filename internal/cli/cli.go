@@ -33,7 +33,9 @@ type app struct {
 	seed    uint64
 	quiet   bool
 	formats []figure.Format
-	store   shard.Store
+	// store has the tasks of --work, which are particular to the settings.
+	store    shard.Store
+	settings []string
 }
 
 // Run runs a command line, given without the program's name, and returns the exit status.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"slices"
@@ -59,6 +60,12 @@ func (r *run) dosedCultures(ctx context.Context, f *analysisFlags, o *assay.Dose
 		}
 		return r.page.Growth.Channels[0].Design, nil
 	}
+	const how = "The plates were read under four times, so a well's rise, which is also its response, is its last reading less any first one and less the blanks'."
+	r.notes = stats.Keep(r.notes, func(n curve.Note) bool { return !strings.Contains(n.Text, "only one reading") })
+	if r.describe(how); o.Response == assay.Rate || f.background.Correction != (growth.Correction{}) {
+		return nil, r.failed(errors.New("the plates were read too seldom for --response rate, --background and the like; leave them out"))
+	}
+	r.notes.Addf(curve.Assumed, how)
 	selected := r.selectedIDs()
 	set := r.all.Filter(func(i int) bool { return r.all.Samples[i].Blank || selected[r.all.Samples[i].ID] })
 	set.Channels, o.Response = []string{channel}, assay.Final

@@ -167,8 +167,8 @@ func (r *run) learnTraits(ctx context.Context, s *genome.Study, o genome.Options
 	} else if len(e.Comparisons) > 0 {
 		r.describe("Scores are uncorrected means of five random folds.")
 	}
-	if e.Find(genome.Chosen, genome.Lineage) != nil {
-		r.describe("Five more held out whole lineages, as given by %s.", s.LineageSource)
+	if c := e.Find(genome.Chosen, genome.Lineage); c != nil {
+		r.describe("Another %s held out whole lineages, as given by %s.", text.Count(slices.Max(slices.Concat(c.Fold...)), "fold"), s.LineageSource)
 	}
 	r.lap("train")
 	r.notes.Add(e.Notes...)

@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/stats"
@@ -32,25 +33,30 @@ func (a *app) addSharing(command *cobra.Command) *cobra.Command {
 		if a.store.Count > 0 && a.store.Folder == "" {
 			return errors.New("--part needs --work, the folder that the parts share")
 		}
+		a.settings = settingsOf(command, a.args)
 		return check(command, args)
 	}
 	return command
 }
 
-var (
-	// These flags change no task's result. The first take the next argument.
-	idleWithValue = regexp.MustCompile(`^(-o|-j|--(out|jobs|work|part|figures))$`)
-	idle          = regexp.MustCompile(`^(-[oj].+|-q|--quiet|--(out|jobs|work|part|figures)=.*)$`)
-)
+// settingsOf returns a command line that has been parsed once, without the flags that change no task's result.
+func settingsOf(command *cobra.Command, args []string) (settings []string) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.AddFlagSet(command.Flags())
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error { // it parsed before
+		if !slices.Contains([]string{"out", "jobs", "quiet", "work", "part", "figures"}, flag.Name) {
+			settings = append(settings, "--"+flag.Name+"="+value)
+		}
+		return nil
+	})
+	return append(settings, flags.Args()...)
+}
 
 // do runs the work on the inputs that have been read, and writes its results, unless this process has only a part of it.
 func (r *run) do(ctx context.Context, work func(context.Context) error) error {
 	store := r.store
 	if store.Folder != "" {
-		telling := stats.Keep(stats.Indices(len(r.args)), func(i int) bool {
-			return !idle.MatchString(r.args[i]) && !idleWithValue.MatchString(r.args[i]) && (i == 0 || !idleWithValue.MatchString(r.args[i-1]))
-		})
-		key := sha256.Sum256(fmt.Appendf(nil, "%s %q %q", version(), stats.Pick(r.args, telling), stats.Map(r.sources, func(s source) string { return s.SHA256 })))
+		key := sha256.Sum256(fmt.Appendf(nil, "%s %q %q", version(), r.settings, stats.Map(r.sources, func(s source) string { return s.SHA256 + s.Path })))
 		store.Folder = filepath.Join(store.Folder, fmt.Sprintf("%x", key[:12]))
 		ctx = shard.With(ctx, &store)
 	}

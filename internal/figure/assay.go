@@ -39,7 +39,7 @@ func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []F
 	for x, s := range summaries {
 		known := stats.Pick(m.Values, stats.Keep(s.Wells, func(i int) bool { return !math.IsNaN(m.Values[i]) }))
 		if known = stats.Spaced(known, 100); len(known) > 0 {
-			nameNext(p, "wells")
+			nameNext(p, s.Label+": wells")
 			addDots(p, stats.Map(stats.Indices(len(known)), func(k int) plotter.XY {
 				return plotter.XY{X: float64(x) - 0.25 + 0.15*float64(k)/float64(len(known)), Y: known[k]}
 			}), grey, 1.8)
@@ -47,7 +47,7 @@ func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []F
 			if math.IsNaN(mean.Low) {
 				mean.Low, mean.High = mean.Value, mean.Value
 			}
-			nameNext(p, "mean")
+			nameNext(p, s.Label+": mean")
 			addEstimates(p, []float64{float64(x)}, []learn.Estimate{mean}, groupColour(0, 1))
 		}
 	}
@@ -71,13 +71,14 @@ func Titration(t *assay.Titration, response assay.Response) Figure {
 		at := func(dose float64) float64 { return max(zero, math.Log(dose)) }
 		for k, i := range s.Wells {
 			if !math.IsNaN(t.Responses[i]) {
+				nameNext(p, s.Label+map[bool]string{true: ": grew", false: ": did not grow"}[s.Grew[k]])
 				dots := addDots(p, plotter.XYs{{X: at(t.Doses[i]), Y: t.Responses[i]}}, groupColour(0, 0.8), 2.2)
 				if !s.Grew[k] {
 					dots.Shape = draw.RingGlyph{}
 				}
 			}
 		}
-		if nameNext(p, "fit"); s.Fit != nil {
+		if nameNext(p, s.Label+": fit"); s.Fit != nil {
 			x := floats.Span(make([]float64, 80), lo, hi)
 			addSegments(p, x, stats.Map(x, func(x float64) float64 { return s.Fit.At(math.Exp(x)) }), ink, 1)
 			addMark(p, at(s.Fit.IC50), s.Fit.Top/2)

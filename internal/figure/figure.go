@@ -153,6 +153,7 @@ func beside(paint func(draw.Canvas), legend plot.Legend) func(draw.Canvas) {
 
 // addMark rings a point.
 func addMark(p *plot.Plot, x, y float64) {
+	p.Add(data{shape: "ring", at: plotter.XYs{{X: x, Y: y}}})
 	for _, radius := range []vg.Length{4.5, 5, 5.5} {
 		style := draw.GlyphStyle{Color: color.NRGBA{R: 213, G: 40, A: 255}, Radius: radius, Shape: draw.RingGlyph{}}
 		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: x, Y: y}}, GlyphStyle: style})
