@@ -79,11 +79,11 @@ func (e *experiment) growthChannels() []string {
 
 func describeBackground(ch *growth.Channel, how growth.Correction) string {
 	subtracted := [...]string{
-		growth.Auto: "the median of each plate's blanks or, without them, a background estimated from the plate's curves", growth.BlanksOnly: "the median of each plate's blanks, if it had any",
+		growth.Auto: "the median of each plate's or medium's blanks or, without them, a background estimated from the plate's curves", growth.BlanksOnly: "the median of each plate's or medium's blanks, if it had any",
 		growth.Minimum: "each well's lowest reading", growth.Fixed: fmt.Sprintf("a background of %g", how.Level),
 	}[how.Background]
 	if ch.Blanked {
-		subtracted = "the median of each plate's blanks"
+		subtracted = "the median of each plate's blanks, or of each medium's where those differ"
 	}
 	return fmt.Sprintf("From channel %s, Auxo subtracted %s.", ch.Name, subtracted)
 }

@@ -65,7 +65,8 @@ func (r *run) classifyCurves(ctx context.Context, f *analysisFlags, label string
 	record.Kernel, record.Gamma, record.Cost = e.Model.Machine()
 	r.record.Classifier = record
 	r.summarise("Learnt %s (%d classes) from %s. The saved model takes %s, with the %s kernel.", e.Label, len(e.Classes), text.Count(len(e.Cases), "sample"), chosen, record.Kernel)
-	r.describe("A support vector machine learnt %s, with its input and settings chosen within the training samples. The final one takes %s, with the %s kernel, γ = %.3g and C = %.3g.", e.Label, chosen, record.Kernel, record.Gamma, record.Cost)
+	r.describe("A support vector machine learnt %s from %s. Its settings, and any autoencoder, were fitted within the training samples. The final one takes %s, with the %s kernel, γ = %.3g and C = %.3g.",
+		e.Label, text.Count(len(e.Cases), "sample"), chosen, record.Kernel, record.Gamma, record.Cost)
 	r.describeChoices(e.Notes)
 	r.add(modelName, e.Model.Save)
 	if len(e.Held) == 0 {

@@ -32,7 +32,7 @@ var demoSteps = []struct{ title, folder, line string }{
 	{"A simulated pangenome, with a gene that raises the yield", "pangenome", "simulate pangenome --n 150 --gain 2e-9 --advantage 4 --origins 30 --curves"},
 	{"Predicting the yield from it, and finding that gene", "genome", "genome --features @pangenome/genes.csv --traits @pangenome/traits.csv"},
 	{"Predicting whole curves from it", "genome_curves", "genome --features @pangenome/genes.csv --curves @pangenome/curves.csv --epochs 5"},
-	{"How many strains such a study needs", "power", "power --n 100,200 --gain 2e-9 --advantage 0,0.5,1,2 --repeats 10"},
+	{"How many strains such a study needs", "power", "power --n 60,300 --gain 2e-9 --advantage 0,0.5,1,1.5,2 --repeats 20"},
 }
 
 func (a *app) demoCommand() *cobra.Command {

@@ -59,7 +59,7 @@ func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []strin
 	r.record.Forecast = &forecastRecord{Dim: e.Model.Dim(), Tuned: e.Model.Tuned()}
 	r.add(modelName, e.Model.Save)
 	r.summarise("Learnt to forecast %s with %s of %s.", text.List(e.Channels), text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"))
-	r.describe("Curves were forecast from %s by %s, through the decoder of an autoencoder of %s, after %s.", text.List(from), text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"), autoencoderPaper)
+	r.describe("Curves were forecast by %s, through the decoder of an autoencoder of %s, after %s.", text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"), autoencoderPaper)
 	if r.describeChoices(e.Notes); len(e.Held) == 0 {
 		return nil
 	}

@@ -28,7 +28,9 @@ func (r *run) learnCurves(ctx context.Context, s *genome.Study, o genome.Options
 	r.describe("The curves of %s were embedded in %s, which the %s model predicted from their genomes.", text.Count(len(s.Strains), "strain"), text.Count(e.Dim, "dimension"), e.Model.Method())
 	r.add(modelName, e.Model.Save)
 	r.summarise("Predicted whole curves through an embedding of %s. This is so far tested on simulations alone.", text.Count(e.Dim, "dimension"))
-	if len(e.Held) == 0 {
+	if len(e.Held) > 0 {
+		r.describe("Scores are for strains that neither the autoencoder nor that model had seen.")
+	} else {
 		return nil
 	}
 	channels := s.Curves.Channels()

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/stats"
 	"github.com/auxo-bio/auxo/internal/table"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/plate"
@@ -252,6 +253,7 @@ func (in *inputFlags) narrow(e *experiment) error {
 		return errors.New("no sample meets every --where and has the channel; loosen one")
 	}
 	if left := len(e.all.Samples) - len(e.selected.Samples); left > 0 {
+		e.selection = append(e.selection, fmt.Sprintf("They were chosen from %d by %s.", len(e.all.Samples), text.List(curve.Levels(stats.Map(in.where, func(c curve.Condition) string { return c.Column })))))
 		e.notes.Addf(curve.Skipped, "%s that --where does not keep. Blanks among them still set the background.", text.Count(left, "sample"))
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -99,7 +100,8 @@ func TestTheGuidesCommandsRun(t *testing.T) {
 		}
 	}
 	save(t, "conditions.csv", "amoxicillin,inhibitor\n3,1\n")
-	for path, page := range manual {
+	for _, path := range slices.Sorted(maps.Keys(manual)) {
+		page := manual[path]
 		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
 			for _, line := range regexp.MustCompile(`(?m)^auxo ([^#\n]*)`).FindAllStringSubmatch(block[1], -1) {
 				words := csv.NewReader(strings.NewReader(strings.TrimSpace(line[1])))
@@ -107,7 +109,7 @@ func TestTheGuidesCommandsRun(t *testing.T) {
 				args, _ := words.Read()
 				command, _, _ := newRoot().Find(args)
 				for name, value := range map[string]string{"epochs": "2", "simulations": "1000", "repeats": "2", "n": "120"} {
-					if command.Flags().Lookup(name) != nil {
+					if command.Flags().Lookup(name) != nil && !slices.Contains(args, "--traits") {
 						args = append(args, "--"+name, value)
 					}
 				}

@@ -26,11 +26,12 @@ func (r *run) describe(format string, args ...any) {
 	}
 }
 
-// describeChoices adds what a stage says that it chose, of which the first few are enough.
+// describeChoices adds what a stage says that it chose, with one sentence for all its plates' and media's blanks.
 func (r *run) describeChoices(notes curve.Notes) {
-	const most = 4
-	assumed := stats.Keep(notes, func(n curve.Note) bool { return n.Kind == curve.Assumed })
-	for _, n := range assumed[:min(len(assumed), most)] {
+	for _, n := range stats.Keep(notes, func(n curve.Note) bool { return n.Kind == curve.Assumed }) {
+		if strings.Contains(n.Text, "Subtracted the median of") {
+			n.Text = "The median of each plate's or medium's blanks was subtracted."
+		}
 		r.describe("%s", n.Text)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,14 +77,15 @@ func (a *app) power(ctx context.Context, dir, features string, o genome.PowerOpt
 	for _, detections := range series {
 		least := "none of those tried"
 		if enough := stats.Keep(detections, func(d genome.Detection) bool { return d.Found.Value >= 0.8 && d.Advantage > 0 }); len(enough) > 0 {
-			least = fmt.Sprint(enough[0].Advantage)
+			least = fmt.Sprintf("%g standard deviations, at which the share found is %s", enough[0].Advantage, report.Estimate(enough[0].Found))
 		}
 		r.summarise("%d strains and about %.0f genes that vary: %s.", detections[0].Strains, detections[0].Genes, least)
 		if d := detections[0]; math.Abs(d.Frequency-0.5) > 0.1 {
 			r.notes.Addf(curve.Warning, "Among %d strains no gene is in about half, so the nearest was used, which %.0f%% have. Its power is that of a gene of this frequency.", d.Strains, 100*d.Frequency)
 		}
 	}
-	r.describe("In each of %s a gene was given an advantage, and counted as found if it was in the first finding of a boosted model.", text.Count(series[0][0].Repeats, "trial"))
+	r.describe("In %s of each setting, on %s, a gene was given an advantage, and counted as found if it was in the first finding of a boosted model.",
+		text.Count(series[0][0].Repeats, "trial"), cmp.Or(features, "simulated genomes"))
 	r.add("power.csv", func(w io.Writer) error {
 		out := table.NewWriter(w, slices.Concat([]string{"strains", "gain", "genes", "advantage", "repeats"}, estimateHeader("found"), []string{"found_exactly", "chance", "rho", "frequency"})...)
 		for _, d := range slices.Concat(series...) {

@@ -39,7 +39,7 @@ func TestExportsMatchTheManifest(t *testing.T) {
 		if float64(len(probe)) != want.Number(t, "timepoints") || off > 1e-5 || want["last_time_h"] != "NA" && math.Abs(last.Number(t, "time_h")-want.Number(t, "last_time_h")) > 1e-3 {
 			t.Errorf("%s: got %d readings, from %v to %v", path, len(probe), first, last)
 		}
-		mustRun(t, append([]string{"traits", "-o", t.TempDir()}, given...)...)
+		mustRun(t, append([]string{"traits", "--figures", "svg", "-o", t.TempDir()}, given...)...)
 	}
 }
 
@@ -59,7 +59,7 @@ func TestInterruptedRunsAreOneSeries(t *testing.T) {
 func results(t *testing.T, name string, args ...string) []realdata.Record {
 	t.Helper()
 	out := t.TempDir()
-	mustRun(t, append(args, "-o", out)...)
+	mustRun(t, append(args, "--figures", "svg", "-o", out)...)
 	return realdata.Records(t, filepath.Join(out, name))
 }
 

@@ -126,7 +126,8 @@ func addBand(p *plot.Plot, x, low, high []float64, colour color.Color) {
 // addEstimates joins scores with a line, and draws their intervals.
 func addEstimates(p *plot.Plot, x []float64, scores []learn.Estimate, colour color.Color) *plotter.Line {
 	for i, s := range scores {
-		addSegments(p, []float64{x[i], x[i]}, []float64{s.Low, s.High}, colour, 0.8)
+		ends := plotter.XYs{{X: x[i], Y: s.Low}, {X: x[i], Y: s.High}}
+		p.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: colour, Width: 0.8}}, data{shape: "interval", at: ends})
 	}
 	line := addSegments(p, x, stats.Map(scores, func(s learn.Estimate) float64 { return s.Value }), colour, 1.4)
 	addDots(p, line.XYs, colour, 2.5)

@@ -26,13 +26,17 @@ func Inference(in *latent.Inference) []Figure {
 	}
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(fits[b], fits[a]) })
 	few := append(slices.Clone(stats.Spaced(ranked[:len(ranked)-1], shown-1)), ranked[len(ranked)-1])
-	titles := stats.Map(few, func(i int) string { return fmt.Sprintf("%.20s %s", in.Cases[i].Sample.ID, table.Format(fits[i], 3)) })
+	titles := stats.Map(few, func(i int) string {
+		return fmt.Sprintf("%.18s, R² %s", in.Cases[i].Sample.ID, table.Format(fits[i], 4))
+	})
 	caption := "Samples from the best fitted to the worst, with their R²: the readings in black, the network's estimate in blue, and the refined fit in orange."
 	figures := []Figure{grid("fits", caption, scaleLabels(in.Channels, curve.Raw), titles, func(p *plot.Plot, c, column int) {
 		fit := in.Fits[few[column]]
+		nameNext(p, "readings")
 		addLine(p, fit.Observed[c], ink, 0.8)
 		for stage, values := range [][]float64{fit.FirstFitted[c], fit.Fitted[c]} {
 			if !math.IsNaN(values[0]) {
+				nameNext(p, [...]string{"network", "refined"}[stage])
 				addSegments(p, fit.Observed[c].Time, values, groupColour(5*stage, 0.9), 1.1)
 			}
 		}
@@ -44,7 +48,7 @@ func Inference(in *latent.Inference) []Figure {
 	}
 	if len(plots) > 0 {
 		height := vg.Length(165 * ((len(plots) + columns - 1) / columns))
-		figures = append(figures, render("recovery", "The network's estimates for simulations that it did not learn from. A cloud marks a sloppy parameter.", height, panels(plots, columns)))
+		figures = append(figures, render("recovery", "The network's estimates for simulations that it did not learn from. They are not yet refined, so a cloud here may still be determined.", height, panels(plots, columns)))
 	}
 	return figures
 }
