@@ -40,8 +40,9 @@ func (p points) fit(lo, hi float64, starts ...[]float64) (best lsq.Solution) {
 	problem := lsq.Problem{
 		N: len(p.doses), Lower: []float64{0.01, 0, math.Log(0.1), lo}, Upper: []float64{100, 0.49, math.Log(steepest), hi},
 		Residuals: func(dst, params []float64) {
+			hill := hillOf(params)
 			for i, dose := range p.doses {
-				dst[i] = hillOf(params).At(dose) - p.responses[i]
+				dst[i] = hill.At(dose) - p.responses[i]
 			}
 		},
 	}
@@ -134,7 +135,7 @@ func (s *Series) findIC50(d *Design, t *Titration) {
 
 	// Wells of one plate are alike, so the interval must also hold that of the plates' own values.
 	var logs sample
-	for _, own := range split(wells, d.repeat) {
+	for _, own := range stats.Keep(split(wells, d.repeat), func(own []int) bool { return len(own) < len(wells) }) {
 		p, _ := t.relative(d, own)
 		if best, _ := p.solve(); best != nil {
 			logs = append(logs, best.Params[3])

@@ -69,7 +69,8 @@ func (s *Series) judge(d *Design, doses []float64, threshold float64) (controlle
 	var sound []int
 	references := map[int]float64{}
 	for _, own := range split(controls, d.repeat) {
-		if own = stats.Keep(own, func(i int) bool { return grew(i, best(own)) }); len(own) > 0 {
+		highest := best(own)
+		if own = stats.Keep(own, func(i int) bool { return grew(i, highest) }); len(own) > 0 {
 			sound, references[d.repeat.Of[own[0]]] = append(sound, own...), stats.Median(rises(own))
 		}
 	}

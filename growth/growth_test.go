@@ -231,7 +231,7 @@ func TestWhatIsSubtracted(t *testing.T) {
 }
 
 func TestEachPlateAndMediumGetsItsOwnBlanks(t *testing.T) {
-	set, _ := synth.Experiment(rand.New(rand.NewPCG(3, 0)))
+	set := synth.Experiment(rand.New(rand.NewPCG(3, 0)))
 	byPlate := set.Filter(func(int) bool { return true })
 	byPlate.Columns = nil
 	for i, sample := range set.Samples {

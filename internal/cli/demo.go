@@ -49,7 +49,7 @@ func (a *app) demoCommand() *cobra.Command {
 
 func (a *app) demo(ctx context.Context, dir string) error {
 	rng := rand.New(rand.NewPCG(a.seed, 0))
-	plate, _ := synth.Experiment(rng)
+	plate := synth.Experiment(rng)
 	board := synth.Checkerboard(rng)
 	if err := outdir.Write(ctx, dir, []outdir.File{
 		{Name: "demo_plate.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, plate) }},

@@ -223,7 +223,8 @@ func (r *run) finish(ctx context.Context) error {
 	if n := len(r.page.Read); n > mostInputs {
 		r.page.Read = append(r.page.Read[:mostInputs], fmt.Sprintf("%s, which run.json lists.", text.Count(n-mostInputs, "more file")))
 	}
-	r.page.Methods, r.record.Methods = r.methodsParagraph(), r.methodsParagraph()
+	r.page.Methods = r.methodsParagraph()
+	r.record.Methods = r.page.Methods
 	r.page.Notes, r.record.Notes = r.notes, noteRecords(r.notes)
 	r.add(recordName, func(w io.Writer) error {
 		r.lap("write")

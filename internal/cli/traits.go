@@ -81,7 +81,7 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 	section := &report.Growth{Columns: r.selected.Columns, YieldAt: o.YieldAt}
 	progress := r.newProgress()
 	defer progress.clear()
-	cells, shared := r.growthChannels(), false
+	cells := r.growthChannels()
 	for i, channel := range curve.Levels(slices.Concat(cells, r.selected.Channels)) {
 		how := background.Correction
 		if o.NoRates = !slices.Contains(cells, channel); o.NoRates && (how.Background == growth.Auto || how.Level != 0) {
@@ -94,7 +94,7 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 		advance := progress.stage("traits", len(ch.Cultures))
 		o.Progress = func() { advance(1) }
 		traits, err := measurePlates(ctx, ch, o)
-		if shared = partial(err); shared {
+		if partial(err) {
 			continue
 		} else if err != nil {
 			return err
@@ -112,7 +112,7 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 			r.summariseTraits(m)
 		}
 	}
-	if shared {
+	if shard.Partial(ctx) {
 		return shard.ErrPartial
 	}
 	if !slices.ContainsFunc(section.Channels, func(m report.Measured) bool { return m.NoiseFloor() > 0 }) {

@@ -35,6 +35,12 @@ func (c Contrast) Ratio(v assay.Comparison) float64 {
 	return v.Ratio
 }
 
+// tabulated is false for a measure that says little beside the others, and is left to the CSV.
+func (c Contrast) tabulated() bool {
+	name := c.Measure.Name
+	return name != "max_od" && name != "doubling_time_h" && !strings.HasPrefix(name, "yield_at")
+}
+
 // Quantity words a value of any size, and its interval.
 func Quantity(e learn.Estimate) string {
 	value, low, high := table.Format(e.Value, 3), table.Format(e.Low, 3), table.Format(e.High, 3)
@@ -65,8 +71,8 @@ func Summaries(d *assay.Design, channel string, all []Contrast) Table {
 	columns := append(conditionColumns(d.Columns, func(row int) assay.Condition { return d.Conditions[row] }),
 		column{"n", func(row int) string { return fmt.Sprint(first[row].N, "\u00a0", first[row].Basis) }})
 	for _, c := range all {
-		if name := c.Measure.Name; name != "max_od" && name != "doubling_time_h" && !strings.HasPrefix(name, "yield_at") {
-			columns = append(columns, column{figure.TraitLabel(name), func(row int) string { return Quantity(c.Summaries[row].Mean) }})
+		if c.tabulated() {
+			columns = append(columns, column{figure.TraitLabel(c.Measure.Name), func(row int) string { return Quantity(c.Summaries[row].Mean) }})
 		}
 	}
 	return tabulate(min(len(first), mostRows), len(d.Columns), "Means in channel "+channel+", with 95% intervals. A well without a value, such as the rate of one that did not grow, is left out of that mean."+cutShort(len(first), "summary.csv"), columns...)
@@ -78,8 +84,8 @@ func Comparisons(d *assay.Design, all []Contrast) Table {
 	columns := append(conditionColumns(d.Columns, func(row int) assay.Condition { return first[row].Condition }),
 		column{"Basis", func(row int) string { return first[row].Basis.String() }})
 	for _, c := range all {
-		if name := c.Measure.Name; name != "max_od" && name != "doubling_time_h" && !strings.HasPrefix(name, "yield_at") {
-			columns = append(columns, column{figure.TraitLabel(name), func(row int) string {
+		if c.tabulated() {
+			columns = append(columns, column{figure.TraitLabel(c.Measure.Name), func(row int) string {
 				v := c.Comparisons[row]
 				return table.Format(c.Ratio(v), 3) + when(!math.IsNaN(v.Holm), " (P = "+table.Format(v.Holm, 2)+")")
 			}})

@@ -9,9 +9,9 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 )
 
-// Experiment returns a plate of five strains in three media, and each well's true rate. Each medium
+// Experiment returns a plate of five strains in three media. Each medium
 // takes four columns. One strain cannot grow in the minimal medium, and the last row is blanks.
-func Experiment(rng *rand.Rand) (*curve.Set, []float64) {
+func Experiment(rng *rand.Rand) *curve.Set {
 	media := []struct {
 		name       string
 		background float64
@@ -25,7 +25,7 @@ func Experiment(rng *rand.Rand) (*curve.Set, []float64) {
 	fitness := map[string]float64{"wild type": 1, "ΔrpoS": 1.04, "ΔlacZ": 0.99, "Δfis": 0.93, "ΔleuB": 0.97}
 	jitter := func(sd float64) float64 { return math.Exp(sd * rng.NormFloat64()) }
 
-	series, rates := make([]curve.Series, 96), make([]float64, 96)
+	series := make([]curve.Series, 96)
 	for i := range series {
 		strain, medium := strainOfRow[i/12], media[i%12/4]
 		c := medium.Culture
@@ -37,7 +37,7 @@ func Experiment(rng *rand.Rand) (*curve.Set, []float64) {
 		}
 		reader := Typical
 		reader.Background, reader.Noise, reader.Offset = medium.background, 0.001, 0.0005
-		series[i], rates[i] = reader.Read(rng, c.At), c.Rate
+		series[i] = reader.Read(rng, c.At)
 	}
 	set := Plate(series)
 	set.Columns = []string{"strain", "medium"}
@@ -45,7 +45,7 @@ func Experiment(rng *rand.Rand) (*curve.Set, []float64) {
 		sample.Meta["strain"], sample.Meta["medium"] = strainOfRow[i/12], media[i%12/4].name
 		set.Samples[i].Blank = strainOfRow[i/12] == "blank"
 	}
-	return set, rates
+	return set
 }
 
 // Isolates returns replicate cultures of each isolate, with the columns isolate, replicate and speed.

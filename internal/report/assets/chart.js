@@ -82,7 +82,7 @@ function drawChart() {
   );
   byId("chosen").textContent = [c.id, ...data.columns.flatMap((name, i) => (c.meta[i] ? `${name} ${c.meta[i]}` : []))].join(" · ");
   const traits = [0, 1, 2, 3].flatMap((i) => (c.traits[i] === null ? [] : `${data.traits[i]} ${brief(c.traits[i])}`));
-  byId("about").replaceChildren([...traits, ...(c.flags ? [c.flags] : [])].join(" · "), ...c.faults.map((fault) => Object.assign(document.createElement("div"), { textContent: fault })));
+  byId("about").replaceChildren([...traits, ...(c.flags ? [c.flags] : [])].join(" · "), ...c.faults.map((fault) => element("div", fault)));
   c.fits.forEach((fit, i) => {
     byId("about").append(" · ", element("strong", fit.name));
     byId("about").lastChild.style.color = data.palette[i];
