@@ -10,8 +10,8 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -71,10 +71,10 @@ func (t *Titration) convert(wells []int, units []string) []string {
 		}
 	}
 	if k := slices.IndexFunc(scales, func(scale map[string]float64) bool { return scale[unit] > 0 }); k >= 0 {
-		for _, i := range stats.Keep(wells, func(i int) bool { return scales[k][units[i]] > 0 }) {
+		for _, i := range slice.Keep(wells, func(i int) bool { return scales[k][units[i]] > 0 }) {
 			t.Doses[i], _ = strconv.ParseFloat(table.Format(t.Doses[i]*scales[k][units[i]]/scales[k][unit], 12), 64) // to drop the product's last bits
 			units[i] = unit
 		}
 	}
-	return curve.Levels(stats.Pick(units, wells))
+	return curve.Levels(slice.Pick(units, wells))
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 func must[T any](v T, err error) T {
@@ -38,7 +39,7 @@ func designOf(columns string, groups ...string) *Design {
 }
 
 func yields(d *Design) Measure {
-	return Measure{"yield", stats.Map(d.Traits, func(t growth.Traits) float64 { return t.Yield })}
+	return Measure{"yield", slice.Map(d.Traits, func(t growth.Traits) float64 { return t.Yield })}
 }
 
 func near(t *testing.T, tolerance float64, pairs ...float64) {
@@ -147,7 +148,7 @@ func TestMICs(t *testing.T) {
 
 func TestDrugsShareAControlOfTheirStrain(t *testing.T) {
 	all := titrated(t, "strain,drug,dose", "a,none,0: 1", "b,none,0: 10", "a,x,1: .5", "a,x,2: 0", "b,x,1: .5", "b,x,2: 0", "a,y,1: 1", "a,y,2: 1")
-	if got := fmt.Sprint(stats.Map(all, func(s *Series) string { return s.Label + " " + s.MIC.String() })); got != "[a, x 2 a, y >2 b, x <=1]" {
+	if got := fmt.Sprint(slice.Map(all, func(s *Series) string { return s.Label + " " + s.MIC.String() })); got != "[a, x 2 a, y >2 b, x <=1]" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -13,10 +13,11 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 )
 
 // Options say what the layout's columns mean.
@@ -65,8 +66,8 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 	if len(set.Channels) != 1 || len(traits) != len(set.Samples) {
 		return nil, errors.New("a design takes one channel, and the traits of each of its samples")
 	}
-	cultures := stats.Keep(stats.Indices(len(traits)), func(i int) bool { return !set.Samples[i].Blank })
-	d := &Design{Set: set.Filter(func(i int) bool { return !set.Samples[i].Blank }), Traits: stats.Pick(traits, cultures)}
+	cultures := slice.Keep(slice.Indices(len(traits)), func(i int) bool { return !set.Samples[i].Blank })
+	d := &Design{Set: set.Filter(func(i int) bool { return !set.Samples[i].Blank }), Traits: slice.Pick(traits, cultures)}
 	all := append(validate.Columns(d.Set), validate.Plates(d.Set))
 	named := func(flag, name string) (validate.Column, error) {
 		name, _, err := d.Set.Column(name)
@@ -75,7 +76,7 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 		}
 		return validate.Column{}, fmt.Errorf("%s: %w", flag, cmp.Or(err, fmt.Errorf("%q is no layout column; choose from: %s", name, text.List(validate.Names(all)))))
 	}
-	repeats := stats.Keep(validate.Having(all, validate.Batch, validate.Replicate), func(c validate.Column) bool {
+	repeats := slice.Keep(validate.Having(all, validate.Batch, validate.Replicate), func(c validate.Column) bool {
 		return c.Role == validate.Batch || strings.HasPrefix(text.Key(c.Name), "bio")
 	})
 	if d.columns = validate.Conditions(all); o.Group != "" {
@@ -83,7 +84,7 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 		if err != nil {
 			return nil, err
 		}
-		repeats, d.columns = []validate.Column{group}, stats.Keep(d.columns, func(c validate.Column) bool { return c.Name != group.Name })
+		repeats, d.columns = []validate.Column{group}, slice.Keep(d.columns, func(c validate.Column) bool { return c.Name != group.Name })
 	}
 	if len(o.By) > 0 {
 		d.columns = nil
@@ -100,23 +101,23 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 	if o.Group != "" && !slices.Contains(validate.Names(d.replicating), repeats[0].Name) {
 		d.replicating = append(d.replicating, repeats[0])
 	}
-	d.Conditions = stats.Keep(d.crossed(d.columns, stats.Indices(len(cultures))), func(c Condition) bool { return strings.Join(c.Values, "") != "" })
+	d.Conditions = slice.Keep(d.crossed(d.columns, slice.Indices(len(cultures))), func(c Condition) bool { return strings.Join(c.Values, "") != "" })
 	d.compareLengths()
 	return d, nil
 }
 
 func (d *Design) compareLengths() {
-	ends := stats.Map(d.Set.Samples, func(sample curve.Sample) float64 {
+	ends := slice.Map(d.Set.Samples, func(sample curve.Sample) float64 {
 		s := sample.Series[d.Set.Channels[0]]
 		return slices.Max(slices.Concat([]float64{0}, s.Time[max(0, s.Len()-1):], s.Overflow))
 	})
-	if read := slices.Sorted(slices.Values(stats.Keep(ends, func(end float64) bool { return end > 0 }))); len(read) > 0 {
+	if read := slices.Sorted(slices.Values(slice.Keep(ends, func(end float64) bool { return end > 0 }))); len(read) > 0 {
 		d.Hours = read[len(read)/2]
 	}
-	d.unequal = stats.Map(ends, func(end float64) bool { return math.Abs(end-d.Hours) > 0.05*d.Hours })
-	if odd := stats.Keep(stats.Indices(len(ends)), func(i int) bool { return d.unequal[i] && ends[i] > 0 }); len(odd) > 0 {
+	d.unequal = slice.Map(ends, func(end float64) bool { return math.Abs(end-d.Hours) > 0.05*d.Hours })
+	if odd := slice.Keep(slice.Indices(len(ends)), func(i int) bool { return d.unequal[i] && ends[i] > 0 }); len(odd) > 0 {
 		d.Notes.Addf(curve.Warning, "Most wells were read for %.3g h, and %d for more or less (%s). Those are in no MIC or IC50, and no mean of area, yield or maximum. To use them all, give --until %.3gh.",
-			d.Hours, len(odd), text.List(stats.Map(odd, func(i int) string { return d.Set.Samples[i].ID })), min(d.Hours, slices.Min(stats.Pick(ends, odd))))
+			d.Hours, len(odd), text.List(slice.Map(odd, func(i int) string { return d.Set.Samples[i].ID })), min(d.Hours, slices.Min(slice.Pick(ends, odd))))
 	}
 }
 
@@ -133,8 +134,8 @@ func (d *Design) ConditionOf() map[string]int {
 
 // crossed sorts some wells into the conditions that some columns make: numbers rising, and names as they come.
 func (d *Design) crossed(columns []validate.Column, wells []int) []Condition {
-	all := stats.Map(split(wells, validate.Crossed(len(d.Traits), columns)), func(own []int) Condition {
-		return Condition{stats.Map(columns, func(c validate.Column) string { return c.Value(own[0]) }), own, label(columns, own[0])}
+	all := slice.Map(split(wells, validate.Crossed(len(d.Traits), columns)), func(own []int) Condition {
+		return Condition{slice.Map(columns, func(c validate.Column) string { return c.Value(own[0]) }), own, label(columns, own[0])}
 	})
 	for _, c := range slices.Backward(columns) {
 		numbers := map[int]float64{}
@@ -153,10 +154,10 @@ func (d *Design) crossed(columns []validate.Column, wells []int) []Condition {
 
 // label gives a well's values, and the column too of one that is a number. It leaves out what all wells share.
 func label(columns []validate.Column, well int) string {
-	if varied := stats.Keep(columns, func(c validate.Column) bool { return c.Count > 1 }); len(varied) > 0 {
+	if varied := slice.Keep(columns, func(c validate.Column) bool { return c.Count > 1 }); len(varied) > 0 {
 		columns = varied
 	}
-	return cmp.Or(strings.Join(stats.Map(stats.Keep(columns, func(c validate.Column) bool { return c.Value(well) != "" }), func(c validate.Column) string {
+	return cmp.Or(strings.Join(slice.Map(slice.Keep(columns, func(c validate.Column) bool { return c.Value(well) != "" }), func(c validate.Column) string {
 		if table.Numeric(c.Value(well)) && c.Role != validate.Unit {
 			return c.Name + " " + c.Value(well)
 		}
@@ -166,12 +167,12 @@ func label(columns []validate.Column, well int) string {
 
 // split sorts some wells by their groups.
 func split(wells []int, p validate.Partition) [][]int {
-	return stats.Map(p.Among(wells).Members(), func(members []int) []int { return stats.Pick(wells, members) })
+	return slice.Map(p.Among(wells).Members(), func(members []int) []int { return slice.Pick(wells, members) })
 }
 
 // without returns the design's columns, less some.
 func (d *Design) without(names ...string) []validate.Column {
-	return stats.Keep(d.columns, func(c validate.Column) bool { return !slices.Contains(names, c.Name) })
+	return slice.Keep(d.columns, func(c validate.Column) bool { return !slices.Contains(names, c.Name) })
 }
 
 // Measure is a value for each of a design's wells.
@@ -183,7 +184,7 @@ type Measure struct {
 // Measures returns the traits that any well has, under their names in traits.csv.
 func (d *Design) Measures(yieldAt float64) []Measure {
 	of := func(name string, value func(growth.Traits) float64) Measure {
-		return Measure{name, stats.Map(d.Traits, value)}
+		return Measure{name, slice.Map(d.Traits, value)}
 	}
 	whole := func(m Measure) Measure { // it depends on the length of the run
 		for i := range m.Values {
@@ -193,7 +194,7 @@ func (d *Design) Measures(yieldAt float64) []Measure {
 		}
 		return m
 	}
-	return stats.Keep([]Measure{
+	return slice.Keep([]Measure{
 		of("growth_rate_per_h", func(t growth.Traits) float64 { return t.Rate }),
 		of("doubling_time_h", growth.Traits.DoublingTime),
 		of("lag_h", func(t growth.Traits) float64 { return t.Lag }),
@@ -206,7 +207,7 @@ func (d *Design) Measures(yieldAt float64) []Measure {
 
 // known returns those of some wells that have a value.
 func (m Measure) known(wells []int) []int {
-	return stats.Keep(wells, func(i int) bool { return !math.IsNaN(m.Values[i]) })
+	return slice.Keep(wells, func(i int) bool { return !math.IsNaN(m.Values[i]) })
 }
 
 // controls is the wells that others are compared with.
@@ -223,16 +224,16 @@ func (d *Design) controls(marks []curve.Condition) (c controls, err error) {
 	} else if len(marks) == 0 || !slices.Contains(c.is, true) {
 		return c, errors.New("no well is a control; mark them with --control COL=VALUE, such as strain=wt")
 	}
-	c.columns = curve.Levels(stats.Map(marks, func(mark curve.Condition) string {
+	c.columns = curve.Levels(slice.Map(marks, func(mark curve.Condition) string {
 		name, _, _ := d.Set.Column(mark.Column) // Match has found it
 		return name
 	}))
 	// A column that only describes the marked ones, such as a strain's genotype, would leave the rest without controls.
-	own := stats.Keep(stats.Indices(len(c.is)), func(i int) bool { return c.is[i] })
-	marked := validate.Crossed(len(c.is), stats.Keep(d.columns, func(other validate.Column) bool { return slices.Contains(c.columns, other.Name) }))
-	c.kind = validate.Crossed(len(c.is), stats.Keep(d.without(c.columns...), func(column validate.Column) bool {
-		used := curve.Levels(stats.Map(own, column.Value))
-		shared := slices.ContainsFunc(stats.Indices(len(c.is)), func(i int) bool { return !c.is[i] && slices.Contains(used, column.Value(i)) })
+	own := slice.Keep(slice.Indices(len(c.is)), func(i int) bool { return c.is[i] })
+	marked := validate.Crossed(len(c.is), slice.Keep(d.columns, func(other validate.Column) bool { return slices.Contains(c.columns, other.Name) }))
+	c.kind = validate.Crossed(len(c.is), slice.Keep(d.without(c.columns...), func(column validate.Column) bool {
+		used := curve.Levels(slice.Map(own, column.Value))
+		shared := slices.ContainsFunc(slice.Indices(len(c.is)), func(i int) bool { return !c.is[i] && slices.Contains(used, column.Value(i)) })
 		return shared && (len(used) > 1 || !marked.Within(column.Partition))
 	}))
 	return c, nil

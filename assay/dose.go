@@ -11,10 +11,11 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -128,7 +129,7 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--dose: %w", err)
 	}
-	t := &Titration{Notes: slices.Clone(d.Notes), Column: column, Responses: stats.Map(d.Traits, o.Response.of)}
+	t := &Titration{Notes: slices.Clone(d.Notes), Column: column, Responses: slice.Map(d.Traits, o.Response.of)}
 	units, err := t.readDoses(d, cells)
 	if err != nil {
 		return nil, err
@@ -149,14 +150,14 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 }
 
 func (t *Titration) findSeries(d *Design, units []string) error {
-	dosed := stats.Keep(stats.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] > 0 })
+	dosed := slice.Keep(slice.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] > 0 })
 	t.convert(dosed, units)
-	byDose := validate.PartitionOf(stats.Pick(t.Doses, dosed))
+	byDose := validate.PartitionOf(slice.Pick(t.Doses, dosed))
 	// A column that says the dose again, or names each well, would make a series of each dose.
-	columns := stats.Keep(d.without(t.Column), func(c validate.Column) bool { return byDose.Count < 2 || !c.Among(dosed).Within(byDose) })
+	columns := slice.Keep(d.without(t.Column), func(c validate.Column) bool { return byDose.Count < 2 || !c.Among(dosed).Within(byDose) })
 	t.Columns = validate.Names(columns)
-	controls := d.crossed(columns, stats.Keep(stats.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] == 0 }))
-	inUse := stats.Map(columns, func(c validate.Column) []int { return stats.Pick(c.Of, dosed) })
+	controls := d.crossed(columns, slice.Keep(slice.Indices(len(t.Doses)), func(i int) bool { return t.Doses[i] == 0 }))
+	inUse := slice.Map(columns, func(c validate.Column) []int { return slice.Pick(c.Of, dosed) })
 	for _, c := range d.crossed(columns, dosed) {
 		stated := t.convert(c.Wells, units)
 		if len(stated) > 1 {
@@ -164,8 +165,8 @@ func (t *Titration) findSeries(d *Design, units []string) error {
 		}
 		// Failing controls of its own, a series takes those that differ only by values such as drug=none.
 		suits := func(loosely bool) []Condition {
-			return stats.Keep(controls, func(control Condition) bool {
-				return !slices.ContainsFunc(stats.Indices(len(columns)), func(k int) bool {
+			return slice.Keep(controls, func(control Condition) bool {
+				return !slices.ContainsFunc(slice.Indices(len(columns)), func(k int) bool {
 					theirs := columns[k].Of[control.Wells[0]]
 					return theirs != columns[k].Of[c.Wells[0]] && (!loosely || columns[k].Role == validate.Unit || slices.Contains(inUse[k], theirs))
 				})
@@ -175,11 +176,11 @@ func (t *Titration) findSeries(d *Design, units []string) error {
 		if len(own) == 0 {
 			own = suits(true)
 		}
-		c.Wells = slices.Concat(append(stats.Map(own, func(control Condition) []int { return control.Wells }), c.Wells)...)
+		c.Wells = slices.Concat(append(slice.Map(own, func(control Condition) []int { return control.Wells }), c.Wells)...)
 		slices.SortStableFunc(c.Wells, func(a, b int) int { return cmp.Compare(t.Doses[a], t.Doses[b]) })
 		t.Series = append(t.Series, &Series{Condition: c, Unit: strings.Join(stated, ""), IC50: learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}})
 	}
-	if t.Unit = strings.Join(curve.Levels(stats.Pick(units, dosed)), " or "); !slices.ContainsFunc(t.Series, func(s *Series) bool { return len(tested(t.Doses, s.Wells)) > 1 }) {
+	if t.Unit = strings.Join(curve.Levels(slice.Pick(units, dosed)), " or "); !slices.ContainsFunc(t.Series, func(s *Series) bool { return len(tested(t.Doses, s.Wells)) > 1 }) {
 		return fmt.Errorf("no series has two doses of %s above 0 (they are told apart by: %s); check the column, or name those that make a series with --by", t.Column, text.List(t.Columns))
 	}
 	return nil
@@ -187,13 +188,13 @@ func (t *Titration) findSeries(d *Design, units []string) error {
 
 // tested returns the doses above 0 of some wells, which are in order of dose.
 func tested(doses []float64, wells []int) []float64 {
-	return stats.Keep(slices.Compact(stats.Pick(doses, wells)), func(dose float64) bool { return dose > 0 })
+	return slice.Keep(slices.Compact(slice.Pick(doses, wells)), func(dose float64) bool { return dose > 0 })
 }
 
 // Levels returns a series' doses, from the lowest, and the mean response at each.
 func (t *Titration) Levels(s *Series) (doses, means []float64) {
 	for _, wells := range split(Measure{Values: t.Responses}.known(s.Wells), validate.PartitionOf(t.Doses)) {
-		doses, means = append(doses, t.Doses[wells[0]]), append(means, stats.Mean(stats.Pick(t.Responses, wells)))
+		doses, means = append(doses, t.Doses[wells[0]]), append(means, stats.Mean(slice.Pick(t.Responses, wells)))
 	}
 	return doses, means
 }

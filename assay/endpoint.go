@@ -7,7 +7,8 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Endpoints returns traits for a channel that was read too seldom for curves: how far each sample ends above its first
@@ -27,7 +28,7 @@ func Endpoints(set *curve.Set) ([]growth.Traits, error) {
 			}
 			return math.NaN()
 		}
-		blanks := stats.Map(stats.Keep(plate, func(i int) bool { return set.Samples[i].Blank && !math.IsNaN(rise(i)) }), rise)
+		blanks := slice.Map(slice.Keep(plate, func(i int) bool { return set.Samples[i].Blank && !math.IsNaN(rise(i)) }), rise)
 		if len(blanks) == 0 && once {
 			return nil, fmt.Errorf("the plate of %s was read once, and has no blanks to compare it with; mark them in the layout", set.Samples[plate[0]].ID)
 		} else if len(blanks) == 0 {

@@ -8,8 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/auxo-bio/auxo/internal/lsq"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -56,12 +57,12 @@ func (p points) fit(lo, hi float64, starts ...[]float64) (best lsq.Solution) {
 
 // solve returns the best fit, or nil and the reason.
 func (p points) solve() (*lsq.Solution, DoseFlag) {
-	doses := tested(p.doses, stats.Indices(len(p.doses)))
+	doses := tested(p.doses, slice.Indices(len(p.doses)))
 	if len(doses) < 3 || len(p.doses) < 5 {
 		return nil, FewDoses
 	}
-	means := stats.Map(doses, func(dose float64) float64 {
-		return stats.Mean(stats.Pick(p.responses, stats.Keep(stats.Indices(len(p.doses)), func(i int) bool { return p.doses[i] == dose })))
+	means := slice.Map(doses, func(dose float64) float64 {
+		return stats.Mean(slice.Pick(p.responses, slice.Keep(slice.Indices(len(p.doses)), func(i int) bool { return p.doses[i] == dose })))
 	})
 	below := slices.IndexFunc(means, func(mean float64) bool { return mean < 0.5 })
 	if below < 0 || slices.Max(means) <= 0.5 {
@@ -102,7 +103,7 @@ func (p points) limit(best *lsq.Solution, dose float64) float64 {
 // any. There are none if the mean of all is not above 0.
 func (t *Titration) relative(d *Design, wells []int) (p points, control float64) {
 	mean := func(wells []int) float64 {
-		return stats.Mean(stats.Pick(t.Responses, stats.Keep(wells, func(i int) bool { return t.Doses[i] == 0 })))
+		return stats.Mean(slice.Pick(t.Responses, slice.Keep(wells, func(i int) bool { return t.Doses[i] == 0 })))
 	}
 	own := map[int]float64{}
 	for _, repeat := range split(wells, d.repeat) {
@@ -111,7 +112,7 @@ func (t *Titration) relative(d *Design, wells []int) (p points, control float64)
 		}
 	}
 	if control = mean(wells); control > 0 {
-		p = points{stats.Pick(t.Doses, wells), stats.Map(wells, func(i int) float64 { return t.Responses[i] / cmp.Or(own[d.repeat.Of[i]], control) })}
+		p = points{slice.Pick(t.Doses, wells), slice.Map(wells, func(i int) float64 { return t.Responses[i] / cmp.Or(own[d.repeat.Of[i]], control) })}
 	}
 	return p, control
 }
@@ -135,7 +136,7 @@ func (s *Series) findIC50(d *Design, t *Titration) {
 
 	// Wells of one plate are alike, so the interval must also hold that of the plates' own values.
 	var logs sample
-	for _, own := range stats.Keep(split(wells, d.repeat), func(own []int) bool { return len(own) < len(wells) }) {
+	for _, own := range slice.Keep(split(wells, d.repeat), func(own []int) bool { return len(own) < len(wells) }) {
 		p, _ := t.relative(d, own)
 		if best, _ := p.solve(); best != nil {
 			logs = append(logs, best.Params[3])

@@ -9,9 +9,10 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Bound says how an MIC relates to its dose.
@@ -58,19 +59,19 @@ type Replicate struct {
 // beside others. It reports whether any are left that grew.
 func (s *Series) judge(d *Design, doses []float64, threshold float64) (controlled bool) {
 	rises := func(wells []int) []float64 {
-		return stats.Keep(stats.Map(wells, func(i int) float64 { return d.Traits[i].Rise }), func(rise float64) bool { return rise >= 0 })
+		return slice.Keep(slice.Map(wells, func(i int) float64 { return d.Traits[i].Rise }), func(rise float64) bool { return rise >= 0 })
 	}
 	grew := func(i int, reference float64) bool {
 		t := d.Traits[i] // slow growth looks like drift, and one that ends past the detector's range has no final density
 		return math.IsNaN(t.Final) || t.Flags&(growth.NoGrowth|growth.Drift) != growth.NoGrowth && t.Final >= threshold*reference
 	}
 	best := func(wells []int) float64 { return slices.Max(append(rises(wells), 0)) }
-	controls := stats.Keep(s.Wells, func(i int) bool { return doses[i] == 0 })
+	controls := slice.Keep(s.Wells, func(i int) bool { return doses[i] == 0 })
 	var sound []int
 	references := map[int]float64{}
 	for _, own := range split(controls, d.repeat) {
 		highest := best(own)
-		if own = stats.Keep(own, func(i int) bool { return grew(i, highest) }); len(own) > 0 {
+		if own = slice.Keep(own, func(i int) bool { return grew(i, highest) }); len(own) > 0 {
 			sound, references[d.repeat.Of[own[0]]] = append(sound, own...), stats.Median(rises(own))
 		}
 	}
@@ -79,9 +80,9 @@ func (s *Series) judge(d *Design, doses []float64, threshold float64) (controlle
 		usual = best(s.Wells)
 	}
 	if s.flagIf(len(sound) > 0 && len(sound) < len(controls), ControlLeftOut) {
-		s.Wells = stats.Keep(s.Wells, func(i int) bool { return doses[i] > 0 || slices.Contains(sound, i) })
+		s.Wells = slice.Keep(s.Wells, func(i int) bool { return doses[i] > 0 || slices.Contains(sound, i) })
 	}
-	s.Grew = stats.Map(s.Wells, func(i int) bool {
+	s.Grew = slice.Map(s.Wells, func(i int) bool {
 		if own := references[d.repeat.Of[i]]; own > 0 {
 			return grew(i, own)
 		}
@@ -97,20 +98,20 @@ func (s *Series) findMIC(d *Design, doses []float64) {
 	for k, i := range s.Wells {
 		grew[i] = s.Grew[k]
 	}
-	s.Replicates = d.replicates(stats.Keep(s.Wells, func(i int) bool { return doses[i] > 0 }), doses)
+	s.Replicates = d.replicates(slice.Keep(s.Wells, func(i int) bool { return doses[i] > 0 }), doses)
 	for k := range s.Replicates {
 		s.Replicates[k].read(grew, doses, all)
 	}
 	sorted := func(some []Replicate) []MIC {
-		return slices.SortedFunc(slices.Values(stats.Map(some, func(r Replicate) MIC { return r.MIC })), MIC.compare)
+		return slices.SortedFunc(slices.Values(slice.Map(some, func(r Replicate) MIC { return r.MIC })), MIC.compare)
 	}
-	mics := sorted(stats.Keep(s.Replicates, func(r Replicate) bool { return !r.unsettled }))
+	mics := sorted(slice.Keep(s.Replicates, func(r Replicate) bool { return !r.unsettled }))
 	if s.flagIf(len(mics) < len(s.Replicates), DoseMissing); len(mics) == 0 {
 		mics = sorted(s.Replicates)
 	}
 	s.MIC = mics[len(mics)/2]
 	// A bound from below disagrees whether it is settled or not.
-	highest := slices.MaxFunc(append(stats.Keep(sorted(s.Replicates), func(m MIC) bool { return m.Bound == Above }), mics...), MIC.compare)
+	highest := slices.MaxFunc(append(slice.Keep(sorted(s.Replicates), func(m MIC) bool { return m.Bound == Above }), mics...), MIC.compare)
 	step := func(m MIC) int { return slices.Index(all, m.Dose) + max(0, int(m.Bound)) }
 	s.flagIf(slices.ContainsFunc(s.Replicates, func(r Replicate) bool { return len(r.Skipped) > 0 }), SkippedWell)
 	s.flagIf(step(highest)-step(mics[0]) > 2, ReplicatesDisagree)
@@ -118,13 +119,13 @@ func (s *Series) findMIC(d *Design, doses []float64) {
 
 // read takes all the doses of the series.
 func (r *Replicate) read(grew map[int]bool, doses, all []float64) {
-	own, next := stats.Pick(doses, r.Wells), 0
+	own, next := slice.Pick(doses, r.Wells), 0
 	for at, i := range r.Wells {
 		if grew[i] {
 			next = at + 1
 		}
 	}
-	switch r.Skipped = stats.Keep(r.Wells[:next], func(i int) bool { return !grew[i] }); next {
+	switch r.Skipped = slice.Keep(r.Wells[:next], func(i int) bool { return !grew[i] }); next {
 	case 0:
 		r.MIC, r.unsettled = MIC{own[0], AtMost}, own[0] > all[0]
 	case len(own):
@@ -139,9 +140,9 @@ func (r *Replicate) read(grew map[int]bool, doses, all []float64) {
 
 // skipsADilution reports whether doses that otherwise rise by one factor rise by its square after one of them.
 func skipsADilution(doses []float64, after float64) bool {
-	steps := curve.Differences(stats.Map(doses, math.Log))
+	steps := curve.Differences(slice.Map(doses, math.Log))
 	usual := stats.Median(steps)
-	regular := stats.Keep(steps, func(step float64) bool { return math.Abs(step/usual-1) < 0.2 })
+	regular := slice.Keep(steps, func(step float64) bool { return math.Abs(step/usual-1) < 0.2 })
 	return len(steps) > 3 && len(regular) == len(steps)-1 && steps[slices.Index(doses, after)] > 1.8*usual
 }
 
@@ -154,7 +155,7 @@ func (d *Design) replicates(wells []int, doses []float64) (all []Replicate) {
 		name := strings.TrimPrefix(strings.Join(c.Values, ", ")+", ", ", ")
 		parts := turns(c.Wells, doses)
 		for _, line := range []func(i int) int{func(i int) int { return samples[i].Well.Column }, func(i int) int { return samples[i].Well.Row }} {
-			lines := stats.Map(validate.PartitionOf(stats.Map(c.Wells, line)).Members(), func(members []int) []int { return stats.Pick(c.Wells, members) })
+			lines := slice.Map(validate.PartitionOf(slice.Map(c.Wells, line)).Members(), func(members []int) []int { return slice.Pick(c.Wells, members) })
 			if len(lines) == len(parts) && !slices.ContainsFunc(lines, recurs) {
 				parts = lines
 			}

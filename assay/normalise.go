@@ -8,9 +8,10 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 )
 
 const (
@@ -43,8 +44,8 @@ func (d *Design) Normalise(measures []Measure, control []curve.Condition) (*Norm
 	}
 	n := &Normalised{}
 	for _, m := range measures {
-		n.Measures = append(n.Measures, Measure{"log2_" + m.Name, stats.Map(stats.Indices(len(near)), func(i int) float64 {
-			usable := stats.Keep(near[i], func(k int) bool { return m.Values[k] > 0 })
+		n.Measures = append(n.Measures, Measure{"log2_" + m.Name, slice.Map(slice.Indices(len(near)), func(i int) float64 {
+			usable := slice.Keep(near[i], func(k int) bool { return m.Values[k] > 0 })
 			return max(leastRatio, math.Log2(max(0, m.Values[i]))-d.reference(m, i, usable[:min(len(usable), neighbours)]))
 		})})
 	}
@@ -55,7 +56,7 @@ func (d *Design) Normalise(measures []Measure, control []curve.Condition) (*Norm
 func (d *Design) nearControls(marked controls) ([][]int, error) {
 	near, samples := make([][]int, len(d.Traits)), d.Set.Samples
 	for _, plate := range d.Set.Plates() {
-		own := stats.Keep(plate, func(i int) bool { return marked.is[i] })
+		own := slice.Keep(plate, func(i int) bool { return marked.is[i] })
 		if i := slices.IndexFunc(plate, func(i int) bool { return samples[i].Well.Row == 0 }); i >= 0 {
 			return nil, fmt.Errorf("%s has no position, which --normalise needs; name the curves by their wells, or give the layout a well column", samples[plate[i]].ID)
 		}
@@ -64,7 +65,7 @@ func (d *Design) nearControls(marked controls) ([][]int, error) {
 				down, across := samples[k].Well.Row-samples[i].Well.Row, samples[k].Well.Column-samples[i].Well.Column
 				return down*down + across*across
 			}
-			like := stats.Keep(own, func(k int) bool { return k != i && marked.kind.Of[k] == marked.kind.Of[i] })
+			like := slice.Keep(own, func(k int) bool { return k != i && marked.kind.Of[k] == marked.kind.Of[i] })
 			if len(like) == 0 && !marked.is[i] && len(samples[i].Meta) > 0 {
 				return nil, fmt.Errorf("%s has no control on its plate that is like it in %s; leave it out with --where, or name the columns that count with --by", samples[i].ID, text.List(validate.Names(d.without(marked.columns...))))
 			}
@@ -79,14 +80,14 @@ func (d *Design) nearControls(marked controls) ([][]int, error) {
 // a slope only as far as they show one.
 func (d *Design) reference(m Measure, well int, controls []int) float64 {
 	level := func(k int) float64 { return math.Log2(m.Values[k]) }
-	levels := stats.Map(controls, level)
+	levels := slice.Map(controls, level)
 	if median, spread := stats.Median(levels), stats.Spread(levels); len(controls) > 2 {
-		controls = stats.Keep(controls, func(k int) bool { return math.Abs(level(k)-median) <= max(4*spread, 0.1) })
+		controls = slice.Keep(controls, func(k int) bool { return math.Abs(level(k)-median) <= max(4*spread, 0.1) })
 	}
 	here := d.Set.Samples[well].Well
-	x := stats.Map(controls, func(k int) float64 { return float64(d.Set.Samples[k].Well.Column - here.Column) })
-	y := stats.Map(controls, func(k int) float64 { return float64(d.Set.Samples[k].Well.Row - here.Row) })
-	z := stats.Map(controls, level)
+	x := slice.Map(controls, func(k int) float64 { return float64(d.Set.Samples[k].Well.Column - here.Column) })
+	y := slice.Map(controls, func(k int) float64 { return float64(d.Set.Samples[k].Well.Row - here.Row) })
+	z := slice.Map(controls, level)
 	meanX, meanY, meanZ := stats.Mean(x), stats.Mean(y), stats.Mean(z)
 	// The penalty grows with the distance, so that a clump of controls is not extrapolated across the plate.
 	penalty := 0.1 + 0.25*(meanX*meanX+meanY*meanY)
@@ -100,26 +101,26 @@ func (d *Design) reference(m Measure, well int, controls []int) float64 {
 
 // tabulate takes the median and the standard deviation over each strain's wells, in each kind of condition.
 func (d *Design) tabulate(n *Normalised, marked controls) error {
-	units := slices.Concat(validate.Having(d.columns, validate.Unit), stats.Keep(d.columns, func(c validate.Column) bool { return c.Name == marked.columns[0] }))
+	units := slices.Concat(validate.Having(d.columns, validate.Unit), slice.Keep(d.columns, func(c validate.Column) bool { return c.Name == marked.columns[0] }))
 	if len(units) == 0 {
 		return fmt.Errorf("no layout column names the strains (the columns are: %s); call it strain", text.List(d.Columns))
 	}
 	unit := units[0]
-	named := stats.Keep(stats.Indices(len(d.Traits)), func(i int) bool { return unit.Value(i) != "" })
+	named := slice.Keep(slice.Indices(len(d.Traits)), func(i int) bool { return unit.Value(i) != "" })
 	strains := unit.Among(named)
-	n.Unit, n.Strains = unit.Name, stats.Map(split(named, unit.Partition), func(wells []int) string { return unit.Value(wells[0]) })
+	n.Unit, n.Strains = unit.Name, slice.Map(split(named, unit.Partition), func(wells []int) string { return unit.Value(wells[0]) })
 	place := map[int]int{}
 	for k, i := range named {
 		place[i] = strains.Of[k]
 	}
-	others := stats.Keep(d.without(unit.Name), func(c validate.Column) bool { return !unit.Within(c.Partition) })
+	others := slice.Keep(d.without(unit.Name), func(c validate.Column) bool { return !unit.Within(c.Partition) })
 	for _, m := range n.Measures {
 		for _, c := range d.crossed(others, named) {
-			words := stats.Map(stats.Indices(len(others)), func(k int) string { return others[k].Name + "=" + cmp.Or(c.Values[k], "none") })
+			words := slice.Map(slice.Indices(len(others)), func(k int) string { return others[k].Name + "=" + cmp.Or(c.Values[k], "none") })
 			name, none := strings.Join(append([]string{m.Name}, words...), " "), slices.Repeat([]float64{math.NaN()}, len(n.Strains))
 			median, sd := Measure{name, none}, Measure{name, slices.Clone(none)}
 			for _, wells := range split(m.known(c.Wells), unit.Partition) {
-				values := stats.Pick(m.Values, wells)
+				values := slice.Pick(m.Values, wells)
 				median.Values[place[wells[0]]], sd.Values[place[wells[0]]] = stats.Median(values), sample(values).sd()
 			}
 			n.Medians, n.SDs = append(n.Medians, median), append(n.SDs, sd)

@@ -10,7 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -72,18 +73,18 @@ func (s sample) mean() learn.Estimate {
 // means returns the repeats that have some of the wells, and the mean in each.
 func (d *Design) means(m Measure, wells []int) (repeats []int, means sample) {
 	for _, own := range split(m.known(wells), d.repeat) {
-		repeats, means = append(repeats, d.repeat.Of[own[0]]), append(means, stats.Mean(stats.Pick(m.Values, own)))
+		repeats, means = append(repeats, d.repeat.Of[own[0]]), append(means, stats.Mean(slice.Pick(m.Values, own)))
 	}
 	return repeats, means
 }
 
 // Summarise gives each condition's mean. Where it has several repeats, each counts once.
 func (d *Design) Summarise(m Measure) []Summary {
-	return stats.Map(d.Conditions, func(c Condition) Summary {
+	return slice.Map(d.Conditions, func(c Condition) Summary {
 		s := Summary{Condition: c, Measured: len(m.known(c.Wells)), Basis: Repeats}
 		_, values := d.means(m, c.Wells)
 		if len(values) < 2 {
-			values, s.Basis = stats.Pick(m.Values, m.known(c.Wells)), Wells
+			values, s.Basis = slice.Pick(m.Values, m.known(c.Wells)), Wells
 		}
 		s.N, s.Mean, s.SD = len(values), values.mean(), values.sd()
 		return s
@@ -116,7 +117,7 @@ func (d *Design) Compare(m Measure, control []curve.Condition) (all []Comparison
 		}
 	}
 	for _, c := range d.Conditions {
-		c.Wells = stats.Keep(c.Wells, func(i int) bool { return !marked.is[i] })
+		c.Wells = slice.Keep(c.Wells, func(i int) bool { return !marked.is[i] })
 		if len(c.Wells) == 0 {
 			continue
 		}
@@ -134,19 +135,19 @@ func (d *Design) compare(m Measure, c Condition, controls []int) Comparison {
 	result := Comparison{Condition: c, Basis: Repeats, P: math.NaN(), Holm: math.NaN(), FDR: math.NaN()}
 	ownRepeats, own := d.means(m, c.Wells)
 	otherRepeats, other := d.means(m, controls)
-	shared := stats.Keep(ownRepeats, func(repeat int) bool { return slices.Contains(otherRepeats, repeat) })
+	shared := slice.Keep(ownRepeats, func(repeat int) bool { return slices.Contains(otherRepeats, repeat) })
 	inShared := func(wells []int) []int {
-		return stats.Keep(m.known(wells), func(i int) bool { return slices.Contains(shared, d.repeat.Of[i]) })
+		return slice.Keep(m.known(wells), func(i int) bool { return slices.Contains(shared, d.repeat.Of[i]) })
 	}
 	switch {
 	case len(shared) > 1:
 		inOrder := func(repeats []int, means sample) sample {
-			return stats.Map(shared, func(repeat int) float64 { return means[slices.Index(repeats, repeat)] })
+			return slice.Map(shared, func(repeat int) float64 { return means[slices.Index(repeats, repeat)] })
 		}
 		result.Basis, own, other = Paired, inOrder(ownRepeats, own), inOrder(otherRepeats, other)
 	case min(len(own), len(other)) > 1:
 	case len(shared) == 1 || len(own)*len(other) == 0:
-		result.Basis, own, other = Wells, stats.Pick(m.Values, inShared(c.Wells)), stats.Pick(m.Values, inShared(controls))
+		result.Basis, own, other = Wells, slice.Pick(m.Values, inShared(c.Wells)), slice.Pick(m.Values, inShared(controls))
 	default:
 		result.Basis = Confounded
 	}
@@ -165,7 +166,7 @@ func (d *Design) compare(m Measure, c Condition, controls []int) Comparison {
 }
 
 func correct(all []Comparison) {
-	order := stats.Known(stats.Map(all, func(c Comparison) float64 { return c.P }))
+	order := stats.Known(slice.Map(all, func(c Comparison) float64 { return c.P }))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(all[a].P, all[b].P) })
 	holm, fdr, n := 0.0, 1.0, len(order)
 	for rank := range n {

@@ -96,7 +96,7 @@ def write_networks(rng: np.random.Generator) -> None:
             x = torch.tensor(rows)
             code = net.project(x) + net.encode(x.unflatten(1, (-1, shape["inputs"])).mT)
             answers.append({"shape": {"encoder": encoder, **shape}, "rows": rows.ravel().tolist(), "output": (net.expand(code) + net.decode(code)).ravel().tolist()})
-    (ROOT / "internal/autoenc/testdata/pytorch.json").write_text(json.dumps(answers) + "\n")
+    (ROOT / "internal/ml/autoenc/testdata/pytorch.json").write_text(json.dumps(answers) + "\n")
 
 
 def write_machines(rng: np.random.Generator) -> None:
@@ -106,7 +106,7 @@ def write_machines(rng: np.random.Generator) -> None:
     costs = [0.01, 1.0, 30.0]
     decisions = [[np.transpose([SVC(C=c, tol=1e-9, **kernel).fit(x, classes == k).decision_function(queries) for k in range(3)]).ravel().tolist() for c in costs] for kernel in kernels]
     answers = {"x": x.ravel().tolist(), "classes": classes.tolist(), "queries": queries.ravel().tolist(), "costs": costs, "decisions": decisions}
-    (ROOT / "internal/svm/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
+    (ROOT / "internal/ml/svm/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
 
 
 def write_scores(rng: np.random.Generator) -> None:
@@ -119,7 +119,7 @@ def write_scores(rng: np.random.Generator) -> None:
         "balanced": balanced_accuracy_score(classes, scores.argmax(1)),
         "auc": roc_auc_score(np.eye(3)[classes], scores),
     }
-    (ROOT / "internal/validate/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
+    (ROOT / "internal/ml/validate/testdata/sklearn.json").write_text(json.dumps(answers) + "\n")
 
 
 def write_simulations() -> None:
@@ -152,8 +152,8 @@ def write_genomes(rng: np.random.Generator) -> None:
     }
     lassos = [Lasso(alpha, tol=1e-12, max_iter=100_000).fit(x, y) for alpha in alphas]
     lines = {"alphas": alphas, "intercepts": [m.intercept_ for m in lassos], "coefficients": [m.coef_.tolist() for m in lassos]}
-    (ROOT / "internal/boost/testdata/peers.json").write_text(json.dumps(given | trees) + "\n")
-    (ROOT / "internal/lasso/testdata/sklearn.json").write_text(json.dumps(given | lines) + "\n")
+    (ROOT / "internal/ml/boost/testdata/peers.json").write_text(json.dumps(given | trees) + "\n")
+    (ROOT / "internal/ml/lasso/testdata/sklearn.json").write_text(json.dumps(given | lines) + "\n")
 
 
 if __name__ == "__main__":

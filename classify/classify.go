@@ -15,11 +15,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -66,8 +66,8 @@ func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, erro
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Label: s.label, Classes: s.Design.ClassNames, Columns: s.Table.Set.Columns, Cases: stats.Pick(s.Table.Cases, s.Table.Used())}
-	all := stats.Indices(s.Table.X.Rows)
+	e := &Evaluation{Label: s.label, Classes: s.Design.ClassNames, Columns: s.Table.Set.Columns, Cases: slice.Pick(s.Table.Cases, s.Table.Used())}
+	all := slice.Indices(s.Table.X.Rows)
 	folds := []validate.Fold{{Train: all}}
 	if o.Scheme != learn.None {
 		folds = s.Design.CrossValidation(o.Seed)
@@ -123,7 +123,7 @@ func newStudy(ctx context.Context, set *curve.Set, o Options) (*study, error) {
 			len(values), table.Width(), len(classes), maxSamples, maxCells/1_000_000, maxClasses)
 	case len(classes) < 2 || len(classes) == len(values):
 		return nil, fmt.Errorf("--label: column %q has %s among %d samples (%s); choose a column with at least two values that samples share",
-			label, text.Count(len(classes), "value"), len(values), text.List(stats.Map(classes, text.Short)))
+			label, text.Count(len(classes), "value"), len(values), text.List(slice.Map(classes, text.Short)))
 	}
 	design, err := validate.Choose(table.Set, label, o.Validation)
 	if err != nil {
@@ -135,7 +135,7 @@ func newStudy(ctx context.Context, set *curve.Set, o Options) (*study, error) {
 
 // compare trains each representation's classifier on each fold, and applies it to the held-out side.
 func (s *study) compare(ctx context.Context, folds []validate.Fold) ([][]*candidate, error) {
-	fewest := slices.Min(stats.Map(folds, func(f validate.Fold) int { return len(f.Train) }))
+	fewest := slices.Min(slice.Map(folds, func(f validate.Fold) int { return len(f.Train) }))
 	dims, err := s.Dimensions(fewest, 2, 5, 10, 20)
 	if err != nil {
 		return nil, err
@@ -180,7 +180,7 @@ func (s *study) choose(folds ...[]*candidate) int {
 			losses[r] = append(losses[r], c.losses...)
 		}
 	}
-	allowed := slices.DeleteFunc(stats.Indices(len(losses)), func(r int) bool { return len(s.Dims) > 0 && s.representations[r].Source != Embedding })
+	allowed := slices.DeleteFunc(slice.Indices(len(losses)), func(r int) bool { return len(s.Dims) > 0 && s.representations[r].Source != Embedding })
 	best := slices.MinFunc(allowed, func(a, b int) int { return cmp.Compare(floats.Sum(losses[a]), floats.Sum(losses[b])) })
 	if gain := floats.SubTo(make([]float64, len(tested)), losses[0], losses[best]); len(s.Dims) > 0 || s.Design.Groups.Among(tested).Mean(gain).Low > 0 {
 		return best

@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -91,7 +92,7 @@ func TestASavedModelNamesNewIsolates(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		wrong := slices.DeleteFunc(stats.Indices(len(p.Cases)), func(i int) bool { return m.Classes()[p.Of[i].Class] == p.Cases[i].Sample.Meta["speed"] })
+		wrong := slices.DeleteFunc(slice.Indices(len(p.Cases)), func(i int) bool { return m.Classes()[p.Of[i].Class] == p.Cases[i].Sample.Meta["speed"] })
 		if len(wrong) > 5 || len(network.Dims) > 0 && m.Representation() != (Representation{Embedding, 4}) {
 			t.Errorf("%v: %d of 50 are wrong", m.Representation(), len(wrong))
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/kernel"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -72,7 +72,7 @@ type Confusion struct{ Observed, Predicted, Count int }
 
 // Confusions returns the cells of the confusion matrix that are not zero, row by row.
 func (e *Evaluation) Confusions() []Confusion {
-	codes, cells := stats.Codes(stats.Map(e.Held, func(h Held) Confusion { return Confusion{h.Observed, h.Class, 0} }))
+	codes, cells := slice.Codes(slice.Map(e.Held, func(h Held) Confusion { return Confusion{h.Observed, h.Class, 0} }))
 	for _, code := range codes {
 		cells[code].Count++
 	}
@@ -94,7 +94,7 @@ func (s *study) score(e *Evaluation, folds []validate.Fold, results [][]*candida
 	for r, representation := range s.representations {
 		e.Compared = append(e.Compared, Compared{Representation: representation, Score: scoreOf(d, folds, gather(func(int) int { return r }))})
 	}
-	chosen := stats.Map(results, func(candidates []*candidate) int { return s.choose(candidates) })
+	chosen := slice.Map(results, func(candidates []*candidate) int { return s.choose(candidates) })
 	probabilities := gather(func(fold int) int { return chosen[fold] })
 	e.Split, e.Score, e.Held = d.Split, scoreOf(d, folds, probabilities), make([]Held, n)
 	e.Split.Folds = len(folds)
@@ -110,7 +110,7 @@ func (s *study) score(e *Evaluation, folds []validate.Fold, results [][]*candida
 }
 
 func likeliest(probabilities matrix.Matrix) []int {
-	return stats.Map(stats.Indices(probabilities.Rows), func(i int) int { return kernel.Best().ArgMax(probabilities.Row(i)) })
+	return slice.Map(slice.Indices(probabilities.Rows), func(i int) int { return kernel.Best().ArgMax(probabilities.Row(i)) })
 }
 
 func scoreOf(d *validate.Design, folds []validate.Fold, probabilities matrix.Matrix) Score {

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/modelfile"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/svm"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/modelfile"
+	"github.com/auxo-bio/auxo/internal/ml/svm"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -84,7 +84,7 @@ func (s *study) newModel(ctx context.Context, e *Evaluation, final, probe *candi
 	})
 	m := &Model{parts{domain, s.label, s.Design.ClassNames, nil, final.classifier}}
 	if len(e.Held) > 0 {
-		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline(), stats.Map(s.Design.Notes, func(n curve.Note) string { return n.Text })}
+		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline(), slice.Map(s.Design.Notes, func(n curve.Note) string { return n.Text })}
 	}
 	return m, err
 }

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/svm"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/svm"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // candidate is one representation's classifier, trained on one fold.
@@ -44,7 +44,7 @@ func (s *study) train(ctx context.Context, r Representation, network *autoenc.Mo
 	}
 	c := &candidate{losses: outcome.Losses, tested: tested}
 	c.classifier = classifier{Representation: r, Network: network, Calibration: outcome.Calibration, space: r.newSpace(s.Table, x, fold.Train, s.Design.Replicates)}
-	samples := svm.Samples{X: c.space.apply(x.Take(fold.Train)), Classes: stats.Pick(s.Design.Classes.Of, fold.Train), Count: s.Design.Classes.Count}
+	samples := svm.Samples{X: c.space.apply(x.Take(fold.Train)), Classes: slice.Pick(s.Design.Classes.Of, fold.Train), Count: s.Design.Classes.Count}
 	if c.Machine, err = svm.Train(ctx, samples, outcome.Kernel(samples.X), outcome.Cost, s.Workers); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (s *study) train(ctx context.Context, r Representation, network *autoenc.Mo
 // tune chooses a setting and its calibration by cross-validation within the rows. The grid is searched
 // on a part of a large problem, and the winner then tried on the whole.
 func (s *study) tune(ctx context.Context, r Representation, x matrix.Matrix, rows []int) (best svm.Outcome, tested []int, err error) {
-	best = svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(stats.Pick(s.Design.Classes.Of, rows), s.Design.Classes.Count)}
+	best = svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(slice.Pick(s.Design.Classes.Of, rows), s.Design.Classes.Count)}
 	trials, tested := s.trials(r, x, rows, s.Design.Classes)
 	if len(trials) == 0 {
 		s.Table.Notes.Addf(curve.Warning, "With so few groups of each class, none could be held out within training. The machine's settings were not tuned, and its probabilities are not calibrated.")
@@ -80,11 +80,11 @@ func (s *study) part(rows []int) ([]int, validate.Partition) {
 	classes := s.Design.Classes
 	if classes.Count > mostClasses {
 		order := rand.New(rand.NewPCG(s.Seed, 0)).Perm(classes.Count)
-		classes = validate.Partition{Of: stats.Pick(order, classes.Of), Count: mostClasses}
+		classes = validate.Partition{Of: slice.Pick(order, classes.Of), Count: mostClasses}
 		rows = slices.DeleteFunc(slices.Clone(rows), func(i int) bool { return classes.Of[i] >= mostClasses })
 	}
 	if len(rows) > mostRows {
-		rows = stats.Pick(rows, rand.New(rand.NewPCG(s.Seed, 1)).Perm(len(rows))[:mostRows])
+		rows = slice.Pick(rows, rand.New(rand.NewPCG(s.Seed, 1)).Perm(len(rows))[:mostRows])
 	}
 	return rows, classes
 }
@@ -107,7 +107,7 @@ func (s *study) trials(r Representation, x matrix.Matrix, rows []int, classes va
 		}
 		space := r.newSpace(s.Table, x, fold.Train, s.Design.Replicates)
 		side := func(rows []int) svm.Samples {
-			return svm.Samples{X: space.apply(x.Take(rows)), Classes: stats.Pick(classes.Of, rows), Count: classes.Count}
+			return svm.Samples{X: space.apply(x.Take(rows)), Classes: slice.Pick(classes.Of, rows), Count: classes.Count}
 		}
 		trials, tested = append(trials, svm.Trial{Train: side(fold.Train), Test: side(fold.Test)}), append(tested, fold.Test...)
 	}

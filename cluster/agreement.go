@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // Agreement compares clusters with known classes.

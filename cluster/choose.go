@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // slopeShare is DDTW's weight in the default mix, once each distance is divided by its mean.
@@ -92,7 +92,7 @@ func (f *fit) choose(ctx context.Context) error {
 // fewestErrors returns the trial that misplaces the fewest samples at k. Among equals it takes the
 // middle of the longest run of αs, which is the least likely to be luck.
 func fewestErrors(trials []trial, k int) trial {
-	errors := stats.Map(trials, func(t trial) int { return t.at(k).Agreement.Errors })
+	errors := slice.Map(trials, func(t trial) int { return t.at(k).Agreement.Errors })
 	least, run, longest, best := slices.Min(errors), 0, 0, 0
 	for i, e := range errors {
 		if run++; e != least {

@@ -10,9 +10,9 @@ import (
 	"math"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/dtw"
-	"github.com/auxo-bio/auxo/internal/kernel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/dtw"
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -180,9 +180,9 @@ func (f *fit) measure(ctx context.Context, step float64) error {
 	}
 	f.distances.n = len(f.Curves)
 	how.Progress = o.stage("distances", 2*dtw.PairCount(len(f.Curves)))
-	values := stats.Map(f.Curves, func(s curve.Series) []float64 { return s.Value })
+	values := slice.Map(f.Curves, func(s curve.Series) []float64 { return s.Value })
 	var levelErr, slopeErr error
 	f.distances.level, levelErr = dtw.Pairs(ctx, values, how)
-	f.distances.slope, slopeErr = dtw.Pairs(ctx, stats.Map(values, curve.Differences), how)
+	f.distances.slope, slopeErr = dtw.Pairs(ctx, slice.Map(values, curve.Differences), how)
 	return cmp.Or(levelErr, slopeErr)
 }

@@ -15,8 +15,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/realdata"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 )
 
@@ -54,7 +55,7 @@ func TestTreeAndScoresMatchSciPyScikitLearnAndTslearn(t *testing.T) {
 		Scores          []map[string]float64
 		Banded          []float64
 	}](t, "peers.json")
-	set := labelled(stats.Map(want.Curves, hourly), want.Classes)
+	set := labelled(slice.Map(want.Curves, hourly), want.Classes)
 	r := mustFit(t, set, Options{Transform: curve.Raw, Alpha: &want.Alpha, Label: "class"})
 	for i, row := range want.Linkage {
 		if m := r.Tree.Merges[i]; !floats.EqualApprox([]float64{float64(m.Left), float64(m.Right), m.Height, float64(m.Size)}, row, 1e-6) {
@@ -154,7 +155,7 @@ func TestResultsDependOnNeitherWorkersNorUnits(t *testing.T) {
 		t.Error("one worker and all give different results")
 	}
 	scaled := set.Map(func(s curve.Series) curve.Series {
-		s.Value = stats.Map(s.Value, func(v float64) float64 { return 1000 * v })
+		s.Value = slice.Map(s.Value, func(v float64) float64 { return 1000 * v })
 		return s
 	})
 	if r := mustFit(t, scaled, Options{}); !slices.Equal(r.Clusters, all.Clusters) {

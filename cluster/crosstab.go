@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -56,13 +56,13 @@ func sortNumbers(values []string) {
 // checkRunLength warns when the clusters may only reflect how long each curve was read, which DTW
 // is sensitive to: when length alone avoids most of the errors of always guessing the largest.
 func (f *fit) checkRunLength() {
-	lengths := stats.Map(f.Curves, curve.Series.Len)
+	lengths := slice.Map(f.Curves, curve.Series.Len)
 	if slices.Max(lengths)-slices.Min(lengths) <= 1 {
 		return
 	}
 	errors := errorsByLength(lengths, f.Clusters)
 	if guessed := errorsByLength(make([]int, len(lengths)), f.Clusters); 2*errors < guessed {
-		ends := stats.Map(f.Curves, curve.Series.End)
+		ends := slice.Map(f.Curves, curve.Series.End)
 		f.Notes.Addf(curve.Warning, "Run length alone predicts the cluster of all but %s of %d (runs end at %.3g to %.3g h), so the clusters may reflect when reading stopped. To check, cut all curves to one length with --until %gh.",
 			text.Count(errors, "curve"), len(lengths), slices.Min(ends), slices.Max(ends), math.Floor(100*slices.Min(ends))/100)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/pbnjay/memory"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/dtw"
+	"github.com/auxo-bio/auxo/internal/numeric/dtw"
 	"github.com/auxo-bio/auxo/internal/parallel"
 )
 

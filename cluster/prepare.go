@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -31,7 +31,7 @@ func (f *fit) prepare(set *curve.Set) (*curve.Set, float64, error) {
 		return nil, 0, err
 	}
 	series := func() []curve.Series {
-		return stats.Map(set.Samples, func(s curve.Sample) curve.Series { return s.Series[channel] })
+		return slice.Map(set.Samples, func(s curve.Sample) curve.Series { return s.Series[channel] })
 	}
 	var short, overflowed []string
 	keep := func(long func(curve.Series) bool) error {
@@ -131,5 +131,5 @@ func classesOf(values, levels []string) []int {
 	for i, level := range levels {
 		index[level] = i + 1
 	}
-	return stats.Map(values, func(value string) int { return index[value] - 1 })
+	return slice.Map(values, func(value string) int { return index[value] - 1 })
 }

@@ -6,9 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/dtw"
+	"github.com/auxo-bio/auxo/internal/numeric/dtw"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 const (
@@ -34,7 +35,7 @@ func (f *fit) resample(ctx context.Context, full trial, ks []int) ([]Stability, 
 	d := f.distances
 	size := min(int(math.Ceil(resampleShare*float64(d.n))), resampleLimit)
 	ks = slices.DeleteFunc(slices.Clone(ks), func(k int) bool { return k > size })
-	cuts := stats.Map(ks, full.tree.Cut)
+	cuts := slice.Map(ks, full.tree.Cut)
 	overlaps := make([][][]float64, resamples) // by resample, k and cluster
 	done := f.Options.stage("resamples", resamples)
 	err := parallel.DoWith(ctx, f.Options.Workers, resamples, func() func(int) {
@@ -51,7 +52,7 @@ func (f *fit) resample(ctx context.Context, full trial, ks []int) ([]Stability, 
 			}
 			tree := ward(ctx, squares, size)
 			for c := 0; c < len(ks) && tree != nil; c++ {
-				original := stats.Map(drawn, func(i int) int { return cuts[c][i] - 1 })
+				original := slice.Map(drawn, func(i int) int { return cuts[c][i] - 1 })
 				overlaps[r] = append(overlaps[r], tabulate(original, tree.Cut(ks[c])).bestOverlaps(ks[c]))
 			}
 			done(1)
@@ -64,7 +65,7 @@ func (f *fit) resample(ctx context.Context, full trial, ks []int) ([]Stability, 
 	for c, k := range ks {
 		all[c].K = k
 		for cluster := range k {
-			seen := slices.DeleteFunc(stats.Map(overlaps, func(o [][]float64) float64 { return o[c][cluster] }), math.IsNaN)
+			seen := slices.DeleteFunc(slice.Map(overlaps, func(o [][]float64) float64 { return o[c][cluster] }), math.IsNaN)
 			mean := 0.0
 			if len(seen) > 0 {
 				mean = stats.Mean(seen)
@@ -113,7 +114,7 @@ type AcrossAlpha struct {
 }
 
 func acrossAlpha(trials []trial, clusters []int, alpha float64) *AcrossAlpha {
-	classes := stats.Map(clusters, func(c int) int { return c - 1 })
+	classes := slice.Map(clusters, func(c int) int { return c - 1 })
 	a := &AcrossAlpha{From: alpha, To: alpha}
 	for _, t := range trials {
 		ari := tabulate(classes, t.tree.Cut(slices.Max(clusters))).ari()

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/linkage"
+	"github.com/auxo-bio/auxo/internal/numeric/linkage"
 	"github.com/auxo-bio/auxo/internal/parallel"
 )
 

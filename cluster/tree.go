@@ -5,9 +5,9 @@ import (
 	"io"
 	"math"
 
-	"github.com/auxo-bio/auxo/internal/linkage"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/tree"
+	"github.com/auxo-bio/auxo/internal/numeric/linkage"
+	"github.com/auxo-bio/auxo/internal/numeric/tree"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Merge joins two nodes. Of n leaves, the leaves are nodes 0 to n-1 and merge i makes node n+i, as in
@@ -36,7 +36,7 @@ func ward(ctx context.Context, squares []float64, n int) *Tree {
 	if merges == nil {
 		return nil
 	}
-	return newTree(stats.Map(merges, func(m linkage.Merge) Merge { return Merge{Left: m.Left, Right: m.Right, Height: math.Sqrt(m.Gap)} }))
+	return newTree(slice.Map(merges, func(m linkage.Merge) Merge { return Merge{Left: m.Left, Right: m.Right, Height: math.Sqrt(m.Gap)} }))
 }
 
 // newTree takes merges that name each cluster by any one of its leaves.

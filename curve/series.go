@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // MaxValue bounds the size of a reading. It keeps a curve's sum of squares within a float32.

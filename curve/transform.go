@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Transform is the scale on which curves are compared.
@@ -27,7 +28,7 @@ func (t Transform) String() string { return [...]string{"log", "raw", "derivativ
 func (t Transform) Apply(s Series, floor float64) Series {
 	switch t {
 	case Log:
-		s.Value = stats.Map(s.Value, func(v float64) float64 { return math.Log(max(v, floor)) })
+		s.Value = slice.Map(s.Value, func(v float64) float64 { return math.Log(max(v, floor)) })
 	case Derivative:
 		s.Value = Differences(s.Value)
 		for i := range s.Value {
@@ -43,7 +44,7 @@ func (t Transform) Apply(s Series, floor float64) Series {
 // It keeps the logarithm from magnifying what differs between wells before growth shows. It is
 // rounded to one digit, so that a few curves more or less change nothing. No series may be empty.
 func DefaultFloor(all []Series, least float64) float64 {
-	peak := stats.Quantile(stats.Map(all, func(s Series) float64 { return slices.Max(s.Value) }), 0.9)
+	peak := stats.Quantile(slice.Map(all, func(s Series) float64 { return slices.Max(s.Value) }), 0.9)
 	floor, _ := strconv.ParseFloat(strconv.FormatFloat(max(0.02*peak, least, math.SmallestNonzeroFloat32), 'e', 0, 64), 64)
 	return floor
 }

@@ -8,8 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Allele is an analysis of variance between the strains with an allele and the others that have a call at its site.
@@ -37,8 +38,8 @@ func (d *design) missingCalls() map[string]bitmat.Row {
 
 func testAllele(f Feature, with, uncalled bitmat.Row, t Trait) Allele {
 	measured := stats.Known(t.Values)
-	called := stats.Keep(measured, func(i int) bool { return uncalled == nil || !uncalled.Has(i) })
-	a, b := stats.Pick(t.Values, stats.Keep(called, with.Has)), stats.Pick(t.Values, slices.DeleteFunc(slices.Clone(called), with.Has))
+	called := slice.Keep(measured, func(i int) bool { return uncalled == nil || !uncalled.Has(i) })
+	a, b := slice.Pick(t.Values, slice.Keep(called, with.Has)), slice.Pick(t.Values, slices.DeleteFunc(slices.Clone(called), with.Has))
 	n := float64(len(called))
 	t2 := math.Pow(separation(a, b), 2) * float64(len(a)) * float64(len(b)) / n
 	test := Allele{f, len(a), len(b), len(measured) - len(called), stats.Mean(a) - stats.Mean(b), t2, math.NaN()}

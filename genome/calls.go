@@ -8,11 +8,12 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/mixture"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/ml/mixture"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -55,7 +56,7 @@ func (c *caller) posterior(predicted float64) float64 {
 }
 
 func (c *caller) populations() (susceptible, resistant Population) {
-	parts := stats.Map(c.Mixture[:], func(n mixture.Normal) Population { return Population{n.Weight, n.Mean, n.SD} })
+	parts := slice.Map(c.Mixture[:], func(n mixture.Normal) Population { return Population{n.Weight, n.Mean, n.SD} })
 	if c.Resistant == Lower {
 		return parts[1], parts[0]
 	}
@@ -78,7 +79,7 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 	if c.Declined != "" {
 		return c, nil
 	}
-	observed, two := stats.Pick(trait.Values, stats.Known(trait.Values)), false
+	observed, two := slice.Pick(trait.Values, stats.Known(trait.Values)), false
 	if rule.Mixture, two = mixture.Fit(observed); two && !rule.Mixture.Tied(observed) {
 		susceptible, resistant := rule.populations()
 		c.Advantage, c.Separate = math.Abs(resistant.Mean-susceptible.Mean)/susceptible.SD, rule.Mixture.Bimodal(observed)
@@ -87,14 +88,14 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 	if two {
 		minority = 0
 	}
-	rule.Mixture, two = mixture.Fit(stats.Pick(predicted, strains))
+	rule.Mixture, two = mixture.Fit(slice.Pick(predicted, strains))
 	side := func(upper bool) []float64 {
-		return stats.Pick(trait.Values, stats.Keep(strains, func(i int) bool { return rule.Mixture.Posterior(predicted[i]) > 0.5 == upper }))
+		return slice.Pick(trait.Values, slice.Keep(strains, func(i int) bool { return rule.Mixture.Posterior(predicted[i]) > 0.5 == upper }))
 	}
 	switch {
 	case !held.Scores[t].BeatsChance():
 		c.Declined = "the predictions are no better than chance"
-	case !two || min(rule.Mixture[0].Weight, rule.Mixture[1].Weight) < minority || !rule.Mixture.Bimodal(stats.Pick(predicted, strains)):
+	case !two || min(rule.Mixture[0].Weight, rule.Mixture[1].Weight) < minority || !rule.Mixture.Bimodal(slice.Pick(predicted, strains)):
 		c.Declined = "the predictions are not bimodal"
 	case !(separation(side(true), side(false)) >= 1):
 		c.Declined = "the predictions are bimodal, but the two groups' observed values are under one standard deviation apart"
@@ -103,7 +104,7 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 		return c, nil
 	}
 	c.Susceptible, c.Resistant = rule.populations()
-	c.Posterior, c.Direction = stats.Map(predicted, rule.posterior), rule.Resistant
+	c.Posterior, c.Direction = slice.Map(predicted, rule.posterior), rule.Resistant
 	if c.Clinical = s.labelFor(trait); c.Clinical != nil {
 		c.compare()
 	}
@@ -111,9 +112,9 @@ func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *c
 }
 
 func (c *Calling) compare() {
-	both := stats.Keep(stats.Known(c.Posterior), func(i int) bool { return !math.IsNaN(c.Clinical.Values[i]) })
-	called, labelled := stats.Keep(both, func(i int) bool { return c.Posterior[i] > 0.5 }), stats.Keep(both, func(i int) bool { return c.Clinical.Values[i] == 1 })
-	right := len(stats.Keep(called, func(i int) bool { return c.Clinical.Values[i] == 1 }))
+	both := slice.Keep(stats.Known(c.Posterior), func(i int) bool { return !math.IsNaN(c.Clinical.Values[i]) })
+	called, labelled := slice.Keep(both, func(i int) bool { return c.Posterior[i] > 0.5 }), slice.Keep(both, func(i int) bool { return c.Clinical.Values[i] == 1 })
+	right := len(slice.Keep(called, func(i int) bool { return c.Clinical.Values[i] == 1 }))
 	c.Labelled, c.Precision, c.Recall = len(both), validate.Fraction(right, len(called)), validate.Fraction(right, len(labelled))
 }
 
@@ -124,7 +125,7 @@ func (s *Study) labelFor(t Trait) *Trait {
 		func(label string) bool { return text.Key(label) == text.Key(t.Name) },
 		func(label string) bool { return drug != "" && text.Key(conditionOf(label).drug) == text.Key(drug) },
 		func(label string) bool {
-			others := curve.Levels(stats.Map(s.Traits, func(t Trait) string { return strings.ToLower(conditionOf(t.Name).drug) }))
+			others := curve.Levels(slice.Map(s.Traits, func(t Trait) string { return strings.ToLower(conditionOf(t.Name).drug) }))
 			return len(s.clinical) == 1 && len(others) < 2 && (drug == "" || conditionOf(label).drug == "")
 		},
 	} {
@@ -145,15 +146,15 @@ func (s *Study) readClinical(in Inputs) error {
 	if err != nil {
 		return err
 	}
-	s.clinical = stats.Keep(labels, func(t Trait) bool {
+	s.clinical = slice.Keep(labels, func(t Trait) bool {
 		return t.Classes != nil && len(stats.Known(t.Values)) > 0 && usualClasses(curve.Levels(t.Classes)) != nil
 	})
-	used := stats.Map(s.Traits, s.labelFor)
-	unused := stats.Keep(stats.Indices(len(s.clinical)), func(i int) bool { return !slices.Contains(used, &s.clinical[i]) })
+	used := slice.Map(s.Traits, s.labelFor)
+	unused := slice.Keep(slice.Indices(len(s.clinical)), func(i int) bool { return !slices.Contains(used, &s.clinical[i]) })
 	if len(unused) == len(s.clinical) {
 		return fmt.Errorf("%s: no column of R and S is named as a trait or its drug is (it has %s); for a trait such as yield_TET_2, name the column TET", k.Source(), text.List(k.header))
 	} else if len(unused) > 0 {
-		s.Notes.Addf(curve.Warning, "%s: no trait is named after %s.", k.Source(), text.List(stats.Map(unused, func(i int) string { return s.clinical[i].Name })))
+		s.Notes.Addf(curve.Warning, "%s: no trait is named after %s.", k.Source(), text.List(slice.Map(unused, func(i int) string { return s.clinical[i].Name })))
 	}
 	return nil
 }

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -19,7 +19,7 @@ const LeastCoverage = 0.8
 
 // spreads returns each marker's share of the mean distance between landmarks.
 func (m *Model) spreads() []float64 {
-	shares := stats.Map(m.markers.Rows, func(row bitmat.Row) float64 { return 1e-9 + float64(row.Count())*float64(m.markers.Width-row.Count()) })
+	shares := slice.Map(m.markers.Rows, func(row bitmat.Row) float64 { return 1e-9 + float64(row.Count())*float64(m.markers.Width-row.Count()) })
 	floats.Scale(1/floats.Sum(shares), shares)
 	return shares
 }
@@ -41,7 +41,7 @@ func (m *Model) cover(p *Predictions, l *library, unknown []bitmat.Row, reliance
 	const shown, notable = 8, 0.9
 	n := len(p.Strains)
 	everyone := bitmat.NewRow(n).Complement(n)
-	ofMarkers := covered(m.spreads(), stats.Map(m.parts.Markers, func(marker label) bitmat.Row {
+	ofMarkers := covered(m.spreads(), slice.Map(m.parts.Markers, func(marker label) bitmat.Row {
 		if l.find(marker) == nil {
 			return everyone
 		}
@@ -54,15 +54,15 @@ func (m *Model) cover(p *Predictions, l *library, unknown []bitmat.Row, reliance
 			coverage[i] = min(coverage[i], ofMarkers[i])
 		}
 		if p.Coverage = append(p.Coverage, coverage); slices.Min(coverage) < notable {
-			unlisted := stats.Keep(stats.Indices(len(unknown)), func(f int) bool { return reliance[t][f] > 0 && unknown[f].Has(floats.MinIdx(coverage)) })
+			unlisted := slice.Keep(slice.Indices(len(unknown)), func(f int) bool { return reliance[t][f] > 0 && unknown[f].Has(floats.MinIdx(coverage)) })
 			slices.SortStableFunc(unlisted, func(a, b int) int { return cmp.Compare(reliance[t][b], reliance[t][a]) })
 			poor = append(poor, trait.Name)
-			lacking = append(lacking, stats.Map(unlisted[:min(len(unlisted), shown)], func(f int) string { return text.Short(l.lacking(m.parts.Features[f].Labels)) })...)
+			lacking = append(lacking, slice.Map(unlisted[:min(len(unlisted), shown)], func(f int) string { return text.Short(l.lacking(m.parts.Features[f].Labels)) })...)
 		}
 	}
 	if m.parts.Decoder != nil { // a curve needs every part of its code
-		p.Coverage = slices.Repeat([][]float64{stats.Map(stats.Indices(n), func(i int) float64 {
-			return slices.Min(stats.Map(p.Coverage, func(of []float64) float64 { return of[i] }))
+		p.Coverage = slices.Repeat([][]float64{slice.Map(slice.Indices(n), func(i int) float64 {
+			return slices.Min(slice.Map(p.Coverage, func(of []float64) float64 { return of[i] }))
 		})}, len(p.Traits))
 	}
 	if lacking = curve.Levels(lacking); len(lacking) == 0 {
@@ -71,7 +71,7 @@ func (m *Model) cover(p *Predictions, l *library, unknown []bitmat.Row, reliance
 	switch all := slices.Concat(p.Coverage...); {
 	case slices.Max(all) < LeastCoverage:
 		return fmt.Errorf("the genotypes list %d of the model's %d features, a coverage of %.0f%% of what it relies on, and %.0f%% is needed (they lack %s); give every kind of file that it learnt from (%s), with the same names, and listing what is absent too: a VCF must hold every site, as one that was called jointly with the training strains does",
-			p.Found, p.Features, math.Floor(100*slices.Max(all)), 100*LeastCoverage, text.List(lacking), text.List(stats.Map(m.parts.Sources, func(s source) string { return s.Format.String() })))
+			p.Found, p.Features, math.Floor(100*slices.Max(all)), 100*LeastCoverage, text.List(lacking), text.List(slice.Map(m.parts.Sources, func(s source) string { return s.Format.String() })))
 	case len(poor) > 0:
 		p.Notes.Addf(curve.Warning, "Coverage is as low as %.0f%% for %s, and %d of the predictions are left empty. The genotypes lack, or are unclear on, %s.",
 			math.Floor(100*slices.Min(all)), text.List(curve.Levels(poor)), floats.Count(func(c float64) bool { return c < LeastCoverage }, all), text.List(lacking))

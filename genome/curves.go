@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 )
 
 // Curves has one curve in each channel for each strain, on the transform's scale.
@@ -22,7 +22,7 @@ type Curves struct {
 
 // Channels returns their names.
 func (c *Curves) Channels() []string {
-	return stats.Map(c.frame.Channels, func(channel frame.Channel) string { return channel.Name })
+	return slice.Map(c.frame.Channels, func(channel frame.Channel) string { return channel.Name })
 }
 
 // Transform returns the scale.
@@ -68,17 +68,17 @@ func (s *Study) joinCurves(ctx context.Context, in Inputs) error {
 	}
 	known := knower(sets[0].Strains)
 	merit := func(name string) int {
-		return len(stats.Keep(curve.Levels(columns[name]), known)) * (1 + len(stats.Keep([]string{name}, namesStrains)))
+		return len(slice.Keep(curve.Levels(columns[name]), known)) * (1 + len(slice.Keep([]string{name}, namesStrains)))
 	}
 	column := slices.MaxFunc(names, func(a, b string) int { return merit(a) - merit(b) })
-	codes, strains := stats.Codes(columns[column])
+	codes, strains := slice.Codes(columns[column])
 	if err := s.join(sets, curve.Levels(strains), source); err != nil {
 		return err
 	}
-	s.cultures = &cultures{table, stats.Pick(validate.Partition{Of: codes, Count: len(strains)}.Members(), match(s.Strains, strains))}
+	s.cultures = &cultures{table, slice.Pick(validate.Partition{Of: codes, Count: len(strains)}.Members(), match(s.Strains, strains))}
 	s.Curves = &Curves{table.Frame, table.X.Means(s.cultures.of)}
 	s.Notes.Addf(curve.Assumed, "Column %s names the curves' strains. A strain's curve is the mean of its wells.", column)
-	mixed := stats.Keep(validate.Having(validate.Columns(table.Set), validate.Treatment), func(c validate.Column) bool {
+	mixed := slice.Keep(validate.Having(validate.Columns(table.Set), validate.Treatment), func(c validate.Column) bool {
 		return slices.ContainsFunc(s.cultures.of, func(rows []int) bool { return c.Among(rows).Count > 1 })
 	})
 	if len(mixed) > 0 {

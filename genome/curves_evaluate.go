@@ -10,13 +10,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -61,10 +62,10 @@ func EvaluateCurves(ctx context.Context, s *Study, o Options) (*CurveEvaluation,
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	e, everyone := &CurveEvaluation{}, stats.Indices(len(s.Strains))
+	e, everyone := &CurveEvaluation{}, slice.Indices(len(s.Strains))
 	splits, trainings := s.splits(o, &e.Notes), [][]int{everyone}
 	for _, split := range splits {
-		trainings = append(trainings, stats.Map(split.rounds, func(r round) []int { return r.Train })...)
+		trainings = append(trainings, slice.Map(split.rounds, func(r round) []int { return r.Train })...)
 	}
 	l, err := s.newCurveLearner(len(slices.MinFunc(trainings, func(a, b []int) int { return len(a) - len(b) })), o)
 	if err != nil {
@@ -128,7 +129,7 @@ func (s *Study) newCurveLearner(fewest int, o Options) (*curveLearner, error) {
 
 func (l *curveLearner) fit(ctx context.Context, train []int, workers int) (curveFit, error) {
 	const mostEpochs = 100
-	t, job := l.trainer, autoenc.Job{Dim: l.dim, Rows: slices.Sorted(slices.Values(slices.Concat(stats.Pick(l.cultures.of, train)...)))}
+	t, job := l.trainer, autoenc.Job{Dim: l.dim, Rows: slices.Sorted(slices.Values(slices.Concat(slice.Pick(l.cultures.of, train)...)))}
 	t.Workers = workers
 	networks, err := t.Train(ctx, []autoenc.Job{job}, cmp.Or(t.Epochs, min(mostEpochs, t.EpochsFor(curveBudget, job))))
 	if err != nil {
@@ -140,7 +141,7 @@ func (l *curveLearner) fit(ctx context.Context, train []int, workers int) (curve
 	}
 	spec, byDimension := l.spec(l.methods()[0], workers), codes.Transposed()
 	spec.Linear = true
-	p, err := polygenic.Fit(ctx, l.all.Data, stats.Map(stats.Indices(l.dim), func(k int) polygenic.Target {
+	p, err := polygenic.Fit(ctx, l.all.Data, slice.Map(slice.Indices(l.dim), func(k int) polygenic.Target {
 		return polygenic.Target{Values: matrix.Convert[float64](byDimension.Row(k))}.Only(train)
 	}), spec)
 	return curveFit{p, networks[0]}, err
@@ -177,12 +178,12 @@ func (s *Study) holdCurves(ctx context.Context, split split, fits []curveFit, wo
 	}
 	for c := range s.Curves.frame.Channels {
 		squares := func(of func(strain int) []float64) []float64 {
-			return stats.Map(stats.Indices(observed.Rows), func(i int) float64 { return math.Pow(floats.Distance(s.Curves.Series(i, c).Value, of(i), 2), 2) })
+			return slice.Map(slice.Indices(observed.Rows), func(i int) float64 { return math.Pow(floats.Distance(s.Curves.Series(i, c).Value, of(i), 2), 2) })
 		}
 		errorsOf := func(guess *Curves) []float64 {
 			return squares(func(i int) []float64 { return guess.Series(i, c).Value })
 		}
-		level := stats.Mean(stats.Map(stats.Indices(observed.Rows), func(i int) float64 { return stats.Mean(s.Curves.Series(i, c).Value) }))
+		level := stats.Mean(slice.Map(slice.Indices(observed.Rows), func(i int) float64 { return stats.Mean(s.Curves.Series(i, c).Value) }))
 		totals := squares(func(int) []float64 { return slices.Repeat([]float64{level}, s.Curves.frame.Points) })
 		own, plain, g := errorsOf(held.Curves), errorsOf(mean), split.groups
 		held.Scores = append(held.Scores, CurveScore{g.R2(own, totals), g.R2(plain, totals), g.R2(own, plain), g.R2(errorsOf(kin), plain)})
@@ -201,8 +202,8 @@ func (e *CurveEvaluation) judge() {
 		caveats = append(caveats, noLineages)
 	}
 	for _, held := range e.Held {
-		if poor := stats.Keep(stats.Indices(len(held.Scores)), func(c int) bool { return !(held.Scores[c].Gain.Low > 0) }); len(poor) > 0 {
-			caveats = append(caveats, "Nothing shows that the model beats the mean curve "+held.Validation.Question()+", in "+text.List(stats.Pick(held.Channels(), poor))+".")
+		if poor := slice.Keep(slice.Indices(len(held.Scores)), func(c int) bool { return !(held.Scores[c].Gain.Low > 0) }); len(poor) > 0 {
+			caveats = append(caveats, "Nothing shows that the model beats the mean curve "+held.Validation.Question()+", in "+text.List(slice.Pick(held.Channels(), poor))+".")
 		}
 	}
 	e.Model.keep(caveats, &e.Notes)

@@ -9,8 +9,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -31,9 +32,9 @@ func (c Contrast) Direction() string {
 }
 
 func contrast(shap []float64, lead bitmat.Row, t Trait) Contrast {
-	values := stats.Pick(t.Values, stats.Known(t.Values))
+	values := slice.Pick(t.Values, stats.Known(t.Values))
 	with, without := slices.Collect(lead.Members()), slices.Collect(lead.Complement(len(shap)).Members())
-	c := Contrast{With: stats.Median(stats.Pick(shap, with)), Without: stats.Median(stats.Pick(shap, without))}
+	c := Contrast{With: stats.Median(slice.Pick(shap, with)), Without: stats.Median(slice.Pick(shap, without))}
 	c.Share = c.Effect() / (slices.Max(values) - slices.Min(values))
 	return c
 }
@@ -65,15 +66,15 @@ func (s *Study) genes(names []string) ([]*Group, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	all := featureNames(slices.Concat(stats.Map(s.Sets, func(set *FeatureSet) []Feature { return set.Features })...))
+	all := featureNames(slices.Concat(slice.Map(s.Sets, func(set *FeatureSet) []Feature { return set.Features })...))
 	var groups []*Group
 	for _, name := range names {
 		feature := text.FindValue(all, name)
 		if feature < 0 {
-			similar := stats.Keep(all, func(other string) bool { return strings.Contains(strings.ToLower(other), strings.ToLower(name)) })
+			similar := slice.Keep(all, func(other string) bool { return strings.Contains(strings.ToLower(other), strings.ToLower(name)) })
 			return nil, fmt.Errorf("--gene: no feature that varies among the strains is named %q (names that hold it: %s); correct it", name, text.List(similar))
 		}
-		g := link(s.all.Features, s.all.patternOf[feature], stats.Indices(s.Patterns()), nil)
+		g := link(s.all.Features, s.all.patternOf[feature], slice.Indices(s.Patterns()), nil)
 		g.name(s.all)
 		own := slices.Index(featureNames(g.Features), all[feature])
 		g.Features[0], g.Features[own] = g.Features[own], g.Features[0]
@@ -93,7 +94,7 @@ func (g *Group) holds(pattern int) bool { return slices.Contains(g.patterns, pat
 // shap returns the sum of a group's SHAP values.
 func (a *Account) shap(g *Group) []float64 {
 	sum := make([]float64, a.x.Width)
-	into := stats.Map(a.patterns, func(pattern int) []float64 {
+	into := slice.Map(a.patterns, func(pattern int) []float64 {
 		if g.holds(pattern) {
 			return sum
 		}
@@ -114,7 +115,7 @@ func (a *Account) switched(g *Group) []float64 {
 				rows[k] = states[on == (correlation(g.lead, rows[k], a.x.Width) > 0)]
 			}
 		}
-		return a.model.Predict(rows, stats.Indices(a.x.Width))
+		return a.model.Predict(rows, slice.Indices(a.x.Width))
 	}
 	return floats.SubTo(make([]float64, a.x.Width), predict(true), predict(false))
 }
@@ -123,9 +124,9 @@ func (a *Account) switched(g *Group) []float64 {
 // firm findings of each trait are followed through the traits of their drug and, if no two genes are named, the
 // first two are set against one another.
 func (e *Explanation) measureEffects(s *Study, named []*Group) {
-	conditions := stats.Map(s.Traits, func(t Trait) condition { return conditionOf(t.Name) })
+	conditions := slice.Map(s.Traits, func(t Trait) condition { return conditionOf(t.Name) })
 	// Without a drug, a series of doses stands by itself.
-	families, _ := stats.Codes(stats.Map(conditions, func(c condition) string { return cmp.Or(strings.ToLower(c.drug), " "+c.series) }))
+	families, _ := slice.Codes(slice.Map(conditions, func(c condition) string { return cmp.Or(strings.ToLower(c.drug), " "+c.series) }))
 	followed := map[int][]*Group{}
 	for t, a := range e.Accounts {
 		firm := a.firm()
@@ -141,7 +142,7 @@ func (e *Explanation) measureEffects(s *Study, named []*Group) {
 		}
 		paired := named
 		if firm := a.firm(); len(named) < 2 {
-			paired = stats.Map(firm[:min(len(firm), 2)], func(f *Finding) *Group { return &f.Group })
+			paired = slice.Map(firm[:min(len(firm), 2)], func(f *Finding) *Group { return &f.Group })
 		}
 		for _, g := range paired {
 			e.Interactions = append(e.Interactions, a.interactions(t, stats.Known(s.Traits[t].Values), g, paired)...)
@@ -152,13 +153,13 @@ func (e *Explanation) measureEffects(s *Study, named []*Group) {
 func (a *Account) interactions(trait int, measured []int, g *Group, others []*Group) (all []Interaction) {
 	const fewest = 3
 	shap, switched := a.shap(g), a.switched(g)
-	for _, other := range stats.Keep(others, func(other *Group) bool { return other != g }) {
+	for _, other := range slice.Keep(others, func(other *Group) bool { return other != g }) {
 		for _, present := range []bool{false, true} {
-			among := stats.Keep(measured, func(i int) bool { return other.Has(i) == present })
-			with, without := stats.Keep(among, g.Has), slices.DeleteFunc(slices.Clone(among), g.Has)
+			among := slice.Keep(measured, func(i int) bool { return other.Has(i) == present })
+			with, without := slice.Keep(among, g.Has), slices.DeleteFunc(slices.Clone(among), g.Has)
 			in := Interaction{g, other, trait, present, len(with), len(without), math.NaN(), math.NaN()}
 			if min(len(with), len(without)) >= fewest {
-				in.SHAP, in.Switched = stats.Median(stats.Pick(shap, with))-stats.Median(stats.Pick(shap, without)), stats.Mean(stats.Pick(switched, among))
+				in.SHAP, in.Switched = stats.Median(slice.Pick(shap, with))-stats.Median(slice.Pick(shap, without)), stats.Mean(slice.Pick(switched, among))
 			}
 			all = append(all, in)
 		}

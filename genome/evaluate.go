@@ -10,10 +10,11 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/polygenic"
 	"github.com/auxo-bio/auxo/internal/shard"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -99,7 +100,7 @@ func Fit(ctx context.Context, s *Study, o Options) (*Model, error) {
 		return nil, err
 	}
 	o.Progress.Stage("training", -1)
-	p, err := polygenic.Fit(ctx, s.all.Data, stats.Map(s.Traits, Trait.target), o.spec(o.methods()[0], o.Workers))
+	p, err := polygenic.Fit(ctx, s.all.Data, slice.Map(s.Traits, Trait.target), o.spec(o.methods()[0], o.Workers))
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +113,7 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 	if err := s.checkTraits(o); err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Ceilings: stats.Map(s.Traits, func(t Trait) float64 { return t.ceiling(o.Seed) })}
+	e := &Evaluation{Ceilings: slice.Map(s.Traits, func(t Trait) float64 { return t.ceiling(o.Seed) })}
 	if splits := s.splits(o, &e.Notes); len(splits) > 0 {
 		contenders, err := s.contenders(ctx, o)
 		if err != nil {
@@ -168,14 +169,14 @@ func (o Options) learner(m Method, data func(train []int) *polygenic.Data) learn
 		if err != nil {
 			return nil, err
 		}
-		predicted := p.Predict(d.Genomes, stats.Indices(d.Features.Width))
-		return stats.Map(stats.Indices(len(targets)), func(t int) learnt { return learnt{predicted[t], p.Heads[t].Tuning} }), nil
+		predicted := p.Predict(d.Genomes, slice.Indices(d.Features.Width))
+		return slice.Map(slice.Indices(len(targets)), func(t int) learnt { return learnt{predicted[t], p.Heads[t].Tuning} }), nil
 	}
 }
 
 func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) {
 	const all = "all"
-	methods, everyone := o.methods(), stats.Indices(len(s.Strains))
+	methods, everyone := o.methods(), slice.Indices(len(s.Strains))
 	on := func(role Role, m Method, features string, d *design) contender {
 		return contender{Comparison{Role: role, Model: m.String(), Features: features, Share: 1}, everyone, o.learner(m, func([]int) *polygenic.Data { return d.Data })}
 	}
@@ -217,14 +218,14 @@ func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) 
 
 // lineageMeans counts the mean of all strains as one more member of each lineage.
 func (s *Study) lineageMeans(_ context.Context, _ []int, targets []polygenic.Target, _ int) ([]learnt, error) {
-	return stats.Map(targets, func(t polygenic.Target) learnt {
+	return slice.Map(targets, func(t polygenic.Target) learnt {
 		known := stats.Known(t.Values)
-		sums, counts := slices.Repeat([]float64{stats.Mean(stats.Pick(t.Values, known))}, s.lineages.Count), make([]float64, s.lineages.Count)
+		sums, counts := slices.Repeat([]float64{stats.Mean(slice.Pick(t.Values, known))}, s.lineages.Count), make([]float64, s.lineages.Count)
 		for _, i := range known {
 			sums[s.lineages.Of[i]] += t.Values[i]
 			counts[s.lineages.Of[i]]++
 		}
-		return learnt{Predicted: stats.Map(s.lineages.Of, func(lineage int) float64 { return sums[lineage] / (1 + counts[lineage]) })}
+		return learnt{Predicted: slice.Map(s.lineages.Of, func(lineage int) float64 { return sums[lineage] / (1 + counts[lineage]) })}
 	}), nil
 }
 
@@ -239,9 +240,9 @@ func (s *Study) compare(ctx context.Context, c contender, split split, o Options
 	takes := func(i int) bool { _, found := slices.BinarySearch(c.strains, i); return found }
 	var tasks []round
 	for _, r := range split.rounds {
-		r.Train, r.Test = stats.Keep(r.Train, takes), stats.Keep(r.Test, takes)
+		r.Train, r.Test = slice.Keep(r.Train, takes), slice.Keep(r.Test, takes)
 		order := rand.New(rand.NewPCG(o.Seed, uint64(r.number))).Perm(len(r.Train))
-		r.Train = slices.Sorted(slices.Values(stats.Pick(r.Train, order[:int(math.Ceil(c.Share*float64(len(order))))])))
+		r.Train = slices.Sorted(slices.Values(slice.Pick(r.Train, order[:int(math.Ceil(c.Share*float64(len(order))))])))
 		together := 1
 		if c.Model == Ensemble.String() || c.Role == Reduced || c.Role == LineageOnly { // its traits share the work
 			together = len(r.traits)
@@ -253,7 +254,7 @@ func (s *Study) compare(ctx context.Context, c contender, split split, o Options
 	advance := o.Progress.Stage(fmt.Sprintf("%s on %s, %s folds", c.Model, text.Short(c.Features), split.Validation), len(tasks))
 	results, err := shard.Each(ctx, o.Workers, tasks, func(r round, workers int) ([]learnt, error) {
 		defer advance(1)
-		return c.learn(ctx, r.Train, stats.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
+		return c.learn(ctx, r.Train, slice.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
 	})
 	if err != nil {
 		return nil, err

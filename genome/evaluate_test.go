@@ -11,8 +11,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -32,9 +32,9 @@ func simulated(t *testing.T, o SimulationOptions) *Simulation {
 // traitTable has a column for each trait.
 func traitTable(t *testing.T, strains []string, traits ...Trait) *Table {
 	t.Helper()
-	rows := []string{"strain," + strings.Join(stats.Map(traits, func(t Trait) string { return t.Name }), ",")}
+	rows := []string{"strain," + strings.Join(slice.Map(traits, func(t Trait) string { return t.Name }), ",")}
 	for i, strain := range strains {
-		rows = append(rows, strain+","+strings.Join(stats.Map(traits, func(t Trait) string { return fmt.Sprint(t.Values[i]) }), ","))
+		rows = append(rows, strain+","+strings.Join(slice.Map(traits, func(t Trait) string { return fmt.Sprint(t.Values[i]) }), ","))
 	}
 	return mustTable(t, strings.Join(rows, "\n"))
 }
@@ -48,7 +48,7 @@ func (s *Simulation) study(t *testing.T, in Inputs, traits ...Trait) *Study {
 // draw returns a trait that is noise plus a value for each strain.
 func draw(name string, seed uint64, strains int, value func(i int) float64) Trait {
 	rng := rand.New(rand.NewPCG(seed, 7))
-	return Trait{Name: name, Values: stats.Map(stats.Indices(strains), func(i int) float64 { return value(i) + rng.NormFloat64() })}
+	return Trait{Name: name, Values: slice.Map(slice.Indices(strains), func(i int) float64 { return value(i) + rng.NormFloat64() })}
 }
 
 func TestHeldOutStrainsTraitsAreNeverInputs(t *testing.T) {
@@ -57,12 +57,12 @@ func TestHeldOutStrainsTraitsAreNeverInputs(t *testing.T) {
 	before := must(Evaluate(t.Context(), sim.study(t, Inputs{}, sim.Trait, twin), Options{}))
 	for _, v := range []Validation{Random, Lineage} {
 		c := before.Find(Chosen, v)
-		held, own, other := stats.Keep(stats.Indices(150), func(i int) bool { return c.Fold[0][i] == 2 }), slices.Clone(sim.Trait.Values), slices.Clone(twin.Values)
+		held, own, other := slice.Keep(slice.Indices(150), func(i int) bool { return c.Fold[0][i] == 2 }), slices.Clone(sim.Trait.Values), slices.Clone(twin.Values)
 		for _, i := range held {
 			own[i], other[i] = 50, -other[i]
 		}
 		after := must(Evaluate(t.Context(), sim.study(t, Inputs{}, Trait{Name: "yield", Values: own}, Trait{Name: "twin", Values: other}), Options{Workers: 1}))
-		if !slices.Equal(stats.Pick(c.Predicted[0], held), stats.Pick(after.Find(Chosen, v).Predicted[0], held)) || c.Scores[0].Rho.Value < 0.35 {
+		if !slices.Equal(slice.Pick(c.Predicted[0], held), slice.Pick(after.Find(Chosen, v).Predicted[0], held)) || c.Scores[0].Rho.Value < 0.35 {
 			t.Errorf("%v: a fold's predictions depend on its own traits, or ρ is only %v", v, c.Scores[0].Rho)
 		}
 	}
@@ -92,13 +92,13 @@ func TestTheNoiseCeilingIsThatOfNormalValues(t *testing.T) {
 
 // part returns some of the strains and features.
 func (g *Genotypes) part(strains, features []int) *Genotypes {
-	return &Genotypes{File: "part", Strains: stats.Pick(g.Strains, strains), Features: stats.Pick(g.Features, features), bits: g.bits.Take(features).TakeColumns(strains)}
+	return &Genotypes{File: "part", Strains: slice.Pick(g.Strains, strains), Features: slice.Pick(g.Features, features), bits: g.bits.Take(features).TakeColumns(strains)}
 }
 
 func TestASavedModelPredictsByNameOrRefuses(t *testing.T) {
 	sim, rng := simulated(t, SimulationOptions{Strains: 260, Advantage: 4, Origins: 30}), rand.New(rand.NewPCG(1, 0))
-	g, fresh := sim.Genotypes, stats.Indices(260)[200:]
-	s, all := sim.study(t, Inputs{}, Trait{Name: "yield", Values: sim.Trait.target().Only(stats.Indices(200)).Values}), stats.Indices(len(g.Features))
+	g, fresh := sim.Genotypes, slice.Indices(260)[200:]
+	s, all := sim.study(t, Inputs{}, Trait{Name: "yield", Values: sim.Trait.target().Only(slice.Indices(200)).Values}), slice.Indices(len(g.Features))
 	for _, method := range []Method{Ensemble, Boost, Lasso, Net} {
 		var file bytes.Buffer
 		trained := must(Fit(t.Context(), s, Options{Methods: []Method{method}}))
@@ -128,8 +128,8 @@ func TestASavedModelPredictsByNameOrRefuses(t *testing.T) {
 
 func TestAnAlignmentOfOneGenomeGivesItsAlleles(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	sequences := stats.Map(stats.Indices(40), func(i int) string {
-		return fmt.Sprintf(">s%d\n%s\n", i, stats.Map(stats.Indices(30), func(int) byte { return "AAACGN"[rng.IntN(6)] }))
+	sequences := slice.Map(slice.Indices(40), func(i int) string {
+		return fmt.Sprintf(">s%d\n%s\n", i, slice.Map(slice.Indices(30), func(int) byte { return "AAACGN"[rng.IntN(6)] }))
 	})
 	g := mustRead(t, "all", strings.Join(sequences, ""))
 	trait := draw("yield", 1, 40, func(i int) float64 { return float64(strings.Count(sequences[i], "C")) })
@@ -145,7 +145,7 @@ func TestAnAlignmentOfOneGenomeGivesItsAlleles(t *testing.T) {
 
 func TestCurvesAreLearntFromGenomesAndNotFromShuffledOnes(t *testing.T) {
 	sim := simulated(t, SimulationOptions{Strains: 200, Curves: true, Seed: 1})
-	shuffled := sim.Genotypes.part(rand.New(rand.NewPCG(1, 0)).Perm(200), stats.Indices(len(sim.Genotypes.Features)))
+	shuffled := sim.Genotypes.part(rand.New(rand.NewPCG(1, 0)).Perm(200), slice.Indices(len(sim.Genotypes.Features)))
 	shuffled.Strains = sim.Genotypes.Strains
 	for g, bounds := range map[*Genotypes][2]float64{sim.Genotypes: {0.4, 1}, shuffled: {-0.5, 0.03}} {
 		s := must(NewStudy(t.Context(), Inputs{Features: []*Genotypes{g}, Curves: sim.Curves}))
@@ -159,10 +159,10 @@ func TestCurvesAreLearntFromGenomesAndNotFromShuffledOnes(t *testing.T) {
 }
 
 func TestUnknownCallsAreNotTakenForTheReference(t *testing.T) {
-	strains := stats.Map(stats.Indices(40), func(i int) string { return fmt.Sprint("s", i) })
+	strains := slice.Map(slice.Indices(40), func(i int) string { return fmt.Sprint("s", i) })
 	vcf := func(change string, first string) *Genotypes {
 		calls := func(period int) string {
-			return strings.Join(stats.Map(stats.Indices(40)[1:], func(i int) string { return fmt.Sprint(min(1, i%period)) }), "\t")
+			return strings.Join(slice.Map(slice.Indices(40)[1:], func(i int) string { return fmt.Sprint(min(1, i%period)) }), "\t")
 		}
 		return mustRead(t, "v", strings.Replace(vcfHeader, "A\tB\tC", strings.Join(strains, "\t"), 1)+
 			fmt.Sprintf("c\t5\t.\t%s\t.\t.\t.\tGT\t%s\t%s\nc\t9\t.\tC\tT\t.\t.\t.\tGT\t0\t%s\n", change, first, calls(2), calls(3)))

@@ -12,13 +12,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/boost"
+	"github.com/auxo-bio/auxo/internal/ml/boost"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/shard"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -64,14 +65,14 @@ func newExplained(model *boost.Model, all bitmat.Matrix) explained {
 	return explained{model, patterns, all.Take(patterns)}
 }
 
-func (e explained) predict() []float64 { return e.model.Predict(e.x.Rows, stats.Indices(e.x.Width)) }
+func (e explained) predict() []float64 { return e.model.Predict(e.x.Rows, slice.Indices(e.x.Width)) }
 
 // importance returns each pattern's share of the mean absolute SHAP value, over up to 2,000 strains.
 func (e explained) importance() map[int]float64 {
-	some := e.x.TakeColumns(stats.Spaced(stats.Indices(e.x.Width), 2000))
-	values := stats.Map(e.patterns, func(int) []float64 { return make([]float64, some.Width) })
+	some := e.x.TakeColumns(slice.Spaced(slice.Indices(e.x.Width), 2000))
+	values := slice.Map(e.patterns, func(int) []float64 { return make([]float64, some.Width) })
 	e.model.Shap(some, func(k int) []float64 { return values[k] })
-	sizes, shares := stats.Map(values, func(v []float64) float64 { return floats.Norm(v, 1) }), map[int]float64{}
+	sizes, shares := slice.Map(values, func(v []float64) float64 { return floats.Norm(v, 1) }), map[int]float64{}
 	for k, total := 0, floats.Sum(sizes); k < len(sizes); k++ {
 		shares[e.patterns[k]] = sizes[k] / total
 	}
@@ -103,7 +104,7 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 	}
 	models, err := shard.Each(ctx, o.Workers, s.Traits, func(t Trait, workers int) ([]*boost.Model, error) {
 		defer advance(1)
-		trainings := append([][]int{stats.Known(t.Values)}, stats.Map(folds.learnable(t), func(r round) []int { return r.Train })...)
+		trainings := append([][]int{stats.Known(t.Values)}, slice.Map(folds.learnable(t), func(r round) []int { return r.Train })...)
 		return parallel.Each(ctx, workers, trainings, func(train []int, workers int) (*boost.Model, error) {
 			return boost.Fit(ctx, s.all.Index(), train, t.Values, o.spec(Boost, workers).Boosting())
 		})
@@ -112,9 +113,9 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 		return nil, err
 	}
 	missing := s.all.missingCalls()
-	e.Accounts, err = parallel.Each(ctx, o.Workers, stats.Indices(len(s.Traits)), func(t, _ int) (*Account, error) {
+	e.Accounts, err = parallel.Each(ctx, o.Workers, slice.Indices(len(s.Traits)), func(t, _ int) (*Account, error) {
 		a := s.explain(newExplained(models[t][0], s.all.Features), cmp.Or(o.Top, 20))
-		a.validate(s.Traits[t], folds, stats.Map(models[t][1:], func(m *boost.Model) explained { return newExplained(m, s.all.Features) }), o.Seed)
+		a.validate(s.Traits[t], folds, slice.Map(models[t][1:], func(m *boost.Model) explained { return newExplained(m, s.all.Features) }), o.Seed)
 		for _, f := range a.Findings {
 			s.describe(f, s.Traits[t], missing)
 			f.Independent = f.Independent && !a.Doubtful()
@@ -126,9 +127,9 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 	}
 	e.markSharedFindings(s)
 	e.measureEffects(s, named)
-	if doubtful := stats.Keep(stats.Indices(len(s.Traits)), func(t int) bool { return e.Accounts[t].Doubtful() }); len(doubtful) > 0 {
+	if doubtful := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return e.Accounts[t].Doubtful() }); len(doubtful) > 0 {
 		e.Notes.Addf(curve.Warning, "The findings may be noise for these traits, whose explained models predict no better than chance: %s.",
-			text.List(stats.Map(doubtful, func(t int) string { return s.Traits[t].Name })))
+			text.List(slice.Map(doubtful, func(t int) string { return s.Traits[t].Name })))
 	}
 	return e, nil
 }
@@ -158,7 +159,7 @@ func (s *Study) explain(e explained, top int) *Account {
 
 // learnable returns the rounds that have training strains with a trait, and only those strains for training.
 func (s split) learnable(t Trait) []round {
-	return stats.Keep(stats.Map(s.rounds, func(r round) round {
+	return slice.Keep(slice.Map(s.rounds, func(r round) round {
 		r.Train = stats.Known(t.target().Only(r.Train).Values)
 		return r
 	}), func(r round) bool { return len(r.Train) > 0 })
@@ -201,13 +202,13 @@ func (e *Explanation) markSharedFindings(s *Study) {
 	for t, a := range e.Accounts {
 		own := conditionOf(s.Traits[t].Name).drug
 		for _, f := range a.Findings {
-			all := curve.Levels(slices.Concat(stats.Map(f.patterns, func(pattern int) []string { return drugs[pattern] })...))
-			f.OtherDrugs = stats.Keep(all, func(drug string) bool { return own != "" && !strings.EqualFold(drug, own) })
+			all := curve.Levels(slices.Concat(slice.Map(f.patterns, func(pattern int) []string { return drugs[pattern] })...))
+			f.OtherDrugs = slice.Keep(all, func(drug string) bool { return own != "" && !strings.EqualFold(drug, own) })
 		}
 	}
 }
 
 // firm returns the findings that have 2% of the importance and lead in most folds, if the model can predict.
 func (a *Account) firm() []*Finding {
-	return stats.Keep(a.Findings, func(f *Finding) bool { return f.Importance >= 0.02 && !(f.Stability < 0.7) && !a.Doubtful() })
+	return slice.Keep(a.Findings, func(f *Finding) bool { return f.Importance >= 0.02 && !(f.Stability < 0.7) && !a.Doubtful() })
 }

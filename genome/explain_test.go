@@ -8,16 +8,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 func (g *Genotypes) with(name string, has func(strain int) bool) {
 	g.Features = append(g.Features, Feature{Name: name})
-	g.bits.Rows = append(g.bits.Rows, bitmat.Of(len(g.Strains), stats.Keep(stats.Indices(len(g.Strains)), has)))
+	g.bits.Rows = append(g.bits.Rows, bitmat.Of(len(g.Strains), slice.Keep(slice.Indices(len(g.Strains)), has)))
 }
 
-func count(has ...bool) float64 { return float64(len(stats.Keep(has, func(b bool) bool { return b }))) }
+func count(has ...bool) float64 { return float64(len(slice.Keep(has, func(b bool) bool { return b }))) }
 
 func TestOnlyAGeneOfManyOriginsIsIndependentOfLineage(t *testing.T) {
 	for seed := range uint64(5) {
@@ -63,13 +64,13 @@ func TestAPlasmidIsOneFindingWithItsKnownGeneDosesAndPartner(t *testing.T) {
 			t.Fatalf("strain %d's values add up to %v, and not %v", i, sum, predicted)
 		}
 	}
-	pump := stats.Keep(e.Effects, func(f Effect) bool { return f.Gene.Features[0].Name == "pump" })
+	pump := slice.Keep(e.Effects, func(f Effect) bool { return f.Gene.Features[0].Name == "pump" })
 	for k, want := range []float64{2, 6, -4} {
 		if math.Abs(pump[k].Effect()-want) > 0.4 || pump[k].Dose != []float64{0.5, 2, 2}[k] {
 			t.Errorf("got %+v, and not an effect of %v", pump[k], want)
 		}
 	}
-	pair := stats.Keep(e.Interactions, func(in Interaction) bool { return in.Trait == 3 })
+	pair := slice.Keep(e.Interactions, func(in Interaction) bool { return in.Trait == 3 })
 	if math.Abs(pair[0].Switched) > 0.5 || math.Abs(pair[1].Switched-8) > 0.5 || math.Abs(pair[0].SHAP-2) > 0.5 || !pair[1].OtherPresent {
 		t.Errorf("got %+v", pair[:2])
 	}
@@ -104,10 +105,10 @@ func TestResistanceIsCalledOnlyFromBimodalPredictions(t *testing.T) {
 	resistant, polygenic := func(i int) bool { return i%4 == 0 }, make([]float64, n)
 	sim.Genotypes.with("pump", resistant)
 	for gene := range 25 {
-		has := stats.Map(polygenic, func(float64) bool { return rng.IntN(2) == 0 })
+		has := slice.Map(polygenic, func(float64) bool { return rng.IntN(2) == 0 })
 		sim.Genotypes.with(fmt.Sprint("small", gene), func(i int) bool { polygenic[i] += count(has[i]); return has[i] })
 	}
-	labels := Trait{Name: "tet", Values: stats.Map(stats.Indices(100), func(i int) float64 { return count(resistant(i) || i%20 == 1) })}
+	labels := Trait{Name: "tet", Values: slice.Map(slice.Indices(100), func(i int) float64 { return count(resistant(i) || i%20 == 1) })}
 	s := sim.study(t, Inputs{Clinical: traitTable(t, sim.Genotypes.Strains[:100], labels)},
 		draw("yield_TET", 1, n, func(i int) float64 { return 5 * count(resistant(i)) }), draw("doubling_TET", 2, n, func(i int) float64 { return -5 * count(resistant(i)) }),
 		draw("yield_CIP", 3, n, func(i int) float64 { return polygenic[i] }), draw("score", 4, n, func(i int) float64 { return 5 * count(resistant(i)) }))
@@ -121,13 +122,13 @@ func TestResistanceIsCalledOnlyFromBimodalPredictions(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	posteriors := must(e.Model.Predict(t.Context(), []*Genotypes{sim.Genotypes}, PredictOptions{})).Posteriors
-	if posteriors[2] != nil || slices.ContainsFunc(stats.Indices(n), func(i int) bool { return posteriors[1][i] > 0.5 != resistant(i) }) {
+	if posteriors[2] != nil || slices.ContainsFunc(slice.Indices(n), func(i int) bool { return posteriors[1][i] > 0.5 != resistant(i) }) {
 		t.Errorf("the model's own calls are %v", posteriors[1][:8])
 	}
 }
 
 func TestGenomesHaveTheModelsNumberOfGenes(t *testing.T) {
-	sizes := stats.Map(stats.Indices(30), func(seed int) float64 {
+	sizes := slice.Map(slice.Indices(30), func(seed int) float64 {
 		return float64(simulated(t, SimulationOptions{Strains: 50, Seed: uint64(seed)}).Genotypes.Calls)/50 - CoreGenes
 	})
 	if got := stats.Mean(sizes); math.Abs(got-200) > 6 {

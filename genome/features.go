@@ -3,10 +3,10 @@ package genome
 import (
 	"context"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // mostMarkers is how many of a set's features measure the distance between strains.
@@ -24,9 +24,9 @@ type FeatureSet struct {
 
 // newSet takes the genotypes of the strains at some places, where -1 is a strain that has no features.
 func newSet(g *Genotypes, places []int) *FeatureSet {
-	bits, found := g.bits.TakeColumns(places), len(stats.Keep(places, func(place int) bool { return place >= 0 }))
-	varying := stats.Keep(stats.Indices(len(bits.Rows)), func(f int) bool { return bits.Rows[f].Count()%max(1, found) > 0 })
-	set := &FeatureSet{g.File, g.Format, stats.Pick(g.Features, varying), bits.Take(varying), source{Format: g.Format, Entries: g.Entries, Databases: g.databases}}
+	bits, found := g.bits.TakeColumns(places), len(slice.Keep(places, func(place int) bool { return place >= 0 }))
+	varying := slice.Keep(slice.Indices(len(bits.Rows)), func(f int) bool { return bits.Rows[f].Count()%max(1, found) > 0 })
+	set := &FeatureSet{g.File, g.Format, slice.Pick(g.Features, varying), bits.Take(varying), source{Format: g.Format, Entries: g.Entries, Databases: g.databases}}
 	if g.Format.listsHits() {
 		set.source.Seen = featureNames(g.Features)
 	}
@@ -47,7 +47,7 @@ type design struct {
 func newDesign(ctx context.Context, sets []*FeatureSet, workers int) (*design, error) {
 	d, all := &design{sets: sets}, bitmat.Matrix{Width: sets[0].bits.Width}
 	for _, set := range sets {
-		for _, f := range stats.Spaced(stats.Indices(len(set.Features)), mostMarkers) {
+		for _, f := range slice.Spaced(slice.Indices(len(set.Features)), mostMarkers) {
 			d.markers = append(d.markers, len(all.Rows)+f)
 		}
 		all.Rows = append(all.Rows, set.bits.Rows...)
@@ -55,7 +55,7 @@ func newDesign(ctx context.Context, sets []*FeatureSet, workers int) (*design, e
 	var g polygenic.Genomes
 	g.Features, d.patternOf = all.Distinct()
 	d.members = validate.Partition{Of: d.patternOf, Count: len(g.Features.Rows)}.Members()
-	landmarks, byStrain := stats.Spaced(stats.Indices(all.Width), polygenic.MaxLandmarks), all.Take(d.markers).Transposed()
+	landmarks, byStrain := slice.Spaced(slice.Indices(all.Width), polygenic.MaxLandmarks), all.Take(d.markers).Transposed()
 	var err error
 	g.Distances, err = polygenic.Distances(ctx, byStrain, byStrain.Take(landmarks), workers)
 	d.Data = polygenic.NewData(g, landmarks, workers)

@@ -11,9 +11,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/tree"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/tree"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Finding is a group of features that a model relies on. What cannot be measured is NaN.
@@ -65,7 +66,7 @@ func findings(x bitmat.Matrix, importance map[int]float64, top int) []*Finding {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *Finding) int { return cmp.Compare(b.Importance, a.Importance) })
-	all, every := all[:min(len(all), top)], stats.Indices(len(x.Rows))
+	all, every := all[:min(len(all), top)], slice.Indices(len(x.Rows))
 	for _, f := range all {
 		f.patterns = append(f.patterns, claim(link(x, f.patterns[0], every, taken).patterns[1:])...)
 	}
@@ -83,7 +84,7 @@ func (s *Study) describe(f *Finding, t Trait, missing map[string]bitmat.Row) {
 	f.BestP, f.WorstP = pairs.P()
 	f.SisterP = s.sisterTest(f.lead, t)
 	f.Independent = f.WorstP < 0.01 || f.SisterP < 0.01/float64(s.Patterns())
-	for _, feature := range slices.Concat(stats.Pick(s.all.members, f.patterns)...) {
+	for _, feature := range slices.Concat(slice.Pick(s.all.members, f.patterns)...) {
 		set, _ := s.all.locate(feature)
 		if own := s.all.feature(feature); s.Sets[set].Format.hasSites() && !lacksCall(own.Name) && len(f.Alleles) < mostAlleles {
 			f.Alleles = append(f.Alleles, testAllele(own, s.all.Features.Rows[s.all.patternOf[feature]], missing[siteOf(own.Name)], t))
@@ -98,7 +99,7 @@ func (s *Study) sisterTest(lead bitmat.Row, t Trait) float64 {
 	if t.Classes != nil || len(with) < 2 {
 		return math.NaN()
 	}
-	gaps := floats.SubTo(make([]float64, len(with)), stats.Pick(t.Values, with), stats.Pick(t.Values, without))
+	gaps := floats.SubTo(make([]float64, len(with)), slice.Pick(t.Values, with), slice.Pick(t.Values, without))
 	n, differing := float64(len(gaps)), floats.Count(func(gap float64) bool { return gap != 0 }, gaps)
 	mean, sd := stat.MeanStdDev(gaps, nil)
 	p := 2 * distuv.StudentsT{Sigma: 1, Nu: n - 1}.Survival(math.Abs(mean)*math.Sqrt(n)/max(sd, 1e-100))
@@ -113,20 +114,20 @@ func (s *Study) companion(feature bitmat.Row) (name string, r float64) {
 	}
 	screened := bitmat.Of(len(s.Strains), s.screened)
 	own := feature.And(screened)
-	correlations := stats.Map(s.known.Features.Rows, func(gene bitmat.Row) float64 { return correlation(own, gene.And(screened), len(s.screened)) })
-	sizes := stats.Map(correlations, math.Abs)
+	correlations := slice.Map(s.known.Features.Rows, func(gene bitmat.Row) float64 { return correlation(own, gene.And(screened), len(s.screened)) })
+	sizes := slice.Map(correlations, math.Abs)
 	best := slices.Index(sizes, slices.Max(sizes))
 	if highest := slices.Max(correlations); highest >= least && sizes[best] < Linked {
 		best = slices.Index(correlations, highest)
 	} else if sizes[best] < Linked {
 		return "", math.NaN()
 	}
-	return strings.Join(featureNames(stats.Map(s.known.members[best], s.known.feature)), ";"), correlations[best]
+	return strings.Join(featureNames(slice.Map(s.known.members[best], s.known.feature)), ";"), correlations[best]
 }
 
 // kinds splits a trait above its median or, if no strain is above it, at it.
 func kinds(feature bitmat.Row, t Trait) func(strain int) tree.Kind {
-	values := stats.Pick(t.Values, stats.Known(t.Values))
+	values := slice.Pick(t.Values, stats.Known(t.Values))
 	median, top := stats.Median(values), slices.Max(values)
 	return func(strain int) (kind tree.Kind) {
 		if math.IsNaN(t.Values[strain]) {

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -88,7 +88,7 @@ func (g *Genotypes) Has(strain, feature int) bool { return g.bits.Rows[feature].
 
 // Frequencies returns the share of the strains that have each feature.
 func (g *Genotypes) Frequencies() []float64 {
-	return stats.Map(g.bits.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(g.bits.Width) })
+	return slice.Map(g.bits.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(g.bits.Width) })
 }
 
 // ErrNotGenotypes is in the error for a file that is in none of the formats.
@@ -143,7 +143,7 @@ func (g *Genotypes) tidy() error {
 	if renamed := uniqueNames(g.Features, map[string]int{}); len(renamed) > 0 {
 		g.Notes.Addf(curve.Assumed, "%s: features that share a name are told apart by a number: %s.", g.File, text.List(renamed))
 	}
-	codes, strains := stats.Codes(g.Strains)
+	codes, strains := slice.Codes(g.Strains)
 	if len(strains) == len(codes) {
 		return nil
 	}
@@ -182,11 +182,11 @@ func uniqueNames(features []Feature, seen map[string]int) (renamed []string) {
 }
 
 func featureNames(features []Feature) []string {
-	return stats.Map(features, func(f Feature) string { return f.Name })
+	return slice.Map(features, func(f Feature) string { return f.Name })
 }
 
 func namedFeatures(names []string) []Feature {
-	return stats.Map(names, func(name string) Feature { return Feature{Name: name} })
+	return slice.Map(names, func(name string) Feature { return Feature{Name: name} })
 }
 
 // turned returns a table with its strains and features swapped.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -31,12 +31,12 @@ func (g *Group) Has(strain int) bool { return g.lead.Has(strain) }
 func (g *Group) Names() string { return strings.Join(g.names(), ";") }
 
 func (g *Group) names() []string {
-	return append(featureNames(g.Features), stats.Map(g.Inverse, func(f Feature) string { return "no " + f.Name })...)
+	return append(featureNames(g.Features), slice.Map(g.Inverse, func(f Feature) string { return "no " + f.Name })...)
 }
 
 // Annotation returns the first few that the features have.
 func (g *Group) Annotation() string {
-	all := curve.Levels(stats.Map(g.Features, func(f Feature) string { return f.Annotation }))
+	all := curve.Levels(slice.Map(g.Features, func(f Feature) string { return f.Annotation }))
 	return strings.Join(all[:min(len(all), 10)], "; ")
 }
 
@@ -45,12 +45,12 @@ func (g *Group) Label() string {
 	const shown, longest = 2, 16
 	names := g.names()
 	serial := func(name string) bool { return serialName.MatchString(strings.TrimPrefix(name, "no ")) }
-	telling := append(slices.DeleteFunc(slices.Clone(names), serial), stats.Keep(names, serial)...)
+	telling := append(slices.DeleteFunc(slices.Clone(names), serial), slice.Keep(names, serial)...)
 	telling = telling[:min(len(telling), shown)]
 	if len(strings.Join(telling, "")) > longest {
 		telling = telling[:1]
 	}
-	label := strings.Join(stats.Map(telling, text.Short), "/")
+	label := strings.Join(slice.Map(telling, text.Short), "/")
 	if more := len(names) - len(telling); more > 0 {
 		label += fmt.Sprint(" +", more)
 	}
@@ -87,7 +87,7 @@ func (g *Group) weight(importance map[int]float64) (sum float64) {
 
 func (g *Group) name(d *design) {
 	for _, pattern := range g.patterns {
-		if features := stats.Map(d.members[pattern], d.feature); correlation(g.lead, d.Features.Rows[pattern], d.Features.Width) < 0 {
+		if features := slice.Map(d.members[pattern], d.feature); correlation(g.lead, d.Features.Rows[pattern], d.Features.Width) < 0 {
 			g.Inverse = append(g.Inverse, features...)
 		} else {
 			g.Features = append(g.Features, features...)

@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/linkage"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/linkage"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/tree"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/tree"
-	"github.com/auxo-bio/auxo/internal/validate"
 )
 
 const foldCount = 5
@@ -36,7 +36,7 @@ type hierarchy struct {
 
 // newHierarchy takes the distances from each strain to each landmark.
 func newHierarchy(ctx context.Context, distances matrix.Matrix, landmarks []int) (hierarchy, error) {
-	h := hierarchy{nearest: stats.Map(stats.Indices(distances.Rows), func(i int) int { return slices.Index(distances.Row(i), slices.Min(distances.Row(i))) })}
+	h := hierarchy{nearest: slice.Map(slice.Indices(distances.Rows), func(i int) int { return slices.Index(distances.Row(i), slices.Min(distances.Row(i))) })}
 	for k, strain := range landmarks {
 		h.condensed, h.nearest[strain] = append(h.condensed, matrix.Convert[float64](distances.Row(strain)[k+1:])...), k
 	}
@@ -45,7 +45,7 @@ func newHierarchy(ctx context.Context, distances matrix.Matrix, landmarks []int)
 }
 
 func (h hierarchy) lineages() []string {
-	return stats.Map(stats.Pick(tree.Lineages(h.merges, h.condensed, foldCount), h.nearest), strconv.Itoa)
+	return slice.Map(slice.Pick(tree.Lineages(h.merges, h.condensed, foldCount), h.nearest), strconv.Itoa)
 }
 
 // relate gives the study its tree and its lineages.
@@ -68,7 +68,7 @@ func (s *Study) relate(ctx context.Context, in Inputs) error {
 		return err
 	}
 	s.fillLineages()
-	s.lineages = validate.PartitionOf(stats.Map(s.Lineages, strings.ToLower))
+	s.lineages = validate.PartitionOf(slice.Map(s.Lineages, strings.ToLower))
 	return nil
 }
 
@@ -111,7 +111,7 @@ func (s *Study) adopt(t *Tree) error {
 			strainOf[tip+1] = strain
 		}
 	}
-	s.tree = stats.Map(t.nodes, func(n tree.Node) tree.Node {
+	s.tree = slice.Map(t.nodes, func(n tree.Node) tree.Node {
 		return tree.Node{Parent: n.Parent, Strain: strainOf[n.Strain+1], Length: n.Length}
 	})
 	return err
@@ -120,8 +120,8 @@ func (s *Study) adopt(t *Tree) error {
 // cutTree groups the strains by their distances along the tree, so that where it is rooted does not matter.
 func (s *Study) cutTree(ctx context.Context) error {
 	tips := s.tree.Tips(len(s.Strains))
-	placed := stats.Keep(stats.Indices(len(tips)), func(i int) bool { return tips[i] >= 0 })
-	landmarks := stats.Spaced(stats.Indices(len(placed)), polygenic.MaxLandmarks)
+	placed := slice.Keep(slice.Indices(len(tips)), func(i int) bool { return tips[i] >= 0 })
+	landmarks := slice.Spaced(slice.Indices(len(placed)), polygenic.MaxLandmarks)
 	distances, along := matrix.New(len(placed), len(landmarks)), make([]float64, len(s.tree))
 	for k, landmark := range landmarks {
 		s.tree.Distances(along, tips[placed[landmark]])
@@ -147,7 +147,7 @@ func (s *Study) readLineages(t *Table) error {
 	}
 	columns := k.others()
 	if len(columns) > 1 {
-		columns = stats.Keep(columns, func(column int) bool { return lineageWord.MatchString(text.Key(k.header[column])) })
+		columns = slice.Keep(columns, func(column int) bool { return lineageWord.MatchString(text.Key(k.header[column])) })
 	}
 	if own := slices.IndexFunc(k.header, func(name string) bool { return text.Key(name) == "lineage" }); own >= 0 {
 		columns = []int{own}
@@ -156,22 +156,22 @@ func (s *Study) readLineages(t *Table) error {
 		return fmt.Errorf("%s: it is not clear which column holds the lineages (it has %s); name one lineage", k.Source(), text.List(k.header))
 	}
 	s.Lineages, s.LineageSource = k.cells(rows, columns[0]), k.Source()
-	blank := stats.Keep(stats.Indices(len(rows)), func(i int) bool { return untyped.MatchString(text.Key(s.Lineages[i])) })
+	blank := slice.Keep(slice.Indices(len(rows)), func(i int) bool { return untyped.MatchString(text.Key(s.Lineages[i])) })
 	for _, i := range blank {
 		s.Lineages[i] = ""
 	}
 	if 2*len(blank) > len(rows) {
 		return k.Errorf(k.top, columns[0], "most of the strains have no lineage in this column; fill it in, or leave the file out")
 	}
-	if blank = stats.Keep(blank, func(i int) bool { return rows[i] >= 0 }); len(blank) > 0 {
-		s.Notes.Addf(curve.Assumed, "%s gives no lineage for %s, which take that of their nearest relative.", k.Source(), text.List(stats.Pick(s.Strains, blank)))
+	if blank = slice.Keep(blank, func(i int) bool { return rows[i] >= 0 }); len(blank) > 0 {
+		s.Notes.Addf(curve.Assumed, "%s gives no lineage for %s, which take that of their nearest relative.", k.Source(), text.List(slice.Pick(s.Strains, blank)))
 	}
 	return nil
 }
 
 // fillLineages gives a strain without one that of the nearest landmark. Alone, it could be held out from its twin.
 func (s *Study) fillLineages() {
-	given := stats.Pick(s.Lineages, s.all.Landmarks)
+	given := slice.Pick(s.Lineages, s.all.Landmarks)
 	for i := range s.Lineages {
 		if s.Lineages[i] != "" {
 			continue

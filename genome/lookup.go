@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -78,7 +78,7 @@ func (c shelf) unseen() []string {
 	for _, name := range c.from.Seen {
 		seen[name] = true
 	}
-	return stats.Keep(featureNames(c.Features), func(name string) bool { return c.complete && !seen[name] && c.find(name).Count() > 0 })
+	return slice.Keep(featureNames(c.Features), func(name string) bool { return c.complete && !seen[name] && c.find(name).Count() > 0 })
 }
 
 // program is one for both of ABRicate's formats.
@@ -110,13 +110,13 @@ func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, er
 	for _, g := range sets[1:] {
 		places := match(l.strains, g.Strains)
 		lost := append(unmatched(l.strains, g.Strains, places, "", ""), unmatched(g.Strains, l.strains, match(g.Strains, l.strains), "", "")...)
-		if l.strains = stats.Pick(l.strains, stats.Keep(stats.Indices(len(places)), func(i int) bool { return places[i] >= 0 })); len(l.strains) == 0 {
+		if l.strains = slice.Pick(l.strains, slice.Keep(slice.Indices(len(places)), func(i int) bool { return places[i] >= 0 })); len(l.strains) == 0 {
 			return nil, fmt.Errorf("no strain is in every file (%s); give other features of the same strains, and predict different strains in separate runs", describe(lost))
 		} else if len(lost) > 0 {
 			notes.Addf(curve.Warning, "%s are not in every file, and are left out: %s.", text.Count(len(lost), "strain"), describe(lost))
 		}
 	}
-	catalogues := stats.Map(sets, func(g *Genotypes) *catalogue { return newCatalogue(g, match(l.strains, g.Strains)) })
+	catalogues := slice.Map(sets, func(g *Genotypes) *catalogue { return newCatalogue(g, match(l.strains, g.Strains)) })
 	l.unseen = bitmat.NewRow(len(l.strains))
 	for s := range m.parts.Sources {
 		if err := l.shelve(m, s, catalogues); err != nil {
@@ -134,13 +134,13 @@ func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, er
 
 // shelve takes for a source the file that lists the most of its markers and, of equals, the first that is free.
 func (l *library) shelve(m *Model, source int, catalogues []*catalogue) error {
-	from, own := m.parts.Sources[source], stats.Keep(stats.Indices(len(m.parts.Markers)), func(k int) bool { return m.parts.Markers[k].Source == source })
+	from, own := m.parts.Sources[source], slice.Keep(slice.Indices(len(m.parts.Markers)), func(k int) bool { return m.parts.Markers[k].Source == source })
 	holder := func(c *catalogue) int {
 		return slices.IndexFunc(l.shelves, func(s shelf) bool { return s.catalogue == c })
 	}
-	shelves := stats.Map(catalogues, func(c *catalogue) shelf { return shelf{c, from, m.listsHits(c, from, own)} })
-	merits := stats.Map(shelves, func(s shelf) int {
-		return 2*len(stats.Keep(own, func(k int) bool { return s.find(m.parts.Markers[k].Name) != nil })) - min(0, holder(s.catalogue))
+	shelves := slice.Map(catalogues, func(c *catalogue) shelf { return shelf{c, from, m.listsHits(c, from, own)} })
+	merits := slice.Map(shelves, func(s shelf) int {
+		return 2*len(slice.Keep(own, func(k int) bool { return s.find(m.parts.Markers[k].Name) != nil })) - min(0, holder(s.catalogue))
 	})
 	best := shelves[slices.Index(merits, slices.Max(merits))]
 	if other := holder(best.catalogue); other >= 0 {
@@ -172,10 +172,10 @@ func (m *Model) listsHits(c *catalogue, from source, markers []int) bool {
 			familiar += c.Genotypes.bits.Rows[row].Count()
 		}
 	}
-	sure := stats.Keep(markers, func(k int) bool {
+	sure := slice.Keep(markers, func(k int) bool {
 		return math.Pow(1-float64(m.markers.Rows[k].Count())/float64(m.markers.Width), float64(c.bits.Width)) < 0.02
 	})
-	unlisted := stats.Keep(sure, func(k int) bool { _, listed := c.rows[m.parts.Markers[k].Name]; return !listed })
+	unlisted := slice.Keep(sure, func(k int) bool { _, listed := c.rows[m.parts.Markers[k].Name]; return !listed })
 	return 2*familiar >= c.Calls && len(unlisted) <= 1+len(sure)/5
 }
 

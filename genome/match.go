@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -55,7 +55,7 @@ func unmatched(wanted, names []string, places []int, in, notIn string) []Unmatch
 			taken[place] = true
 		}
 	}
-	near := suggester(stats.Pick(names, stats.Keep(stats.Indices(len(names)), func(i int) bool { return !taken[i] })))
+	near := suggester(slice.Pick(names, slice.Keep(slice.Indices(len(names)), func(i int) bool { return !taken[i] })))
 	var lost []Unmatched
 	claims := map[string]int{}
 	for i, name := range wanted {

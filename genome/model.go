@@ -5,12 +5,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/modelfile"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/modelfile"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Model predicts traits from genotypes. It never changes, and is safe for concurrent use.
@@ -71,12 +72,12 @@ func newModel(s *Study, p *polygenic.Predictor, method Method) *Model {
 		name := d.sets[set].Features[place].Name
 		return label{set, name, 20*missing[siteOf(name)].Count() >= len(s.Strains)}
 	}
-	return &Model{markers: d.Features.Take(stats.Pick(d.patternOf, d.markers)).TakeColumns(d.Landmarks), parts: parts{
-		Method: method, Predictor: p, Markers: stats.Map(d.markers, labelOf), Lineages: stats.Pick(s.lineages.Of, d.Landmarks), Reach: d.reach(),
-		Traits:  stats.Map(s.Traits, func(t Trait) Trait { return Trait{Name: t.Name, Classes: t.Classes} }),
-		Sources: stats.Map(d.sets, func(set *FeatureSet) source { return set.source }),
-		Features: stats.Map(p.Renumber(), func(row int) pattern {
-			return pattern{stats.Map(d.members[row], labelOf), float64(d.Features.Rows[row].Count()) / float64(len(s.Strains))}
+	return &Model{markers: d.Features.Take(slice.Pick(d.patternOf, d.markers)).TakeColumns(d.Landmarks), parts: parts{
+		Method: method, Predictor: p, Markers: slice.Map(d.markers, labelOf), Lineages: slice.Pick(s.lineages.Of, d.Landmarks), Reach: d.reach(),
+		Traits:  slice.Map(s.Traits, func(t Trait) Trait { return Trait{Name: t.Name, Classes: t.Classes} }),
+		Sources: slice.Map(d.sets, func(set *FeatureSet) source { return set.source }),
+		Features: slice.Map(p.Renumber(), func(row int) pattern {
+			return pattern{slice.Map(d.members[row], labelOf), float64(d.Features.Rows[row].Count()) / float64(len(s.Strains))}
 		}),
 		Caveats: []string{"The model was not validated, so nothing shows how well it predicts."},
 	}}
@@ -84,7 +85,7 @@ func newModel(s *Study, p *polygenic.Predictor, method Method) *Model {
 
 // reach is half as much again as the distance within which 95% of the strains have another.
 func (d *design) reach() float64 {
-	gaps := stats.Map(stats.Indices(len(d.Landmarks)), func(k int) float64 {
+	gaps := slice.Map(slice.Indices(len(d.Landmarks)), func(k int) float64 {
 		return float64(slices.Min(slices.Delete(slices.Clone(d.Distances.Row(d.Landmarks[k])), k, k+1)))
 	})
 	return math.Max(1.5*stats.Quantile(gaps, 0.95), math.Max(2, float64(slices.Max(d.Distances.Row(0)))/20))

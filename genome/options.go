@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/polygenic"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/learn"
 )
 

@@ -9,12 +9,13 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/boost"
+	"github.com/auxo-bio/auxo/internal/ml/boost"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -70,7 +71,7 @@ func orDefault[T any](given []T, defaults ...T) []T {
 func (o PowerOptions) settings(g *Genotypes) (all []setting, err error) {
 	if g != nil {
 		n := len(g.Strains)
-		for _, strains := range orDefault(o.Strains, stats.Keep([]int{n / 4, n / 2, n}, func(size int) bool { return size >= 2*FewestStrains || size == n })...) {
+		for _, strains := range orDefault(o.Strains, slice.Keep([]int{n / 4, n / 2, n}, func(size int) bool { return size >= 2*FewestStrains || size == n })...) {
 			for _, genes := range orDefault(o.Genes, len(g.Features)) {
 				if all = append(all, setting{strains, genes, math.NaN()}); strains < FewestStrains || strains > n || genes < 1 || genes > len(g.Features) {
 					err = fmt.Errorf("%s has %d strains and %d features; give --n from %d to %[2]d, and --genes up to %[3]d", g.File, n, len(g.Features), FewestStrains)
@@ -108,7 +109,7 @@ func Power(ctx context.Context, o PowerOptions) (all [][]Detection, err error) {
 	}
 	advance := o.Progress.Stage("simulating", len(settings)*repeats)
 	for _, s := range settings {
-		trials, err := parallel.Each(ctx, o.Workers, stats.Indices(repeats), func(repeat, workers int) ([]trial, error) {
+		trials, err := parallel.Each(ctx, o.Workers, slice.Indices(repeats), func(repeat, workers int) ([]trial, error) {
 			defer advance(1)
 			rng := rand.New(rand.NewPCG(o.Seed, uint64(repeat)))
 			return try(ctx, rng, s.draw(rng, given), advantages, workers)
@@ -119,7 +120,7 @@ func Power(ctx context.Context, o PowerOptions) (all [][]Detection, err error) {
 		var series []Detection
 		for k, advantage := range advantages {
 			mean := func(of func(trial) float64) float64 {
-				return stats.Mean(stats.Map(trials, func(repeat []trial) float64 { return of(repeat[k]) }))
+				return stats.Mean(slice.Map(trials, func(repeat []trial) float64 { return of(repeat[k]) }))
 			}
 			series = append(series, Detection{
 				Strains: s.strains, Gain: s.gain, Genes: mean(func(t trial) float64 { return t.genes }), Advantage: advantage, Repeats: repeats,
@@ -141,7 +142,7 @@ func (s setting) draw(rng *rand.Rand, g *Genotypes) bitmat.Matrix {
 	} else {
 		x = g.bits.Take(rng.Perm(len(g.Features))[:s.genes]).TakeColumns(rng.Perm(len(g.Strains))[:s.strains])
 	}
-	x.Rows = stats.Keep(x.Rows, func(row bitmat.Row) bool { return row.Count()%x.Width > 0 })
+	x.Rows = slice.Keep(x.Rows, func(row bitmat.Row) bool { return row.Count()%x.Width > 0 })
 	return x
 }
 
@@ -152,7 +153,7 @@ func try(ctx context.Context, rng *rand.Rand, genes bitmat.Matrix, advantages []
 		return trials, nil
 	}
 	x, patternOf := genes.Distinct()
-	index, could, strains := bitmat.NewIndex(x, 1, workers), stats.Pick(patternOf, candidates(genes)), stats.Indices(x.Width)
+	index, could, strains := bitmat.NewIndex(x, 1, workers), slice.Pick(patternOf, candidates(genes)), slice.Indices(x.Width)
 	held, o := strains[:x.Width/foldCount], polygenic.Spec{Workers: workers}.Boosting()
 	for k, advantage := range advantages {
 		causal := could[rng.IntN(len(could))]
@@ -164,7 +165,7 @@ func try(ctx context.Context, rng *rand.Rand, genes bitmat.Matrix, advantages []
 		}
 		trials[k] = trial{rho: validate.Spearman(y[:len(held)], part.Predict(x.Rows, held)), genes: float64(len(genes.Rows)), frequency: float64(x.Rows[causal].Count()) / float64(x.Width)}
 		for _, first := range findings(x, newExplained(whole, x).importance(), 1) {
-			if trials[k].chance = float64(len(stats.Keep(could, first.holds))) / float64(len(could)); first.holds(causal) {
+			if trials[k].chance = float64(len(slice.Keep(could, first.holds))) / float64(len(could)); first.holds(causal) {
 				trials[k].found = 1
 			}
 			if first.patterns[0] == causal {

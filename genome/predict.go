@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -50,14 +50,14 @@ func (m *Model) Predict(ctx context.Context, files []*Genotypes, o PredictOption
 		return nil, err
 	}
 	p.Strains = l.strains
-	everyone := stats.Indices(len(l.strains))
-	markers := bitmat.Matrix{Rows: stats.Map(m.parts.Markers, l.find), Width: len(everyone)}
-	readings := stats.Map(m.parts.Features, l.read)
-	g := polygenic.Genomes{Features: bitmat.Matrix{Rows: stats.Map(readings, func(r reading) bitmat.Row { return r.has }), Width: len(everyone)}}
-	listed := stats.Keep(stats.Indices(p.Features), func(k int) bool { return markers.Rows[k] != nil })
-	p.Found, p.Unseen = len(listed), stats.Map(everyone, l.unseen.Has)
-	reliance := m.parts.Predictor.Reliance(stats.Map(m.parts.Features, func(f pattern) float64 { return f.Frequency }))
-	if err := m.cover(p, l, stats.Map(readings, func(r reading) bitmat.Row { return r.unknown }), reliance); err != nil {
+	everyone := slice.Indices(len(l.strains))
+	markers := bitmat.Matrix{Rows: slice.Map(m.parts.Markers, l.find), Width: len(everyone)}
+	readings := slice.Map(m.parts.Features, l.read)
+	g := polygenic.Genomes{Features: bitmat.Matrix{Rows: slice.Map(readings, func(r reading) bitmat.Row { return r.has }), Width: len(everyone)}}
+	listed := slice.Keep(slice.Indices(p.Features), func(k int) bool { return markers.Rows[k] != nil })
+	p.Found, p.Unseen = len(listed), slice.Map(everyone, l.unseen.Has)
+	reliance := m.parts.Predictor.Reliance(slice.Map(m.parts.Features, func(f pattern) float64 { return f.Frequency }))
+	if err := m.cover(p, l, slice.Map(readings, func(r reading) bitmat.Row { return r.unknown }), reliance); err != nil {
 		return nil, err
 	}
 	for source := 0; source < len(l.shelves) && !o.SameRun; source++ {
@@ -65,7 +65,7 @@ func (m *Model) Predict(ctx context.Context, files []*Genotypes, o PredictOption
 			return nil, err
 		}
 	}
-	spread := floats.Sum(stats.Pick(m.spreads(), listed))
+	spread := floats.Sum(slice.Pick(m.spreads(), listed))
 	if g.Distances, err = polygenic.Distances(ctx, markers.Take(listed).Transposed(), m.markers.Take(listed).Transposed(), o.Workers); err != nil {
 		return nil, err
 	}
@@ -74,24 +74,24 @@ func (m *Model) Predict(ctx context.Context, files []*Genotypes, o PredictOption
 	}
 	for t, values := range m.parts.Predictor.Predict(g, everyone) {
 		p.Traits[t].Values = values
-		for _, i := range stats.Keep(everyone, func(i int) bool { return p.Coverage[t][i] < LeastCoverage }) {
+		for _, i := range slice.Keep(everyone, func(i int) bool { return p.Coverage[t][i] < LeastCoverage }) {
 			values[i] = math.NaN()
 		}
 	}
 	p.Posteriors = make([][]float64, len(p.Traits))
 	for t, rule := range m.parts.Callers {
 		if rule != nil {
-			p.Posteriors[t] = stats.Map(p.Traits[t].Values, rule.posterior)
+			p.Posteriors[t] = slice.Map(p.Traits[t].Values, rule.posterior)
 		}
 	}
-	p.Novelty = stats.Map(everyone, func(i int) float64 { return float64(slices.Min(g.Distances.Row(i))) / m.parts.Reach })
-	if far := stats.Keep(everyone, func(i int) bool { return p.Novelty[i] > 1 }); len(far) > 0 {
-		p.Notes.Addf(curve.Warning, "Predictions are guesses for the %s far from every training strain: %s.", text.Count(len(far), "strain"), text.List(stats.Pick(p.Strains, far)))
+	p.Novelty = slice.Map(everyone, func(i int) float64 { return float64(slices.Min(g.Distances.Row(i))) / m.parts.Reach })
+	if far := slice.Keep(everyone, func(i int) bool { return p.Novelty[i] > 1 }); len(far) > 0 {
+		p.Notes.Addf(curve.Warning, "Predictions are guesses for the %s far from every training strain: %s.", text.Count(len(far), "strain"), text.List(slice.Pick(p.Strains, far)))
 	}
 	if m.parts.Decoder == nil {
 		return p, nil
 	}
-	rows, err := decode(ctx, m.parts.Decoder, stats.Map(p.Traits, func(t Trait) []float64 { return t.Values }), o.Workers)
+	rows, err := decode(ctx, m.parts.Decoder, slice.Map(p.Traits, func(t Trait) []float64 { return t.Values }), o.Workers)
 	p.Curves, p.Traits, p.Posteriors, p.Coverage = &Curves{m.parts.Frame, rows}, nil, nil, p.Coverage[:1]
 	return p, err
 }

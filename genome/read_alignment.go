@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -108,7 +108,7 @@ func (a *aligned) into(g *Genotypes) {
 			}
 		}
 		rows[a.first[site]] = others.Complement(n)
-		counts := stats.Map(rows, bitmat.Row.Count)
+		counts := slice.Map(rows, bitmat.Row.Count)
 		g.commonest[site] = byte(slices.Index(counts, slices.Max(counts[:noBase])))
 		g.Calls, missing = g.Calls+n-counts[g.commonest[site]]-counts[noBase], missing+counts[noBase]
 		for state, row := range rows {

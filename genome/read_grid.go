@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 

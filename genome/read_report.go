@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -48,13 +48,13 @@ func (h *hits) add(strain string, gene Feature) {
 
 // into fills the genotypes, whose strains are those with hits and some more.
 func (h *hits) into(g *Genotypes, more []string) error {
-	strainOf, strains := stats.Codes(slices.Concat(h.strains, more))
-	geneOf, genes := stats.Codes(h.genes)
+	strainOf, strains := slice.Codes(slices.Concat(h.strains, more))
+	geneOf, genes := slice.Codes(h.genes)
 	if int64(len(strains))*int64(len(genes)) > MaxCalls {
 		return fmt.Errorf("%s: strains times genes exceed the limit of %d; leave some out", g.File, int64(MaxCalls))
 	}
 	g.Strains, g.Entries, g.bits = strains, len(genes), bitmat.New(len(genes), len(strains))
-	g.Features = stats.Map(genes, func(name string) Feature { return Feature{name, h.annotations[name]} })
+	g.Features = slice.Map(genes, func(name string) Feature { return Feature{name, h.annotations[name]} })
 	for i, gene := range geneOf {
 		g.bits.Rows[gene].Set(strainOf[i])
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -56,12 +56,12 @@ func (g *Genotypes) readTable(s *table.Stream, line []byte) error {
 		above, rows = cells, nil
 	}
 	return fmt.Errorf("%s: %w (its first row is: %s); give the output of Roary, Panaroo, ARIBA, ABRicate, AMRFinderPlus or RGI, a VCF, an alignment, or a table of 0 and 1 with names above and on the left",
-		s.Name, ErrNotGenotypes, text.List(stats.Map(first, text.Short)))
+		s.Name, ErrNotGenotypes, text.List(slice.Map(first, text.Short)))
 }
 
 // recognise returns the reader of a program's table, or nil.
 func (g *Genotypes) recognise(header []string) func(*table.Stream) error {
-	keys := stats.Map(header[:min(len(header), 100)], text.Key)
+	keys := slice.Map(header[:min(len(header), 100)], text.Key)
 	switch gene := slices.IndexFunc(keys, func(k string) bool { return k == "elementsymbol" || k == "genesymbol" }); {
 	case keys[0] == "gene" && slices.Contains(keys[:min(len(keys), 3)], "annotation"):
 		return func(s *table.Stream) error { return g.readPangenome(s, header, keys) }
@@ -125,8 +125,8 @@ func (g *Genotypes) readSummary(s *table.Stream, header []string, labels int, re
 	}
 	g.take(t)
 	*g = *g.turned()
-	kept := slices.DeleteFunc(stats.Indices(len(g.Features)), func(f int) bool { return measures(g.Features[f].Name) })
-	g.Strains, g.Features, g.bits = stats.Map(g.Strains, strainOfPath), stats.Pick(g.Features, kept), g.bits.Take(kept)
+	kept := slices.DeleteFunc(slice.Indices(len(g.Features)), func(f int) bool { return measures(g.Features[f].Name) })
+	g.Strains, g.Features, g.bits = slice.Map(g.Strains, strainOfPath), slice.Pick(g.Features, kept), g.bits.Take(kept)
 	return nil
 }
 

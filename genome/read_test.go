@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // calls words which strains have each feature.
 func calls(g *Genotypes) string {
-	return strings.Join(stats.Map(stats.Indices(len(g.Features)), func(f int) string {
-		return g.Features[f].Name + "=" + strings.Join(stats.Pick(g.Strains, stats.Keep(stats.Indices(len(g.Strains)), func(i int) bool { return g.Has(i, f) })), "")
+	return strings.Join(slice.Map(slice.Indices(len(g.Features)), func(f int) string {
+		return g.Features[f].Name + "=" + strings.Join(slice.Pick(g.Strains, slice.Keep(slice.Indices(len(g.Strains)), func(i int) bool { return g.Has(i, f) })), "")
 	}), " ")
 }
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/tree"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/tree"
 )
 
 // Tree is a phylogeny.

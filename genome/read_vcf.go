@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -38,7 +38,7 @@ func (g *Genotypes) readVCF(s *table.Stream, line []byte) error {
 	if len(header) <= fixedFields || header[0] != "#CHROM" {
 		return s.Errorf("the VCF needs a #CHROM line that names its samples, between tabs; give one that holds all the strains' genotypes, as bcftools merge writes")
 	}
-	g.Format, g.Strains, g.bits.Width = VCF, stats.Map(header[fixedFields:], strings.TrimSpace), len(header)-fixedFields
+	g.Format, g.Strains, g.bits.Width = VCF, slice.Map(header[fixedFields:], strings.TrimSpace), len(header)-fixedFields
 	v := vcf{Genotypes: g, stream: s}
 	for line = s.Next(); line != nil; line = s.Next() {
 		if err := v.record(bytes.TrimRight(line, "\t ")); err != nil {
@@ -81,7 +81,7 @@ func (v *vcf) record(line []byte) error {
 		return err
 	}
 	// The reference allele's row gets the missing calls.
-	rows := stats.Map(stats.Indices(1+len(alleles)), func(int) bitmat.Row { return bitmat.NewRow(len(v.Strains)) })
+	rows := slice.Map(slice.Indices(1+len(alleles)), func(int) bitmat.Row { return bitmat.NewRow(len(v.Strains)) })
 	if err := v.genotypes(fields[fixedFields], rows); err != nil {
 		return err
 	}

@@ -11,10 +11,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Pangenome programs number their gene families afresh in each run, and so does an alignment of SNPs its columns.
@@ -75,32 +76,32 @@ func (s serials) likeness(genomes, landmarks []profile, distances matrix.Matrix,
 func (m *Model) checkRun(ctx context.Context, source int, markers bitmat.Matrix, reliance [][]float64, workers int) error {
 	const sampled, slight = 200, 0.02
 	serial := func(l label) bool { return l.Source == source && serialName.MatchString(l.Name) }
-	named := stats.Keep(stats.Indices(len(markers.Rows)), func(k int) bool { return markers.Rows[k] != nil && serial(m.parts.Markers[k]) })
-	relied := stats.Keep(stats.Indices(len(m.parts.Features)), func(f int) bool { return slices.ContainsFunc(m.parts.Features[f].Labels, serial) })
-	if len(named) == 0 || floats.Sum(stats.Pick(m.spreads(), named)) < slight && !slices.ContainsFunc(reliance, func(shares []float64) bool { return floats.Sum(stats.Pick(shares, relied)) > slight }) {
+	named := slice.Keep(slice.Indices(len(markers.Rows)), func(k int) bool { return markers.Rows[k] != nil && serial(m.parts.Markers[k]) })
+	relied := slice.Keep(slice.Indices(len(m.parts.Features)), func(f int) bool { return slices.ContainsFunc(m.parts.Features[f].Labels, serial) })
+	if len(named) == 0 || floats.Sum(slice.Pick(m.spreads(), named)) < slight && !slices.ContainsFunc(reliance, func(shares []float64) bool { return floats.Sum(slice.Pick(shares, relied)) > slight }) {
 		return nil
 	}
 	if reflect.DeepEqual(markers.Take(named), m.markers.Take(named)) { // the training file itself
 		return nil
 	}
 	old := m.markers.Take(named)
-	s := serials{frequencies: stats.Map(old.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(old.Width) })}
+	s := serials{frequencies: slice.Map(old.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(old.Width) })}
 	mean, sd := stat.PopMeanStdDev(s.frequencies, nil)
 	s.mean, s.norm = mean, max(1e-9, sd*math.Sqrt(float64(len(named))))
 	landmarks := old.Transposed()
-	profiles := stats.Map(landmarks.Rows, s.profile)
+	profiles := slice.Map(landmarks.Rows, s.profile)
 	measure := func(genomes bitmat.Matrix, counts func(genome, landmark int) bool) (usual, kin []float64, err error) {
 		distances, err := polygenic.Distances(ctx, genomes, landmarks, workers)
-		usual, kin = s.likeness(stats.Map(genomes.Rows, s.profile), profiles, distances, counts)
+		usual, kin = s.likeness(slice.Map(genomes.Rows, s.profile), profiles, distances, counts)
 		return usual, kin, err
 	}
-	own := stats.Spaced(stats.Indices(old.Width), sampled)
+	own := slice.Spaced(slice.Indices(old.Width), sampled)
 	oldUsual, oldKin, err := measure(landmarks.Take(own), func(i, k int) bool { return m.parts.Lineages[own[i]] != m.parts.Lineages[k] })
 	if err != nil {
 		return err
 	}
 	fresh := markers.Take(named).Transposed()
-	usual, kin, err := measure(fresh.Take(stats.Spaced(stats.Indices(len(fresh.Rows)), sampled)), func(int, int) bool { return true })
+	usual, kin, err := measure(fresh.Take(slice.Spaced(slice.Indices(len(fresh.Rows)), sampled)), func(int, int) bool { return true })
 	if err != nil {
 		return err
 	}

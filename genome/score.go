@@ -8,10 +8,11 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -50,7 +51,7 @@ func (s Score) Skill() learn.Estimate {
 func (s Score) BeatsChance() bool { return s.Rho.Low > 0 && !(s.P >= 0.05) || s.halved }
 
 func errorsOf(observed, predicted []float64, strains []int) []float64 {
-	return stats.Map(strains, func(i int) float64 { return math.Abs(observed[i] - predicted[i]) })
+	return slice.Map(strains, func(i int) float64 { return math.Abs(observed[i] - predicted[i]) })
 }
 
 var unknown = learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
@@ -65,10 +66,10 @@ func scoreOf(trait Trait, outcomes []outcome, groups validate.Partition, seed ui
 	for _, o := range outcomes {
 		scorable := func(i int) bool { return !math.IsNaN(trait.Values[i] + o.predicted[i]) }
 		var fold validate.Fold
-		for _, i := range stats.Keep(o.Test, scorable) {
+		for _, i := range slice.Keep(o.Test, scorable) {
 			heldOut[i], foldOf[i], fold.Test, held = o.predicted[i], o.number, append(fold.Test, len(held)), append(held, i)
 		}
-		folds, trainingErrors = append(folds, fold), append(trainingErrors, errorsOf(trait.Values, o.predicted, stats.Keep(o.Train, scorable))...)
+		folds, trainingErrors = append(folds, fold), append(trainingErrors, errorsOf(trait.Values, o.predicted, slice.Keep(o.Train, scorable))...)
 		if o.tuning != nil && s.Setting == "" {
 			if s.Setting, s.TuningRho = o.tuning.Setting, o.tuning.Rho; !o.tuning.Passed {
 				s.Setting += " (none passed the filter)"
@@ -77,10 +78,10 @@ func scoreOf(trait Trait, outcomes []outcome, groups validate.Partition, seed ui
 	}
 	s.Strains, s.Trained, s.TrainingMAE = len(held), len(trainingErrors)/max(1, len(outcomes)), stats.Mean(trainingErrors)
 	if groups = groups.Among(held); groups.Count > 1 {
-		observed, predicted := stats.Pick(trait.Values, held), stats.Pick(heldOut, held)
+		observed, predicted := slice.Pick(trait.Values, held), slice.Pick(heldOut, held)
 		s.MAE = groups.Mean(errorsOf(trait.Values, heldOut, held))
 		s.MAE.Low, s.halved = max(0, s.MAE.Low), len(held) >= 4*FewestStrains && stat.RSquaredFrom(predicted, observed, nil) > 0.5
-		if !validate.Constant(observed) && slices.ContainsFunc(folds, func(f validate.Fold) bool { return !validate.Constant(stats.Pick(predicted, f.Test)) }) {
+		if !validate.Constant(observed) && slices.ContainsFunc(folds, func(f validate.Fold) bool { return !validate.Constant(slice.Pick(predicted, f.Test)) }) {
 			agreement, ranked := validate.NewAgreement(observed, predicted, folds), validate.Rankable(observed, folds)
 			s.Rho, s.Pooled = agreement.Rho(groups), len(ranked) < len(folds)
 			if groups.Count == len(held) { // or shuffles would part relatives, and make too little of chance
@@ -95,7 +96,7 @@ func scoreOf(trait Trait, outcomes []outcome, groups validate.Partition, seed ui
 }
 
 func auc(observed, predicted []float64, groups validate.Partition, folds []validate.Fold, inflation float64) learn.Estimate {
-	d := validate.Design{Groups: groups, Classes: validate.Partition{Of: stats.Map(observed, func(v float64) int { return int(v) }), Count: 2}}
+	d := validate.Design{Groups: groups, Classes: validate.Partition{Of: slice.Map(observed, func(v float64) int { return int(v) }), Count: 2}}
 	scores := matrix.New(len(predicted), 2)
 	for i, rank := range stats.Ranks(predicted) {
 		copy(scores.Row(i), []float32{float32(-rank), float32(rank)})
@@ -107,13 +108,13 @@ func auc(observed, predicted []float64, groups validate.Partition, folds []valid
 // ceiling is the paper's: the mean ρ between the values and 100 draws from normal distributions about them.
 func (t Trait) ceiling(seed uint64) float64 {
 	const draws = 100
-	strains := stats.Keep(stats.Known(t.SD), func(i int) bool { return !math.IsNaN(t.Values[i]) })
+	strains := slice.Keep(stats.Known(t.SD), func(i int) bool { return !math.IsNaN(t.Values[i]) })
 	if len(strains) < FewestStrains {
 		return math.NaN()
 	}
 	rng := rand.New(rand.NewPCG(seed, 0))
-	return stats.Mean(stats.Map(stats.Indices(draws), func(int) float64 {
-		return validate.Spearman(stats.Pick(t.Values, strains), stats.Map(strains, func(i int) float64 { return t.Values[i] + t.SD[i]*rng.NormFloat64() }))
+	return stats.Mean(slice.Map(slice.Indices(draws), func(int) float64 {
+		return validate.Spearman(slice.Pick(t.Values, strains), slice.Map(strains, func(i int) float64 { return t.Values[i] + t.SD[i]*rng.NormFloat64() }))
 	}))
 }
 

@@ -10,9 +10,9 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/tree"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/tree"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/sim"
 )
 
@@ -60,7 +60,7 @@ type Simulation struct {
 
 // Universal returns the number of genes that every strain has.
 func (s *Simulation) Universal() int {
-	return len(stats.Keep(s.Genotypes.Frequencies(), func(share float64) bool { return share == 1 }))
+	return len(slice.Keep(s.Genotypes.Frequencies(), func(share float64) bool { return share == 1 }))
 }
 
 func (o SimulationOptions) check() error {
@@ -102,11 +102,11 @@ type pangenome struct {
 func evolve(rng *rand.Rand, strains int, gain float64) *pangenome {
 	p := &pangenome{Genotypes: &Genotypes{File: "the simulated genes", bits: bitmat.Matrix{Width: strains}}, tree: tree.Coalescent(rng, strains)}
 	p.ends = p.tree.Ends()
-	p.Strains = stats.Map(stats.Indices(strains), func(i int) string { return fmt.Sprintf("strain%0*d", len(strconv.Itoa(strains)), i+1) })
+	p.Strains = slice.Map(slice.Indices(strains), func(i int) string { return fmt.Sprintf("strain%0*d", len(strconv.Itoa(strains)), i+1) })
 	for i := range CoreGenes {
 		p.add(fmt.Sprint("core", i+1), p.inherited(0, func(int) bool { return false }))
 	}
-	losses := stats.Map(p.tree, func(n tree.Node) float64 { return -math.Expm1(-n.Length) })
+	losses := slice.Map(p.tree, func(n tree.Node) float64 { return -math.Expm1(-n.Length) })
 	for at := range p.tree {
 		// Of the genes that arrive along a branch, those that reach its end are as many as if none were lost on one of this length.
 		length := losses[at]
@@ -149,7 +149,7 @@ func (p *pangenome) add(name string, row bitmat.Row) int {
 func (p *pangenome) plant(rng *rand.Rand, name string, origins int) int {
 	never := func(int) bool { return false }
 	if origins == 1 {
-		gaps := stats.Map(stats.Indices(len(p.tree)), func(at int) float64 { return math.Abs(float64(p.ends[at]-at) - float64(len(p.tree))/2) })
+		gaps := slice.Map(slice.Indices(len(p.tree)), func(at int) float64 { return math.Abs(float64(p.ends[at]-at) - float64(len(p.tree))/2) })
 		return p.add(name, p.inherited(slices.Index(gaps, slices.Min(gaps)), never))
 	}
 	clades := []int{0}
@@ -159,7 +159,7 @@ func (p *pangenome) plant(rng *rand.Rand, name string, origins int) int {
 	}
 	rng.Shuffle(len(clades), func(i, j int) { clades[i], clades[j] = clades[j], clades[i] })
 	row, parents := bitmat.NewRow(p.bits.Width), map[int]bool{}
-	firsts := stats.Keep(clades, func(clade int) bool {
+	firsts := slice.Keep(clades, func(clade int) bool {
 		first := !parents[p.tree[clade].Parent]
 		parents[p.tree[clade].Parent] = true
 		return first
@@ -176,9 +176,9 @@ func (p *pangenome) cause(gene int, affects string, effect float64) Cause {
 
 // candidates returns the genes that 45 to 55% of the strains have or, failing those, that come nearest.
 func candidates(x bitmat.Matrix) []int {
-	gaps := stats.Map(x.Rows, func(row bitmat.Row) float64 { return math.Abs(float64(row.Count())/float64(x.Width) - 0.5) })
+	gaps := slice.Map(x.Rows, func(row bitmat.Row) float64 { return math.Abs(float64(row.Count())/float64(x.Width) - 0.5) })
 	widest := max(0.05, slices.Min(gaps))
-	return stats.Keep(stats.Indices(len(gaps)), func(f int) bool { return gaps[f] <= widest && gaps[f] < 0.5 })
+	return slice.Keep(slice.Indices(len(gaps)), func(f int) bool { return gaps[f] <= widest && gaps[f] < 0.5 })
 }
 
 // drawCausal returns one of the candidates, or -1 if no gene varies.
@@ -190,7 +190,7 @@ func drawCausal(rng *rand.Rand, x bitmat.Matrix) int {
 }
 
 func affected(rng *rand.Rand, gene bitmat.Row, strains int, advantage float64) []float64 {
-	values := stats.Map(stats.Indices(strains), func(int) float64 { return rng.NormFloat64() })
+	values := slice.Map(slice.Indices(strains), func(int) float64 { return rng.NormFloat64() })
 	for i := range gene.Members() {
 		values[i] += advantage
 	}
@@ -208,7 +208,7 @@ func (s *Simulation) grow(ctx context.Context, rng *rand.Rand, p *pangenome, o S
 	}{{"fast", "alpha", 1, 1.5}, {"dense", "ks", 0.1, 0.17}, {"lactamase", "phi_max", 0.3, 6}, {"tolerant", "gamma", 3, 1.6}, {"inhibited", "c", 0.1, 0.75}} {
 		planted := p.plant(rng, gene.name, o.Strains/4)
 		s.Causes = append(s.Causes, p.cause(planted, gene.parameter, gene.with-gene.without))
-		given[gene.parameter] = stats.Map(stats.Indices(o.Strains), func(i int) float64 {
+		given[gene.parameter] = slice.Map(slice.Indices(o.Strains), func(i int) float64 {
 			factor := math.Exp(scatter * max(-4, min(rng.NormFloat64(), 4)))
 			if p.Has(i, planted) {
 				return factor * gene.with

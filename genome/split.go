@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -68,14 +69,14 @@ func (s *Study) splits(o Options, notes *curve.Notes) []split {
 // that has them.
 func (s *Study) crossValidation(v Validation, d *validate.Design, seed uint64) split {
 	if t := slices.IndexFunc(s.Traits, func(t Trait) bool { return t.Classes != nil }); t >= 0 && v == Random {
-		d.Classes = validate.PartitionOf(stats.Map(s.Traits[t].Values, math.Float64bits))
+		d.Classes = validate.PartitionOf(slice.Map(s.Traits[t].Values, math.Float64bits))
 	}
-	measured := stats.Keep(stats.Indices(len(s.Strains)), func(i int) bool {
+	measured := slice.Keep(slice.Indices(len(s.Strains)), func(i int) bool {
 		return s.Curves != nil || slices.ContainsFunc(s.Traits, func(t Trait) bool { return !math.IsNaN(t.Values[i]) })
 	})
 	cv := split{v, d.Groups, nil}
 	for k, fold := range d.Folds(measured, foldCount, seed) {
-		cv.rounds = append(cv.rounds, round{fold, k + 1, stats.Indices(len(s.Traits))})
+		cv.rounds = append(cv.rounds, round{fold, k + 1, slice.Indices(len(s.Traits))})
 	}
 	return cv
 }

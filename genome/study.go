@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/tree"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/tree"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -70,7 +70,7 @@ type Branch struct {
 
 // Branches returns the given or inferred tree, each node before those below it.
 func (s *Study) Branches() []Branch {
-	return stats.Map(s.tree, func(n tree.Node) Branch { return Branch(n) })
+	return slice.Map(s.tree, func(n tree.Node) Branch { return Branch(n) })
 }
 
 // Patterns returns the number of features, counting those that the same strains have as one.
@@ -112,17 +112,17 @@ func prepare(files []*Genotypes, known func(string) bool, ofFeatures bool, notes
 
 // join keeps the measured strains that every set has, in the first set's order.
 func (s *Study) join(sets []*Genotypes, measured []string, source string) error {
-	places := stats.Map(sets, func(g *Genotypes) []int { return match(measured, g.Strains) })
-	kept := stats.Keep(stats.Indices(len(measured)), func(i int) bool {
+	places := slice.Map(sets, func(g *Genotypes) []int { return match(measured, g.Strains) })
+	kept := slice.Keep(slice.Indices(len(measured)), func(i int) bool {
 		return !slices.ContainsFunc(places, func(in []int) bool { return in[i] < 0 })
 	})
 	slices.SortFunc(kept, func(a, b int) int { return places[0][a] - places[0][b] })
-	s.Strains = stats.Pick(measured, kept)
+	s.Strains = slice.Pick(measured, kept)
 	for i, g := range sets {
 		lost := s.account(measured, g.Strains, places[i], source, g.File, "They are left out"+g.hint())
 		if len(measured)-len(lost) < FewestStrains {
 			return fmt.Errorf("%s and %s have %s in common, and %d are needed; name the strains alike in both, or give their column with --strain. The first has %s. The second has %s",
-				source, g.File, text.Count(len(measured)-len(lost), "strain"), FewestStrains, describe(lost), text.List(stats.Map(g.Strains, text.Short)))
+				source, g.File, text.Count(len(measured)-len(lost), "strain"), FewestStrains, describe(lost), text.List(slice.Map(g.Strains, text.Short)))
 		}
 		s.account(g.Strains, measured, match(g.Strains, measured), g.File, source, "They are left out")
 	}
@@ -130,7 +130,7 @@ func (s *Study) join(sets []*Genotypes, measured []string, source string) error 
 		return fmt.Errorf("only %s of %s are in every file of features, and %d are needed; each file must hold other features of the same strains", text.Count(len(kept), "strain"), source, FewestStrains)
 	}
 	for i, g := range sets {
-		set := newSet(g, stats.Pick(places[i], kept))
+		set := newSet(g, slice.Pick(places[i], kept))
 		if s.Sets = append(s.Sets, set); len(set.Features) == 0 {
 			return fmt.Errorf("%s: none of its features differs between the strains that have traits; leave it out", g.File)
 		}
@@ -152,7 +152,7 @@ func (s *Study) account(names, others []string, places []int, in, notIn, outcome
 	if s.Unmatched = append(s.Unmatched, lost...); len(lost) > 0 {
 		s.Notes.Addf(curve.Warning, "Not in %s: %s of %s (%s). %s.", notIn, text.Count(len(lost), "strain"), in, describe(lost), outcome)
 	}
-	if i := slices.IndexFunc(stats.Indices(len(names)), func(i int) bool { return places[i] >= 0 && names[i] != others[places[i]] }); i >= 0 {
+	if i := slices.IndexFunc(slice.Indices(len(names)), func(i int) bool { return places[i] >= 0 && names[i] != others[places[i]] }); i >= 0 {
 		pair := []string{names[i], others[places[i]]}
 		slices.Sort(pair)
 		s.Notes.Addf(curve.Assumed, "Names such as %s and %s are of one strain.", pair[0], pair[1])
@@ -165,7 +165,7 @@ func (s *Study) lookUp(names []string, file, outcome string) ([]int, error) {
 	places := match(s.Strains, names)
 	lost := s.account(s.Strains, names, places, theStudy, file, outcome)
 	if 2*len(lost) > len(s.Strains) {
-		return nil, fmt.Errorf("%s lacks %d of the %d strains: %s; name them as the other files do, or leave it out. It has %s", file, len(lost), len(s.Strains), describe(lost), text.List(stats.Map(names, text.Short)))
+		return nil, fmt.Errorf("%s lacks %d of the %d strains: %s; name them as the other files do, or leave it out. It has %s", file, len(lost), len(s.Strains), describe(lost), text.List(slice.Map(names, text.Short)))
 	}
 	if spare := unmatched(names, s.Strains, match(names, s.Strains), file, theStudy); len(spare) > 0 {
 		s.Unmatched = append(s.Unmatched, spare...)
@@ -207,13 +207,13 @@ func (s *Study) addKnown(ctx context.Context, in Inputs) error {
 		return err
 	}
 	var sets []*FeatureSet
-	s.screened = stats.Indices(len(s.Strains))
+	s.screened = slice.Indices(len(s.Strains))
 	for _, g := range files {
 		places, err := s.lookUp(g.Strains, g.File, "They are left out only where known genes are used"+g.hint())
 		if err != nil {
 			return err
 		}
-		s.screened = stats.Keep(s.screened, func(i int) bool { return places[i] >= 0 })
+		s.screened = slice.Keep(s.screened, func(i int) bool { return places[i] >= 0 })
 		if sets = append(sets, newSet(g, places)); len(sets[len(sets)-1].Features) == 0 {
 			return fmt.Errorf("%s: none of its genes differs between the strains; leave it out", g.File)
 		}

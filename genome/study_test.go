@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // lines joins a line for each of twelve strains.
 func lines(line func(i int) string) string {
-	return strings.Join(stats.Map(stats.Indices(12), line), "\n") + "\n"
+	return strings.Join(slice.Map(slice.Indices(12), line), "\n") + "\n"
 }
 
 var twelve = ",x,twin,y,core\n" + lines(func(i int) string { return fmt.Sprintf("s_%d,%d,%[2]d,%d,1", i, i%2, i/6) })
@@ -91,13 +91,13 @@ func TestWellsAreSummarisedApartForEachCondition(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := fmt.Sprint(stats.Map(s.Traits, func(t Trait) string { return fmt.Sprint(t.Name, " ", t.Values[7]) })); got != "[growth_rate_per_h medium=LB 7 growth_rate_per_h medium=M9 7.5]" {
+	if got := fmt.Sprint(slice.Map(s.Traits, func(t Trait) string { return fmt.Sprint(t.Name, " ", t.Values[7]) })); got != "[growth_rate_per_h medium=LB 7 growth_rate_per_h medium=M9 7.5]" {
 		t.Errorf("got %s", got)
 	}
 }
 
 func TestEveryUnmatchedStrainIsAccountedFor(t *testing.T) {
-	turned := "," + strings.Join(stats.Map(stats.Indices(12), func(i int) string { return fmt.Sprint("s_", i) }), ",") + ",lane#7,spare\nx" + strings.Repeat(",0,1", 7) + "\n"
+	turned := "," + strings.Join(slice.Map(slice.Indices(12), func(i int) string { return fmt.Sprint("s_", i) }), ",") + ",lane#7,spare\nx" + strings.Repeat(",0,1", 7) + "\n"
 	s, err := studyOf(t, turned, "strain,od\nlane_7,1\n"+lines(func(i int) string { return fmt.Sprintf("s_%d,%d", i, i) }))
 	if err != nil {
 		t.Fatal(err)

@@ -5,8 +5,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -28,12 +28,12 @@ func (t *Table) Describe() (strains, columns []string) {
 	if err != nil || !namesStrains(k.header[k.column]) {
 		return nil, nil
 	}
-	return k.strains, stats.Pick(k.header, k.others())
+	return k.strains, slice.Pick(k.header, k.others())
 }
 
 func repeats(names []string) []string {
 	seen := map[string]int{}
-	return stats.Keep(names, func(name string) bool { seen[name]++; return seen[name] == 2 })
+	return slice.Keep(names, func(name string) bool { seen[name]++; return seen[name] == 2 })
 }
 
 // keyed is a Table whose header and strains have been found.
@@ -119,7 +119,7 @@ func (t *Table) key(name string, known func(string) bool) (*keyed, error) {
 	}
 	best := candidate{t.sheets[0], 0, -1, -1, 0}
 	for _, s := range t.sheets {
-		for column := range min(searchedColumns, slices.Max(stats.Map(stats.Indices(s.Rows()), s.Width))) {
+		for column := range min(searchedColumns, slices.Max(slice.Map(slice.Indices(s.Rows()), s.Width))) {
 			if c := consider(s, column, known, suits); c.merit > best.merit && (name == "" || c.titled >= 0) {
 				best = c
 			}
@@ -150,7 +150,7 @@ func (c candidate) headerRow() int {
 		}
 		return column == c.column || table.Missing(cell) || table.Numeric(cell)
 	}
-	for row > 0 && s.Cell(row, c.column) != "" && s.Width(row-1) > 1 && len(stats.Keep(stats.Indices(s.Width(row)), alike)) == s.Width(row) {
+	for row > 0 && s.Cell(row, c.column) != "" && s.Width(row-1) > 1 && len(slice.Keep(slice.Indices(s.Width(row)), alike)) == s.Width(row) {
 		row--
 	}
 	return row
@@ -158,15 +158,15 @@ func (c candidate) headerRow() int {
 
 func (k *keyed) gather() error {
 	k.header = k.Row(k.top)
-	below := stats.Indices(k.Rows())[k.top+1:]
+	below := slice.Indices(k.Rows())[k.top+1:]
 	if k.column == 0 && !namesStrains(k.header[0]) && k.header[0] != "" && !slices.ContainsFunc(below, func(row int) bool { return k.Width(row) != len(k.header)+1 }) {
 		k.header = append([]string{""}, k.header...) // as R writes it
 	}
-	named := stats.Keep(below, func(row int) bool {
+	named := slice.Keep(below, func(row int) bool {
 		return !table.Missing(k.Cell(row, k.column)) && k.Cell(row, k.column) != k.Cell(k.top, k.column)
 	})
 	var codes []int
-	codes, k.strains = stats.Codes(stats.Map(named, func(row int) string { return k.Cell(row, k.column) }))
+	codes, k.strains = slice.Codes(slice.Map(named, func(row int) string { return k.Cell(row, k.column) }))
 	k.rows, k.nameless = make([][]int, len(k.strains)), len(below)-len(named)
 	for i, code := range codes {
 		k.rows[code] = append(k.rows[code], named[i])
@@ -201,12 +201,12 @@ func (k *keyed) single(places []int) ([]int, error) {
 
 // others returns the columns beside that of the strains.
 func (k *keyed) others() []int {
-	return stats.Keep(stats.Indices(len(k.header)), func(column int) bool { return column != k.column && k.header[column] != "" })
+	return slice.Keep(slice.Indices(len(k.header)), func(column int) bool { return column != k.column && k.header[column] != "" })
 }
 
 // cells returns a column's text in some rows, of which -1 is empty.
 func (k *keyed) cells(rows []int, column int) []string {
-	return stats.Map(rows, func(row int) string {
+	return slice.Map(rows, func(row int) string {
 		if cell := k.Cell(row, column); !table.Missing(cell) {
 			return cell
 		}

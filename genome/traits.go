@@ -9,11 +9,12 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/polygenic"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 )
 
 // A study has at most MaxTraits, and each needs values for FewestStrains.
@@ -61,14 +62,14 @@ func (r traitReader) read(places []int) ([]Trait, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns, err := r.choose(stats.Pick(r.header, r.others()), func(name string) bool {
+	columns, err := r.choose(slice.Pick(r.header, r.others()), func(name string) bool {
 		return validate.RoleOf(name) == validate.Treatment && !namesStrains(name) && !lineageWord.MatchString(text.Key(name))
 	})
 	if err != nil {
 		return nil, err
 	}
 	var traits []Trait
-	for _, column := range stats.Pick(r.others(), columns) {
+	for _, column := range slice.Pick(r.others(), columns) {
 		switch t, err := r.trait(rows, column); {
 		case err != nil:
 			return nil, err
@@ -85,9 +86,9 @@ func (r traitReader) read(places []int) ([]Trait, error) {
 
 // choose returns the places of the names that were asked for, or else of those that are usual.
 func (r traitReader) choose(names []string, usual func(string) bool) ([]int, error) {
-	chosen := stats.Keep(stats.Indices(len(names)), func(i int) bool { return len(r.only) == 0 && usual(names[i]) })
+	chosen := slice.Keep(slice.Indices(len(names)), func(i int) bool { return len(r.only) == 0 && usual(names[i]) })
 	if len(chosen) < len(names) && len(r.only) == 0 {
-		r.notes.Addf(curve.Skipped, "%s: %s, unless named by --trait.", r.Source(), text.List(stats.Keep(names, func(name string) bool { return !usual(name) })))
+		r.notes.Addf(curve.Skipped, "%s: %s, unless named by --trait.", r.Source(), text.List(slice.Keep(names, func(name string) bool { return !usual(name) })))
 	}
 	for _, name := range r.only {
 		i := text.Find(names, name)
@@ -98,7 +99,7 @@ func (r traitReader) choose(names []string, usual func(string) bool) ([]int, err
 			chosen = append(chosen, i)
 		}
 	}
-	if twice := stats.Keep(repeats(names), func(name string) bool { return slices.Contains(stats.Pick(names, chosen), name) }); len(twice) > 0 {
+	if twice := slice.Keep(repeats(names), func(name string) bool { return slices.Contains(slice.Pick(names, chosen), name) }); len(twice) > 0 {
 		return nil, fmt.Errorf("%s: more than one column is named %s; rename or remove the others", r.Source(), text.List(twice))
 	}
 	if len(chosen) > MaxTraits {
@@ -122,7 +123,7 @@ func usualClasses(cells []string) func(word string) int {
 		class := func(word string) int {
 			return slices.IndexFunc(words[:], func(list string) bool { return slices.Contains(strings.Fields(list), strings.ToLower(word)) })
 		}
-		if 2*len(stats.Keep(cells, func(cell string) bool { return class(cell) >= 0 })) > len(cells) {
+		if 2*len(slice.Keep(cells, func(cell string) bool { return class(cell) >= 0 })) > len(cells) {
 			return class
 		}
 	}
@@ -137,9 +138,9 @@ func (r traitReader) trait(rows []int, column int) (*Trait, error) {
 			cells[i] = "-"
 		}
 	}
-	filled := stats.Keep(cells, func(cell string) bool { return cell != "" })
+	filled := slice.Keep(cells, func(cell string) bool { return cell != "" })
 	t := &Trait{Name: r.header[column]}
-	if 2*len(stats.Keep(filled, table.Numeric)) >= len(filled) {
+	if 2*len(slice.Keep(filled, table.Numeric)) >= len(filled) {
 		var err error
 		t.Values, err = r.values(rows, column)
 		if !slices.ContainsFunc(t.Values, func(v float64) bool { return v != 0 && v != 1 && !math.IsNaN(v) }) {
@@ -147,13 +148,13 @@ func (r traitReader) trait(rows []int, column int) (*Trait, error) {
 		}
 		return t, err
 	}
-	codes, words := stats.Codes(stats.Map(filled, strings.ToLower))
+	codes, words := slice.Codes(slice.Map(filled, strings.ToLower))
 	class := usualClasses(filled)
 	if class == nil || len(words) == 2 && usualClasses(words) == nil {
 		if len(words) != 2 {
 			return nil, nil
 		}
-		if second := len(stats.Keep(codes, func(code int) bool { return code == 1 })); 2*second > len(codes) || 2*second == len(codes) && words[1] < words[0] {
+		if second := len(slice.Keep(codes, func(code int) bool { return code == 1 })); 2*second > len(codes) || 2*second == len(codes) && words[1] < words[0] {
 			slices.Reverse(words) // the rarer is the positive class
 		}
 		if denial.MatchString(words[1]) {
@@ -192,7 +193,7 @@ func (r traitReader) values(rows []int, column int) ([]float64, error) {
 
 // flaw says why a trait cannot be learnt, if it cannot.
 func (t Trait) flaw() string {
-	values := slices.Sorted(slices.Values(stats.Pick(t.Values, stats.Known(t.Values))))
+	values := slices.Sorted(slices.Values(slice.Pick(t.Values, stats.Known(t.Values))))
 	switch n := len(values); {
 	case n < FewestStrains:
 		return fmt.Sprintf("has values for %s, and needs %d", text.Count(n, "strain"), FewestStrains)

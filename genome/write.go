@@ -3,7 +3,7 @@ package genome
 import (
 	"io"
 
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
 // Write writes a table of 0 and 1 as CSV, with a row for each feature.

@@ -8,8 +8,9 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -52,7 +53,7 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 		return nil, err
 	}
 	set = set.Filter(func(i int) bool { _, has := set.Samples[i].Series[channel]; return has })
-	ch := &Channel{Name: channel, Cultures: stats.Map(set.Samples, func(s curve.Sample) Culture {
+	ch := &Channel{Name: channel, Cultures: slice.Map(set.Samples, func(s curve.Sample) Culture {
 		return Culture{Sample: s, Series: s.Series[channel], Background: math.NaN(), Noise: math.NaN(), inoculum: estimate{value: o.Inoculum}}
 	})}
 	density := inDensityUnits(set.Samples, channel)
@@ -141,7 +142,7 @@ func (p *plateRun) correct(ctx context.Context) error {
 // subtractFixed takes one level from every well. Wells that then start below zero show how far
 // their true backgrounds scatter.
 func (p *plateRun) subtractFixed(level float64) {
-	below := stats.Map(p.wells, func(w *well) float64 {
+	below := slice.Map(p.wells, func(w *well) float64 {
 		gap := min(0, w.raw.start.value-level)
 		return max(0, gap*gap-4*w.raw.start.se*w.raw.start.se)
 	})
@@ -157,7 +158,7 @@ func (c *Culture) subtractLevel(level float64) {
 }
 
 func (c *Culture) subtract(background curve.Series) {
-	levels := stats.Map(c.Series.Time, background.At)
+	levels := slice.Map(c.Series.Time, background.At)
 	c.Background = stats.Mean(levels)
 	for i, v := range c.Series.Value {
 		levels[i] = v - levels[i]
@@ -168,11 +169,11 @@ func (c *Culture) subtract(background curve.Series) {
 // ids lists wells in the order of the plate.
 func ids(wells []*well) string {
 	wells = slices.SortedFunc(slices.Values(wells), func(a, b *well) int { return a.index - b.index })
-	return text.List(stats.Map(wells, func(w *well) string { return w.Sample.ID }))
+	return text.List(slice.Map(wells, func(w *well) string { return w.Sample.ID }))
 }
 
 func starts(wells []*well) []float64 {
-	return stats.Map(wells, func(w *well) float64 { return w.raw.start.value })
+	return slice.Map(wells, func(w *well) float64 { return w.raw.start.value })
 }
 
 func where(wells []*well, keep func(*well) bool) []*well {

@@ -10,7 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -22,9 +23,9 @@ func (p *plateRun) soundBlanks() []*well {
 		return nil
 	}
 	lasting := func(w *well) float64 { return w.raw.smooth[w.raw.Len()-1] - slices.Min(w.raw.smooth) } // fog clears
-	drift := slices.Min(stats.Map(blanks, lasting))
+	drift := slices.Min(slice.Map(blanks, lasting))
 	if len(blanks) >= 5 {
-		drift = stats.Quantile(stats.Map(blanks, lasting), 0.25)
+		drift = stats.Quantile(slice.Map(blanks, lasting), 0.25)
 	}
 	grown := where(blanks, func(w *well) bool {
 		return w.raw.grew && (lasting(w) > drift+w.minRise || p.density && w.raw.rise > 5*w.minRise)
@@ -66,7 +67,7 @@ func isSoundBlank(w *well) bool { return w.Sample.Blank && w.flags&BlankGrew == 
 
 func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks []*well) error {
 	usual := p.blankedStart(column, blanks)
-	for _, value := range curve.Levels(stats.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] })) {
+	for _, value := range curve.Levels(slice.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] })) {
 		part := p.part(func(w *well) bool { return w.Sample.Meta[column] == value })
 		part.label += fmt.Sprintf("%s %s: ", column, value)
 		if own := where(part.wells, isSoundBlank); len(own) > 0 {
@@ -153,8 +154,8 @@ func (p *plateRun) blankColumn(blanks []*well) string {
 // its mean level.
 func subtractReference(wells, reference []*well) float64 {
 	clock := slices.MaxFunc(reference, func(a, b *well) int { return a.raw.Len() - b.raw.Len() }).raw.Time
-	course := curve.Series{Time: clock, Value: stats.Map(clock, func(t float64) float64 {
-		return stats.Median(stats.Map(reference, func(w *well) float64 { return w.raw.At(t) }))
+	course := curve.Series{Time: clock, Value: slice.Map(clock, func(t float64) float64 {
+		return stats.Median(slice.Map(reference, func(w *well) float64 { return w.raw.At(t) }))
 	})}
 	// A running mean keeps the drift, and adds little of the reference's noise to every well.
 	smooth, most := make([]float64, len(clock)), 3*(reach(course)-1)
@@ -163,7 +164,7 @@ func subtractReference(wells, reference []*well) float64 {
 		smooth[i] = stats.Mean(course.Value[i-r : i+r+1])
 	}
 	course.Value = smooth
-	levels := stats.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) })
+	levels := slice.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) })
 	spread, doubt := stats.Spread(levels), 0.0
 	if n := len(reference); n > 1 {
 		doubt = 2 / float64(n-1)

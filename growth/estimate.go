@@ -7,8 +7,9 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/lsq"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -23,7 +24,7 @@ func (p *plateRun) estimate(ctx context.Context) error {
 	lowest := emptyPlate
 	if !p.density {
 		// Counts start far above the noise, and still at next to nothing of their peak.
-		lowest = max(3*stats.Median(stats.Map(p.wells, func(w *well) float64 { return w.Noise })), p.peak/500)
+		lowest = max(3*stats.Median(slice.Map(p.wells, func(w *well) float64 { return w.Noise })), p.peak/500)
 	}
 	if start < lowest {
 		p.subtractFixed(0)
@@ -126,8 +127,8 @@ func poolInocula(wells []*well) float64 {
 	fitted := where(wells, func(w *well) bool { return !math.IsInf(w.inoculum.se, 0) })
 	typical, between, pooled := 0.0, 0.0, 0.0
 	if len(fitted) > 0 {
-		values := stats.Map(fitted, func(w *well) float64 { return w.inoculum.value })
-		scatter, within := stats.Spread(values), stats.Median(stats.Map(fitted, func(w *well) float64 { return w.inoculum.se }))
+		values := slice.Map(fitted, func(w *well) float64 { return w.inoculum.value })
+		scatter, within := stats.Spread(values), stats.Median(slice.Map(fitted, func(w *well) float64 { return w.inoculum.se }))
 		typical, between, pooled = max(0, stats.Median(values)), max(0, scatter*scatter-within*within), within*within/float64(len(fitted))
 	}
 	for _, w := range wells {

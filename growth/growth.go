@@ -10,7 +10,8 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Channel is one channel of an experiment, with the background removed.
@@ -26,7 +27,7 @@ type Channel struct {
 
 // Set returns the cultures as a set with this one channel, and the given layout columns.
 func (ch *Channel) Set(columns []string) *curve.Set {
-	return &curve.Set{Channels: []string{ch.Name}, Columns: columns, Samples: stats.Map(ch.Cultures, func(c Culture) curve.Sample {
+	return &curve.Set{Channels: []string{ch.Name}, Columns: columns, Samples: slice.Map(ch.Cultures, func(c Culture) curve.Sample {
 		c.Sample.Series = map[string]curve.Series{ch.Name: c.Series}
 		return c.Sample
 	})}
@@ -35,7 +36,7 @@ func (ch *Channel) Set(columns []string) *curve.Set {
 // NoiseFloor returns the density below which a typical culture's reading cannot be told from the
 // background.
 func (ch *Channel) NoiseFloor() float64 {
-	floors := slices.DeleteFunc(stats.Map(ch.Cultures, func(c Culture) float64 { return max(5*c.Noise, 3*c.Uncertainty) }), math.IsNaN)
+	floors := slices.DeleteFunc(slice.Map(ch.Cultures, func(c Culture) float64 { return max(5*c.Noise, 3*c.Uncertainty) }), math.IsNaN)
 	if len(floors) == 0 {
 		return 0
 	}

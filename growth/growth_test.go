@@ -9,8 +9,9 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/realdata"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 )
 
@@ -33,7 +34,7 @@ var typical = synth.Culture{Rate: 0.8, Lag: 2, Inoculum: 0.01, Capacity: 1}
 
 // plate reads the cultures, and then as many sterile wells as asked.
 func plate(rng *rand.Rand, reader synth.Reader, cultures []synth.Culture, sterile int, named bool) *curve.Set {
-	set := synth.Plate(stats.Map(slices.Concat(cultures, make([]synth.Culture, sterile)), func(c synth.Culture) curve.Series { return reader.Read(rng, c.At) }))
+	set := synth.Plate(slice.Map(slices.Concat(cultures, make([]synth.Culture, sterile)), func(c synth.Culture) curve.Series { return reader.Read(rng, c.At) }))
 	for i := len(cultures); named && i < len(cultures)+sterile/2; i++ {
 		set.Samples[i].Blank = true
 	}
@@ -48,7 +49,7 @@ func TestKnownRatesAreRecoveredAndSterileWellsGetNone(t *testing.T) {
 	}{{"named blanks", 24, true}, {"unnamed sterile wells", 24, false}, {"no sterile wells", 0, false}} {
 		for _, inoculum := range []float64{0.001, 0.007, 0.025} {
 			rng := rand.New(rand.NewPCG(1, uint64(1000*inoculum)))
-			cultures := stats.Map(make([]int, 300), func(int) synth.Culture {
+			cultures := slice.Map(make([]int, 300), func(int) synth.Culture {
 				return synth.Culture{
 					Rate: synth.Between(rng, 0.4, 1.4), Lag: synth.Between(rng, 0, 4), Inoculum: inoculum * synth.Between(rng, 0.7, 1.3), Capacity: synth.Between(rng, 0.5, 1.3),
 				}
@@ -91,7 +92,7 @@ func TestNoNoiseDriftOrBubbleMakesARate(t *testing.T) {
 			func(now float64) float64 { return 0.15 * max(0, math.Copysign(1, reader.Interval/2-math.Abs(now-at))) },
 			func(now float64) float64 { return 0.08 * max(0, math.Copysign(1, now-at)) },
 		}
-		set := synth.Plate(stats.Map(faults, func(f func(float64) float64) curve.Series { return reader.Read(rng, f) }))
+		set := synth.Plate(slice.Map(faults, func(f func(float64) float64) curve.Series { return reader.Read(rng, f) }))
 		_, traits := analyse(t, set, Correction{}, Options{})
 		for i, got := range traits {
 			if !math.IsNaN(got.Rate) || got.Flags&(NoGrowth|NoWindow) == 0 {
@@ -223,7 +224,7 @@ func TestWhatIsSubtracted(t *testing.T) {
 		"already blanked":               {plate(rng, blanked, cultures, 0, false), 0},
 	} {
 		ch, _ := analyse(t, c.set, Correction{}, Options{})
-		level := stats.Median(stats.Map(ch.Cultures[:11], func(c Culture) float64 { return c.Background }))
+		level := stats.Median(slice.Map(ch.Cultures[:11], func(c Culture) float64 { return c.Background }))
 		if math.Abs(level-c.level) > 0.002 || !strings.Contains(fmt.Sprint(ch.Notes), want) {
 			t.Errorf("%s: subtracted %v, and said %v", want, level, ch.Notes)
 		}
@@ -282,11 +283,11 @@ func TestAnyMixtureOfWellsGetsARateOrAReason(t *testing.T) {
 	for seed := range uint64(1500) {
 		rng := rand.New(rand.NewPCG(seed, 9))
 		scale, blanks := pick(rng, 1.0, 1, 1000, -1), pick(rng, 0, 0.25, 0.5)
-		set := synth.Plate(stats.Map(make([]int, 1+rng.IntN(14)), func(int) curve.Series {
+		set := synth.Plate(slice.Map(make([]int, 1+rng.IntN(14)), func(int) curve.Series {
 			reader := synth.Reader{Hours: pick(rng, 8.0, 24), Interval: pick(rng, 0.25, 1, 2), Background: pick(rng, -0.05, 0, 0.04, 0.09, 0.2, 0.5), Noise: pick(rng, 0, 0.002, 0.03)}
 			c := synth.Culture{Rate: pick(rng, 0, 2*rng.Float64()), Inoculum: synth.Between(rng, 1e-4, 0.1), Capacity: synth.Between(rng, 0.11, 1.2), Decline: pick(rng, 0.0, 1)}
 			s := reader.Read(rng, c.At)
-			s.Value = stats.Map(s.Value, func(v float64) float64 { return scale * v })
+			s.Value = slice.Map(s.Value, func(v float64) float64 { return scale * v })
 			return s
 		}))
 		set.Columns = []string{"medium"}

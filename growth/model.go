@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/lsq"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Method is a way to get a growth rate. From Logistic on, each is a model of the whole curve.
@@ -108,7 +108,7 @@ func fitModel(model Method, s curve.Series, p profile) Fit {
 	} else if model != Logistic {
 		starts = [][]float64{append(unlagged, 0), {unlagged[0], unlagged[1], seen, lag}, {unlagged[0] + 0.5, unlagged[1], seen, half / 2}}
 	}
-	best := slices.MinFunc(stats.Map(starts, problem.Solve), func(a, b lsq.Solution) int {
+	best := slices.MinFunc(slice.Map(starts, problem.Solve), func(a, b lsq.Solution) int {
 		if a.RSS < b.RSS {
 			return -1
 		}

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // A reading's error has two parts: the reader's own noise, which matters near the background, and a
@@ -37,7 +38,7 @@ func residuals(times, values []float64) []float64 {
 
 // deviation returns the standard deviation of residuals, unswayed by the largest.
 func deviation(residuals []float64) float64 {
-	return 1.4826 * stats.Median(stats.Map(residuals, math.Abs))
+	return 1.4826 * stats.Median(slice.Map(residuals, math.Abs))
 }
 
 // noiseEvidence is what one series shows of the reader's noise.
@@ -61,7 +62,7 @@ func observeNoise(s curve.Series, density bool) noiseEvidence {
 		if density {
 			most = usualError
 		}
-		e.early, e.overall = stats.Map(e.early, func(r float64) float64 { return min(math.Abs(r), most) }), min(e.overall, most)
+		e.early, e.overall = slice.Map(e.early, func(r float64) float64 { return min(math.Abs(r), most) }), min(e.overall, most)
 	}
 	return e
 }
@@ -72,13 +73,13 @@ func (p *plateRun) measureNoise(ctx context.Context) error {
 	if err := p.each(ctx, func(w *well) { w.evidence = observeNoise(w.Series, p.density) }); err != nil {
 		return err
 	}
-	pooled := slices.Concat(stats.Map(p.wells, func(w *well) []float64 { return w.evidence.early })...)
+	pooled := slices.Concat(slice.Map(p.wells, func(w *well) []float64 { return w.evidence.early })...)
 	typical := deviation(pooled)
 	if len(pooled) < enoughResiduals { // a few can be small by luck
-		typical = min(3*typical, max(typical, stats.Median(stats.Map(p.wells, func(w *well) float64 { return w.evidence.overall }))))
+		typical = min(3*typical, max(typical, stats.Median(slice.Map(p.wells, func(w *well) float64 { return w.evidence.overall }))))
 	}
-	p.peak = stats.Quantile(stats.Map(p.wells, func(w *well) float64 { return slices.Max(w.Series.Value) - slices.Min(w.Series.Value) }), 0.9)
-	rounding := slices.Min(stats.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) })) / math.Sqrt(12)
+	p.peak = stats.Quantile(slice.Map(p.wells, func(w *well) float64 { return slices.Max(w.Series.Value) - slices.Min(w.Series.Value) }), 0.9)
+	rounding := slices.Min(slice.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) })) / math.Sqrt(12)
 	typical = max(typical, rounding, 1e-9*p.peak, math.SmallestNonzeroFloat32)
 	for _, w := range p.wells {
 		if w.Noise = deviation(w.evidence.early); len(w.evidence.early) < enoughResiduals || w.Noise < 2*typical {

@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // MinReadings is the least that any trait needs.
@@ -98,7 +99,7 @@ func (p *profile) dropSpikes(noise float64) {
 	if p.Len() < 3*MinReadings {
 		return
 	}
-	steps := stats.Map(curve.Differences(p.Value), math.Abs)
+	steps := slice.Map(curve.Differences(p.Value), math.Abs)
 	isSpike := func(i int) bool {
 		pace := stats.Median(steps[max(0, i-4):min(len(steps), i+4)])
 		before := steps[max(0, i-3):max(0, i-1)]
@@ -139,7 +140,7 @@ func (p profile) firstPeak(noise float64) int {
 func (p profile) hasSecondPhase(c Culture) bool {
 	s, n := curve.Series{Time: p.Time, Value: p.smooth}, p.Len()
 	width := max(2*s.Interval(), (p.End()-p.Time[0])/20)
-	climbs := stats.Map(p.Time, func(t float64) float64 { return s.At(t+width/2) - s.At(t-width/2) })
+	climbs := slice.Map(p.Time, func(t float64) float64 { return s.At(t+width/2) - s.At(t-width/2) })
 	noise := max(c.Noise, deviation(residuals(p.Time[n/2:], p.Value[n/2:])))
 	laterClimb, laterPeak := slices.Clone(climbs), slices.Clone(p.smooth)
 	for i := n - 2; i >= 0; i-- {
@@ -158,7 +159,7 @@ func (p profile) hasSecondPhase(c Culture) bool {
 // jumps reports whether the outline of close readings moves in one step by a twentieth of its rise, and four times as far
 // as in the steps around it.
 func (p profile) jumps(c Culture) bool {
-	steps, usual := stats.Map(curve.Differences(p.smooth), math.Abs), p.Interval()
+	steps, usual := slice.Map(curve.Differences(p.smooth), math.Abs), p.Interval()
 	for i := 3; i < len(steps)-3 && reach(p.Series) > 1; i++ {
 		if steps[i] > max(2.5*c.minRise, p.rise/20) && p.Time[i+1]-p.Time[i] < 1.5*usual && steps[i] > 4*stats.Median(slices.Concat(steps[i-3:i], steps[i+1:i+4])) {
 			return true

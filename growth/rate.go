@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Tangent is a straight line through the logarithms of a run of readings.
@@ -57,9 +57,9 @@ const maxWindowStarts = 400
 func steepest(p profile, noise, floor float64) (Tangent, bool) {
 	lowest := max(floor, slices.Min(p.smooth))
 	w := windows{profile: p, fold: min(2, math.Sqrt(slices.Max(p.smooth)/lowest)), floor: floor}
-	w.logs = stats.Map(p.Value, math.Log)
+	w.logs = slice.Map(p.Value, math.Log)
 	share := w.relativeNoise(noise)
-	w.weights = stats.Map(p.smooth, func(v float64) float64 { return 1 / (noise*noise/(v*v) + share*share) })
+	w.weights = slice.Map(p.smooth, func(v float64) float64 { return 1 / (noise*noise/(v*v) + share*share) })
 	var best Tangent
 	for _, precision := range []float64{0.04, 0.08, 0.16} {
 		surer := best.Rate

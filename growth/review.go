@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Review compares the cultures of each plate, and adds the flags EdgeEffect and OddReplicate to their traits.
@@ -13,16 +14,16 @@ import (
 func Review(ch *Channel, traits []Traits, conditions map[string]int) {
 	set := ch.Set(nil)
 	for _, plate := range set.Plates() {
-		wells := stats.Keep(plate, func(i int) bool {
+		wells := slice.Keep(plate, func(i int) bool {
 			_, described := conditions[set.Samples[i].ID]
 			return !set.Samples[i].Blank && ch.Cultures[i].Series.Len() >= MinReadings && (described || len(conditions) == 0)
 		})
-		codes, distinct := stats.Codes(stats.Map(wells, func(i int) int { return conditions[set.Samples[i].ID] }))
+		codes, distinct := slice.Codes(slice.Map(wells, func(i int) int { return conditions[set.Samples[i].ID] }))
 		r := review{ch.Cultures, traits, make([][]int, len(distinct))}
 		for k, i := range wells {
 			r.replicates[codes[k]] = append(r.replicates[codes[k]], i)
 		}
-		r.findEdgeEffect(stats.Map(plate, func(i int) curve.Well { return set.Samples[i].Well }), len(conditions) > 0)
+		r.findEdgeEffect(slice.Map(plate, func(i int) curve.Well { return set.Samples[i].Well }), len(conditions) > 0)
 		if len(conditions) > 0 {
 			r.findOddReplicates()
 		}
@@ -49,11 +50,11 @@ func (r review) findEdgeEffect(plate []curve.Well, described bool) {
 		var shifts, scatter []float64
 		bySide := make([][]float64, 4)
 		for _, wells := range r.replicates {
-			wells = stats.Keep(wells, func(i int) bool { return trait(r.traits[i]) > 0 && r.traits[i].Flags&NoGrowth == 0 })
+			wells = slice.Keep(wells, func(i int) bool { return trait(r.traits[i]) > 0 && r.traits[i].Flags&NoGrowth == 0 })
 			level := func(i int) float64 { return math.Log(trait(r.traits[i])) }
-			inner := stats.Map(slices.DeleteFunc(slices.Clone(wells), outer), level)
+			inner := slice.Map(slices.DeleteFunc(slices.Clone(wells), outer), level)
 			centre := stats.Median(inner)
-			for _, i := range stats.Keep(wells, func(i int) bool { return outer(i) && len(inner) > 0 }) {
+			for _, i := range slice.Keep(wells, func(i int) bool { return outer(i) && len(inner) > 0 }) {
 				shifts = append(shifts, level(i)-centre)
 				for side, on := range sides(i) {
 					if on {
@@ -67,7 +68,7 @@ func (r review) findEdgeEffect(plate []curve.Well, described bool) {
 		if len(scatter) > 4 {
 			noise = max(noise, deviation(scatter)/math.Sqrt2)
 		}
-		seen := stats.Keep(bySide, func(side []float64) bool { return len(side) > 1 })
+		seen := slice.Keep(bySide, func(side []float64) bool { return len(side) > 1 })
 		agree := !slices.ContainsFunc(seen, func(side []float64) bool { return stats.Median(side)/shift < 0.4 })
 		if len(shifts) >= 6 && math.Abs(shift) > max(0.05, 6*noise/math.Sqrt(float64(len(shifts)))) && agree && (described && len(seen) > 1 || len(seen) == 4) {
 			for _, i := range slices.Concat(r.replicates...) {
@@ -81,22 +82,22 @@ func (r review) findEdgeEffect(plate []curve.Well, described bool) {
 // than its fellows and the plate's other replicates do.
 func (r review) findOddReplicates() {
 	const points = 60
-	groups := stats.Keep(r.replicates, func(wells []int) bool { return len(wells) > 2 })
-	gaps := stats.Map(groups, func(wells []int) []float64 {
-		curves := stats.Map(wells, func(i int) curve.Series {
+	groups := slice.Keep(r.replicates, func(wells []int) bool { return len(wells) > 2 })
+	gaps := slice.Map(groups, func(wells []int) []float64 {
+		curves := slice.Map(wells, func(i int) curve.Series {
 			p := r.cultures[i].outline()
 			return curve.Series{Time: p.Time, Value: p.lowered(p.start.value).smooth}
 		})
-		from, to := slices.Max(stats.Map(curves, func(s curve.Series) float64 { return s.Time[0] })), slices.Min(stats.Map(curves, curve.Series.End))
+		from, to := slices.Max(slice.Map(curves, func(s curve.Series) float64 { return s.Time[0] })), slices.Min(slice.Map(curves, curve.Series.End))
 		gaps, height := make([]float64, len(wells)), 12*r.cultures[wells[0]].minRise
 		for k := range points {
-			values := stats.Map(curves, func(s curve.Series) float64 { return s.At(from + (to-from)*float64(k)/(points-1)) })
+			values := slice.Map(curves, func(s curve.Series) float64 { return s.At(from + (to-from)*float64(k)/(points-1)) })
 			median := stats.Median(values)
 			for i, v := range values {
 				gaps[i], height = max(gaps[i], math.Abs(v-median)), max(height, median)
 			}
 		}
-		return stats.Map(gaps, func(gap float64) float64 { return gap / height })
+		return slice.Map(gaps, func(gap float64) float64 { return gap / height })
 	})
 	usual := stats.Median(slices.Concat(gaps...))
 	for g, wells := range groups {

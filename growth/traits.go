@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/integrate"
 
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Options are the options of Measure.
@@ -161,7 +161,7 @@ func (p profile) timeToRise(share float64) float64 {
 // lowered returns the profile with a further level subtracted.
 func (p profile) lowered(level float64) profile {
 	less := func(v float64) float64 { return v - level }
-	p.Value, p.smooth, p.start.value = stats.Map(p.Value, less), stats.Map(p.smooth, less), p.start.value-level
+	p.Value, p.smooth, p.start.value = slice.Map(p.Value, less), slice.Map(p.smooth, less), p.start.value-level
 	return p
 }
 

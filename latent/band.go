@@ -6,9 +6,10 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // BandLevel is the share of readings that a band is meant to hold.
@@ -37,7 +38,7 @@ func (b band) halfWidth(point int, predicted float64) float64 {
 // No reading is forecast below zero, or below the lowest of those curves' if that is lower.
 func newBands(f *frame.Frame, observed, predicted matrix.Matrix, groups int) []band {
 	level := min(1, BandLevel*(1+1/float64(groups)))
-	return stats.Map(stats.Indices(len(f.Channels)), func(c int) band {
+	return slice.Map(slice.Indices(len(f.Channels)), func(c int) band {
 		var values, errors []float64
 		b := band{Profile: make([]float64, f.Points)}
 		for i := range observed.Rows {
@@ -51,16 +52,16 @@ func newBands(f *frame.Frame, observed, predicted matrix.Matrix, groups int) []b
 			}
 		}
 		floor := stats.Mean(b.Profile)/10 + math.SmallestNonzeroFloat32
-		b.Profile = stats.Map(b.Profile, func(v float64) float64 { return v + floor })
-		order := stats.Indices(len(values))
+		b.Profile = slice.Map(b.Profile, func(v float64) float64 { return v + floor })
+		order := slice.Indices(len(values))
 		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
 		bins := min(8, 1+groups/15)
 		for bin := range slices.Chunk(order, (len(order)+bins-1)/bins) {
-			b.Values = append(b.Values, stats.Median(stats.Pick(values, bin)))
-			b.Factors = append(b.Factors, 0.1+stats.Mean(stats.Map(bin, func(i int) float64 { return errors[i] / b.Profile[i%f.Points] })))
+			b.Values = append(b.Values, stats.Median(slice.Pick(values, bin)))
+			b.Factors = append(b.Factors, 0.1+stats.Mean(slice.Map(bin, func(i int) float64 { return errors[i] / b.Profile[i%f.Points] })))
 		}
-		scale := stats.Quantile(stats.Map(order, func(i int) float64 { return errors[i] / b.halfWidth(i%f.Points, values[i]) }), level)
-		b.Factors = stats.Map(b.Factors, func(v float64) float64 { return v * scale })
+		scale := stats.Quantile(slice.Map(order, func(i int) float64 { return errors[i] / b.halfWidth(i%f.Points, values[i]) }), level)
+		b.Factors = slice.Map(b.Factors, func(v float64) float64 { return v * scale })
 		return b
 	})
 }

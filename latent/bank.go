@@ -8,10 +8,10 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/auxo-bio/auxo/internal/kernel"
-	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/sim"
 )
@@ -27,11 +27,11 @@ func (m *Inferrer) simulate(ctx context.Context, n, workers int, progress learn.
 	truths, x = matrix.New(n, len(m.free)), matrix.New(n, f.Width())
 	failures, advance := make([]error, n), progress.Stage("simulating", n)
 	err = parallel.DoWith(ctx, workers, n, func() func(int) {
-		s := m.newSimulator(stats.Map(m.parts.Order, f.Times))
+		s := m.newSimulator(slice.Map(m.parts.Order, f.Times))
 		return func(row int) {
 			rng := rand.New(rand.NewPCG(m.parts.Seed, uint64(row)))
 			for range attempts {
-				shares := stats.Map(m.free, func(p sim.Parameter) float64 { return (p.Draw(rng) - p.Low) / (p.High - p.Low) })
+				shares := slice.Map(m.free, func(p sim.Parameter) float64 { return (p.Draw(rng) - p.Low) / (p.High - p.Low) })
 				if copy(truths.Row(row), matrix.Convert[float32](shares)); s.run(shares) {
 					failures[row] = nil
 					break
@@ -69,9 +69,9 @@ func newBank(truths, x matrix.Matrix) bank {
 // starts returns the network's estimate for a row, and then the parameters of the simulations most like it.
 func (b bank) starts(estimate, row []float32) [][]float64 {
 	likeness := make([]float32, b.truths.Rows)
-	matrix.Squared.Distances(likeness, stats.Map(row, root), b.roots)
-	likeness = stats.Map(likeness, func(distance float32) float32 { return -distance })
-	return stats.Map(stats.Indices(mostStarts), func(i int) []float64 {
+	matrix.Squared.Distances(likeness, slice.Map(row, root), b.roots)
+	likeness = slice.Map(likeness, func(distance float32) float32 { return -distance })
+	return slice.Map(slice.Indices(mostStarts), func(i int) []float64 {
 		if i == 0 {
 			return matrix.Convert[float64](estimate)
 		}

@@ -3,8 +3,8 @@ package latent
 import (
 	"math"
 
-	"github.com/auxo-bio/auxo/internal/lsq"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // DimensionFit describes the held-out error, as a share of the variance between curves, as
@@ -29,7 +29,7 @@ func (e *Forecasting) FitDimensions() (DimensionFit, bool) {
 	if len(scores) < 4 || !(scores[len(scores)-1].Between.Low > 0) {
 		return DimensionFit{}, false
 	}
-	return fitDimensions(stats.Map(scores, func(s ForecastScore) int { return s.Dim }), stats.Map(scores, func(s ForecastScore) float64 { return 1 - s.Between.Value })), true
+	return fitDimensions(slice.Map(scores, func(s ForecastScore) int { return s.Dim }), slice.Map(scores, func(s ForecastScore) float64 { return 1 - s.Between.Value })), true
 }
 
 // fitDimensions takes rising dimensions. It weighs each error by its size, so that the large ones at

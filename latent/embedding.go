@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -52,7 +52,7 @@ func (e *Embedding) Vector(i int) []float64 {
 
 // Variances returns the variance of each component over the embedded cases.
 func (e *Embedding) Variances() []float64 {
-	_, variances := e.z.Moments(stats.Indices(e.z.Rows))
+	_, variances := e.z.Moments(slice.Indices(e.z.Rows))
 	return variances
 }
 
@@ -75,7 +75,7 @@ func (e *Embedding) Reconstruction(i, channel int) (given, restored curve.Series
 func (e *Embedding) Denoised(i, channel int) curve.Series {
 	s := curve.Series{Time: e.table.Times(channel), Value: e.table.Readings(e.restored.Row(e.table.RowOf[i]), channel)}
 	if e.Transform == curve.Derivative {
-		drift := stats.Map(s.Time, e.Cases[i].Sample.Series[e.Channels[channel]].At)
+		drift := slice.Map(s.Time, e.Cases[i].Sample.Series[e.Channels[channel]].At)
 		floats.Sub(drift, s.Value)
 		floats.Add(s.Value, runningLine(drift, max(2, len(drift)/20)))
 	}
@@ -84,7 +84,7 @@ func (e *Embedding) Denoised(i, channel int) curve.Series {
 
 // runningLine returns, at each point, the least-squares line through those within reach of it.
 func runningLine(y []float64, reach int) []float64 {
-	return stats.Map(stats.Indices(len(y)), func(i int) float64 {
+	return slice.Map(slice.Indices(len(y)), func(i int) float64 {
 		lo, hi := max(0, i-reach), min(len(y), i+reach+1)
 		n, middle := float64(hi-lo), float64(lo+hi-1)/2
 		var sum, moment float64

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -114,7 +114,7 @@ func newForecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*forec
 		return nil, err
 	}
 	const fewest = 5
-	if count := len(autoenc.Alike(f.features, stats.Indices(table.X.Rows))); count < fewest {
+	if count := len(autoenc.Alike(f.features, slice.Indices(table.X.Rows))); count < fewest {
 		return nil, fmt.Errorf("--from: the samples have %s of %s, and a forecast needs %d; name columns in which they differ", text.Count(count, "combination"), text.List(o.From), fewest)
 	}
 	if f.Design, err = validate.ChooseForecast(table.Set, validate.Names(columns), initial, o.Validation); err != nil {
@@ -123,7 +123,7 @@ func newForecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*forec
 	if f.caveats = f.Design.Notes; initial && table.Subtracts() {
 		f.caveats.Addf(curve.Warning, "The first readings had their background subtracted, so those of new conditions must too.")
 	}
-	table.Notes.Addf(curve.Assumed, "The forecast is from %s.", text.List(stats.Map(f.predictors, predictor.describe)))
+	table.Notes.Addf(curve.Assumed, "The forecast is from %s.", text.List(slice.Map(f.predictors, predictor.describe)))
 	return f, nil
 }
 
@@ -166,9 +166,9 @@ func (f *forecast) noteScore(s ForecastScore) {
 // noteUnseen warns of categories that a fold was tested on and never trained on.
 func (f *forecast) noteUnseen(folds []validate.Fold) {
 	for _, p := range f.predictors {
-		values := stats.Map(f.Table.Set.Samples, func(s curve.Sample) string { return s.Meta[p.Name] })
+		values := slice.Map(f.Table.Set.Samples, func(s curve.Sample) string { return s.Meta[p.Name] })
 		if slices.ContainsFunc(folds, func(fold validate.Fold) bool {
-			return len(curve.Levels(stats.Pick(values, fold.Train))) < len(p.Levels)
+			return len(curve.Levels(slice.Pick(values, fold.Train))) < len(p.Levels)
 		}) {
 			f.Table.Notes.Addf(curve.Warning, "Some categories of %q were held out whole. A name says nothing of a curve, so those could not be forecast, and they lower the scores.", p.Name)
 		}

@@ -4,10 +4,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -39,7 +40,7 @@ func (f *forecast) score(dim int, folds []validate.Fold, trained []*autoenc.Fore
 	var nearest, centres [][]float32
 	for k, fold := range folds {
 		alike, scaling := autoenc.Alike(f.features, fold.Train), trained[k].Given()
-		known := matrix.NewLandmarks(scaling.Scaled(f.features.Take(stats.Map(alike, func(members []int) int { return members[0] }))))
+		known := matrix.NewLandmarks(scaling.Scaled(f.features.Take(slice.Map(alike, func(members []int) int { return members[0] }))))
 		curves, asked, centre := t.X.Means(alike), scaling.Scaled(f.features.Take(fold.Test)), t.Scaling(fold.Train).Centre
 		for i := range fold.Test {
 			landmark, _ := known.Nearest(asked.Row(i))
@@ -52,7 +53,7 @@ func (f *forecast) score(dim int, folds []validate.Fold, trained []*autoenc.Fore
 	var scores []ForecastScore
 	for c := range t.Channels {
 		level := slices.Repeat([]float64{stats.Mean(t.Values(spread.Centre, c))}, t.Points)
-		tallies := stats.Map(stats.Indices(len(rows)), func(i int) tally {
+		tallies := slice.Map(slice.Indices(len(rows)), func(i int) tally {
 			own, set := held[i].Trajectory(c), f.Design.Replicates.Of[rows[i]]
 			from := func(other []float64) float64 {
 				sum := 0.0
@@ -62,7 +63,7 @@ func (f *forecast) score(dim int, folds []validate.Fold, trained []*autoenc.Fore
 				return sum
 			}
 			size := float64(len(sets[set]))
-			inside := slices.DeleteFunc(stats.Indices(t.Points), func(p int) bool { return own.Observed[p] < own.Low[p] || own.Observed[p] > own.High[p] })
+			inside := slices.DeleteFunc(slice.Indices(t.Points), func(p int) bool { return own.Observed[p] < own.Low[p] || own.Observed[p] > own.High[p] })
 			return tally{
 				from(own.Predicted), from(t.Values(centres[i], c)), from(t.Values(nearest[i], c)), from(t.Values(setMeans.Row(set), c)) * size / (size - 1), from(level),
 				float64(len(inside)) / float64(t.Points),
@@ -82,16 +83,16 @@ func (f *forecast) score(dim int, folds []validate.Fold, trained []*autoenc.Fore
 
 // scoreOf takes tallies whose noise is NaN where a sample has no replicate.
 func scoreOf(dim, channel int, groups validate.Partition, tallies []tally) ForecastScore {
-	errors, totals := stats.Map(tallies, func(t tally) float64 { return t.forecast }), stats.Map(tallies, func(t tally) float64 { return t.total })
-	meanCurve, noise := stats.Map(tallies, func(t tally) float64 { return t.meanCurve }), stats.Map(tallies, func(t tally) float64 { return t.noise })
+	errors, totals := slice.Map(tallies, func(t tally) float64 { return t.forecast }), slice.Map(tallies, func(t tally) float64 { return t.total })
+	meanCurve, noise := slice.Map(tallies, func(t tally) float64 { return t.meanCurve }), slice.Map(tallies, func(t tally) float64 { return t.noise })
 	s := ForecastScore{
 		Dim: dim, Channel: channel, R2: groups.R2(errors, totals), Between: groups.R2(errors, meanCurve), MeanCurve: groups.R2(meanCurve, totals),
-		Nearest:  groups.R2(stats.Map(tallies, func(t tally) float64 { return t.nearest }), totals),
-		Coverage: groups.Share(stats.Map(tallies, func(t tally) float64 { return t.covered })),
+		Nearest:  groups.R2(slice.Map(tallies, func(t tally) float64 { return t.nearest }), totals),
+		Coverage: groups.Share(slice.Map(tallies, func(t tally) float64 { return t.covered })),
 		Ceiling:  learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()},
 	}
-	if replicated := slices.DeleteFunc(stats.Indices(len(noise)), func(i int) bool { return math.IsNaN(noise[i]) }); 2*len(replicated) >= len(noise) {
-		s.Ceiling = groups.Among(replicated).R2(stats.Pick(noise, replicated), stats.Pick(totals, replicated))
+	if replicated := slices.DeleteFunc(slice.Indices(len(noise)), func(i int) bool { return math.IsNaN(noise[i]) }); 2*len(replicated) >= len(noise) {
+		s.Ceiling = groups.Among(replicated).R2(slice.Pick(noise, replicated), slice.Pick(totals, replicated))
 	}
 	return s
 }

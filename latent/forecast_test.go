@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/sim"
@@ -57,7 +57,7 @@ func dosed(strain int, dose float64) synth.Culture {
 func doseResponse() *curve.Set {
 	rng := rand.New(rand.NewPCG(1, 0))
 	doses := append(floats.LogSpan(make([]float64, 59), 0.05, 500), 0)
-	set := synth.Plate(stats.Map(stats.Indices(360), func(i int) curve.Series { return noisy.Read(rng, dosed(i/120, doses[i/2%60]).At) }))
+	set := synth.Plate(slice.Map(slice.Indices(360), func(i int) curve.Series { return noisy.Read(rng, dosed(i/120, doses[i/2%60]).At) }))
 	set.Columns = []string{"strain", "dose", "shelf"}
 	shelves := rng.Perm(180)
 	for i, s := range set.Samples {
@@ -82,7 +82,7 @@ func TestScoresAndBandsOfAKnownExperiment(t *testing.T) {
 			}
 		}
 	}
-	s, noise := e.Scores[0], stats.Map(observed, func(v float64) float64 { return v + noisy.Noise })
+	s, noise := e.Scores[0], slice.Map(observed, func(v float64) float64 { return v + noisy.Noise })
 	if math.Abs(s.R2.Value-fitOf(observed, predicted)) > 1e-6 || math.Abs(s.Ceiling.Value-fitOf(observed, noise)) > 3e-4 || s.R2.Value < s.Ceiling.Value-0.003 ||
 		math.Abs(s.Coverage.Value-inside/float64(len(observed))) > 1e-9 || math.Abs(s.Coverage.Value-BandLevel) > 0.06 {
 		t.Errorf("got %+v, want an R² of %v and a ceiling of %v", s, fitOf(observed, predicted), fitOf(observed, noise))
@@ -101,7 +101,7 @@ func TestScoresAndBandsOfAKnownExperiment(t *testing.T) {
 		t.Fatal(err)
 	}
 	own := p.Trajectory(0, 0)
-	if floats.Distance(own.Predicted, stats.Map(own.Time, dosed(1, 7.5).At), math.Inf(1)) > 0.04 || p.Beyond[0]+p.Beyond[1] != "" || !strings.HasPrefix(p.Beyond[2], "dose is 2000") {
+	if floats.Distance(own.Predicted, slice.Map(own.Time, dosed(1, 7.5).At), math.Inf(1)) > 0.04 || p.Beyond[0]+p.Beyond[1] != "" || !strings.HasPrefix(p.Beyond[2], "dose is 2000") {
 		t.Errorf("got %v and %q", own.Predicted, p.Beyond)
 	}
 	for content, want := range map[string]string{"dose,strain\n1,7\n": `no strain called "7"`, "dose\n1\n": `no column "strain"`, "strain,dose\n1,\n1,2\n": "dose has no value"} {
@@ -125,7 +125,7 @@ func TestAColumnWithoutEffectForecastsNothing(t *testing.T) {
 func TestTheEffectiveDimensionOfKnownErrors(t *testing.T) {
 	dims := []int{1, 2, 3, 5, 8, 12}
 	for want, truth := range map[int]DimensionFit{5: {0.002, 1, 1, 0}, 9: {0.1, 0.8, 0.5, 0}, 0: {0, 0.5, 0.1, 0}, 1: {0.2, 0, 1, 0}} {
-		if got := fitDimensions(dims, stats.Map(dims, func(dim int) float64 { return truth.At(float64(dim)) })); got.Enough != want {
+		if got := fitDimensions(dims, slice.Map(dims, func(dim int) float64 { return truth.At(float64(dim)) })); got.Enough != want {
 			t.Errorf("got %+v, want %+v and %d", got, truth, want)
 		}
 	}

@@ -9,12 +9,12 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/modelfile"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/modelfile"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -38,9 +38,9 @@ type forecasterParts struct {
 
 func (f *forecast) newForecaster(ctx context.Context, network *autoenc.Forecaster, rows []int, held []HeldForecast) (*Forecaster, error) {
 	bands, err := f.bands(ctx, network, held)
-	distinct := stats.Map(autoenc.Alike(f.features, rows), func(members []int) int { return members[0] })
+	distinct := slice.Map(autoenc.Alike(f.features, rows), func(members []int) int { return members[0] })
 	known, reach := matrix.Cover(f.features.Take(distinct), network.Given())
-	return &Forecaster{forecasterParts{f.Table.Frame, f.predictors, network, bands, reach, stats.Map(f.caveats, func(n curve.Note) string { return n.Text })}, known}, err
+	return &Forecaster{forecasterParts{f.Table.Frame, f.predictors, network, bands, reach, slice.Map(f.caveats, func(n curve.Note) string { return n.Text })}, known}, err
 }
 
 // Dim returns the length of the code.
@@ -77,14 +77,14 @@ const maxForecastPoints = 200_000_000
 // forecasts from. A first reading's column has its channel's name, alone or followed by _0. The path is
 // only for messages.
 func (m *Forecaster) Predict(ctx context.Context, path string, r io.Reader, workers int) (*Forecasts, error) {
-	records, err := table.ReadRecords(path, r, slices.Concat(stats.Map(m.parts.Predictors, predictor.headers)...), 0)
+	records, err := table.ReadRecords(path, r, slices.Concat(slice.Map(m.parts.Predictors, predictor.headers)...), 0)
 	if err != nil {
 		return nil, err
 	}
 	if most := maxForecastPoints / m.parts.Frame.Width(); records.Len() > most {
 		return nil, fmt.Errorf("%s: this model forecasts up to %d conditions at a time; split the table", path, most)
 	}
-	p := &Forecasts{Channels: stats.Map(m.parts.Frame.Channels, func(c frame.Channel) string { return c.Name }), Transform: m.parts.Frame.Transform, Beyond: make([]string, records.Len()), model: m}
+	p := &Forecasts{Channels: slice.Map(m.parts.Frame.Channels, func(c frame.Channel) string { return c.Name }), Transform: m.parts.Frame.Transform, Beyond: make([]string, records.Len()), model: m}
 	if p.IDs, err = records.IDs(); err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (p predictor) headers() []string {
 
 // read fills in the predictor's features, from the given column on, and notes values beyond its range.
 func (p predictor) read(records *table.Records, features matrix.Matrix, first int, beyond []string) error {
-	column := slices.Max(stats.Map(p.headers(), func(name string) int { return text.Find(records.Header, name) }))
+	column := slices.Max(slice.Map(p.headers(), func(name string) int { return text.Find(records.Header, name) }))
 	if column < 0 {
 		return records.Errorf(-1, 0, "the model forecasts from %s, and there is no column %q; add it (the columns are: %s)", p.describe(), p.headers()[0], text.List(records.Header))
 	}

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // HeldForecast is a held-out sample. Fold counts from 1.
@@ -33,7 +33,7 @@ func (h HeldForecast) Trajectory(channel int) Trajectory {
 // bands returns those of a forecaster. Its own checks give them, unless there are samples from other
 // folds: where several folds are needed, the checks are too few.
 func (f *forecast) bands(ctx context.Context, m *autoenc.Forecaster, others []HeldForecast) ([]band, error) {
-	rows, predicted := stats.Map(others, func(h HeldForecast) int { return h.row }), matrix.New(len(others), f.Table.Width())
+	rows, predicted := slice.Map(others, func(h HeldForecast) int { return h.row }), matrix.New(len(others), f.Table.Width())
 	for i, h := range others {
 		copy(predicted.Row(i), h.predicted)
 	}

@@ -8,10 +8,11 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/nn"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/nn"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/sim"
@@ -59,7 +60,7 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 		return nil, err
 	}
 	const budget = 25e6 // time points, counted once for each pass
-	rows, noise := stats.Indices(x.Rows), typicalNoise(table)
+	rows, noise := slice.Indices(x.Rows), typicalNoise(table)
 	held := rows[len(rows)-min(1000, len(rows)/10):]
 	training := nn.Training{Samples: rows[:len(rows)-len(held)], Batch: 32, Seed: o.Seed, Workers: o.Workers}
 	training.Epochs = cmp.Or(o.Epochs, int(min(60, max(3, budget/float64(len(rows)*table.Points)))))
@@ -74,7 +75,7 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 	if err != nil {
 		return nil, err
 	}
-	m.parts.Unreliable = stats.Map(recovery, func(r Recovery) bool { return r.Close < leastClose })
+	m.parts.Unreliable = slice.Map(recovery, func(r Recovery) bool { return r.Close < leastClose })
 	if !table.Subtracts() {
 		table.Notes.Addf(curve.Assumed, "Nothing was subtracted, so the readings were taken to be blanked already. If they are not, give --background.")
 	}
@@ -100,7 +101,7 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 		if order, err = matchConditions(model, set.Channels, o.Conditions); err != nil {
 			return nil, nil, err
 		}
-		set = &curve.Set{Samples: set.Samples, Columns: set.Columns, Channels: stats.Pick(set.Channels, order)}
+		set = &curve.Set{Samples: set.Samples, Columns: set.Columns, Channels: slice.Pick(set.Channels, order)}
 	}
 	table, err := frame.Choose(ctx, set, learn.Input{Selection: o.Selection, Transform: new(curve.Raw), Interval: o.Interval, Join: o.Join}, "", o.Workers)
 	if err != nil {
@@ -109,7 +110,7 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 	if table.X.Rows == 0 {
 		return nil, nil, fmt.Errorf("no sample has all of the channels %s; give each sample one id in them all, or join its wells with --join", text.List(table.Set.Channels))
 	}
-	p := inferrerParts{Domain: table.OpenDomain(), Model: model.Name, Setting: sim.Setting{Vary: sim.Both}, Order: stats.Indices(len(table.Channels)), Seed: o.Seed}
+	p := inferrerParts{Domain: table.OpenDomain(), Model: model.Name, Setting: sim.Setting{Vary: sim.Both}, Order: slice.Indices(len(table.Channels)), Seed: o.Seed}
 	for c := range table.Channels {
 		p.Setting.Hours = max(p.Setting.Hours, slices.Max(table.Times(c)))
 	}
@@ -123,7 +124,7 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 	default:
 		p.Setting.Members = len(table.Channels)
 		if sized, err := sim.New(p.Model, p.Setting); err == nil { // the model's own names count for more than their order
-			if byName := stats.Map(sized.Channels, func(name string) int { return text.Find(table.Set.Channels, name) }); slices.Min(byName) >= 0 {
+			if byName := slice.Map(sized.Channels, func(name string) int { return text.Find(table.Set.Channels, name) }); slices.Min(byName) >= 0 {
 				p.Order = byName
 			}
 		}
@@ -133,7 +134,7 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 	}
 	m, err := p.inferrer()
 	if err == nil {
-		table.Notes.Addf(curve.Assumed, "The model's %s.", text.List(stats.Map(stats.Indices(len(p.Order)), func(c int) string {
+		table.Notes.Addf(curve.Assumed, "The model's %s.", text.List(slice.Map(slice.Indices(len(p.Order)), func(c int) string {
 			return fmt.Sprintf("%s is %q", m.model.Channels[c], table.Channels[p.Order[c]].Name)
 		})))
 	}
@@ -151,7 +152,7 @@ func matchConditions(model *sim.Model, channels []string, given map[string]strin
 		wanted[c] = given[condition]
 	}
 	// A joined channel is named after its signal too.
-	endings := stats.Map(channels, frame.ConditionOf)
+	endings := slice.Map(channels, frame.ConditionOf)
 	order := make([]int, len(wanted))
 	for c, name := range wanted {
 		if order[c] = max(text.Find(channels, name), text.Find(endings, name)); order[c] < 0 && name != model.Channels[c] {
@@ -168,7 +169,7 @@ func matchConditions(model *sim.Model, channels []string, given map[string]strin
 
 func typicalNoise(t *frame.Table) float64 {
 	var sizes []float64
-	for _, row := range stats.Spaced(stats.Indices(t.X.Rows), 200) {
+	for _, row := range slice.Spaced(slice.Indices(t.X.Rows), 200) {
 		for c := range t.Channels {
 			sizes = append(sizes, noiseOf(t.Values(t.X.Row(row), c)))
 		}

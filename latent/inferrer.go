@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/modelfile"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/modelfile"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/sim"
 )
@@ -45,8 +46,8 @@ func (p inferrerParts) inferrer() (*Inferrer, error) {
 	if err != nil {
 		return nil, err
 	}
-	places := slices.DeleteFunc(stats.Indices(len(model.Parameters)), func(i int) bool { return !model.Varies(model.Parameters[i]) })
-	return &Inferrer{p, model, stats.Pick(model.Parameters, places), places}, nil
+	places := slices.DeleteFunc(slice.Indices(len(model.Parameters)), func(i int) bool { return !model.Varies(model.Parameters[i]) })
+	return &Inferrer{p, model, slice.Pick(model.Parameters, places), places}, nil
 }
 
 // Inference is a model's parameters for each of some samples.
@@ -132,12 +133,12 @@ func (m *Inferrer) apply(ctx context.Context, b bank, table *frame.Table, worker
 		return nil, err
 	}
 	in := &Inference{
-		Model: m, Parameters: slices.Clone(m.free), Channels: stats.Pick(table.Set.Channels, m.parts.Order), Columns: table.Set.Columns,
+		Model: m, Parameters: slices.Clone(m.free), Channels: slice.Pick(table.Set.Channels, m.parts.Order), Columns: table.Set.Columns,
 		Cases: table.Cases, Fits: make([]*ModelFit, len(table.Cases)), Notes: table.Notes,
 	}
 	cases, advance := table.Used(), progress.Stage("refining", table.X.Rows)
 	return in, parallel.Do(ctx, workers, len(cases), func(row int) {
-		curves := stats.Map(in.Channels, func(name string) curve.Series { return table.Set.Samples[row].Series[name] })
+		curves := slice.Map(in.Channels, func(name string) curve.Series { return table.Set.Samples[row].Series[name] })
 		starts := b.starts(estimates.Row(row), table.X.Row(row))
 		r := m.refine(ctx, curves, starts)
 		fit := &ModelFit{Statuses: r.statuses, Observed: curves, Fitted: r.fitted, FirstFitted: r.first}

@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/validate"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -94,7 +94,7 @@ func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, erro
 			return nil, err
 		}
 	}
-	e.HeldOut = stats.Map(table.RowOf, func(row int) bool {
+	e.HeldOut = slice.Map(table.RowOf, func(row int) bool {
 		_, seen := slices.BinarySearch(last.Rows, row)
 		return row >= 0 && !seen
 	})
@@ -122,7 +122,7 @@ func plan(t autoenc.Trainer, folds []validate.Fold) ([]autoenc.Job, error) {
 		}
 	}
 	if len(folds) != 1 {
-		jobs = append(jobs, autoenc.Job{Dim: dims[len(dims)-1], Rows: stats.Indices(t.Table.X.Rows)})
+		jobs = append(jobs, autoenc.Job{Dim: dims[len(dims)-1], Rows: slice.Indices(t.Table.X.Rows)})
 	}
 	return jobs, nil
 }

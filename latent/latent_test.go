@@ -12,7 +12,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -31,13 +32,13 @@ func evaluate(t *testing.T, set *curve.Set, o Options) *Evaluation {
 // The paper's first figure: curves that differ in one parameter lie along one line.
 func TestOneDimensionIsEnoughForOneParameter(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	rates := stats.Map(stats.Indices(300), func(int) float64 { return synth.Between(rng, 0.4, 1.4) })
-	set := synth.Plate(stats.Map(rates, func(rate float64) curve.Series {
+	rates := slice.Map(slice.Indices(300), func(int) float64 { return synth.Between(rng, 0.4, 1.4) })
+	set := synth.Plate(slice.Map(rates, func(rate float64) curve.Series {
 		return synth.Reader{Hours: 16, Interval: 0.5}.Read(rng, synth.Culture{Rate: rate, Inoculum: 0.01, Capacity: 1}.At)
 	}))
 	for _, encoder := range []learn.Encoder{learn.Causal, learn.VAE} {
 		e := evaluate(t, set, Options{Network: learn.Network{Encoder: encoder, Dims: []int{1}, Depth: 3, Epochs: 45}})
-		z := stats.Map(e.Embedded(), func(i int) float64 { return e.Vector(i)[0] })
+		z := slice.Map(e.Embedded(), func(i int) float64 { return e.Vector(i)[0] })
 		if ours, pca := e.Scores[Autoencoder].Between.Value, e.Scores[PCA].Between.Value; ours < 0.98 || pca > 0.8 || math.Abs(stat.Kendall(z, rates, nil)) < 0.9 {
 			t.Errorf("%v: %.3f against PCA's %.3f, and τ = %.2f with the rate", encoder, ours, pca, stat.Kendall(z, rates, nil))
 		}
@@ -61,7 +62,7 @@ func TestThePCAScoreMatchesAnSVDOfTheTrainingCurvesAlone(t *testing.T) {
 		}
 	}
 	x := mat.NewDense(len(train)/width, width, train)
-	mean := stats.Map(stats.Indices(width), func(c int) float64 { return stats.Mean(mat.Col(nil, c, x)) })
+	mean := slice.Map(slice.Indices(width), func(c int) float64 { return stats.Mean(mat.Col(nil, c, x)) })
 	var pc stat.PC
 	var axes mat.Dense
 	pc.PrincipalComponents(x, nil)
@@ -83,7 +84,7 @@ func TestThePCAScoreMatchesAnSVDOfTheTrainingCurvesAlone(t *testing.T) {
 
 func TestNoiseIsNotLearnt(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	set := synth.Plate(stats.Map(stats.Indices(96), func(int) curve.Series { return reader.Read(rng, synth.Culture{}.At) }))
+	set := synth.Plate(slice.Map(slice.Indices(96), func(int) curve.Series { return reader.Read(rng, synth.Culture{}.At) }))
 	e := evaluate(t, set, Options{Input: learn.Input{Transform: new(curve.Raw)}, Network: learn.Network{Dims: []int{2}, Epochs: 30}})
 	if ours, pca := e.Scores[Autoencoder].R2.Value, e.Scores[PCA].R2.Value; ours > 0.08 || ours < pca-0.01 {
 		t.Errorf("got %v, against PCA's %v", ours, pca)
@@ -92,16 +93,16 @@ func TestNoiseIsNotLearnt(t *testing.T) {
 
 func TestDenoisedCurvesAreNearerTheTruth(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
-	cultures := stats.Map(stats.Indices(96), func(int) synth.Culture {
+	cultures := slice.Map(slice.Indices(96), func(int) synth.Culture {
 		return synth.Culture{Rate: synth.Between(rng, 0.6, 1), Lag: synth.Between(rng, 0, 2), Inoculum: 0.01, Capacity: synth.Between(rng, 0.6, 1.2)}
 	})
 	noisy := synth.Reader{Hours: 20, Interval: 1.0 / 6, Noise: 0.01}
-	set := synth.Plate(stats.Map(cultures, func(c synth.Culture) curve.Series { return noisy.Read(rng, c.At) }))
+	set := synth.Plate(slice.Map(cultures, func(c synth.Culture) curve.Series { return noisy.Read(rng, c.At) }))
 	for _, transform := range []curve.Transform{curve.Derivative, curve.Raw} {
 		e := evaluate(t, set, Options{Input: learn.Input{Transform: &transform}, Network: learn.Network{Epochs: 6}, Validation: learn.Validation{Scheme: learn.None}})
-		squares := stats.Map(e.Embedded(), func(i int) float64 {
+		squares := slice.Map(e.Embedded(), func(i int) float64 {
 			s := e.Denoised(i, 0)
-			return math.Pow(floats.Distance(s.Value, stats.Map(s.Time, cultures[i].At), 2), 2) / float64(s.Len())
+			return math.Pow(floats.Distance(s.Value, slice.Map(s.Time, cultures[i].At), 2), 2) / float64(s.Len())
 		})
 		if left := math.Sqrt(stats.Mean(squares)) / noisy.Noise; left > 0.7 {
 			t.Errorf("%v: %.2f of the noise is left", transform, left)

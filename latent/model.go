@@ -7,11 +7,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/modelfile"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/modelfile"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -25,7 +25,7 @@ type parts struct {
 }
 
 func newModel(ctx context.Context, table *frame.Table, network *autoenc.Model, workers int) (*Model, error) {
-	domain, err := table.Domain(stats.Indices(table.X.Rows), func(full, thinned matrix.Matrix) (float64, error) {
+	domain, err := table.Domain(slice.Indices(table.X.Rows), func(full, thinned matrix.Matrix) (float64, error) {
 		z, err := network.Embed(ctx, full, workers)
 		if err != nil {
 			return 0, err

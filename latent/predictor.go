@@ -7,11 +7,12 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/frame"
-	"github.com/auxo-bio/auxo/internal/matrix"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/internal/validate"
 )
 
 // The words that ForecastOptions.From takes besides the names of columns.
@@ -89,7 +90,7 @@ func columnPredictor(set *curve.Set, column validate.Column) (predictor, []float
 		return predictor{}, nil, fmt.Errorf("--from: sample %s has no %s; fill it in (0 for no dose), or leave such samples out with --where", set.Samples[empty].ID, column.Name)
 	}
 	var words []string
-	numbers := stats.Map(values, func(value string) float64 {
+	numbers := slice.Map(values, func(value string) float64 {
 		v, err := strconv.ParseFloat(value, 64)
 		if err != nil || !(math.Abs(v) <= curve.MaxValue) {
 			words = append(words, value)
@@ -101,12 +102,12 @@ func columnPredictor(set *curve.Set, column validate.Column) (predictor, []float
 	case column.Role != validate.Unit && len(words) == 0:
 		return numberPredictor(column.Name, numbers), numbers, nil
 	case column.Role != validate.Unit && 2*len(words) < len(levels):
-		return predictor{}, nil, fmt.Errorf("--from: column %q has numbers, and also %s; write them all as plain numbers (0 for no dose)", column.Name, text.List(stats.Map(words, text.Short)))
+		return predictor{}, nil, fmt.Errorf("--from: column %q has numbers, and also %s; write them all as plain numbers (0 for no dose)", column.Name, text.List(slice.Map(words, text.Short)))
 	case len(levels) > mostLevels:
 		return predictor{}, nil, fmt.Errorf("--from: column %q has %d categories, and the limit is %d; choose another", column.Name, len(levels), mostLevels)
 	}
-	codes, _ := stats.Codes(values)
-	return predictor{Name: column.Name, Levels: levels}, stats.Map(codes, func(code int) float64 { return float64(code) }), nil
+	codes, _ := slice.Codes(values)
+	return predictor{Name: column.Name, Levels: levels}, slice.Map(codes, func(code int) float64 { return float64(code) }), nil
 }
 
 // resolve returns the layout columns that From names, and whether it names the first readings.
@@ -135,7 +136,7 @@ func featuresOf(t *frame.Table, columns []validate.Column, initial bool) ([]pred
 	var values [][]float64
 	for c := 0; initial && c < len(t.Channels); c++ {
 		channel := t.Channels[c]
-		first := stats.Map(t.Set.Samples, func(s curve.Sample) float64 { return s.Series[channel.Name].At(channel.Start) })
+		first := slice.Map(t.Set.Samples, func(s curve.Sample) float64 { return s.Series[channel.Name].At(channel.Start) })
 		p := numberPredictor(channel.Name, first)
 		p.Initial = true
 		predictors, values = append(predictors, p), append(values, first)

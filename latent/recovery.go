@@ -9,9 +9,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Recovery says how well a parameter comes back from simulations that were not learnt from. They have
@@ -42,22 +42,22 @@ func (m *Inferrer) recovery(ctx context.Context, b bank, x, truths matrix.Matrix
 		return nil, err
 	}
 	wanted, found := truths.Transposed(), estimates.Transposed()
-	all := stats.Map(stats.Indices(len(m.free)), func(k int) Recovery {
+	all := slice.Map(slice.Indices(len(m.free)), func(k int) Recovery {
 		truth, estimate := matrix.Convert[float64](wanted.Row(k)), matrix.Convert[float64](found.Row(k))
 		value := func(share float64) float64 { return valueAt(m.free[k], share) }
-		return Recovery{Network: stat.RSquaredFrom(estimate, truth, nil), Truths: stats.Map(truth, value), Estimates: stats.Map(estimate, value)}
+		return Recovery{Network: stat.RSquaredFrom(estimate, truth, nil), Truths: slice.Map(truth, value), Estimates: slice.Map(estimate, value)}
 	})
 	fits, advance := make([]refinement, min(refined, x.Rows)), o.Progress.Stage("checking", min(refined, x.Rows))
 	err = parallel.Do(ctx, o.Workers, len(fits), func(i int) {
-		curves := stats.Map(m.parts.Order, func(c int) curve.Series { return curve.Series{Time: f.Times(c), Value: f.Values(x.Row(i), c)} })
+		curves := slice.Map(m.parts.Order, func(c int) curve.Series { return curve.Series{Time: f.Times(c), Value: f.Values(x.Row(i), c)} })
 		fits[i] = m.refine(ctx, curves, b.starts(estimates.Row(i), x.Row(i)))
 		advance(1)
 	})
 	for k := 0; k < len(all) && err == nil; k++ {
 		truth := matrix.Convert[float64](wanted.Row(k)[:len(fits)])
-		reported := slices.DeleteFunc(stats.Indices(len(fits)), func(i int) bool { return fits[i].statuses[k] != Determined })
+		reported := slices.DeleteFunc(slice.Indices(len(fits)), func(i int) bool { return fits[i].statuses[k] != Determined })
 		near := slices.DeleteFunc(slices.Clone(reported), func(i int) bool { return math.Abs(fits[i].shares[k]-truth[i]) > 0.1 })
-		all[k].Refined = stat.RSquaredFrom(stats.Map(fits, func(r refinement) float64 { return r.shares[k] }), truth, nil)
+		all[k].Refined = stat.RSquaredFrom(slice.Map(fits, func(r refinement) float64 { return r.shares[k] }), truth, nil)
 		all[k].Determined, all[k].Close = float64(len(reported))/float64(len(fits)), float64(len(near))/float64(len(reported))
 	}
 	return all, err

@@ -9,8 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/lsq"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/sim"
 )
 
@@ -32,7 +33,7 @@ type simulator struct {
 }
 
 func (m *Inferrer) newSimulator(times [][]float64) *simulator {
-	return &simulator{m, m.model.NewSolver(1e-6), times, stats.Map(times, slices.Clone), m.model.Common(m.parts.Seed)}
+	return &simulator{m, m.model.NewSolver(1e-6), times, slice.Map(times, slices.Clone), m.model.Common(m.parts.Seed)}
 }
 
 // run reports whether the solution stayed finite.
@@ -56,10 +57,10 @@ type refinement struct {
 // instrument and the model grow with the density.
 func (m *Inferrer) refine(ctx context.Context, curves []curve.Series, starts [][]float64) refinement {
 	start := starts[0]
-	s := m.newSimulator(stats.Map(curves, func(c curve.Series) []float64 { return c.Time }))
+	s := m.newSimulator(slice.Map(curves, func(c curve.Series) []float64 { return c.Time }))
 	observed := readingsOf(curves)
 	peak := max(slices.Max(observed), 1e-9)
-	weights := stats.Map(observed, func(v float64) float64 { return 1 / math.Sqrt(peak*(max(0, v)+0.1*peak)) })
+	weights := slice.Map(observed, func(v float64) float64 { return 1 / math.Sqrt(peak*(max(0, v)+0.1*peak)) })
 	problem := lsq.Problem{N: len(observed), Lower: make([]float64, len(start)), Upper: slices.Repeat([]float64{1}, len(start)), Rough: true, Residuals: func(dst, shares []float64) {
 		if ctx.Err() != nil || !s.run(shares) {
 			dst[0] = math.NaN()
@@ -94,7 +95,7 @@ func descend(problem lsq.Problem, starts [][]float64) []lsq.Solution {
 // curves returns the model's, which are NaN if it diverges.
 func (s *simulator) curves(shares []float64) [][]float64 {
 	finite := s.run(shares)
-	return stats.Map(s.readings, func(readings []float64) []float64 {
+	return slice.Map(s.readings, func(readings []float64) []float64 {
 		if !finite {
 			return slices.Repeat([]float64{math.NaN()}, len(readings))
 		}
@@ -103,7 +104,7 @@ func (s *simulator) curves(shares []float64) [][]float64 {
 }
 
 func readingsOf(curves []curve.Series) []float64 {
-	return slices.Concat(stats.Map(curves, func(s curve.Series) []float64 { return s.Value })...)
+	return slices.Concat(slice.Map(curves, func(s curve.Series) []float64 { return s.Value })...)
 }
 
 // noiseOf estimates the noise of evenly spaced readings from their third differences.

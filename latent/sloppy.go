@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/lsq"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Status says whether a sample's curves determine a parameter.
@@ -99,10 +99,10 @@ func standardErrors(jacobian [][]float64, residuals []float64, variance float64)
 	if precision := information(jacobian); math.IsNaN(mat.Sum(precision)) || !factor.Factorize(precision) || factor.InverseTo(&covariance) != nil {
 		return nil, false
 	}
-	sizes := stats.Map(residuals, func(r float64) float64 { return r / usual })
+	sizes := slice.Map(residuals, func(r float64) float64 { return r / usual })
 	var sandwich mat.Dense
-	sandwich.Product(&covariance, information(stats.Map(jacobian, func(slopes []float64) []float64 { return floats.MulTo(make([]float64, len(sizes)), slopes, sizes) })), &covariance)
-	return stats.Map(stats.Indices(n), func(k int) float64 { return math.Sqrt(max(covariance.At(k, k), sandwich.At(k, k))) }), true
+	sandwich.Product(&covariance, information(slice.Map(jacobian, func(slopes []float64) []float64 { return floats.MulTo(make([]float64, len(sizes)), slopes, sizes) })), &covariance)
+	return slice.Map(slice.Indices(n), func(k int) float64 { return math.Sqrt(max(covariance.At(k, k), sandwich.At(k, k))) }), true
 }
 
 // displaced holds one parameter away from a fit, and briefly refits the others. The slopes at the fit do

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -70,10 +70,10 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 		notes.Addf(curve.Warning, "%s: %s matched no curve: %s.", l.sheet.Source(), text.Count(len(unused), "row"), text.List(unused))
 	}
 	excluded := func(i int) bool { return m.entries[i] != nil && excludes(m.entries[i].value(l.exclusions())) }
-	if out := stats.Keep(stats.Indices(len(m.entries)), excluded); len(out) == len(m.entries) {
+	if out := slice.Keep(slice.Indices(len(m.entries)), excluded); len(out) == len(m.entries) {
 		return nil, nil, fmt.Errorf("%s: every sample is excluded; leave the column %q empty for those to keep", l.sheet.Source(), l.Columns[l.exclusions()])
 	} else if len(out) > 0 {
-		notes.Addf(curve.Assumed, "%s excludes %s: %s.", l.sheet.Source(), text.Count(len(out), "sample"), text.List(stats.Map(out, func(i int) string { return described.Samples[i].ID })))
+		notes.Addf(curve.Assumed, "%s excludes %s: %s.", l.sheet.Source(), text.Count(len(out), "sample"), text.List(slice.Map(out, func(i int) string { return described.Samples[i].ID })))
 	}
 	return described.Filter(func(i int) bool { return !excluded(i) }), notes, nil
 }
@@ -127,7 +127,7 @@ func (l *Layout) unify(entries []*entry, column int, numbers table.Numbers, note
 	if len(apart) > 0 {
 		notes.Addf(curve.Warning, "%s, column %q: values that differ only in letter case were kept apart: %s.", l.sheet.Source(), l.Columns[column], text.List(apart))
 	}
-	return stats.Map(values, func(v string) string { return cmp.Or(spelled[v], v) })
+	return slice.Map(values, func(v string) string { return cmp.Or(spelled[v], v) })
 }
 
 // plainNumbers respells values such as 0,5 and 1,250.5 in a column of numbers. Where that would make

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -33,7 +33,7 @@ func findBioscreen(s *table.Sheet, _ Options) func(*collector) error {
 			if err := t.clock.read(c); err != nil {
 				return err
 			}
-			return t.readColumns(c, row, stats.Indices(len(header))[2:], "", unnamedChannel)
+			return t.readColumns(c, row, slice.Indices(len(header))[2:], "", unnamedChannel)
 		}
 	}
 	return nil

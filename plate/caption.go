@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -42,7 +42,7 @@ func bears(s *table.Sheet, key *regexp.Regexp) bool {
 
 // margins lists the rows where an export describes itself.
 func margins(s *table.Sheet) []int {
-	rows := stats.Indices(min(s.Rows(), headerSearchRows))
+	rows := slice.Indices(min(s.Rows(), headerSearchRows))
 	for row := max(len(rows), s.Rows()-headerSearchRows); row < s.Rows(); row++ {
 		rows = append(rows, row)
 	}

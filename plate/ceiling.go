@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // ceilings are what readers write for a signal past their range.
@@ -14,16 +15,16 @@ var ceilings = []float64{2.5, 3, 3.5, 4, 4.5, 5, 6, 9.999, 65535, 99999, 260000}
 // markCeilings treats as overflows the readings at a channel's ceiling.
 func (c *collector) markCeilings() {
 	for _, channel := range c.Set.Channels {
-		top := ceilingOf(stats.Map(c.Set.Samples, func(s curve.Sample) []float64 { return s.Series[channel].Value }))
+		top := ceilingOf(slice.Map(c.Set.Samples, func(s curve.Sample) []float64 { return s.Series[channel].Value }))
 		if top == 0 {
 			continue
 		}
 		c.Notes.Addf(curve.Warning, "%s: channel %s stops at exactly %g, so such readings are taken to be past the detector's range.", c.Path, channel, top)
 		for _, sample := range c.Set.Samples {
 			if s := sample.Series[channel]; slices.Contains(s.Value, top) {
-				below := stats.Keep(stats.Indices(s.Len()), func(i int) bool { return s.Value[i] < top })
-				at := stats.Keep(stats.Indices(s.Len()), func(i int) bool { return s.Value[i] == top })
-				sample.Series[channel] = curve.Series{Time: stats.Pick(s.Time, below), Value: stats.Pick(s.Value, below), Overflow: slices.Sorted(slices.Values(append(stats.Pick(s.Time, at), s.Overflow...)))}
+				below := slice.Keep(slice.Indices(s.Len()), func(i int) bool { return s.Value[i] < top })
+				at := slice.Keep(slice.Indices(s.Len()), func(i int) bool { return s.Value[i] == top })
+				sample.Series[channel] = curve.Series{Time: slice.Pick(s.Time, below), Value: slice.Pick(s.Value, below), Overflow: slices.Sorted(slices.Values(append(slice.Pick(s.Time, at), s.Overflow...)))}
 			}
 		}
 	}

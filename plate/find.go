@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -35,7 +35,7 @@ func tablesDown(s *table.Sheet) []*wellTable {
 			t.rows = append(t.rows, row)
 		}
 	}
-	return stats.Keep(all, func(t *wellTable) bool { return len(t.rows) > 0 })
+	return slice.Keep(all, func(t *wellTable) bool { return len(t.rows) > 0 })
 }
 
 // headerOfWells reports whether a row lists wells, and returns its table if it has a column of times.
@@ -88,7 +88,7 @@ func tablesAcross(s *table.Sheet) []*wellTable {
 	turned, seen, last := s.Transposed(0), map[string]bool{}, 0
 	for row := range s.Rows() {
 		sample, named := wellIn(s.First(row))
-		full := t != nil && 2*len(stats.Keep(t.rows, func(column int) bool { return table.Numeric(s.Cell(row, column)) })) > len(t.rows)
+		full := t != nil && 2*len(slice.Keep(t.rows, func(column int) bool { return table.Numeric(s.Cell(row, column)) })) > len(t.rows)
 		follows := t != nil && (row == last+1 || len(t.columns) == 0)
 		if !named {
 			if next := timesAcrossRow(turned, row, s.Row(row)); next != nil {
@@ -107,7 +107,7 @@ func tablesAcross(s *table.Sheet) []*wellTable {
 			t.take(row, sample)
 		}
 	}
-	return stats.Keep(all, func(t *wellTable) bool {
+	return slice.Keep(all, func(t *wellTable) bool {
 		return slices.ContainsFunc(t.samples, func(s curve.Sample) bool { return s.Well.Row > 0 }) && t.trim()
 	})
 }
@@ -119,17 +119,17 @@ func timesAcrossRow(turned *table.Sheet, row int, cells []string) *wellTable {
 	if label >= 0 {
 		_, t.unit = timeRank(cells[label])
 	}
-	times := stats.Keep(stats.Indices(len(cells)), func(i int) bool { return statesTime(cells[i]) || label >= 0 && i > label && table.Numeric(cells[i]) })
+	times := slice.Keep(slice.Indices(len(cells)), func(i int) bool { return statesTime(cells[i]) || label >= 0 && i > label && table.Numeric(cells[i]) })
 	if len(times) == 0 || len(times) == 1 && t.unit.number == 0 {
 		return nil
 	}
-	t.rows = stats.Indices(times[len(times)-1] + 1)[times[0]:]
+	t.rows = slice.Indices(times[len(times)-1] + 1)[times[0]:]
 	return t
 }
 
 // trim drops the times at which nothing was read, and reports whether any are left.
 func (t *wellTable) trim() bool {
-	t.rows = stats.Keep(t.rows, t.hasReadings)
+	t.rows = slice.Keep(t.rows, t.hasReadings)
 	return len(t.rows) > 0
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -84,9 +84,9 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 		return channel
 	}
 	var loops []*part
-	for loop := range 1 + slices.Max(stats.Map(c.Set.Channels, func(channel string) int { return loopOf[channel] })) {
-		own := stats.Keep(c.Set.Channels, func(channel string) bool { return loopOf[channel] == loop })
-		if repeated(stats.Map(own, func(channel string) string { return stems[channel] })) != "" {
+	for loop := range 1 + slices.Max(slice.Map(c.Set.Channels, func(channel string) int { return loopOf[channel] })) {
+		own := slice.Keep(c.Set.Channels, func(channel string) bool { return loopOf[channel] == loop })
+		if repeated(slice.Map(own, func(channel string) string { return stems[channel] })) != "" {
 			return apart()
 		}
 		if len(own) > 0 {
@@ -114,7 +114,7 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 
 // renamed returns a copy of a set with some of its channels, under other names.
 func renamed(set *curve.Set, channels []string, name func(string) string) *curve.Set {
-	return &curve.Set{Channels: stats.Map(channels, name), Samples: stats.Map(set.Samples, func(s curve.Sample) curve.Sample {
+	return &curve.Set{Channels: slice.Map(channels, name), Samples: slice.Map(set.Samples, func(s curve.Sample) curve.Sample {
 		all := s.Series
 		s.Series = map[string]curve.Series{}
 		for _, channel := range channels {

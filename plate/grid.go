@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
 // grid is a plate drawn in a sheet: numbers across its top row, and letters down its corner column.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Join makes one experiment of the files. Each of several files is a plate named after the file,
@@ -16,11 +16,11 @@ func Join(files []*File) (*curve.Set, error) {
 	if len(files) == 1 {
 		return files[0].Set, nil
 	}
-	names, err := plateNames(stats.Map(files, func(f *File) string { return f.Path }))
+	names, err := plateNames(slice.Map(files, func(f *File) string { return f.Path }))
 	if err != nil {
 		return nil, err
 	}
-	set := asPlates(stats.Map(stats.Indices(len(files)), func(i int) *part { return &part{Set: files[i].Set, name: names[i]} }))
+	set := asPlates(slice.Map(slice.Indices(len(files)), func(i int) *part { return &part{Set: files[i].Set, name: names[i]} }))
 	assignIDs(set)
 	return set, nil
 }
@@ -60,7 +60,7 @@ func plateNames(paths []string) ([]string, error) {
 	inFolder := func(path string) string { return filepath.Base(filepath.Dir(path)) + "/" + stem(path) }
 	var twice string
 	for _, name := range []func(string) string{stem, inFolder, filepath.Base, filepath.Clean} {
-		names := stats.Map(paths, name)
+		names := slice.Map(paths, name)
 		if twice = repeated(names); twice == "" {
 			return names, nil
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
 // ledger gathers readings that come one at a time.

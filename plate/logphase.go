@@ -3,7 +3,7 @@ package plate
 import (
 	"regexp"
 
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
 // A LogPhase 600 workbook has three sheets for each plate.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -27,10 +27,10 @@ var (
 func findMARS(s *table.Sheet, _ Options) func(*collector) error {
 	opens := func(row int) bool { return matchesKey(marsWell)(s.Cell(row, 0)) }
 	heads := func(row int) bool { return opens(row) && slices.ContainsFunc(s.Row(row), matchesKey(marsData)) }
-	for _, row := range stats.Keep(stats.Indices(min(s.Rows(), headerSearchRows)), opens) {
+	for _, row := range slice.Keep(slice.Indices(min(s.Rows(), headerSearchRows)), opens) {
 		if heads(row) {
 			return func(c *collector) (err error) {
-				tops := append(stats.Keep(stats.Indices(s.Rows()), heads), s.Rows())
+				tops := append(slice.Keep(slice.Indices(s.Rows()), heads), s.Rows())
 				var tables []*wellTable
 				for i := 1; i < len(tops) && err == nil; i++ {
 					tables = append(tables, &wellTable{top: tops[i-1]})
@@ -74,20 +74,20 @@ func readMARS(c *collector, s *table.Sheet, t *wellTable, end int) error {
 	}
 	// Without a row of times, the first well's is next.
 	inRow, first := t.columns[0] > t.column, slices.IndexFunc(header, matchesKey(marsData))
-	parts := stats.Map(header, func(name string) []string { return append(marsHeader.FindStringSubmatch(name), "", "", "") })
-	t.rows = stats.Keep(stats.Indices(len(header))[max(1, first):], func(i int) bool {
+	parts := slice.Map(header, func(name string) []string { return append(marsHeader.FindStringSubmatch(name), "", "", "") })
+	t.rows = slice.Keep(slice.Indices(len(header))[max(1, first):], func(i int) bool {
 		return inRow && (looksLikeTime(s.Cell(t.column, i)) || s.Cell(t.column, i) != "" && header[i] == header[i-1]) || statesTime(parts[i][2])
 	})
 	if !t.trim() {
 		return s.Errorf(top, max(0, first), "the readings have no times; export the table again with them")
 	}
-	if err := marsTimes(c, t, inRow, stats.Map(stats.Pick(parts, t.rows), func(m []string) string { return m[2] })); err != nil {
+	if err := marsTimes(c, t, inRow, slice.Map(slice.Pick(parts, t.rows), func(m []string) string { return m[2] })); err != nil {
 		return err
 	}
-	codes, channels := stats.Codes(stats.Map(t.rows, func(column int) string { return parts[column][1] }))
+	codes, channels := slice.Codes(slice.Map(t.rows, func(column int) string { return parts[column][1] }))
 	for k, channel := range channels {
-		own, part := stats.Keep(stats.Indices(len(codes)), func(i int) bool { return codes[i] == k }), *t
-		part.rows, part.hours = stats.Pick(t.rows, own), stats.Pick(t.hours, own)
+		own, part := slice.Keep(slice.Indices(len(codes)), func(i int) bool { return codes[i] == k }), *t
+		part.rows, part.hours = slice.Pick(t.rows, own), slice.Pick(t.hours, own)
 		if err := part.add(c, "", cmp.Or(channel, unnamedChannel)); err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -51,7 +51,7 @@ func (l *Layout) bestMatch(set *curve.Set) (match, error) {
 			hint += ", and the data's own plate names (each file's name without its extension) in the plate column"
 		}
 		return best, fmt.Errorf("%s: the layout matches no well or curve. It lists %s; the data has %s; %s", l.sheet.Source(),
-			text.List(stats.Map(l.entries, l.label)), text.List(stats.Map(set.Samples, func(s curve.Sample) string { return s.ID })), hint)
+			text.List(slice.Map(l.entries, l.label)), text.List(slice.Map(set.Samples, func(s curve.Sample) string { return s.ID })), hint)
 	}
 	return best, best.err
 }
@@ -108,7 +108,7 @@ func (l *Layout) plateMap(set *curve.Set) map[string]string {
 		return nil
 	}
 	names := map[string]string{}
-	for _, name := range curve.Levels(stats.Map(l.entries, func(e entry) string { return strings.ToLower(e.value(l.plate)) })) {
+	for _, name := range curve.Levels(slice.Map(l.entries, func(e entry) string { return strings.ToLower(e.value(l.plate)) })) {
 		names[plateCore(stem(name))], names[plateCore(name)] = name, name
 	}
 	plates := map[string]string{}
@@ -122,7 +122,7 @@ func (l *Layout) plateMap(set *curve.Set) map[string]string {
 			plates[first.Plate] = name
 		}
 	}
-	if len(plates) == 0 && repeated(stats.Map(set.Samples, func(s curve.Sample) string { return s.Name })) == "" {
+	if len(plates) == 0 && repeated(slice.Map(set.Samples, func(s curve.Sample) string { return s.Name })) == "" {
 		return nil // no plate is named, and none needs to be
 	}
 	return plates

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // part is a stretch of readings with a clock of its own: a file, a sheet or a kinetic loop.
@@ -23,7 +23,7 @@ type part struct {
 func inOrder(parts []*part) bool {
 	best, least := -1, math.Inf(1)
 	for way := range len(moment{}) {
-		starts := stats.Map(parts, func(p *part) float64 { return p.started[way] })
+		starts := slice.Map(parts, func(p *part) float64 { return p.started[way] })
 		if span := slices.Max(starts) - slices.Min(starts); slices.Min(starts) > 0 && span < least {
 			best, least = way, span
 		}
@@ -196,7 +196,7 @@ func (p *part) absorb(next *part, offset float64) error {
 		if offset == 0 {
 			return times
 		}
-		return stats.Map(times, func(t float64) float64 { return since(-offset, t) })
+		return slice.Map(times, func(t float64) float64 { return since(-offset, t) })
 	}
 	for _, sample := range next.Samples {
 		i, shared := places[placeOf(sample)]

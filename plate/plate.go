@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -161,11 +161,11 @@ func dropUnread(set *curve.Set) {
 	for _, sample := range set.Samples {
 		maps.DeleteFunc(sample.Series, func(_ string, s curve.Series) bool { return s.Len()+len(s.Overflow) == 0 })
 	}
-	set.Samples = stats.Keep(set.Samples, func(s curve.Sample) bool { return len(s.Series) > 0 })
+	set.Samples = slice.Keep(set.Samples, func(s curve.Sample) bool { return len(s.Series) > 0 })
 }
 
 func sheetNames(sheets []*table.Sheet) []string {
-	return stats.Map(sheets, func(s *table.Sheet) string { return s.Name })
+	return slice.Map(sheets, func(s *table.Sheet) string { return s.Name })
 }
 
 func unrecognised(path string, sheets []*table.Sheet, o Options) error {
@@ -179,8 +179,8 @@ func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 	if findLayout(sheets[0]) != nil {
 		return fmt.Errorf("%s: %w. If this is a layout, give it with --layout; if it holds curves, name the time column with --time-column", path, ErrNoTimes)
 	}
-	names := stats.Map(vendors, func(f format) string { return f.name })
+	names := slice.Map(vendors, func(f format) string { return f.name })
 	return fmt.Errorf("%s: %w (the first row is: %s). Auxo reads %s exports, and wide or tidy tables "+
 		"with a header such as time_h; name any other time column with --time-column, and if the times run across the top, leave one column before them",
-		path, ErrNoTimes, text.List(stats.Map(sheets[0].Filled(0), text.Short)), strings.Join(names, ", "))
+		path, ErrNoTimes, text.List(slice.Map(sheets[0].Filled(0), text.Short)), strings.Join(names, ", "))
 }

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -31,8 +31,8 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 		return nil
 	}
 	return func(c *collector) error {
-		tops, tables := stats.Keep(stats.Indices(s.Rows()), opens), tablesDown(s)
-		kinetic := stats.Keep(tops, func(row int) bool { return text.Key(s.Cell(row, 4)) == "kinetic" })
+		tops, tables := slice.Keep(slice.Indices(s.Rows()), opens), tablesDown(s)
+		kinetic := slice.Keep(tops, func(row int) bool { return text.Key(s.Cell(row, 4)) == "kinetic" })
 		if len(kinetic) == 0 {
 			return s.Errorf(0, 0, "the export has no kinetic plate; export the raw data of a kinetic read")
 		} else if len(kinetic) < len(tops) {
@@ -48,7 +48,7 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 			if s.Cell(p.end, 0) != "~End" {
 				return s.Errorf(p.end-1, 0, "the plate has no ~End, so the file is cut short; copy or export it again")
 			}
-			if err := p.read(stats.Keep(tables, func(t *wellTable) bool { return t.top > top && t.top < p.end })); err != nil {
+			if err := p.read(slice.Keep(tables, func(t *wellTable) bool { return t.top > top && t.top < p.end })); err != nil {
 				return err
 			}
 		}
@@ -124,7 +124,7 @@ func (p softMaxPlate) read(tables []*wellTable) error {
 	}
 	var parts []*wellTable
 	for _, t := range tables {
-		t.rows = stats.Keep(t.rows, func(row int) bool { return row < p.end })
+		t.rows = slice.Keep(t.rows, func(row int) bool { return row < p.end })
 		if len(t.rows) == 0 {
 			continue
 		}
@@ -151,7 +151,7 @@ func (p softMaxPlate) mismatch(found int) error {
 // readGrids reads the plate format, which has a grid for each wavelength side by side.
 func (p softMaxPlate) readGrids() error {
 	s, header := p.sheet, p.sheet.Row(p.top+1)
-	columns := stats.Keep(stats.Indices(len(header)), func(i int) bool { n, _ := strconv.Atoi(header[i]); return n > 0 && n <= 48 })
+	columns := slice.Keep(slice.Indices(len(header)), func(i int) bool { n, _ := strconv.Atoi(header[i]); return n > 0 && n <= 48 })
 	grids := spans(len(columns), func(i int) bool { return columns[i] != columns[i-1]+1 || header[columns[i]] == header[columns[0]] })
 	if len(grids) != len(p.channels) {
 		return p.mismatch(len(grids))
@@ -160,7 +160,7 @@ func (p softMaxPlate) readGrids() error {
 	for end < p.end && !slices.Equal(s.Row(end)[min(2, s.Width(end)):], header[min(2, len(header)):]) {
 		end++
 	}
-	k := clock{sheet: s, rows: stats.Keep(stats.Indices(end)[p.top+2:], func(row int) bool { return s.Cell(row, 0) != "" })}
+	k := clock{sheet: s, rows: slice.Keep(slice.Indices(end)[p.top+2:], func(row int) bool { return s.Cell(row, 0) != "" })}
 	if len(k.rows) == 0 {
 		return p.mismatch(0)
 	}

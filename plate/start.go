@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -60,7 +60,7 @@ func startOf(s *table.Sheet) moment {
 		if len(cells) > 6 {
 			continue
 		}
-		cells = append(slices.Concat(stats.Map(cells, func(cell string) []string { return strings.Split(strings.Replace(cell, "/Time", "\nTime", 1), "\n") })...), "")
+		cells = append(slices.Concat(slice.Map(cells, func(cell string) []string { return strings.Split(strings.Replace(cell, "/Time", "\nTime", 1), "\n") })...), "")
 		for i, cell := range cells {
 			if dateKey.MatchString(cell) {
 				date = cmp.Or(date, dateKey.ReplaceAllString(cell, ""), cells[i+1])

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -26,13 +26,13 @@ const longestPause = 3
 
 // Stitch returns the files with each interrupted run made one, under the path of its first part. It changes them.
 func Stitch(files []*File, o Options) ([]*File, error) {
-	parts := stats.Map(files, func(f *File) *part { return &part{f.Set, f.Path, f.started} })
+	parts := slice.Map(files, func(f *File) *part { return &part{f.Set, f.Path, f.started} })
 	sorted := slices.Clone(parts)
 	if len(parts) < 2 || o.Stitch == StitchNever {
 		return files, nil
 	}
-	if dated := stats.Keep(parts, func(p *part) bool { return p.started != moment{} }); o.Stitch == StitchAuto && len(dated) > 1 && inOrder(dated) {
-		sorted = slices.Concat(dated, stats.Keep(parts, func(p *part) bool { return p.started == moment{} }))
+	if dated := slice.Keep(parts, func(p *part) bool { return p.started != moment{} }); o.Stitch == StitchAuto && len(dated) > 1 && inOrder(dated) {
+		sorted = slices.Concat(dated, slice.Keep(parts, func(p *part) bool { return p.started == moment{} }))
 	} else {
 		inOrder(sorted)
 	}
@@ -62,12 +62,12 @@ func Stitch(files []*File, o Options) ([]*File, error) {
 		}
 		*own = nil
 	}
-	return stats.Keep(files, func(f *File) bool { return f != nil }), nil
+	return slice.Keep(files, func(f *File) bool { return f != nil }), nil
 }
 
 // assemble makes one set of a file's parts. They hold other wells or channels, more of one run, or other plates.
 func (c *collector) assemble() error {
-	parts := stats.Keep(c.parts, func(p *part) bool { return len(p.Samples) > 0 })
+	parts := slice.Keep(c.parts, func(p *part) bool { return len(p.Samples) > 0 })
 	if len(parts) == 0 {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (c *collector) assemble() error {
 	c.Set, c.started = runs[0].Set, runs[0].started
 	if len(runs) > 1 {
 		c.Set, c.started = asPlates(runs), moment{}
-		c.Notes.Addf(curve.Warning, "%s: read as separate plates: %s. If they are one run, give --stitch.", c.Path, text.List(stats.Map(runs, func(p *part) string { return p.name })))
+		c.Notes.Addf(curve.Warning, "%s: read as separate plates: %s. If they are one run, give --stitch.", c.Path, text.List(slice.Map(runs, func(p *part) string { return p.name })))
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -34,7 +34,7 @@ func findTecan(signature *regexp.Regexp) func(*table.Sheet, Options) func(*colle
 		for _, t := range blocks {
 			tops[t.top] = true
 		}
-		tables := inSheetOrder(append(blocks, stats.Keep(wellTables(s), func(t *wellTable) bool { return !tops[t.top] })...))
+		tables := inSheetOrder(append(blocks, slice.Keep(wellTables(s), func(t *wellTable) bool { return !tops[t.top] })...))
 		if len(tables) == 0 {
 			return findStack(s)
 		}
@@ -64,7 +64,7 @@ func tecanWellBlocks(s *table.Sheet) []*wellTable {
 			}
 		}
 	}
-	return stats.Keep(all, (*wellTable).trim)
+	return slice.Keep(all, (*wellTable).trim)
 }
 
 func readTecan(c *collector, s *table.Sheet, tables []*wellTable) error {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -40,7 +40,7 @@ func (t *plainTable) isTidy(o Options) bool {
 	id := idColumn(t.header)
 	// Curves read one after another have no time in common, but their names still repeat.
 	grouped := func(column int) bool {
-		levels := curve.Levels(stats.Map(t.rows, func(row int) string { return t.sheet.Cell(row, column) }))
+		levels := curve.Levels(slice.Map(t.rows, func(row int) string { return t.sheet.Cell(row, column) }))
 		return len(levels) > 1 && 2*len(levels) <= len(t.rows) && !slices.ContainsFunc(levels, func(name string) bool { return table.Numeric(name) && strings.ContainsAny(name, ".,") })
 	}
 	culture := slices.IndexFunc(t.header, matchesKey(cultureHeader))
@@ -227,8 +227,8 @@ func (t *tidyTable) addCurves(c *collector) error {
 	if len(values) == 0 {
 		return t.sheet.Errorf(t.headerRow, 0, "no column holds readings; call the one that does value (the columns are: %s)", text.List(t.header))
 	}
-	c.Set.Columns = stats.Map(meta, func(column int) string { return t.header[column] })
-	wells := wellsOf(stats.Map(t.curves, func(tc *tidyCurve) string { return tc.name }))
+	c.Set.Columns = slice.Map(meta, func(column int) string { return t.header[column] })
+	wells := wellsOf(slice.Map(t.curves, func(tc *tidyCurve) string { return tc.name }))
 	var clock []float64 // the last curve's, which the next may share
 	for n, tc := range t.curves {
 		sample := curve.Sample{Name: tc.name, Plate: tc.plate, Meta: map[string]string{}}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // order puts each curve's rows in order of time. A table in no order is sorted. In one that is in
@@ -43,7 +43,7 @@ func (t *tidyTable) order(c *collector) error {
 }
 
 func (t *tidyTable) timesAt(rows []int) []float64 {
-	return stats.Map(rows, func(i int) float64 { return t.hours[i] })
+	return slice.Map(rows, func(i int) float64 { return t.hours[i] })
 }
 
 // passMidnight unwraps times of day. A clock that starts near 0:00 and returns there is more likely

@@ -3,8 +3,8 @@ package plate
 import (
 	"regexp"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -48,10 +48,10 @@ func findVictor(s *table.Sheet, _ Options) func(*collector) error {
 
 func readVictor(c *collector, s *table.Sheet, top int) error {
 	l := newLedger(c, s, top)
-	listed := stats.Keep(stats.Indices(s.Rows())[top+1:], func(row int) bool { return isWell(s.Cell(row, 2)) })
+	listed := slice.Keep(slice.Indices(s.Rows())[top+1:], func(row int) bool { return isWell(s.Cell(row, 2)) })
 	var channels []string
 	for column := 4; column+1 < s.Width(top); column++ {
-		k := clock{sheet: s, column: column, numbers: l.numbers, rows: stats.Keep(listed, func(row int) bool { return s.Cell(row, column+1) != "" })}
+		k := clock{sheet: s, column: column, numbers: l.numbers, rows: slice.Keep(listed, func(row int) bool { return s.Cell(row, column+1) != "" })}
 		if text.Key(s.Cell(top, column)) != "time" || len(k.rows) == 0 {
 			continue
 		}

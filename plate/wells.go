@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -50,7 +50,7 @@ func (t *wellTable) take(column int, sample curve.Sample) {
 
 // holds counts the wells' cells in a row that pass a test.
 func (t *wellTable) holds(row int, test func(string) bool) int {
-	return len(stats.Keep(t.columns, func(column int) bool { return test(t.sheet.Cell(row, column)) }))
+	return len(slice.Keep(t.columns, func(column int) bool { return test(t.sheet.Cell(row, column)) }))
 }
 
 func (t *wellTable) hasReadings(row int) bool {
@@ -82,8 +82,8 @@ func noteStrays(c *collector, s *table.Sheet, tables []*wellTable) {
 			taken[row] = true
 		}
 	}
-	strays := stats.Keep(stats.Indices(s.Rows())[tables[0].top:], func(row int) bool {
-		return !taken[row] && (namesCurve(s.First(row)) || table.Numeric(s.First(row))) && len(stats.Keep(s.Row(row), table.Numeric)) >= full
+	strays := slice.Keep(slice.Indices(s.Rows())[tables[0].top:], func(row int) bool {
+		return !taken[row] && (namesCurve(s.First(row)) || table.Numeric(s.First(row))) && len(slice.Keep(s.Row(row), table.Numeric)) >= full
 	})
 	if len(strays) > 0 {
 		c.Notes.Addf(curve.Warning, "%s: %s of numbers in no table of wells and times, the first here, were not read.", s.Position(strays[0], 0), text.Count(len(strays), "row"))

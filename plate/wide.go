@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -70,8 +70,8 @@ func (t *plainTable) contradictsClock(column int) bool {
 
 // readColumns adds each of the columns as a curve on the clock, named by its cell in the header row.
 func (k *clock) readColumns(c *collector, headerRow int, columns []int, plate, channel string) error {
-	names := stats.Map(columns, func(column int) string { return k.sheet.Cell(headerRow, column) })
-	samples := stats.Map(names, func(name string) curve.Sample { return curve.Sample{Name: name, Plate: plate} })
+	names := slice.Map(columns, func(column int) string { return k.sheet.Cell(headerRow, column) })
+	samples := slice.Map(names, func(name string) curve.Sample { return curve.Sample{Name: name, Plate: plate} })
 	for i, well := range wellsOf(names) {
 		samples[i].Well = well
 	}

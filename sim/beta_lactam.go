@@ -3,8 +3,8 @@ package sim
 import (
 	"math"
 
-	"github.com/auxo-bio/auxo/internal/kernel"
-	"github.com/auxo-bio/auxo/internal/ode"
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
 )
 
 // One isolate without drug, with a β-lactam, and with a β-lactamase inhibitor too.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/auxo-bio/auxo/internal/ode"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
 )
 
 // A Lotka-Volterra community of three with a chaotic attractor. Its interactions vary by 2%.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/ode"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // The generalised Lotka-Volterra model, in which helpers relieve a stress σ and rivals slow growth.
@@ -42,7 +42,7 @@ var (
 
 // communityParameters lists each μ, then γ row by row without its diagonal, then σ.
 func communityParameters(n int, mu, gamma, sigma Parameter) []Parameter {
-	all := stats.Map(numbered("mu", n), func(name string) Parameter { mu.Name = name; return mu })
+	all := slice.Map(numbered("mu", n), func(name string) Parameter { mu.Name = name; return mu })
 	for i := range n {
 		for j := range n {
 			if gamma.Name = fmt.Sprintf("gamma%d%d", i+1, j+1); n > 9 {

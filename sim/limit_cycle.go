@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/auxo-bio/auxo/internal/ode"
+import "github.com/auxo-bio/auxo/internal/numeric/ode"
 
 // A predator and its prey, which settle on a cycle.
 func init() {

@@ -1,6 +1,6 @@
 package sim
 
-import "github.com/auxo-bio/auxo/internal/ode"
+import "github.com/auxo-bio/auxo/internal/numeric/ode"
 
 func init() {
 	models["logistic"] = func(s Setting) *Model {

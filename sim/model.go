@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/internal/ode"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -98,12 +98,12 @@ func (s Setting) or(vary Vary, hours float64) Setting {
 }
 
 func numbered(prefix string, n int) []string {
-	return stats.Map(stats.Indices(n), func(i int) string { return fmt.Sprint(prefix, i+1) })
+	return slice.Map(slice.Indices(n), func(i int) string { return fmt.Sprint(prefix, i+1) })
 }
 
 // starts returns the starting values of some species.
 func starts(species []string, usual, low, high float64, possible interval) []Parameter {
-	return stats.Map(species, func(name string) Parameter { return uniform(name+"_0", usual, low, high, possible).initial() })
+	return slice.Map(species, func(name string) Parameter { return uniform(name+"_0", usual, low, high, possible).initial() })
 }
 
 // Solver integrates one model. It is not safe for concurrent use.

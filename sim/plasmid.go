@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/ode"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
 )
 
 // Two species that exchange two plasmids. pij is species i with plasmid j, and only the species are seen.

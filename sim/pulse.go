@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/auxo-bio/auxo/internal/ode"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
 )
 
 // A community of three under a pulse of antibiotic, which peaks at the dose a0 at the time t0. Those two

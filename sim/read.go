@@ -3,15 +3,15 @@ package sim
 import (
 	"io"
 
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // ReadParameters reads Options.Given and Options.IDs from a table with a column for each parameter, or
 // a row for each. The path is only for messages.
 func (m *Model) ReadParameters(path string, r io.Reader) (given map[string][]float64, ids []string, err error) {
-	names := stats.Map(m.Parameters, func(p Parameter) string { return p.Name })
+	names := slice.Map(m.Parameters, func(p Parameter) string { return p.Name })
 	records, err := table.ReadRecords(path, r, append([]string{"id", "run"}, names...), 0)
 	if err != nil {
 		return nil, nil, err

@@ -13,7 +13,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -50,9 +50,9 @@ func (m *Model) Run(ctx context.Context, o Options) (*curve.Set, error) {
 	if points < 2 || float64(len(values))*(float64(points)*float64(len(m.Channels))+10*float64(len(m.Parameters))) > maxReadings || !(o.Noise >= 0 && o.Noise <= curve.MaxValue/10) {
 		return nil, fmt.Errorf("a simulation has 2 or more points, at most %d million readings (a parameter counts as ten), and noise that is not negative; give a lower --n or --points", maxReadings/1_000_000)
 	}
-	clock := stats.Map(stats.Indices(points), func(i int) float64 { return m.Hours * float64(i) / float64(points-1) })
+	clock := slice.Map(slice.Indices(points), func(i int) float64 { return m.Hours * float64(i) / float64(points-1) })
 	times := slices.Repeat([][]float64{clock}, len(m.Channels))
-	set := &curve.Set{Channels: m.Channels, Columns: stats.Map(m.Parameters, func(p Parameter) string { return p.Name }), Samples: make([]curve.Sample, len(values))}
+	set := &curve.Set{Channels: m.Channels, Columns: slice.Map(m.Parameters, func(p Parameter) string { return p.Name }), Samples: make([]curve.Sample, len(values))}
 	failures := make([]error, len(values))
 	var firstFailure atomic.Int64
 	firstFailure.Store(math.MaxInt64)
@@ -77,7 +77,7 @@ func (m *Model) Run(ctx context.Context, o Options) (*curve.Set, error) {
 
 func (m *Model) sample(solver *Solver, id string, values []float64, times [][]float64, noise float64, rng *rand.Rand) (curve.Sample, error) {
 	s := curve.Sample{ID: id, Name: id, Meta: make(map[string]string, len(values)), Series: map[string]curve.Series{}}
-	readings := stats.Map(times, func(clock []float64) []float64 { return make([]float64, len(clock)) })
+	readings := slice.Map(times, func(clock []float64) []float64 { return make([]float64, len(clock)) })
 	err := solver.Solve(readings, times, values)
 	for c, channel := range m.Channels {
 		for i, v := range readings[c] {
@@ -93,7 +93,7 @@ func (m *Model) sample(solver *Solver, id string, values []float64, times [][]fl
 	}
 	if err != nil {
 		return s, fmt.Errorf("%s of the %s model: %w; change its parameters (%s), or end it sooner with --until", id, m.Name, err,
-			text.List(stats.Map(m.Parameters, func(p Parameter) string { return p.Name + " " + s.Meta[p.Name] })))
+			text.List(slice.Map(m.Parameters, func(p Parameter) string { return p.Name + " " + s.Meta[p.Name] })))
 	}
 	return s, nil
 }
@@ -107,7 +107,7 @@ func rounded(v float64) float64 {
 // Common returns the value that each parameter has in all the runs of a seed, unless it is varied or given.
 func (m *Model) Common(seed uint64) []float64 {
 	rng := rand.New(rand.NewPCG(seed, 0))
-	return stats.Map(m.Parameters, func(p Parameter) float64 {
+	return slice.Map(m.Parameters, func(p Parameter) float64 {
 		if drawn := p.Draw(rng); math.IsNaN(p.usual) {
 			return rounded(drawn)
 		}
@@ -117,7 +117,7 @@ func (m *Model) Common(seed uint64) []float64 {
 
 // values returns the parameters of each run.
 func (m *Model) values(o Options) ([][]float64, error) {
-	varied := slices.DeleteFunc(stats.Indices(len(m.Parameters)), func(i int) bool { return !m.Varies(m.Parameters[i]) || o.Given[m.Parameters[i].Name] != nil })
+	varied := slices.DeleteFunc(slice.Indices(len(m.Parameters)), func(i int) bool { return !m.Varies(m.Parameters[i]) || o.Given[m.Parameters[i].Name] != nil })
 	runs, err := m.count(o, len(varied))
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (m *Model) values(o Options) ([][]float64, error) {
 	// Starting values lie on a grid, as in the paper, if the runs can fill one.
 	side := int(math.Round(math.Pow(float64(runs), 1/float64(len(varied)))))
 	onGrid := m.Vary == Initial && side > 2 && math.Pow(float64(side), float64(len(varied))) == float64(runs)
-	return stats.Map(stats.Indices(runs), func(run int) []float64 {
+	return slice.Map(slice.Indices(runs), func(run int) []float64 {
 		values, cell := slices.Clone(common), run
 		for _, i := range varied {
 			p := m.Parameters[i]
@@ -158,7 +158,7 @@ func (m *Model) count(o Options, varied int) (int, error) {
 		if known++; len(given) != 1 && len(given) != rows {
 			return 0, fmt.Errorf("%s has %d values; give 1 or %d", p.Name, len(given), rows)
 		}
-		if err := cmp.Or(stats.Map(given, p.Check)...); err != nil {
+		if err := cmp.Or(slice.Map(given, p.Check)...); err != nil {
 			return 0, err
 		}
 	}

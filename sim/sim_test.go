@@ -14,7 +14,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/realdata"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 func run(t *testing.T, name string, s Setting, o Options) *curve.Set {
@@ -62,7 +62,7 @@ func TestThePapersTrajectories(t *testing.T) {
 				}
 			}
 			for channel, got := range run(t, c.name, c.Setting, Options{Given: given}).Samples[0].Series {
-				if want := stats.Map(rows, func(r realdata.Record) float64 { return r.Number(t, channel) }); floats.Distance(got.Value, want, math.Inf(1)) > c.tolerance {
+				if want := slice.Map(rows, func(r realdata.Record) float64 { return r.Number(t, channel) }); floats.Distance(got.Value, want, math.Inf(1)) > c.tolerance {
 					t.Errorf("%s, run %s, %s: got %v, want %v", c.name, rows[0]["run"], channel, got.Value, want)
 				}
 			}
@@ -72,15 +72,15 @@ func TestThePapersTrajectories(t *testing.T) {
 
 func TestATinyPopulationGrowsBackOnTime(t *testing.T) {
 	s := run(t, "logistic", Setting{}, Options{Given: map[string][]float64{"p_0": {1e-20}, "mu": {1}}}).Samples[0].Series["p"]
-	if want := stats.Map(s.Time, func(t float64) float64 { return 1 / (1 + 1e20*math.Exp(-t)) }); floats.Distance(s.Value, want, math.Inf(1)) > 1e-7 {
+	if want := slice.Map(s.Time, func(t float64) float64 { return 1 / (1 + 1e20*math.Exp(-t)) }); floats.Distance(s.Value, want, math.Inf(1)) > 1e-7 {
 		t.Errorf("got %v, want %v", s.Value, want)
 	}
 }
 
 func TestDrawsAndNoise(t *testing.T) {
 	clean, noisy := run(t, "logistic", Setting{}, Options{}), run(t, "logistic", Setting{}, Options{Noise: 0.01, Workers: 1})
-	rates := stats.Map(clean.Samples, func(s curve.Sample) float64 { mu, _ := strconv.ParseFloat(s.Meta["mu"], 64); return mu })
-	errors := stats.Map(noisy.Samples, func(s curve.Sample) float64 { return s.Series["p"].Value[0] - 0.05 })
+	rates := slice.Map(clean.Samples, func(s curve.Sample) float64 { mu, _ := strconv.ParseFloat(s.Meta["mu"], 64); return mu })
+	errors := slice.Map(noisy.Samples, func(s curve.Sample) float64 { return s.Series["p"].Value[0] - 0.05 })
 	if mean, sd := stat.MeanStdDev(rates, nil); math.Abs(mean-0.13) > 0.002 || math.Abs(sd-0.02) > 0.002 || math.Abs(stat.StdDev(errors, nil)-0.01) > 0.001 {
 		t.Errorf("got rates of %v ± %v, and noise of %v", mean, sd, stat.StdDev(errors, nil))
 	}

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/boost"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/boost"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 func check(err error) {
@@ -31,12 +31,12 @@ func main() {
 	check(err)
 	var traits [][]float64
 	check(json.NewDecoder(os.Stdin).Decode(&traits))
-	strains := stats.Indices(len(g.Strains))
+	strains := slice.Indices(len(g.Strains))
 	x := bitmat.Matrix{Width: len(strains)}
 	for f := range g.Features {
-		x.Rows = append(x.Rows, bitmat.Of(len(strains), stats.Keep(strains, func(i int) bool { return g.Has(i, f) })))
+		x.Rows = append(x.Rows, bitmat.Of(len(strains), slice.Keep(strains, func(i int) bool { return g.Has(i, f) })))
 	}
-	check(json.NewEncoder(os.Stdout).Encode(stats.Map(traits, func(y []float64) float64 {
+	check(json.NewEncoder(os.Stdout).Encode(slice.Map(traits, func(y []float64) float64 {
 		seconds := math.Inf(1)
 		for range repeats {
 			start := time.Now()

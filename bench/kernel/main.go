@@ -10,8 +10,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/auxo-bio/auxo/internal/dtw"
-	"github.com/auxo-bio/auxo/internal/kernel"
+	"github.com/auxo-bio/auxo/internal/numeric/dtw"
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 )
 
 const repeats = 5

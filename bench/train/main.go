@@ -13,10 +13,10 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/auxo-bio/auxo/internal/autoenc"
-	"github.com/auxo-bio/auxo/internal/kernel"
-	"github.com/auxo-bio/auxo/internal/nn"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/nn"
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 const curves, points, epochs, repeats = 976, 98, 4, 5
@@ -49,10 +49,10 @@ func main() {
 	net := autoenc.Shape{Points: points, Inputs: 1, Dim: 10, Channels: 32, Depth: 5}.Build()
 	rng, weights := rand.New(rand.NewPCG(1, 0)), kernel.Aligned(net.Size())
 	net.Randomise(weights, rng)
-	data := stats.Map(stats.Indices(curves*points), func(int) float32 { return float32(rng.NormFloat64()) })
+	data := slice.Map(slice.Indices(curves*points), func(int) float32 { return float32(rng.NormFloat64()) })
 	feed := nn.Feed{Value: net.Curves, Fill: func(dst []float32, row int, _ *rand.Rand) { copy(dst, data[row*points:]) }}
 	seconds := best(func() {
-		if _, err := net.Train(context.Background(), weights, nn.Training{Feeds: []nn.Feed{feed}, Samples: stats.Indices(curves), Epochs: epochs, Batch: 32, Rate: 1e-3}); err != nil {
+		if _, err := net.Train(context.Background(), weights, nn.Training{Feeds: []nn.Feed{feed}, Samples: slice.Indices(curves), Epochs: epochs, Batch: 32, Rate: 1e-3}); err != nil {
 			log.Fatal(err)
 		}
 	})

@@ -7,7 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/auxo-bio/auxo/internal/cli"
+	"github.com/auxo-bio/auxo/cmd/auxo/internal/cli"
 )
 
 func main() {

@@ -14,14 +14,14 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/assay"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
 func namedTicks(names []string) plot.ConstantTicks {
-	return stats.Map(stats.Indices(len(names)), func(i int) plot.Tick { return plot.Tick{Value: float64(i), Label: names[i]} })
+	return slice.Map(slice.Indices(len(names)), func(i int) plot.Tick { return plot.Tick{Value: float64(i), Label: names[i]} })
 }
 
 // TraitLabel words the name of a trait's column, with its unit.
@@ -37,10 +37,10 @@ func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []F
 	}
 	p := newPlot("", "", TraitLabel(m.Name))
 	for x, s := range summaries {
-		known := stats.Pick(m.Values, stats.Keep(s.Wells, func(i int) bool { return !math.IsNaN(m.Values[i]) }))
-		if known = stats.Spaced(known, 100); len(known) > 0 {
+		known := slice.Pick(m.Values, slice.Keep(s.Wells, func(i int) bool { return !math.IsNaN(m.Values[i]) }))
+		if known = slice.Spaced(known, 100); len(known) > 0 {
 			nameNext(p, s.Label+": wells")
-			addDots(p, stats.Map(stats.Indices(len(known)), func(k int) plotter.XY {
+			addDots(p, slice.Map(slice.Indices(len(known)), func(k int) plotter.XY {
 				return plotter.XY{X: float64(x) - 0.25 + 0.15*float64(k)/float64(len(known)), Y: known[k]}
 			}), grey, 1.8)
 			mean := s.Mean
@@ -51,7 +51,7 @@ func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []F
 			addEstimates(p, []float64{float64(x)}, []learn.Estimate{mean}, groupColour(0, 1))
 		}
 	}
-	p.X.Min, p.X.Max, p.X.Tick.Marker = -0.6, float64(len(summaries))-0.4, namedTicks(stats.Map(summaries, func(s assay.Summary) string { return fmt.Sprintf("%.30s", s.Label) }))
+	p.X.Min, p.X.Max, p.X.Tick.Marker = -0.6, float64(len(summaries))-0.4, namedTicks(slice.Map(summaries, func(s assay.Summary) string { return fmt.Sprintf("%.30s", s.Label) }))
 	turnLabels(&p.X)
 	return []Figure{render("replicates", "Each well in grey, and the mean with its 95% interval, by "+text.List(d.Columns)+".", 340, p.Draw)}
 }
@@ -63,9 +63,9 @@ func doseLabel(t *assay.Titration) string {
 // Titration draws the first series, each with its wells, its curve and its MIC.
 func Titration(t *assay.Titration, response assay.Response) Figure {
 	const most, across = 24, 3
-	plots := stats.Map(t.Series[:min(len(t.Series), most)], func(s *assay.Series) *plot.Plot {
+	plots := slice.Map(t.Series[:min(len(t.Series), most)], func(s *assay.Series) *plot.Plot {
 		p := newPlot(fmt.Sprintf("%.28s: MIC %s", s.Label, cmp.Or(s.MIC.String(), "unknown")), doseLabel(t), response.String())
-		doses := stats.Keep(slices.Compact(stats.Pick(t.Doses, s.Wells)), func(dose float64) bool { return dose > 0 })
+		doses := slice.Keep(slices.Compact(slice.Pick(t.Doses, s.Wells)), func(dose float64) bool { return dose > 0 })
 		lo, hi := math.Log(doses[0]), math.Log(doses[len(doses)-1])
 		zero := lo - max(0.5, (hi-lo)/5)
 		at := func(dose float64) float64 { return max(zero, math.Log(dose)) }
@@ -80,12 +80,12 @@ func Titration(t *assay.Titration, response assay.Response) Figure {
 		}
 		if nameNext(p, s.Label+": fit"); s.Fit != nil {
 			x := floats.Span(make([]float64, 80), lo, hi)
-			addSegments(p, x, stats.Map(x, func(x float64) float64 { return s.Fit.At(math.Exp(x)) }), ink, 1)
+			addSegments(p, x, slice.Map(x, func(x float64) float64 { return s.Fit.At(math.Exp(x)) }), ink, 1)
 			addMark(p, at(s.Fit.IC50), s.Fit.Top/2)
 		}
 		p.X.Min, p.X.Max, p.Y.Min = zero-0.2, hi+0.2, min(0, p.Y.Min)
 		p.Y.Max = max(p.Y.Max, p.Y.Min+1e-9)
-		p.X.Tick.Marker = scaledTicks{stats.Map(append([]float64{0}, stats.Spaced(doses, 5)...), func(dose float64) plot.Tick {
+		p.X.Tick.Marker = scaledTicks{slice.Map(append([]float64{0}, slice.Spaced(doses, 5)...), func(dose float64) plot.Tick {
 			return plot.Tick{Value: at(dose), Label: table.Format(dose, 3)}
 		}), func(x float64) float64 { return math.Exp(x) * float64(cmp.Compare(x, zero)) }}
 		return p
@@ -104,21 +104,21 @@ func Checkerboards(t *assay.Titration, response assay.Response) (all []Figure) {
 		}
 		return math.NaN()
 	}
-	k := slices.IndexFunc(stats.Indices(len(t.Columns)), func(k int) bool {
-		doses := slices.Compact(slices.Sorted(slices.Values(stats.Map(t.Series, func(s *assay.Series) float64 { return second(s, k) }))))
+	k := slices.IndexFunc(slice.Indices(len(t.Columns)), func(k int) bool {
+		doses := slices.Compact(slices.Sorted(slices.Values(slice.Map(t.Series, func(s *assay.Series) float64 { return second(s, k) }))))
 		return len(doses) > 2 && doses[0] == 0
 	})
 	if k < 0 {
 		return nil
 	}
-	boards, titles := stats.Codes(stats.Map(t.Series, func(s *assay.Series) string {
+	boards, titles := slice.Codes(slice.Map(t.Series, func(s *assay.Series) string {
 		return strings.Join(slices.Delete(slices.Clone(s.Values), k, k+1), ", ")
 	}))
 	for board, title := range titles[:min(len(titles), most)] {
-		rows := stats.Pick(t.Series, stats.Keep(stats.Indices(len(boards)), func(i int) bool { return boards[i] == board }))
+		rows := slice.Pick(t.Series, slice.Keep(slice.Indices(len(boards)), func(i int) bool { return boards[i] == board }))
 		slices.SortStableFunc(rows, func(a, b *assay.Series) int { return cmp.Compare(second(a, k), second(b, k)) })
 		p := newPlot(text.Short(title), doseLabel(t), text.Short(t.Columns[k]))
-		p.Y.Tick.Marker = namedTicks(stats.Map(rows, func(s *assay.Series) string { return text.Short(s.Values[k]) }))
+		p.Y.Tick.Marker = namedTicks(slice.Map(rows, func(s *assay.Series) string { return text.Short(s.Values[k]) }))
 		top := paintBoard(p, t, rows)
 		all = append(all, render(fmt.Sprint("checkerboard_", board+1), fmt.Sprintf("The mean %s, as a percentage of the highest, %.3g. Red rings mark each row's MIC.", response, top), 400, p.Draw))
 	}
@@ -127,7 +127,7 @@ func Checkerboards(t *assay.Titration, response assay.Response) (all []Figure) {
 
 // paintBoard returns the highest mean.
 func paintBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (top float64) {
-	doses := slices.Compact(slices.Sorted(slices.Values(slices.Concat(stats.Map(rows, func(s *assay.Series) []float64 { return stats.Pick(t.Doses, s.Wells) })...))))
+	doses := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slice.Map(rows, func(s *assay.Series) []float64 { return slice.Pick(t.Doses, s.Wells) })...))))
 	var cells tiles
 	for y, s := range rows {
 		own, means := t.Levels(s)
@@ -147,7 +147,7 @@ func paintBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (top flo
 		labels.Labels = append(labels.Labels, fmt.Sprintf("%.0f", 100*cells[i].shade))
 	}
 	if len(cells) > 0 {
-		addTiles(p, cells, stats.Map(cells, func(t tile) float64 { return 100 * t.shade }))
+		addTiles(p, cells, slice.Map(cells, func(t tile) float64 { return 100 * t.shade }))
 		p.Add(labels)
 	}
 	for y, s := range rows {
@@ -156,6 +156,6 @@ func paintBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (top flo
 		}
 	}
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -0.5, float64(len(doses))-0.5, -0.5, float64(len(rows))-0.5
-	p.X.Tick.Marker = namedTicks(stats.Map(doses, func(dose float64) string { return table.Format(dose, 3) }))
+	p.X.Tick.Marker = namedTicks(slice.Map(doses, func(dose float64) string { return table.Format(dose, 3) }))
 	return top
 }

@@ -12,7 +12,8 @@ import (
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -21,15 +22,15 @@ import (
 func Bands(d *assay.Design) Figure {
 	const mostPanels, across = 24, 3
 	channel := d.Set.Channels[0]
-	column := slices.IndexFunc(stats.Indices(len(d.Columns)), func(k int) bool {
-		_, values := stats.Codes(stats.Map(d.Conditions, func(c assay.Condition) string { return c.Values[k] }))
+	column := slices.IndexFunc(slice.Indices(len(d.Columns)), func(k int) bool {
+		_, values := slice.Codes(slice.Map(d.Conditions, func(c assay.Condition) string { return c.Values[k] }))
 		return len(values) > 1 && len(values) <= len(Palette)
 	})
-	colours, names := stats.Codes(stats.Map(d.Conditions, func(c assay.Condition) string { return append([]string{""}, c.Values...)[column+1] }))
-	places, titles := stats.Codes(stats.Map(d.Conditions, func(c assay.Condition) string {
-		return strings.Join(stats.Pick(c.Values, stats.Keep(stats.Indices(len(c.Values)), func(k int) bool { return k != column })), ", ")
+	colours, names := slice.Codes(slice.Map(d.Conditions, func(c assay.Condition) string { return append([]string{""}, c.Values...)[column+1] }))
+	places, titles := slice.Codes(slice.Map(d.Conditions, func(c assay.Condition) string {
+		return strings.Join(slice.Pick(c.Values, slice.Keep(slice.Indices(len(c.Values)), func(k int) bool { return k != column })), ", ")
 	}))
-	plots := stats.Map(titles[:min(len(titles), mostPanels)], func(title string) *plot.Plot {
+	plots := slice.Map(titles[:min(len(titles), mostPanels)], func(title string) *plot.Plot {
 		return newPlot(fmt.Sprintf("%.32s", title), "Time (h)", text.Short(channel)+", less background")
 	})
 	legend, listed := plot.NewLegend(), map[int]bool{}
@@ -37,14 +38,14 @@ func Bands(d *assay.Design) Figure {
 		legend.Add(text.Short(d.Columns[column]))
 	}
 	for k, c := range d.Conditions {
-		curves := stats.Keep(stats.Map(c.Wells, func(i int) curve.Series { return d.Set.Samples[i].Series[channel] }), func(s curve.Series) bool { return s.Len() > 1 })
+		curves := slice.Keep(slice.Map(c.Wells, func(i int) curve.Series { return d.Set.Samples[i].Series[channel] }), func(s curve.Series) bool { return s.Len() > 1 })
 		if places[k] >= len(plots) || len(curves) == 0 {
 			continue
 		}
 		p := plots[places[k]]
 		times, values := aligned(curves)
 		edge := func(sds float64) []float64 {
-			return stats.Map(values, func(at []float64) float64 {
+			return slice.Map(values, func(at []float64) float64 {
 				if len(at) < 2 {
 					return at[0]
 				}
@@ -66,11 +67,11 @@ func Bands(d *assay.Design) Figure {
 
 // aligned returns the times that at least half of some curves reach, and their values at each.
 func aligned(curves []curve.Series) (times []float64, values [][]float64) {
-	curves = stats.Spaced(curves, 501)
-	for _, t := range stats.Spaced(slices.MaxFunc(curves, func(a, b curve.Series) int { return a.Len() - b.Len() }).Time, 200) {
-		reaching := stats.Keep(curves, func(s curve.Series) bool { return t >= s.Time[0]-1e-9 && t <= s.End()+1e-9 })
+	curves = slice.Spaced(curves, 501)
+	for _, t := range slice.Spaced(slices.MaxFunc(curves, func(a, b curve.Series) int { return a.Len() - b.Len() }).Time, 200) {
+		reaching := slice.Keep(curves, func(s curve.Series) bool { return t >= s.Time[0]-1e-9 && t <= s.End()+1e-9 })
 		if 2*len(reaching) >= len(curves) {
-			times, values = append(times, t), append(values, stats.Map(reaching, func(s curve.Series) float64 { return s.At(t) }))
+			times, values = append(times, t), append(values, slice.Map(reaching, func(s curve.Series) float64 { return s.At(t) }))
 		}
 	}
 	return times, values

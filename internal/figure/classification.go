@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -25,7 +25,7 @@ func AccuracyByDimension(e *classify.Evaluation) Figure {
 	var legend plot.Legend
 	panel := func(label string, of func(classify.Score) learn.Estimate) *plot.Plot {
 		p := newPlot("", "Dimension of the embedding", label)
-		at := markDimensions(&p.X, stats.Map(embeddings, func(c classify.Compared) int { return c.Dim }))
+		at := markDimensions(&p.X, slice.Map(embeddings, func(c classify.Compared) int { return c.Dim }))
 		legend = plot.NewLegend()
 		level := func(name string, s classify.Score, colour color.Color, dash vg.Length) {
 			nameNext(p, name)
@@ -38,7 +38,7 @@ func AccuracyByDimension(e *classify.Evaluation) Figure {
 		}
 		level("commonest class", e.Baseline, ink, 1.5)
 		nameNext(p, "embedding")
-		legend.Add("embedding", addEstimates(p, at, stats.Map(embeddings, func(c classify.Compared) learn.Estimate { return of(c.Score) }), groupColour(0, 1)))
+		legend.Add("embedding", addEstimates(p, at, slice.Map(embeddings, func(c classify.Compared) learn.Estimate { return of(c.Score) }), groupColour(0, 1)))
 		p.Y.Min, p.Y.Max = max(0, p.Y.Min-0.05), 1
 		return p
 	}
@@ -75,7 +75,7 @@ func confusionMatrix(e *classify.Evaluation) *plot.Plot {
 		counts.XYs, counts.Labels, counts.TextStyle = append(counts.XYs, plotter.XY{X: x + 0.5, Y: y + 0.5}), append(counts.Labels, strconv.Itoa(c.Count)), append(counts.TextStyle, style)
 	}
 	p.Add(tiles{{0, 0, n, n, 0}})
-	if addTiles(p, cells, stats.Map(e.Confusions(), func(c classify.Confusion) float64 { return float64(c.Count) })); len(e.Classes) <= mostCounted {
+	if addTiles(p, cells, slice.Map(e.Confusions(), func(c classify.Confusion) float64 { return float64(c.Count) })); len(e.Classes) <= mostCounted {
 		p.Add(counts)
 	}
 	var across, down plot.ConstantTicks

@@ -9,7 +9,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -64,20 +65,20 @@ func Dendrogram(r *cluster.Result) Figure {
 // ClusterCurves draws a panel for each cluster. The label names what the curves' values are.
 func ClusterCurves(r *cluster.Result, label string) Figure {
 	const mostPanels, mostLines = 30, 600
-	clusters := stats.Map(stats.Indices(min(r.K, mostPanels)), func(c int) []int {
-		return stats.Keep(stats.Indices(len(r.Clusters)), func(i int) bool { return r.Clusters[i] == c+1 })
+	clusters := slice.Map(slice.Indices(min(r.K, mostPanels)), func(c int) []int {
+		return slice.Keep(slice.Indices(len(r.Clusters)), func(i int) bool { return r.Clusters[i] == c+1 })
 	})
 	perPanel := min(150, mostLines/len(clusters))
 	var plots []*plot.Plot
 	for c, members := range clusters {
 		p := newPlot(fmt.Sprintf("Cluster %d (%s)", c+1, text.Count(len(members), "curve")), "Time (h)", label)
-		for _, i := range stats.Spaced(members, perPanel) {
+		for _, i := range slice.Spaced(members, perPanel) {
 			nameNext(p, r.Samples[i].ID)
 			addLine(p, r.Curves[i], groupColour(c, 0.4), 0.6)
 		}
-		times, values := aligned(stats.Pick(r.Curves, members))
+		times, values := aligned(slice.Pick(r.Curves, members))
 		nameNext(p, "median")
-		addSegments(p, times, stats.Map(values, stats.Median), ink, 1.4)
+		addSegments(p, times, slice.Map(values, stats.Median), ink, 1.4)
 		plots = append(plots, p)
 	}
 	shareAxes(plots)

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
@@ -27,7 +27,7 @@ func Reconstructions(name, which string, e *latent.Embedding, cases []int) Figur
 	if e.Transform != curve.Raw {
 		labels, caption = append(labels, text.Short(e.Channels[0])), caption+" The last row is the readings and the denoised curves."
 	}
-	titles := stats.Map(cases, func(i int) string { return fmt.Sprintf("%.22s (%.2f)", e.Cases[i].Sample.ID, e.Residual(i)) })
+	titles := slice.Map(cases, func(i int) string { return fmt.Sprintf("%.22s (%.2f)", e.Cases[i].Sample.ID, e.Residual(i)) })
 	return grid(name, caption, labels, titles, func(p *plot.Plot, row, column int) {
 		i := cases[column]
 		given, restored := e.Reconstruction(i, row%channels)
@@ -63,7 +63,7 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 		return render("dimensions", caption, 240, panels([]*plot.Plot{bars}, 2))
 	}
 	sweep, legend := newPlot("", "Dimension", "Held-out error, 1 - R²"), plot.NewLegend()
-	at := markDimensions(&sweep.X, slices.Compact(stats.Map(scores, func(s latent.Score) int { return s.Dim })))
+	at := markDimensions(&sweep.X, slices.Compact(slice.Map(scores, func(s latent.Score) int { return s.Dim })))
 	for method, name := range [...]string{latent.Autoencoder: "autoencoder", latent.PCA: "PCA"} {
 		var errors []learn.Estimate
 		for _, s := range scores {
@@ -71,7 +71,7 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 				errors = append(errors, errorOf(s.R2))
 			}
 		}
-		apart := stats.Map(at, func(x float64) float64 { return x + 0.02*(sweep.X.Max-sweep.X.Min)*(float64(method)-0.5) })
+		apart := slice.Map(at, func(x float64) float64 { return x + 0.02*(sweep.X.Max-sweep.X.Min)*(float64(method)-0.5) })
 		nameNext(sweep, name)
 		legend.Add(name, addEstimates(sweep, apart, errors, groupColour(method, 1)))
 	}
@@ -84,7 +84,7 @@ func Dimensions(e *latent.Embedding, scores []latent.Score) Figure {
 func NumberScale(values []string) ([]float64, bool) {
 	const mostGroups = 6
 	isScale := len(curve.Levels(values)) > mostGroups
-	numbers := stats.Map(values, func(v string) float64 {
+	numbers := slice.Map(values, func(v string) float64 {
 		number, err := strconv.ParseFloat(v, 64)
 		if err != nil || !(math.Abs(number) <= curve.MaxValue) {
 			number, isScale = math.NaN(), isScale && v == ""
@@ -97,13 +97,13 @@ func NumberScale(values []string) ([]float64, bool) {
 // LatentMap draws the first two components, coloured by a layout column unless that is "".
 func LatentMap(e *latent.Embedding, column string) Figure {
 	const mostDots = 5000
-	cases := stats.Spaced(e.Embedded(), mostDots)
-	values := stats.Map(cases, func(i int) string { return e.Cases[i].Sample.Meta[column] })
+	cases := slice.Spaced(e.Embedded(), mostDots)
+	values := slice.Map(cases, func(i int) string { return e.Cases[i].Sample.Meta[column] })
 	levels, colour := curve.Levels(values), func(level, _ int) color.Color { return groupColour(level, 0.8) }
 	if numbers, isScale := NumberScale(levels); isScale {
 		order := make([]int, len(levels))
 		floats.Argsort(numbers, order)
-		levels = stats.Pick(levels, order)
+		levels = slice.Pick(levels, order)
 		colour = func(level, count int) color.Color { return viridis(0.9 * float64(level) / float64(count-1)) }
 	}
 	second := min(1, e.Dim-1)
@@ -117,7 +117,7 @@ func LatentMap(e *latent.Embedding, column string) Figure {
 		addDots(p, dots[""], grey, radius)
 	}
 	legend.Add(text.Short(column))
-	listed := stats.Spaced(levels, 2*len(Palette))
+	listed := slice.Spaced(levels, 2*len(Palette))
 	for i, level := range levels {
 		nameNext(p, level)
 		if drawn := addDots(p, dots[level], colour(i, len(levels)), radius); slices.Contains(listed, level) {

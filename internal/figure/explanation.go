@@ -15,7 +15,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // The groups' colours for strains with a feature and without.
@@ -39,7 +40,7 @@ func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 			colour int
 			shift  float64
 		}{{true, "present", withColour, 0.16}, {false, "absent", withoutColour, -0.16}} {
-			values := stats.Pick(f.SHAP, stats.Keep(stats.Indices(len(s.Strains)), func(i int) bool { return f.Has(i) == side.has }))
+			values := slice.Pick(f.SHAP, slice.Keep(slice.Indices(len(s.Strains)), func(i int) bool { return f.Has(i) == side.has }))
 			nameNext(shap, side.name)
 			if box := addBox(shap, values, side.shift-float64(k), groupColour(side.colour, 1)); k == 0 {
 				legend.Add(side.name, box)
@@ -50,9 +51,9 @@ func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 		}
 		ranks = append(ranks, plot.Tick{Value: float64(k + 1), Label: fmt.Sprint(k + 1)})
 	}
-	addTiles(linkage, cells, stats.Map(cells, func(t tile) float64 { return 2*t.shade - 1 }))
-	nameRows(&shap.Y, stats.Map(found, (*genome.Finding).Label))
-	nameRows(&linkage.Y, stats.Map(ranks, func(t plot.Tick) string { return t.Label }))
+	addTiles(linkage, cells, slice.Map(cells, func(t tile) float64 { return 2*t.shade - 1 }))
+	nameRows(&shap.Y, slice.Map(found, (*genome.Finding).Label))
+	nameRows(&linkage.Y, slice.Map(ranks, func(t plot.Tick) string { return t.Label }))
 	linkage.X.Tick.Marker, linkage.X.Min, linkage.X.Max = ranks, 0.5, float64(len(found))+0.5
 	caption := "What each finding adds to the predictions of the strains with it and without: the median, the middle half and the middle 90%. " +
 		"Beside it, the correlation between the findings, from −1 in purple through 0 in green to 1 in yellow."
@@ -76,34 +77,34 @@ func addBox(p *plot.Plot, values []float64, y float64, colour color.Color) *plot
 // Doses draws the genes' effects along each series of doses, if there are any.
 func Doses(e *genome.Explanation) []Figure {
 	const mostGenes = 4
-	effects := stats.Keep(e.Effects, func(f genome.Effect) bool { return !math.IsNaN(f.Dose) })
+	effects := slice.Keep(e.Effects, func(f genome.Effect) bool { return !math.IsNaN(f.Dose) })
 	slices.SortStableFunc(effects, func(a, b genome.Effect) int { return cmp.Compare(a.Dose, b.Dose) })
 	var plots []*plot.Plot
 	var legends []plot.Legend
-	_, names := stats.Codes(stats.Map(e.Effects, func(f genome.Effect) string { return f.Series }))
+	_, names := slice.Codes(slice.Map(e.Effects, func(f genome.Effect) string { return f.Series }))
 	for _, series := range names {
-		own := stats.Keep(effects, func(f genome.Effect) bool { return f.Series == series })
-		_, doses := stats.Codes(stats.Map(own, func(f genome.Effect) float64 { return f.Dose }))
+		own := slice.Keep(effects, func(f genome.Effect) bool { return f.Series == series })
+		_, doses := slice.Codes(slice.Map(own, func(f genome.Effect) float64 { return f.Dose }))
 		if len(doses) < 2 || len(plots) == mostPanels {
 			continue
 		}
-		_, genes := stats.Codes(stats.Map(own, func(f genome.Effect) *genome.Group { return f.Gene }))
-		lines := stats.Map(genes, func(g *genome.Group) []genome.Effect {
-			return stats.Keep(own, func(f genome.Effect) bool { return f.Gene == g })
+		_, genes := slice.Codes(slice.Map(own, func(f genome.Effect) *genome.Group { return f.Gene }))
+		lines := slice.Map(genes, func(g *genome.Group) []genome.Effect {
+			return slice.Keep(own, func(f genome.Effect) bool { return f.Gene == g })
 		})
 		size := func(line []genome.Effect) float64 {
-			return slices.Max(stats.Map(line, func(f genome.Effect) float64 { return math.Abs(f.Share) }))
+			return slices.Max(slice.Map(line, func(f genome.Effect) float64 { return math.Abs(f.Share) }))
 		}
 		slices.SortStableFunc(lines, func(a, b []genome.Effect) int { return cmp.Compare(size(b), size(a)) })
 		p, legend := newPlot(fmt.Sprintf("%.32s", series), "Dose", "Effect (% of range)"), plot.NewLegend()
 		addSegments(p, []float64{-0.2, float64(len(doses)) - 0.8}, []float64{0, 0}, pale, 0.8)
 		for k, line := range lines[:min(len(lines), mostGenes)] {
 			nameNext(p, line[0].Gene.Label())
-			drawn := addSegments(p, stats.Map(line, func(f genome.Effect) float64 { return float64(slices.Index(doses, f.Dose)) }),
-				stats.Map(line, func(f genome.Effect) float64 { return 100 * f.Share }), groupColour(k, 1), 1.4)
+			drawn := addSegments(p, slice.Map(line, func(f genome.Effect) float64 { return float64(slices.Index(doses, f.Dose)) }),
+				slice.Map(line, func(f genome.Effect) float64 { return 100 * f.Share }), groupColour(k, 1), 1.4)
 			legend.Add(fmt.Sprintf("%.22s", line[0].Gene.Label()), addDots(p, drawn.XYs, groupColour(k, 1), 2.5))
 		}
-		p.X.Tick.Marker = plot.ConstantTicks(stats.Map(stats.Indices(len(doses)), func(i int) plot.Tick { return plot.Tick{Value: float64(i), Label: fmt.Sprint(doses[i])} }))
+		p.X.Tick.Marker = plot.ConstantTicks(slice.Map(slice.Indices(len(doses)), func(i int) plot.Tick { return plot.Tick{Value: float64(i), Label: fmt.Sprint(doses[i])} }))
 		plots, legends = append(plots, p), append(legends, legend)
 	}
 	if len(plots) == 0 {
@@ -119,17 +120,17 @@ func Doses(e *genome.Explanation) []Figure {
 
 // Callings draws the predictions of each trait that gave calls, under the two fitted distributions.
 func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
-	called := stats.Keep(stats.Indices(len(s.Traits)), func(t int) bool { return e.Callings[t].Declined == "" })
+	called := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return e.Callings[t].Declined == "" })
 	if len(called) == 0 {
 		return nil
 	}
-	return []Figure{byTrait("calls", "The held-out predictions, with the susceptible strains' distribution in blue and the resistant ones' in orange.", stats.Pick(s.Traits, called), func(k int) *plot.Plot {
+	return []Figure{byTrait("calls", "The held-out predictions, with the susceptible strains' distribution in blue and the resistant ones' in orange.", slice.Pick(s.Traits, called), func(k int) *plot.Plot {
 		predicted, c := e.Comparisons[0].Predicted[called[k]], e.Callings[called[k]]
-		p, values := newPlot("", "Predicted", "Strains"), stats.Pick(predicted, stats.Known(predicted))
+		p, values := newPlot("", "Predicted", "Strains"), slice.Pick(predicted, stats.Known(predicted))
 		width := addHistogram(p, values, 30)
 		for resistant, part := range []genome.Population{c.Susceptible, c.Resistant} {
 			x := floats.Span(make([]float64, 60), max(p.X.Min, part.Mean-3.5*part.SD), min(p.X.Max, part.Mean+3.5*part.SD))
-			addSegments(p, x, stats.Map(x, func(v float64) float64 {
+			addSegments(p, x, slice.Map(x, func(v float64) float64 {
 				return float64(len(values)) * width * part.Share * distuv.Normal{Mu: part.Mean, Sigma: part.SD}.Prob(v)
 			}), groupColour(resistant*withColour, 1), 1.3)
 		}
@@ -141,6 +142,6 @@ func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
 func addHistogram(p *plot.Plot, values []float64, bins int) float64 {
 	h, _ := plotter.NewHist(plotter.Values(values), bins) // it fails only for no bins
 	h.FillColor, h.LineStyle.Width = pale, 0
-	p.Add(h, data{shape: "bar", at: stats.Map(h.Bins, func(b plotter.HistogramBin) plotter.XY { return plotter.XY{X: (b.Min + b.Max) / 2, Y: b.Weight} })})
+	p.Add(h, data{shape: "bar", at: slice.Map(h.Bins, func(b plotter.HistogramBin) plotter.XY { return plotter.XY{X: (b.Min + b.Max) / 2, Y: b.Weight} })})
 	return h.Width
 }

@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -116,7 +116,7 @@ func addDots(p *plot.Plot, at plotter.XYs, colour color.Color, radius vg.Length)
 
 func addBand(p *plot.Plot, x, low, high []float64, colour color.Color) {
 	edge := func(y []float64) plotter.XYs {
-		return stats.Map(stats.Indices(len(x)), func(i int) plotter.XY { return plotter.XY{X: x[i], Y: y[i]} })
+		return slice.Map(slice.Indices(len(x)), func(i int) plotter.XY { return plotter.XY{X: x[i], Y: y[i]} })
 	}
 	back := edge(high)
 	slices.Reverse(back)
@@ -129,16 +129,16 @@ func addEstimates(p *plot.Plot, x []float64, scores []learn.Estimate, colour col
 		ends := plotter.XYs{{X: x[i], Y: s.Low}, {X: x[i], Y: s.High}}
 		p.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: colour, Width: 0.8}}, data{shape: "interval", at: ends})
 	}
-	line := addSegments(p, x, stats.Map(scores, func(s learn.Estimate) float64 { return s.Value }), colour, 1.4)
+	line := addSegments(p, x, slice.Map(scores, func(s learn.Estimate) float64 { return s.Value }), colour, 1.4)
 	addDots(p, line.XYs, colour, 2.5)
 	return line
 }
 
 // markDimensions labels an axis on which the dimensions lie at their logarithms, and returns those.
 func markDimensions(axis *plot.Axis, dims []int) []float64 {
-	at := stats.Map(dims, func(dim int) float64 { return math.Log(float64(dim)) })
+	at := slice.Map(dims, func(dim int) float64 { return math.Log(float64(dim)) })
 	axis.Min, axis.Max = at[0]-0.25, at[len(at)-1]+0.25
-	axis.Tick.Marker = plot.ConstantTicks(stats.Map(stats.Indices(len(dims)), func(i int) plot.Tick { return plot.Tick{Value: at[i], Label: strconv.Itoa(dims[i])} }))
+	axis.Tick.Marker = plot.ConstantTicks(slice.Map(slice.Indices(len(dims)), func(i int) plot.Tick { return plot.Tick{Value: at[i], Label: strconv.Itoa(dims[i])} }))
 	return at
 }
 

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -42,24 +42,24 @@ func Forecast(e *latent.Forecasting) []Figure {
 	var plots []*plot.Plot
 	for c, label := range scaleLabels(e.Channels, e.Transform) {
 		var dots plotter.XYs
-		for i, h := range stats.Spaced(e.Held, mostDots) {
+		for i, h := range slice.Spaced(e.Held, mostDots) {
 			t := h.Trajectory(c)
 			for k := i % len(t.Time); k < len(t.Time); k += max(1, len(t.Time)*min(len(e.Held), mostDots)/mostDots) {
 				dots = append(dots, plotter.XY{X: t.Observed[k], Y: t.Predicted[k]})
 			}
 		}
-		plots = append(plots, agreement(label, "Observed", "Predicted", stats.Spaced(dots, 2*mostDots)))
+		plots = append(plots, agreement(label, "Observed", "Predicted", slice.Spaced(dots, 2*mostDots)))
 	}
-	few := stats.Spaced(e.Held[len(e.Held)/(2*shown):], shown)
+	few := slice.Spaced(e.Held[len(e.Held)/(2*shown):], shown)
 	figures := []Figure{
 		render("predicted_observed", "A sample of the held-out readings against their forecasts.", 250, panels(plots, max(3, len(plots)))),
-		Trajectories("Held-out samples", stats.Map(few, func(h latent.HeldForecast) string { return h.Sample.ID }), e.Channels, e.Transform,
+		Trajectories("Held-out samples", slice.Map(few, func(h latent.HeldForecast) string { return h.Sample.ID }), e.Channels, e.Transform,
 			func(i, c int) latent.Trajectory { return few[i].Trajectory(c) }),
 	}
 	if len(e.Channels) < 2 {
 		return figures
 	}
-	orbits := stats.Spaced(e.Held, mostOrbits)
+	orbits := slice.Spaced(e.Held, mostOrbits)
 	both := []*plot.Plot{
 		phasePortrait("Observed", e.Channels, len(orbits), groupColour(0, 0.6), func(i, c int) []float64 { return orbits[i].Trajectory(c).Observed }),
 		phasePortrait("Predicted", e.Channels, len(orbits), groupColour(5, 0.6), func(i, c int) []float64 { return orbits[i].Trajectory(c).Predicted }),
@@ -73,12 +73,12 @@ func EffectiveDimension(e *latent.Forecasting) Figure {
 	scores := e.Overall()
 	p := newPlot("", "Dimension", "Share unexplained of the variance between curves")
 	p.X.Tick.Marker, p.Y.Label.TextStyle.Font = roundTicks{least: 1}, sans(9)
-	dims := stats.Map(scores, func(s latent.ForecastScore) float64 { return float64(s.Dim) })
-	addEstimates(p, dims, stats.Map(scores, func(s latent.ForecastScore) learn.Estimate { return errorOf(s.Between) }), groupColour(0, 1))
+	dims := slice.Map(scores, func(s latent.ForecastScore) float64 { return float64(s.Dim) })
+	addEstimates(p, dims, slice.Map(scores, func(s latent.ForecastScore) learn.Estimate { return errorOf(s.Between) }), groupColour(0, 1))
 	caption := "The held-out error at each dimension, with 95% intervals."
 	if fit, fitted := e.FitDimensions(); fitted {
-		at := stats.Map(stats.Indices(61), func(i int) float64 { return dims[0] + (slices.Max(dims)-dims[0])*float64(i)/60 })
-		addSegments(p, at, stats.Map(at, fit.At), grey, 1).Dashes = []vg.Length{4, 3}
+		at := slice.Map(slice.Indices(61), func(i int) float64 { return dims[0] + (slices.Max(dims)-dims[0])*float64(i)/60 })
+		addSegments(p, at, slice.Map(at, fit.At), grey, 1).Dashes = []vg.Length{4, 3}
 		if caption += " The dashed line is the fit."; fit.Enough > 0 {
 			addMark(p, float64(fit.Enough), fit.At(float64(fit.Enough)))
 			caption += " The ring marks E*."

@@ -11,7 +11,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // mostTraits is how many a figure lists, and mostPanels how many it gives a panel each.
@@ -32,7 +33,7 @@ func GenomeScores(s *genome.Study, e *genome.Evaluation) []Figure {
 // nameRows labels an axis with a name at each whole number, the first at the top.
 func nameRows(axis *plot.Axis, names []string) {
 	axis.Min, axis.Max = 0.4-float64(len(names)), 0.6
-	axis.Tick.Marker = plot.ConstantTicks(stats.Map(stats.Indices(len(names)), func(i int) plot.Tick {
+	axis.Tick.Marker = plot.ConstantTicks(slice.Map(slice.Indices(len(names)), func(i int) plot.Tick {
 		return plot.Tick{Value: -float64(i), Label: fmt.Sprintf("%.32s", names[i])}
 	}))
 }
@@ -41,9 +42,9 @@ func traitName(t genome.Trait) string { return fmt.Sprintf("%.32s", t.Name) }
 
 func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 	traits, legend := s.Traits[:min(len(s.Traits), mostTraits)], plot.NewLegend()
-	_, measures := stats.Codes(stats.Map(traits, genome.Trait.Measure))
-	shown := stats.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role != genome.Smaller })
-	series, labels := stats.Codes(stats.Map(shown, (*genome.Comparison).Label))
+	_, measures := slice.Codes(slice.Map(traits, genome.Trait.Measure))
+	shown := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role != genome.Smaller })
+	series, labels := slice.Codes(slice.Map(shown, (*genome.Comparison).Label))
 	var plots []*plot.Plot
 	for k, c := range shown {
 		if c.Role == genome.Chosen {
@@ -69,7 +70,7 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 			chance := float64(len(trait.Classes)) / 4
 			addSegments(p, []float64{chance, chance}, []float64{-0.5 - float64(t), 0.5 - float64(t)}, grey, 0.8)
 		}
-		nameRows(&p.Y, stats.Map(traits, traitName))
+		nameRows(&p.Y, slice.Map(traits, traitName))
 	}
 	shareAxes(plots)
 	return render("scores", "Held-out scores by trait and model, with 95% intervals. The grey line is chance: a ρ of 0, or an AUC of 0.5.",
@@ -78,7 +79,7 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 
 // byTrait lays out a panel for each of the first traits.
 func byTrait(name, caption string, traits []genome.Trait, panel func(t int) *plot.Plot) Figure {
-	plots := stats.Map(stats.Indices(min(len(traits), mostPanels)), func(t int) *plot.Plot {
+	plots := slice.Map(slice.Indices(min(len(traits), mostPanels)), func(t int) *plot.Plot {
 		p := panel(t)
 		p.Title.Text, p.Title.TextStyle.Font, p.X.Label.TextStyle.Font, p.Y.Label.TextStyle.Font = traitName(traits[t]), sans(9), sans(9), sans(9)
 		return p
@@ -90,7 +91,7 @@ func byTrait(name, caption string, traits []genome.Trait, panel func(t int) *plo
 func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
 	c := e.Comparisons[0]
 	return byTrait("predicted_observed", "Strains that were held out at random, against their predictions.", s.Traits, func(t int) *plot.Plot {
-		dots := stats.Map(stats.Spaced(stats.Known(c.Predicted[t]), max(300, 3000/len(s.Traits))), func(i int) plotter.XY {
+		dots := slice.Map(slice.Spaced(stats.Known(c.Predicted[t]), max(300, 3000/len(s.Traits))), func(i int) plotter.XY {
 			return plotter.XY{X: s.Traits[t].Values[i], Y: c.Predicted[t][i]}
 		})
 		if s.Traits[t].Classes == nil && len(dots) > 0 {
@@ -112,11 +113,11 @@ func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
 func jitter(i int) float64 { return 0.6*math.Mod(float64(i)*math.Phi, 1) - 0.3 }
 
 func learningCurve(s *genome.Study, e *genome.Evaluation) Figure {
-	sizes := append(stats.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role == genome.Smaller }), e.Comparisons[0])
+	sizes := append(slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role == genome.Smaller }), e.Comparisons[0])
 	return byTrait("learning_curve", "The score for new strains by the number of training strains, with 95% intervals.", s.Traits, func(t int) *plot.Plot {
 		p := newPlot("", "Training strains", s.Traits[t].Measure())
-		scores := slices.DeleteFunc(stats.Map(sizes, func(c *genome.Comparison) genome.Score { return c.Scores[t] }), func(s genome.Score) bool { return math.IsNaN(s.Rho.Value) })
-		addEstimates(p, stats.Map(scores, func(s genome.Score) float64 { return float64(s.Trained) }), stats.Map(scores, genome.Score.Skill), groupColour(0, 1))
+		scores := slices.DeleteFunc(slice.Map(sizes, func(c *genome.Comparison) genome.Score { return c.Scores[t] }), func(s genome.Score) bool { return math.IsNaN(s.Rho.Value) })
+		addEstimates(p, slice.Map(scores, func(s genome.Score) float64 { return float64(s.Trained) }), slice.Map(scores, genome.Score.Skill), groupColour(0, 1))
 		return p
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 const mostChannels = 4
@@ -32,7 +32,7 @@ func grid(name, caption string, labels, titles []string, paint func(p *plot.Plot
 }
 
 func scaleLabels(channels []string, t curve.Transform) []string {
-	return stats.Map(channels[:min(len(channels), mostChannels)], func(name string) string { return ScaleLabel(name, t) })
+	return slice.Map(channels[:min(len(channels), mostChannels)], func(name string) string { return ScaleLabel(name, t) })
 }
 
 // shareAxes gives the plots the ranges that hold them all.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -25,11 +25,11 @@ const maxCurves = 400
 func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 	label := text.Short(ch.Name) + ", less background"
 	linear, logarithmic := newPlot("", "Time (h)", label), newPlot("", "Time (h)", label)
-	indices := stats.Spaced(stats.Indices(len(ch.Cultures)), maxCurves)
+	indices := slice.Spaced(slice.Indices(len(ch.Cultures)), maxCurves)
 	_, highest := valueRange(ch.Cultures)
 	bottom := LogBottom(ch)
 	raise := func(s curve.Series) curve.Series {
-		s.Value = stats.Map(s.Value, func(v float64) float64 { return max(v, bottom) })
+		s.Value = slice.Map(s.Value, func(v float64) float64 { return max(v, bottom) })
 		return s
 	}
 	for _, i := range indices {
@@ -42,7 +42,7 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 		if t := traits[i].Tangent; t != nil {
 			nameNext(logarithmic, ch.Cultures[i].Sample.ID+", fitted window")
 			ends := []float64{t.From, t.To}
-			addLine(logarithmic, raise(curve.Series{Time: ends, Value: stats.Map(ends, t.At)}), groupColour(5, 0.8), 1)
+			addLine(logarithmic, raise(curve.Series{Time: ends, Value: slice.Map(ends, t.At)}), groupColour(5, 0.8), 1)
 		}
 	}
 	logarithmic.Y.Scale, logarithmic.Y.Tick.Marker = plot.LogScale{}, plot.TickerFunc(func(lo, hi float64) []plot.Tick {
@@ -89,7 +89,7 @@ func valueRange(cultures []growth.Culture) (lo, hi float64) {
 
 // Plate draws each culture's curve in its well, and marks those with a quality flag. All must have a well, on one plate.
 func Plate(name, channel string, cultures []growth.Culture, traits []growth.Traits) Figure {
-	rows, columns := curve.PlateSize(stats.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well }))
+	rows, columns := curve.PlateSize(slice.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well }))
 	lo, hi := valueRange(cultures)
 	hours := math.SmallestNonzeroFloat32
 	for _, c := range cultures {
@@ -114,8 +114,8 @@ func Plate(name, channel string, cultures []growth.Culture, traits []growth.Trai
 		if traits[i].Flags&growth.Faults != 0 {
 			flagged = append(flagged, plotter.XY{X: float64(well.Column) - 0.85, Y: 0.85 - float64(well.Row)})
 		}
-		x := stats.Map(stats.Spaced(c.Series.Time, 80), func(t float64) float64 { return float64(well.Column) - 0.95 + 0.9*max(t, 0)/hours })
-		y := stats.Map(stats.Spaced(c.Series.Value, 80), func(v float64) float64 { return 0.05 - float64(well.Row) + 0.9*(v-lo)/max(hi-lo, 1e-30) })
+		x := slice.Map(slice.Spaced(c.Series.Time, 80), func(t float64) float64 { return float64(well.Column) - 0.95 + 0.9*max(t, 0)/hours })
+		y := slice.Map(slice.Spaced(c.Series.Value, 80), func(v float64) float64 { return 0.05 - float64(well.Row) + 0.9*(v-lo)/max(hi-lo, 1e-30) })
 		addSegments(p, x, y, lineColour(c, 1), 0.9)
 	}
 	if len(flagged) > 0 {

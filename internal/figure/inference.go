@@ -11,22 +11,22 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/latent"
 )
 
 // Inference draws fits from the best to the worst and, if it was measured, each parameter's recovery.
 func Inference(in *latent.Inference) []Figure {
 	const shown, columns = 4, 4
-	ranked := slices.DeleteFunc(stats.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
+	ranked := slices.DeleteFunc(slice.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
 	fits := make([]float64, len(in.Fits))
 	for _, i := range ranked {
 		fits[i] = in.Fits[i].R2()
 	}
 	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(fits[b], fits[a]) })
-	few := append(slices.Clone(stats.Spaced(ranked[:len(ranked)-1], shown-1)), ranked[len(ranked)-1])
-	titles := stats.Map(few, func(i int) string {
+	few := append(slices.Clone(slice.Spaced(ranked[:len(ranked)-1], shown-1)), ranked[len(ranked)-1])
+	titles := slice.Map(few, func(i int) string {
 		return fmt.Sprintf("%.18s, R² %s", in.Cases[i].Sample.ID, table.Format(fits[i], 4))
 	})
 	caption := "Samples from the best fitted to the worst, with their R²: the readings in black, the network's estimate in blue, and the refined fit in orange."
@@ -43,7 +43,7 @@ func Inference(in *latent.Inference) []Figure {
 	})}
 	var plots []*plot.Plot
 	for k, r := range in.Recovery[:min(len(in.Recovery), mostPanels)] {
-		dots := stats.Map(stats.Spaced(stats.Indices(len(r.Truths)), 300), func(i int) plotter.XY { return plotter.XY{X: r.Truths[i], Y: r.Estimates[i]} })
+		dots := slice.Map(slice.Spaced(slice.Indices(len(r.Truths)), 300), func(i int) plotter.XY { return plotter.XY{X: r.Truths[i], Y: r.Estimates[i]} })
 		plots = append(plots, agreement(fmt.Sprintf("%s (R² %.2f)", in.Parameters[k].Name, r.Network), "True", "Estimated", dots))
 	}
 	if len(plots) > 0 {

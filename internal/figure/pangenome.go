@@ -7,7 +7,8 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -22,16 +23,16 @@ func Pangenome(s *genome.Simulation) Figure {
 // Power draws detection against the advantage, in a panel for each kind of population.
 func Power(series [][]genome.Detection) Figure {
 	const columns = 3
-	plots := stats.Map(series[:min(len(series), mostPanels)], func(all []genome.Detection) *plot.Plot {
+	plots := slice.Map(series[:min(len(series), mostPanels)], func(all []genome.Detection) *plot.Plot {
 		p := newPlot(fmt.Sprintf("%d strains, %.0f genes", all[0].Strains, all[0].Genes), "Advantage (sd)", "Found")
-		at := stats.Map(stats.Indices(len(all)), func(i int) float64 { return float64(i) })
+		at := slice.Map(slice.Indices(len(all)), func(i int) float64 { return float64(i) })
 		nameNext(p, "found exactly")
-		addSegments(p, at, stats.Map(all, func(d genome.Detection) float64 { return d.Exact }), groupColour(1, 1), 1.2)
+		addSegments(p, at, slice.Map(all, func(d genome.Detection) float64 { return d.Exact }), groupColour(1, 1), 1.2)
 		nameNext(p, "chance")
-		addSegments(p, at, stats.Map(all, func(d genome.Detection) float64 { return d.Chance }), grey, 1.2).Dashes = []vg.Length{3, 2}
+		addSegments(p, at, slice.Map(all, func(d genome.Detection) float64 { return d.Chance }), grey, 1.2).Dashes = []vg.Length{3, 2}
 		nameNext(p, "found")
-		addEstimates(p, at, stats.Map(all, func(d genome.Detection) learn.Estimate { return d.Found }), groupColour(0, 1))
-		p.X.Tick.Marker = plot.ConstantTicks(stats.Map(at, func(x float64) plot.Tick { return plot.Tick{Value: x, Label: fmt.Sprint(all[int(x)].Advantage)} }))
+		addEstimates(p, at, slice.Map(all, func(d genome.Detection) learn.Estimate { return d.Found }), groupColour(0, 1))
+		p.X.Tick.Marker = plot.ConstantTicks(slice.Map(at, func(x float64) plot.Tick { return plot.Tick{Value: x, Label: fmt.Sprint(all[int(x)].Advantage)} }))
 		p.X.Tick.Label.Font, p.Y.Min, p.Y.Max = sans(8), 0, 1
 		return p
 	})
@@ -41,11 +42,11 @@ func Power(series [][]genome.Detection) Figure {
 
 // GenomeCurves draws a few strains' predicted curves and, unless they are nil, the observed ones.
 func GenomeCurves(subject string, strains []string, predicted, observed *genome.Curves) Figure {
-	few := stats.Spaced(stats.Known(stats.Map(stats.Indices(len(strains)), func(i int) float64 { return predicted.Series(i, 0).Value[0] })), 5)
+	few := slice.Spaced(stats.Known(slice.Map(slice.Indices(len(strains)), func(i int) float64 { return predicted.Series(i, 0).Value[0] })), 5)
 	if subject += ", in blue"; observed != nil {
 		subject += ", over the readings in black"
 	}
-	return grid("curves", subject+".", scaleLabels(predicted.Channels(), predicted.Transform()), stats.Pick(strains, few), func(p *plot.Plot, c, column int) {
+	return grid("curves", subject+".", scaleLabels(predicted.Channels(), predicted.Transform()), slice.Pick(strains, few), func(p *plot.Plot, c, column int) {
 		if observed != nil {
 			nameNext(p, "readings")
 			addLine(p, observed.Series(few[column], c), ink, 0.8)

@@ -13,7 +13,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // pdfCanvas stands in for gonum's, which garbles letters such as Δ and darkens translucent colours.
@@ -42,7 +42,7 @@ func newPDF(height vg.Length) *pdfCanvas {
 func (c *pdfCanvas) SetLineWidth(w vg.Length) { c.pen.width = w.Points() }
 
 func (c *pdfCanvas) SetLineDash(pattern []vg.Length, offset vg.Length) {
-	c.pen.dashes, c.pen.offset = stats.Map(pattern, vg.Length.Points), offset.Points()
+	c.pen.dashes, c.pen.offset = slice.Map(pattern, vg.Length.Points), offset.Points()
 }
 
 func (c *pdfCanvas) SetColor(colour color.Color) {

@@ -10,7 +10,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // mostTips is how many strains a tree shows.
@@ -28,11 +29,11 @@ type drawnTree struct {
 
 func layOut(branches []genome.Branch) *drawnTree {
 	nan := func(genome.Branch) float64 { return math.NaN() }
-	t := &drawnTree{branches: branches, depth: make([]float64, len(branches)), place: stats.Map(branches, nan), first: stats.Map(branches, nan), last: stats.Map(branches, nan)}
+	t := &drawnTree{branches: branches, depth: make([]float64, len(branches)), place: slice.Map(branches, nan), first: slice.Map(branches, nan), last: slice.Map(branches, nan)}
 	for at, b := range branches[1:] {
 		t.depth[at+1] = t.depth[b.Parent] + b.Length
 	}
-	for _, at := range stats.Spaced(stats.Keep(stats.Indices(len(branches)), func(at int) bool { return branches[at].Strain >= 0 }), mostTips) {
+	for _, at := range slice.Spaced(slice.Keep(slice.Indices(len(branches)), func(at int) bool { return branches[at].Strain >= 0 }), mostTips) {
 		t.first[at], t.last[at] = -float64(len(t.tips)), -float64(len(t.tips))
 		t.tips = append(t.tips, branches[at].Strain)
 	}
@@ -47,7 +48,7 @@ func layOut(branches []genome.Branch) *drawnTree {
 }
 
 func (t *drawnTree) DataRange() (xmin, xmax, ymin, ymax float64) {
-	return 0, slices.Max(stats.Pick(t.depth, stats.Known(t.place))), 0.5 - float64(len(t.tips)), 0.5
+	return 0, slices.Max(slice.Pick(t.depth, stats.Known(t.place))), 0.5 - float64(len(t.tips)), 0.5
 }
 
 func (t *drawnTree) Plot(c draw.Canvas, p *plot.Plot) {
@@ -70,7 +71,7 @@ func Phylogeny(s *genome.Study, e *genome.Explanation, trait int) Figure {
 	t, found, values := layOut(s.Branches()), e.Accounts[trait].Findings, s.Traits[trait].Values
 	found = found[:min(len(found), shown)]
 	shades, known := slices.Clone(values), stats.Known(values)
-	for k, rank := range stats.Ranks(stats.Pick(values, known)) {
+	for k, rank := range stats.Ranks(slice.Pick(values, known)) {
 		if s.Traits[trait].Classes == nil {
 			shades[known[k]] = math.Floor(levels*rank) / (levels - 1)
 		}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
-	"github.com/auxo-bio/auxo/internal/table"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // measure is one score of the sweep.
@@ -43,13 +43,13 @@ func Sweep(r *cluster.Result) []Figure {
 	if r.Agreement == nil {
 		shown = measures[len(measures)-1:]
 	}
-	return stats.Map(shown, func(m measure) Figure { return heatMap(r, m) })
+	return slice.Map(shown, func(m measure) Figure { return heatMap(r, m) })
 }
 
 func heatMap(r *cluster.Result, m measure) Figure {
 	const largestK = cluster.MaxSweptK // a given K may lie far above it
 	scores := slices.DeleteFunc(slices.Clone(r.Sweep), func(s cluster.Score) bool { return s.K > largestK })
-	values := stats.Map(scores, m.of)
+	values := slice.Map(scores, m.of)
 	lo, hi := slices.Min(values), slices.Max(values)
 	p := newPlot(m.title, "α (weight of DDTW)", "Number of clusters, N")
 	p.Y.Tick.Marker = roundTicks{least: 1}
@@ -57,7 +57,7 @@ func heatMap(r *cluster.Result, m measure) Figure {
 	for i, s := range scores {
 		cells = append(cells, tile{s.Alpha - 0.005, float64(s.K) - 0.5, s.Alpha + 0.005, float64(s.K) + 0.5, (values[i] - lo) / max(hi-lo, 1e-12)})
 	}
-	addTiles(p, cells, stats.Map(values, m.plain))
+	addTiles(p, cells, slice.Map(values, m.plain))
 	addMark(p, r.Alpha, float64(min(r.K, largestK+1)))
 
 	const shades = 64
@@ -67,7 +67,7 @@ func heatMap(r *cluster.Result, m measure) Figure {
 		scale = append(scale, tile{0, float64(i), 1, float64(i + 1), float64(i) / (shades - 1)})
 	}
 	bar.Add(scale)
-	bar.Y.Tick.Marker = plot.ConstantTicks(stats.Map([]float64{0, 0.25, 0.5, 0.75, 1}, func(share float64) plot.Tick {
+	bar.Y.Tick.Marker = plot.ConstantTicks(slice.Map([]float64{0, 0.25, 0.5, 0.75, 1}, func(share float64) plot.Tick {
 		return plot.Tick{Value: share * shades, Label: table.Format(math.Round(100*m.plain(lo+share*(hi-lo)))/100, 6)}
 	}))
 	bar.X.Tick.Marker, bar.X.Tick.Length, bar.X.Width, bar.Y.Padding = plot.ConstantTicks{{Value: 0, Label: " "}}, 0, 0, 0
@@ -105,8 +105,8 @@ func Choice(r *cluster.Result) (Figure, bool) {
 	}
 	if len(r.Stability) > 0 {
 		weakest := curve.Series{
-			Time:  stats.Map(r.Stability, func(s cluster.Stability) float64 { return float64(s.K) }),
-			Value: stats.Map(r.Stability, func(s cluster.Stability) float64 { return s.Weakest }),
+			Time:  slice.Map(r.Stability, func(s cluster.Stability) float64 { return float64(s.K) }),
+			Value: slice.Map(r.Stability, func(s cluster.Stability) float64 { return s.Weakest }),
 		}
 		panel("Number of clusters, N", "Stability of the weakest cluster", weakest, float64(r.K)).X.Tick.Marker = roundTicks{least: 1}
 		caption += "How well the least stable cluster recurs when 70% of the curves are clustered afresh (1 is always). "

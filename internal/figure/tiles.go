@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // tile is a rectangle with a shade from 0 to 1.
@@ -18,7 +18,7 @@ type tiles []tile
 
 // addTiles takes the value for which each one's shade stands.
 func addTiles(p *plot.Plot, all tiles, values []float64) {
-	p.Add(all, data{shape: "tile", values: values, at: stats.Map(all, func(t tile) plotter.XY { return plotter.XY{X: (t.left + t.right) / 2, Y: (t.bottom + t.top) / 2} })})
+	p.Add(all, data{shape: "tile", values: values, at: slice.Map(all, func(t tile) plotter.XY { return plotter.XY{X: (t.left + t.right) / 2, Y: (t.bottom + t.top) / 2} })})
 }
 
 func (all tiles) DataRange() (xmin, xmax, ymin, ymax float64) {
@@ -49,7 +49,7 @@ type thinTiles tiles
 
 func (all thinTiles) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	codes, shades := stats.Codes(stats.Map(all, func(t tile) float64 { return t.shade }))
+	codes, shades := slice.Codes(slice.Map(all, func(t tile) float64 { return t.shade }))
 	paths := make([]vg.Path, len(shades))
 	for i, t := range all {
 		paths[codes[i]] = append(paths[codes[i]], vg.Rectangle{Min: vg.Point{X: x(t.left), Y: y(t.bottom)}, Max: vg.Point{X: x(t.right), Y: y(t.top)}}.Path()...)

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -19,7 +19,7 @@ const mostOrbits = 61
 // Simulation draws some runs against time and, if their channels are species, against each other.
 func Simulation(set *curve.Set, species bool) []Figure {
 	const mostPanels = 9
-	runs := stats.Spaced(set.Samples, mostOrbits)
+	runs := slice.Spaced(set.Samples, mostOrbits)
 	var plots []*plot.Plot
 	for c, channel := range set.Channels[:min(len(set.Channels), mostPanels)] {
 		p := newPlot("", "Time (h)", text.Short(channel))

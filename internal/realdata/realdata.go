@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Path returns a file's path under $AUXO_DATA, and skips the test if that is not set.
@@ -85,5 +85,5 @@ type Genes struct {
 
 // Matrix returns a row for each gene.
 func (g Genes) Matrix() bitmat.Matrix {
-	return bitmat.Matrix{Rows: stats.Map(g.Carriers, func(strains []int) bitmat.Row { return bitmat.Of(g.Strains, strains) }), Width: g.Strains}
+	return bitmat.Matrix{Rows: slice.Map(g.Carriers, func(strains []int) bitmat.Row { return bitmat.Of(g.Strains, strains) }), Width: g.Strains}
 }

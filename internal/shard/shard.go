@@ -12,9 +12,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/auxo-bio/auxo/internal/outdir"
+	"github.com/auxo-bio/auxo/internal/file/outdir"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Store is where one run keeps its tasks' results. Its stages must come in the same order in every process.
@@ -53,8 +53,8 @@ func Each[Job, T any](ctx context.Context, workers int, jobs []Job, run func(job
 	first, results, unsaved := s.tasks, make([]T, len(jobs)), make([]error, len(jobs))
 	s.tasks += len(jobs)
 	name := func(i int) string { return fmt.Sprintf("%06d.gob", first+i) }
-	own := stats.Keep(stats.Indices(len(jobs)), func(i int) bool { return s.Count == 0 || (first+i)%s.Count == s.Index })
-	left := stats.Keep(own, func(i int) bool { return load(filepath.Join(s.Folder, name(i)), &results[i]) != nil })
+	own := slice.Keep(slice.Indices(len(jobs)), func(i int) bool { return s.Count == 0 || (first+i)%s.Count == s.Index })
+	left := slice.Keep(own, func(i int) bool { return load(filepath.Join(s.Folder, name(i)), &results[i]) != nil })
 	s.Found, s.Done = s.Found+len(own)-len(left), s.Done+len(left)
 	_, err := parallel.Each(ctx, workers, left, func(i, workers int) (_ struct{}, err error) {
 		if results[i], err = run(jobs[i], workers); err == nil {

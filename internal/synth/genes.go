@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/auxo-bio/auxo/internal/bitmat"
+	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 )
 
 // Genes returns unrelated genes, a row each, many of them rare or nearly universal as in a pangenome.

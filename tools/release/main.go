@@ -66,7 +66,7 @@ func release(systems []string) error {
 
 // gather puts in a folder all that every archive has, and returns the version.
 func gather(folder string) (string, error) {
-	files := map[string]string{"README.md": "README.md", "CHANGELOG.md": "CHANGELOG.md", "LICENSE": "LICENSE", "workflow/Snakefile": "workflow/Snakefile", "licenses/uplot/LICENSE": "internal/report/assets/uplot/LICENSE"}
+	files := map[string]string{"README.md": "README.md", "CHANGELOG.md": "CHANGELOG.md", "LICENSE": "LICENSE", "workflow/Snakefile": "workflow/Snakefile", "licenses/uplot/LICENSE": "report/assets/uplot/LICENSE"}
 	modules, err := goTool(nil, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/auxo")
 	for _, line := range slices.Compact(strings.Split(strings.TrimSpace(modules), "\n")) {
 		module, dir, _ := strings.Cut(line, " ")

@@ -1,0 +1,85 @@
+package autoenc
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/shard"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Job is a model to train: its dimension, and the rows of the table that it may see.
+type Job struct {
+	Dim  int
+	Rows []int
+}
+
+// Trainer trains models of one table.
+type Trainer struct {
+	Table  *frame.Table
+	Design *validate.Design
+	learn.Network
+	Seed     uint64
+	Workers  int
+	Progress learn.Progress
+}
+
+// EpochsFor returns the most passes over its rows that each job may make, if together they are to take
+// the budget, in time points.
+func (t Trainer) EpochsFor(budget float64, jobs ...Job) int {
+	const fewest, most = 3, 400
+	points := 0
+	for _, job := range jobs {
+		points += len(job.Rows) * t.Table.Points
+	}
+	return cmp.Or(t.Epochs, int(min(most, max(fewest, budget/float64(points)))))
+}
+
+// Train returns an autoencoder for each job.
+func (t Trainer) Train(ctx context.Context, jobs []Job, epochs int) ([]*Model, error) {
+	total := 0
+	for _, job := range jobs {
+		total += epochs * len(t.split(job.Rows).Train)
+	}
+	advance := t.Progress.Stage("training", total)
+	return shard.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
+}
+
+// split sets aside about an eighth of the groups, on which to check the training. Where the rows are
+// all one group, it is an eighth of the rows.
+func (t Trainer) split(rows []int) validate.Fold {
+	const parts, mostChecks = 8, 2000
+	d := validate.Grouped(t.Design.Groups)
+	if d.Groups.Among(rows).Count < 2 {
+		d = validate.Singly(t.Table.X.Rows)
+	}
+	folds := d.Folds(rows, max(parts, len(rows)/mostChecks), t.Seed)
+	return folds[len(folds)-1]
+}
+
+func (t Trainer) shape(dim int) Shape {
+	return Shape{Encoder: t.Encoder, Points: t.Table.Points, Inputs: len(t.Table.Channels), Dim: dim, Channels: cmp.Or(t.Channels, 16), Depth: cmp.Or(t.Depth, 5)}
+}
+
+// Dimensions returns the network's, rising, or else those of the defaults that the rows can fill. An
+// embedding must be shorter than a row, and than the rows are many.
+func (t Trainer) Dimensions(rows int, defaults ...int) ([]int, error) {
+	most := max(1, min(t.Table.Width(), rows)-1)
+	dims := slices.Clone(t.Dims)
+	if len(dims) == 0 {
+		dims = slice.Map(defaults, func(dim int) int { return min(dim, max(1, most/2)) })
+	}
+	if slices.Sort(dims); dims[len(dims)-1] > most {
+		return nil, fmt.Errorf("--dim %d is too long for %d training samples of %d numbers each; give at most %d", dims[len(dims)-1], rows, t.Table.Width(), most)
+	}
+	const mostWeights = 20_000_000
+	if size := t.shape(dims[len(dims)-1]).Build().Size(); size > mostWeights {
+		return nil, fmt.Errorf("the network would have %d million weights, and the limit is %d million; give fewer --channels, a shorter --dim or a longer --interval", size/1_000_000, mostWeights/1_000_000)
+	}
+	return slices.Compact(dims), nil
+}
