@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -57,7 +58,7 @@ func (t *Titration) readDoses(d *Design, cells []string) (units []string, err er
 		t.Doses, units = append(t.Doses, dose), append(units, unit)
 	}
 	if len(unknown) > 0 {
-		t.Notes.Addf(curve.Warning, "%s without a dose or without readings, and so in no series: %s. A control needs a dose of 0.", text.Count(len(unknown), "well"), text.List(unknown))
+		t.Notes.Warnf(code.Todo, "%s without a dose or without readings, and so in no series: %s. A control needs a dose of 0.", text.Count(len(unknown), "well"), text.List(unknown))
 	}
 	return units, nil
 }

@@ -39,7 +39,7 @@ func designOf(columns string, groups ...string) *Design {
 }
 
 func yields(d *Design) Measure {
-	return Measure{"yield", slice.Map(d.Traits, func(t growth.Traits) float64 { return t.Yield })}
+	return Measure{Trait: growth.Trait{Name: "yield"}, Values: slice.Map(d.Traits, func(t growth.Traits) float64 { return t.Yield })}
 }
 
 func near(t *testing.T, tolerance float64, pairs ...float64) {

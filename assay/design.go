@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -116,7 +117,7 @@ func (d *Design) compareLengths() {
 	}
 	d.unequal = slice.Map(ends, func(end float64) bool { return math.Abs(end-d.Hours) > 0.05*d.Hours })
 	if odd := slice.Keep(slice.Indices(len(ends)), func(i int) bool { return d.unequal[i] && ends[i] > 0 }); len(odd) > 0 {
-		d.Notes.Addf(curve.Warning, "Most wells were read for %.3g h, and %d for more or less (%s). Those are in no MIC or IC50, and no mean of area, yield or maximum. To use them all, give --until %.3gh.",
+		d.Notes.Warnf(code.Todo, "Most wells were read for %.3g h, and %d for more or less (%s). Those are in no MIC or IC50, and no mean of a trait that depends on the run's length, such as area or yield. To use them all, give --until %.3gh.",
 			d.Hours, len(odd), text.List(slice.Map(odd, func(i int) string { return d.Set.Samples[i].ID })), min(d.Hours, slices.Min(slice.Pick(ends, odd))))
 	}
 }
@@ -175,34 +176,49 @@ func (d *Design) without(names ...string) []validate.Column {
 	return slice.Keep(d.columns, func(c validate.Column) bool { return !slices.Contains(names, c.Name) })
 }
 
-// Measure is a value for each of a design's wells.
+// Measure is one trait's value for each of a design's wells.
 type Measure struct {
-	Name   string
+	Trait growth.Trait
+	// Logarithmic is set if the values are log2 ratios to the nearest controls, as Normalise gives them.
+	Logarithmic bool
+	// Within names the conditions, such as "medium=LB", of a measure that holds only their values.
+	Within []string
 	Values []float64
 }
 
-// Measures returns the traits that any well has, under their names in traits.csv.
-func (d *Design) Measures(yieldAt float64) []Measure {
-	of := func(name string, value func(growth.Traits) float64) Measure {
-		return Measure{name, slice.Map(d.Traits, value)}
+// Name returns the measure's name in tables, such as yield, or "log2_yield medium=LB".
+func (m Measure) Name() string {
+	name := m.Trait.Name
+	if m.Logarithmic {
+		name = "log2_" + name
 	}
-	whole := func(m Measure) Measure { // it depends on the length of the run
-		for i := range m.Values {
-			if d.unequal[i] {
-				m.Values[i] = math.NaN()
+	return strings.Join(append([]string{name}, m.Within...), " ")
+}
+
+// Heading returns the measure's label and unit, as an axis or a report's table shows them.
+func (m Measure) Heading() string {
+	if m.Logarithmic {
+		return "log₂ " + m.Trait.Heading()
+	}
+	return m.Trait.Heading()
+}
+
+// Measures returns the traits that any well has. It takes the time of the set-time yield, in hours.
+// A well that was read for more or less time than the rest has no value of a trait that spans the whole run.
+func (d *Design) Measures(yieldAt float64) []Measure {
+	var measures []Measure
+	for _, trait := range growth.TraitTable(yieldAt) {
+		values := slice.Map(d.Traits, trait.Of)
+		for i, unequal := range d.unequal {
+			if unequal && trait.WholeRun {
+				values[i] = math.NaN()
 			}
 		}
-		return m
+		if len(stats.Known(values)) > 0 {
+			measures = append(measures, Measure{Trait: trait, Values: values})
+		}
 	}
-	return slice.Keep([]Measure{
-		of("growth_rate_per_h", func(t growth.Traits) float64 { return t.Rate }),
-		of("doubling_time_h", growth.Traits.DoublingTime),
-		of("lag_h", func(t growth.Traits) float64 { return t.Lag }),
-		whole(of("yield", func(t growth.Traits) float64 { return t.Yield })),
-		of(growth.YieldAtName(yieldAt), func(t growth.Traits) float64 { return t.YieldAt }),
-		whole(of("max_od", func(t growth.Traits) float64 { return t.Max })),
-		whole(of("auc", func(t growth.Traits) float64 { return t.Area })),
-	}, func(m Measure) bool { return len(stats.Known(m.Values)) > 0 })
+	return measures
 }
 
 // known returns those of some wells that have a value.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -95,23 +96,26 @@ const (
 	PoorFit
 )
 
-var doseFlagTexts = [...][2]string{
-	{"skipped_well", "A well did not grow though one at a higher dose did. The MIC is above the highest that grew."},
-	{"replicates_disagree", "The replicates' MICs are more than two doses apart."},
-	{"dose_missing", "A replicate lacks the dose that would settle its MIC, which is then only a bound. It counts only if all do."},
-	{"no_control", "No well has a dose of 0, so there is no IC50, and growth was judged against the series' best well."},
-	{"control_left_out", "Some wells at dose 0 did not grow though others did, and were left out. If they hold no cells, call them blank."},
-	{"control_no_growth", "The wells at dose 0 did not grow, or had lysed by the end (try --until), so there is no MIC or IC50."},
-	{"ic50_not_bracketed", "The tested doses do not lie on both sides of half the control's response, so there is no IC50."},
-	{"too_few_doses", "An IC50 needs three doses besides 0, and five wells."},
-	{"response_missing", "Some wells have no response, as after an overflow, and were left out of the IC50."},
-	{"poor_fit", "The curve explains under 80% of the responses' variance."},
+var doseFlagTexts = [...]struct {
+	name    string
+	meaning curve.Message
+}{
+	{"skipped_well", curve.Messagef("A well did not grow though one at a higher dose did. The MIC is above the highest that grew.")},
+	{"replicates_disagree", curve.Messagef("The replicates' MICs are more than two doses apart.")},
+	{"dose_missing", curve.Messagef("A replicate lacks the dose that would settle its MIC, which is then only a bound. It counts only if all do.")},
+	{"no_control", curve.Messagef("No well has a dose of 0, so there is no IC50, and growth was judged against the series' best well.")},
+	{"control_left_out", curve.Messagef("Some wells at dose 0 did not grow though others did, and were left out. If they hold no cells, call them blank.")},
+	{"control_no_growth", curve.Messagef("The wells at dose 0 did not grow, or had lysed by the end (try %v), so there is no MIC or IC50.", option.Until)},
+	{"ic50_not_bracketed", curve.Messagef("The tested doses do not lie on both sides of half the control's response, so there is no IC50.")},
+	{"too_few_doses", curve.Messagef("An IC50 needs three doses besides 0, and five wells.")},
+	{"response_missing", curve.Messagef("Some wells have no response, as after an overflow, and were left out of the IC50.")},
+	{"poor_fit", curve.Messagef("The curve explains under 80%% of the responses' variance.")},
 }
 
-func (f DoseFlag) String() string { return doseFlagTexts[f][0] }
+func (f DoseFlag) String() string { return doseFlagTexts[f].name }
 
 // Meaning explains the flag.
-func (f DoseFlag) Meaning() string { return doseFlagTexts[f][1] }
+func (f DoseFlag) Meaning() curve.Message { return doseFlagTexts[f].meaning }
 
 func (s *Series) flagIf(condition bool, flag DoseFlag) bool {
 	if condition {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -44,7 +43,7 @@ func (d *Design) Normalise(measures []Measure, control []curve.Condition) (*Norm
 	}
 	n := &Normalised{}
 	for _, m := range measures {
-		n.Measures = append(n.Measures, Measure{"log2_" + m.Name, slice.Map(slice.Indices(len(near)), func(i int) float64 {
+		n.Measures = append(n.Measures, Measure{Trait: m.Trait, Logarithmic: true, Values: slice.Map(slice.Indices(len(near)), func(i int) float64 {
 			usable := slice.Keep(near[i], func(k int) bool { return m.Values[k] > 0 })
 			return max(leastRatio, math.Log2(max(0, m.Values[i]))-d.reference(m, i, usable[:min(len(usable), neighbours)]))
 		})})
@@ -117,8 +116,10 @@ func (d *Design) tabulate(n *Normalised, marked controls) error {
 	for _, m := range n.Measures {
 		for _, c := range d.crossed(others, named) {
 			words := slice.Map(slice.Indices(len(others)), func(k int) string { return others[k].Name + "=" + cmp.Or(c.Values[k], "none") })
-			name, none := strings.Join(append([]string{m.Name}, words...), " "), slices.Repeat([]float64{math.NaN()}, len(n.Strains))
-			median, sd := Measure{name, none}, Measure{name, slices.Clone(none)}
+			none := slices.Repeat([]float64{math.NaN()}, len(n.Strains))
+			median := Measure{Trait: m.Trait, Logarithmic: true, Within: words, Values: none}
+			sd := median
+			sd.Values = slices.Clone(none)
 			for _, wells := range split(m.known(c.Wells), unit.Partition) {
 				values := slice.Pick(m.Values, wells)
 				median.Values[place[wells[0]]], sd.Values[place[wells[0]]] = stats.Median(values), sample(values).sd()

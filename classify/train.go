@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/svm"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -58,7 +58,7 @@ func (s *study) tune(ctx context.Context, r Representation, x matrix.Matrix, row
 	best = svm.Outcome{Setting: svm.Default, Calibration: svm.Uncalibrated(slice.Pick(s.Design.Classes.Of, rows), s.Design.Classes.Count)}
 	trials, tested := s.trials(r, x, rows, s.Design.Classes)
 	if len(trials) == 0 {
-		s.Table.Notes.Addf(curve.Warning, "With so few groups of each class, none could be held out within training. The machine's settings were not tuned, and its probabilities are not calibrated.")
+		s.Table.Notes.Warnf(code.Todo, "With so few groups of each class, none could be held out within training. The machine's settings were not tuned, and its probabilities are not calibrated.")
 		return best, nil, nil
 	}
 	part, classes := s.part(rows)

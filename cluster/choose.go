@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -126,26 +126,26 @@ func (f *fit) noteChoice() {
 	o := f.Options
 	switch {
 	case f.Tuned && o.Alpha == nil:
-		f.Notes.Addf(curve.Warning, "The agreement with %s is tuned on those same labels, so it overstates how well new curves would sort. The untuned mix (α = %g) misplaces %d at N = %d.",
+		f.Notes.Warnf(code.Todo, "The agreement with %s is tuned on those same labels, so it overstates how well new curves would sort. The untuned mix (α = %g) misplaces %d at N = %d.",
 			f.Label, f.Untuned.Alpha, f.Untuned.Agreement.Errors, f.K)
 	case f.Tuned:
-		f.Notes.Addf(curve.Warning, "The agreement with %s is tuned on those same labels, which chose N, so it overstates how well new curves would sort.", f.Label)
+		f.Notes.Warnf(code.Todo, "The agreement with %s is tuned on those same labels, which chose N, so it overstates how well new curves would sort.", f.Label)
 	case o.Alpha == nil:
-		f.Notes.Addf(curve.Assumed, "α = %g gives DDTW a weight of %g once each distance is divided by its mean.", f.Alpha, slopeShare)
+		f.Notes.Assumef(code.Todo, "α = %g gives DDTW a weight of %g once each distance is divided by its mean.", f.Alpha, slopeShare)
 	}
 	if a := f.AcrossAlpha; a != nil && a.Share < 0.1 {
-		f.Notes.Addf(curve.Warning, "These clusters hang on α: %.0f%% of its values give different ones.", 100*(1-a.Share))
+		f.Notes.Warnf(code.Todo, "These clusters hang on α: %.0f%% of its values give different ones.", 100*(1-a.Share))
 	}
 	i := slices.IndexFunc(f.Stability, func(s Stability) bool { return s.K == f.K })
 	if i < 0 {
 		return
 	}
 	if !f.Tuned && o.K == 0 {
-		f.Notes.Addf(curve.Assumed, "N = %d is the largest number of clusters that all recur when the curves are resampled, or failing that the steadiest.", f.K)
+		f.Notes.Assumef(code.Todo, "N = %d is the largest number of clusters that all recur when the curves are resampled, or failing that the steadiest.", f.K)
 	}
 	if n := len(f.Samples); n < 3*f.K+4 {
-		f.Notes.Addf(curve.Warning, "%d curves are too few to show whether %d clusters are real: a curve or two on their own always look stable.", n, f.K)
+		f.Notes.Warnf(code.Todo, "%d curves are too few to show whether %d clusters are real: a curve or two on their own always look stable.", n, f.K)
 	} else if weakest := f.Stability[i].Weakest; weakest < unstable {
-		f.Notes.Addf(curve.Warning, "The least stable of the %d clusters keeps only %.0f%% of its members when the curves are resampled. The curves may form no such groups.", f.K, 100*weakest)
+		f.Notes.Warnf(code.Todo, "The least stable of the %d clusters keeps only %.0f%% of its members when the curves are resampled. The curves may form no such groups.", f.K, 100*weakest)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"math"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/dtw"
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -54,14 +55,8 @@ type Options struct {
 	// Memory is the bytes that Fit may use. By default it is three quarters of the computer's.
 	Memory uint64
 	// Workers is the number of goroutines; zero means one per core. It does not change the result.
-	Workers int
-	// Progress, if set, is called at the start of each long stage. It returns the function that is
-	// then called, from any goroutine, with each amount of the total that gets done.
-	Progress func(stage string, total int) func(done int)
-}
-
-func (o Options) stage(name string, total int) func(int) {
-	return learn.Progress(o.Progress).Stage(name, total)
+	Workers  int
+	Progress learn.Progress
 }
 
 func (o Options) check() error {
@@ -176,10 +171,10 @@ func (f *fit) measure(ctx context.Context, step float64) error {
 	how := dtw.Options{Cost: kernel.Cost(o.Cost), Window: kernel.NoWindow, ISA: kernel.Best(), Workers: o.Workers}
 	if o.Window > 0 {
 		how.Window = int(math.Round(min(o.Window/step, maxPoints)))
-		f.Notes.Addf(curve.Assumed, "Warping was limited to %d points, plus any difference in two curves' lengths.", how.Window)
+		f.Notes.Assumef(code.Todo, "Warping was limited to %d points, plus any difference in two curves' lengths.", how.Window)
 	}
 	f.distances.n = len(f.Curves)
-	how.Progress = o.stage("distances", 2*dtw.PairCount(len(f.Curves)))
+	how.Advance = o.Progress.Stage("distances", 2*dtw.PairCount(len(f.Curves)))
 	values := slice.Map(f.Curves, func(s curve.Series) []float64 { return s.Value })
 	var levelErr, slopeErr error
 	f.distances.level, levelErr = dtw.Pairs(ctx, values, how)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -63,7 +64,7 @@ func (f *fit) checkRunLength() {
 	errors := errorsByLength(lengths, f.Clusters)
 	if guessed := errorsByLength(make([]int, len(lengths)), f.Clusters); 2*errors < guessed {
 		ends := slice.Map(f.Curves, curve.Series.End)
-		f.Notes.Addf(curve.Warning, "Run length alone predicts the cluster of all but %s of %d (runs end at %.3g to %.3g h), so the clusters may reflect when reading stopped. To check, cut all curves to one length with --until %gh.",
+		f.Notes.Warnf(code.Todo, "Run length alone predicts the cluster of all but %s of %d (runs end at %.3g to %.3g h), so the clusters may reflect when reading stopped. To check, cut all curves to one length with --until %gh.",
 			text.Count(errors, "curve"), len(lengths), slices.Min(ends), slices.Max(ends), math.Floor(100*slices.Min(ends))/100)
 	}
 }

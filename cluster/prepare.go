@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -74,10 +75,10 @@ func (f *fit) prepare(set *curve.Set) (*curve.Set, float64, error) {
 	f.Samples = set.Samples
 	f.notePreparation(channel, series(), grid.Step, floor)
 	if len(short) > 0 {
-		f.Notes.Addf(curve.Warning, "Left out of the clustering, with fewer than %d points: %s.", minPoints, text.List(short))
+		f.Notes.Warnf(code.Todo, "Left out of the clustering, with fewer than %d points: %s.", minPoints, text.List(short))
 	}
 	if len(overflowed) > 0 {
-		f.Notes.Addf(curve.Warning, "Clustered without their readings past the detector's range: %s.", text.List(overflowed))
+		f.Notes.Warnf(code.Todo, "Clustered without their readings past the detector's range: %s.", text.List(overflowed))
 	}
 	return set, grid.Step, nil
 }
@@ -87,7 +88,7 @@ func (f *fit) notePreparation(channel string, all []curve.Series, step, floor fl
 	if f.Options.Transform == curve.Log {
 		raised = fmt.Sprintf(", with readings below %g raised to it", floor)
 	}
-	f.Notes.Addf(curve.Assumed, "Clustered channel %s every %.4g min on the %s scale%s, by %s differences.", channel, 60*step, f.Options.Transform, raised, f.Options.Cost)
+	f.Notes.Assumef(code.Todo, "Clustered channel %s every %.4g min on the %s scale%s, by %s differences.", channel, 60*step, f.Options.Transform, raised, f.Options.Cost)
 	var sparse []string
 	for i, s := range all {
 		if slices.Max(curve.Differences(s.Time)) > 3.5*step {
@@ -95,7 +96,7 @@ func (f *fit) notePreparation(channel string, all []curve.Series, step, floor fl
 		}
 	}
 	if len(sparse) > 0 {
-		f.Notes.Addf(curve.Warning, "Gaps of over three intervals were filled with straight lines in %s: %s.", text.Count(len(sparse), "curve"), text.List(sparse))
+		f.Notes.Warnf(code.Todo, "Gaps of over three intervals were filled with straight lines in %s: %s.", text.Count(len(sparse), "curve"), text.List(sparse))
 	}
 }
 
@@ -120,7 +121,7 @@ func (f *fit) readLabels(set *curve.Set) error {
 			column, text.Count(len(levels), "value"), len(values))
 	}
 	if len(unlabelled) > 0 {
-		f.Notes.Addf(curve.Warning, "Clustered but not scored, having no %s: %s.", column, text.List(unlabelled))
+		f.Notes.Warnf(code.Todo, "Clustered but not scored, having no %s: %s.", column, text.List(unlabelled))
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func (f *fit) resample(ctx context.Context, full trial, ks []int) ([]Stability, 
 	ks = slices.DeleteFunc(slices.Clone(ks), func(k int) bool { return k > size })
 	cuts := slice.Map(ks, full.tree.Cut)
 	overlaps := make([][][]float64, resamples) // by resample, k and cluster
-	done := f.Options.stage("resamples", resamples)
+	done := f.Options.Progress.Stage("resamples", resamples)
 	err := parallel.DoWith(ctx, f.Options.Workers, resamples, func() func(int) {
 		squares := make([]float64, 0, dtw.PairCount(size))
 		return func(r int) {

@@ -42,7 +42,7 @@ func (t trial) at(k int) Score {
 // try builds the tree at each α, and cuts it at each of the ascending ks.
 func (f *fit) try(ctx context.Context, alphas []float64, ks []int) ([]trial, error) {
 	d, trials := f.distances, make([]trial, len(alphas))
-	done := f.Options.stage("trees", len(alphas))
+	done := f.Options.Progress.Stage("trees", len(alphas))
 	err := parallel.DoWith(ctx, f.Options.treeWorkers(d.n), len(alphas), func() func(int) {
 		squares := make([]float64, len(d.level))
 		scorer := newScorer(f.labels)

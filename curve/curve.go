@@ -3,10 +3,11 @@
 package curve
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -44,7 +45,8 @@ func (s *Set) Channel(name string) (string, error) {
 	}
 	having := slices.DeleteFunc(slices.Clone(s.Channels), func(c string) bool { return !strings.Contains(text.Key(c), text.Key(name)) })
 	if len(having) != 1 {
-		return "", fmt.Errorf("%q does not name one channel; the channels are: %s", name, strings.Join(s.Channels, "; "))
+		err := Errorf(code.NoSuchChannel, "%q does not name one channel; the channels are: %s", name, strings.Join(s.Channels, "; "))
+		return "", withChoices(err, s.Channels)
 	}
 	return having[0], nil
 }
@@ -58,11 +60,11 @@ func (s *Set) Column(name string) (column string, values []string, err error) {
 		c = text.Find(s.Columns, name)
 	}
 	if c < 0 {
-		hint := ""
+		err := Errorf(code.NoSuchColumn, "there is no column %q; the columns are: %s", name, text.List(names))
 		if len(s.Columns) == 0 {
-			hint = ". Give a layout with --layout"
+			err = Wrapf("%w. Give a layout with %v", err, option.Layout)
 		}
-		return "", nil, fmt.Errorf("there is no column %q; the columns are: %s%s", name, text.List(names), hint)
+		return "", nil, withChoices(err, names)
 	}
 	values = make([]string, len(s.Samples))
 	for i, sample := range s.Samples {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -49,7 +50,9 @@ func (s *Set) Match(conditions []Condition) ([]bool, error) {
 			}
 		}
 		if !found {
-			return nil, fmt.Errorf("no sample has %s=%s; the values are: %s", column, c.Value, text.List(Levels(values)))
+			levels := Levels(values)
+			err := Errorf(code.NoSuchValue, "no sample has %s=%s; the values are: %s", column, c.Value, text.List(levels))
+			return nil, withChoices(err, levels)
 		}
 	}
 	match := slices.Repeat([]bool{true}, len(s.Samples))

@@ -1,8 +1,9 @@
 package curve
 
 import (
-	"fmt"
 	"slices"
+
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
 // NoteKind sorts what an analysis has to tell its user.
@@ -20,10 +21,11 @@ const (
 
 func (k NoteKind) String() string { return [...]string{"assumed", "skipped", "warning"}[k] }
 
-// Note is one sentence or two for the user.
+// Note is a sentence or two for the user, with a code for its cause.
 type Note struct {
 	Kind NoteKind
-	Text string
+	Code code.Code
+	Message
 }
 
 // Notes collects notes in order.
@@ -32,13 +34,31 @@ type Notes []Note
 // Add appends the notes that are not there yet.
 func (n *Notes) Add(notes ...Note) {
 	for _, note := range notes {
-		if !slices.Contains(*n, note) {
+		same := func(other Note) bool {
+			return other.Kind == note.Kind && other.Text == note.Text
+		}
+		if !slices.ContainsFunc(*n, same) {
 			*n = append(*n, note)
 		}
 	}
 }
 
-// Addf formats a note and adds it.
-func (n *Notes) Addf(kind NoteKind, format string, args ...any) {
-	n.Add(Note{kind, fmt.Sprintf(format, args...)})
+// Assumef adds a note of the kind Assumed. It takes its arguments as Messagef does.
+func (n *Notes) Assumef(c code.Code, format string, args ...any) {
+	n.Add(Note{Kind: Assumed, Code: c, Message: Messagef(format, args...)})
+}
+
+// Skipf adds a note of the kind Skipped. It takes its arguments as Messagef does.
+func (n *Notes) Skipf(c code.Code, format string, args ...any) {
+	n.Add(Note{Kind: Skipped, Code: c, Message: Messagef(format, args...)})
+}
+
+// Warnf adds a note of the kind Warning. It takes its arguments as Messagef does.
+func (n *Notes) Warnf(c code.Code, format string, args ...any) {
+	n.Add(Note{Kind: Warning, Code: c, Message: Messagef(format, args...)})
+}
+
+// OfKind returns the notes of one kind.
+func (n Notes) OfKind(kind NoteKind) Notes {
+	return slices.DeleteFunc(slices.Clone(n), func(note Note) bool { return note.Kind != kind })
 }

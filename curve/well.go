@@ -1,10 +1,11 @@
 package curve
 
 import (
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
 // The size of the largest plate, of 1,536 wells.
@@ -64,7 +65,7 @@ func ParseWells(block string) ([]Well, error) {
 	first, _ := ParseWell(from)
 	last, _ := ParseWell(to)
 	if first.Row == 0 || last.Row < first.Row || last.Column < first.Column {
-		return nil, errors.New("name the first well and the last, such as A1-H12 or A1-H12/down")
+		return nil, Errorf(code.BadOption, "name the first well and the last, such as A1-H12 or A1-H12/down")
 	}
 	var wells []Well
 	for row := first.Row; row <= last.Row; row++ {

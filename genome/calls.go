@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/mixture"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -154,7 +155,7 @@ func (s *Study) readClinical(in Inputs) error {
 	if len(unused) == len(s.clinical) {
 		return fmt.Errorf("%s: no column of R and S is named as a trait or its drug is (it has %s); for a trait such as yield_TET_2, name the column TET", k.Source(), text.List(k.header))
 	} else if len(unused) > 0 {
-		s.Notes.Addf(curve.Warning, "%s: no trait is named after %s.", k.Source(), text.List(slice.Map(unused, func(i int) string { return s.clinical[i].Name })))
+		s.Notes.Warnf(code.Todo, "%s: no trait is named after %s.", k.Source(), text.List(slice.Map(unused, func(i int) string { return s.clinical[i].Name })))
 	}
 	return nil
 }

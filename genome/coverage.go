@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -73,11 +74,11 @@ func (m *Model) cover(p *Predictions, l *library, unknown []bitmat.Row, reliance
 		return fmt.Errorf("the genotypes list %d of the model's %d features, a coverage of %.0f%% of what it relies on, and %.0f%% is needed (they lack %s); give every kind of file that it learnt from (%s), with the same names, and listing what is absent too: a VCF must hold every site, as one that was called jointly with the training strains does",
 			p.Found, p.Features, math.Floor(100*slices.Max(all)), 100*LeastCoverage, text.List(lacking), text.List(slice.Map(m.parts.Sources, func(s source) string { return s.Format.String() })))
 	case len(poor) > 0:
-		p.Notes.Addf(curve.Warning, "Coverage is as low as %.0f%% for %s, and %d of the predictions are left empty. The genotypes lack, or are unclear on, %s.",
+		p.Notes.Warnf(code.Todo, "Coverage is as low as %.0f%% for %s, and %d of the predictions are left empty. The genotypes lack, or are unclear on, %s.",
 			math.Floor(100*slices.Min(all)), text.List(curve.Levels(poor)), floats.Count(func(c float64) bool { return c < LeastCoverage }, all), text.List(lacking))
 	}
 	if p.Found < p.Features {
-		p.Notes.Addf(curve.Assumed, "A feature that the files do not list is as it was in most training strains.")
+		p.Notes.Assumef(code.Todo, "A feature that the files do not list is as it was in most training strains.")
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
@@ -77,7 +78,7 @@ func (s *Study) joinCurves(ctx context.Context, in Inputs) error {
 	}
 	s.cultures = &cultures{table, slice.Pick(validate.Partition{Of: codes, Count: len(strains)}.Members(), match(s.Strains, strains))}
 	s.Curves = &Curves{table.Frame, table.X.Means(s.cultures.of)}
-	s.Notes.Addf(curve.Assumed, "Column %s names the curves' strains. A strain's curve is the mean of its wells.", column)
+	s.Notes.Assumef(code.Todo, "Column %s names the curves' strains. A strain's curve is the mean of its wells.", column)
 	mixed := slice.Keep(validate.Having(validate.Columns(table.Set), validate.Treatment), func(c validate.Column) bool {
 		return slices.ContainsFunc(s.cultures.of, func(rows []int) bool { return c.Among(rows).Count > 1 })
 	})

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -194,7 +195,7 @@ func (s *Study) holdCurves(ctx context.Context, split split, fits []curveFit, wo
 // judge says where the model does no better than the mean curve.
 func (e *CurveEvaluation) judge() {
 	if len(e.Held) == 0 {
-		e.Notes.Addf(curve.Warning, notValidated)
+		e.Notes.Warnf(code.Todo, notValidated)
 		return
 	}
 	var caveats []string

@@ -13,9 +13,9 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 // Role is why a model was scored.
@@ -114,28 +114,17 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 		return nil, err
 	}
 	e := &Evaluation{Ceilings: slice.Map(s.Traits, func(t Trait) float64 { return t.ceiling(o.Seed) })}
-	if splits := s.splits(o, &e.Notes); len(splits) > 0 {
-		contenders, err := s.contenders(ctx, o)
+	entries, err := s.entries(ctx, o, &e.Notes)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range entries {
+		scored, err := s.compare(ctx, t, o)
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range contenders {
-			for _, split := range splits {
-				if c.Role >= Reduced && split.Validation != Random {
-					continue
-				}
-				scored, err := s.compare(ctx, c, split, o)
-				if err != nil && !errors.Is(err, shard.ErrPartial) {
-					return nil, err
-				}
-				e.Comparisons = append(e.Comparisons, scored)
-			}
-		}
+		e.Comparisons = append(e.Comparisons, scored)
 	}
-	if shard.Partial(ctx) {
-		return nil, shard.ErrPartial
-	}
-	var err error
 	if e.Model, err = Fit(ctx, s, o); err != nil {
 		return nil, err
 	}
@@ -144,6 +133,51 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 	}
 	e.Callings, e.Model.parts.Callers = make([]*Calling, len(s.Traits)), make([]*caller, len(s.Traits))
 	return e, parallel.Do(ctx, o.Workers, len(s.Traits), func(t int) { e.Callings[t], e.Model.parts.Callers[t] = s.call(t, e.Comparisons[0], o.Resistant) })
+}
+
+// Tasks lists the training that Evaluate and Explain would do, bar the final model, so that several processes can
+// share it. Evaluate and Explain then take the results from the Options' Store.
+func Tasks(ctx context.Context, s *Study, o Options) ([]shard.Task, error) {
+	if err := s.checkTraits(o); err != nil {
+		return nil, err
+	}
+	entries, err := s.entries(ctx, o, new(curve.Notes))
+	if err != nil {
+		return nil, err
+	}
+	var tasks []shard.Task
+	for _, t := range entries {
+		tasks = append(tasks, s.training(t, o).Tasks()...)
+	}
+	return append(tasks, s.explainedModels(s.explanationFolds(o), o).Tasks()...), nil
+}
+
+// entry is one contender under one validation.
+type entry struct {
+	// number counts the contenders from 1, since two of them can have one model and one name of features.
+	number    int
+	contender contender
+	split     split
+}
+
+func (s *Study) entries(ctx context.Context, o Options, notes *curve.Notes) ([]entry, error) {
+	splits := s.splits(o, notes)
+	if len(splits) == 0 {
+		return nil, nil
+	}
+	contenders, err := s.contenders(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	var entries []entry
+	for i, c := range contenders {
+		for _, split := range splits {
+			if c.Role < Reduced || split.Validation == Random {
+				entries = append(entries, entry{i + 1, c, split})
+			}
+		}
+	}
+	return entries, nil
 }
 
 // contender is a model to score.
@@ -236,7 +270,9 @@ type outcome struct {
 	tuning    *polygenic.Tuning
 }
 
-func (s *Study) compare(ctx context.Context, c contender, split split, o Options) (*Comparison, error) {
+// training returns an entry's rounds, as a stage of tasks.
+func (s *Study) training(t entry, o Options) shard.Stage[round, []learnt] {
+	c, split := t.contender, t.split
 	takes := func(i int) bool { _, found := slices.BinarySearch(c.strains, i); return found }
 	var tasks []round
 	for _, r := range split.rounds {
@@ -251,11 +287,23 @@ func (s *Study) compare(ctx context.Context, c contender, split split, o Options
 			tasks = append(tasks, round{r.Fold, r.number, traits})
 		}
 	}
-	advance := o.Progress.Stage(fmt.Sprintf("%s on %s, %s folds", c.Model, text.Short(c.Features), split.Validation), len(tasks))
-	results, err := shard.Each(ctx, o.Workers, tasks, func(r round, workers int) ([]learnt, error) {
-		defer advance(1)
-		return c.learn(ctx, r.Train, slice.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
-	})
+	return shard.Stage[round, []learnt]{
+		Jobs: tasks,
+		Name: func(r round) string {
+			return fmt.Sprintf("model %d (%s), %s fold %d, from trait %d", t.number, c.Model, split.Validation, r.number, r.traits[0]+1)
+		},
+		Run: func(ctx context.Context, r round, workers int) ([]learnt, error) {
+			return c.learn(ctx, r.Train, slice.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) }), workers)
+		},
+	}
+}
+
+func (s *Study) compare(ctx context.Context, t entry, o Options) (*Comparison, error) {
+	c, split := t.contender, t.split
+	stage := s.training(t, o)
+	tasks := stage.Jobs
+	title := fmt.Sprintf("%s on %s, %s folds", c.Model, text.Short(c.Features), split.Validation)
+	results, err := stage.Reporting(o.Progress, title).Results(ctx, o.Store, o.Workers)
 	if err != nil {
 		return nil, err
 	}

@@ -12,15 +12,16 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/boost"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 // Explanation is of one boosted model for each trait, which learns its values as they are from all the strains.
@@ -90,25 +91,39 @@ func (a *Account) Merit() float64 {
 // Doubtful reports whether validation found that the model predicts no better than chance.
 func (a *Account) Doubtful() bool { return a.Score != nil && !a.Score.BeatsChance() }
 
+// explanationFolds returns the folds on which the explained models are scored, which are none without validation.
+func (s *Study) explanationFolds(o Options) split {
+	if o.Scheme == learn.None {
+		return split{}
+	}
+	return s.crossValidation(Random, validate.Singly(len(s.Strains)), o.Seed)
+}
+
+// explainedModels has a task for each trait, by its index. It fits a boosted model to all the strains, and then one to each fold.
+func (s *Study) explainedModels(folds split, o Options) shard.Stage[int, []*boost.Model] {
+	return shard.Stage[int, []*boost.Model]{
+		Jobs: slice.Indices(len(s.Traits)),
+		Name: func(t int) string { return fmt.Sprintf("explanation, trait %d", t+1) },
+		Run: func(ctx context.Context, index, workers int) ([]*boost.Model, error) {
+			t := s.Traits[index]
+			trainings := append([][]int{stats.Known(t.Values)}, slice.Map(folds.learnable(t), func(r round) []int { return r.Train })...)
+			return parallel.Each(ctx, workers, trainings, func(train []int, workers int) (*boost.Model, error) {
+				return boost.Fit(ctx, s.all.Index(), train, t.Values, o.spec(Boost, workers).Boosting())
+			})
+		},
+	}
+}
+
 // Explain finds the features that matter for each trait.
 func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 	named, err := s.genes(o.Genes)
 	if err = cmp.Or(s.checkTraits(o), err); err != nil {
 		return nil, err
 	}
-	settings, advance := o.spec(Boost, 1).Boosting(), o.Progress.Stage("explaining", len(s.Traits))
+	settings := o.spec(Boost, 1).Boosting()
 	e := &Explanation{Trees: settings.Trees, Depth: settings.Depth}
-	var folds split
-	if o.Scheme != learn.None {
-		folds = s.crossValidation(Random, validate.Singly(len(s.Strains)), o.Seed)
-	}
-	models, err := shard.Each(ctx, o.Workers, s.Traits, func(t Trait, workers int) ([]*boost.Model, error) {
-		defer advance(1)
-		trainings := append([][]int{stats.Known(t.Values)}, slice.Map(folds.learnable(t), func(r round) []int { return r.Train })...)
-		return parallel.Each(ctx, workers, trainings, func(train []int, workers int) (*boost.Model, error) {
-			return boost.Fit(ctx, s.all.Index(), train, t.Values, o.spec(Boost, workers).Boosting())
-		})
-	})
+	folds := s.explanationFolds(o)
+	models, err := s.explainedModels(folds, o).Reporting(o.Progress, "explaining").Results(ctx, o.Store, o.Workers)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +143,7 @@ func Explain(ctx context.Context, s *Study, o Options) (*Explanation, error) {
 	e.markSharedFindings(s)
 	e.measureEffects(s, named)
 	if doubtful := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return e.Accounts[t].Doubtful() }); len(doubtful) > 0 {
-		e.Notes.Addf(curve.Warning, "The findings may be noise for these traits, whose explained models predict no better than chance: %s.",
+		e.Notes.Warnf(code.Todo, "The findings may be noise for these traits, whose explained models predict no better than chance: %s.",
 			text.List(slice.Map(doubtful, func(t int) string { return s.Traits[t].Name })))
 	}
 	return e, nil

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -127,7 +128,7 @@ func ReadGenotypes(name string, r io.Reader) (*Genotypes, error) {
 // checkSize refuses a file whose two sides, either way round, are past the limits.
 func checkSize(s *table.Stream, a, b int) error {
 	if max(a, b) > MaxFeatures || min(a, b) > MaxStrains || int64(a)*int64(b) > MaxCalls {
-		return s.Errorf("the limits are %d strains, %d features, and %d calls in all; leave out the rarest features", MaxStrains, MaxFeatures, int64(MaxCalls))
+		return s.Errorf(code.Todo, "the limits are %d strains, %d features, and %d calls in all; leave out the rarest features", MaxStrains, MaxFeatures, int64(MaxCalls))
 	}
 	return nil
 }
@@ -141,7 +142,7 @@ func (g *Genotypes) tidy() error {
 		return fmt.Errorf("%s: strain number %d has no name; give it one, or remove it", g.File, slices.Index(g.Strains, "")+1)
 	}
 	if renamed := uniqueNames(g.Features, map[string]int{}); len(renamed) > 0 {
-		g.Notes.Addf(curve.Assumed, "%s: features that share a name are told apart by a number: %s.", g.File, text.List(renamed))
+		g.Notes.Assumef(code.Todo, "%s: features that share a name are told apart by a number: %s.", g.File, text.List(renamed))
 	}
 	codes, strains := slice.Codes(g.Strains)
 	if len(strains) == len(codes) {
@@ -162,7 +163,7 @@ func (g *Genotypes) tidy() error {
 	if conflicting = curve.Levels(conflicting); len(conflicting) > 0 {
 		return fmt.Errorf("%s: it repeats %s with different calls: %s; keep one entry for each", g.File, text.Count(len(conflicting), "strain"), strings.Join(conflicting[:min(len(conflicting), 100)], ", "))
 	}
-	g.Notes.Addf(curve.Skipped, "%s: repeats, with the same calls, of %s.", g.File, text.List(curve.Levels(repeated)))
+	g.Notes.Skipf(code.Todo, "%s: repeats, with the same calls, of %s.", g.File, text.List(curve.Levels(repeated)))
 	g.Strains, g.bits = strains, byStrain.Take(first).Transposed()
 	return nil
 }

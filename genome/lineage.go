@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/linkage"
@@ -161,10 +161,10 @@ func (s *Study) readLineages(t *Table) error {
 		s.Lineages[i] = ""
 	}
 	if 2*len(blank) > len(rows) {
-		return k.Errorf(k.top, columns[0], "most of the strains have no lineage in this column; fill it in, or leave the file out")
+		return k.Errorf(code.Todo, k.top, columns[0], "most of the strains have no lineage in this column; fill it in, or leave the file out")
 	}
 	if blank = slice.Keep(blank, func(i int) bool { return rows[i] >= 0 }); len(blank) > 0 {
-		s.Notes.Addf(curve.Assumed, "%s gives no lineage for %s, which take that of their nearest relative.", k.Source(), text.List(slice.Pick(s.Strains, blank)))
+		s.Notes.Assumef(code.Todo, "%s gives no lineage for %s, which take that of their nearest relative.", k.Source(), text.List(slice.Pick(s.Strains, blank)))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -113,7 +114,7 @@ func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, er
 		if l.strains = slice.Pick(l.strains, slice.Keep(slice.Indices(len(places)), func(i int) bool { return places[i] >= 0 })); len(l.strains) == 0 {
 			return nil, fmt.Errorf("no strain is in every file (%s); give other features of the same strains, and predict different strains in separate runs", describe(lost))
 		} else if len(lost) > 0 {
-			notes.Addf(curve.Warning, "%s are not in every file, and are left out: %s.", text.Count(len(lost), "strain"), describe(lost))
+			notes.Warnf(code.Todo, "%s are not in every file, and are left out: %s.", text.Count(len(lost), "strain"), describe(lost))
 		}
 	}
 	catalogues := slice.Map(sets, func(g *Genotypes) *catalogue { return newCatalogue(g, match(l.strains, g.Strains)) })
@@ -126,7 +127,7 @@ func (m *Model) newLibrary(files []*Genotypes, notes *curve.Notes) (*library, er
 			for _, gene := range unseen {
 				l.unseen.Add(l.shelves[s].find(gene))
 			}
-			notes.Addf(curve.Warning, "The model never saw these genes of %s, and ignores them even if they are alleles of one that it knows: %s.", l.shelves[s].File, text.List(unseen))
+			notes.Warnf(code.Todo, "The model never saw these genes of %s, and ignores them even if they are alleles of one that it knows: %s.", l.shelves[s].File, text.List(unseen))
 		}
 	}
 	return l, nil

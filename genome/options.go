@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 // Method is a kind of model.
@@ -70,6 +71,8 @@ type Options struct {
 	// Workers is the number of goroutines; zero means one per core. It does not change the result.
 	Workers  int
 	Progress learn.Progress
+	// Store, if set, keeps each finished task of Evaluate and Explain, and supplies those that it has already. See Tasks.
+	Store *shard.Store
 }
 
 // Check reports options that are out of range, or that do not go together.

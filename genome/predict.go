@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -86,7 +87,7 @@ func (m *Model) Predict(ctx context.Context, files []*Genotypes, o PredictOption
 	}
 	p.Novelty = slice.Map(everyone, func(i int) float64 { return float64(slices.Min(g.Distances.Row(i))) / m.parts.Reach })
 	if far := slice.Keep(everyone, func(i int) bool { return p.Novelty[i] > 1 }); len(far) > 0 {
-		p.Notes.Addf(curve.Warning, "Predictions are guesses for the %s far from every training strain: %s.", text.Count(len(far), "strain"), text.List(slice.Pick(p.Strains, far)))
+		p.Notes.Warnf(code.Todo, "Predictions are guesses for the %s far from every training strain: %s.", text.Count(len(far), "strain"), text.List(slice.Pick(p.Strains, far)))
 	}
 	if m.parts.Decoder == nil {
 		return p, nil

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -52,11 +53,11 @@ func (g *Genotypes) readAlignment(s *table.Stream, line []byte) error {
 		for line = s.Next(); line != nil && line[0] != '>'; line = s.Next() {
 			for _, c := range bytes.TrimSpace(line) {
 				if states = append(states, stateOf[c]); stateOf[c] == notDNA {
-					return s.Errorf("%q is not a base, an ambiguity code or a gap; give an alignment of DNA", c)
+					return s.Errorf(code.Todo, "%q is not a base, an ambiguity code or a gap; give an alignment of DNA", c)
 				}
 			}
 			if len(states) > mostSites {
-				return s.Errorf("the sequence is over %d bases; keep only the sites that vary, as snp-sites does", mostSites)
+				return s.Errorf(code.Todo, "the sequence is over %d bases; keep only the sites that vary, as snp-sites does", mostSites)
 			}
 		}
 		if a.first == nil {

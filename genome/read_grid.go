@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -94,7 +95,7 @@ func (t *grid) fill(s *table.Stream, seen ...[]byte) error {
 			}
 		}
 		if cells[0] == "" {
-			return s.Errorf("this row has no name; give it one, or remove it")
+			return s.Errorf(code.Todo, "this row has no name; give it one, or remove it")
 		}
 		t.bits.Rows, t.names = append(t.bits.Rows, row), append(t.names, strings.Clone(cells[0]))
 		t.annotations = append(t.annotations, strings.Clone(cells[t.annotation]))
@@ -133,7 +134,7 @@ func (t *grid) digits(s *table.Stream, line []byte, row bitmat.Row) []string {
 
 func (t *grid) words(s *table.Stream, cells []string, row bitmat.Row) error {
 	if len(cells) < len(t.header) || len(trimmed(cells)) > len(t.header) {
-		return s.Errorf("this row has %d cells, and the header has %d; the file may be cut short, or have a remark that is to be removed", len(cells), len(t.header))
+		return s.Errorf(code.Todo, "this row has %d cells, and the header has %d; the file may be cut short, or have a remark that is to be removed", len(cells), len(t.header))
 	}
 	for i, cell := range cells[t.labels:len(t.header)] {
 		if t.ignored != nil && t.ignored(t.header[t.labels+i]) {
@@ -141,7 +142,7 @@ func (t *grid) words(s *table.Stream, cells []string, row bitmat.Row) error {
 		}
 		c := t.read(cell)
 		if c == unreadable {
-			return s.Errorf("column %d (%s) has %q; write 1 for present and 0 for absent, or remove the column", t.labels+i+1, text.Short(t.header[t.labels+i]), text.Short(cell))
+			return s.Errorf(code.Todo, "column %d (%s) has %q; write 1 for present and 0 for absent, or remove the column", t.labels+i+1, text.Short(t.header[t.labels+i]), text.Short(cell))
 		}
 		if t.counts[c]++; c != absent && c != uncalled {
 			row.Set(i)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -97,9 +98,9 @@ func (r report) read(s *table.Stream, g *Genotypes) error {
 		case len(trimmed(cells)) == 0:
 			continue
 		case len(cells) <= max(r.gene+1, r.strain, r.about, r.cutOff, r.database) || cells[r.gene] == "":
-			return s.Errorf("this row is cut short, or names no gene; write the report again")
+			return s.Errorf(code.Todo, "this row is cut short, or names no gene; write the report again")
 		case text.Key(cells[r.gene]) == r.keys[r.gene] && len(strains) > 0 && isGeneric(files[strains[0]]):
-			return s.Errorf("a second report starts here, and no column names the strains; give each genome's own file")
+			return s.Errorf(code.Todo, "a second report starts here, and no column names the strains; give each genome's own file")
 		case text.Key(cells[r.gene]) == r.keys[r.gene]:
 			continue
 		case len(strains) > MaxFeatures:
@@ -110,11 +111,11 @@ func (r report) read(s *table.Stream, g *Genotypes) error {
 			strain = namesake
 		}
 		if twin, seen := files[strain]; seen && twin != cell(r.strain) {
-			return s.Errorf("%s and %s are both taken to be of strain %q; name each genome's file after its strain", twin, cell(r.strain), strain)
+			return s.Errorf(code.Todo, "%s and %s are both taken to be of strain %q; name each genome's file after its strain", twin, cell(r.strain), strain)
 		}
 		files[strain], strains, g.databases = cell(r.strain), append(strains, strain), withName(g.databases, cell(r.database))
 		if cell(r.cutOff) == "Loose" {
-			g.Notes.Addf(curve.Skipped, "Hits that RGI calls Loose.")
+			g.Notes.Skipf(code.Todo, "Hits that RGI calls Loose.")
 		} else {
 			h.add(strain, Feature{cell(r.gene), cell(r.about)})
 		}

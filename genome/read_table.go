@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -87,7 +87,7 @@ func (g *Genotypes) take(t *grid) {
 	g.Counts = t.counts[several] > 0
 	for c, rule := range [...]string{uncalled: "empty or missing, and read as absent", several: "above 1, and read as present", partly: "mixed or not unique, and read as present"} {
 		if rule != "" && t.counts[c] > 0 {
-			g.Notes.Addf(curve.Warning, "%s: %d of its cells are %s.", g.File, t.counts[c], rule)
+			g.Notes.Warnf(code.Todo, "%s: %d of its cells are %s.", g.File, t.counts[c], rule)
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (g *Genotypes) readPangenome(s *table.Stream, header, keys []string) error 
 		g.Format = Panaroo
 	}
 	if t.annotation >= t.labels {
-		return s.Errorf("column %d (%s) is neither Roary's nor a strain's; remove it", t.labels+1, text.Short(header[t.labels]))
+		return s.Errorf(code.Todo, "column %d (%s) is neither Roary's nor a strain's; remove it", t.labels+1, text.Short(header[t.labels]))
 	}
 	if err := t.fill(s); err != nil {
 		return err
@@ -134,7 +134,7 @@ func (g *Genotypes) readSummary(s *table.Stream, header []string, labels int, re
 func (g *Genotypes) readPlain(s *table.Stream, header []string, rows [][]byte, cells int) error {
 	const fewColumns, fewRows = 20, 3
 	if len(header) > 3 && !slices.ContainsFunc(header[1:], func(cell string) bool { return callOf(cell) > uncalled }) {
-		return s.Errorf("no header is above these calls, so %w; add a row that names the columns", ErrNotGenotypes)
+		return s.Errorf(code.Todo, "no header is above these calls, so %w; add a row that names the columns", ErrNotGenotypes)
 	}
 	if cells > len(header) { // as R writes it
 		header = append([]string{""}, header...)

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -36,7 +36,7 @@ func (g *Genotypes) readVCF(s *table.Stream, line []byte) error {
 	}
 	header := trimmed(strings.Split(string(line), "\t"))
 	if len(header) <= fixedFields || header[0] != "#CHROM" {
-		return s.Errorf("the VCF needs a #CHROM line that names its samples, between tabs; give one that holds all the strains' genotypes, as bcftools merge writes")
+		return s.Errorf(code.Todo, "the VCF needs a #CHROM line that names its samples, between tabs; give one that holds all the strains' genotypes, as bcftools merge writes")
 	}
 	g.Format, g.Strains, g.bits.Width = VCF, slice.Map(header[fixedFields:], strings.TrimSpace), len(header)-fixedFields
 	v := vcf{Genotypes: g, stream: s}
@@ -50,17 +50,17 @@ func (g *Genotypes) readVCF(s *table.Stream, line []byte) error {
 	}
 	g.noteMissing(v.missing)
 	if v.mixed > 0 {
-		g.Notes.Addf(curve.Assumed, "%s: a strain has every allele that its genotype holds, also in the %s.", g.File, text.Count(v.mixed, "mixed call"))
+		g.Notes.Assumef(code.Todo, "%s: a strain has every allele that its genotype holds, also in the %s.", g.File, text.Count(v.mixed, "mixed call"))
 	}
 	if v.filtered > 0 {
-		g.Notes.Addf(curve.Warning, "%s: %d of its records failed a FILTER, and are used all the same. bcftools view -f PASS,. removes them.", g.File, v.filtered)
+		g.Notes.Warnf(code.Todo, "%s: %d of its records failed a FILTER, and are used all the same. bcftools view -f PASS,. removes them.", g.File, v.filtered)
 	}
 	return nil
 }
 
 func (g *Genotypes) noteMissing(calls int) {
 	if calls > 0 {
-		g.Notes.Addf(curve.Assumed, "%s: in the %s, a strain has none of the site's alleles, and has its feature %q instead.", g.File, text.Count(calls, "missing call"), missingName)
+		g.Notes.Assumef(code.Todo, "%s: in the %s, a strain has none of the site's alleles, and has its feature %q instead.", g.File, text.Count(calls, "missing call"), missingName)
 	}
 }
 
@@ -68,10 +68,10 @@ func (v *vcf) record(line []byte) error {
 	const chromosome, position, reference, alternatives, filter, info, format = 0, 1, 3, 4, 6, 7, 8
 	fields := bytes.SplitN(line, []byte("\t"), fixedFields+1)
 	if len(fields) <= fixedFields {
-		return v.stream.Errorf("the record has %d fields, and no genotypes; the file may be cut short", len(fields))
+		return v.stream.Errorf(code.Todo, "the record has %d fields, and no genotypes; the file may be cut short", len(fields))
 	}
 	if first, _, _ := bytes.Cut(fields[format], []byte(":")); string(first) != "GT" {
-		return v.stream.Errorf("the record has no genotypes, since its FORMAT does not start with GT; call the genotypes, or remove it")
+		return v.stream.Errorf(code.Todo, "the record has no genotypes, since its FORMAT does not start with GT; call the genotypes, or remove it")
 	}
 	alleles := strings.Split(string(fields[alternatives]), ",")
 	if alleles[0] == "." {
@@ -121,7 +121,7 @@ func (v *vcf) genotypes(rest []byte, rows []bitmat.Row) error {
 			end++
 		}
 		if !v.genotype(rest[:end], strain, rows) {
-			return v.stream.Errorf("the genotype of %s is %q, which is not among the record's alleles; correct its ALT, or check that the file is whole", text.Short(v.Strains[strain]), text.Short(string(rest[:end])))
+			return v.stream.Errorf(code.Todo, "the genotype of %s is %q, which is not among the record's alleles; correct its ALT, or check that the file is whole", text.Short(v.Strains[strain]), text.Short(string(rest[:end])))
 		}
 		if rest = rest[end:]; len(rest) > 0 && rest[0] == '\t' {
 			rest = rest[1:]
@@ -130,7 +130,7 @@ func (v *vcf) genotypes(rest []byte, rows []bitmat.Row) error {
 		}
 	}
 	if len(rest) > 0 {
-		return v.stream.Errorf("the record has more genotypes than the header has samples; write the file again")
+		return v.stream.Errorf(code.Todo, "the record has more genotypes than the header has samples; write the file again")
 	}
 	return nil
 }

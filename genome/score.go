@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -127,7 +128,7 @@ const (
 func (m *Model) keep(caveats []string, notes *curve.Notes) {
 	m.parts.Caveats = caveats
 	for _, caveat := range caveats {
-		notes.Addf(curve.Warning, "%s", caveat)
+		notes.Warnf(code.Todo, "%s", caveat)
 	}
 }
 
@@ -135,7 +136,7 @@ func (m *Model) keep(caveats []string, notes *curve.Notes) {
 func (e *Evaluation) judge(s *Study) {
 	random, lineage := e.Find(Chosen, Random), e.Find(Chosen, Lineage)
 	if random == nil {
-		e.Notes.Addf(curve.Warning, notValidated)
+		e.Notes.Warnf(code.Todo, notValidated)
 		return
 	}
 	var never, onlyKin, untested, pooled []string
@@ -165,9 +166,9 @@ func (e *Evaluation) judge(s *Study) {
 	}
 	e.Model.keep(caveats, &e.Notes)
 	if len(pooled) > 0 {
-		e.Notes.Addf(curve.Assumed, "Where a fold's values are too few or all alike, ρ and AUC are over all the folds at once, which errs low: %s.", text.List(pooled))
+		e.Notes.Assumef(code.Todo, "Where a fold's values are too few or all alike, ρ and AUC are over all the folds at once, which errs low: %s.", text.List(pooled))
 	}
 	if len(untested) > 0 {
-		e.Notes.Addf(curve.Warning, "Some lineages could not be held out, since the others have too few values of %s.", text.List(untested))
+		e.Notes.Warnf(code.Todo, "Some lineages could not be held out, since the others have too few values of %s.", text.List(untested))
 	}
 }

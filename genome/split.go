@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -56,10 +57,10 @@ func (s *Study) splits(o Options, notes *curve.Notes) []split {
 	switch count := s.lineages.Count; {
 	case o.Scheme == learn.Random:
 	case count < 2:
-		notes.Addf(curve.Warning, "By %s all the strains are of one lineage, so none can be held out.", s.LineageSource)
+		notes.Warnf(code.Todo, "By %s all the strains are of one lineage, so none can be held out.", s.LineageSource)
 	default:
 		if all = append(all, s.crossValidation(Lineage, validate.Grouped(s.lineages), o.Seed)); 4*count > 3*len(s.Strains) {
-			notes.Addf(curve.Warning, "By %s most strains are lineages by themselves, so holding out lineages differs little from holding out strains.", s.LineageSource)
+			notes.Warnf(code.Todo, "By %s most strains are lineages by themselves, so holding out lineages differs little from holding out strains.", s.LineageSource)
 		}
 	}
 	return all

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/tree"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -150,12 +151,12 @@ func (g *Genotypes) hint() string {
 func (s *Study) account(names, others []string, places []int, in, notIn, outcome string) []Unmatched {
 	lost := unmatched(names, others, places, in, notIn)
 	if s.Unmatched = append(s.Unmatched, lost...); len(lost) > 0 {
-		s.Notes.Addf(curve.Warning, "Not in %s: %s of %s (%s). %s.", notIn, text.Count(len(lost), "strain"), in, describe(lost), outcome)
+		s.Notes.Warnf(code.Todo, "Not in %s: %s of %s (%s). %s.", notIn, text.Count(len(lost), "strain"), in, describe(lost), outcome)
 	}
 	if i := slices.IndexFunc(slice.Indices(len(names)), func(i int) bool { return places[i] >= 0 && names[i] != others[places[i]] }); i >= 0 {
 		pair := []string{names[i], others[places[i]]}
 		slices.Sort(pair)
-		s.Notes.Addf(curve.Assumed, "Names such as %s and %s are of one strain.", pair[0], pair[1])
+		s.Notes.Assumef(code.Todo, "Names such as %s and %s are of one strain.", pair[0], pair[1])
 	}
 	return lost
 }
@@ -169,7 +170,7 @@ func (s *Study) lookUp(names []string, file, outcome string) ([]int, error) {
 	}
 	if spare := unmatched(names, s.Strains, match(names, s.Strains), file, theStudy); len(spare) > 0 {
 		s.Unmatched = append(s.Unmatched, spare...)
-		s.Notes.Addf(curve.Skipped, "%s: %s that the study lacks: %s.", file, text.Count(len(spare), "strain"), describe(spare))
+		s.Notes.Skipf(code.Todo, "%s: %s that the study lacks: %s.", file, text.Count(len(spare), "strain"), describe(spare))
 	}
 	return places, nil
 }

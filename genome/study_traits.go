@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -24,7 +24,7 @@ func (s *Study) joinTraits(_ context.Context, in Inputs) error {
 		return err
 	}
 	if k.nameless > 0 {
-		s.Notes.Addf(curve.Skipped, "%s: %s without a strain.", k.Source(), text.Count(k.nameless, "row"))
+		s.Notes.Skipf(code.Todo, "%s: %s without a strain.", k.Source(), text.Count(k.nameless, "row"))
 	}
 	if err := s.join(sets, k.strains, k.Source()); err != nil {
 		return err
@@ -50,7 +50,7 @@ func (s *Study) readTraits(k *keyed, in Inputs) error {
 			return fmt.Errorf("%s has the trait %s among its features, so it would predict itself; remove that column there", file, t.Name)
 		}
 		if s.Traits = append(s.Traits, t); t.Classes != nil && t.Classes[1] != "1" {
-			s.Notes.Addf(curve.Assumed, "%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.", t.Name, t.Classes[1], t.Classes[0])
+			s.Notes.Assumef(code.Todo, "%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.", t.Name, t.Classes[1], t.Classes[0])
 		}
 		if missing := len(t.Values) - len(stats.Known(t.Values)); missing > 0 {
 			gaps = append(gaps, fmt.Sprintf("%d for %s", missing, t.Name))
@@ -60,10 +60,10 @@ func (s *Study) readTraits(k *keyed, in Inputs) error {
 		return fmt.Errorf("%s: it has no trait to learn (%s); give columns of numbers or of two classes beside that of the strains", k.Source(), cmp.Or(strings.Join(flaws[:min(len(flaws), 3)], "; "), "its columns are "+text.List(k.header)))
 	}
 	for _, flaw := range flaws {
-		s.Notes.Addf(curve.Warning, "%s, so it is left out.", flaw)
+		s.Notes.Warnf(code.Todo, "%s, so it is left out.", flaw)
 	}
 	if len(gaps) > 0 {
-		s.Notes.Addf(curve.Skipped, "Strains without a value, for that trait alone: %s.", text.List(gaps))
+		s.Notes.Skipf(code.Todo, "Strains without a value, for that trait alone: %s.", text.List(gaps))
 	}
 	if in.SD == nil {
 		return nil
@@ -98,13 +98,13 @@ func (s *Study) readSD(in Inputs) error {
 			return err
 		}
 		if bad := slices.IndexFunc(s.Traits[i].SD, func(sd float64) bool { return sd < 0 }); bad >= 0 {
-			return k.Errorf(rows[bad], column, "a standard deviation cannot be negative; check that --sd names the right file")
+			return k.Errorf(code.Todo, rows[bad], column, "a standard deviation cannot be negative; check that --sd names the right file")
 		}
 	}
 	if len(lacking) == len(s.Traits) {
 		return fmt.Errorf("%s: no column is named as a numeric trait is (%s); name them alike", k.Source(), text.List(lacking))
 	} else if len(lacking) > 0 {
-		s.Notes.Addf(curve.Warning, "%s has no standard deviations for %s.", k.Source(), text.List(lacking))
+		s.Notes.Warnf(code.Todo, "%s has no standard deviations for %s.", k.Source(), text.List(lacking))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -130,7 +131,7 @@ func (t *Table) key(name string, known func(string) bool) (*keyed, error) {
 	}
 	k := &keyed{Sheet: best.sheet, column: best.column, top: best.headerRow()}
 	if k.top < 0 {
-		return nil, best.sheet.Errorf(0, best.column, "this is a strain, and no header is above it; add a row that names the columns")
+		return nil, best.sheet.Errorf(code.Todo, 0, best.column, "this is a strain, and no header is above it; add a row that names the columns")
 	}
 	return k, k.gather()
 }
@@ -172,7 +173,7 @@ func (k *keyed) gather() error {
 		k.rows[code] = append(k.rows[code], named[i])
 	}
 	if len(named) == 0 {
-		return k.Errorf(k.top, k.column, "no strains are named under this header; add them")
+		return k.Errorf(code.Todo, k.top, k.column, "no strains are named under this header; add them")
 	}
 	return nil
 }
@@ -187,7 +188,7 @@ func (k *keyed) single(places []int) ([]int, error) {
 		}
 		rows[i] = k.rows[place][0]
 		if width := k.Width(rows[i]); width > len(k.header) {
-			return nil, k.Errorf(rows[i], width-1, "no header says what this cell is; add one or remove it, or check that decimal commas are not splitting the cells")
+			return nil, k.Errorf(code.Todo, rows[i], width-1, "no header says what this cell is; add one or remove it, or check that decimal commas are not splitting the cells")
 		}
 		if slices.ContainsFunc(k.rows[place], func(row int) bool { return !slices.Equal(k.Row(row), k.Row(rows[i])) }) {
 			conflicting = append(conflicting, k.strains[place])

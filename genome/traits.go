@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -76,9 +77,9 @@ func (r traitReader) read(places []int) ([]Trait, error) {
 		case t != nil:
 			traits = append(traits, *t)
 		case len(r.only) > 0:
-			return nil, r.Errorf(r.top, column, "%s holds neither numbers nor two classes; choose another --trait", r.header[column])
+			return nil, r.Errorf(code.Todo, r.top, column, "%s holds neither numbers nor two classes; choose another --trait", r.header[column])
 		default:
-			r.notes.Addf(curve.Skipped, "%s: column %s, which holds neither numbers nor two classes.", r.Source(), r.header[column])
+			r.notes.Skipf(code.Todo, "%s: column %s, which holds neither numbers nor two classes.", r.Source(), r.header[column])
 		}
 	}
 	return traits, nil
@@ -88,7 +89,7 @@ func (r traitReader) read(places []int) ([]Trait, error) {
 func (r traitReader) choose(names []string, usual func(string) bool) ([]int, error) {
 	chosen := slice.Keep(slice.Indices(len(names)), func(i int) bool { return len(r.only) == 0 && usual(names[i]) })
 	if len(chosen) < len(names) && len(r.only) == 0 {
-		r.notes.Addf(curve.Skipped, "%s: %s, unless named by --trait.", r.Source(), text.List(slice.Keep(names, func(name string) bool { return !usual(name) })))
+		r.notes.Skipf(code.Todo, "%s: %s, unless named by --trait.", r.Source(), text.List(slice.Keep(names, func(name string) bool { return !usual(name) })))
 	}
 	for _, name := range r.only {
 		i := text.Find(names, name)
@@ -167,7 +168,7 @@ func (r traitReader) trait(rows []int, column int) (*Trait, error) {
 		if c := class(cell); c >= 0 {
 			t.Values[i], t.Classes[c] = float64(c), cmp.Or(t.Classes[c], cell)
 		} else if cell != "" {
-			return nil, r.Errorf(rows[i], column, "%s has two classes, such as R and S, and %q is neither; write one of them, or leave the cell empty", t.Name, text.Short(cell))
+			return nil, r.Errorf(code.Todo, rows[i], column, "%s has two classes, such as R and S, and %q is neither; write one of them, or leave the cell empty", t.Name, text.Short(cell))
 		}
 	}
 	return t, nil
@@ -181,11 +182,11 @@ func (r traitReader) values(rows []int, column int) ([]float64, error) {
 		}
 		v, err := r.numbers.Parse(cell)
 		if values[i] = v; strings.IndexAny(cell, "<>≤≥") == 0 {
-			return nil, r.Errorf(rows[i], column, "%q is a bound; write a number beyond it, such as the next dilution, since to leave it empty would drop the extreme strains", text.Short(cell))
+			return nil, r.Errorf(code.Todo, rows[i], column, "%q is a bound; write a number beyond it, such as the next dilution, since to leave it empty would drop the extreme strains", text.Short(cell))
 		} else if err != nil {
-			return nil, r.Errorf(rows[i], column, "%w", err)
+			return nil, r.Errorf(code.Todo, rows[i], column, "%w", err)
 		} else if math.Abs(v) > curve.MaxValue {
-			return nil, r.Errorf(rows[i], column, "%s is too large to be a measurement; correct it, or change the unit", text.Short(cell))
+			return nil, r.Errorf(code.Todo, rows[i], column, "%s is too large to be a measurement; correct it, or change the unit", text.Short(cell))
 		}
 	}
 	return values, nil

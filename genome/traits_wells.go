@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -52,7 +53,7 @@ func (r traitReader) ofWells(places []int) ([]Trait, error) {
 	if len(conditions) > 0 {
 		apart = ", apart for each " + strings.Join(slice.Pick(r.header, conditions), " and ")
 	}
-	r.notes.Addf(curve.Assumed, "%s: a trait is the median of the wells of each %s that have a value%s.", r.Source(), r.header[r.column], apart)
+	r.notes.Assumef(code.Todo, "%s: a trait is the median of the wells of each %s that have a value%s.", r.Source(), r.header[r.column], apart)
 	return traits, nil
 }
 
@@ -66,7 +67,7 @@ func (r traitReader) conditions(wells [][]int) []int {
 			return false
 		}
 		if 2*len(curve.Levels(r.cells(all, column))) > len(all) {
-			r.notes.Addf(curve.Warning, "%s: column %s differs in most wells, so it is not taken for a condition. A strain's wells are pooled whatever it says.", r.Source(), name)
+			r.notes.Warnf(code.Todo, "%s: column %s differs in most wells, so it is not taken for a condition. A strain's wells are pooled whatever it says.", r.Source(), name)
 			return false
 		}
 		return true

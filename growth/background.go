@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -103,7 +104,7 @@ type well struct {
 }
 
 func (p *plateRun) notef(kind curve.NoteKind, format string, args ...any) {
-	p.notes.Addf(kind, "%s"+format, append([]any{p.label}, args...)...)
+	p.notes.Add(curve.Note{Kind: kind, Code: code.Todo, Message: curve.Messagef("%s%v", p.label, curve.Messagef(format, args...))})
 }
 
 func (p *plateRun) each(ctx context.Context, f func(*well)) error {

@@ -1,56 +1,31 @@
 package growth
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/integrate"
-
-	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Options are the options of Measure.
-type Options struct {
-	// Method gives the growth rate.
-	Method Method
-	// Fits lists further models to fit.
-	Fits []Method
-	// Floor is the density below which Window uses no reading. By default it comes from the noise and
-	// from the uncertainty of the background.
-	Floor float64
-	// YieldAt is the time of Traits.YieldAt, in hours. The default is 8.
-	YieldAt float64
-	// NoRates leaves out the rate and the lag, for a channel that does not measure cells.
-	NoRates bool
-	// Workers is the number of goroutines; zero means one per core.
-	Workers int
-	// Progress, if set, is called once per culture, from any goroutine.
-	Progress func()
-}
-
-// DefaultYieldAt is the time of the set-time yield, in hours, unless Options say otherwise.
-const DefaultYieldAt = 8
-
-// YieldAtName returns the name of the set-time yield in tables.
-func YieldAtName(hours float64) string { return fmt.Sprintf("yield_at_%.6gh", hours) }
+// To add a trait, give it a field in Traits, its NaN in unmeasured, its measurement in measureSize, and a row in
+// TraitTable. The tables, the replicate statistics, the report and the genome analysis all follow that row.
 
 // Traits describes one culture's growth. Densities are above the background, and times in hours.
 type Traits struct {
 	// Rate is the maximum specific growth rate, with standard error RateSE.
 	Rate, RateSE float64
-	// Lag is the time at which growth at Rate would have left the starting density.
+	// Lag is the time at which growth at Rate would have left the starting density, with standard error LagSE.
 	Lag, LagSE float64
-	// Max is the highest reading. Yield is Max less the starting density, and YieldAt the same for the
-	// reading at a set time.
-	Max, Yield, YieldAt float64
-	// Final is the same for the end of the run, and Rise the largest climb within the detector's range. Single
-	// readings sway neither.
-	Final, Rise float64
-	// Area is the area under the curve, and NetArea that above the starting density.
+	// Max is the highest reading, and Yield is Max less the starting density.
+	Max, Yield float64
+	// YieldAt is the reading at the time Options.YieldAt, less the starting density.
+	YieldAt float64
+	// Final is the density at the end of the run, less the starting density. Single readings do not sway it.
+	Final float64
+	// Rise is the largest climb within the detector's range. Single readings do not sway it.
+	Rise float64
+	// Area is the area under the curve, and NetArea the part of it above the starting density.
 	Area, NetArea float64
 	// HalfRise is the time at which half the yield was reached.
 	HalfRise float64
@@ -66,165 +41,142 @@ type Traits struct {
 // DoublingTime returns the hours per doubling at the maximum rate.
 func (t Traits) DoublingTime() float64 { return math.Ln2 / t.Rate }
 
-// Measure returns the traits of each culture.
-func Measure(ctx context.Context, cultures []Culture, o Options) ([]Traits, error) {
-	if o.Method < Window || o.Method > Richards || slices.ContainsFunc(o.Fits, func(m Method) bool { return !slices.Contains(Models(), m) }) {
-		return nil, errors.New("the method is unknown, or a fit is not a model")
-	}
-	if o.YieldAt == 0 {
-		o.YieldAt = DefaultYieldAt
-	}
-	o.Fits = slices.DeleteFunc(Models(), func(m Method) bool { return m != o.Method && !slices.Contains(o.Fits, m) })
-	all := make([]Traits, len(cultures))
-	err := parallel.Do(ctx, o.Workers, len(cultures), func(i int) {
-		all[i] = measure(cultures[i], o)
-		if o.Progress != nil {
-			o.Progress()
-		}
-	})
-	return all, err
-}
-
-func measure(c Culture, o Options) Traits {
-	nan := math.NaN()
-	t := Traits{Rate: nan, RateSE: nan, Lag: nan, LagSE: nan, Max: nan, Yield: nan, YieldAt: nan, Final: nan, Area: nan, NetArea: nan, HalfRise: nan, Floor: nan, Flags: c.flags}
-	t.flagIf(c.Sample.Blank, Blank)
-	t.flagIf(len(c.Series.Overflow) > 0, Overflow)
-	t.flagIf(c.Series.Len() == 0, NoData)
-	t.flagIf(c.Series.Len() > 0 && c.Series.Len() < MinReadings, TooFewReadings)
-	if c.Series.Len() < MinReadings {
-		return t
-	}
-	p := c.outline()
-	t.flagIf(p.spiked, Spike)
-	t.flagIf(p.jumps(c), Jump)
-	t.measureSize(p, o.YieldAt)
-	switch {
-	case c.Sample.Blank:
-	case o.NoRates:
-		t.Flags |= NotDensity
-	case p.drifted && o.Method == Window: // the other methods reproduce packages that know no drift
-		t.Flags |= NoGrowth | Drift
-	case !p.grew && !p.drifted:
-		t.Flags |= NoGrowth
-	default:
-		t.flagIf(p.drifted, Drift)
-		for _, model := range o.Fits {
-			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
-		}
-		t.measureRate(c, p, o)
-		t.flagIf(t.Flags&Jump == 0 && p.hasSecondPhase(c), SecondPhase)
-		t.flagIf(c.guessed, BackgroundEstimated)
-		if len(p.Overflow) == 0 {
-			t.HalfRise = p.timeToRise(0.5)
-			late := p.Time[0] + 0.9*(p.End()-p.Time[0])
-			t.flagIf(p.smooth[p.Len()-1]-p.At(late) > max(0.1*p.rise, 4*c.Noise) && p.smooth[p.Len()-1] >= slices.Max(p.smooth)-c.Noise, StillGrowing)
-		}
-	}
-	return t
-}
-
-func (t *Traits) flagIf(condition bool, flag Flags) {
-	if condition {
-		t.Flags |= flag
+// unmeasured returns the traits of a culture of which nothing is known yet.
+func unmeasured() Traits {
+	unknown := math.NaN()
+	return Traits{
+		Rate:     unknown,
+		RateSE:   unknown,
+		Lag:      unknown,
+		LagSE:    unknown,
+		Max:      unknown,
+		Yield:    unknown,
+		YieldAt:  unknown,
+		Final:    unknown,
+		Area:     unknown,
+		NetArea:  unknown,
+		HalfRise: unknown,
+		Floor:    unknown,
 	}
 }
 
+// Direction says which values of a trait mean better growth.
+type Direction int
+
+// The directions.
+const (
+	HigherIsFitter Direction = iota
+	LowerIsFitter
+)
+
+// Trait describes one of the numbers that Auxo reports for each culture.
+type Trait struct {
+	// Name heads the trait's column in tables, and Label is the same for a reader.
+	Name, Label string
+	// Unit is empty for a trait that is in the units of the readings.
+	Unit string
+	// Of returns a culture's value, which is NaN where it could not be determined.
+	Of        func(Traits) float64
+	Direction Direction
+	// WholeRun is set if the value depends on how long the run lasted, so that only runs of one length compare.
+	WholeRun bool
+	// Normalised is set for the traits that are given as log2 ratios to nearby controls, when that is asked for.
+	Normalised bool
+	// Secondary is set if the trait says little beside the others, so that the report's summaries leave it out.
+	Secondary bool
+}
+
+// Heading returns the label and the unit, as an axis or a report's table shows them.
+func (t Trait) Heading() string {
+	if t.Unit == "" {
+		return t.Label
+	}
+	return t.Label + " (" + t.Unit + ")"
+}
+
+// TraitTable returns every trait, in the order of the summaries. It takes the time of the set-time yield, in hours.
+func TraitTable(yieldAt float64) []Trait {
+	return []Trait{
+		{
+			Name: "growth_rate_per_h", Label: "Rate", Unit: "1/h", Direction: HigherIsFitter,
+			Of: func(t Traits) float64 { return t.Rate },
+		},
+		{
+			Name: "doubling_time_h", Label: "Doubling time", Unit: "h", Direction: LowerIsFitter,
+			Of:         Traits.DoublingTime,
+			Normalised: true, Secondary: true,
+		},
+		{
+			Name: "lag_h", Label: "Lag", Unit: "h", Direction: LowerIsFitter,
+			Of: func(t Traits) float64 { return t.Lag },
+		},
+		{
+			Name: "yield", Label: "Yield", Direction: HigherIsFitter,
+			Of:       func(t Traits) float64 { return t.Yield },
+			WholeRun: true, Normalised: true,
+		},
+		{
+			Name: YieldAtName(yieldAt), Label: fmt.Sprintf("Yield at %.6g\u00a0h", yieldAt), Direction: HigherIsFitter,
+			Of:         func(t Traits) float64 { return t.YieldAt },
+			Normalised: true, Secondary: true,
+		},
+		{
+			Name: "max_od", Label: "Maximum", Direction: HigherIsFitter,
+			Of:       func(t Traits) float64 { return t.Max },
+			WholeRun: true, Secondary: true,
+		},
+		{
+			Name: "auc", Label: "Area", Direction: HigherIsFitter,
+			Of:       func(t Traits) float64 { return t.Area },
+			WholeRun: true, Normalised: true,
+		},
+		{
+			Name: "half_rise_h", Label: "Time to half yield", Unit: "h", Direction: LowerIsFitter,
+			Of:       func(t Traits) float64 { return t.HalfRise },
+			WholeRun: true,
+		},
+	}
+}
+
+// DefaultYieldAt is the time of the set-time yield, in hours, unless Options say otherwise.
+const DefaultYieldAt = 8
+
+// YieldAtName returns the name of the set-time yield in tables.
+func YieldAtName(hours float64) string { return fmt.Sprintf("yield_at_%.6gh", hours) }
+
+// TraitNamed returns the trait whose column has the given name. The set-time yield may be of any time.
+func TraitNamed(name string) (trait Trait, found bool) {
+	hours := float64(DefaultYieldAt)
+	_, _ = fmt.Sscanf(name, "yield_at_%gh", &hours) // any other name leaves the default
+	table := TraitTable(hours)
+	i := slices.IndexFunc(table, func(t Trait) bool { return t.Name == name })
+	if i < 0 {
+		return Trait{}, false
+	}
+	return table[i], true
+}
+
+// measureSize sets the traits that any curve has, whether or not it grew.
 func (t *Traits) measureSize(p profile, yieldAt float64) {
-	next, _ := slices.BinarySearch(p.Time, yieldAt-1e-3)
-	if next < p.Len() && yieldAt >= p.Time[0] && (len(p.Overflow) == 0 || p.Overflow[0] > p.Time[next]) {
-		t.YieldAt = p.At(yieldAt) - p.start.value
+	// A time such as 7.9999 h, rounded in the file, stands for the 8 h that was asked for.
+	const clockRounding = 1e-3
+	start := p.start.value
+	overflowed := len(p.Overflow) > 0
+
+	t.Rise = p.rise
+
+	next, _ := slices.BinarySearch(p.Time, yieldAt-clockRounding)
+	withinRun := next < p.Len() && yieldAt >= p.Time[0]
+	if withinRun && (!overflowed || p.Overflow[0] > p.Time[next]) {
+		t.YieldAt = p.At(yieldAt) - start
 	}
-	if t.Rise = p.rise; len(p.Overflow) == 0 || slices.Max(p.Overflow) < p.End() {
-		t.Final = p.smooth[p.Len()-1] - p.start.value
+	if !overflowed || slices.Max(p.Overflow) < p.End() {
+		t.Final = p.smooth[p.Len()-1] - start
 	}
-	if len(p.Overflow) == 0 {
+	if !overflowed {
 		t.Max = slices.Max(p.Value)
-		t.Yield = t.Max - p.start.value
+		t.Yield = t.Max - start
 		t.Area = integrate.Trapezoidal(p.Time, p.Value)
-		t.NetArea = t.Area - p.start.value*(p.End()-p.Time[0])
+		t.NetArea = t.Area - start*(p.End()-p.Time[0])
 	}
-}
-
-// timeToRise returns when the curve first covers a share of the way from its start to its later peak.
-func (p profile) timeToRise(share float64) float64 {
-	from := max(0, slices.IndexFunc(p.smooth, func(v float64) bool { return v <= p.start.value+share*p.rise/2 }))
-	level := p.start.value + share*(slices.Max(p.smooth[from:])-p.start.value)
-	for i := from + 1; i < p.Len(); i++ {
-		if before := p.smooth[i-1]; before < level && p.smooth[i] >= level {
-			return p.Time[i-1] + (p.Time[i]-p.Time[i-1])*(level-before)/(p.smooth[i]-before)
-		}
-	}
-	return p.End()
-}
-
-// lowered returns the profile with a further level subtracted.
-func (p profile) lowered(level float64) profile {
-	less := func(v float64) float64 { return v - level }
-	p.Value, p.smooth, p.start.value = slice.Map(p.Value, less), slice.Map(p.smooth, less), p.start.value-level
-	return p
-}
-
-func (t *Traits) measureRate(c Culture, p profile, o Options) {
-	if i := slices.Index(o.Fits, o.Method); i >= 0 {
-		fit := t.Fits[i]
-		if t.Flags |= fit.Flags; fit.Flags == 0 {
-			t.Rate, t.RateSE, t.Lag, t.LagSE = fit.Rate.Value, fit.Rate.SE, fit.Lag.Value, fit.Lag.SE
-		}
-		return
-	}
-	tangent, found := Tangent{}, false
-	if o.Method == EasyLinear {
-		tangent, found = easyLinear(c.Series)
-	} else {
-		tangent, found = t.window(c, p, o.Floor)
-	}
-	if t.flagIf(!found, NoWindow); !found {
-		return
-	}
-	t.Rate, t.RateSE, t.Tangent = tangent.Rate, tangent.SE, &tangent
-	t.flagIf(tangent.SE > 0.1*tangent.Rate, Imprecise)
-
-	inoculum := c.inoculum
-	if inoculum.value == 0 {
-		inoculum = estimate{p.start.value, math.Hypot(p.start.se, (1+c.doubtOfSpread)*c.Uncertainty)}
-	}
-	if inoculum.value > 2*inoculum.se {
-		growing := math.Log(tangent.Level/inoculum.value) / tangent.Rate
-		t.Lag = max(0, tangent.From-growing)
-		t.LagSE = math.Hypot(inoculum.se/inoculum.value, (growing+(tangent.To-tangent.From)/2)*tangent.SE) / tangent.Rate
-	} else {
-		t.Flags |= InoculumUnseen
-	}
-}
-
-func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
-	zero := 0.0
-	if p.start.value < -3*p.start.se { // no well holds fewer than no cells
-		t.flagIf(p.start.value < -3*math.Hypot(p.start.se, c.Uncertainty), BelowBlank)
-		zero = p.start.value
-		p = p.lowered(zero)
-	}
-	// An error in the background bends the logarithm by its share of the density, so the floor is ten
-	// times that error, as far as a weak grower leaves room.
-	if t.Floor = floor; floor == 0 {
-		above := 10 * c.Uncertainty
-		if c.density {
-			above = max(above, densityDrift/2)
-		}
-		t.Floor = max(5*c.Noise, min(above, slices.Max(p.smooth)/10))
-	}
-	tangent, found := steepest(p, c.Noise, t.Floor)
-	tangent.Zero = zero
-	shifts := []float64{c.doubt}
-	if spread := 2 * c.Uncertainty; !c.guessed && spread > tangent.Level/10 { // or it could not matter
-		shifts = append(shifts, spread, -spread)
-	}
-	for _, shift := range shifts {
-		if found && shift != 0 {
-			other, _ := steepest(p.lowered(min(shift, p.start.value)), c.Noise, t.Floor)
-			t.flagIf(math.Abs(other.Rate/tangent.Rate-1) > 0.25, BackgroundSensitive)
-		}
-	}
-	return tangent, found
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -64,7 +65,7 @@ func Forecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*Forecast
 	if o.Scheme != learn.None {
 		folds = f.Design.EnoughFolds(0, 1000, o.Seed)
 	}
-	jobs, err := plan(f.Trainer, folds)
+	jobs, err := listJobs(f.Trainer, folds)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func Forecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*Forecast
 	if f.noteUnseen(folds); len(folds) > 0 {
 		f.noteScore(e.Scores[len(e.Scores)-1])
 	} else {
-		f.caveats.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
+		f.caveats.Warnf(code.Todo, "With --validate none, nothing shows how well the model predicts.")
 	}
 	e.Model, err = f.newForecaster(ctx, trained[len(jobs)-1], jobs[len(jobs)-1].Rows, e.Held)
 	e.Notes = slices.Concat(f.Table.Notes, f.caveats)
@@ -121,9 +122,9 @@ func newForecast(ctx context.Context, set *curve.Set, o ForecastOptions) (*forec
 		return nil, err
 	}
 	if f.caveats = f.Design.Notes; initial && table.Subtracts() {
-		f.caveats.Addf(curve.Warning, "The first readings had their background subtracted, so those of new conditions must too.")
+		f.caveats.Warnf(code.Todo, "The first readings had their background subtracted, so those of new conditions must too.")
 	}
-	table.Notes.Addf(curve.Assumed, "The forecast is from %s.", text.List(slice.Map(f.predictors, predictor.describe)))
+	table.Notes.Assumef(code.Todo, "The forecast is from %s.", text.List(slice.Map(f.predictors, predictor.describe)))
 	return f, nil
 }
 
@@ -154,12 +155,12 @@ func (f *forecast) epochs(budget float64, jobs []autoenc.Job) int {
 func (f *forecast) noteScore(s ForecastScore) {
 	switch {
 	case !(s.Between.Low > 0):
-		f.caveats.Addf(curve.Warning, "The forecast does no better than the mean curve, so this is no evidence that these conditions predict the curves.")
+		f.caveats.Warnf(code.Todo, "The forecast does no better than the mean curve, so this is no evidence that these conditions predict the curves.")
 	case s.R2.Value < s.Nearest.Value:
-		f.caveats.Addf(curve.Warning, "The forecast does worse than copying the nearest training condition. It may need more conditions, more --epochs or a longer --dim.")
+		f.caveats.Warnf(code.Todo, "The forecast does worse than copying the nearest training condition. It may need more conditions, more --epochs or a longer --dim.")
 	}
 	if s.Coverage.High < BandLevel-0.02 {
-		f.caveats.Addf(curve.Warning, "The bands are too narrow: they held %.0f%% of the held-out readings, and not %.0f%%.", 100*s.Coverage.Value, 100*BandLevel)
+		f.caveats.Warnf(code.Todo, "The bands are too narrow: they held %.0f%% of the held-out readings, and not %.0f%%.", 100*s.Coverage.Value, 100*BandLevel)
 	}
 }
 
@@ -170,7 +171,7 @@ func (f *forecast) noteUnseen(folds []validate.Fold) {
 		if slices.ContainsFunc(folds, func(fold validate.Fold) bool {
 			return len(curve.Levels(slice.Pick(values, fold.Train))) < len(p.Levels)
 		}) {
-			f.Table.Notes.Addf(curve.Warning, "Some categories of %q were held out whole. A name says nothing of a curve, so those could not be forecast, and they lower the scores.", p.Name)
+			f.Table.Notes.Warnf(code.Todo, "Some categories of %q were held out whole. A name says nothing of a curve, so those could not be forecast, and they lower the scores.", p.Name)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
@@ -118,14 +119,14 @@ func (p predictor) headers() []string {
 func (p predictor) read(records *table.Records, features matrix.Matrix, first int, beyond []string) error {
 	column := slices.Max(slice.Map(p.headers(), func(name string) int { return text.Find(records.Header, name) }))
 	if column < 0 {
-		return records.Errorf(-1, 0, "the model forecasts from %s, and there is no column %q; add it (the columns are: %s)", p.describe(), p.headers()[0], text.List(records.Header))
+		return records.Errorf(code.Todo, -1, 0, "the model forecasts from %s, and there is no column %q; add it (the columns are: %s)", p.describe(), p.headers()[0], text.List(records.Header))
 	}
 	for row := range records.Len() {
 		cell := records.Cell(row, column)
 		v, err := records.Number(row, column)
 		if len(p.Levels) > 0 {
 			if v, err = float64(text.FindValue(p.Levels, cell)), nil; v < 0 {
-				err = records.Errorf(row, column, "the model knows no %s called %q, and cannot forecast it; choose from %s", p.Name, text.Short(cell), text.List(p.Levels))
+				err = records.Errorf(code.Todo, row, column, "the model knows no %s called %q, and cannot forecast it; choose from %s", p.Name, text.Short(cell), text.List(p.Levels))
 			}
 		} else if margin := 0.01 * (p.High - p.Low); v > p.High+margin || v < p.Low-min(margin, max(p.Offset/2, math.Abs(p.Low)/2)) {
 			beyond[row] = fmt.Sprintf("%s is %g, and was %.4g to %.4g in training", p.Name, v, p.Low, p.High)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -47,7 +48,7 @@ func (f *forecast) bands(ctx context.Context, m *autoenc.Forecaster, others []He
 	const steady = 10
 	groups := f.Design.Groups.Among(rows).Count
 	if groups < steady {
-		f.caveats.Addf(curve.Warning, "The bands rest on under %d conditions, so they may be much too narrow or too wide.", steady)
+		f.caveats.Warnf(code.Todo, "The bands rest on under %d conditions, so they may be much too narrow or too wide.", steady)
 	}
 	return newBands(f.Table.Frame, f.Table.X.Take(rows), predicted, groups), nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/nn"
@@ -64,7 +65,7 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 	held := rows[len(rows)-min(1000, len(rows)/10):]
 	training := nn.Training{Samples: rows[:len(rows)-len(held)], Batch: 32, Seed: o.Seed, Workers: o.Workers}
 	training.Epochs = cmp.Or(o.Epochs, int(min(60, max(3, budget/float64(len(rows)*table.Points)))))
-	training.Progress = o.Progress.Stage("training", training.Epochs*len(training.Samples))
+	training.Advance = o.Progress.Stage("training", training.Epochs*len(training.Samples))
 	shape := autoenc.Shape{Encoder: learn.VAE, Points: table.Points, Inputs: len(table.Channels), Dim: min(learn.MaxDim, max(32, 2*len(m.free))), Channels: 16, Depth: 3}
 	if m.parts.Network, err = autoenc.TrainEstimator(ctx, shape, x, truths, noise, training); err != nil {
 		return nil, err
@@ -77,9 +78,9 @@ func Infer(ctx context.Context, set *curve.Set, o InferOptions) (*Inference, err
 	}
 	m.parts.Unreliable = slice.Map(recovery, func(r Recovery) bool { return r.Close < leastClose })
 	if !table.Subtracts() {
-		table.Notes.Addf(curve.Assumed, "Nothing was subtracted, so the readings were taken to be blanked already. If they are not, give --background.")
+		table.Notes.Assumef(code.Todo, "Nothing was subtracted, so the readings were taken to be blanked already. If they are not, give --background.")
 	}
-	table.Notes.Addf(curve.Assumed, "The network learnt from %d simulations, with noise of about %.2g, which is the curves' own.", len(training.Samples), noise)
+	table.Notes.Assumef(code.Todo, "The network learnt from %d simulations, with noise of about %.2g, which is the curves' own.", len(training.Samples), noise)
 	inference, err := m.apply(ctx, b, table, o.Workers, o.Progress)
 	if err == nil {
 		inference.Recovery = recovery
@@ -134,7 +135,7 @@ func newInferrer(ctx context.Context, set *curve.Set, o InferOptions) (*frame.Ta
 	}
 	m, err := p.inferrer()
 	if err == nil {
-		table.Notes.Addf(curve.Assumed, "The model's %s.", text.List(slice.Map(slice.Indices(len(p.Order)), func(c int) string {
+		table.Notes.Assumef(code.Todo, "The model's %s.", text.List(slice.Map(slice.Indices(len(p.Order)), func(c int) string {
 			return fmt.Sprintf("%s is %q", m.model.Channels[c], table.Channels[p.Order[c]].Name)
 		})))
 	}

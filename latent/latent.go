@@ -5,6 +5,7 @@ package latent
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -13,6 +14,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 // Options are the options of Fit and Evaluate. The zero value embeds the derivatives in 10 dimensions.
@@ -28,6 +30,8 @@ type Options struct {
 	// Workers is the number of goroutines; zero means one per core. It does not change the result.
 	Workers  int
 	Progress learn.Progress
+	// Store, if set, keeps each trained autoencoder, and supplies those that it has already. See Tasks.
+	Store *shard.Store
 }
 
 // DefaultBudget takes about ten seconds on two cores.
@@ -59,30 +63,13 @@ func Fit(ctx context.Context, set *curve.Set, o Options) (*Model, error) {
 // of five is enough for the scores, that is the very model that was scored. For a smaller set more
 // folds are scored, and the model is then trained on all of it.
 func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, error) {
-	if err := o.Check(); err != nil {
-		return nil, err
-	}
-	table, err := frame.Learn(ctx, set, o.Input, "", o.Workers)
+	p, err := newPlan(ctx, set, o)
 	if err != nil {
 		return nil, err
 	}
-	design, err := validate.Choose(table.Set, "", o.Validation)
-	if err != nil {
-		return nil, err
-	}
-	table.Notes.Add(design.Notes...)
-	t := autoenc.Trainer{Table: table, Design: design, Network: o.Network, Seed: o.Seed, Workers: o.Workers, Progress: o.Progress}
-	var folds []validate.Fold
-	if o.Scheme != learn.None {
-		folds = design.EnoughFolds(150, 30, o.Seed)
-	}
-	jobs, err := plan(t, folds)
-	if err != nil {
-		return nil, err
-	}
+	t, table, design, folds, jobs := p.trainer, p.trainer.Table, p.trainer.Design, p.folds, p.jobs
 	last := jobs[len(jobs)-1]
-	longest := jobs[slices.IndexFunc(jobs, func(job autoenc.Job) bool { return job.Dim == last.Dim }):]
-	trained, err := t.Train(ctx, jobs, t.EpochsFor(cmp.Or(o.Budget, DefaultBudget), longest...))
+	trained, err := t.Train(ctx, jobs, p.epochs)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +92,52 @@ func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, erro
 	return e, err
 }
 
-// plan lists a job for each fold at each dimension. The last is the one whose model is kept.
-func plan(t autoenc.Trainer, folds []validate.Fold) ([]autoenc.Job, error) {
+// Tasks lists the autoencoders that Evaluate would train, so that several processes can share them.
+// Evaluate then takes their results from the Options' Store.
+func Tasks(ctx context.Context, set *curve.Set, o Options) ([]shard.Task, error) {
+	p, err := newPlan(ctx, set, o)
+	if err != nil {
+		return nil, err
+	}
+	return p.trainer.Tasks(p.jobs, p.epochs), nil
+}
+
+// plan is the training that an evaluation takes.
+type plan struct {
+	trainer autoenc.Trainer
+	folds   []validate.Fold
+	jobs    []autoenc.Job
+	epochs  int
+}
+
+func newPlan(ctx context.Context, set *curve.Set, o Options) (*plan, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	table, err := frame.Learn(ctx, set, o.Input, "", o.Workers)
+	if err != nil {
+		return nil, err
+	}
+	design, err := validate.Choose(table.Set, "", o.Validation)
+	if err != nil {
+		return nil, err
+	}
+	table.Notes.Add(design.Notes...)
+	p := &plan{trainer: autoenc.Trainer{Table: table, Design: design, Network: o.Network, Seed: o.Seed, Workers: o.Workers, Progress: o.Progress, Store: o.Store}}
+	if o.Scheme != learn.None {
+		p.folds = design.EnoughFolds(150, 30, o.Seed)
+	}
+	if p.jobs, err = listJobs(p.trainer, p.folds); err != nil {
+		return nil, err
+	}
+	last := p.jobs[len(p.jobs)-1]
+	longest := slice.Keep(p.jobs, func(job autoenc.Job) bool { return job.Dim == last.Dim })
+	p.epochs = p.trainer.EpochsFor(cmp.Or(o.Budget, DefaultBudget), longest...)
+	return p, nil
+}
+
+// listJobs lists a job for each fold at each dimension. The last is the one whose model is kept.
+func listJobs(t autoenc.Trainer, folds []validate.Fold) ([]autoenc.Job, error) {
 	fewest := t.Table.X.Rows
 	for _, fold := range folds {
 		fewest = min(fewest, len(fold.Train))
@@ -117,12 +148,13 @@ func plan(t autoenc.Trainer, folds []validate.Fold) ([]autoenc.Job, error) {
 	}
 	var jobs []autoenc.Job
 	for _, dim := range dims {
-		for _, fold := range folds {
-			jobs = append(jobs, autoenc.Job{Dim: dim, Rows: fold.Train})
+		for k, fold := range folds {
+			name := fmt.Sprintf("embedding, dimension %d, fold %d", dim, k+1)
+			jobs = append(jobs, autoenc.Job{Name: name, Dim: dim, Rows: fold.Train})
 		}
 	}
 	if len(folds) != 1 {
-		jobs = append(jobs, autoenc.Job{Dim: dims[len(dims)-1], Rows: slice.Indices(t.Table.X.Rows)})
+		jobs = append(jobs, autoenc.Job{Name: "embedding, all samples", Dim: dims[len(dims)-1], Rows: slice.Indices(t.Table.X.Rows)})
 	}
 	return jobs, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -64,16 +65,16 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 		}
 	}
 	if len(unlisted) > 0 {
-		notes.Addf(curve.Warning, "%s says nothing of %s, which stay in the analysis: %s.", l.sheet.Source(), text.Count(len(unlisted), "sample"), text.List(unlisted))
+		notes.Warnf(code.Todo, "%s says nothing of %s, which stay in the analysis: %s.", l.sheet.Source(), text.Count(len(unlisted), "sample"), text.List(unlisted))
 	}
 	if len(unused) > 0 {
-		notes.Addf(curve.Warning, "%s: %s matched no curve: %s.", l.sheet.Source(), text.Count(len(unused), "row"), text.List(unused))
+		notes.Warnf(code.Todo, "%s: %s matched no curve: %s.", l.sheet.Source(), text.Count(len(unused), "row"), text.List(unused))
 	}
 	excluded := func(i int) bool { return m.entries[i] != nil && excludes(m.entries[i].value(l.exclusions())) }
 	if out := slice.Keep(slice.Indices(len(m.entries)), excluded); len(out) == len(m.entries) {
 		return nil, nil, fmt.Errorf("%s: every sample is excluded; leave the column %q empty for those to keep", l.sheet.Source(), l.Columns[l.exclusions()])
 	} else if len(out) > 0 {
-		notes.Addf(curve.Assumed, "%s excludes %s: %s.", l.sheet.Source(), text.Count(len(out), "sample"), text.List(slice.Map(out, func(i int) string { return described.Samples[i].ID })))
+		notes.Assumef(code.Todo, "%s excludes %s: %s.", l.sheet.Source(), text.Count(len(out), "sample"), text.List(slice.Map(out, func(i int) string { return described.Samples[i].ID })))
 	}
 	return described.Filter(func(i int) bool { return !excluded(i) }), notes, nil
 }
@@ -122,10 +123,10 @@ func (l *Layout) unify(entries []*entry, column int, numbers table.Numbers, note
 		}
 	}
 	if len(merged) > 0 {
-		notes.Addf(curve.Warning, "%s, column %q: read %s.", l.sheet.Source(), l.Columns[column], text.List(merged))
+		notes.Warnf(code.Todo, "%s, column %q: read %s.", l.sheet.Source(), l.Columns[column], text.List(merged))
 	}
 	if len(apart) > 0 {
-		notes.Addf(curve.Warning, "%s, column %q: values that differ only in letter case were kept apart: %s.", l.sheet.Source(), l.Columns[column], text.List(apart))
+		notes.Warnf(code.Todo, "%s, column %q: values that differ only in letter case were kept apart: %s.", l.sheet.Source(), l.Columns[column], text.List(apart))
 	}
 	return slice.Map(values, func(v string) string { return cmp.Or(spelled[v], v) })
 }

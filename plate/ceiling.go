@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -19,7 +20,7 @@ func (c *collector) markCeilings() {
 		if top == 0 {
 			continue
 		}
-		c.Notes.Addf(curve.Warning, "%s: channel %s stops at exactly %g, so such readings are taken to be past the detector's range.", c.Path, channel, top)
+		c.Notes.Warnf(code.Todo, "%s: channel %s stops at exactly %g, so such readings are taken to be past the detector's range.", c.Path, channel, top)
 		for _, sample := range c.Set.Samples {
 			if s := sample.Series[channel]; slices.Contains(s.Value, top) {
 				below := slice.Keep(slice.Indices(s.Len()), func(i int) bool { return s.Value[i] < top })

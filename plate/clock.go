@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -67,7 +68,7 @@ func (k *clock) read(c *collector) error {
 		if !seen {
 			var err error
 			if hours, err = k.parse(cell, unit); err != nil {
-				return k.sheet.Errorf(row, k.column, "%w", err)
+				return k.sheet.Errorf(code.Todo, row, k.column, "%w", err)
 			}
 			// To the microsecond: a workbook's day fractions are off in their last bits.
 			if k.colons {
@@ -104,7 +105,7 @@ func (k *clock) numberUnit(c *collector) time.Duration {
 		return 24 * time.Hour
 	}
 	if given := c.options.TimeUnit; k.unit.number != 0 && given != 0 && given != k.unit.number {
-		c.Notes.Addf(curve.Warning, "%s states its own time unit, which was used instead of --time-unit.", k.sheet.Source())
+		c.Notes.Warnf(code.Todo, "%s states its own time unit, which was used instead of --time-unit.", k.sheet.Source())
 	}
 	return cmp.Or(k.unit.number, c.options.TimeUnit)
 }
@@ -202,7 +203,7 @@ func (k *clock) noteOrigin(c *collector) {
 	if k.dated {
 		kind = curve.Assumed
 	}
-	c.Notes.Addf(kind, "%s: the times were read as dates or times of day, so time 0 is the first reading.", k.sheet.Source())
+	c.Notes.Add(curve.Note{Kind: kind, Code: code.Todo, Message: curve.Messagef("%s: the times were read as dates or times of day, so time 0 is the first reading.", k.sheet.Source())})
 }
 
 // since subtracts times, dropping the rounding that a large epoch leaves below a millisecond.
@@ -225,17 +226,17 @@ func (k *clock) unwrapMidnight(c *collector, hours []float64) {
 		}
 		hours[i+1] += 24 * days
 	}
-	c.Notes.Addf(curve.Warning, "%s: the times pass midnight and start again from 0:00, so a day was added each time.", k.sheet.Source())
+	c.Notes.Warnf(code.Todo, "%s: the times pass midnight and start again from 0:00, so a day was added each time.", k.sheet.Source())
 }
 
 // outOfOrder is the error for the time at index i, which fails to follow the one at before.
 func (k *clock) outOfOrder(before, i int, whose string) error {
 	now, then := k.sheet.Cell(k.rows[i], k.column), k.sheet.Cell(k.rows[before], k.column)
 	if k.colons && !k.dated && k.hours[0] > 2 && k.hours[before] < 24 {
-		return k.sheet.Errorf(k.rows[i], k.column, "time runs backwards or stands still%s, from %s to %s; if these are times of day, add a Date column, and otherwise correct the cell", whose, then, now)
+		return k.sheet.Errorf(code.Todo, k.rows[i], k.column, "time runs backwards or stands still%s, from %s to %s; if these are times of day, add a Date column, and otherwise correct the cell", whose, then, now)
 	}
 	if k.hours[i] == k.hours[before] {
-		return k.sheet.Errorf(k.rows[i], k.column, "time %s appears twice%s; correct or remove one of the rows", now, whose)
+		return k.sheet.Errorf(code.Todo, k.rows[i], k.column, "time %s appears twice%s; correct or remove one of the rows", now, whose)
 	}
-	return k.sheet.Errorf(k.rows[i], k.column, "time runs backwards%s, from %s to %s; correct the cell, sort the rows by time, or put each run in a file of its own", whose, then, now)
+	return k.sheet.Errorf(code.Todo, k.rows[i], k.column, "time runs backwards%s, from %s to %s; correct the cell, sort the rows by time, or put each run in a file of its own", whose, then, now)
 }

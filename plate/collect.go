@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -120,13 +121,13 @@ func (c *collector) finish() (*File, error) {
 		return nil, fmt.Errorf("%s: every reading is missing (curves: %s); export the file again", c.Path, text.List(empty))
 	}
 	if len(empty) > 0 {
-		c.Notes.Addf(curve.Warning, "%s: no readings, and so no results, for %s: %s.", c.Path, text.Count(len(empty), "curve"), text.List(empty))
+		c.Notes.Warnf(code.Todo, "%s: no readings, and so no results, for %s: %s.", c.Path, text.Count(len(empty), "curve"), text.List(empty))
 	}
 	if len(single) > 0 {
-		c.Notes.Addf(curve.Warning, "%s: only one reading, too few for results, for %s: %s.", c.Path, text.Count(len(single), "curve"), text.List(single))
+		c.Notes.Warnf(code.Todo, "%s: only one reading, too few for results, for %s: %s.", c.Path, text.Count(len(single), "curve"), text.List(single))
 	}
 	if past > 0 {
-		c.Notes.Addf(curve.Skipped, "%s: %s past the detector's range, treated as missing.", c.Path, text.Count(past, "reading"))
+		c.Notes.Skipf(code.Todo, "%s: %s past the detector's range, treated as missing.", c.Path, text.Count(past, "reading"))
 	}
 	return &c.File, nil
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -68,7 +68,7 @@ func (k *clock) readDates(c *collector) error {
 	}
 	if len(readings) == 0 {
 		row := k.rows[failedAt]
-		return k.sheet.Errorf(row, k.column, "%q is not a date like those around it; write dates like 2024-01-31 14:30:00", text.Short(k.sheet.Cell(row, k.column)))
+		return k.sheet.Errorf(code.Todo, row, k.column, "%q is not a date like those around it; write dates like 2024-01-31 14:30:00", text.Short(k.sheet.Cell(row, k.column)))
 	}
 	k.hours, k.dated = readings[0], true
 	span := func(hours []float64) float64 { return since(slices.Min(hours), slices.Max(hours)) }
@@ -77,7 +77,7 @@ func (k *clock) readDates(c *collector) error {
 		if span(readings[1]) < span(readings[0]) {
 			k.hours, order = readings[1], "month"
 		}
-		c.Notes.Addf(curve.Warning, "%s: dates such as %s were read with the %s first, which puts the readings closest together. Write them like 2024-01-31 if that is wrong.",
+		c.Notes.Warnf(code.Todo, "%s: dates such as %s were read with the %s first, which puts the readings closest together. Write them like 2024-01-31 if that is wrong.",
 			k.sheet.Source(), k.sheet.Cell(k.rows[0], k.column), order)
 	}
 	return nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -104,13 +104,13 @@ func readGen5(c *collector, s *table.Sheet, headers []int) error {
 		case len(cells) == 2 && key == "platenumber":
 			plate = cells[1]
 		case len(cells) > 2 && colonTime.MatchString(cells[0]) && table.Numeric(cells[len(cells)-1]) && afterBlock:
-			return s.Errorf(row, 0, "this row of readings is cut off from its block; remove what stands between them")
+			return s.Errorf(code.Todo, row, 0, "this row of readings is cut off from its block; remove what stands between them")
 		case len(cells) > 2 && titleAbove(s, row) != "" && (cells[0] == "1" || isWell(cells[len(cells)-1])):
 			unread, afterBlock = append(unread, titleAbove(s, row)), false
 		}
 	}
 	if len(unread) > 0 {
-		c.Notes.Addf(curve.Skipped, "%s: blocks that are not kinetic tables: %s.", s.Source(), text.List(unread))
+		c.Notes.Skipf(code.Todo, "%s: blocks that are not kinetic tables: %s.", s.Source(), text.List(unread))
 	}
 	return nil
 }
@@ -129,16 +129,16 @@ func readGen5Block(c *collector, k clock, header, end int, plate string) (int, e
 			channel = m[1] + m[2]
 		case m != nil || name == "" || isAside(name):
 		case len(columns) == 0 && table.Numeric(name):
-			return 0, s.Errorf(header, column, "the commas in the read's name have split the header; export the file with tabs, or as xlsx")
+			return 0, s.Errorf(code.Todo, header, column, "the commas in the read's name have split the header; export the file with tabs, or as xlsx")
 		default:
-			c.Notes.Addf(curve.Warning, "%s: column %q is not a well, and was not read.", s.Position(header, column), name)
+			c.Notes.Warnf(code.Todo, "%s: column %q is not a well, and was not read.", s.Position(header, column), name)
 		}
 	}
 	if channel == "" {
 		channel = unnamedChannel
 	}
 	if k.rows = gen5Rows(s, k.column, columns[0], header, end); len(k.rows) == 0 {
-		c.Notes.Addf(curve.Warning, "%s: block %q has no readings.", s.Position(header, k.column), channel)
+		c.Notes.Warnf(code.Todo, "%s: block %q has no readings.", s.Position(header, k.column), channel)
 		return header, nil
 	}
 	if err := k.read(c); err != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -70,7 +71,7 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 	}
 	apart := func() error {
 		if count > 1 {
-			c.Notes.Addf(curve.Warning, "%s: the kinetic loops were not joined, since it is unclear which block is of which. Each channel's clock starts with its loop. Give each read a name of its own in Gen5.", s.Source())
+			c.Notes.Warnf(code.Todo, "%s: the kinetic loops were not joined, since it is unclear which block is of which. Each channel's clock starts with its loop. Give each read a name of its own in Gen5.", s.Source())
 		}
 		return nil
 	}
@@ -106,7 +107,7 @@ func joinGen5Loops(c *collector, s *table.Sheet) error {
 	}
 	if len(loops) > 1 {
 		*c.Set = *loops[0].Set
-		c.Notes.Addf(curve.Assumed, "%s: joined %s as one run. To keep each as a channel, give --stitch=no.", s.Source(), text.Count(len(loops), "kinetic loop"))
+		c.Notes.Assumef(code.Todo, "%s: joined %s as one run. To keep each as a channel, give --stitch=no.", s.Source(), text.Count(len(loops), "kinetic loop"))
 		c.Notes.Add(notes...)
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
@@ -72,7 +73,7 @@ func readGrids(s *table.Sheet) (*Layout, error) {
 	for row := 0; row < s.Rows(); row++ {
 		grids := gridsAt(s, row)
 		if _, lettered := curve.ParseRow(s.Filled(row)[0]); len(grids) == 0 && lettered && used >= 0 && len(s.Filled(row)) > 1 {
-			return nil, s.Errorf(row, 0, "this row is outside any grid; give each grid its own top row of 1, 2, 3…, and its rows in order")
+			return nil, s.Errorf(code.Todo, row, 0, "this row is outside any grid; give each grid its own top row of 1, 2, 3…, and its rows in order")
 		}
 		titled := row-1 > used
 		for _, g := range grids {
@@ -81,7 +82,7 @@ func readGrids(s *table.Sheet) (*Layout, error) {
 				name = fmt.Sprintf("label_%d", len(l.Columns)+1)
 			}
 			if slices.Contains(l.Columns, name) {
-				return nil, s.Errorf(row, g.corner, "two grids are called %q; rename one. For several plates, use a table with a plate column", name)
+				return nil, s.Errorf(code.Todo, row, g.corner, "two grids are called %q; rename one. For several plates, use a table with a plate column", name)
 			}
 			l.Columns = append(l.Columns, name)
 			last, err := l.readGrid(g, index, len(grids) == 1)
@@ -101,7 +102,7 @@ func (l *Layout) readGrid(g grid, index map[curve.Well]int, alone bool) (int, er
 	for _, r := range rows {
 		row, plateRow := r.row, r.plateRow
 		if past := g.corner + len(g.numbers) + 1; alone && s.Cell(row, past) != "" && s.Cell(g.row, past) == "" && s.Name == "" {
-			return 0, s.Errorf(row, past, "this cell is past the grid's last column; number the column, or put quotes around values that hold the separator")
+			return 0, s.Errorf(code.Todo, row, past, "this cell is past the grid's last column; number the column, or put quotes around values that hold the separator")
 		}
 		for i, number := range g.numbers {
 			well := curve.Well{Row: plateRow, Column: number}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -158,7 +159,7 @@ func matchesKey(pattern *regexp.Regexp) func(string) bool {
 // checkHeader refuses a header that has one name twice.
 func checkHeader(s *table.Sheet, row int, header []string) error {
 	if name := repeated(header); name != "" {
-		return s.Errorf(row, slices.Index(header, name), "two columns are called %q; rename one", name)
+		return s.Errorf(code.Todo, row, slices.Index(header, name), "two columns are called %q; rename one", name)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -119,7 +120,7 @@ func readLayoutTable(s *table.Sheet, headerRow int) (*Layout, error) {
 	for row := headerRow + 1; row < s.Rows(); row++ {
 		e := entry{values: s.Row(row), row: row}
 		if len(e.values) > len(header) {
-			return nil, s.Errorf(row, len(e.values)-1, "this cell has no header above it; name the column, or put quotes around values that hold the separator")
+			return nil, s.Errorf(code.Todo, row, len(e.values)-1, "this cell has no header above it; name the column, or put quotes around values that hold the separator")
 		}
 		name := ""
 		for _, column := range l.position {

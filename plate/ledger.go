@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
@@ -37,7 +38,7 @@ func newLedger(c *collector, s *table.Sheet, firstRow int) ledger {
 func (l *ledger) enter(sample curve.Sample, channel string, hours float64, row, column int) error {
 	r, err := parseReading(l.sheet.Cell(row, column), l.numbers)
 	if err != nil {
-		return l.sheet.Errorf(row, column, "in well %s, %w", sample.Name, err)
+		return l.sheet.Errorf(code.Todo, row, column, "in well %s, %w", sample.Name, err)
 	} else if r.state == missing {
 		return nil
 	}
@@ -54,13 +55,13 @@ func (l *ledger) enter(sample curve.Sample, channel string, hours float64, row, 
 // close adds the curves to the file.
 func (l *ledger) close() error {
 	if n := len(l.entries); n > 0 && len(l.entries[n-1].times) < len(l.entries[0].times) {
-		l.Notes.Addf(curve.Warning, "%s: the last wells have fewer readings than the first, so the run was stopped or the file is cut short.", l.sheet.Source())
+		l.Notes.Warnf(code.Todo, "%s: the last wells have fewer readings than the first, so the run was stopped or the file is cut short.", l.sheet.Source())
 	}
 	for _, e := range l.entries {
 		var series curve.Series
 		for i, r := range e.readings {
 			if i > 0 && e.times[i] <= e.times[i-1] {
-				return l.sheet.Errorf(e.rows[i], 0, "time runs backwards or stands still for well %s in %q; put each run in a file of its own", e.sample.Name, e.channel)
+				return l.sheet.Errorf(code.Todo, e.rows[i], 0, "time runs backwards or stands still for well %s in %q; put each run in a file of its own", e.sample.Name, e.channel)
 			}
 			r.appendTo(&series, e.times[i])
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -44,7 +45,7 @@ func findMagellan(s *table.Sheet, _ Options) func(*collector) error {
 		if len(labels) != len(tables) {
 			if labels = []string{unnamedChannel}; len(tables) > 1 {
 				labels = slice.Map(slice.Indices(len(tables)), func(i int) string { return fmt.Sprint("Label", i+1) })
-				c.Notes.Addf(curve.Warning, "%s: the clock starts %d times, and the file does not name as many labels. They were read as the channels %s.", s.Source(), len(tables), text.List(labels))
+				c.Notes.Warnf(code.Todo, "%s: the clock starts %d times, and the file does not name as many labels. They were read as the channels %s.", s.Source(), len(tables), text.List(labels))
 			}
 		}
 		for i := 0; err == nil && i < len(tables); i++ {
@@ -70,14 +71,14 @@ func unnamedWells(s *table.Sheet, first int, wells []curve.Well) ([]*wellTable, 
 	}
 	t.rows = slice.Keep(slice.Indices(t.sheet.Rows()), func(row int) bool { return magellanSeconds.MatchString(t.sheet.Cell(row, t.column)) })
 	if len(t.rows) == 0 || len(gridsAt(s, first))+len(gridsAt(s, first+1)) > 0 {
-		return nil, s.Errorf(first, t.column, "the times do not head the rows or columns of one table; export the file again as a table, with well positions")
+		return nil, s.Errorf(code.Todo, first, t.column, "the times do not head the rows or columns of one table; export the file again as a table, with well positions")
 	}
 	t.columns = slice.Keep(slice.Indices(t.sheet.Width(t.rows[0])), func(column int) bool {
 		cell := t.sheet.Cell(t.rows[0], column)
 		return column > t.column && (table.Numeric(cell) || overflows(cell))
 	})
 	if len(t.columns) != len(wells) || len(wells) == 0 {
-		return nil, s.Errorf(first, 0, "the file has %s and does not name their wells; give as many, such as --wells A1-H12 if they run along the rows, or --wells A1-H12/down", text.Count(len(t.columns), "curve"))
+		return nil, s.Errorf(code.Todo, first, 0, "the file has %s and does not name their wells; give as many, such as --wells A1-H12 if they run along the rows, or --wells A1-H12/down", text.Count(len(t.columns), "curve"))
 	}
 	t.samples = slice.Map(wells, func(w curve.Well) curve.Sample { return curve.Sample{Name: w.String(), Well: w} })
 	return []*wellTable{t}, nil

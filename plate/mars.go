@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -70,7 +71,7 @@ func readMARS(c *collector, s *table.Sheet, t *wellTable, end int) error {
 		}
 	}
 	if len(t.columns) == 0 {
-		return s.Errorf(top, 0, "the table has no wells; export it again")
+		return s.Errorf(code.Todo, top, 0, "the table has no wells; export it again")
 	}
 	// Without a row of times, the first well's is next.
 	inRow, first := t.columns[0] > t.column, slices.IndexFunc(header, matchesKey(marsData))
@@ -79,7 +80,7 @@ func readMARS(c *collector, s *table.Sheet, t *wellTable, end int) error {
 		return inRow && (looksLikeTime(s.Cell(t.column, i)) || s.Cell(t.column, i) != "" && header[i] == header[i-1]) || statesTime(parts[i][2])
 	})
 	if !t.trim() {
-		return s.Errorf(top, max(0, first), "the readings have no times; export the table again with them")
+		return s.Errorf(code.Todo, top, max(0, first), "the readings have no times; export the table again with them")
 	}
 	if err := marsTimes(c, t, inRow, slice.Map(slice.Pick(parts, t.rows), func(m []string) string { return m[2] })); err != nil {
 		return err
@@ -102,7 +103,7 @@ func marsTimes(c *collector, t *wellTable, inRow bool, stated []string) error {
 		for i, cell := range stated {
 			hours, err := t.parse(cell, 0)
 			if t.hours = append(t.hours, hours); err != nil {
-				return t.sheet.Errorf(t.rows[i], t.column-1, "%w", err)
+				return t.sheet.Errorf(code.Todo, t.rows[i], t.column-1, "%w", err)
 			}
 		}
 		return nil

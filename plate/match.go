@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -90,7 +91,7 @@ func (l *Layout) match(set *curve.Set, plates map[string]string, by matcher) mat
 		m.entries[i] = index[key]
 		m.count++
 		if e := conflicts[key]; e != nil && m.err == nil {
-			m.err = l.sheet.Errorf(e.row, max(0, by.column, l.well), "%s is listed twice with different values; keep one row for it, or add a plate column with the names of the data's plates", sample.Name)
+			m.err = l.sheet.Errorf(code.Todo, e.row, max(0, by.column, l.well), "%s is listed twice with different values; keep one row for it, or add a plate column with the names of the data's plates", sample.Name)
 		}
 	}
 	return m

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -178,12 +179,12 @@ func (p *part) follow(next *part, o Options, notes *curve.Notes) error {
 		if offset = end + o.Pause.Hours(); seams != nil {
 			offset = max(seams[0].before.End()+usualStep(seams)-seams[0].after.Time[0], end-first) + o.Pause.Hours()
 		}
-		notes.Addf(curve.Warning, "The clock of %s starts again, and nothing says for how long it stopped. Each part was put one interval and %.4g min after the last; set that with --pause.", p.name, o.Pause.Minutes())
+		notes.Warnf(code.Todo, "The clock of %s starts again, and nothing says for how long it stopped. Each part was put one interval and %.4g min after the last; set that with --pause.", p.name, o.Pause.Minutes())
 	}
 	all := p.seams(next)
 	for _, channel := range p.Channels {
 		if jumps(all[channel]) {
-			notes.Addf(curve.Warning, "Channel %s jumps where the run restarts. If the gain or the cultures were changed there, analyse the parts apart.", channel)
+			notes.Warnf(code.Todo, "Channel %s jumps where the run restarts. If the gain or the cultures were changed there, analyse the parts apart.", channel)
 		}
 	}
 	return p.absorb(next, offset)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -75,7 +76,7 @@ func timesAcross(s *table.Sheet, row int) bool {
 
 func (t *plainTable) read(c *collector) error {
 	if t.headerRow > 0 {
-		c.Notes.Addf(curve.Skipped, "%s: %s above the header.", t.sheet.Source(), text.Count(t.headerRow, "row"))
+		c.Notes.Skipf(code.Todo, "%s: %s above the header.", t.sheet.Source(), text.Count(t.headerRow, "row"))
 	}
 	_, t.unit = timeRank(t.header[t.column])
 	if err := t.findRows(c); err != nil {
@@ -118,7 +119,7 @@ func (t *plainTable) findRows(c *collector) error {
 		}
 		again := cell == t.header[t.column]
 		if len(t.rows) > 0 && again && !slices.Equal(s.Row(row), t.header) {
-			return s.Errorf(row, t.column, "a second table starts here; put each table in a file of its own, or make one tidy table with a channel column")
+			return s.Errorf(code.Todo, row, t.column, "a second table starts here; put each table in a file of its own, or make one tidy table with a channel column")
 		}
 		alone := s.Width(row) <= t.column+1 && len(s.Filled(row)) <= 1
 		words := !looksLikeTime(cell) && !hasNumber(s, row, t.column) || again
@@ -129,16 +130,16 @@ func (t *plainTable) findRows(c *collector) error {
 				first = s.Position(row, t.column)
 			}
 		case s.Width(row) > len(t.header) && hasNumberPast(s, row, len(t.header)):
-			return s.Errorf(row, s.Width(row)-1, "this number has no header above it; name the column, or check that decimal commas are not splitting the cells")
+			return s.Errorf(code.Todo, row, s.Width(row)-1, "this number has no header above it; name the column, or check that decimal commas are not splitting the cells")
 		default:
 			t.rows = append(t.rows, row)
 		}
 	}
 	if len(t.rows) == 0 {
-		return s.Errorf(t.headerRow, t.column, "the table has no readings (columns: %s); export it again", text.List(t.header))
+		return s.Errorf(code.Todo, t.headerRow, t.column, "the table has no readings (columns: %s); export it again", text.List(t.header))
 	}
 	if skipped > 0 {
-		c.Notes.Addf(curve.Warning, "%s: skipped %s of text or totals, the first here.", first, text.Count(skipped, "row"))
+		c.Notes.Warnf(code.Todo, "%s: skipped %s of text or totals, the first here.", first, text.Count(skipped, "row"))
 	}
 	return nil
 }

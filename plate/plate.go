@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -123,12 +124,12 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 		switch {
 		case slices.Contains(found, s), f.own != nil && f.own.MatchString(s.Name):
 		case slices.ContainsFunc(vendors, func(other format) bool { return other.find(s, o) != nil }):
-			c.Notes.Addf(curve.Warning, "%s is another instrument's export, and was not read. Choose it with --sheet.", s.Source())
+			c.Notes.Warnf(code.Todo, "%s is another instrument's export, and was not read. Choose it with --sheet.", s.Source())
 		case findLayout(s) != nil:
 			c.SpareLayouts = append(c.SpareLayouts, s.Name)
-			c.Notes.Addf(curve.Skipped, "%s holds no curves, and looks like a layout.", s.Source())
+			c.Notes.Skipf(code.Todo, "%s holds no curves, and looks like a layout.", s.Source())
 		default:
-			c.Notes.Addf(curve.Skipped, "%s holds no curves.", s.Source())
+			c.Notes.Skipf(code.Todo, "%s holds no curves.", s.Source())
 		}
 	}
 	for i, read := range readers {
@@ -137,7 +138,7 @@ func (f format) read(path string, sheets []*table.Sheet, o Options) (*File, erro
 			started = startOf(s)
 		}
 		if last := s.Rows() - 1; s.CutShort && (!f.plain || s.Width(last-1) > 8) && opensReadings(s.First(last)) {
-			return nil, s.Errorf(last, s.Width(last)-1, "the file ends in the middle of this row; copy or export it again, or remove the row")
+			return nil, s.Errorf(code.Todo, last, s.Width(last)-1, "the file ends in the middle of this row; copy or export it again, or remove the row")
 		}
 		c.begin(s.Name, started)
 		if err := read(c); err != nil {
@@ -173,7 +174,7 @@ func unrecognised(path string, sheets []*table.Sheet, o Options) error {
 		last := s.Rows() - 1
 		column := findTimeColumn(s.Row(last), o)
 		if namesTime(s.Cell(last, column)) && s.Width(last) > 1 {
-			return s.Errorf(last, column, "the table has a header and no rows of readings; export it again")
+			return s.Errorf(code.Todo, last, column, "the table has a header and no rows of readings; export it again")
 		}
 	}
 	if findLayout(sheets[0]) != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -34,9 +35,9 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 		tops, tables := slice.Keep(slice.Indices(s.Rows()), opens), tablesDown(s)
 		kinetic := slice.Keep(tops, func(row int) bool { return text.Key(s.Cell(row, 4)) == "kinetic" })
 		if len(kinetic) == 0 {
-			return s.Errorf(0, 0, "the export has no kinetic plate; export the raw data of a kinetic read")
+			return s.Errorf(code.Todo, 0, 0, "the export has no kinetic plate; export the raw data of a kinetic read")
 		} else if len(kinetic) < len(tops) {
-			c.Notes.Addf(curve.Skipped, "%s: %s that are not kinetic.", s.Source(), text.Count(len(tops)-len(kinetic), "plate"))
+			c.Notes.Skipf(code.Todo, "%s: %s that are not kinetic.", s.Source(), text.Count(len(tops)-len(kinetic), "plate"))
 		}
 		l := newLedger(c, s, kinetic[0]+1)
 		for _, top := range kinetic {
@@ -46,7 +47,7 @@ func findSoftMax(s *table.Sheet, _ Options) func(*collector) error {
 				p.end++
 			}
 			if s.Cell(p.end, 0) != "~End" {
-				return s.Errorf(p.end-1, 0, "the plate has no ~End, so the file is cut short; copy or export it again")
+				return s.Errorf(code.Todo, p.end-1, 0, "the plate has no ~End, so the file is cut short; copy or export it again")
 			}
 			if err := p.read(slice.Keep(tables, func(t *wellTable) bool { return t.top > top && t.top < p.end })); err != nil {
 				return err
@@ -145,7 +146,7 @@ func (p softMaxPlate) read(tables []*wellTable) error {
 }
 
 func (p softMaxPlate) mismatch(found int) error {
-	return p.sheet.Errorf(p.top, 0, "the plate names %s, and has %s of readings; export it again, with raw data", text.Count(len(p.channels), "wavelength"), text.Count(found, "block"))
+	return p.sheet.Errorf(code.Todo, p.top, 0, "the plate names %s, and has %s of readings; export it again, with raw data", text.Count(len(p.channels), "wavelength"), text.Count(found, "block"))
 }
 
 // readGrids reads the plate format, which has a grid for each wavelength side by side.
@@ -180,7 +181,7 @@ func (p softMaxPlate) readGrids() error {
 			// Rows that were not read are empty, so only the lines of the file place the others.
 			if next-first != height && s.Width(row) > columns[0] {
 				if plateRow = s.Line(row) - s.Line(first) + 1; plateRow > height || len(k.rows) > 1 && s.Line(k.rows[1])-s.Line(k.rows[0]) != height+1 {
-					return s.Errorf(row, 0, "this read does not have a line for each row of the plate, so its wells cannot be placed; export it again, in columns")
+					return s.Errorf(code.Todo, row, 0, "this read does not have a line for each row of the plate, so its wells cannot be placed; export it again, in columns")
 				}
 			}
 			for g, grid := range grids {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -59,7 +60,7 @@ func (k *stack) readAll() (err error) {
 	once := slices.DeleteFunc(slices.Clone(k.entries), func(e *ledgerEntry) bool { return len(e.times) > 1 })
 	if len(once) < len(k.entries) && len(once) > 0 {
 		k.entries = slices.DeleteFunc(k.entries, func(e *ledgerEntry) bool { return len(e.times) == 1 })
-		k.Notes.Addf(curve.Skipped, "%s: grids that are not kinetic, such as %q.", k.sheet.Source(), once[0].channel)
+		k.Notes.Skipf(code.Todo, "%s: grids that are not kinetic, such as %q.", k.sheet.Source(), once[0].channel)
 	}
 	return k.close()
 }
@@ -88,7 +89,7 @@ func (k *stack) readCaption(row int) (err error) {
 		k.title = strings.TrimPrefix(line, "Label: ")
 	}
 	if err != nil {
-		return k.sheet.Errorf(row, 0, "%w", err)
+		return k.sheet.Errorf(code.Todo, row, 0, "%w", err)
 	}
 	return nil
 }
@@ -102,10 +103,10 @@ func (k *stack) readGrid(g grid) (int, error) {
 	}
 	if interval := k.options.Interval; !k.timed {
 		if interval == 0 {
-			return 0, s.Errorf(g.row, g.corner, "the reads are numbered but have no times; give the time between them, such as --interval 10m")
+			return 0, s.Errorf(code.Todo, g.row, g.corner, "the reads are numbered but have no times; give the time between them, such as --interval 10m")
 		}
 		k.hours = float64(k.read-1) * interval.Hours()
-		k.Notes.Addf(curve.Assumed, "%s has no times, so the reads were put %.4g min apart, from 0.", s.Source(), interval.Minutes())
+		k.Notes.Assumef(code.Todo, "%s has no times, so the reads were put %.4g min apart, from 0.", s.Source(), interval.Minutes())
 	}
 	for _, r := range rows {
 		for i, number := range g.numbers {

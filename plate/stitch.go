@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -46,7 +47,7 @@ func Stitch(files []*File, o Options) ([]*File, error) {
 		})
 		if k < recent {
 			if n := len(runs); n > 0 && plainlyCarriesOn(runs[n-1].firstSeams(next)) {
-				files[slices.Index(parts, next)].Notes.Addf(curve.Warning, "%s starts where %s ends, but is read as another plate. If they are one run, give --stitch.", next.name, runs[n-1].name)
+				files[slices.Index(parts, next)].Notes.Warnf(code.Todo, "%s starts where %s ends, but is read as another plate. If they are one run, give --stitch.", next.name, runs[n-1].name)
 			}
 			runs = append(runs, next)
 			continue
@@ -56,7 +57,7 @@ func Stitch(files []*File, o Options) ([]*File, error) {
 			return nil, fmt.Errorf("%s and %s have no curve in common, by plate, well and channel, and so cannot be one run; leave out --stitch", first.Path, next.name)
 		}
 		first.Notes.Add((*own).Notes...)
-		first.Notes.Addf(curve.Warning, "Joined %s to %s as one run. To keep them apart, give --stitch=no.", next.name, first.Path)
+		first.Notes.Warnf(code.Todo, "Joined %s to %s as one run. To keep them apart, give --stitch=no.", next.name, first.Path)
 		if err := runs[k].follow(next, o, &first.Notes); err != nil {
 			return nil, err
 		}
@@ -93,13 +94,13 @@ func (c *collector) assemble() error {
 		}
 	}
 	if len(joined) > 0 {
-		c.Notes.Addf(curve.Warning, "%s: joined as one run, in this order: %s. To keep them apart, give --stitch=no.", c.Path, text.List(curve.Levels(joined)))
+		c.Notes.Warnf(code.Todo, "%s: joined as one run, in this order: %s. To keep them apart, give --stitch=no.", c.Path, text.List(curve.Levels(joined)))
 	}
 	c.Notes.Add(notes...)
 	c.Set, c.started = runs[0].Set, runs[0].started
 	if len(runs) > 1 {
 		c.Set, c.started = asPlates(runs), moment{}
-		c.Notes.Addf(curve.Warning, "%s: read as separate plates: %s. If they are one run, give --stitch.", c.Path, text.List(slice.Map(runs, func(p *part) string { return p.name })))
+		c.Notes.Warnf(code.Todo, "%s: read as separate plates: %s. If they are one run, give --stitch.", c.Path, text.List(slice.Map(runs, func(p *part) string { return p.name })))
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -95,7 +95,7 @@ func readTecan(c *collector, s *table.Sheet, tables []*wellTable) error {
 		longest := slices.MaxFunc(tables[loop[0]:loop[1]], func(a, b *wellTable) int { return cmp.Compare(slices.Max(a.hours), slices.Max(b.hours)) })
 		for i := loop[0]; i < loop[1]; i++ {
 			if t, n := tables[i], len(tables[i].hours); n > 3 && n <= len(longest.hours) && n+1 >= len(longest.hours) && slices.Max(t.hours) < 0.75*longest.hours[n-2] {
-				c.Notes.Addf(curve.Warning, "%s: the clock of %s ends at %.3g h, though the same cycles took %.3g h in another channel. That channel's times were used.", s.Source(), titles[i], slices.Max(t.hours), longest.hours[n-1])
+				c.Notes.Warnf(code.Todo, "%s: the clock of %s ends at %.3g h, though the same cycles took %.3g h in another channel. That channel's times were used.", s.Source(), titles[i], slices.Max(t.hours), longest.hours[n-1])
 				t.hours = longest.hours[:n:n]
 			}
 			if err := tables[i].add(c, "", titles[i]); err != nil {
@@ -104,7 +104,7 @@ func readTecan(c *collector, s *table.Sheet, tables []*wellTable) error {
 		}
 	}
 	if starts[0] >= 0 && !bears(s, tecanEnd) {
-		c.Notes.Addf(curve.Warning, "%s has no End Time, so the run was stopped or the file is cut short.", s.Source())
+		c.Notes.Warnf(code.Todo, "%s has no End Time, so the run was stopped or the file is cut short.", s.Source())
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -71,13 +72,13 @@ func (t *tidyTable) findIDs(c *collector) error {
 	for _, name := range c.options.ID {
 		column := text.Find(t.header, name)
 		if column < 0 {
-			return t.sheet.Errorf(t.headerRow, 0, "there is no column %q for --id; the columns are: %s", name, text.List(t.header))
+			return t.sheet.Errorf(code.Todo, t.headerRow, 0, "there is no column %q for --id; the columns are: %s", name, text.List(t.header))
 		}
 		t.ids = append(t.ids, column)
 	}
 	if len(t.ids) == 0 {
 		if t.ids = []int{idColumn(t.header)}; t.ids[0] < 0 {
-			return t.sheet.Errorf(t.headerRow, 0, "the rows hold several curves, and no column is called id or well; name the columns that identify a curve with --id COL,... (the columns are: %s)",
+			return t.sheet.Errorf(code.Todo, t.headerRow, 0, "the rows hold several curves, and no column is called id or well; name the columns that identify a curve with --id COL,... (the columns are: %s)",
 				text.List(t.header))
 		}
 	}
@@ -100,10 +101,10 @@ func (t *tidyTable) group(*collector) error {
 		}
 		name, plate, channel := strings.Join(parts, ":"), plates.first(t.cell(i, t.plate)), channels.first(t.cell(i, t.channel))
 		if strings.Trim(name, ":") == "" {
-			return t.sheet.Errorf(t.rows[i], t.ids[0], "this row names no curve; fill in its %s", t.header[t.ids[0]])
+			return t.sheet.Errorf(code.Todo, t.rows[i], t.ids[0], "this row names no curve; fill in its %s", t.header[t.ids[0]])
 		}
 		if t.channel >= 0 && channel == "" && len(channels) > 1 {
-			return t.sheet.Errorf(t.rows[i], t.channel, "this row names no channel; fill it in")
+			return t.sheet.Errorf(code.Todo, t.rows[i], t.channel, "this row names no channel; fill it in")
 		}
 		if plate != "" { // as convert writes the ids of several plates
 			name = strings.TrimPrefix(name, plate+":")
@@ -168,7 +169,7 @@ func (t *tidyTable) checkCultures(*collector) error {
 		}
 		for _, tc := range t.curves {
 			if _, only := t.describe(tc, column); !only && !slices.Contains(t.ids, column) {
-				return t.sheet.Errorf(t.headerRow, column, "curve %q has more than one %s; name the columns that identify a curve, as in --id %s,%s", tc.name, name, t.header[t.ids[0]], name)
+				return t.sheet.Errorf(code.Todo, t.headerRow, column, "curve %q has more than one %s; name the columns that identify a curve, as in --id %s,%s", tc.name, name, t.header[t.ids[0]], name)
 			}
 		}
 	}
@@ -196,7 +197,7 @@ func (t *tidyTable) sortColumns(c *collector) (values, meta []int) {
 		}
 	}
 	if len(skipped) > 0 {
-		c.Notes.Addf(curve.Warning, "%s: columns that change within a curve, and were not read: %s.", t.sheet.Source(), text.List(skipped))
+		c.Notes.Warnf(code.Todo, "%s: columns that change within a curve, and were not read: %s.", t.sheet.Source(), text.List(skipped))
 	}
 	return values, meta
 }
@@ -225,7 +226,7 @@ func (t *tidyTable) variesWithinCurves(column int) bool {
 func (t *tidyTable) addCurves(c *collector) error {
 	values, meta := t.sortColumns(c)
 	if len(values) == 0 {
-		return t.sheet.Errorf(t.headerRow, 0, "no column holds readings; call the one that does value (the columns are: %s)", text.List(t.header))
+		return t.sheet.Errorf(code.Todo, t.headerRow, 0, "no column holds readings; call the one that does value (the columns are: %s)", text.List(t.header))
 	}
 	c.Set.Columns = slice.Map(meta, func(column int) string { return t.header[column] })
 	wells := wellsOf(slice.Map(t.curves, func(tc *tidyCurve) string { return tc.name }))
@@ -252,7 +253,7 @@ func (t *tidyTable) addCurves(c *collector) error {
 			}
 			series.Time = clock
 			if err := c.add(sample, t.channelName(tc, column, len(values) > 1), series); err != nil {
-				return t.sheet.Errorf(t.rows[tc.at[0]], t.ids[0], "%w", err)
+				return t.sheet.Errorf(code.Todo, t.rows[tc.at[0]], t.ids[0], "%w", err)
 			}
 		}
 		tc.at = nil // makes room for the readings
@@ -265,7 +266,7 @@ func (t *tidyTable) series(tc *tidyCurve, column int) (curve.Series, error) {
 	for _, i := range tc.at {
 		read, err := parseReading(t.cell(i, column), t.numbers)
 		if err != nil {
-			return series, t.sheet.Errorf(t.rows[i], column, "in curve %q, %w", tc.name, err)
+			return series, t.sheet.Errorf(code.Todo, t.rows[i], column, "in curve %q, %w", tc.name, err)
 		}
 		read.appendTo(&series, t.hours[i])
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -27,7 +28,7 @@ func (t *tidyTable) order(c *collector) error {
 		slices.SortStableFunc(tc.at, func(a, b int) int { return cmp.Compare(t.hours[a], t.hours[b]) })
 		for j := 1; j < len(tc.at); j++ {
 			if t.hours[tc.at[j]] == t.hours[tc.at[j-1]] {
-				return t.sheet.Errorf(t.rows[tc.at[j]], t.column, "curve %q has a second reading at time %s; if these are different curves, name the columns that tell them apart with --id COL,...",
+				return t.sheet.Errorf(code.Todo, t.rows[tc.at[j]], t.column, "curve %q has a second reading at time %s; if these are different curves, name the columns that tell them apart with --id COL,...",
 					tc.name, t.cell(tc.at[j], t.column))
 			}
 		}
@@ -36,7 +37,7 @@ func (t *tidyTable) order(c *collector) error {
 		return firstBack
 	}
 	if backwards > 0 {
-		c.Notes.Addf(curve.Warning, "%s: the rows are not in order of time (as in curve %q), and were sorted.", t.sheet.Source(), t.curves[0].name)
+		c.Notes.Warnf(code.Todo, "%s: the rows are not in order of time (as in curve %q), and were sorted.", t.sheet.Source(), t.curves[0].name)
 	}
 	t.startAtZero(c)
 	return nil
@@ -79,7 +80,7 @@ func (t *tidyTable) startAtZero(c *collector) {
 	var run span
 	for i, s := range slices.SortedFunc(maps.Values(samples), func(a, b span) int { return cmp.Or(cmp.Compare(a.plate, b.plate), cmp.Compare(a.start, b.start)) }) {
 		if i > 0 && s.plate == run.plate && s.start > run.end {
-			c.Notes.Addf(curve.Warning, "%s: some curves begin after the others have ended. They were taken for separate runs, each timed from its own first reading.", t.sheet.Source())
+			c.Notes.Warnf(code.Todo, "%s: some curves begin after the others have ended. They were taken for separate runs, each timed from its own first reading.", t.sheet.Source())
 		}
 		if i == 0 || s.plate != run.plate || s.start > run.end {
 			run = s

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -86,7 +87,7 @@ func noteStrays(c *collector, s *table.Sheet, tables []*wellTable) {
 		return !taken[row] && (namesCurve(s.First(row)) || table.Numeric(s.First(row))) && len(slice.Keep(s.Row(row), table.Numeric)) >= full
 	})
 	if len(strays) > 0 {
-		c.Notes.Addf(curve.Warning, "%s: %s of numbers in no table of wells and times, the first here, were not read.", s.Position(strays[0], 0), text.Count(len(strays), "row"))
+		c.Notes.Warnf(code.Todo, "%s: %s of numbers in no table of wells and times, the first here, were not read.", s.Position(strays[0], 0), text.Count(len(strays), "row"))
 	}
 }
 
@@ -126,7 +127,7 @@ func (t *wellTable) add(c *collector, plate, channel string) error {
 	if i, known := c.index[placeOf(t.samples[0])]; known {
 		name := unused(channel, slices.Collect(maps.Keys(c.Set.Samples[i].Series)))
 		if name != channel {
-			c.Notes.Addf(curve.Warning, "%s: a second table is called %q, and was read as the channel %q.", t.sheet.Source(), channel, name)
+			c.Notes.Warnf(code.Todo, "%s: a second table is called %q, and was read as the channel %q.", t.sheet.Source(), channel, name)
 		}
 		channel = name
 	}

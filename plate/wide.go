@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -19,9 +20,9 @@ func (t *plainTable) readWide(c *collector) error {
 		case column == t.column:
 		case name == "" && (!t.holdsNumbers(column) || t.countsRows(column)):
 		case name == "":
-			return t.sheet.Errorf(t.headerRow, column, "this column of numbers has no name; give it one, or remove it")
+			return t.sheet.Errorf(code.Todo, t.headerRow, column, "this column of numbers has no name; give it one, or remove it")
 		case c.options.TimeColumn == "" && t.contradictsClock(column):
-			return t.sheet.Errorf(t.headerRow, column, "this second column of times disagrees with the first; choose one with --time-column, or if each curve has its own, use a tidy table (id, time_h, value)")
+			return t.sheet.Errorf(code.Todo, t.headerRow, column, "this second column of times disagrees with the first; choose one with --time-column, or if each curve has its own, use a tidy table (id, time_h, value)")
 		case namesTime(name) || isAside(name) || t.holdsText(column):
 			skipped = append(skipped, name)
 		default:
@@ -29,10 +30,10 @@ func (t *plainTable) readWide(c *collector) error {
 		}
 	}
 	if len(columns) == 0 {
-		return t.sheet.Errorf(t.headerRow, t.column, "no column of readings stands beside the times (not readings: %s); check the file's separator and numbers", text.List(skipped))
+		return t.sheet.Errorf(code.Todo, t.headerRow, t.column, "no column of readings stands beside the times (not readings: %s); check the file's separator and numbers", text.List(skipped))
 	}
 	if len(skipped) > 0 {
-		c.Notes.Addf(curve.Warning, "%s: columns that were not read as curves: %s.", t.sheet.Source(), text.List(skipped))
+		c.Notes.Warnf(code.Todo, "%s: columns that were not read as curves: %s.", t.sheet.Source(), text.List(skipped))
 	}
 	return t.readColumns(c, t.headerRow, columns, "", unnamedChannel)
 }
@@ -96,7 +97,7 @@ func (k *clock) readSamples(c *collector, headerRow int, columns []int, samples 
 			}
 			read, err := parseReading(k.sheet.Cell(row, column), k.numbers)
 			if err != nil {
-				return k.sheet.Errorf(row, column, "in curve %q, %w", samples[i].Name, err)
+				return k.sheet.Errorf(code.Todo, row, column, "in curve %q, %w", samples[i].Name, err)
 			}
 			if s := &series[i]; read.state == measured && s.Len() == r {
 				s.Time, s.Value = k.hours[:r+1:r+1], append(s.Value, read.value)
@@ -107,7 +108,7 @@ func (k *clock) readSamples(c *collector, headerRow int, columns []int, samples 
 	}
 	for i, column := range columns {
 		if err := c.add(samples[i], channel, series[i]); err != nil {
-			return k.sheet.Errorf(headerRow, column, "%w", err)
+			return k.sheet.Errorf(code.Todo, headerRow, column, "%w", err)
 		}
 	}
 	return nil

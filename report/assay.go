@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -37,8 +37,7 @@ func (c Contrast) Ratio(v assay.Comparison) float64 {
 
 // tabulated is false for a measure that says little beside the others, and is left to the CSV.
 func (c Contrast) tabulated() bool {
-	name := c.Measure.Name
-	return name != "max_od" && name != "doubling_time_h" && !strings.HasPrefix(name, "yield_at")
+	return c.Logarithmic || !c.Measure.Trait.Secondary
 }
 
 // Quantity words a value of any size, and its interval.
@@ -72,7 +71,7 @@ func Summaries(d *assay.Design, channel string, all []Contrast) Table {
 		column{"n", func(row int) string { return fmt.Sprint(first[row].N, "\u00a0", first[row].Basis) }})
 	for _, c := range all {
 		if c.tabulated() {
-			columns = append(columns, column{figure.TraitLabel(c.Measure.Name), func(row int) string { return Quantity(c.Summaries[row].Mean) }})
+			columns = append(columns, column{c.Measure.Heading(), func(row int) string { return Quantity(c.Summaries[row].Mean) }})
 		}
 	}
 	return tabulate(min(len(first), mostRows), len(d.Columns), "Means in channel "+channel+", with 95% intervals. A well without a value, such as the rate of one that did not grow, is left out of that mean."+cutShort(len(first), "summary.csv"), columns...)
@@ -85,7 +84,7 @@ func Comparisons(d *assay.Design, all []Contrast) Table {
 		column{"Basis", func(row int) string { return first[row].Basis.String() }})
 	for _, c := range all {
 		if c.tabulated() {
-			columns = append(columns, column{figure.TraitLabel(c.Measure.Name), func(row int) string {
+			columns = append(columns, column{c.Measure.Heading(), func(row int) string {
 				v := c.Comparisons[row]
 				return table.Format(c.Ratio(v), 3) + when(!math.IsNaN(v.Holm), " (P = "+table.Format(v.Holm, 2)+")")
 			}})
@@ -99,7 +98,7 @@ func Doses(t *assay.Titration) Table {
 	var meanings []string
 	for flag := range assay.PoorFit + 1 {
 		if slices.ContainsFunc(t.Series, func(s *assay.Series) bool { return slices.Contains(s.Flags, flag) }) {
-			meanings = append(meanings, fmt.Sprint(" ", flag, ": ", flag.Meaning()))
+			meanings = append(meanings, fmt.Sprint(" ", flag, ": ", flag.Meaning().Word(option.AsFlag)))
 		}
 	}
 	columns := append(conditionColumns(t.Columns, func(row int) assay.Condition { return t.Series[row].Condition }),

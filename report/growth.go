@@ -2,11 +2,11 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
@@ -117,7 +117,7 @@ const maxReadings = 2_000_000
 // Data returns what the page's script draws from.
 func (g *Growth) Data() GrowthData {
 	data := GrowthData{
-		Traits:  []string{"Rate (1/h)", "Doubling time (h)", "Lag (h)", "Yield", fmt.Sprintf("Yield at %g\u00a0h", g.YieldAt), "Maximum", "Area"},
+		Traits:  slice.Map(growth.TraitTable(g.YieldAt), growth.Trait.Heading),
 		Columns: append([]string{}, g.Columns...), Palette: figure.Palette, Ramp: figure.Ramp,
 	}
 	readings := 0
@@ -149,9 +149,9 @@ func (g *Growth) describe(c growth.Culture, t growth.Traits) curveData {
 	drawn := curveData{
 		ID: s.ID, Plate: s.Plate, Row: s.Well.Row, Column: s.Well.Column, Blank: s.Blank, Cluster: g.Clusters[s.ID],
 		Meta:   slice.Map(g.Columns, func(column string) string { return s.Meta[column] }),
-		Traits: numbers{t.Rate, t.DoublingTime(), t.Lag, t.Yield, t.YieldAt, t.Max, t.Area},
+		Traits: slice.Map(growth.TraitTable(g.YieldAt), func(trait growth.Trait) float64 { return trait.Of(t) }),
 		Flags:  t.Flags.String(), Floor: number(t.Floor),
-		Faults: slice.Map((t.Flags & growth.Faults).Each(), func(f growth.Flags) string { return f.String() + ": " + f.Meaning() }),
+		Faults: slice.Map((t.Flags & growth.Faults).Each(), func(f growth.Flags) string { return f.String() + ": " + f.Meaning().Word(option.AsFlag) }),
 		Fits: slice.Map(t.Fits, func(f growth.Fit) lineData {
 			return trace(f.Model.String(), c.Series.Time[0], c.Series.End(), 100, f.At)
 		}),

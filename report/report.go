@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -57,7 +58,7 @@ func (p Page) notes(kind curve.NoteKind) []string {
 	var texts []string
 	for _, note := range p.Notes {
 		if note.Kind == kind {
-			texts = append(texts, note.Text)
+			texts = append(texts, note.Word(option.AsFlag))
 		}
 	}
 	return texts
@@ -97,6 +98,7 @@ func write[T Page | []Link](w io.Writer, name string, content T) error {
 		},
 		"fixed":    func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
 		"estimate": Estimate,
+		"word":     func(m curve.Message) string { return m.Word(option.AsFlag) },
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package sim
 import (
 	"io"
 
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -23,7 +24,7 @@ func (m *Model) ReadParameters(path string, r io.Reader) (given map[string][]flo
 			continue
 		}
 		if i < 0 {
-			return nil, nil, records.Errorf(-1, column, "the %s model, with the channels %s, has no parameter %q; correct it, or give --members (the parameters are: %s)", m.Name, text.List(m.Channels), name, text.List(names))
+			return nil, nil, records.Errorf(code.Todo, -1, column, "the %s model, with the channels %s, has no parameter %q; correct it, or give --members (the parameters are: %s)", m.Name, text.List(m.Channels), name, text.List(names))
 		}
 		for row := range records.Len() {
 			v, err := records.Number(row, column)
@@ -31,7 +32,7 @@ func (m *Model) ReadParameters(path string, r io.Reader) (given map[string][]flo
 				return nil, nil, err
 			}
 			if err := m.Parameters[i].Check(v); err != nil {
-				return nil, nil, records.Errorf(row, column, "%w", err)
+				return nil, nil, records.Errorf(code.Todo, row, column, "%w", err)
 			}
 			given[names[i]] = append(given[names[i]], v)
 		}

@@ -24,18 +24,13 @@ func namedTicks(names []string) plot.ConstantTicks {
 	return slice.Map(slice.Indices(len(names)), func(i int) plot.Tick { return plot.Tick{Value: float64(i), Label: names[i]} })
 }
 
-// TraitLabel words the name of a trait's column, with its unit.
-func TraitLabel(name string) string {
-	return strings.NewReplacer("log2_", "log₂ ", "growth_rate_per_h", "Rate (1/h)", "doubling_time_h", "Doubling time (h)", "lag_h", "Lag (h)", "yield_at_", "Yield at ", "yield", "Yield", "max_od", "Maximum", "auc", "Area").Replace(name)
-}
-
 // Replicates draws each condition's wells and mean, unless there are too many to read.
 func Replicates(d *assay.Design, m assay.Measure, summaries []assay.Summary) []Figure {
 	const most = 60
 	if len(summaries) > most {
 		return nil
 	}
-	p := newPlot("", "", TraitLabel(m.Name))
+	p := newPlot("", "", m.Heading())
 	for x, s := range summaries {
 		known := slice.Pick(m.Values, slice.Keep(s.Wells, func(i int) bool { return !math.IsNaN(m.Values[i]) }))
 		if known = slice.Spaced(known, 100); len(known) > 0 {

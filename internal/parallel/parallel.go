@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"sync/atomic"
@@ -41,10 +42,23 @@ func DoWith(ctx context.Context, workers, n int, start func() func(i int)) error
 }
 
 // Each runs jobs side by side while there are enough to fill the cores, and then one by one on them all.
-// A job may fail only because ctx has ended.
+// It returns their results in order, or the error of the first job that failed.
 func Each[Job, T any](ctx context.Context, workers int, jobs []Job, run func(job Job, workers int) (T, error)) ([]T, error) {
-	results, abreast := make([]T, len(jobs)), len(jobs)-len(jobs)%Workers(workers)
-	err := Do(ctx, workers, abreast, func(i int) { results[i], _ = run(jobs[i], 1) })
+	results := make([]T, len(jobs))
+	abreast := len(jobs) - len(jobs)%Workers(workers)
+
+	failures := make([]error, abreast)
+	var failed atomic.Bool
+	stopped := Do(ctx, workers, abreast, func(i int) {
+		if failed.Load() {
+			return
+		}
+		results[i], failures[i] = run(jobs[i], 1)
+		if failures[i] != nil {
+			failed.Store(true)
+		}
+	})
+	err := cmp.Or(stopped, cmp.Or(failures...))
 	for i := abreast; i < len(jobs) && err == nil; i++ {
 		results[i], err = run(jobs[i], workers)
 	}

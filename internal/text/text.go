@@ -75,3 +75,14 @@ func Short(s string) string {
 	}
 	return s
 }
+
+// ShellWord quotes a word, if it needs that to be safe in a POSIX shell.
+func ShellWord(word string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=,:", r)
+	}
+	if word != "" && !strings.ContainsFunc(word, special) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

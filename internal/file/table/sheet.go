@@ -9,6 +9,8 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -168,6 +170,11 @@ func (s *Sheet) Position(row, column int) string {
 }
 
 // Errorf returns an error that starts with a cell's position.
-func (s *Sheet) Errorf(row, column int, format string, args ...any) error {
-	return fmt.Errorf("%s: %w", s.Position(row, column), fmt.Errorf(format, args...))
+func (s *Sheet) Errorf(c code.Code, row, column int, format string, args ...any) error {
+	return s.Wrap(row, column, curve.Errorf(c, format, args...))
+}
+
+// Wrap puts a cell's position before an error, and keeps its code.
+func (s *Sheet) Wrap(row, column int, err error) error {
+	return curve.Wrapf("%s: %w", s.Position(row, column), err)
 }

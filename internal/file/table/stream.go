@@ -9,6 +9,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -83,7 +85,7 @@ func (s *Stream) Next() []byte {
 	for empty := 0; s.err == nil && s.scanner.Scan() && s.scanner.Err() == nil; empty++ {
 		line := s.scanner.Bytes()
 		if s.Line, s.bytes = s.Line+1, s.bytes+int64(len(line))+1; s.bytes > MaxStreamBytes || empty > maxEmptyLines {
-			s.err = s.Errorf("the file holds over %d GiB once unpacked, or a million empty lines; keep only what varies", MaxStreamBytes>>30)
+			s.err = s.Errorf(code.Todo, "the file holds over %d GiB once unpacked, or a million empty lines; keep only what varies", MaxStreamBytes>>30)
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			return line
 		}
@@ -127,6 +129,6 @@ func (s *Stream) Cells(line []byte) []string {
 }
 
 // Errorf returns an error that starts with the position of the last line.
-func (s *Stream) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s, row %d: %w", s.Name, s.Line, fmt.Errorf(format, args...))
+func (s *Stream) Errorf(c code.Code, format string, args ...any) error {
+	return curve.Wrapf("%s, row %d: %w", s.Name, s.Line, curve.Errorf(c, format, args...))
 }

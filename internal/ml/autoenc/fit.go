@@ -45,8 +45,8 @@ func (t Trainer) Linear(job Job) *Model {
 // if the network is not to memorise it, and then from the curves as they are, for as long as that helps.
 func (t Trainer) train(ctx context.Context, job Job, epochs, workers int, advance func(int)) (*Model, error) {
 	split := t.split(job.Rows)
-	m := t.Linear(Job{job.Dim, split.Train}) // a check that PCA had seen would count against any change
-	o := nn.Training{Samples: split.Train, Checks: split.Test, Batch: cmp.Or(t.Batch, min(32, max(8, len(split.Train)/8))), Workers: workers, Progress: advance}
+	m := t.Linear(Job{Dim: job.Dim, Rows: split.Train}) // a check that PCA had seen would count against any change
+	o := nn.Training{Samples: split.Train, Checks: split.Test, Batch: cmp.Or(t.Batch, min(32, max(8, len(split.Train)/8))), Workers: workers, Advance: advance}
 	for i, stage := range []struct {
 		epochs      int
 		varied      bool

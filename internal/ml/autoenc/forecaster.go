@@ -79,7 +79,7 @@ func (t Trainer) Forecasters(ctx context.Context, features matrix.Matrix, jobs [
 			own := t
 			own.Seed += network << 32
 			o.Seed = own.Seed
-			if err := f.addNetwork(ctx, own.Linear(Job{job.Dim, split.Train}), given, curves, o); err != nil {
+			if err := f.addNetwork(ctx, own.Linear(Job{Dim: job.Dim, Rows: split.Train}), given, curves, o); err != nil {
 				return nil, err
 			}
 			advance(1)

@@ -8,13 +8,15 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
-	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 // Job is a model to train: its dimension, and the rows of the table that it may see.
 type Job struct {
+	// Name tells the job from the others in a Store. Without a store it may be empty.
+	Name string
 	Dim  int
 	Rows []int
 }
@@ -27,6 +29,8 @@ type Trainer struct {
 	Seed     uint64
 	Workers  int
 	Progress learn.Progress
+	// Store, if set, keeps each trained model, and supplies those that it has already.
+	Store *shard.Store
 }
 
 // EpochsFor returns the most passes over its rows that each job may make, if together they are to take
@@ -47,7 +51,22 @@ func (t Trainer) Train(ctx context.Context, jobs []Job, epochs int) ([]*Model, e
 		total += epochs * len(t.split(job.Rows).Train)
 	}
 	advance := t.Progress.Stage("training", total)
-	return shard.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Model, error) { return t.train(ctx, job, epochs, workers, advance) })
+	return t.stage(jobs, epochs, advance).Results(ctx, t.Store, t.Workers)
+}
+
+// Tasks returns the jobs as tasks, whose saved results Train then takes from its Store.
+func (t Trainer) Tasks(jobs []Job, epochs int) []shard.Task {
+	return t.stage(jobs, epochs, nil).Tasks()
+}
+
+func (t Trainer) stage(jobs []Job, epochs int, advance func(samples int)) shard.Stage[Job, *Model] {
+	return shard.Stage[Job, *Model]{
+		Jobs: jobs,
+		Name: func(job Job) string { return job.Name },
+		Run: func(ctx context.Context, job Job, workers int) (*Model, error) {
+			return t.train(ctx, job, epochs, workers, advance)
+		},
+	}
 }
 
 // split sets aside about an eighth of the groups, on which to check the training. Where the rows are

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -75,7 +76,7 @@ func (t *Table) noteCut(set *curve.Set, ch Channel, end, usual float64) {
 	if slices.ContainsFunc(short.Samples, func(s curve.Sample) bool { return len(s.Series[ch.Name].Overflow) > 0 }) {
 		cause = ", or pass the detector's range"
 	}
-	t.Notes.Addf(curve.Warning, "Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, because these end sooner%s: %s. To use more, leave them out with --where.",
+	t.Notes.Warnf(code.Todo, "Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, because these end sooner%s: %s. To use more, leave them out with --where.",
 		ch.Name, ch.Start, end, usual, cause, listed(short.Samples))
 }
 
@@ -92,6 +93,6 @@ func (t *Table) noteClocks() {
 		names[clock] = append(names[clock], t.Channels[c].Name)
 	}
 	for i, clock := range distinct {
-		t.Notes.Addf(curve.Assumed, "The model takes the %s scale of %s (%s), %s.", t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), clock)
+		t.Notes.Assumef(code.Todo, "The model takes the %s scale of %s (%s), %s.", t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), clock)
 	}
 }

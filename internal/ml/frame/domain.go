@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -119,7 +120,7 @@ func (d *Domain) sparseness(s curve.Sample) float64 {
 func (d *Domain) noteSparseness(t *Table) {
 	if ratio := slices.Max(slice.Map(t.Set.Samples, d.sparseness)); ratio > sparseRatio && len(d.Retained) > 0 && d.Reach < math.MaxFloat32 {
 		factor := min(int(math.Ceil(ratio/1.05)), 1+len(d.Retained))
-		t.Notes.Addf(curve.Warning, "When this model's own curves were read %d times as seldom, %.0f%% of its answer was unchanged. Its scores were measured at the full rate.", factor, 100*d.Retained[factor-2])
+		t.Notes.Warnf(code.Todo, "When this model's own curves were read %d times as seldom, %.0f%% of its answer was unchanged. Its scores were measured at the full rate.", factor, 100*d.Retained[factor-2])
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -43,7 +44,7 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	}
 	conditionOf := slice.Map(values, func(v string) int { return text.FindValue(t.Conditions, v) })
 	if others := set.Filter(func(i int) bool { return conditionOf[i] < 0 }); len(others.Samples) > 0 {
-		t.Notes.Addf(curve.Warning, "Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), listed(others.Samples))
+		t.Notes.Warnf(code.Todo, "Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), listed(others.Samples))
 	}
 	set = set.Filter(func(i int) bool { return conditionOf[i] >= 0 })
 	conditions := validate.Partition{Of: slices.DeleteFunc(conditionOf, func(c int) bool { return c < 0 }), Count: len(t.Conditions)}
@@ -77,7 +78,7 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 		return nil, fmt.Errorf("no wells that are equal in %s cover every %s (%s); give the wells that belong together the same values, on every row of the layout",
 			text.List(validate.Names(keys)), column, text.List(t.Conditions))
 	}
-	t.Notes.Addf(curve.Assumed, "Joined wells that are equal in %s across %s (%s), which gives %s.", text.List(validate.Names(keys)), column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
+	t.Notes.Assumef(code.Todo, "Joined wells that are equal in %s across %s (%s), which gives %s.", text.List(validate.Names(keys)), column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
 	return joined, nil
 }
 

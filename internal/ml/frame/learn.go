@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -84,7 +85,7 @@ func (t *Table) labelled(set *curve.Set, label string) (*curve.Set, error) {
 	if unlabelled := set.Filter(func(i int) bool { return values[i] == "" }); len(unlabelled.Samples) == len(set.Samples) {
 		return nil, fmt.Errorf("--label: no sample has a value of %s; fill it in, or choose another column", label)
 	} else if len(unlabelled.Samples) > 0 {
-		t.Notes.Addf(curve.Warning, "Left out, having no %s: %s. To classify them, give the model to auxo predict.", label, listed(unlabelled.Samples))
+		t.Notes.Warnf(code.Todo, "Left out, having no %s: %s. To classify them, give the model to auxo predict.", label, listed(unlabelled.Samples))
 	}
 	return set.Filter(func(i int) bool { return values[i] != "" }), nil
 }
@@ -116,7 +117,7 @@ func (t *Table) noteOutlier() {
 	scaling := t.Scaling(rows)
 	squares := slice.Map(rows, func(row int) float64 { return scaling.MeanSquare(t.X.Row(row), scaling.Centre) })
 	if worst := floats.MaxIdx(squares); len(rows) >= enough && squares[worst] > floats.Sum(squares)/float64(2*len(t.Signals)) {
-		t.Notes.Addf(curve.Warning, "Sample %s alone holds %.0f%% of the variance between the curves, so it distorts the model and its scores. Look for a wrong reading in it.",
+		t.Notes.Warnf(code.Todo, "Sample %s alone holds %.0f%% of the variance between the curves, so it distorts the model and its scores. Look for a wrong reading in it.",
 			t.Set.Samples[worst].ID, 100*squares[worst]/floats.Sum(squares))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -52,7 +53,7 @@ func (t *Table) chooseSignals(set, used *curve.Set, given growth.Correction) err
 	densities := growth.DensityChannels(used)
 	for _, name := range set.Channels {
 		if n := len(curvesOf(used, name)); n == 0 || 2*n < len(used.Samples) {
-			t.Notes.Addf(curve.Warning, "Channel %s was not learnt from, since only %d of %d samples have %d readings in it.", name, n, len(used.Samples), minReadings)
+			t.Notes.Warnf(code.Todo, "Channel %s was not learnt from, since only %d of %d samples have %d readings in it.", name, n, len(used.Samples), minReadings)
 			continue
 		}
 		s := Signal{Name: name, Density: slices.Contains(densities, name), Background: growth.Fixed}
@@ -95,7 +96,7 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 	}
 	used.Channels = slice.Map(t.Signals, func(s Signal) string { return s.Name })
 	if blanks := set.Filter(func(i int) bool { return set.Samples[i].Blank }).Samples; len(blanks) > 0 {
-		t.Notes.Addf(curve.Skipped, "Blanks, which no model takes: %s.", listed(blanks))
+		t.Notes.Skipf(code.Todo, "Blanks, which no model takes: %s.", listed(blanks))
 	}
 	noise := make([]float64, len(names))
 	for c, signal := range overridden(t.Signals, how.Background) {
@@ -149,7 +150,7 @@ func (t *Table) findSignals(set *curve.Set) ([]string, error) {
 			if given, old := wavelength.FindString(names[c]), wavelength.FindString(signal.Name); given != old && given != "" && old != "" {
 				kind = curve.Warning
 			}
-			t.Notes.Addf(kind, "Channel %q was taken for the model's %q, though densities at other wavelengths or from other readers differ in scale.", names[c], signal.Name)
+			t.Notes.Add(curve.Note{Kind: kind, Code: code.Todo, Message: curve.Messagef("Channel %q was taken for the model's %q, though densities at other wavelengths or from other readers differ in scale.", names[c], signal.Name)})
 		default:
 			return nil, fmt.Errorf("the model needs channel %q, and the channels are: %s; choose one with --channel, or rename it in a table from auxo convert",
 				signal.Name, text.List(set.Channels))

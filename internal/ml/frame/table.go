@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -107,7 +108,7 @@ func (t *Table) noteFlags() {
 			outcome = ", left without a result"
 		}
 		if len(ids) > 0 {
-			t.Notes.Addf(curve.Warning, "%s in %s%s (%s): %s", flag, text.Count(len(ids), "sample"), outcome, text.List(ids), flag.Meaning())
+			t.Notes.Warnf(code.Todo, "%s in %s%s (%s): %s", flag, text.Count(len(ids), "sample"), outcome, text.List(ids), flag.Meaning())
 		}
 	}
 }

@@ -25,8 +25,8 @@ type Training struct {
 	Seed        uint64
 	// Workers does not change the result.
 	Workers int
-	// Progress, if set, is called with the number of samples in each step.
-	Progress func(samples int)
+	// Advance, if set, is called with the number of samples in each step.
+	Advance func(samples int)
 }
 
 // History is the course of a training.
@@ -49,8 +49,8 @@ func (n *Net) Train(ctx context.Context, weights []float32, o Training) (History
 			if err := ctx.Err(); err != nil {
 				return h, err
 			}
-			if t.step(batch); o.Progress != nil {
-				o.Progress(len(batch))
+			if t.step(batch); o.Advance != nil {
+				o.Advance(len(batch))
 			}
 		}
 		h.Epochs++
@@ -60,8 +60,8 @@ func (n *Net) Train(ctx context.Context, weights []float32, o Training) (History
 			copy(best, weights)
 		}
 	}
-	if copy(weights, best); o.Progress != nil {
-		o.Progress((o.Epochs - h.Epochs) * len(order))
+	if copy(weights, best); o.Advance != nil {
+		o.Advance((o.Epochs - h.Epochs) * len(order))
 	}
 	return h, nil
 }

@@ -19,8 +19,8 @@ type Options struct {
 	Window  int
 	ISA     kernel.ISA
 	Workers int
-	// Progress, if set, is called from any goroutine with the number of pairs just finished.
-	Progress func(pairs int)
+	// Advance, if set, is called from any goroutine with the number of pairs just finished.
+	Advance func(pairs int)
 }
 
 // tolerance is the share of a distance that rounding the curves to float32 may cost. A pair so
@@ -73,8 +73,8 @@ func Pairs(ctx context.Context, curves [][]float64, o Options) ([]float32, error
 					distances[Index(n, x.index, y.index)] = float32(d)
 				}
 			}
-			if o.Progress != nil {
-				o.Progress(PairCount(hi) - PairCount(lo))
+			if o.Advance != nil {
+				o.Advance(PairCount(hi) - PairCount(lo))
 			}
 		}
 	})

@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/latent"
 )
 
@@ -47,9 +46,9 @@ func (f *analysisFlags) analyze(ctx context.Context, r *run) error {
 	if err := f.cluster.check(r); err != nil {
 		return err
 	}
-	if err := r.measureTraits(ctx, &f.traits, &f.background); partial(err) {
+	if err := r.measureTraits(ctx, &f.traits, &f.background); err == nil && r.partial() {
 		_ = r.embedCurves(ctx, f, latent.DefaultBudget/5) // the run that gathers the parts meets any error again
-		return cmp.Or(ctx.Err(), err)
+		return ctx.Err()
 	} else if err != nil {
 		return err
 	}
@@ -58,13 +57,13 @@ func (f *analysisFlags) analyze(ctx context.Context, r *run) error {
 	}
 	// The traits stand without clusters, and both without an embedding that nobody described.
 	if err := r.clusterCurves(ctx, f); errors.Is(err, cluster.ErrNothingToCluster) {
-		r.notes.Addf(curve.Warning, "%v.", err)
+		r.notes.Warnf(code.Todo, "%v.", err)
 	} else if err != nil {
 		return err
 	}
 	err := r.embedCurves(ctx, f, latent.DefaultBudget/5)
 	if err != nil && ctx.Err() == nil && len(f.learner.Dims) == 0 && f.learner.Group+f.learner.join == "" {
-		r.notes.Addf(curve.Warning, "There is no embedding: %v.", err)
+		r.notes.Warnf(code.Todo, "There is no embedding: %v.", err)
 		return nil
 	}
 	return err

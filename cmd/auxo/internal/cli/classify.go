@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -70,7 +70,7 @@ func (r *run) classifyCurves(ctx context.Context, f *analysisFlags, label string
 	r.describeChoices(e.Notes)
 	r.add(modelName, e.Model.Save)
 	if len(e.Held) == 0 {
-		r.notes.Addf(curve.Warning, "With --validate none, nothing shows how well the model predicts.")
+		r.notes.Warnf(code.Todo, "With --validate none, nothing shows how well the model predicts.")
 		return nil
 	}
 	record.Split = &e.Split

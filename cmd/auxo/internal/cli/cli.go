@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/figure"
-	"github.com/auxo-bio/auxo/internal/shard"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 // The exit statuses.
@@ -34,7 +36,8 @@ type app struct {
 	quiet   bool
 	formats []figure.Format
 	// store has the tasks of --work, which are particular to the settings.
-	store    shard.Store
+	work     string
+	part     shard.Part
 	settings []string
 }
 
@@ -49,10 +52,10 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.warnf("auxo: stopped before the results were written.")
 		return exitInterrupted
 	case !a.started:
-		a.warnf("auxo: %v\nRun '%s --help' for usage.", err, command.CommandPath())
+		a.warnf("auxo: %v\nRun '%s --help' for usage.", curve.AsError(err).Word(option.AsFlag), command.CommandPath())
 		return exitBadUsage
 	}
-	a.warnf("auxo: %v", err)
+	a.warnf("auxo: %v", curve.AsError(err).Word(option.AsFlag))
 	return exitBadData
 }
 

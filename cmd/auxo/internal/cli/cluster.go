@@ -14,6 +14,7 @@ import (
 
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -94,7 +95,7 @@ func (r *run) clusterCurves(ctx context.Context, f *analysisFlags) error {
 	o.Transform, o.Floor, o.Interval = *cmp.Or(f.scale.transform, new(curve.Log)), f.scale.floor, f.input.interval
 	channels := r.growthChannels()
 	if len(channels) > 1 {
-		r.notes.Addf(curve.Assumed, "Clustering uses one channel, %s. Choose another with --channel.", channels[0])
+		r.notes.Assumef(code.Todo, "Clustering uses one channel, %s. Choose another with --channel.", channels[0])
 	}
 	how := f.background.Correction
 	if how.Background == growth.Auto && o.Transform != curve.Log { // only the logarithm needs to know where zero is
@@ -105,7 +106,7 @@ func (r *run) clusterCurves(ctx context.Context, f *analysisFlags) error {
 		return err
 	}
 	if lacking := len(r.selected.Samples) - len(ch.Cultures); lacking > 0 {
-		r.notes.Addf(curve.Warning, "Left out of the clustering: %s without channel %s. To cluster files together, give their channels one name.", text.Count(lacking, "sample"), ch.Name)
+		r.notes.Warnf(code.Todo, "Left out of the clustering: %s without channel %s. To cluster files together, give their channels one name.", text.Count(lacking, "sample"), ch.Name)
 	}
 	progress := r.newProgress()
 	defer progress.clear()

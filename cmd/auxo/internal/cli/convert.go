@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/outdir"
 	"github.com/auxo-bio/auxo/internal/file/table"
 )
@@ -31,7 +32,7 @@ func (a *app) convertCommand() *cobra.Command {
 		}
 		e.thin(in.interval)
 		if slices.ContainsFunc(e.selected.Channels, func(channel string) bool { return describeChannel(e.selected, channel).Overflows > 0 }) {
-			e.notes.Addf(curve.Warning, "Readings past the detector's range are written as empty values. Measure traits from the original file, where they are known to be too high.")
+			e.notes.Warnf(code.Todo, "Readings past the detector's range are written as empty values. Measure traits from the original file, where they are known to be too high.")
 		}
 		a.warn(e.notes)
 		return writeTidy(outdir.Stoppable(ctx, a.stdout), e.selected)

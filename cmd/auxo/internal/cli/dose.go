@@ -14,6 +14,7 @@ import (
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
@@ -65,7 +66,7 @@ func (r *run) dosedCultures(ctx context.Context, f *analysisFlags, o *assay.Dose
 	if r.describe(how); o.Response == assay.Rate || f.background.Correction != (growth.Correction{}) {
 		return nil, r.failed(errors.New("the plates were read too seldom for --response rate, --background and the like; leave them out"))
 	}
-	r.notes.Addf(curve.Assumed, how)
+	r.notes.Assumef(code.Todo, how)
 	selected := r.selectedIDs()
 	set := r.all.Filter(func(i int) bool { return r.all.Samples[i].Blank || selected[r.all.Samples[i].ID] })
 	set.Channels, o.Response = []string{channel}, assay.Final
@@ -84,7 +85,7 @@ func (r *run) titrate(ctx context.Context, d *assay.Design, o assay.DoseOptions)
 		return r.failed(err)
 	}
 	r.notes.Add(t.Notes...)
-	r.notes.Addf(curve.Assumed, "A well has grown if, in channel %s at %.3g h, it stands above its start by %.3g%% of the control's rise. The IC50 halves the %s.", d.Set.Channels[0], d.Hours, 100*cmp.Or(o.Threshold, assay.DefaultThreshold), o.Response)
+	r.notes.Assumef(code.Todo, "A well has grown if, in channel %s at %.3g h, it stands above its start by %.3g%% of the control's rise. The IC50 halves the %s.", d.Set.Channels[0], d.Hours, 100*cmp.Or(o.Threshold, assay.DefaultThreshold), o.Response)
 	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well ended %.3g%% of the controls' rise above its start, at %.3g h. "+
 		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, with a 95%% profile interval.", t.Column, 100*cmp.Or(o.Threshold, assay.DefaultThreshold), d.Hours, o.Response)
 	flagged := map[assay.DoseFlag][]string{}
@@ -101,7 +102,7 @@ func (r *run) titrate(ctx context.Context, d *assay.Design, o assay.DoseOptions)
 	}
 	for flag := range assay.PoorFit + 1 {
 		if series := flagged[flag]; series != nil && flag != assay.NotBracketed {
-			r.notes.Addf(curve.Warning, "%s in %d of the series (%s): %s", flag, len(series), text.List(slice.Map(series, strconv.Quote)), flag.Meaning())
+			r.notes.Warnf(code.Todo, "%s in %d of the series (%s): %s", flag, len(series), text.List(slice.Map(series, strconv.Quote)), flag.Meaning())
 		}
 	}
 	r.add("dose.csv", func(w io.Writer) error { return writeDoses(w, t) })

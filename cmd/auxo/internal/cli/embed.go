@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -51,12 +52,17 @@ type embeddingRecord struct {
 }
 
 func (r *run) latentOptions(f *analysisFlags, budget float64, p *progress) latent.Options {
-	return latent.Options{Input: f.learnerInput(), Network: f.learner.Network, Validation: f.learner.Validation, Budget: budget, Seed: r.seed, Workers: r.workers, Progress: p.stage}
+	return latent.Options{Input: f.learnerInput(), Network: f.learner.Network, Validation: f.learner.Validation, Budget: budget, Seed: r.seed, Workers: r.workers, Progress: p.stage, Store: r.store}
 }
 
 func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64) error {
 	progress := r.newProgress()
 	defer progress.clear()
+	if r.partial() {
+		tasks, err := latent.Tasks(ctx, r.learnable(), r.latentOptions(f, budget, progress))
+		r.tasks = append(r.tasks, tasks...)
+		return err
+	}
 	e, err := latent.Evaluate(ctx, r.learnable(), r.latentOptions(f, budget, progress))
 	if err != nil {
 		return r.failed(err)
@@ -81,7 +87,7 @@ func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64)
 			ours.Dim, report.Estimate(ours.R2), pca.R2.Value, 100*ours.Between.Value, 100*pca.Between.Value)
 	}
 	if held := len(slices.DeleteFunc(slices.Clone(e.HeldOut), func(out bool) bool { return !out })); held > 0 {
-		r.notes.Addf(curve.Assumed, "The saved model is the one that was scored, so it was trained without the %d held-out samples. --validate none trains on them all.", held)
+		r.notes.Assumef(code.Todo, "The saved model is the one that was scored, so it was trained without the %d held-out samples. --validate none trains on them all.", held)
 	} else if len(e.Scores) > 0 {
 		r.summarise("Those scores are of each fold's own model. The saved one was then trained in the same way on every sample.")
 	}

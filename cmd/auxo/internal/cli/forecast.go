@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -144,7 +144,7 @@ func (a *app) forecastNew(ctx context.Context, m *latent.Forecaster, model sourc
 	r.repeat(m.Caveats())
 	r.summarise("Forecast %s for %s.", text.List(p.Channels), text.Count(len(p.IDs), "condition"))
 	if beyond := slices.DeleteFunc(slice.Indices(len(p.IDs)), func(i int) bool { return p.Beyond[i] == "" }); len(beyond) > 0 {
-		r.notes.Addf(curve.Warning, "extrapolation in %s, where neither the forecast nor its band can be relied on: %s.", text.Count(len(beyond), "condition"),
+		r.notes.Warnf(code.Todo, "extrapolation in %s, where neither the forecast nor its band can be relied on: %s.", text.Count(len(beyond), "condition"),
 			text.List(slice.Map(beyond, func(i int) string { return p.IDs[i] + " (" + p.Beyond[i] + ")" })))
 	}
 	r.add("predictions.csv", func(w io.Writer) error { return writeForecasts(w, p) })

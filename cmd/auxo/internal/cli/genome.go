@@ -71,7 +71,7 @@ func (a *app) genomeCommand() *cobra.Command {
 	f.analysis.input.add(forCurves, learnerInterval)
 	flags.AddFlagSet(forCurves)
 	command.Args = func(_ *cobra.Command, more []string) (err error) {
-		if len(f.curves) > 0 && a.store.Folder != "" {
+		if len(f.curves) > 0 && a.work != "" {
 			return errors.New("--work is for --traits; leave it out")
 		}
 		forCurves.VisitAll(func(flag *pflag.Flag) {
@@ -156,10 +156,14 @@ func (r *run) study(ctx context.Context, f *genomeFlags) (s *genome.Study, err e
 }
 
 func (r *run) learnTraits(ctx context.Context, s *genome.Study, o genome.Options) error {
+	if r.partial() {
+		tasks, err := genome.Tasks(ctx, s, o)
+		r.tasks = tasks
+		return err
+	}
+	o.Store = r.store
 	e, err := genome.Evaluate(ctx, s, o)
-	if partial(err) {
-		return r.explain(ctx, s, o)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	r.describe("The %s model predicted %s of %s from %d distinct patterns of features, after %s.", e.Model.Method(), text.Count(len(s.Traits), "trait"), text.Count(len(s.Strains), "strain"), s.Patterns(), genomePaper)

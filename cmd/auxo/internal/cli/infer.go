@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -131,7 +131,7 @@ func (r *run) parameterTable(in *latent.Inference) report.Table {
 	}
 	r.summarise("%d of the %d parameters are determined in most samples%s. A value that is not determined is left empty.", len(mostly), len(in.Parameters), strings.TrimSuffix(": "+strings.Join(mostly, ", "), ": "))
 	if poor := slices.DeleteFunc(fitted, func(i int) bool { return in.Fits[i].Statuses[0] != latent.PoorFit }); len(poor) > 0 {
-		r.notes.Addf(curve.Warning, "poor_fit in %s (%s): the model does not follow the readings, so no parameter is given. Check the units, the background and which channel is which.",
+		r.notes.Warnf(code.Todo, "poor_fit in %s (%s): the model does not follow the readings, so no parameter is given. Check the units, the background and which channel is which.",
 			text.Count(len(poor), "sample"), text.List(slice.Map(poor, func(i int) string { return in.Cases[i].Sample.ID })))
 	}
 	return t

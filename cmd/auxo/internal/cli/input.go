@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -166,11 +167,11 @@ func (in *inputFlags) load(ctx context.Context, paths []string) (*experiment, er
 			return nil, err
 		}
 		if twin := slices.IndexFunc(e.sources, func(s source) bool { return s.SHA256 == hash }); twin >= 0 {
-			e.notes.Addf(curve.Warning, "%s and %s are copies of one file, so their curves count twice.", paths[twin], path)
+			e.notes.Warnf(code.Todo, "%s and %s are copies of one file, so their curves count twice.", paths[twin], path)
 		}
 		files = append(files, file)
 		if len(file.SpareLayouts) > 0 && in.layout == "" {
-			e.notes.Addf(curve.Warning, "%s: sheet %q looks like a layout, and was not used. To use it, give this workbook to --layout too.", path, file.SpareLayouts[0])
+			e.notes.Warnf(code.Todo, "%s: sheet %q looks like a layout, and was not used. To use it, give this workbook to --layout too.", path, file.SpareLayouts[0])
 		}
 		about := fmt.Sprintf("%s, %s, %s (%s)", file.Format, text.Count(len(file.Set.Samples), "sample"), text.Count(len(file.Set.Channels), "channel"), text.List(file.Set.Channels))
 		e.sources = append(e.sources, source{path, file.Format, hash, about})
@@ -229,7 +230,7 @@ func (in *inputFlags) narrow(e *experiment) error {
 	}
 	if in.until > 0 {
 		e.all = e.all.Map(func(s curve.Series) curve.Series { return s.Until(in.until) })
-		e.notes.Addf(curve.Skipped, "Readings after %g h.", in.until)
+		e.notes.Skipf(code.Todo, "Readings after %g h.", in.until)
 		e.selection = append(e.selection, fmt.Sprintf("Readings after %g h were dropped.", in.until))
 	}
 	for _, condition := range in.blank {
@@ -254,7 +255,7 @@ func (in *inputFlags) narrow(e *experiment) error {
 	}
 	if left := len(e.all.Samples) - len(e.selected.Samples); left > 0 {
 		e.selection = append(e.selection, fmt.Sprintf("They were chosen from %d by %s.", len(e.all.Samples), text.List(curve.Levels(slice.Map(in.where, func(c curve.Condition) string { return c.Column })))))
-		e.notes.Addf(curve.Skipped, "%s that --where does not keep. Blanks among them still set the background.", text.Count(left, "sample"))
+		e.notes.Skipf(code.Todo, "%s that --where does not keep. Blanks among them still set the background.", text.Count(left, "sample"))
 	}
 	return nil
 }
@@ -266,7 +267,7 @@ func (e *experiment) thin(interval float64) {
 	}
 	thin := func(s curve.Series) curve.Series { return s.Thin(interval) }
 	e.all, e.selected = e.all.Map(thin), e.selected.Map(thin)
-	e.notes.Addf(curve.Assumed, "Curves that were read more often were thinned to one point every %.4g min.", 60*interval)
+	e.notes.Assumef(code.Todo, "Curves that were read more often were thinned to one point every %.4g min.", 60*interval)
 }
 
 // layoutHeader returns the layout's columns, renamed where a table has such a column of its own.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -30,9 +31,9 @@ func (r *run) describe(format string, args ...any) {
 func (r *run) describeChoices(notes curve.Notes) {
 	for _, n := range slice.Keep(notes, func(n curve.Note) bool { return n.Kind == curve.Assumed }) {
 		if strings.Contains(n.Text, "Subtracted the median of") {
-			n.Text = "The median of each plate's or medium's blanks was subtracted."
+			n.Message = curve.Messagef("The median of each plate's or medium's blanks was subtracted.")
 		}
-		r.describe("%s", n.Text)
+		r.describe("%s", n.Word(option.AsFlag))
 	}
 }
 

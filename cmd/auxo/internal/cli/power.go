@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
@@ -81,7 +81,7 @@ func (a *app) power(ctx context.Context, dir, features string, o genome.PowerOpt
 		}
 		r.summarise("%d strains and about %.0f genes that vary: %s.", detections[0].Strains, detections[0].Genes, least)
 		if d := detections[0]; math.Abs(d.Frequency-0.5) > 0.1 {
-			r.notes.Addf(curve.Warning, "Among %d strains no gene is in about half, so the nearest was used, which %.0f%% have. Its power is that of a gene of this frequency.", d.Strains, 100*d.Frequency)
+			r.notes.Warnf(code.Todo, "Among %d strains no gene is in about half, so the nearest was used, which %.0f%% have. Its power is that of a gene of this frequency.", d.Strains, 100*d.Frequency)
 		}
 	}
 	r.describe("In %s of each setting, on %s, a gene was given an advantage, and counted as found if it was in the first finding of a boosted model.",

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -156,10 +156,10 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 	r.repeat(evidence.Caveats)
 	switch {
 	case !validated:
-		r.notes.Addf(curve.Warning, "The model was not validated, so nothing shows how well it predicts.")
+		r.notes.Warnf(code.Todo, "The model was not validated, so nothing shows how well it predicts.")
 	case evidence.Split.Inflated: // a caveat says so
 	case !evidence.BeatsBaseline:
-		r.notes.Addf(curve.Warning, "In validation on %s, the model did no better than always naming the commonest class.", evidence.Split.Question)
+		r.notes.Warnf(code.Todo, "In validation on %s, the model did no better than always naming the commonest class.", evidence.Split.Question)
 	default:
 		r.summarise("In validation on %s, the model's balanced accuracy was %s.", evidence.Split.Question, report.Estimate(evidence.BalancedAccuracy))
 	}
@@ -171,7 +171,7 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 // repeat passes on the warnings that a model kept.
 func (r *run) repeat(caveats []string) {
 	for _, caveat := range caveats {
-		r.notes.Addf(curve.Warning, "From the model's training: %s", caveat)
+		r.notes.Warnf(code.Todo, "From the model's training: %s", caveat)
 	}
 }
 

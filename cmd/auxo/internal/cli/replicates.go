@@ -12,6 +12,7 @@ import (
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -68,7 +69,7 @@ func (r *run) compareReplicates(f *replicateFlags) error {
 				if c.Comparisons, alone, err = d.Compare(measure, f.control); err != nil {
 					return r.failed(err)
 				} else if len(alone) > 0 {
-					r.notes.Addf(curve.Warning, "No control is like these conditions in all else, so they are not compared: %s. Name the columns that count with --by.", text.List(slice.Map(alone, func(c assay.Condition) string { return strconv.Quote(c.Label) })))
+					r.notes.Warnf(code.Todo, "No control is like these conditions in all else, so they are not compared: %s. Name the columns that count with --by.", text.List(slice.Map(alone, func(c assay.Condition) string { return strconv.Quote(c.Label) })))
 				}
 			}
 			if len(d.Conditions) > 0 && slices.Equal(d.Columns, first.Columns) {
@@ -87,7 +88,7 @@ func (r *run) addReplicates(d *assay.Design, all []contrasted, compared bool) {
 	if d.Repeats != "" {
 		basis = "between repeats by " + d.Repeats + ", where a condition has several"
 	}
-	r.notes.Addf(curve.Assumed, "Replicates are wells equal in %s. Intervals are %s.", text.List(d.Columns), basis)
+	r.notes.Assumef(code.Todo, "Replicates are wells equal in %s. Intervals are %s.", text.List(d.Columns), basis)
 	r.notes.Add(d.Notes...)
 	r.describe("Wells equal in %s were replicates. The 95%% t intervals of their means are %s.", text.List(d.Columns), basis)
 	r.add("summary.csv", func(w io.Writer) error { return writeSummaries(w, d, all) })
@@ -104,10 +105,10 @@ func (r *run) addReplicates(d *assay.Design, all []contrasted, compared bool) {
 			}))))
 		gallery.Tables = append(gallery.Tables, report.Comparisons(d, own))
 		r.summarise("Of %s, these differ from their controls after Holm's correction: %s.", text.Count(len(own[0].Comparisons), "condition"), strings.Join(slice.Map(own, func(c report.Contrast) string {
-			return counts(len(slice.Keep(c.Comparisons, func(c assay.Comparison) bool { return c.Holm < 0.05 })))[0] + " in " + c.Measure.Name
+			return counts(len(slice.Keep(c.Comparisons, func(c assay.Comparison) bool { return c.Holm < 0.05 })))[0] + " in " + c.Measure.Name()
 		}), ", "))
 		if slices.ContainsFunc(own[0].Comparisons, func(c assay.Comparison) bool { return c.Basis == assay.Wells }) {
-			r.notes.Addf(curve.Warning, "Where comparisons.csv has the basis wells, they are of one plate. Its P values then show no more than that those wells differ; repeat the plate to test the biology.")
+			r.notes.Warnf(code.Todo, "Where comparisons.csv has the basis wells, they are of one plate. Its P values then show no more than that those wells differ; repeat the plate to test the biology.")
 		}
 	}
 	r.addGallery(gallery)
@@ -116,7 +117,7 @@ func (r *run) addReplicates(d *assay.Design, all []contrasted, compared bool) {
 // normalise returns the measures that have a logarithm, normalised.
 func (r *run) normalise(d *assay.Design, measures []assay.Measure, control []curve.Condition) ([]assay.Measure, error) {
 	n, err := d.Normalise(slice.Keep(measures, func(m assay.Measure) bool {
-		return strings.HasPrefix(m.Name, "yield") || m.Name == "doubling_time_h" || m.Name == "auc"
+		return m.Trait.Normalised
 	}), control)
 	if err != nil {
 		return nil, err

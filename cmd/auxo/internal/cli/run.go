@@ -19,6 +19,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/outdir"
@@ -27,6 +29,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 func addOut(flags *pflag.FlagSet, command string) *string {
@@ -73,6 +76,8 @@ type run struct {
 	methods []string
 	record  record
 	lastLap time.Time
+	store   *shard.Store
+	tasks   []shard.Task
 	// corrected keeps each channel, since traits and clusters often share one.
 	corrected map[correctionKey]*growth.Channel
 }
@@ -102,7 +107,7 @@ type noteRecord struct {
 }
 
 func noteRecords(notes curve.Notes) []noteRecord {
-	return slice.Map(notes, func(n curve.Note) noteRecord { return noteRecord{n.Kind.String(), n.Text} })
+	return slice.Map(notes, func(n curve.Note) noteRecord { return noteRecord{n.Kind.String(), n.Word(option.AsFlag)} })
 }
 
 func (a *app) newRun(dir, title string) (*run, error) {
@@ -217,7 +222,7 @@ func (r *run) finish(ctx context.Context) error {
 	r.add("report.html", func(w io.Writer) error { return r.page.Write(w) })
 	r.record.Outputs = slice.Map(r.files, func(f outdir.File) string { return f.Name })
 	if stale := r.staleFiles(filepath.Join(r.dir, recordName)); len(stale) > 0 {
-		r.notes.Addf(curve.Warning, "%s also holds an earlier run's %s, which this run did not make.", r.dir, text.List(stale))
+		r.notes.Warnf(code.Todo, "%s also holds an earlier run's %s, which this run did not make.", r.dir, text.List(stale))
 	}
 	r.page.Read, r.record.Inputs = slice.Map(r.sources, func(s source) string { return s.Path + ": " + s.about + "." }), r.sources
 	if n := len(r.page.Read); n > mostInputs {
@@ -252,7 +257,7 @@ func (r *run) finish(ctx context.Context) error {
 func (a *app) warn(notes curve.Notes) {
 	for _, n := range notes {
 		if n.Kind == curve.Warning {
-			a.warnf("Warning: %s", n.Text)
+			a.warnf("Warning: %s", n.Word(option.AsFlag))
 		}
 	}
 }

@@ -14,13 +14,14 @@ import (
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/shard"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report"
+	"github.com/auxo-bio/auxo/shard"
 )
 
 const thinInterval = "thin the curves to this interval, such as 30m"
@@ -65,7 +66,7 @@ func (a *app) traitsCommand() *cobra.Command {
 	}
 	flags := a.analysis(command, "traits", thinInterval, &f, func(ctx context.Context, r *run) error {
 		r.thin(f.input.interval)
-		if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil {
+		if err := r.measureTraits(ctx, &f.traits, &f.background); err != nil || r.partial() {
 			return err
 		}
 		return r.compareReplicates(&f.traits.replicateFlags)
@@ -92,10 +93,9 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 		if err != nil {
 			return err
 		}
-		advance := progress.stage("traits", len(ch.Cultures))
-		o.Progress = func() { advance(1) }
-		traits, err := measurePlates(ctx, ch, o)
-		if partial(err) {
+		o.Advance = progress.stage("traits", len(ch.Cultures))
+		traits, err := r.measurePlates(ctx, ch, o)
+		if r.partial() {
 			continue
 		} else if err != nil {
 			return err
@@ -113,14 +113,14 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 			r.summariseTraits(m)
 		}
 	}
-	if shard.Partial(ctx) {
-		return shard.ErrPartial
+	if r.partial() {
+		return nil
 	}
 	if !slices.ContainsFunc(section.Channels, func(m report.Measured) bool { return m.NoiseFloor() > 0 }) {
 		return fmt.Errorf("%s: no curve has the four readings that traits need (curves: %s); check the file, --until and --interval",
 			r.page.Title, text.List(slice.Map(r.selected.Samples, func(s curve.Sample) string { return s.ID })))
 	}
-	r.notes.Addf(curve.Assumed, "Rates are %s.", describeMethod(o.Method))
+	r.notes.Assumef(code.Todo, "Rates are %s.", describeMethod(o.Method))
 	r.describe("Growth rates are %s. Yield is the highest reading less the starting density, and area is by the trapezoid rule.", describeMethod(o.Method))
 	r.addPlates(section.Channels[0])
 	r.page.Growth = section
@@ -133,13 +133,19 @@ func (r *run) measureTraits(ctx context.Context, t *traitFlags, background *back
 }
 
 // measurePlates makes a task of each plate.
-func measurePlates(ctx context.Context, ch *growth.Channel, o growth.Options) ([]growth.Traits, error) {
+func (r *run) measurePlates(ctx context.Context, ch *growth.Channel, o growth.Options) ([]growth.Traits, error) {
 	plates, traits := ch.Set(nil).Plates(), make([]growth.Traits, len(ch.Cultures))
-	measured, err := shard.Each(ctx, o.Workers, plates, func(members []int, workers int) ([]growth.Traits, error) {
+	name := func(members []int) string { return "traits, " + ch.Name + ", " + ch.Cultures[members[0]].Sample.Plate }
+	stage := shard.Stage[[]int, []growth.Traits]{Jobs: plates, Name: name, Run: func(ctx context.Context, members []int, workers int) ([]growth.Traits, error) {
 		own := o
 		own.Workers = workers
 		return growth.Measure(ctx, slice.Pick(ch.Cultures, members), own)
-	})
+	}}
+	if r.partial() {
+		r.tasks = append(r.tasks, stage.Tasks()...)
+		return nil, nil
+	}
+	measured, err := stage.Results(ctx, r.store, o.Workers)
 	for p, own := range measured {
 		for k, t := range own {
 			traits[plates[p][k]] = t
@@ -180,7 +186,7 @@ func (r *run) summariseTraits(m report.Measured) {
 	r.summarise("%s.", line)
 	for _, flag := range (growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.SecondPhase | growth.EdgeEffect | growth.OddReplicate | growth.Jump).Each() {
 		if ids := flagged[flag]; len(ids) > 0 {
-			r.notes.Addf(curve.Warning, "Channel %s, %s in %s (%s): %s", m.Name, flag, text.Count(len(ids), "curve"), text.List(ids), flag.Meaning())
+			r.notes.Warnf(code.Todo, "Channel %s, %s in %s (%s): %s", m.Name, flag, text.Count(len(ids), "curve"), text.List(ids), flag.Meaning())
 		}
 	}
 }

@@ -1,0 +1,153 @@
+// Package option names the options that a message can ask a user to set.
+//
+// The library does not know how its user sets an option: by a flag, a form or a struct's field. So a message holds
+// a Setting, and each front end puts that in its own words with a Wording.
+package option
+
+import (
+	"fmt"
+
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Option is the lasting name of an option, under which the manual lists it.
+type Option string
+
+// The options for reading files.
+const (
+	Decimal    Option = "decimal"
+	ID         Option = "id"
+	Interval   Option = "interval"
+	Layout     Option = "layout"
+	Pause      Option = "pause"
+	Sheet      Option = "sheet"
+	Stitch     Option = "stitch"
+	TimeColumn Option = "time-column"
+	TimeUnit   Option = "time-unit"
+	Wells      Option = "wells"
+)
+
+// The options that choose samples and readings, and what to subtract from them.
+const (
+	Background Option = "background"
+	Blank      Option = "blank"
+	Channel    Option = "channel"
+	Inoculum   Option = "inoculum"
+	MinRise    Option = "min-rise"
+	Until      Option = "until"
+	Where      Option = "where"
+)
+
+// The options for replicates, controls and doses.
+const (
+	By        Option = "by"
+	Control   Option = "control"
+	Dose      Option = "dose"
+	Group     Option = "group"
+	Normalise Option = "normalise"
+	Response  Option = "response"
+)
+
+// The options for clusters and for learning from curves.
+const (
+	Channels    Option = "channels"
+	Condition   Option = "condition"
+	Dim         Option = "dim"
+	Epochs      Option = "epochs"
+	From        Option = "from"
+	Join        Option = "join"
+	K           Option = "k"
+	Label       Option = "label"
+	Memory      Option = "memory"
+	Model       Option = "model"
+	Simulations Option = "simulations"
+	Transform   Option = "transform"
+	Validate    Option = "validate"
+)
+
+// The options for genomes.
+const (
+	Curves        Option = "curves"
+	Features      Option = "features"
+	Gain          Option = "gain"
+	Gene          Option = "gene"
+	Genes         Option = "genes"
+	LearningCurve Option = "learning-curve"
+	Lineages      Option = "lineages"
+	PCA           Option = "pca"
+	Protocol      Option = "protocol"
+	Resistant     Option = "resistant"
+	SameRun       Option = "same-run"
+	SD            Option = "sd"
+	Strain        Option = "strain"
+	Top           Option = "top"
+	Trait         Option = "trait"
+	Traits        Option = "traits"
+)
+
+// The options for simulations, templates and the run itself.
+const (
+	Grids   Option = "grids"
+	Members Option = "members"
+	N       Option = "n"
+	Out     Option = "out"
+	Part    Option = "part"
+	Points  Option = "points"
+	Work    Option = "work"
+)
+
+// Setting is an option as a message mentions it.
+type Setting struct {
+	Option Option `json:"option"`
+	// Value is what the message suggests, or is empty if it only names the option.
+	Value string `json:"value,omitempty"`
+	// Choices lists the values that the user could give here, if they are known. A Wording does not spell them out.
+	Choices []string `json:"choices,omitempty"`
+}
+
+// Set returns the option with a suggested value.
+func (o Option) Set(value string) Setting { return Setting{Option: o, Value: value} }
+
+// Among returns the option with the values that the user could give.
+func (o Option) Among(choices ...string) Setting { return Setting{Option: o, Choices: choices} }
+
+// Among returns the setting with the values that the user could give.
+func (s Setting) Among(choices ...string) Setting {
+	s.Choices = choices
+	return s
+}
+
+// String names the option in Plain words.
+func (o Option) String() string { return Plain(Setting{Option: o}) }
+
+// String names the setting in Plain words.
+func (s Setting) String() string { return Plain(s) }
+
+// Wording is a front end's way to name a setting within a sentence.
+type Wording func(Setting) string
+
+// Plain is the wording that suits any front end, such as: the "time-unit" option as h.
+func Plain(s Setting) string {
+	named := fmt.Sprintf("the %q option", string(s.Option))
+	if s.Value == "" {
+		return named
+	}
+	return named + " as " + s.Value
+}
+
+// AsFlag is the wording of the command line and of the manual, such as: --time-unit h.
+// A value is quoted where a shell would need that.
+func AsFlag(s Setting) string {
+	flag := "--" + string(s.Option)
+	if s.Option == Out {
+		flag = "-o" // as every example has it
+	}
+	switch {
+	case s.Value == "":
+		return flag
+	case s.Option == Stitch: // this flag can stand alone, so a value must be attached
+		return flag + "=" + text.ShellWord(s.Value)
+	default:
+		return flag + " " + text.ShellWord(s.Value)
+	}
+}
