@@ -124,7 +124,7 @@ func (c *collector) finish() (*File, error) {
 		c.Notes.Warnf(code.Todo, "%s: no readings, and so no results, for %s: %s.", c.Path, text.Count(len(empty), "curve"), text.List(empty))
 	}
 	if len(single) > 0 {
-		c.Notes.Warnf(code.Todo, "%s: only one reading, too few for results, for %s: %s.", c.Path, text.Count(len(single), "curve"), text.List(single))
+		c.Notes.Warnf(code.OneReading, "%s: only one reading, too few for results, for %s: %s.", c.Path, text.Count(len(single), "curve"), curve.IDs(single))
 	}
 	if past > 0 {
 		c.Notes.Skipf(code.Todo, "%s: %s past the detector's range, treated as missing.", c.Path, text.Count(past, "reading"))
