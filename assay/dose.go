@@ -112,6 +112,15 @@ var doseFlagTexts = [...]struct {
 	{"poor_fit", curve.Messagef("The curve explains under 80%% of the responses' variance.")},
 }
 
+// DoseFlags returns every DoseFlag, in order.
+func DoseFlags() []DoseFlag {
+	flags := make([]DoseFlag, len(doseFlagTexts))
+	for i := range flags {
+		flags[i] = DoseFlag(i)
+	}
+	return flags
+}
+
 func (f DoseFlag) String() string { return doseFlagTexts[f].name }
 
 // Meaning explains the flag.

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -56,7 +57,7 @@ func (p *plateRun) subtractBlanks(ctx context.Context, blanks []*well) error {
 		}
 	}
 	level := subtractReference(p.wells, blanks)
-	p.notef(curve.Assumed, "Subtracted the median of %s at each time, about %.3g (%s).", text.Count(len(blanks), "blank"), level, ids(blanks))
+	p.notes.Assumef(code.BlanksSubtracted, "%sSubtracted the median of %s at each time, about %.3g (%s).", p.label, text.Count(len(blanks), "blank"), level, ids(blanks))
 	if spread := blanks[0].Uncertainty; p.density && spread > 0.01 {
 		p.notef(curve.Warning, "The blanks differ by about %.2g, which blurs every rate. If they hold different media, name each well's medium in a layout column.", spread)
 	}
@@ -72,7 +73,7 @@ func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks [
 		part.label += fmt.Sprintf("%s %s: ", column, value)
 		if own := where(part.wells, isSoundBlank); len(own) > 0 {
 			level := subtractReference(part.wells, own)
-			part.notef(curve.Assumed, "Subtracted the median of its own blanks, about %.3g (%s).", level, ids(own))
+			part.notes.Assumef(code.BlanksSubtracted, "%sSubtracted the median of its own blanks, about %.3g (%s).", part.label, level, ids(own))
 			continue
 		}
 		if p.Background != Auto || !p.startsApart(part.wells, usual) {
