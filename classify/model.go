@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
@@ -84,7 +85,7 @@ func (s *study) newModel(ctx context.Context, e *Evaluation, final, probe *candi
 	})
 	m := &Model{parts{domain, s.label, s.Design.ClassNames, nil, final.classifier}}
 	if len(e.Held) > 0 {
-		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline(), slice.Map(s.Design.Notes, func(n curve.Note) string { return n.Text })}
+		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline(), slice.Map(s.Design.Notes, func(n curve.Note) string { return n.Word(option.AsFlag) })}
 	}
 	return m, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
@@ -41,7 +42,7 @@ func (f *forecast) newForecaster(ctx context.Context, network *autoenc.Forecaste
 	bands, err := f.bands(ctx, network, held)
 	distinct := slice.Map(autoenc.Alike(f.features, rows), func(members []int) int { return members[0] })
 	known, reach := matrix.Cover(f.features.Take(distinct), network.Given())
-	return &Forecaster{forecasterParts{f.Table.Frame, f.predictors, network, bands, reach, slice.Map(f.caveats, func(n curve.Note) string { return n.Text })}, known}, err
+	return &Forecaster{forecasterParts{f.Table.Frame, f.predictors, network, bands, reach, slice.Map(f.caveats, func(n curve.Note) string { return n.Word(option.AsFlag) })}, known}, err
 }
 
 // Dim returns the length of the code.

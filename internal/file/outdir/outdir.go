@@ -7,12 +7,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 )
 
 // File is an output: a name with forward slashes, and the function that writes its content.
@@ -25,7 +28,7 @@ type File struct {
 func Check(dir string) error {
 	info, err := os.Stat(dir)
 	if err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file, and -o needs a folder; choose another name", dir)
+		return curve.Errorf(code.WouldOverwrite, "%s is a file, and %v needs a folder; choose another name", dir, option.Out)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return unwritable(dir, err)
@@ -69,18 +72,18 @@ func checkTarget(path string, inputs []string) error {
 		return nil //nolint:nilerr // there is nothing to replace
 	}
 	if target.IsDir() {
-		return fmt.Errorf("%s is a folder, where a result belongs; choose another folder with -o", path)
+		return curve.Errorf(code.WouldOverwrite, "%s is a folder, where a result belongs; choose another folder with %v", path, option.Out)
 	}
 	for _, input := range inputs {
 		if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
-			return fmt.Errorf("%s is an input, and a result would replace it; choose another folder with -o", input)
+			return curve.Errorf(code.WouldOverwrite, "%s is an input, and a result would replace it; choose another folder with %v", input, option.Out)
 		}
 	}
 	return nil
 }
 
 func unwritable(path string, err error) error {
-	return fmt.Errorf("cannot write %s (%w); close any program that has it open, free some space, or choose another folder with -o", path, err)
+	return curve.Errorf(code.Unwritable, "cannot write %s (%w); close any program that has it open, free some space, or choose another folder with %v", path, err, option.Out)
 }
 
 func write(ctx context.Context, path string, f File) error {

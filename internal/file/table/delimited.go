@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"unicode/utf8"
@@ -13,9 +12,12 @@ import (
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
-var errNotText = errors.New("this is not a table of text or an xlsx workbook; export it as CSV, text or xlsx")
+var errNotText = curve.Errorf(code.WrongFileType, "this is not a table of text or an xlsx workbook; export it as CSV, text or xlsx")
 
 // headBytes is how much of a file tells its separator.
 const headBytes = 4 << 20
@@ -42,7 +44,7 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 		widths = [2]int{widths[1], len(cells)}
 		for _, cell := range cells {
 			if swallowsRows(cell, sep) {
-				return nil, fmt.Errorf("row %d: a quotation mark opens here and swallows the rows below; close it or remove it", line)
+				return nil, curve.Errorf(code.BrokenRow, "row %d: a quotation mark opens here and swallows the rows below; close it or remove it", line)
 			}
 		}
 		if b.add(line, cells); b.size() > 2*MaxBytes {
@@ -57,7 +59,7 @@ func readDelimited(name string, source *bufio.Reader) ([]*Sheet, error) {
 	// Between spaces, an empty cell or a name of two words would shift every column after it.
 	for row := 1; sep == ' ' && row < sheet.Rows(); row++ {
 		if before, now := sheet.Width(row-1), sheet.Width(row); before > 1 && now != before {
-			return nil, fmt.Errorf("row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.Line(row), now, before)
+			return nil, curve.Errorf(code.BrokenRow, "row %d: only spaces separate the cells, and this row has %d where the one above has %d; save the table with commas or tabs", sheet.Line(row), now, before)
 		}
 	}
 	return []*Sheet{sheet}, nil

@@ -1,12 +1,14 @@
 package table
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -149,12 +151,13 @@ func (n Numbers) Parse(cell string) (float64, error) {
 		case n.mark == '.' || n.mark == ',':
 			digits = strings.ReplaceAll(digits, string(group), "")
 		default:
-			return 0, fmt.Errorf("%q could be a decimal or a number of thousands; give the file's decimal mark with --decimal point or --decimal comma", cell)
+			return 0, curve.Errorf(code.AmbiguousDecimal, "%q could be a decimal or a number of thousands; give the file's decimal mark with %v or %v",
+				cell, option.Decimal.Set("point").Among("point", "comma"), option.Decimal.Set("comma").Among("point", "comma"))
 		}
 	}
 	v, ok := plainNumber(strings.Replace(digits, ",", ".", 1))
 	if !ok {
-		return 0, fmt.Errorf("%q is not a number; correct the cell, or leave it empty if the reading is missing", text.Short(cell))
+		return 0, curve.Errorf(code.NotANumber, "%q is not a number; correct the cell, or leave it empty if the reading is missing", text.Short(cell))
 	}
 	return v, nil
 }

@@ -5,25 +5,27 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
 // MaxBytes is the most that a file may hold, once unpacked.
 const MaxBytes = 1 << 30
 
 // ErrTooLarge is the error for a file past MaxBytes.
-var ErrTooLarge = fmt.Errorf("it holds more than %d GiB once unpacked; split it into several files", MaxBytes>>30)
+var ErrTooLarge = curve.Errorf(code.PastLimit, "it holds more than %d GiB once unpacked; split it into several files", MaxBytes>>30)
 
 // Read returns the sheets of a delimited text file or an xlsx workbook, gzipped or not. It goes by
 // the content; name is only for messages. No sheet is empty.
 func Read(name string, r io.Reader) ([]*Sheet, error) {
 	sheets, err := read(name, r)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, curve.Wrapf("%s: %w", name, err)
 	}
 	if len(sheets) == 0 {
-		return nil, fmt.Errorf("%s: the file is empty; export it again", name)
+		return nil, curve.Errorf(code.EmptyFile, "%s: the file is empty; export it again", name)
 	}
 	return sheets, nil
 }
@@ -49,7 +51,7 @@ func read(name string, r io.Reader) ([]*Sheet, error) {
 	case opens(source, zipMark):
 		return readWorkbook(name, source)
 	case opens(source, xlsMark):
-		return nil, errors.New("this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
+		return nil, curve.Errorf(code.WrongFileType, "this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
 	}
 	return readDelimited(name, source)
 }
@@ -95,5 +97,5 @@ func gunzip(r io.Reader) (io.Reader, error) {
 }
 
 func damaged(err error) error {
-	return fmt.Errorf("the file is damaged or cut short (%w); copy it again", err)
+	return curve.Errorf(code.DamagedFile, "the file is damaged or cut short (%w); copy it again", err)
 }

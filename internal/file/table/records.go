@@ -1,10 +1,10 @@
 package table
 
 import (
-	"fmt"
 	"io"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -47,7 +47,7 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 		}
 	}
 	if best == nil {
-		return nil, fmt.Errorf("%s: no header with rows under it names any of %s (the first row is: %s); correct or add one", name, text.List(wanted), text.List(sheets[0].Filled(0)))
+		return nil, curve.Errorf(code.NoHeader, "%s: no header with rows under it names any of %s (the first row is: %s); correct or add one", name, text.List(wanted), text.List(sheets[0].Filled(0)))
 	}
 	if err := best.checkRows(); err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 	seen := map[string]bool{}
 	for column, cell := range best.Header {
 		if key := text.Key(cell); seen[key] && keys[key] {
-			return nil, best.Errorf(code.Todo, -1, column, "%q is named twice; remove one", cell)
+			return nil, best.Errorf(code.NameNotUnique, -1, column, "%q is named twice; remove one", cell)
 		}
 		seen[text.Key(cell)] = true
 	}
@@ -67,12 +67,12 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 // decimal comma.
 func (r *Records) checkRows() error {
 	if r.Len() > 2 && r.sheet.IsSummary(r.sheet.Rows()-1) {
-		return r.Errorf(code.Todo, r.Len()-1, 0, "this row seems to sum up the others; remove it, or give it another name")
+		return r.Errorf(code.RowOfTotals, r.Len()-1, 0, "this row seems to sum up the others; remove it, or give it another name")
 	}
 	for row := range r.Len() {
 		width := r.sheet.Width(r.first + row)
 		if width > len(r.Header) || r.sheet.transposed != nil && row > 0 {
-			return r.Errorf(code.Todo, row, width-1, "nothing says what this cell is; remove it, or check that decimal commas are not splitting the cells")
+			return r.Errorf(code.BrokenRow, row, width-1, "nothing says what this cell is; remove it, or check that decimal commas are not splitting the cells")
 		}
 	}
 	return nil
@@ -87,11 +87,11 @@ func (r *Records) Cell(row, column int) string { return r.sheet.Cell(r.first+row
 // Number returns a cell's number, or an error that names the cell.
 func (r *Records) Number(row, column int) (float64, error) {
 	if Missing(r.Cell(row, column)) {
-		return 0, r.Errorf(code.Todo, row, column, "%s has no value here; fill it in", r.Header[column])
+		return 0, r.Errorf(code.EmptyCell, row, column, "%s has no value here; fill it in", r.Header[column])
 	}
 	v, err := r.numbers.Parse(r.Cell(row, column))
 	if err != nil {
-		return 0, r.Errorf(code.Todo, row, column, "%s is %q here; write a plain number, such as 0.5", r.Header[column], text.Short(r.Cell(row, column)))
+		return 0, r.Errorf(code.NotANumber, row, column, "%s is %q here; write a plain number, such as 0.5", r.Header[column], text.Short(r.Cell(row, column)))
 	}
 	return v, nil
 }
@@ -120,7 +120,7 @@ func (r *Records) IDs() ([]string, error) {
 	ids, seen := make([]string, r.Len()), map[string]bool{"": true}
 	for row := range ids {
 		if ids[row] = r.Cell(row, column); seen[ids[row]] {
-			return nil, r.Errorf(code.Todo, row, column, "this %s is empty or repeats another; give each row its own", r.Header[column])
+			return nil, r.Errorf(code.NameNotUnique, row, column, "this %s is empty or repeats another; give each row its own", r.Header[column])
 		}
 		seen[ids[row]] = true
 	}

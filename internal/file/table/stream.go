@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -41,7 +40,7 @@ type Stream struct {
 func NewStream(name string, r io.Reader) (*Stream, error) {
 	s := &Stream{Name: name}
 	if err := s.open(bufio.NewReaderSize(r, 1<<16)); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, curve.Wrapf("%s: %w", name, err)
 	}
 	return s, nil
 }
@@ -67,7 +66,7 @@ func (s *Stream) open(source *bufio.Reader) error {
 	if s.head, err = io.ReadAll(io.LimitReader(text, headBytes)); err != nil {
 		return damaged(err)
 	} else if binary(s.head) {
-		return errors.New("this is not text, gzipped text or an xlsx workbook; unpack it, or convert it to one of those")
+		return curve.Errorf(code.WrongFileType, "this is not text, gzipped text or an xlsx workbook; unpack it, or convert it to one of those")
 	}
 	s.scanner = bufio.NewScanner(io.MultiReader(bytes.NewReader(s.head), text))
 	s.scanner.Buffer(make([]byte, 1<<16), maxLineBytes)
@@ -85,7 +84,7 @@ func (s *Stream) Next() []byte {
 	for empty := 0; s.err == nil && s.scanner.Scan() && s.scanner.Err() == nil; empty++ {
 		line := s.scanner.Bytes()
 		if s.Line, s.bytes = s.Line+1, s.bytes+int64(len(line))+1; s.bytes > MaxStreamBytes || empty > maxEmptyLines {
-			s.err = s.Errorf(code.Todo, "the file holds over %d GiB once unpacked, or a million empty lines; keep only what varies", MaxStreamBytes>>30)
+			s.err = s.Errorf(code.PastLimit, "the file holds over %d GiB once unpacked, or a million empty lines; keep only what varies", MaxStreamBytes>>30)
 		} else if len(bytes.TrimSpace(line)) > 0 {
 			return line
 		}
@@ -104,9 +103,9 @@ func quoted(cell string) string {
 func (s *Stream) Err() error {
 	switch err := s.scanner.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return fmt.Errorf("%s, row %d: the line is over %d MiB; keep only what varies", s.Name, s.Line+1, maxLineBytes>>20)
+		return curve.Errorf(code.PastLimit, "%s, row %d: the line is over %d MiB; keep only what varies", s.Name, s.Line+1, maxLineBytes>>20)
 	case err != nil:
-		return fmt.Errorf("%s: %w", s.Name, damaged(err))
+		return curve.Wrapf("%s: %w", s.Name, damaged(err))
 	}
 	return s.err
 }

@@ -1,12 +1,14 @@
 package table
 
 import (
-	"fmt"
 	"io"
 	"sort"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
 func readWorkbook(name string, source io.Reader) ([]*Sheet, error) {
@@ -14,13 +16,13 @@ func readWorkbook(name string, source io.Reader) ([]*Sheet, error) {
 	// and can answer HoldsTime and Unmerged later.
 	book, err := excelize.OpenReader(source, excelize.Options{UnzipSizeLimit: MaxBytes, UnzipXMLSizeLimit: MaxBytes})
 	if err != nil {
-		return nil, fmt.Errorf("it cannot be opened as an xlsx workbook (%w); save it again as .xlsx or CSV", err)
+		return nil, curve.Errorf(code.DamagedFile, "it cannot be opened as an xlsx workbook (%w); save it again as .xlsx or CSV", err)
 	}
 	var sheets []*Sheet
 	for _, title := range book.GetSheetList() {
 		sheet, err := readWorksheet(book, name, title)
 		if err != nil {
-			return nil, fmt.Errorf("sheet %q cannot be read (%w); save the workbook again as .xlsx or CSV", title, err)
+			return nil, curve.Errorf(code.DamagedFile, "sheet %q cannot be read (%w); save the workbook again as .xlsx or CSV", title, err)
 		}
 		if sheet.Rows() > 0 {
 			sheets = append(sheets, sheet)
@@ -92,7 +94,7 @@ func (s *Sheet) Unmerged() (*Sheet, error) {
 	}
 	merges, err := s.book.GetMergeCells(s.Name, true)
 	if err != nil {
-		return nil, fmt.Errorf("%s: its merged cells cannot be read (%w); save it as CSV", s.Source(), err)
+		return nil, curve.Errorf(code.DamagedFile, "%s: its merged cells cannot be read (%w); save it as CSV", s.Source(), err)
 	}
 	rows := make([][]string, s.Rows())
 	for row := range rows {

@@ -3,9 +3,12 @@ package autoenc
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strconv"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -94,11 +97,16 @@ func (t Trainer) Dimensions(rows int, defaults ...int) ([]int, error) {
 		dims = slice.Map(defaults, func(dim int) int { return min(dim, max(1, most/2)) })
 	}
 	if slices.Sort(dims); dims[len(dims)-1] > most {
-		return nil, fmt.Errorf("--dim %d is too long for %d training samples of %d numbers each; give at most %d", dims[len(dims)-1], rows, t.Table.Width(), most)
+		return nil, curve.Errorf(code.BadOption,
+			"%v is too long for %d training samples of %d numbers each; give at most %d",
+			option.Dim.Set(strconv.Itoa(dims[len(dims)-1])), rows, t.Table.Width(), most)
 	}
 	const mostWeights = 20_000_000
 	if size := t.shape(dims[len(dims)-1]).Build().Size(); size > mostWeights {
-		return nil, fmt.Errorf("the network would have %d million weights, and the limit is %d million; give fewer --channels, a shorter --dim or a longer --interval", size/1_000_000, mostWeights/1_000_000)
+		return nil, curve.Errorf(code.PastLimit,
+			"the network would have %d million weights, and the limit is %d million; "+
+				"give fewer %v, a shorter %v or a longer %v",
+			size/1_000_000, mostWeights/1_000_000, option.Channels, option.Dim, option.Interval)
 	}
 	return slices.Compact(dims), nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -21,7 +22,7 @@ func (t *Table) chooseClocks(set *curve.Set, interval float64) error {
 	for c, name := range set.Channels {
 		curves := curvesOf(set, name)
 		if len(curves) == 0 {
-			return fmt.Errorf("%w: no sample has %d readings in channel %s; choose others with --channel or --where", errUnsuitable, minReadings, name)
+			return unsuitablef(code.TooLittleToLearn, "no sample has %d readings in channel %s; choose others with %v or %v", minReadings, name, option.Channel.Among(t.signalNames()...), option.Where)
 		}
 		ch := Channel{Name: name, Interval: curve.CommonGrid(curves, 0).Step}
 		starts, stops := slice.Map(curves, func(s curve.Series) float64 { return -s.Time[0] }), slice.Map(curves, curve.Series.End)
@@ -31,10 +32,10 @@ func (t *Table) chooseClocks(set *curve.Set, interval float64) error {
 		count := math.Floor(span/ch.Step+0.05) + 1
 		switch {
 		case !(count >= minReadings):
-			return fmt.Errorf("%w: the curves of channel %s share under %d points %.4g min apart; select curves from one run with --where, or give a shorter --interval", errUnsuitable, name, minReadings, 60*ch.Step)
+			return unsuitablef(code.TooLittleToLearn, "the curves of channel %s share under %d points %.4g min apart; select curves from one run with %v, or give a shorter %v", name, minReadings, 60*ch.Step, option.Where, option.Interval)
 		case count > maxPoints || count*float64(len(set.Channels)) > maxWidth || count*float64(len(set.Channels)*len(set.Samples)) > maxCells:
-			return fmt.Errorf("%w: %s with %s of %.0f points are past the limits of %d points, %d to a sample and %d million in all; give a longer --interval, or choose channels with --channel",
-				errUnsuitable, text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000)
+			return unsuitablef(code.PastLimit, "%s with %s of %.0f points are past the limits of %d points, %d to a sample and %d million in all; give a longer %v, or choose channels with %v",
+				text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000, option.Interval, option.Channel.Among(t.signalNames()...))
 		}
 		if usual := stats.Median(stops) + stats.Median(starts); span < 0.9*usual {
 			t.noteCut(set, ch, ends[c], usual)
@@ -76,8 +77,8 @@ func (t *Table) noteCut(set *curve.Set, ch Channel, end, usual float64) {
 	if slices.ContainsFunc(short.Samples, func(s curve.Sample) bool { return len(s.Series[ch.Name].Overflow) > 0 }) {
 		cause = ", or pass the detector's range"
 	}
-	t.Notes.Warnf(code.Todo, "Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, because these end sooner%s: %s. To use more, leave them out with --where.",
-		ch.Name, ch.Start, end, usual, cause, listed(short.Samples))
+	t.Notes.Warnf(code.CutToSharedTimes, "Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, because these end sooner%s: %s. To use more, leave them out with %v.",
+		ch.Name, ch.Start, end, usual, cause, listed(short.Samples), option.Where)
 }
 
 func (t *Table) noteClocks() {
@@ -93,6 +94,6 @@ func (t *Table) noteClocks() {
 		names[clock] = append(names[clock], t.Channels[c].Name)
 	}
 	for i, clock := range distinct {
-		t.Notes.Assumef(code.Todo, "The model takes the %s scale of %s (%s), %s.", t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), clock)
+		t.Notes.Assumef(code.ModelInput, "The model takes the %s scale of %s (%s), %s.", t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), clock)
 	}
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -120,32 +122,41 @@ func (d *Domain) sparseness(s curve.Sample) float64 {
 func (d *Domain) noteSparseness(t *Table) {
 	if ratio := slices.Max(slice.Map(t.Set.Samples, d.sparseness)); ratio > sparseRatio && len(d.Retained) > 0 && d.Reach < math.MaxFloat32 {
 		factor := min(int(math.Ceil(ratio/1.05)), 1+len(d.Retained))
-		t.Notes.Warnf(code.Todo, "When this model's own curves were read %d times as seldom, %.0f%% of its answer was unchanged. Its scores were measured at the full rate.", factor, 100*d.Retained[factor-2])
+		t.Notes.Warnf(code.SparserThanTraining, "When this model's own curves were read %d times as seldom, %.0f%% of its answer was unchanged. Its scores were measured at the full rate.", factor, 100*d.Retained[factor-2])
 	}
 }
 
 // refusal explains why the first of the cases, like all the rest, cannot be used.
 func (d *Domain) refusal(cases []learn.Case) error {
 	if len(cases) == 0 {
-		return fmt.Errorf("every sample is a blank or was not selected; check the layout and --where")
+		return curve.Errorf(code.NothingSelected, "every sample is a blank or was not selected; check the layout and %v", option.Where)
 	}
 	first := cases[0]
-	lead := fmt.Sprintf("the model can use none of the %s; %s", text.Count(len(cases), "sample"), first.Sample.ID)
+	lead := curve.Messagef("the model can use none of the %s; %s", text.Count(len(cases), "sample"), curve.IDs{first.Sample.ID})
 	for _, c := range d.Channels {
 		one := Frame{Transform: d.Transform, Channels: []Channel{c}, Points: d.Points}
 		s, sparsest := first.Sample.Series[c.Name], d.sparsest()
 		switch flags := one.judge(first.Sample, sparsest); {
 		case slices.Contains(flags, learn.NoChannel):
-			return fmt.Errorf("%s has no curve in channel %s; give every channel and condition that it was trained on", lead, c.Name)
+			return curve.Errorf(code.OutsideDomain, "%s has no curve in channel %s; give every channel and condition that it was trained on", lead, c.Name)
 		case slices.Contains(flags, learn.TooSparse):
-			return fmt.Errorf("%s was read every %.4g min, and the model, trained at %.4g min, holds up to %.4g min; check the unit of time, or train it again with --interval %.4gm",
-				lead, 60*s.Interval(), 60*c.Interval, 60*sparsest*c.Interval, 60*s.Interval())
+			return curve.Errorf(code.OutsideDomain, "%s was read every %.4g min, and the model, trained at %.4g min, holds up to %.4g min; check the unit of time, or train it again with %v",
+				lead, 60*s.Interval(), 60*c.Interval, 60*sparsest*c.Interval, suggestTime(option.Interval, 60*s.Interval(), "m"))
 		case slices.Contains(flags, learn.TooShort):
-			return fmt.Errorf("%s runs from %.4g to %.4g h, and the model needs %.4g to %.4g h; check the unit of time, or train it again on such a run (--until %.4gh ends one early)",
-				lead, s.Time[0], s.End(), c.Start, d.end(c), s.End())
+			return curve.Errorf(code.OutsideDomain, "%s runs from %.4g to %.4g h, and the model needs %.4g to %.4g h; check the unit of time, or train it again on such a run (%v ends one early)",
+				lead, s.Time[0], s.End(), c.Start, d.end(c), suggestTime(option.Until, s.End(), "h"))
 		}
 	}
-	return fmt.Errorf("%s has a gap of over a quarter of the run; give curves that cover it", lead)
+	return curve.Errorf(code.OutsideDomain, "%s has a gap of over a quarter of the run; give curves that cover it", lead)
+}
+
+// suggestTime mentions an option with a time as its value.
+func suggestTime(o option.Option, amount float64, unit string) curve.Message {
+	value := fmt.Sprintf("%.4g%s", amount, unit)
+	if strings.Contains(value, "+") { // a wording would put quotation marks around 3.6e+04m
+		return curve.Messagef("%v %s", o.Among(value), value)
+	}
+	return curve.Messagef("%v", o.Set(value))
 }
 
 // Save adds the domain's tensors to a file, whose description must hold the domain itself.

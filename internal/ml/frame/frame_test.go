@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -101,7 +100,7 @@ func TestUnsuitableSets(t *testing.T) {
 		set      *curve.Set
 		interval float64
 	}{"few": {lines(5), 0}, "alike": {alike, 0}, "short": {lines(9), 15}, "long": {lines(9), 1e-3}} {
-		if _, err := Learn(t.Context(), c.set, learn.Input{Interval: c.interval}, "", 0); !errors.Is(err, errUnsuitable) {
+		if _, err := Learn(t.Context(), c.set, learn.Input{Interval: c.interval}, "", 0); err == nil || !strings.HasPrefix(err.Error(), "these curves cannot be learnt from") {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

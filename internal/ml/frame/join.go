@@ -1,13 +1,13 @@
 package frame
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -27,10 +27,10 @@ func ConditionOf(channel string) string {
 func (t *Table) chooseJoin(set *curve.Set, column string) (*curve.Set, error) {
 	column, values, err := set.Column(column)
 	if err != nil {
-		return nil, fmt.Errorf("--join: %w", err)
+		return nil, curve.Blame(option.Join, err)
 	}
 	if t.Join, t.Conditions = column, curve.Levels(values); len(t.Conditions) < 2 || len(t.Conditions) > maxConditions {
-		return nil, fmt.Errorf("--join: column %q has %s; choose one that names 2 to %d conditions", column, text.Count(len(t.Conditions), "value"), maxConditions)
+		return nil, curve.Errorf(code.BadOption, "%v: column %q has %s; choose one that names 2 to %d conditions", option.Join.Among(set.Columns...), column, text.Count(len(t.Conditions), "value"), maxConditions)
 	}
 	return t.join(set)
 }
@@ -40,11 +40,11 @@ func (t *Table) chooseJoin(set *curve.Set, column string) (*curve.Set, error) {
 func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	column, values, err := set.Column(t.Join)
 	if err != nil {
-		return nil, fmt.Errorf("the model joins wells by %s, and %w", t.Join, err)
+		return nil, curve.Wrapf("the model joins wells by %s, and %w", t.Join, err)
 	}
 	conditionOf := slice.Map(values, func(v string) int { return text.FindValue(t.Conditions, v) })
 	if others := set.Filter(func(i int) bool { return conditionOf[i] < 0 }); len(others.Samples) > 0 {
-		t.Notes.Warnf(code.Todo, "Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), listed(others.Samples))
+		t.Notes.Warnf(code.ConditionNotJoined, "Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), listed(others.Samples))
 	}
 	set = set.Filter(func(i int) bool { return conditionOf[i] >= 0 })
 	conditions := validate.Partition{Of: slices.DeleteFunc(conditionOf, func(c int) bool { return c < 0 }), Count: len(t.Conditions)}
@@ -55,7 +55,7 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 		return c.Role == validate.Aside || present.Within(c.Partition) && (c.Role != validate.Unit || c.Count > 1) || c.Role == validate.Batch && !c.Spans(conditions)
 	})
 	if len(keys) == 0 && len(set.Samples) > len(t.Conditions) {
-		return nil, fmt.Errorf("no layout column says which wells to join across %s; add one such as strain or replicate", column)
+		return nil, curve.Errorf(code.CannotJoin, "no layout column says which wells to join across %s; add one such as strain or replicate", column)
 	}
 	joined := &curve.Set{Columns: slices.DeleteFunc(slices.Clone(set.Columns), func(name string) bool { return name == column })}
 	for _, condition := range t.Conditions {
@@ -75,10 +75,10 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 		}
 	}
 	if !slices.ContainsFunc(joined.Samples, func(s curve.Sample) bool { return len(s.Series) == len(joined.Channels) }) {
-		return nil, fmt.Errorf("no wells that are equal in %s cover every %s (%s); give the wells that belong together the same values, on every row of the layout",
+		return nil, curve.Errorf(code.CannotJoin, "no wells that are equal in %s cover every %s (%s); give the wells that belong together the same values, on every row of the layout",
 			text.List(validate.Names(keys)), column, text.List(t.Conditions))
 	}
-	t.Notes.Assumef(code.Todo, "Joined wells that are equal in %s across %s (%s), which gives %s.", text.List(validate.Names(keys)), column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
+	t.Notes.Assumef(code.WellsJoined, "Joined wells that are equal in %s across %s (%s), which gives %s.", text.List(validate.Names(keys)), column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
 	return joined, nil
 }
 

@@ -3,8 +3,6 @@ package frame
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -12,12 +10,16 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
-var errUnsuitable = errors.New("these curves cannot be learnt from")
+// unsuitablef returns an error that says why a set cannot be learnt from.
+func unsuitablef(c code.Code, format string, args ...any) error {
+	return curve.Wrapf("these curves cannot be learnt from: %w", curve.Errorf(c, format, args...))
+}
 
 // Learn is Choose for curves that are to be learnt from, and so must be several and differ.
 func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
@@ -26,10 +28,10 @@ func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, wo
 	case err != nil:
 		return nil, err
 	case t.X.Rows < minSamples:
-		return nil, fmt.Errorf("%w: it takes %d samples that are not blanks and have every channel (%s), and there are %d; choose channels with --channel, or add curves",
-			errUnsuitable, minSamples, text.List(t.Set.Channels), t.X.Rows)
+		return nil, unsuitablef(code.TooLittleToLearn, "it takes %d samples that are not blanks and have every channel (%s), and there are %d; choose channels with %v, or add curves",
+			minSamples, text.List(t.Set.Channels), t.X.Rows, option.Channel.Among(set.Channels...))
 	case !slices.ContainsFunc(slice.Indices(t.X.Rows), func(i int) bool { return !slices.Equal(t.X.Row(i), t.X.Row(0)) }):
-		return nil, fmt.Errorf("%w: all the curves are the same on the %s scale; check the file, or try another --transform", errUnsuitable, t.Transform)
+		return nil, unsuitablef(code.IdenticalCurves, "all the curves are the same on the %s scale; check the file, or try another %v", t.Transform, option.Transform.Among(curve.Log.String(), curve.Raw.String(), curve.Derivative.String()))
 	}
 	t.noteOutlier()
 	return t, nil
@@ -40,7 +42,7 @@ func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, wo
 func Choose(ctx context.Context, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
 	f := &Frame{Transform: *cmp.Or(in.Transform, new(curve.Derivative))}
 	if f.Transform < curve.Log || f.Transform > curve.Derivative || !(in.Floor >= 0 && in.Interval >= 0) || math.IsInf(in.Floor+in.Interval, 0) {
-		return nil, errors.New("the transform must be known, and the floor and interval finite and not negative")
+		return nil, curve.Errorf(code.BadOption, "the transform must be known, and the floor and interval finite and not negative")
 	}
 	t := &Table{Frame: f}
 	used, err := selected(set, in.Where)
@@ -80,18 +82,18 @@ func (t *Table) labelled(set *curve.Set, label string) (*curve.Set, error) {
 	}
 	label, values, err := set.Column(label)
 	if err != nil {
-		return nil, fmt.Errorf("--label: %w", err)
+		return nil, curve.Blame(option.Label, err)
 	}
 	if unlabelled := set.Filter(func(i int) bool { return values[i] == "" }); len(unlabelled.Samples) == len(set.Samples) {
-		return nil, fmt.Errorf("--label: no sample has a value of %s; fill it in, or choose another column", label)
+		return nil, curve.Errorf(code.NoLabel, "%v: no sample has a value of %s; fill it in, or choose another column", option.Label.Among(set.Columns...), label)
 	} else if len(unlabelled.Samples) > 0 {
-		t.Notes.Warnf(code.Todo, "Left out, having no %s: %s. To classify them, give the model to auxo predict.", label, listed(unlabelled.Samples))
+		t.Notes.Warnf(code.NoLabel, "Left out, having no %s: %s. To classify them, give the model to auxo predict.", label, listed(unlabelled.Samples))
 	}
 	return set.Filter(func(i int) bool { return values[i] != "" }), nil
 }
 
-func listed(samples []curve.Sample) string {
-	return text.List(slice.Map(samples, func(s curve.Sample) string { return s.ID }))
+func listed(samples []curve.Sample) curve.IDs {
+	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
 }
 
 // chooseLevels sets the floor and the least spike, which a signal's conditions share.
@@ -117,7 +119,7 @@ func (t *Table) noteOutlier() {
 	scaling := t.Scaling(rows)
 	squares := slice.Map(rows, func(row int) float64 { return scaling.MeanSquare(t.X.Row(row), scaling.Centre) })
 	if worst := floats.MaxIdx(squares); len(rows) >= enough && squares[worst] > floats.Sum(squares)/float64(2*len(t.Signals)) {
-		t.Notes.Warnf(code.Todo, "Sample %s alone holds %.0f%% of the variance between the curves, so it distorts the model and its scores. Look for a wrong reading in it.",
-			t.Set.Samples[worst].ID, 100*squares[worst]/floats.Sum(squares))
+		t.Notes.Warnf(code.DominantSample, "Sample %s alone holds %.0f%% of the variance between the curves, so it distorts the model and its scores. Look for a wrong reading in it.",
+			curve.IDs{t.Set.Samples[worst].ID}, 100*squares[worst]/floats.Sum(squares))
 	}
 }

@@ -2,13 +2,13 @@ package frame
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -27,6 +27,10 @@ type Signal struct {
 
 // Subtracts reports whether any signal has a background subtracted.
 func (f *Frame) Subtracts() bool { return slices.ContainsFunc(f.Signals, Signal.subtracts) }
+
+func (f *Frame) signalNames() []string {
+	return slice.Map(f.Signals, func(s Signal) string { return s.Name })
+}
 
 func (s Signal) subtracts() bool { return s.Background != growth.Fixed || s.Level != 0 }
 
@@ -53,7 +57,7 @@ func (t *Table) chooseSignals(set, used *curve.Set, given growth.Correction) err
 	densities := growth.DensityChannels(used)
 	for _, name := range set.Channels {
 		if n := len(curvesOf(used, name)); n == 0 || 2*n < len(used.Samples) {
-			t.Notes.Warnf(code.Todo, "Channel %s was not learnt from, since only %d of %d samples have %d readings in it.", name, n, len(used.Samples), minReadings)
+			t.Notes.Warnf(code.ChannelNotLearnt, "Channel %s was not learnt from, since only %d of %d samples have %d readings in it.", name, n, len(used.Samples), minReadings)
 			continue
 		}
 		s := Signal{Name: name, Density: slices.Contains(densities, name), Background: growth.Fixed}
@@ -69,7 +73,7 @@ func (t *Table) chooseSignals(set, used *curve.Set, given growth.Correction) err
 		t.Signals = append(t.Signals, s)
 	}
 	if len(t.Signals) == 0 {
-		return fmt.Errorf("%w: in no channel do half of the %d samples that are not blanks have %d readings; check the file, --where and --until", errUnsuitable, len(used.Samples), minReadings)
+		return unsuitablef(code.TooLittleToLearn, "in no channel do half of the %d samples that are not blanks have %d readings; check the file, %v and %v", len(used.Samples), minReadings, option.Where, option.Until)
 	}
 	t.Signals = overridden(t.Signals, given)
 	return nil
@@ -96,13 +100,13 @@ func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how 
 	}
 	used.Channels = slice.Map(t.Signals, func(s Signal) string { return s.Name })
 	if blanks := set.Filter(func(i int) bool { return set.Samples[i].Blank }).Samples; len(blanks) > 0 {
-		t.Notes.Skipf(code.Todo, "Blanks, which no model takes: %s.", listed(blanks))
+		t.Notes.Skipf(code.BlanksNotLearnt, "Blanks, which no model takes: %s.", listed(blanks))
 	}
 	noise := make([]float64, len(names))
 	for c, signal := range overridden(t.Signals, how.Background) {
 		var corrected map[string]curve.Series
 		if signal.Blanks && !hasBlanks(set, names[c]) {
-			return nil, nil, fmt.Errorf("the model has the blanks subtracted from channel %s, and there are none here; name them with --layout or --blank, or give their level as --background (none, if it is already subtracted)", signal.Name)
+			return nil, nil, curve.Errorf(code.ModelNeedsBlanks, "the model has the blanks subtracted from channel %s, and there are none here; name them with %v or %v, or give their level as %v (none, if it is already subtracted)", signal.Name, option.Layout, option.Blank, option.Background)
 		}
 		if signal.subtracts() {
 			ch, err := growth.Correct(ctx, set, names[c], growth.Correction{
@@ -150,10 +154,10 @@ func (t *Table) findSignals(set *curve.Set) ([]string, error) {
 			if given, old := wavelength.FindString(names[c]), wavelength.FindString(signal.Name); given != old && given != "" && old != "" {
 				kind = curve.Warning
 			}
-			t.Notes.Add(curve.Note{Kind: kind, Code: code.Todo, Message: curve.Messagef("Channel %q was taken for the model's %q, though densities at other wavelengths or from other readers differ in scale.", names[c], signal.Name)})
+			t.Notes.Add(curve.Note{Kind: kind, Code: code.ChannelSubstituted, Message: curve.Messagef("Channel %q was taken for the model's %q, though densities at other wavelengths or from other readers differ in scale.", names[c], signal.Name)})
 		default:
-			return nil, fmt.Errorf("the model needs channel %q, and the channels are: %s; choose one with --channel, or rename it in a table from auxo convert",
-				signal.Name, text.List(set.Channels))
+			return nil, curve.Errorf(code.NoSuchChannel, "the model needs channel %q, and the channels are: %s; choose one with %v, or rename it in a table from auxo convert",
+				signal.Name, text.List(set.Channels), option.Channel.Among(set.Channels...))
 		}
 	}
 	return names, nil

@@ -108,7 +108,7 @@ func (t *Table) noteFlags() {
 			outcome = ", left without a result"
 		}
 		if len(ids) > 0 {
-			t.Notes.Warnf(code.Todo, "%s in %s%s (%s): %s", flag, text.Count(len(ids), "sample"), outcome, text.List(ids), flag.Meaning())
+			t.Notes.Warnf(code.FlaggedForModel, "%s in %s%s (%s): %s", flag, text.Count(len(ids), "sample"), outcome, curve.IDs(ids), flag.Meaning())
 		}
 	}
 }

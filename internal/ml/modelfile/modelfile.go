@@ -19,6 +19,8 @@ import (
 
 	"github.com/nlpodyssey/safetensors"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -42,9 +44,9 @@ const (
 )
 
 var (
-	errForeign = errors.New("this is not an Auxo model; give the model.auxo that an earlier run wrote")
+	errForeign = curve.Errorf(code.WrongModelFile, "this is not an Auxo model; give the model.auxo that an earlier run wrote")
 	// ErrDamaged is for a model file whose content is not as it was written.
-	ErrDamaged = errors.New("the model file is cut short or damaged; copy it again, or train the model again")
+	ErrDamaged = curve.Errorf(code.DamagedModel, "the model file is cut short or damaged; copy it again, or train the model again")
 )
 
 // File is a model's content. Its getters remember their first failure for Err.
@@ -132,7 +134,7 @@ func Read(r io.Reader) (*File, error) {
 	about := header.Metadata()
 	version, err := strconv.Atoi(about["auxo_format"])
 	if err == nil && version > Version {
-		return nil, fmt.Errorf("the model has format %d, and this Auxo reads up to %d; upgrade Auxo", version, Version)
+		return nil, curve.Errorf(code.NewerModel, "the model has format %d, and this Auxo reads up to %d; upgrade Auxo", version, Version)
 	}
 	f := &File{Kind: Kind(about["kind"]), spec: []byte(about["model"]), tensors: map[string]safetensors.TensorView{}}
 	for _, t := range all.Tensors() {
@@ -149,7 +151,7 @@ func Open[Spec any](r io.Reader, kind Kind) (f *File, spec Spec, err error) {
 	switch f, err = Read(r); {
 	case err != nil:
 	case f.Kind != kind:
-		err = fmt.Errorf("the model's kind is %q, and not %q", f.Kind, kind)
+		err = curve.Errorf(code.WrongModelFile, "the model's kind is %q, and not %q", f.Kind, kind)
 	case json.Unmarshal(f.spec, &spec) != nil:
 		err = ErrDamaged
 	}

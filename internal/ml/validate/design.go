@@ -1,11 +1,11 @@
 package validate
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -74,7 +74,7 @@ func ChooseForecast(set *curve.Set, from []string, initial bool, v learn.Validat
 
 func choose(set *curve.Set, label string, v learn.Validation, byDefault func(*chooser) (grouping, error)) (*Design, error) {
 	if v.Scheme < learn.Grouped || v.Scheme > learn.None || v.Scheme == learn.Random && v.Group != "" {
-		return nil, errors.New("the validation scheme is unknown, or is random and has a group too")
+		return nil, curve.Errorf(code.BadOption, "the validation scheme is unknown, or is random and has a group too")
 	}
 	n := len(set.Samples)
 	c := chooser{Design: &Design{Classes: Crossed(n, nil)}, set: set, columns: Columns(set), isDefault: v.Group == ""}
@@ -111,6 +111,9 @@ func choose(set *curve.Set, label string, v learn.Validation, byDefault func(*ch
 	return c.Design, nil
 }
 
+// groupOption returns the option that names the groups, with the columns that it could name.
+func (c *chooser) groupOption() option.Setting { return option.Group.Among(c.set.Columns...) }
+
 func (c *chooser) singly(what string) grouping {
 	return grouping{Partition: PartitionOf(slice.Indices(len(c.set.Samples))), question: "new curves", what: what}
 }
@@ -118,11 +121,11 @@ func (c *chooser) singly(what string) grouping {
 func (c *chooser) given(name string) (grouping, error) {
 	name, values, err := c.set.Column(name)
 	if err != nil {
-		return grouping{}, fmt.Errorf("--group: %w", err)
+		return grouping{}, curve.Blame(option.Group, err)
 	}
 	g := grouping{Partition: spelled(values), question: "new values of " + name, what: "the values of column " + name}
 	if g.Count < 2 {
-		return g, fmt.Errorf("--group: all the samples have one %s, so none can be held out; choose another column", name)
+		return g, curve.Errorf(code.TooFewGroups, "%v: all the samples have one %s, so none can be held out; choose another column", c.groupOption(), name)
 	}
 	if slices.Contains(Names(Having(c.columns, Unit)), name) {
 		g.question = "new isolates"
@@ -135,8 +138,8 @@ func (c *chooser) checkClasses() error {
 	members := c.Classes.Members()
 	lonely := slices.DeleteFunc(slice.Indices(c.Classes.Count), func(class int) bool { return c.Groups.Among(members[class]).Count > 1 })
 	if c.label.Name != "" && len(lonely) > 0 {
-		return fmt.Errorf("a class needs two groups, one to learn from and one to test on, and these classes of %q have one: %s (the groups are %s); name other groups with --group, or leave such classes out with --where",
-			c.label.Name, text.List(slice.Map(slice.Pick(c.ClassNames, lonely), text.Short)), c.Split.Groups)
+		return curve.Errorf(code.TooFewGroups, "a class needs two groups, one to learn from and one to test on, and these classes of %q have one: %s (the groups are %s); name other groups with %v, or leave such classes out with %v",
+			c.label.Name, text.List(slice.Map(slice.Pick(c.ClassNames, lonely), text.Short)), c.Split.Groups, c.groupOption(), option.Where)
 	}
 	return nil
 }

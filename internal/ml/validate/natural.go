@@ -1,10 +1,11 @@
 package validate
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -41,10 +42,10 @@ func (c *chooser) byUnit(units []Column) (grouping, error) {
 	}
 	g := grouping{broadest.Partition, "new isolates", "the values of column " + broadest.Name, true}
 	if slices.ContainsFunc(units, func(u Column) bool { return !u.Within(broadest.Partition) }) {
-		return g, fmt.Errorf("it is unclear which of the columns %s names the biological unit; choose the one to hold out with --group", text.List(Names(units)))
+		return g, curve.Errorf(code.UnclearGroups, "it is unclear which of the columns %s names the biological unit; choose the one to hold out with %v", text.List(Names(units)), option.Group.Among(Names(units)...))
 	}
 	if empty := c.lacking(broadest.values); c.label.Name != "" && len(empty) > 0 {
-		return g, fmt.Errorf("column %q is empty for %s, which may be replicates of any other; fill it in on every row, or name the column to hold out with --group", broadest.Name, text.List(empty))
+		return g, curve.Errorf(code.UnclearGroups, "column %q is empty for %s, which may be replicates of any other; fill it in on every row, or name the column to hold out with %v", broadest.Name, empty, c.groupOption())
 	}
 	c.noteEmpty(broadest.Name, broadest.values)
 	return g, nil
@@ -71,7 +72,7 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 		// A column that fixes the label, bar a slip, and spans several sets of replicates would give it away.
 		if c.Classes.Count > 1 && u.Count > c.Classes.Count && u.cross(c.Classes).Count <= min(u.Count+u.Count/10, c.Replicates.Count-1) {
 			return grouping{u.Partition, "new values of " + u.Name, "the values of column " + u.Name, true},
-				fmt.Errorf("column %q fixes %s, so it may name the biological unit; if it does, give --group %s, and if not, name the column to hold out with --group", u.Name, c.label.Name, u.Name)
+				curve.Errorf(code.UnclearGroups, "column %q fixes %s, so it may name the biological unit; if it does, give %v %s, and if not, name the column to hold out with %v", u.Name, c.label.Name, option.Group.Among(u.Name), u.Name, c.groupOption())
 		}
 	}
 	names := Names(design)
@@ -81,7 +82,7 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 	g := grouping{c.Replicates, "new conditions", "the sets of replicates, equal in " + text.List(names), true}
 	if 3*g.Count > 2*len(g.Of) { // most wells have no replicate
 		if numbers := Having(c.columns, Replicate); len(numbers) > 0 && c.label.Name != "" {
-			return g, fmt.Errorf("column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; name the column to hold out with --group", numbers[0].Name, text.List(names))
+			return g, curve.Errorf(code.UnclearGroups, "column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; name the column to hold out with %v", numbers[0].Name, text.List(names), c.groupOption())
 		}
 		c.noteUnnamedUnit()
 	}

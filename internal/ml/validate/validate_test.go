@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/realdata"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -61,8 +62,10 @@ func TestTheDefaultSplit(t *testing.T) {
 		{columns: "R/4%2", label: "R", Validation: learn.Validation{Group: "nope"}, want: "--group: there is no column"},
 	} {
 		d, err := Choose(layout(c.columns), c.label, c.Validation)
-		got := fmt.Sprint(err)
-		if err == nil {
+		var got string
+		if err != nil {
+			got = curve.AsError(err).Word(option.AsFlag)
+		} else {
 			got = strings.Join(append([]string{d.Question, fmt.Sprint(d.Count)}, slice.Map(d.Notes, func(n curve.Note) string { return n.Text })...), " ")
 		}
 		if !strings.HasPrefix(got+"$", c.want) {

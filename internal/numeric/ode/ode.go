@@ -3,8 +3,10 @@
 package ode
 
 import (
-	"fmt"
 	"math"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
 // System is a set of equations. Its functions must change nothing, since steps may be rejected.
@@ -58,7 +60,8 @@ func (s *Solver) Solve(sys System, start, times []float64, visit func(i int, y [
 	h := end / 1000
 	for steps := 0; shown < len(times); steps++ {
 		if h < 1e-13*end || steps == maxSteps {
-			return fmt.Errorf("the solution diverges, or changes too fast to follow, at time %.4g", t)
+			return curve.Errorf(code.SolutionDiverges,
+				"the solution diverges, or changes too fast to follow, at time %.4g", t)
 		}
 		h = min(h, end-t+1e-12*end)
 		excess := s.step(sys, t, h, after)

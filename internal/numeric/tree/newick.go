@@ -1,20 +1,21 @@
 package tree
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 const maxNodes = 2_000_000
 
 // ErrNotNewick is the error for other text.
-var ErrNotNewick = errors.New("this is not a Newick tree, which starts with a bracket; save the tree as Newick")
+var ErrNotNewick = curve.Errorf(code.WrongFileType,
+	"this is not a Newick tree, which starts with a bracket; save the tree as Newick")
 
 // Parse reads one tree in Newick, and the names of its tips, to which each Strain refers. Without branch
 // lengths, a fork's height is its number of tips less one. A negative length counts as zero.
@@ -24,7 +25,7 @@ func Parse(newick string) (t Tree, names []string, err error) {
 		return nil, nil, ErrNotNewick
 	}
 	if err := p.parse(); err != nil {
-		return nil, nil, fmt.Errorf("character %d: %w", p.at+1, err)
+		return nil, nil, curve.Wrapf("character %d: %w", p.at+1, err)
 	}
 	if !slices.ContainsFunc(p.tree, func(n Node) bool { return n.Parent >= 0 && n.Length > 0 }) {
 		tips := make([]float64, len(p.tree))
@@ -46,12 +47,13 @@ type parser struct {
 	names []string
 }
 
-var errCut = errors.New("the tree is cut short, or its brackets or quotation marks do not pair; save it again")
+var errCut = curve.Errorf(code.BadNewick,
+	"the tree is cut short, or its brackets or quotation marks do not pair; save it again")
 
 func (p *parser) parse() error {
 	for open := -1; ; {
 		if len(p.tree) == maxNodes {
-			return fmt.Errorf("the tree has over %d nodes; prune it to the strains in the study", maxNodes)
+			return curve.Errorf(code.PastLimit, "the tree has over %d nodes; prune it to the strains in the study", maxNodes)
 		}
 		node := len(p.tree)
 		if p.tree = append(p.tree, Node{Parent: open, Strain: -1}); p.take('(') {
@@ -86,7 +88,7 @@ func (p *parser) end() error {
 	case p.at == len(p.text):
 		return nil
 	case closed:
-		return errors.New("more follows the tree; give a file that holds one tree")
+		return curve.Errorf(code.BadNewick, "more follows the tree; give a file that holds one tree")
 	}
 	return errCut
 }
@@ -138,7 +140,8 @@ func (p *parser) length(node int) error {
 	word := p.label()
 	length, err := strconv.ParseFloat(word, 64)
 	if p.tree[node].Length = max(0, length); err != nil || !(math.Abs(length) < 1e15) {
-		return fmt.Errorf("%q is not a branch length; put names that hold a colon in quotation marks", text.Short(word))
+		return curve.Errorf(code.BadNewick,
+			"%q is not a branch length; put names that hold a colon in quotation marks", text.Short(word))
 	}
 	return nil
 }
