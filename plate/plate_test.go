@@ -10,6 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 )
 
 // dump writes a set's curves on one line, as id/channel and then time=value.
@@ -140,7 +141,7 @@ func TestBadTablesNameThePlaceAndTheRemedy(t *testing.T) {
 	} {
 		_, err := Read("run.csv", strings.NewReader(content), Options{})
 		for _, part := range append(want, "run.csv") {
-			if err == nil || !strings.Contains(err.Error(), part) {
+			if err == nil || !strings.Contains(curve.AsError(err).Word(option.AsFlag), part) {
 				t.Errorf("%q: got %v, want %q in it", content, err, part)
 			}
 		}
