@@ -110,7 +110,7 @@ func TestManyClassesWithFewReplicates(t *testing.T) {
 }
 
 func TestTraitsOfAnExponential(t *testing.T) {
-	got := measure([]float64{1, 2, 4, 8, 16, 12})
+	got := measureTraits([]float64{1, 2, 4, 8, 16, 12})
 	if want := [...]float64{15, 11, 37.0 / 6, 8, 3, 4, math.Log(1.3 / 0.3)}; !slices.EqualFunc(got[:], want[:], func(a, b float64) bool { return math.Abs(a-b) < 1e-12 }) {
 		t.Errorf("got %v, want %v", got, want)
 	}

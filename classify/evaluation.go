@@ -6,11 +6,13 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
-	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
+
+// chanceAUC is the AUC of probabilities that know nothing.
+const chanceAUC = 0.5
 
 // Evaluation is a model of a whole set, and the evidence for the procedure that made it.
 type Evaluation struct {
@@ -28,32 +30,56 @@ type Evaluation struct {
 	// Held has each case's prediction, from the fold that held it out and the representation that the
 	// fold chose without it.
 	Held []Held
-	// Score is that of Held. Baseline is that of always naming the commonest class.
-	Score, Baseline Score
+	// Score is the score of Held.
+	Score Score
+	// Baseline is the score of always naming the commonest class.
+	Baseline Score
 	// Compared has each representation's own score. The best of them is an optimistic figure.
 	Compared []Compared
 }
+
+// Validated reports whether any samples were held out, and so whether there are scores.
+func (e *Evaluation) Validated() bool { return len(e.Held) > 0 }
+
+// BeatsBaseline reports whether the interval of the balanced accuracy lies above chance.
+func (e *Evaluation) BeatsBaseline() bool {
+	return e.Score.BalancedAccuracy.Low > e.Baseline.BalancedAccuracy.Value
+}
+
+// RanksBetterThanChance reports whether the interval of the AUC lies above chance. It can do so where the calls do
+// not beat the baseline, as when one class is rare.
+func (e *Evaluation) RanksBetterThanChance() bool { return e.Score.AUC.Low > chanceAUC }
 
 // Held is the prediction for a held-out sample.
 type Held struct {
 	Prediction
 	// Fold counts from 1.
-	Fold, Observed int
+	Fold int
+	// Observed is the sample's true class.
+	Observed int
 }
 
 // Reliability returns the mean probability of some predictions, and the share of them that are right.
 // The two agree where the probabilities are calibrated.
 func Reliability(held []Held) (given, right float64) {
 	for _, h := range held {
-		if given += h.Probability(); h.Class == h.Observed {
+		given += h.Probability()
+		if h.Class == h.Observed {
 			right++
 		}
 	}
 	return given / float64(len(held)), right / float64(len(held))
 }
 
-// Score has the AUC of each class against the rest within each fold, averaged over the classes.
-type Score struct{ Accuracy, BalancedAccuracy, AUC learn.Estimate }
+// Score is how well some held-out samples were classified.
+type Score struct {
+	// Accuracy is the share of the samples that were called right.
+	Accuracy learn.Estimate
+	// BalancedAccuracy is the mean of each class's accuracy.
+	BalancedAccuracy learn.Estimate
+	// AUC is that of each class against the rest within each fold, averaged over the classes.
+	AUC learn.Estimate
+}
 
 // Compared is a representation, its score, and the number of folds that chose it.
 type Compared struct {
@@ -62,58 +88,85 @@ type Compared struct {
 	Chosen int
 }
 
-// BeatsBaseline reports whether the interval of the balanced accuracy lies above chance.
-func (e *Evaluation) BeatsBaseline() bool {
-	return e.Score.BalancedAccuracy.Low > e.Baseline.BalancedAccuracy.Value
-}
-
 // Confusion is the number of held-out samples of one class that were taken for another, or for itself.
-type Confusion struct{ Observed, Predicted, Count int }
+type Confusion struct {
+	Observed  int
+	Predicted int
+	Count     int
+}
 
 // Confusions returns the cells of the confusion matrix that are not zero, row by row.
 func (e *Evaluation) Confusions() []Confusion {
-	codes, cells := slice.Codes(slice.Map(e.Held, func(h Held) Confusion { return Confusion{h.Observed, h.Class, 0} }))
-	for _, code := range codes {
-		cells[code].Count++
+	pairs := slice.Map(e.Held, func(h Held) Confusion { return Confusion{Observed: h.Observed, Predicted: h.Class} })
+	cellOf, cells := slice.Codes(pairs)
+	for _, cell := range cellOf {
+		cells[cell].Count++
 	}
 	slices.SortFunc(cells, func(a, b Confusion) int { return cmp.Or(a.Observed-b.Observed, a.Predicted-b.Predicted) })
 	return cells
 }
 
-func (s *study) score(e *Evaluation, folds []validate.Fold, results [][]*candidate) {
-	d, n := s.Design, s.Table.X.Rows
-	gather := func(representation func(fold int) int) matrix.Matrix {
-		all := matrix.New(n, d.Classes.Count)
-		for f, fold := range folds {
-			for i, row := range fold.Test {
-				copy(all.Row(row), results[f][representation(f)].held.Row(i))
+// score fills in the evaluation's split, predictions and scores, given each fold's candidates.
+func (s *study) score(e *Evaluation, folds []validate.Fold, candidates [][]*candidate) {
+	e.Split = s.Design.Split
+	e.Split.Folds = len(folds)
+	e.Baseline = s.baselineScore()
+	for r, representation := range s.representations {
+		own := slice.Map(candidates, func(ofFold []*candidate) *candidate { return ofFold[r] })
+		score := s.scoreOf(folds, s.heldProbabilities(folds, own))
+		e.Compared = append(e.Compared, Compared{Representation: representation, Score: score})
+	}
+
+	chosen := make([]*candidate, len(folds))
+	for k := range folds {
+		r := s.choose(candidates[k])
+		e.Compared[r].Chosen++
+		chosen[k] = candidates[k][r]
+	}
+	probabilities := s.heldProbabilities(folds, chosen)
+	e.Score = s.scoreOf(folds, probabilities)
+	e.Held = make([]Held, probabilities.Rows)
+	for k, fold := range folds {
+		for _, row := range fold.Test {
+			e.Held[row] = Held{
+				Prediction: newPrediction(probabilities.Row(row)),
+				Fold:       k + 1,
+				Observed:   s.Design.Classes.Of[row],
 			}
 		}
-		return all
 	}
-	for r, representation := range s.representations {
-		e.Compared = append(e.Compared, Compared{Representation: representation, Score: scoreOf(d, folds, gather(func(int) int { return r }))})
-	}
-	chosen := slice.Map(results, func(candidates []*candidate) int { return s.choose(candidates) })
-	probabilities := gather(func(fold int) int { return chosen[fold] })
-	e.Split, e.Score, e.Held = d.Split, scoreOf(d, folds, probabilities), make([]Held, n)
-	e.Split.Folds = len(folds)
-	for f, fold := range folds {
-		e.Compared[chosen[f]].Chosen++
-		for _, row := range fold.Test {
-			e.Held[row] = Held{Prediction{probabilities.Row(row), kernel.Best().ArgMax(probabilities.Row(row))}, f + 1, d.Classes.Of[row]}
+}
+
+// heldProbabilities returns the probabilities of every row, from the candidate of the fold that held it out.
+func (s *study) heldProbabilities(folds []validate.Fold, candidates []*candidate) matrix.Matrix {
+	all := matrix.New(s.Table.X.Rows, s.Design.Classes.Count)
+	for k, fold := range folds {
+		for i, row := range fold.Test {
+			copy(all.Row(row), candidates[k].held.Row(i))
 		}
 	}
-	commonest := slices.MaxFunc(d.Classes.Members(), func(a, b []int) int { return len(a) - len(b) })[0]
-	exactly := func(v float64) learn.Estimate { return learn.Estimate{Value: v, Low: v, High: v} }
-	e.Baseline = Score{d.Accuracy(slices.Repeat([]int{d.Classes.Of[commonest]}, n)), exactly(1 / float64(d.Classes.Count)), exactly(0.5)}
+	return all
 }
 
-func likeliest(probabilities matrix.Matrix) []int {
-	return slice.Map(slice.Indices(probabilities.Rows), func(i int) int { return kernel.Best().ArgMax(probabilities.Row(i)) })
-}
-
-func scoreOf(d *validate.Design, folds []validate.Fold, probabilities matrix.Matrix) Score {
+// scoreOf scores the held-out probabilities of every row.
+func (s *study) scoreOf(folds []validate.Fold, probabilities matrix.Matrix) Score {
 	predicted := likeliest(probabilities)
-	return Score{d.Accuracy(predicted), d.BalancedAccuracy(predicted), d.AUC(probabilities, folds)}
+	return Score{
+		Accuracy:         s.Design.Accuracy(predicted),
+		BalancedAccuracy: s.Design.BalancedAccuracy(predicted),
+		AUC:              s.Design.AUC(probabilities, folds),
+	}
+}
+
+// baselineScore returns the score of always naming the commonest class.
+func (s *study) baselineScore() Score {
+	classes := s.Design.Classes
+	largest := slices.MaxFunc(classes.Members(), func(a, b []int) int { return len(a) - len(b) })
+	commonest := classes.Of[largest[0]]
+	exactly := func(v float64) learn.Estimate { return learn.Estimate{Value: v, Low: v, High: v} }
+	return Score{
+		Accuracy:         s.Design.Accuracy(slices.Repeat([]int{commonest}, s.Table.X.Rows)),
+		BalancedAccuracy: exactly(1 / float64(classes.Count)),
+		AUC:              exactly(chanceAUC),
+	}
 }

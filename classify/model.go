@@ -5,20 +5,18 @@ import (
 	"io"
 	"slices"
 
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
-	"github.com/auxo-bio/auxo/internal/ml/svm"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
 // Model is a trained classifier and its preprocessing. It never changes, and is safe for concurrent use.
-type Model struct{ parts parts }
+type Model struct {
+	parts parts
+}
 
 // parts is the description in a model's file.
 type parts struct {
@@ -35,59 +33,57 @@ type Evidence struct {
 	Split            learn.Split    `json:"split"`
 	BalancedAccuracy learn.Estimate `json:"balanced_accuracy"`
 	BeatsBaseline    bool           `json:"beats_baseline"`
-	// Caveats are the warnings about the split.
+	// Caveats are the warnings about the split, as the model's file holds them. Predict repeats them as notes.
 	Caveats []string `json:"caveats,omitempty"`
 }
 
-type classifier struct {
-	Representation Representation  `json:"representation"`
-	Network        *autoenc.Model  `json:"autoencoder,omitempty"`
-	Machine        *svm.Machine    `json:"svm"`
-	Calibration    svm.Calibration `json:"calibration"`
-	space          space
-}
+// Convincing reports whether the model beat the baseline on a split that does not inflate scores, so that its
+// BalancedAccuracy is worth quoting beside its predictions. It is false for the zero Evidence.
+func (e Evidence) Convincing() bool { return e.BeatsBaseline && !e.Split.Inflated }
 
-// probabilities takes rows of the representation, and classify rows of the frame.
-func (c *classifier) probabilities(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	p, err := c.Machine.Decide(ctx, c.space.apply(x), workers)
-	c.Calibration.Probabilities(p)
-	return p, err
-}
-
-func (c *classifier) classify(ctx context.Context, f *frame.Frame, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	x, err := c.Representation.Source.of(ctx, f, c.Network, x, workers)
-	if err != nil {
-		return x, err
+// newModel wraps the final classifier, with the evidence of an evaluation that has been scored, if it is to be.
+func (s *study) newModel(e *Evaluation, final *candidate, domain *frame.Domain) *Model {
+	p := parts{Domain: domain, Label: s.label, Classes: s.Design.ClassNames, classifier: final.classifier}
+	if e.Validated() {
+		p.Evidence = &Evidence{
+			Split:            e.Split,
+			BalancedAccuracy: e.Score.BalancedAccuracy,
+			BeatsBaseline:    e.BeatsBaseline(),
+			Caveats:          caveat.Texts(s.Design.Notes),
+		}
 	}
-	return c.probabilities(ctx, x, workers)
+	return &Model{parts: p}
 }
 
-// newModel wraps the final classifier. How seldom curves may be read is tried with the probe, which is
-// the same representation's classifier for one fold, since a machine is sure of its own training rows.
-func (s *study) newModel(ctx context.Context, e *Evaluation, final, probe *candidate, fold validate.Fold) (*Model, error) {
+// measureDomain finds how seldom curves may be read before the calls change. It tries one fold's classifier on the
+// rows that the fold held out, if there are any, since a machine is sure of its own training rows.
+func (s *study) measureDomain(ctx context.Context, c *candidate, fold validate.Fold) (*frame.Domain, error) {
 	rows := fold.Test
 	if len(rows) == 0 {
 		rows = fold.Train
 	}
-	domain, err := s.Table.Domain(rows, func(full, thinned matrix.Matrix) (float64, error) {
-		before, err := probe.classify(ctx, s.Table.Frame, full, s.Workers)
+	return s.Table.Domain(rows, func(full, thinned matrix.Matrix) (float64, error) {
+		before, err := c.classify(ctx, s.Table.Frame, full, s.Workers)
 		if err != nil {
 			return 0, err
 		}
-		after, err := probe.classify(ctx, s.Table.Frame, thinned, s.Workers)
-		same, classes := 0, likeliest(before)
-		for i, class := range likeliest(after) {
-			if class == classes[i] {
-				same++
-			}
+		after, err := c.classify(ctx, s.Table.Frame, thinned, s.Workers)
+		if err != nil {
+			return 0, err
 		}
-		return float64(same) / float64(len(classes)), err
+		return agreement(likeliest(before), likeliest(after)), nil
 	})
-	m := &Model{parts{domain, s.label, s.Design.ClassNames, nil, final.classifier}}
-	if len(e.Held) > 0 {
-		m.parts.Evidence = &Evidence{e.Split, e.Score.BalancedAccuracy, e.BeatsBaseline(), slice.Map(s.Design.Notes, func(n curve.Note) string { return n.Word(option.AsFlag) })}
+}
+
+// agreement returns the share of the samples that have the same class in both lists.
+func agreement(before, after []int) float64 {
+	same := 0
+	for i, class := range before {
+		if class == after[i] {
+			same++
+		}
 	}
-	return m, err
+	return float64(same) / float64(len(before))
 }
 
 // Label returns the layout column that the model predicts.
@@ -101,7 +97,8 @@ func (m *Model) Representation() Representation { return m.parts.Representation 
 
 // Machine returns the name of the machine's kernel, its γ and its C.
 func (m *Model) Machine() (kernel string, gamma, cost float64) {
-	return m.parts.Machine.Kind.String(), m.parts.Machine.Gamma, m.parts.Machine.Cost
+	machine := m.parts.Machine
+	return machine.Kind.String(), machine.Gamma, machine.Cost
 }
 
 // Evidence returns what the model's cross-validation showed, and false if it had none.
@@ -114,52 +111,13 @@ func (m *Model) Evidence() (Evidence, bool) {
 	return e, true
 }
 
-// Prediction is the probability of each class, and the likeliest.
-type Prediction struct {
-	Probabilities []float32
-	Class         int
-}
-
-// Probability returns that of the likeliest class.
-func (p Prediction) Probability() float64 { return float64(p.Probabilities[p.Class]) }
-
-// Predictions is a model's answer for a set.
-type Predictions struct {
-	// Cases has every selected sample that is not a blank, and Columns their layout's.
-	Cases   []learn.Case
-	Columns []string
-	// Of has each case's prediction, or nil if it was left out.
-	Of    []*Prediction
-	Notes curve.Notes
-}
-
-// Predict applies the model to new curves, on the given number of goroutines, or zero for one per core.
-// It fails if it can use none of them.
-func (m *Model) Predict(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Predictions, error) {
-	table, err := m.parts.Domain.Admit(ctx, set, how, workers)
-	if err != nil {
-		return nil, err
-	}
-	probabilities, err := m.parts.classify(ctx, table.Frame, table.X, workers)
-	if err != nil {
-		return nil, err
-	}
-	p, cases := &Predictions{table.Cases, table.Set.Columns, make([]*Prediction, len(table.Cases)), table.Notes}, table.Used()
-	for row, class := range likeliest(probabilities) {
-		p.Of[cases[row]] = &Prediction{probabilities.Row(row), class}
-	}
-	return p, nil
-}
-
 // Save writes the model as a model.auxo file.
 func (m *Model) Save(w io.Writer) error {
 	p := m.parts
 	f := modelfile.New(modelfile.Classifier, p)
 	p.Domain.Save(f)
 	p.Machine.Save(f)
-	if f.PutScaling("space", p.space.scaling); p.Representation.whitened() {
-		f.PutMatrix("space.whitening", p.space.whitening)
-	}
+	p.space.save(f, p.Representation)
 	if p.Network != nil {
 		p.Network.Save(f)
 	}
@@ -175,20 +133,26 @@ func Load(r io.Reader) (*Model, error) {
 	if err := p.Domain.Load(f); err != nil {
 		return nil, err
 	}
-	source, width := p.Representation.Source, p.Representation.Dim
-	if source != Curves && source != Traits {
+	if source := p.Representation.Source; source != Curves && source != Traits {
 		if err := p.Network.Load(f, p.Domain.Points, len(p.Domain.Channels)); err != nil {
 			return nil, err
 		}
 	}
-	if (source == Embedding) != (p.Network != nil) || width != source.width(&p.Domain.Frame, p.Network) || len(p.Calibration.Leans) != len(p.Classes) {
+	if !p.sound() {
 		return nil, modelfile.ErrDamaged
 	}
-	if p.space.scaling = f.Scaling("space", width); p.Representation.whitened() {
-		p.space.whitening = matrix.Matrix{Rows: width, Width: width, Data: f.Get("space.whitening", width, width)}
-	}
-	if err := p.Machine.Load(f, width, len(p.Classes)); err != nil {
+	p.space = loadSpace(f, p.Representation)
+	if err := p.Machine.Load(f, p.Representation.Dim, len(p.Classes)); err != nil {
 		return nil, err
 	}
-	return &Model{p}, nil
+	return &Model{parts: p}, nil
+}
+
+// sound reports whether the parts of a description that was read from a file go together.
+func (p parts) sound() bool {
+	r := p.Representation
+	if (r.Source == Embedding) != (p.Network != nil) {
+		return false
+	}
+	return r.Dim == r.Source.width(&p.Domain.Frame, p.Network) && len(p.Calibration.Leans) == len(p.Classes)
 }

@@ -5,12 +5,12 @@ package latent
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/sweep"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -37,6 +37,12 @@ type Options struct {
 // DefaultBudget takes about ten seconds on two cores.
 const DefaultBudget = 25e6
 
+// Each fold trains another network, so only as many are scored as hold out this many samples and groups.
+const (
+	enoughSamples = 150
+	enoughGroups  = 30
+)
+
 // Evaluation is a model, its embedding of the set, and the evidence for it.
 type Evaluation struct {
 	Model *Model
@@ -47,6 +53,21 @@ type Evaluation struct {
 	Scores []Score
 	// HeldOut reports, for each of the Cases, whether Model was trained without it.
 	HeldOut []bool
+}
+
+// Validated reports whether any samples were held out, and so whether there are scores.
+func (e *Evaluation) Validated() bool { return len(e.Scores) > 0 }
+
+// HeldOutCount returns how many samples the Model was trained without. It is zero unless the Model is the very one
+// that was scored.
+func (e *Evaluation) HeldOutCount() int {
+	count := 0
+	for _, held := range e.HeldOut {
+		if held {
+			count++
+		}
+	}
+	return count
 }
 
 // Fit trains a model on all of a set. The Validation only decides which samples check the training.
@@ -63,98 +84,95 @@ func Fit(ctx context.Context, set *curve.Set, o Options) (*Model, error) {
 // of five is enough for the scores, that is the very model that was scored. For a smaller set more
 // folds are scored, and the model is then trained on all of it.
 func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, error) {
-	p, err := newPlan(ctx, set, o)
+	s, err := newStudy(ctx, set, o)
 	if err != nil {
 		return nil, err
 	}
-	t, table, design, folds, jobs := p.trainer, p.trainer.Table, p.trainer.Design, p.folds, p.jobs
-	last := jobs[len(jobs)-1]
-	trained, err := t.Train(ctx, jobs, p.epochs)
+	trained, err := s.trainer.Train(ctx, s.plan.Jobs, s.epochs)
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{}
-	if len(folds) > 0 {
-		e.Split = design.Split
-		e.Split.Folds = len(folds)
-		if e.Scores, err = score(ctx, t, folds, jobs, trained); err != nil {
+
+	e := &Evaluation{HeldOut: s.heldOutCases()}
+	if len(s.plan.Folds) > 0 {
+		e.Split = s.trainer.Design.Split
+		e.Split.Folds = len(s.plan.Folds)
+		e.Scores, err = s.score(ctx, trained)
+		if err != nil {
 			return nil, err
 		}
 	}
-	e.HeldOut = slice.Map(table.RowOf, func(row int) bool {
-		_, seen := slices.BinarySearch(last.Rows, row)
-		return row >= 0 && !seen
-	})
-	if e.Model, err = newModel(ctx, table, trained[len(jobs)-1], o.Workers); err != nil {
+	e.Model, err = newModel(ctx, s.trainer.Table, trained[s.plan.Kept()], o.Workers)
+	if err != nil {
 		return nil, err
 	}
-	e.Embedding, err = e.Model.embed(ctx, table, o.Workers)
-	return e, err
+	e.Embedding, err = e.Model.embed(ctx, s.trainer.Table, o.Workers)
+	if err != nil {
+		return nil, err
+	}
+	return e, nil
 }
 
 // Tasks lists the autoencoders that Evaluate would train, so that several processes can share them.
 // Evaluate then takes their results from the Options' Store.
 func Tasks(ctx context.Context, set *curve.Set, o Options) ([]shard.Task, error) {
-	p, err := newPlan(ctx, set, o)
+	s, err := newStudy(ctx, set, o)
 	if err != nil {
 		return nil, err
 	}
-	return p.trainer.Tasks(p.jobs, p.epochs), nil
+	return s.trainer.Tasks(s.plan.Jobs, s.epochs), nil
 }
 
-// plan is the training that an evaluation takes.
-type plan struct {
+// study is the training that an evaluation takes.
+type study struct {
 	trainer autoenc.Trainer
-	folds   []validate.Fold
-	jobs    []autoenc.Job
+	plan    sweep.Plan
 	epochs  int
 }
 
-func newPlan(ctx context.Context, set *curve.Set, o Options) (*plan, error) {
+// newStudy turns the curves into rows, chooses how to hold samples out, and plans the training.
+func newStudy(ctx context.Context, set *curve.Set, o Options) (*study, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	table, err := frame.Learn(ctx, set, o.Input, "", o.Workers)
+	t, err := frame.Learn(ctx, set, o.Input, "", o.Workers)
 	if err != nil {
 		return nil, err
 	}
-	design, err := validate.Choose(table.Set, "", o.Validation)
+	design, err := validate.Choose(t.Set, "", o.Validation)
 	if err != nil {
 		return nil, err
 	}
-	table.Notes.Add(design.Notes...)
-	p := &plan{trainer: autoenc.Trainer{Table: table, Design: design, Network: o.Network, Seed: o.Seed, Workers: o.Workers, Progress: o.Progress, Store: o.Store}}
+	t.Notes.Add(design.Notes...)
+
+	trainer := autoenc.Trainer{
+		Table:    t,
+		Design:   design,
+		Network:  o.Network,
+		Seed:     o.Seed,
+		Workers:  o.Workers,
+		Progress: o.Progress,
+		Store:    o.Store,
+	}
+	var folds []validate.Fold
 	if o.Scheme != learn.None {
-		p.folds = design.EnoughFolds(150, 30, o.Seed)
+		folds = design.EnoughFolds(enoughSamples, enoughGroups, o.Seed)
 	}
-	if p.jobs, err = listJobs(p.trainer, p.folds); err != nil {
+	plan, err := sweep.New(trainer, folds)
+	if err != nil {
 		return nil, err
 	}
-	last := p.jobs[len(p.jobs)-1]
-	longest := slice.Keep(p.jobs, func(job autoenc.Job) bool { return job.Dim == last.Dim })
-	p.epochs = p.trainer.EpochsFor(cmp.Or(o.Budget, DefaultBudget), longest...)
-	return p, nil
+	keptDim := plan.Jobs[plan.Kept()].Dim
+	budgeted := slice.Keep(plan.Jobs, func(job autoenc.Job) bool { return job.Dim == keptDim })
+	epochs := trainer.EpochsFor(cmp.Or(o.Budget, DefaultBudget), budgeted...)
+	return &study{trainer: trainer, plan: plan, epochs: epochs}, nil
 }
 
-// listJobs lists a job for each fold at each dimension. The last is the one whose model is kept.
-func listJobs(t autoenc.Trainer, folds []validate.Fold) ([]autoenc.Job, error) {
-	fewest := t.Table.X.Rows
-	for _, fold := range folds {
-		fewest = min(fewest, len(fold.Train))
-	}
-	dims, err := t.Dimensions(fewest, 10)
-	if err != nil {
-		return nil, err
-	}
-	var jobs []autoenc.Job
-	for _, dim := range dims {
-		for k, fold := range folds {
-			name := fmt.Sprintf("embedding, dimension %d, fold %d", dim, k+1)
-			jobs = append(jobs, autoenc.Job{Name: name, Dim: dim, Rows: fold.Train})
-		}
-	}
-	if len(folds) != 1 {
-		jobs = append(jobs, autoenc.Job{Name: "embedding, all samples", Dim: dims[len(dims)-1], Rows: slice.Indices(t.Table.X.Rows)})
-	}
-	return jobs, nil
+// heldOutCases reports, for each case, whether it has a row that the kept model does not train on.
+func (s *study) heldOutCases() []bool {
+	training := s.plan.Jobs[s.plan.Kept()].Rows
+	return slice.Map(s.trainer.Table.RowOf, func(row int) bool {
+		_, seen := slices.BinarySearch(training, row)
+		return row >= 0 && !seen
+	})
 }

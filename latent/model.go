@@ -16,7 +16,9 @@ import (
 )
 
 // Model is a trained autoencoder and its preprocessing. It never changes, and is safe for concurrent use.
-type Model struct{ parts parts }
+type Model struct {
+	parts parts
+}
 
 // parts is the description in a model's file.
 type parts struct {
@@ -24,18 +26,29 @@ type parts struct {
 	Network *autoenc.Model `json:"autoencoder"`
 }
 
-func newModel(ctx context.Context, table *frame.Table, network *autoenc.Model, workers int) (*Model, error) {
-	domain, err := table.Domain(slice.Indices(table.X.Rows), func(full, thinned matrix.Matrix) (float64, error) {
-		z, err := network.Embed(ctx, full, workers)
+// newModel wraps a network, and measures how seldom the curves that it is given may be read.
+func newModel(ctx context.Context, t *frame.Table, network *autoenc.Model, workers int) (*Model, error) {
+	domain, err := t.Domain(slice.Indices(t.X.Rows), func(full, thinned matrix.Matrix) (float64, error) {
+		before, err := network.Embed(ctx, full, workers)
 		if err != nil {
 			return 0, err
 		}
-		moved, err := network.Embed(ctx, thinned, workers)
-		before, after := matrix.Convert[float64](z.Data), matrix.Convert[float64](moved.Data)
-		shift := floats.Distance(before, after, 2) / floats.Norm(before, 2)
-		return 1 - shift*shift, err
+		after, err := network.Embed(ctx, thinned, workers)
+		if err != nil {
+			return 0, err
+		}
+		return varianceRetained(matrix.Convert[float64](before.Data), matrix.Convert[float64](after.Data)), nil
 	})
-	return &Model{parts{domain, network}}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Model{parts: parts{Domain: domain, Network: network}}, nil
+}
+
+// varianceRetained returns the share of some embeddings' sum of squares that a change to them leaves in place.
+func varianceRetained(before, after []float64) float64 {
+	shift := floats.Distance(before, after, 2) / floats.Norm(before, 2)
+	return 1 - shift*shift
 }
 
 // Dim returns the length of an embedding.
@@ -52,11 +65,36 @@ func (m *Model) Epochs() (run int, improved bool) {
 // Embed applies the model to new curves, on the given number of goroutines, or zero for one per core.
 // It fails if it can use none of them.
 func (m *Model) Embed(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Embedding, error) {
-	table, err := m.parts.Domain.Admit(ctx, set, how, workers)
+	t, err := m.parts.Domain.Admit(ctx, set, how, workers)
 	if err != nil {
 		return nil, err
 	}
-	return m.embed(ctx, table, workers)
+	return m.embed(ctx, t, workers)
+}
+
+// embed applies the model to rows that are in its frame.
+func (m *Model) embed(ctx context.Context, t *frame.Table, workers int) (*Embedding, error) {
+	network := m.parts.Network
+	vectors, err := network.Embed(ctx, t.X, workers)
+	if err != nil {
+		return nil, err
+	}
+	restored, err := network.Reconstruct(ctx, t.X, workers)
+	if err != nil {
+		return nil, err
+	}
+	return &Embedding{
+		Cases:     t.Cases,
+		Columns:   t.Set.Columns,
+		Channels:  t.Set.Channels,
+		Transform: t.Transform,
+		Dim:       m.Dim(),
+		Notes:     t.Notes,
+		table:     t,
+		scaling:   network.Scaling,
+		vectors:   vectors,
+		restored:  restored,
+	}, nil
 }
 
 // Save writes the model as a model.auxo file.
@@ -79,5 +117,5 @@ func Load(r io.Reader) (*Model, error) {
 	if err := p.Network.Load(f, p.Domain.Points, len(p.Domain.Channels)); err != nil {
 		return nil, err
 	}
-	return &Model{p}, nil
+	return &Model{parts: p}, nil
 }

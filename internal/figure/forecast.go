@@ -9,14 +9,14 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
 )
 
 // Trajectories draws a few forecasts, which have the ids, with their bands. The caption opens with which.
-func Trajectories(which string, ids, channels []string, t curve.Transform, of func(i, channel int) latent.Trajectory) Figure {
-	caption := fmt.Sprintf("%s: the forecast in orange, with its %.0f%% band, and any readings in black.", which, 100*latent.BandLevel)
+func Trajectories(which string, ids, channels []string, t curve.Transform, of func(i, channel int) forecast.Trajectory) Figure {
+	caption := fmt.Sprintf("%s: the forecast in orange, with its %.0f%% band, and any readings in black.", which, 100*forecast.BandLevel)
 	return grid("forecasts", caption, scaleLabels(channels, t), ids, func(p *plot.Plot, channel, i int) {
 		t := of(i, channel)
 		nameNext(p, "forecast")
@@ -37,7 +37,7 @@ func agreement(title, x, y string, dots plotter.XYs) *plot.Plot {
 }
 
 // Forecast draws the held-out forecasts: against the readings, as a few trajectories, and in phase space.
-func Forecast(e *latent.Forecasting) []Figure {
+func Forecast(e *forecast.Evaluation) []Figure {
 	const mostDots, shown = 1500, 4
 	var plots []*plot.Plot
 	for c, label := range scaleLabels(e.Channels, e.Transform) {
@@ -53,8 +53,8 @@ func Forecast(e *latent.Forecasting) []Figure {
 	few := slice.Spaced(e.Held[len(e.Held)/(2*shown):], shown)
 	figures := []Figure{
 		render("predicted_observed", "A sample of the held-out readings against their forecasts.", 250, panels(plots, max(3, len(plots)))),
-		Trajectories("Held-out samples", slice.Map(few, func(h latent.HeldForecast) string { return h.Sample.ID }), e.Channels, e.Transform,
-			func(i, c int) latent.Trajectory { return few[i].Trajectory(c) }),
+		Trajectories("Held-out samples", slice.Map(few, func(h forecast.Held) string { return h.Sample.ID }), e.Channels, e.Transform,
+			func(i, c int) forecast.Trajectory { return few[i].Trajectory(c) }),
 	}
 	if len(e.Channels) < 2 {
 		return figures
@@ -69,14 +69,14 @@ func Forecast(e *latent.Forecasting) []Figure {
 }
 
 // EffectiveDimension draws a sweep's held-out errors and, if it was fitted, the fit and E*.
-func EffectiveDimension(e *latent.Forecasting) Figure {
+func EffectiveDimension(e *forecast.Evaluation) Figure {
 	scores := e.Overall()
 	p := newPlot("", "Dimension", "Share unexplained of the variance between curves")
 	p.X.Tick.Marker, p.Y.Label.TextStyle.Font = roundTicks{least: 1}, sans(9)
-	dims := slice.Map(scores, func(s latent.ForecastScore) float64 { return float64(s.Dim) })
-	addEstimates(p, dims, slice.Map(scores, func(s latent.ForecastScore) learn.Estimate { return errorOf(s.Between) }), groupColour(0, 1))
+	dims := slice.Map(scores, func(s forecast.Score) float64 { return float64(s.Dim) })
+	addEstimates(p, dims, slice.Map(scores, func(s forecast.Score) learn.Estimate { return errorOf(s.Between) }), groupColour(0, 1))
 	caption := "The held-out error at each dimension, with 95% intervals."
-	if fit, fitted := e.FitDimensions(); fitted {
+	if fit, verdict := e.EffectiveDimension(); verdict != forecast.DimensionUnknown {
 		at := slice.Map(slice.Indices(61), func(i int) float64 { return dims[0] + (slices.Max(dims)-dims[0])*float64(i)/60 })
 		addSegments(p, at, slice.Map(at, fit.At), grey, 1).Dashes = []vg.Length{4, 3}
 		if caption += " The dashed line is the fit."; fit.Enough > 0 {

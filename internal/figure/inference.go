@@ -11,15 +11,15 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/infer"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/latent"
 )
 
 // Inference draws fits from the best to the worst and, if it was measured, each parameter's recovery.
-func Inference(in *latent.Inference) []Figure {
+func Inference(in *infer.Result) []Figure {
 	const shown, columns = 4, 4
-	ranked := slices.DeleteFunc(slice.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
+	ranked := in.Fitted()
 	fits := make([]float64, len(in.Fits))
 	for _, i := range ranked {
 		fits[i] = in.Fits[i].R2()
@@ -34,7 +34,7 @@ func Inference(in *latent.Inference) []Figure {
 		fit := in.Fits[few[column]]
 		nameNext(p, "readings")
 		addLine(p, fit.Observed[c], ink, 0.8)
-		for stage, values := range [][]float64{fit.FirstFitted[c], fit.Fitted[c]} {
+		for stage, values := range [][]float64{fit.NetworkFitted[c], fit.Fitted[c]} {
 			if !math.IsNaN(values[0]) {
 				nameNext(p, [...]string{"network", "refined"}[stage])
 				addSegments(p, fit.Observed[c].Time, values, groupColour(5*stage, 0.9), 1.1)

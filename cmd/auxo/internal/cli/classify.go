@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -69,8 +68,7 @@ func (r *run) classifyCurves(ctx context.Context, f *analysisFlags, label string
 		e.Label, text.Count(len(e.Cases), "sample"), chosen, record.Kernel, record.Gamma, record.Cost)
 	r.describeChoices(e.Notes)
 	r.add(modelName, e.Model.Save)
-	if len(e.Held) == 0 {
-		r.notes.Warnf(code.Todo, "With --validate none, nothing shows how well the model predicts.")
+	if !e.Validated() {
 		return nil
 	}
 	record.Split = &e.Split
@@ -94,7 +92,7 @@ func (r *run) summariseClassification(e *classify.Evaluation) {
 	case e.BeatsBaseline():
 		given, right := classify.Reliability(e.Held)
 		r.summarise("It beats the baseline. Its predictions have a mean probability of %.2f, and %.2f of them are right.", given, right)
-	case e.Score.AUC.Low > 0.5:
+	case e.RanksBetterThanChance():
 		r.summarise("Its calls are no better than the baseline, though its probabilities rank the samples better than chance.")
 	default:
 		r.summarise("It does no better than the baseline: this is no evidence that the curves predict %s for %s.", e.Label, e.Split.Question)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"slices"
@@ -9,11 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/figure"
-	"github.com/auxo-bio/auxo/internal/ml/validate"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/latent"
@@ -76,7 +73,7 @@ func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64)
 		r.describe("Training did not improve on PCA, which was kept.")
 		r.summarise("The saved embedding is PCA's, since training did not improve on it for curves that were kept aside.")
 	}
-	if len(e.Scores) > 0 {
+	if e.Validated() {
 		r.record.Embedding.Split = &e.Split
 		r.summariseSplit(e.Split)
 		r.add("scores.csv", func(w io.Writer) error { return writeEmbeddingScores(w, e.Scores) })
@@ -86,9 +83,9 @@ func (r *run) embedCurves(ctx context.Context, f *analysisFlags, budget float64)
 		r.summarise("Dimension %d: held-out R² %s, against PCA's %.3f. It keeps %.0f%% of the differences between curves, against %.0f%%.",
 			ours.Dim, report.Estimate(ours.R2), pca.R2.Value, 100*ours.Between.Value, 100*pca.Between.Value)
 	}
-	if held := len(slices.DeleteFunc(slices.Clone(e.HeldOut), func(out bool) bool { return !out })); held > 0 {
-		r.notes.Assumef(code.Todo, "The saved model is the one that was scored, so it was trained without the %d held-out samples. --validate none trains on them all.", held)
-	} else if len(e.Scores) > 0 {
+	if held := e.HeldOutCount(); held > 0 {
+		r.notes.Assumef(code.TrainedWithoutHeldOut, "The saved model is the one that was scored, so it was trained without the %d held-out samples. %v trains on them all.", held, option.Validate.Set("none"))
+	} else if e.Validated() {
 		r.summarise("Those scores are of each fold's own model. The saved one was then trained in the same way on every sample.")
 	}
 	r.add(modelName, e.Model.Save)
@@ -103,42 +100,14 @@ func (r *run) addEmbedding(e *latent.Embedding, scores []latent.Score, column st
 	r.add("embedding.csv", func(w io.Writer) error { return writeEmbedding(w, e, column, cell) })
 	r.add("denoised.csv", func(w io.Writer) error { return writeDenoised(w, e) })
 
-	ranked, residuals := e.Embedded(), make([]float64, len(e.Cases))
-	for _, i := range ranked {
-		residuals[i] = e.Residual(i)
-	}
-	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(residuals[b], residuals[a]) })
+	ranked := e.WorstFirst()
 	typical := slice.Spaced(ranked[len(ranked)/(2*columns):], columns)
 	slices.Reverse(typical)
-	section := &report.Embedding{Embedding: e, Scores: scores, Worst: ranked[:min(len(ranked), mostListed)], Telling: tellingColumn(e), Figures: []figure.Figure{
+	section := &report.Embedding{Embedding: e, Scores: scores, Worst: ranked[:min(len(ranked), mostListed)], Telling: e.BestSeparatedColumn(len(figure.Palette)), Figures: []figure.Figure{
 		figure.Dimensions(e, scores),
 		figure.Reconstructions("reconstructions", "Typical samples, from the better to the worse reconstructed", e, typical),
 		figure.Reconstructions("worst_reconstructions", "The worst-reconstructed samples", e, ranked[:min(len(ranked), columns)]),
 	}}
 	r.addFigures(append(section.Figures, figure.LatentMap(e, section.Telling))...)
 	r.page.Embedding = section
-}
-
-// tellingColumn returns the design column whose groups lie furthest apart on the first two components.
-// One with few enough values to colour comes first.
-func tellingColumn(e *latent.Embedding) string {
-	cases := e.Embedded()
-	set := &curve.Set{Columns: e.Columns, Samples: slice.Map(cases, func(i int) curve.Sample { return e.Cases[i].Sample })}
-	best, most := "", -1.0
-	for _, column := range validate.Having(validate.Columns(set), validate.Unit, validate.Treatment) {
-		apart := 0.0
-		for _, members := range column.Members() {
-			for k := range min(2, e.Dim) {
-				mean := stats.Mean(slice.Map(members, func(i int) float64 { return e.Vector(cases[i])[k] }))
-				apart += float64(len(members)) * mean * mean
-			}
-		}
-		if column.Count > len(figure.Palette) {
-			apart /= 100
-		}
-		if apart > most {
-			best, most = column.Name, apart
-		}
-	}
-	return best
 }

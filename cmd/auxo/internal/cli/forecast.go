@@ -4,17 +4,14 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report"
 )
@@ -50,7 +47,9 @@ type forecastRecord struct {
 func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []string) error {
 	progress := r.newProgress()
 	defer progress.clear()
-	e, err := latent.Forecast(ctx, r.learnable(), latent.ForecastOptions{From: from, Options: r.latentOptions(f, 0, progress)})
+	e, err := forecast.Evaluate(ctx, r.learnable(), forecast.Options{
+		From: from, Input: f.learnerInput(), Network: f.learner.Network, Validation: f.learner.Validation, Seed: r.seed, Workers: r.workers, Progress: progress.stage,
+	})
 	if err != nil {
 		return r.failed(err)
 	}
@@ -60,7 +59,7 @@ func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []strin
 	r.add(modelName, e.Model.Save)
 	r.summarise("Learnt to forecast %s with %s of %s.", text.List(e.Channels), text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"))
 	r.describe("Curves were forecast by %s, through the decoder of an autoencoder of %s, after %s.", text.Count(e.Model.Networks(), "network"), text.Count(e.Model.Dim(), "dimension"), autoencoderPaper)
-	if r.describeChoices(e.Notes); len(e.Held) == 0 {
+	if r.describeChoices(e.Notes); !e.Validated() {
 		return nil
 	}
 	r.record.Forecast.Split = &e.Split
@@ -77,50 +76,50 @@ func (r *run) forecastCurves(ctx context.Context, f *analysisFlags, from []strin
 	return nil
 }
 
-func channelOf(e *latent.Forecasting, s latent.ForecastScore) string {
-	if s.Channel == latent.AllChannels {
+func channelOf(e *forecast.Evaluation, s forecast.Score) string {
+	if s.Channel == forecast.AllChannels {
 		return "all"
 	}
 	return e.Channels[s.Channel]
 }
 
-func (r *run) summariseForecast(e *latent.Forecasting) {
+func (r *run) summariseForecast(e *forecast.Evaluation) {
 	const mostLines = 6
 	for _, s := range e.Scores {
 		if s.Dim != e.Model.Dim() || s.Channel >= mostLines {
 			continue
 		}
-		if math.IsNaN(s.R2.Value) || math.IsInf(s.R2.Value, 0) {
+		if !s.Defined() {
 			r.summarise("Channel %s does not vary, so it has no score.", channelOf(e, s))
 			continue
 		}
 		ceiling := ""
-		if !math.IsNaN(s.Ceiling.Value) {
+		if s.HasCeiling() {
 			ceiling = fmt.Sprintf("; replicates allow %.3f", s.Ceiling.Value)
 		}
 		r.summarise("Channel %s: R² %.4f (%.4f to %.4f), against %.3f for the mean curve and %.4f for the nearest condition%s. The %.0f%% bands hold %.1f%%.",
-			channelOf(e, s), s.R2.Value, s.R2.Low, s.R2.High, s.MeanCurve.Value, s.Nearest.Value, ceiling, 100*latent.BandLevel, 100*s.Coverage.Value)
+			channelOf(e, s), s.R2.Value, s.R2.Low, s.R2.High, s.MeanCurve.Value, s.Nearest.Value, ceiling, 100*forecast.BandLevel, 100*s.Coverage.Value)
 	}
 }
 
-func (r *run) summariseDimensions(e *latent.Forecasting) {
-	switch fit, fitted := e.FitDimensions(); {
-	case !fitted:
+func (r *run) summariseDimensions(e *forecast.Evaluation) {
+	switch fit, verdict := e.EffectiveDimension(); verdict {
+	case forecast.DimensionUnknown:
 		r.summarise("The effective dimension takes four or more values of --dim, and a forecast that beats the mean curve.")
-	case fit.Enough == 0:
+	case forecast.DimensionAboveSweep:
 		r.summarise("The error is still falling at dimension %d, so the effective dimension E* is more than that.", e.Model.Dim())
-	case fit.Enough == e.Overall()[0].Dim && fit.Enough > 1:
+	case forecast.DimensionAtMost:
 		r.summarise("The effective dimension E* is at most %d, the shortest that was tried.", fit.Enough)
 	default:
 		r.record.Forecast.Enough = fit.Enough
-		r.summarise("The effective dimension E* is %d: more would explain under %g%% more of the variance between curves, and leave %.1f%% unexplained.", fit.Enough, 100*latent.EnoughWithin, 100*fit.Floor)
+		r.summarise("The effective dimension E* is %d: more would explain under %g%% more of the variance between curves, and leave %.1f%% unexplained.", fit.Enough, 100*forecast.EnoughWithin, 100*fit.Floor)
 	}
 }
 
-func forecastTable(e *latent.Forecasting) report.Table {
+func forecastTable(e *forecast.Evaluation) report.Table {
 	return report.Table{
 		Header: []string{"Channel", "Dimension", "R²", "Mean curve", "Nearest condition", "Replicate ceiling", "Readings in the band"}, Names: 1,
-		Rows: slice.Map(e.Scores, func(s latent.ForecastScore) []string {
+		Rows: slice.Map(e.Scores, func(s forecast.Score) []string {
 			return append([]string{channelOf(e, s), strconv.Itoa(s.Dim)}, slice.Map([]learn.Estimate{s.R2, s.MeanCurve, s.Nearest, s.Ceiling, s.Coverage}, report.Estimate)...)
 		}),
 		Note: "All are for " + e.Split.Question + ", with 95% intervals. R² is over all time points. The ceiling is what a perfect forecast would score, given the scatter between replicates.",
@@ -128,7 +127,7 @@ func forecastTable(e *latent.Forecasting) report.Table {
 }
 
 // forecastNew draws the curves for a table of conditions.
-func (a *app) forecastNew(ctx context.Context, m *latent.Forecaster, model source, dir string, paths []string) error {
+func (a *app) forecastNew(ctx context.Context, m *forecast.Model, model source, dir string, paths []string) error {
 	if len(paths) > 1 {
 		return fmt.Errorf("%s is a forecaster, which takes one table of conditions; join the tables", model.Path)
 	}
@@ -136,21 +135,17 @@ func (a *app) forecastNew(ctx context.Context, m *latent.Forecaster, model sourc
 	if err != nil {
 		return err
 	}
-	p, hash, err := readFile(ctx, paths[0], func(file io.Reader) (*latent.Forecasts, error) { return m.Predict(ctx, paths[0], file, a.workers) })
+	p, hash, err := readFile(ctx, paths[0], func(file io.Reader) (*forecast.Predictions, error) { return m.Predict(ctx, paths[0], file, a.workers) })
 	if err != nil {
 		return err
 	}
 	r.sources = []source{{paths[0], "conditions", hash, text.Count(len(p.IDs), "condition")}, model}
-	r.repeat(m.Caveats())
+	r.notes.Add(p.Notes...)
 	r.summarise("Forecast %s for %s.", text.List(p.Channels), text.Count(len(p.IDs), "condition"))
-	if beyond := slices.DeleteFunc(slice.Indices(len(p.IDs)), func(i int) bool { return p.Beyond[i] == "" }); len(beyond) > 0 {
-		r.notes.Warnf(code.Todo, "extrapolation in %s, where neither the forecast nor its band can be relied on: %s.", text.Count(len(beyond), "condition"),
-			text.List(slice.Map(beyond, func(i int) string { return p.IDs[i] + " (" + p.Beyond[i] + ")" })))
-	}
 	r.add("predictions.csv", func(w io.Writer) error { return writeForecasts(w, p) })
 	few := slice.Spaced(slice.Indices(len(p.IDs)), 4)
 	r.addGallery(report.Gallery{Title: "Forecast", Figures: []figure.Figure{
-		figure.Trajectories("Some of the conditions", slice.Pick(p.IDs, few), p.Channels, p.Transform, func(i, c int) latent.Trajectory { return p.Trajectory(few[i], c) }),
+		figure.Trajectories("Some of the conditions", slice.Pick(p.IDs, few), p.Channels, p.Transform, func(i, c int) forecast.Trajectory { return p.Trajectory(few[i], c) }),
 	}})
 	return r.finish(ctx)
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/latent"
 )
 
-func writeHeldForecasts(w io.Writer, e *latent.Forecasting) error {
+func writeHeldForecasts(w io.Writer, e *forecast.Evaluation) error {
 	out := table.NewWriter(w, "id", "channel", "time_h", "observed", "predicted", "fold", "low", "high")
 	for _, h := range e.Held {
 		for c := 0; c < len(e.Channels) && out.Err() == nil; c++ {
@@ -22,7 +22,7 @@ func writeHeldForecasts(w io.Writer, e *latent.Forecasting) error {
 	return out.Close()
 }
 
-func writeForecastScores(w io.Writer, e *latent.Forecasting) error {
+func writeForecastScores(w io.Writer, e *forecast.Evaluation) error {
 	out := table.NewWriter(w, append([]string{"dim", "channel"}, estimateHeader("r2", "between", "mean_curve_r2", "nearest_r2", "ceiling_r2", "coverage")...)...)
 	for _, s := range e.Scores {
 		out.Row(append([]string{strconv.Itoa(s.Dim), channelOf(e, s)}, estimateCells(s.R2, s.Between, s.MeanCurve, s.Nearest, s.Ceiling, s.Coverage)...)...)
@@ -30,11 +30,11 @@ func writeForecastScores(w io.Writer, e *latent.Forecasting) error {
 	return out.Close()
 }
 
-func writeForecasts(w io.Writer, p *latent.Forecasts) error {
+func writeForecasts(w io.Writer, p *forecast.Predictions) error {
 	out := table.NewWriter(w, "id", "channel", "time_h", "predicted", "low", "high", "flags")
 	for i, id := range p.IDs {
 		flags := ""
-		if p.Beyond[i] != "" {
+		if p.Extrapolates(i) {
 			flags = "extrapolation"
 		}
 		for c := 0; c < len(p.Channels) && out.Err() == nil; c++ {

@@ -6,18 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/infer"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report"
 	"github.com/auxo-bio/auxo/sim"
@@ -25,7 +21,7 @@ import (
 
 func (a *app) inferCommand() *cobra.Command {
 	var f analysisFlags
-	o := latent.InferOptions{Conditions: map[string]string{}}
+	o := infer.Options{Conditions: map[string]string{}}
 	command := &cobra.Command{
 		Use:   "infer FILE... --model NAME",
 		Short: "Estimate the parameters of a mechanistic model from each sample's curves",
@@ -39,7 +35,7 @@ func (a *app) inferCommand() *cobra.Command {
 		progress := r.newProgress()
 		defer progress.clear()
 		o.Selection, o.Interval, o.Seed, o.Workers, o.Progress = f.selection(), f.input.interval, r.seed, r.workers, progress.stage
-		in, err := latent.Infer(ctx, r.learnable(), o)
+		in, err := infer.Evaluate(ctx, r.learnable(), o)
 		if err != nil {
 			return r.failed(err)
 		}
@@ -63,27 +59,27 @@ func (a *app) inferCommand() *cobra.Command {
 		return nil
 	}}, "condition", "which channel, or value of --join, is the model's none, drug or drug_inhibitor (repeatable; default those names)")
 	addJoin(flags, &o.Join)
-	flags.Var(integer(&o.Simulations, latent.MinSimulations, latent.MaxSimulations), "simulations", "simulations to learn from and check on (default 10000)")
+	flags.Var(integer(&o.Simulations, infer.MinSimulations, infer.MaxSimulations), "simulations", "simulations to learn from and check on (default 10000)")
 	flags.Var(integer(&o.Epochs, 1, learn.MaxEpochs), "epochs", "train for this many passes over them (default by a budget)")
 	return command
 }
 
-func (r *run) inferNew(ctx context.Context, m *latent.Inferrer, how learn.Selection) error {
-	in, err := m.Infer(ctx, r.learnable(), how, r.workers)
+func (r *run) inferNew(ctx context.Context, m *infer.Model, how learn.Selection) error {
+	in, err := m.Estimate(ctx, r.learnable(), how, r.workers)
 	if err == nil {
 		r.addInference(in)
 	}
 	return err
 }
 
-func (r *run) addInference(in *latent.Inference) {
+func (r *run) addInference(in *infer.Result) {
 	r.notes.Add(in.Notes...)
 	r.add("parameters.csv", func(w io.Writer) error { return writeParameters(w, in) })
 	r.add("fitted.csv", func(w io.Writer) error { return writeFitted(w, in) })
 	r.add("best_fit.csv", func(w io.Writer) error { return writeBestFits(w, in) })
 	r.describe("The parameters of the %s model of %s were estimated by a network trained on simulations, and refined by bounded least squares. Those that the curves do not determine were left out.", in.Model.Name(), autoencoderPaper)
 	r.describeChoices(in.Notes)
-	network, refined := in.Misfits(latent.AllChannels)
+	network, refined := in.Misfits(infer.AllChannels)
 	r.summarise("Fitted the %s model to %s: R² %s from the network alone, and %s once refined.", in.Model.Name(), describeCases(in.Cases),
 		cmp.Or(table.Format(network.R2, 4), "undefined"), cmp.Or(table.Format(refined.R2, 4), "undefined"))
 	misfits := report.Table{Header: []string{"Channel", "Network's R²", "Refined R²", "Network's relative error", "Refined relative error"}, Names: 1,
@@ -108,20 +104,18 @@ func percent(share float64) string {
 }
 
 // parameterTable also sums up which parameters are determined.
-func (r *run) parameterTable(in *latent.Inference) report.Table {
+func (r *run) parameterTable(in *infer.Result) report.Table {
 	t := report.Table{Header: []string{"Parameter", "Range", "Samples that determine it", "Their median"}, Names: 2,
 		Note: "A value is determined if its standard error is at most 5% of its range, it lies over two of them from its ends, and no other fit is about as good. The median is of those samples alone, which need not be typical."}
-	fitted := slices.DeleteFunc(slice.Indices(len(in.Fits)), func(i int) bool { return in.Fits[i] == nil })
 	var mostly []string
-	for k, p := range in.Parameters {
-		determined := slices.DeleteFunc(slice.Pick(in.Fits, fitted), func(f *latent.ModelFit) bool { return f.Statuses[k] != latent.Determined })
-		row := []string{p.Name, fmt.Sprintf("%.3g to %.3g", p.Low, p.High), fmt.Sprintf("%d of %d", len(determined), len(fitted)),
-			table.Format(stats.Median(slice.Map(determined, func(f *latent.ModelFit) float64 { return f.Values[k] })), 3)}
+	for k, summary := range in.Summaries() {
+		p := in.Parameters[k]
+		row := []string{p.Name, fmt.Sprintf("%.3g to %.3g", p.Low, p.High), fmt.Sprintf("%d of %d", summary.Determined, summary.Fitted), table.Format(summary.Median, 3)}
 		if len(in.Recovery) > 0 {
 			own := in.Recovery[k]
 			row = append(row, fmt.Sprintf("%.2f", own.Network), fmt.Sprintf("%.2f", own.Refined), percent(own.Determined), percent(own.Close))
 		}
-		if t.Rows = append(t.Rows, row); 2*len(determined) > len(fitted) {
+		if t.Rows = append(t.Rows, row); summary.MostlyDetermined() {
 			mostly = append(mostly, p.Name)
 		}
 	}
@@ -130,9 +124,5 @@ func (r *run) parameterTable(in *latent.Inference) report.Table {
 		t.Note += " Simulations follow the model exactly, so real curves determine less."
 	}
 	r.summarise("%d of the %d parameters are determined in most samples%s. A value that is not determined is left empty.", len(mostly), len(in.Parameters), strings.TrimSuffix(": "+strings.Join(mostly, ", "), ": "))
-	if poor := slices.DeleteFunc(fitted, func(i int) bool { return in.Fits[i].Statuses[0] != latent.PoorFit }); len(poor) > 0 {
-		r.notes.Warnf(code.Todo, "poor_fit in %s (%s): the model does not follow the readings, so no parameter is given. Check the units, the background and which channel is which.",
-			text.Count(len(poor), "sample"), text.List(slice.Map(poor, func(i int) string { return in.Cases[i].Sample.ID })))
-	}
 	return t
 }

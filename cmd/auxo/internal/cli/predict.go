@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/infer"
+	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -83,7 +85,7 @@ func (a *app) predict(ctx context.Context, path, dir string, f *predictFlags, pa
 	case modelfile.Classifier:
 		apply, err = loaded(&content, classify.Load, (*run).classifyNew)
 	case modelfile.Inference:
-		apply, err = loaded(&content, latent.LoadInferrer, (*run).inferNew)
+		apply, err = loaded(&content, infer.Load, (*run).inferNew)
 	case modelfile.Genome:
 		if len(f.forCurves) > 0 {
 			return fmt.Errorf("%s takes genotypes as they are; leave out %s", path, text.List(f.forCurves))
@@ -96,8 +98,8 @@ func (a *app) predict(ctx context.Context, path, dir string, f *predictFlags, pa
 		if len(f.forCurves) > 0 {
 			return fmt.Errorf("%s is a forecaster, which takes a table of conditions as it is; leave out %s", path, text.List(f.forCurves))
 		}
-		var m *latent.Forecaster
-		if m, err = latent.LoadForecaster(&content); err == nil {
+		var m *forecast.Model
+		if m, err = forecast.Load(&content); err == nil {
 			return a.forecastNew(ctx, m, model, dir, paths)
 		}
 	default:
@@ -140,27 +142,11 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 	}
 	r.notes.Add(p.Notes...)
 	section := &report.Predictions{Predictions: p, Label: m.Label(), Classes: m.Classes()}
-	counts := make([]int, len(section.Classes))
-	for _, answer := range p.Of {
-		if answer != nil {
-			counts[answer.Class]++
-		}
-	}
-	named := slices.DeleteFunc(slice.Indices(len(counts)), func(class int) bool { return counts[class] == 0 })
-	slices.SortStableFunc(named, func(a, b int) int { return counts[b] - counts[a] })
 	r.summarise("Predicted %s for %s: %s.", m.Label(), describeCases(p.Cases),
-		text.List(slice.Map(named, func(class int) string {
-			return fmt.Sprintf("%d × %s", counts[class], text.Short(section.Classes[class]))
+		text.List(slice.Map(p.Counts(), func(c classify.ClassCount) string {
+			return fmt.Sprintf("%d × %s", c.Count, text.Short(section.Classes[c.Class]))
 		})))
-	evidence, validated := m.Evidence()
-	r.repeat(evidence.Caveats)
-	switch {
-	case !validated:
-		r.notes.Warnf(code.Todo, "The model was not validated, so nothing shows how well it predicts.")
-	case evidence.Split.Inflated: // a caveat says so
-	case !evidence.BeatsBaseline:
-		r.notes.Warnf(code.Todo, "In validation on %s, the model did no better than always naming the commonest class.", evidence.Split.Question)
-	default:
+	if evidence, _ := m.Evidence(); evidence.Convincing() {
 		r.summarise("In validation on %s, the model's balanced accuracy was %s.", evidence.Split.Question, report.Estimate(evidence.BalancedAccuracy))
 	}
 	r.add("predictions.csv", func(w io.Writer) error { return writePredictions(w, section) })
@@ -170,9 +156,7 @@ func (r *run) classifyNew(ctx context.Context, m *classify.Model, how learn.Sele
 
 // repeat passes on the warnings that a model kept.
 func (r *run) repeat(caveats []string) {
-	for _, caveat := range caveats {
-		r.notes.Warnf(code.Todo, "From the model's training: %s", caveat)
-	}
+	r.notes.Add(caveat.Notes(caveats)...)
 }
 
 func describeCases(cases []learn.Case) string {

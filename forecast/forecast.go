@@ -1,0 +1,110 @@
+// Package forecast predicts whole curves from a sample's conditions or first readings.
+//
+// It trains a variational autoencoder (VAE) on the curves, and then a perceptron from each sample's conditions to
+// the VAE's code. Scores come from conditions that were held out whole.
+package forecast
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/ml/caveat"
+	"github.com/auxo-bio/auxo/internal/ml/sweep"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// Options are the options of Fit and Evaluate. Only From is needed.
+type Options struct {
+	// From lists layout columns, FromInitial or FromAll.
+	From []string
+	// The Input's Transform defaults to Raw.
+	learn.Input
+	// The Network's Encoder is always the VAE. The model is of the longest of its Dims or, without any, the mean of
+	// three networks of 10 dimensions.
+	learn.Network
+	learn.Validation
+	// Budget is how many time points, counted once for each pass, the training of one network in all the folds
+	// may take. It is DefaultBudget by default, and given Epochs override it.
+	Budget float64
+	Seed   uint64
+	// Workers is the number of goroutines; zero means one per core. It does not change the result.
+	Workers  int
+	Progress learn.Progress
+}
+
+// DefaultBudget takes about 15 seconds on two cores.
+const DefaultBudget = 50e6
+
+// enoughGroups is how many held-out groups give scores that further folds would hardly change.
+const enoughGroups = 1000
+
+// Evaluation is a model, and the evidence for it.
+type Evaluation struct {
+	Model     *Model
+	Channels  []string
+	Transform curve.Transform
+	Notes     curve.Notes
+
+	// The rest is empty when the Scheme is None.
+	Split learn.Split
+	// Held has the held-out samples, with their forecasts at the longest dimension.
+	Held []Held
+	// Scores has each dimension, rising; within it each channel and then, if there are several, AllChannels.
+	Scores []Score
+}
+
+// Fit trains a model on all of a set. The Validation only decides which samples check the training.
+func Fit(ctx context.Context, set *curve.Set, o Options) (*Model, error) {
+	o.Scheme = learn.None
+	e, err := Evaluate(ctx, set, o)
+	if err != nil {
+		return nil, err
+	}
+	return e.Model, nil
+}
+
+// Evaluate scores forecasts of held-out conditions, in as many folds of five as hold a thousand of them.
+// If that is one fold, it returns the model that was scored, and otherwise one that is trained on everything.
+func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, error) {
+	s, err := newStudy(ctx, set, o)
+	if err != nil {
+		return nil, err
+	}
+	var folds []validate.Fold
+	if o.Scheme != learn.None {
+		folds = s.Design.EnoughFolds(0, enoughGroups, o.Seed)
+	}
+	plan, err := sweep.New(s.Trainer, folds)
+	if err != nil {
+		return nil, err
+	}
+	trained, err := s.train(ctx, plan.Jobs, cmp.Or(o.Budget, DefaultBudget))
+	if err != nil {
+		return nil, err
+	}
+
+	e := &Evaluation{Channels: s.Table.Set.Channels, Transform: s.Table.Transform}
+	if len(folds) == 0 {
+		caveat.WarnNotValidated(&s.caveats)
+	} else if err := s.crossValidate(ctx, e, plan, trained); err != nil {
+		return nil, err
+	}
+	e.Model, err = s.newModel(ctx, trained[plan.Kept()], plan.Jobs[plan.Kept()].Rows, e.Held)
+	if err != nil {
+		return nil, err
+	}
+	e.Notes = slices.Concat(s.Table.Notes, s.caveats)
+	return e, nil
+}
+
+// Validated reports whether any samples were held out, and so whether there are scores.
+func (e *Evaluation) Validated() bool { return len(e.Held) > 0 }
+
+// Overall returns each dimension's score of all the channels.
+func (e *Evaluation) Overall() []Score {
+	return slice.Keep(e.Scores, func(s Score) bool { return len(e.Channels) == 1 || s.Channel == AllChannels })
+}

@@ -1,0 +1,87 @@
+package infer
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// priorPrecision is one over the variance of a uniform guess from 0 to 1.
+const priorPrecision = 12
+
+// standardErrors gives each parameter the larger of the usual standard error and the sandwich estimate, which holds
+// however the noise varies along a curve. The jacobian has the slopes of the residuals for each parameter.
+// It reports false if they give no covariance.
+func standardErrors(jacobian [][]float64, residuals []float64, variance float64) ([]float64, bool) {
+	covariance, invertible := invert(information(jacobian, variance))
+	if !invertible {
+		return nil, false
+	}
+	var sandwich mat.Dense
+	sandwich.Product(covariance, information(weighByResiduals(jacobian, residuals), variance), covariance)
+
+	standard := make([]float64, len(jacobian))
+	for k := range standard {
+		standard[k] = math.Sqrt(max(covariance.At(k, k), sandwich.At(k, k)))
+	}
+	return standard, true
+}
+
+// information returns Fisher's information, plus that of a uniform prior. No standard error then exceeds the
+// spread of a guess.
+func information(jacobian [][]float64, variance float64) *mat.SymDense {
+	sum := mat.NewSymDense(len(jacobian), nil)
+	for a := range jacobian {
+		for b := range a + 1 {
+			sum.SetSym(a, b, floats.Dot(jacobian[a], jacobian[b])/variance)
+		}
+		sum.SetSym(a, a, sum.At(a, a)+priorPrecision)
+	}
+	return sum
+}
+
+// invert returns the inverse of a matrix, and false if it is not positive definite.
+func invert(precision *mat.SymDense) (*mat.SymDense, bool) {
+	if math.IsNaN(mat.Sum(precision)) {
+		return nil, false
+	}
+	var factor mat.Cholesky
+	if ok := factor.Factorize(precision); !ok {
+		return nil, false
+	}
+	var inverse mat.SymDense
+	if err := factor.InverseTo(&inverse); err != nil {
+		return nil, false
+	}
+	return &inverse, true
+}
+
+// weighByResiduals returns each slope times its residual, in units of the residuals' root mean square.
+func weighByResiduals(jacobian [][]float64, residuals []float64) [][]float64 {
+	typical := floats.Norm(residuals, 2)/math.Sqrt(float64(len(residuals))) + math.SmallestNonzeroFloat32
+	weights := slice.Map(residuals, func(r float64) float64 { return r / typical })
+	return slice.Map(jacobian, func(slopes []float64) []float64 {
+		return floats.MulTo(make([]float64, len(weights)), slopes, weights)
+	})
+}
+
+// errorVariance returns the residuals' variance, times the number of readings over which they stay alike.
+// Where the model is a little wrong, hundreds of them are worth a dozen.
+func errorVariance(residuals []float64, parameters int) float64 {
+	n := len(residuals)
+	if n <= parameters {
+		return math.Inf(1)
+	}
+	sum := floats.Dot(residuals, residuals)
+	for lag := 1; lag < n; lag++ {
+		autocovariance := floats.Dot(residuals[lag:], residuals[:n-lag])
+		if !(autocovariance > 0) {
+			break
+		}
+		sum += 2 * autocovariance
+	}
+	return max(minError*minError, sum/float64(n-parameters))
+}
