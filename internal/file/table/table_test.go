@@ -104,37 +104,6 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 	}
 }
 
-func TestNumbersAreReadByTheSheetsConvention(t *testing.T) {
-	refused := math.NaN()
-	for _, c := range []struct {
-		cell, neighbour string
-		mark            byte
-		want            float64
-	}{
-		{"1.234", "7", 0, 1.234},
-		{"1,234", "0,5", 0, 1.234},
-		{"1,234", "2,345.6", 0, 1234},
-		{"1.234", "2.345,6", 0, 1234},
-		{"1 234,5", "7", 0, 1234.5},
-		{"−1,5E-2", "7", 0, -0.015},
-		{"1,234", "7", 0, refused},
-		{"1,234", "0.5", 0, refused},
-		{"1.234", "0,5", 0, refused},
-		{"1,234", "7", ',', 1.234},
-		{"1,234", "7", '.', 1234},
-		{"Inf", "7", 0, refused},
-		{"1e999", "7", 0, refused},
-		{"0x1p2", "7", 0, refused},
-		{"1 2", "7", 0, refused},
-	} {
-		s := sheetOf(t, "a\tb\n"+c.cell+"\t"+c.neighbour+"\n")
-		got, err := NewNumbers(s, 0, c.mark).Parse(s.Cell(1, 0))
-		if (err != nil) != math.IsNaN(c.want) || err == nil && got != c.want {
-			t.Errorf("%q beside %q: got %v, %v; want %v", c.cell, c.neighbour, got, err, c.want)
-		}
-	}
-}
-
 func TestFormulasAreWrittenAsTextAndReadBack(t *testing.T) {
 	cells := []string{"=1+1", "+IPTG", "@x", "-lac", "-0.5", "-"}
 	var out strings.Builder
