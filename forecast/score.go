@@ -147,7 +147,7 @@ type scorer struct {
 func (s *study) score(dim int, folds []validate.Fold, trained []*autoenc.Forecaster, held []Held) []Score {
 	rows := rowsOf(held)
 	replicates := s.Design.Replicates.Members()
-	judge := scorer{
+	scoring := scorer{
 		table:          s.Table,
 		held:           held,
 		baselines:      s.baselines(folds, trained),
@@ -162,7 +162,7 @@ func (s *study) score(dim int, folds []validate.Fold, trained []*autoenc.Forecas
 	var scores []Score
 	together := newTallies(len(held))
 	for c := range channels {
-		own := judge.tally(c)
+		own := scoring.tally(c)
 		together.add(own, channels)
 		scores = append(scores, own.score(dim, c, groups))
 	}

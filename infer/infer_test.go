@@ -73,7 +73,7 @@ func TestBetaLactamParametersComeBackUnderOtherNamesAndOrder(t *testing.T) {
 		s.Series["AMC 50"] = s.Series["drug_inhibitor"]
 	}
 
-	o := Options{Model: "beta-lactam", Simulations: 600, Epochs: 5}
+	o := Options{Model: "beta-lactam", Simulations: MinSimulations, Epochs: 5}
 	_, err := Evaluate(t.Context(), set, o)
 	if err == nil {
 		t.Fatal("channels of other names were matched without being named")

@@ -11,12 +11,14 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
+// logistic returns a curve for each growth rate, named after it.
 func logistic(rates ...float64) *curve.Set {
 	set := &curve.Set{Channels: []string{"OD"}}
 	for _, rate := range rates {
 		var od curve.Series
 		for hour := range 13 {
-			od.Time, od.Value = append(od.Time, float64(hour)), append(od.Value, 1/(1+99*math.Exp(-rate*float64(hour))))
+			od.Time = append(od.Time, float64(hour))
+			od.Value = append(od.Value, 1/(1+99*math.Exp(-rate*float64(hour))))
 		}
 		set.Samples = append(set.Samples, curve.Sample{ID: fmt.Sprint(rate), Series: map[string]curve.Series{"OD": od}})
 	}
@@ -26,7 +28,8 @@ func logistic(rates ...float64) *curve.Set {
 // Train a model, and embed new curves with it.
 func Example() {
 	ctx := context.Background()
-	model, err := latent.Fit(ctx, logistic(0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95), latent.Options{Network: learn.Network{Dims: []int{2}}})
+	training := logistic(0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95)
+	model, err := latent.Fit(ctx, training, latent.Options{Network: learn.Network{Dims: []int{2}}})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -18,7 +18,13 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
-var reader = synth.Reader{Hours: 16, Interval: 1.0 / 3, Background: 0.09, Noise: 0.004}
+var (
+	reader      = synth.Reader{Hours: 16, Interval: 1.0 / 3, Background: 0.09, Noise: 0.004}
+	rawScale    = learn.Input{Transform: new(curve.Raw)}
+	unvalidated = learn.Validation{Scheme: learn.None}
+)
+
+func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 0)) }
 
 func evaluate(t *testing.T, set *curve.Set, o Options) *Evaluation {
 	t.Helper()
@@ -29,108 +35,175 @@ func evaluate(t *testing.T, set *curve.Set, o Options) *Evaluation {
 	return e
 }
 
+// plateOf reads each of the cultures.
+func plateOf(rng *rand.Rand, r synth.Reader, cultures []synth.Culture) *curve.Set {
+	return synth.Plate(slice.Map(cultures, func(c synth.Culture) curve.Series { return r.Read(rng, c.At) }))
+}
+
 // The paper's first figure: curves that differ in one parameter lie along one line.
 func TestOneDimensionIsEnoughForOneParameter(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 0))
-	rates := slice.Map(slice.Indices(300), func(int) float64 { return synth.Between(rng, 0.4, 1.4) })
-	set := synth.Plate(slice.Map(rates, func(rate float64) curve.Series {
-		return synth.Reader{Hours: 16, Interval: 0.5}.Read(rng, synth.Culture{Rate: rate, Inoculum: 0.01, Capacity: 1}.At)
-	}))
+	t.Parallel()
+	rng := newRand()
+	rates := make([]float64, 300)
+	cultures := make([]synth.Culture, len(rates))
+	for i := range rates {
+		rates[i] = synth.Between(rng, 0.4, 1.4)
+		cultures[i] = synth.Culture{Rate: rates[i], Inoculum: 0.01, Capacity: 1}
+	}
+	set := plateOf(rng, synth.Reader{Hours: 16, Interval: 0.5}, cultures)
+
 	for _, encoder := range []learn.Encoder{learn.Causal, learn.VAE} {
 		e := evaluate(t, set, Options{Network: learn.Network{Encoder: encoder, Dims: []int{1}, Depth: 3, Epochs: 45}})
-		z := slice.Map(e.Embedded(), func(i int) float64 { return e.Vector(i)[0] })
-		if ours, pca := e.Scores[Autoencoder].Between.Value, e.Scores[PCA].Between.Value; ours < 0.98 || pca > 0.8 || math.Abs(stat.Kendall(z, rates, nil)) < 0.9 {
-			t.Errorf("%v: %.3f against PCA's %.3f, and τ = %.2f with the rate", encoder, ours, pca, stat.Kendall(z, rates, nil))
+		ours := e.Scores[Autoencoder].Between.Value
+		pca := e.Scores[PCA].Between.Value
+		if ours < 0.98 || pca > 0.8 {
+			t.Errorf("%v: %.3f against PCA's %.3f", encoder, ours, pca)
+		}
+		positions := slice.Map(e.Embedded(), func(i int) float64 { return e.Vector(i)[0] })
+		if tau := stat.Kendall(positions, rates, nil); math.Abs(tau) < 0.9 {
+			t.Errorf("%v: τ = %.2f with the rate", encoder, tau)
 		}
 	}
 }
 
 func TestThePCAScoreMatchesAnSVDOfTheTrainingCurvesAlone(t *testing.T) {
-	const dim = 3
-	set := synth.Isolates(rand.New(rand.NewPCG(1, 0)), reader, 190, 4)
-	e := evaluate(t, set, Options{Input: learn.Input{Transform: new(curve.Raw)}, Network: learn.Network{Dims: []int{dim}, Epochs: 1}})
-	var train, test []float64
-	width := set.Samples[0].Series[synth.Channel].Len()
+	t.Parallel()
+	const dim, replicates = 3, 4
+	set := synth.Isolates(newRand(), reader, 190, replicates)
+	e := evaluate(t, set, Options{Input: rawScale, Network: learn.Network{Dims: []int{dim}, Epochs: 1}})
+
+	var train, test [][]float64
 	for i, s := range set.Samples {
-		if e.HeldOut[i] != e.HeldOut[i/4*4] {
+		firstReplicate := i - i%replicates
+		if e.HeldOut[i] != e.HeldOut[firstReplicate] {
 			t.Fatalf("isolate %s is on both sides", s.Meta["isolate"])
 		}
 		if e.HeldOut[i] {
-			test = append(test, s.Series[synth.Channel].Value...)
+			test = append(test, s.Series[synth.Channel].Value)
 		} else {
-			train = append(train, s.Series[synth.Channel].Value...)
+			train = append(train, s.Series[synth.Channel].Value)
 		}
 	}
-	x := mat.NewDense(len(train)/width, width, train)
-	mean := slice.Map(slice.Indices(width), func(c int) float64 { return stats.Mean(mat.Col(nil, c, x)) })
+	if e.HeldOutCount() != len(test) {
+		t.Errorf("got a count of %d held-out samples, want %d", e.HeldOutCount(), len(test))
+	}
+	r2, between := scoreBySVD(train, test, dim)
+	if got := e.Scores[PCA]; math.Abs(got.R2.Value-r2) > 1e-5 || math.Abs(got.Between.Value-between) > 1e-5 {
+		t.Errorf("got %+v, want %v and %v", got, r2, between)
+	}
+}
+
+// scoreBySVD returns the scores of some test curves, restored from gonum's principal components of the training ones.
+func scoreBySVD(train, test [][]float64, dim int) (r2, between float64) {
+	points := len(train[0])
+	x := mat.NewDense(len(train), points, slices.Concat(train...))
+	meanCurve := make([]float64, points)
+	for point := range meanCurve {
+		meanCurve[point] = stats.Mean(mat.Col(nil, point, x))
+	}
+	overallMean := slices.Repeat([]float64{stats.Mean(meanCurve)}, points)
 	var pc stat.PC
 	var axes mat.Dense
 	pc.PrincipalComponents(x, nil)
 	pc.VectorsTo(&axes)
-	var errors, total, across float64
-	for row := range slices.Chunk(test, width) {
-		total += math.Pow(floats.Distance(row, slices.Repeat([]float64{stats.Mean(mean)}, width), 2), 2)
-		floats.Sub(row, mean)
-		across += floats.Dot(row, row)
+
+	var fromRestored, fromOverallMean, fromMeanCurve float64
+	for _, readings := range test {
+		fromOverallMean += math.Pow(floats.Distance(readings, overallMean, 2), 2)
+		left := floats.SubTo(make([]float64, points), readings, meanCurve)
+		fromMeanCurve += floats.Dot(left, left)
 		for k := range dim {
-			floats.AddScaled(row, -floats.Dot(row, mat.Col(nil, k, &axes)), mat.Col(nil, k, &axes))
+			axis := mat.Col(nil, k, &axes)
+			floats.AddScaled(left, -floats.Dot(left, axis), axis)
 		}
-		errors += floats.Dot(row, row)
+		fromRestored += floats.Dot(left, left)
 	}
-	if got := e.Scores[PCA]; math.Abs(got.R2.Value-(1-errors/total)) > 1e-5 || math.Abs(got.Between.Value-(1-errors/across)) > 1e-5 {
-		t.Errorf("got %+v, want %v and %v", got, 1-errors/total, 1-errors/across)
-	}
+	return 1 - fromRestored/fromOverallMean, 1 - fromRestored/fromMeanCurve
 }
 
 func TestNoiseIsNotLearnt(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 0))
-	set := synth.Plate(slice.Map(slice.Indices(96), func(int) curve.Series { return reader.Read(rng, synth.Culture{}.At) }))
-	e := evaluate(t, set, Options{Input: learn.Input{Transform: new(curve.Raw)}, Network: learn.Network{Dims: []int{2}, Epochs: 30}})
-	if ours, pca := e.Scores[Autoencoder].R2.Value, e.Scores[PCA].R2.Value; ours > 0.08 || ours < pca-0.01 {
+	t.Parallel()
+	sterile := plateOf(newRand(), reader, make([]synth.Culture, 96))
+	e := evaluate(t, sterile, Options{Input: rawScale, Network: learn.Network{Dims: []int{2}, Epochs: 30}})
+	ours := e.Scores[Autoencoder].R2.Value
+	pca := e.Scores[PCA].R2.Value
+	if ours > 0.08 || ours < pca-0.01 {
 		t.Errorf("got %v, against PCA's %v", ours, pca)
 	}
 }
 
 func TestDenoisedCurvesAreNearerTheTruth(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 0))
-	cultures := slice.Map(slice.Indices(96), func(int) synth.Culture {
-		return synth.Culture{Rate: synth.Between(rng, 0.6, 1), Lag: synth.Between(rng, 0, 2), Inoculum: 0.01, Capacity: synth.Between(rng, 0.6, 1.2)}
-	})
+	t.Parallel()
+	rng := newRand()
+	cultures := make([]synth.Culture, 96)
+	for i := range cultures {
+		cultures[i] = synth.Culture{
+			Rate:     synth.Between(rng, 0.6, 1),
+			Lag:      synth.Between(rng, 0, 2),
+			Inoculum: 0.01,
+			Capacity: synth.Between(rng, 0.6, 1.2),
+		}
+	}
 	noisy := synth.Reader{Hours: 20, Interval: 1.0 / 6, Noise: 0.01}
-	set := synth.Plate(slice.Map(cultures, func(c synth.Culture) curve.Series { return noisy.Read(rng, c.At) }))
+	set := plateOf(rng, noisy, cultures)
+
 	for _, transform := range []curve.Transform{curve.Derivative, curve.Raw} {
-		e := evaluate(t, set, Options{Input: learn.Input{Transform: &transform}, Network: learn.Network{Epochs: 6}, Validation: learn.Validation{Scheme: learn.None}})
-		squares := slice.Map(e.Embedded(), func(i int) float64 {
-			s := e.Denoised(i, 0)
-			return math.Pow(floats.Distance(s.Value, slice.Map(s.Time, cultures[i].At), 2), 2) / float64(s.Len())
+		e := evaluate(t, set, Options{
+			Input:      learn.Input{Transform: &transform},
+			Network:    learn.Network{Epochs: 6},
+			Validation: unvalidated,
 		})
-		if left := math.Sqrt(stats.Mean(squares)) / noisy.Noise; left > 0.7 {
+		var meanSquares []float64
+		for _, i := range e.Embedded() {
+			denoised := e.Denoised(i, 0)
+			truth := slice.Map(denoised.Time, cultures[i].At)
+			distance := floats.Distance(denoised.Value, truth, 2)
+			meanSquares = append(meanSquares, distance*distance/float64(denoised.Len()))
+		}
+		if left := math.Sqrt(stats.Mean(meanSquares)) / noisy.Noise; left > 0.7 {
 			t.Errorf("%v: %.2f of the noise is left", transform, left)
 		}
 	}
 }
 
+func saved(t *testing.T, m *Model) []byte {
+	t.Helper()
+	var file bytes.Buffer
+	if err := m.Save(&file); err != nil {
+		t.Fatal(err)
+	}
+	return file.Bytes()
+}
+
 func TestAModelIsTheSameOnAnyCoresAndAfterSaving(t *testing.T) {
-	set := synth.Isolates(rand.New(rand.NewPCG(1, 0)), reader, 40, 2)
+	t.Parallel()
+	set := synth.Isolates(newRand(), reader, 40, 2)
 	for _, encoder := range []learn.Encoder{learn.Causal, learn.VAE} {
-		var files [2]bytes.Buffer
-		var e *Evaluation
-		for i := range files {
-			e = evaluate(t, set, Options{Network: learn.Network{Encoder: encoder, Dims: []int{2}, Epochs: 6}, Validation: learn.Validation{Scheme: learn.None}, Workers: i})
-			if err := e.Model.Save(&files[i]); err != nil {
-				t.Fatal(err)
-			}
+		o := Options{Network: learn.Network{Encoder: encoder, Dims: []int{2}, Epochs: 6}, Validation: unvalidated}
+		file := saved(t, evaluate(t, set, o).Model)
+		o.Workers = 1
+		e := evaluate(t, set, o)
+		if !bytes.Equal(file, saved(t, e.Model)) {
+			t.Errorf("%v: the model depends on the number of workers", encoder)
 		}
-		if _, improved := e.Model.Epochs(); !improved || !bytes.Equal(files[0].Bytes(), files[1].Bytes()) {
-			t.Errorf("%v: the files differ, or nothing was learnt", encoder)
+		if _, improved := e.Model.Epochs(); !improved {
+			t.Errorf("%v: nothing was learnt", encoder)
 		}
-		m, err := Load(&files[0])
+		if variances := e.Variances(); variances[0] < variances[1] {
+			t.Errorf("%v: the variances %v do not fall", encoder, variances)
+		}
+
+		m, err := Load(bytes.NewReader(file))
 		if err != nil {
 			t.Fatal(err)
 		}
-		again, err := m.Embed(t.Context(), set.Filter(func(i int) bool { return i == 7 }), learn.Selection{}, 0)
-		if variances := e.Variances(); err != nil || !floats.EqualApprox(again.Vector(0), e.Vector(7), 1e-5) || variances[0] < variances[1] {
-			t.Errorf("%v: got %v, want %v, with variances %v (%v)", encoder, again.Vector(0), e.Vector(7), variances, err)
+		const sample = 7
+		again, err := m.Embed(t.Context(), set.Filter(func(i int) bool { return i == sample }), learn.Selection{}, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !floats.EqualApprox(again.Vector(0), e.Vector(sample), 1e-5) {
+			t.Errorf("%v: got %v, want %v", encoder, again.Vector(0), e.Vector(sample))
 		}
 	}
 }

@@ -22,7 +22,7 @@ func (c Case) LeftOut() bool { return slices.ContainsFunc(c.Flags, Flag.LeavesOu
 // Flag says why a sample has no result, or why to doubt it.
 type Flag int
 
-// The flags. Those up to TooSparse leave a sample out.
+// The flags, each of which has its Meaning. Those up to TooSparse leave a sample out.
 const (
 	NoChannel Flag = iota
 	TooShort
@@ -35,17 +35,46 @@ const (
 	flagCount
 )
 
-var flagTexts = [flagCount]struct{ name, meaning string }{
-	NoChannel: {"no_channel", "It has no readings in one of the model's channels or conditions."},
-	TooShort:  {"too_short", "Its readings within the detector's range do not cover the times that the model uses."},
-	LongGap:   {"long_gap", "Its readings have a gap of over a quarter of those times."},
-	TooSparse: {"too_sparse", "It was read too seldom for this model."},
-	Gap:       {"gap", "A gap of over three intervals, or readings past the detector's range, were bridged with a straight line."},
-	Sparse:    {"sparse", "It was read less often than the training curves, and filled in with straight lines."},
-	Spike:     {"spike", "A lone reading far from its neighbours was left out."},
-	Unlike:    {"unlike_training", "It is unlike every training curve, so the model's answer is a guess, whatever its probability."},
+var flagTexts = [flagCount]struct {
+	name    string
+	meaning string
+}{
+	NoChannel: {
+		name:    "no_channel",
+		meaning: "It has no readings in one of the model's channels or conditions.",
+	},
+	TooShort: {
+		name:    "too_short",
+		meaning: "Its readings within the detector's range do not cover the times that the model uses.",
+	},
+	LongGap: {
+		name:    "long_gap",
+		meaning: "Its readings have a gap of over a quarter of those times.",
+	},
+	TooSparse: {
+		name:    "too_sparse",
+		meaning: "It was read too seldom for this model.",
+	},
+	Gap: {
+		name: "gap",
+		meaning: "A gap of over three intervals, or readings past the detector's range, " +
+			"were bridged with a straight line.",
+	},
+	Sparse: {
+		name:    "sparse",
+		meaning: "It was read less often than the training curves, and filled in with straight lines.",
+	},
+	Spike: {
+		name:    "spike",
+		meaning: "A lone reading far from its neighbours was left out.",
+	},
+	Unlike: {
+		name:    "unlike_training",
+		meaning: "It is unlike every training curve, so the model's answer is a guess, whatever its probability.",
+	},
 }
 
+// String returns the flag as the tables spell it.
 func (f Flag) String() string { return flagTexts[f].name }
 
 // Meaning explains the flag in a sentence.

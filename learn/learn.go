@@ -46,6 +46,7 @@ const (
 	None
 )
 
+// String returns the name by which a user gives the scheme.
 func (s Scheme) String() string { return [...]string{"grouped", "random", "none"}[s] }
 
 // Validation says how scores are to be measured.
@@ -59,9 +60,10 @@ type Validation struct {
 type Split struct {
 	// Question is what the scores hold for, such as "new isolates".
 	Question string `json:"question"`
-	// Groups says what was held out whole, and Count how many such groups there are.
+	// Groups says what was held out whole.
 	Groups string `json:"groups"`
-	Count  int    `json:"count"`
+	// Count is how many such groups there are.
+	Count int `json:"count"`
 	// Folds is the number of splits that were scored.
 	Folds int `json:"folds"`
 	// Inflated is set when related samples lay on both sides of a split.
@@ -80,7 +82,7 @@ type Estimate struct {
 // from any goroutine, with each amount of the total that gets done.
 type Progress func(stage string, total int) func(done int)
 
-// Stage calls p, which may be nil.
+// Stage announces a stage of so much work, and returns the function that reports its progress. It may be called on nil.
 func (p Progress) Stage(name string, total int) func(done int) {
 	if p == nil {
 		return func(int) {}

@@ -1,8 +1,8 @@
 package learn
 
 import (
-	"fmt"
-	"slices"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 )
 
 // Encoder is an autoencoder's architecture.
@@ -16,6 +16,7 @@ const (
 	VAE
 )
 
+// String returns the name by which a user gives the architecture.
 func (e Encoder) String() string { return [...]string{"causal", "vae"}[e] }
 
 // Network describes autoencoders and their training. Every zero has a default.
@@ -23,9 +24,10 @@ type Network struct {
 	Encoder Encoder
 	// Dims lists the lengths of embedding to try.
 	Dims []int
-	// Channels is the width of the convolutions, 16 by default. Depth counts the causal blocks before
-	// the last, or the VAE's convolutions on each side, 5 by default.
-	Channels, Depth int
+	// Channels is the width of the convolutions, 16 by default.
+	Channels int
+	// Depth counts the causal blocks before the last, or the VAE's convolutions on each side, 5 by default.
+	Depth int
 	// Epochs is run in full. By default it comes from a budget, and training stops once it does not help.
 	Epochs int
 	// Batch is the curves in each step: 32 by default, and fewer for a small set.
@@ -34,6 +36,7 @@ type Network struct {
 
 // The limits of a Network.
 const (
+	// MaxDim bounds each of the Dims, and MaxDims how many there are.
 	MaxDim      = 256
 	MaxDims     = 32
 	MaxChannels = 256
@@ -42,12 +45,28 @@ const (
 	MaxBatch    = 1_000_000
 )
 
-// Check reports a field that is out of range.
+// Check returns an error if a field is out of its range.
 func (n Network) Check() error {
-	if min(int(n.Encoder), n.Channels, n.Depth, n.Epochs, n.Batch) < 0 || n.Encoder > VAE || n.Channels > MaxChannels || n.Depth > MaxDepth ||
-		n.Epochs > MaxEpochs || n.Batch > MaxBatch || len(n.Dims) > MaxDims || slices.ContainsFunc(n.Dims, func(dim int) bool { return dim < 1 || dim > MaxDim }) {
-		return fmt.Errorf("a network has a known encoder, up to %d dimensions of 1 to %d, and up to %d channels, a depth of %d, %d epochs and a batch of %d",
-			MaxDims, MaxDim, MaxChannels, MaxDepth, MaxEpochs, MaxBatch)
+	if n.inRange() {
+		return nil
 	}
-	return nil
+	return curve.Errorf(code.BadOption,
+		"a network has a known encoder, up to %d dimensions of 1 to %d, "+
+			"and up to %d channels, a depth of %d, %d epochs and a batch of %d",
+		MaxDims, MaxDim, MaxChannels, MaxDepth, MaxEpochs, MaxBatch)
+}
+
+func (n Network) inRange() bool {
+	for _, dim := range n.Dims {
+		if dim < 1 || dim > MaxDim {
+			return false
+		}
+	}
+	upTo := func(v, most int) bool { return v >= 0 && v <= most }
+	return (n.Encoder == Causal || n.Encoder == VAE) &&
+		len(n.Dims) <= MaxDims &&
+		upTo(n.Channels, MaxChannels) &&
+		upTo(n.Depth, MaxDepth) &&
+		upTo(n.Epochs, MaxEpochs) &&
+		upTo(n.Batch, MaxBatch)
 }

@@ -2,18 +2,32 @@ package sim
 
 import "github.com/auxo-bio/auxo/internal/numeric/ode"
 
-func init() {
-	models["logistic"] = func(s Setting) *Model {
-		s = s.or(Parameters, 100)
-		mu := uniform("mu", 0.13, 0, 0.26, anyNumber).normal(0.13, 0.02)
-		if s.Vary == Both {
-			mu = uniform("mu", 0.13, 0, 60/s.Hours, anyNumber)
-		}
-		return &Model{
-			Setting: s, Channels: []string{"p"}, Points: 101, Runs: 1000, Parameters: append(starts([]string{"p"}, 0.05, 0.001, 0.2, notNegative), mu),
-			solve: func(solver *ode.Solver, p []float64, _ int, times []float64, visit func(int, []float64)) error {
-				return solver.Solve(ode.System{Derive: func(rates, y []float64, _ float64, _ bool) { rates[0] = p[1] * (1 - y[0]) * y[0] }}, p[:1], times, visit)
-			},
-		}
+func init() { models["logistic"] = newLogistic }
+
+// logisticMostGrowth is the highest growth rate for inference, times the length of the run.
+const logisticMostGrowth = 60
+
+// newLogistic returns the model of one population that grows to a capacity of 1.
+func newLogistic(s Setting) *Model {
+	s = s.withDefaults(Setting{Vary: Parameters, Hours: 100})
+	mu := constant("mu", anyNumber).usually(0.13)
+	if s.Vary == Both {
+		mu = mu.between(0, logisticMostGrowth/s.Hours)
+	} else {
+		mu = mu.between(0, 0.26).normal(0.13, 0.02)
 	}
+	return &Model{
+		Setting:    s,
+		Channels:   []string{"p"},
+		Points:     101,
+		Runs:       1000,
+		Parameters: []Parameter{start("p", notNegative).usually(0.05).between(0.001, 0.2), mu},
+		equations:  solveLogistic,
+	}
+}
+
+func solveLogistic(solver *ode.Solver, p []float64, _ int, times []float64, visit visitor) error {
+	initial, mu := p[:1], p[1]
+	derive := func(rates, y []float64, _ float64, _ bool) { rates[0] = mu * (1 - y[0]) * y[0] }
+	return solver.Solve(ode.System{Derive: derive}, initial, times, visit)
 }

@@ -1,73 +1,116 @@
 package sim
 
 import (
-	"fmt"
-	"math"
 	"math/rand/v2"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Parameter is a constant of a model, or a starting value.
 type Parameter struct {
-	Name    string
+	Name string
+	// Initial is set for a starting value.
 	Initial bool
 	// Low and High bound its draws, and a fit of it.
-	Low, High float64
+	Low  float64
+	High float64
 
-	// usual is its value where it is not varied, or NaN to draw one for all the runs.
-	usual float64
-	// Draws are uniform if sd is zero, and otherwise normal within the bounds.
-	mean, sd float64
 	possible interval
+	// usual is its value where it is not varied. Without one, it is drawn once for all the runs.
+	usual    float64
+	hasUsual bool
+	// Draws are uniform if sd is zero, and otherwise normal within the bounds.
+	mean float64
+	sd   float64
 	// shared keeps it the same in all runs, whatever is varied.
 	shared bool
 }
 
 // interval is the values for which a parameter means something.
 type interval struct {
-	low, high float64
-	says      string
+	low  float64
+	high float64
+	// inWords completes "it must be".
+	inWords string
 }
 
+// The intervals that several models use.
 var (
-	anyNumber   = interval{-1e6, 1e6, "within a million of zero"}
-	notNegative = interval{0, 1e6, "from 0 to a million"}
-	positive    = interval{1e-12, 1e6, "above 0, and at most a million"}
-	share       = interval{0, 1, "from 0 to 1"}
-	drawnOnce   = math.NaN()
+	anyNumber   = interval{low: -1e6, high: 1e6, inWords: "within a million of zero"}
+	notNegative = interval{low: 0, high: 1e6, inWords: "from 0 to a million"}
+	positive    = interval{low: leastPositive, high: 1e6, inWords: "above 0, and at most a million"}
+	fraction    = interval{low: 0, high: 1, inWords: "from 0 to 1"}
 )
 
-func uniform(name string, usual, low, high float64, possible interval) Parameter {
-	return Parameter{Name: name, Low: low, High: high, usual: usual, possible: possible}
+// leastPositive is the least value of a parameter that is divided by, or whose logarithm is taken.
+const leastPositive = 1e-12
+
+// constant begins the description of a constant of the equations. The methods below add to it.
+func constant(name string, possible interval) Parameter {
+	return Parameter{Name: name, possible: possible}
 }
 
-func fixed(name string, value float64, possible interval) Parameter {
-	return uniform(name, value, value, value, possible)
+// start begins the description of the starting value of a state.
+func start(state string, possible interval) Parameter {
+	return Parameter{Name: state + "_0", Initial: true, possible: possible}
 }
 
+// starts returns the starting values of some states, all with the range and the usual value of one description.
+func starts(states []string, like Parameter) []Parameter {
+	like.Initial = true
+	return slice.Map(states, func(state string) Parameter { return like.named(state + "_0") })
+}
+
+// unnamed begins a description that several parameters share.
+func unnamed(possible interval) Parameter { return Parameter{possible: possible} }
+
+// named returns the parameter under another name.
+func (p Parameter) named(name string) Parameter {
+	p.Name = name
+	return p
+}
+
+// between returns the parameter with the bounds of its draws.
+func (p Parameter) between(low, high float64) Parameter {
+	p.Low, p.High = low, high
+	return p
+}
+
+// usually returns the parameter with the value that it has where it is not varied.
+func (p Parameter) usually(value float64) Parameter {
+	p.usual = value
+	p.hasUsual = true
+	return p
+}
+
+// fixedAt returns the parameter with a value that is never varied.
+func (p Parameter) fixedAt(value float64) Parameter { return p.usually(value).between(value, value) }
+
+// normal returns the parameter with draws from a normal distribution, which is cut to its bounds.
 func (p Parameter) normal(mean, sd float64) Parameter {
 	p.mean, p.sd = mean, sd
 	return p
 }
 
-func (p Parameter) initial() Parameter {
-	p.Initial = true
-	return p
-}
-
 // Draw returns a value from the parameter's distribution.
 func (p Parameter) Draw(rng *rand.Rand) float64 {
-	for p.sd > 0 {
-		if v := p.mean + p.sd*rng.NormFloat64(); v >= p.Low && v <= p.High {
+	if p.sd == 0 {
+		return p.Low + (p.High-p.Low)*rng.Float64()
+	}
+	for {
+		v := p.mean + p.sd*rng.NormFloat64()
+		if v >= p.Low && v <= p.High {
 			return v
 		}
 	}
-	return p.Low + (p.High-p.Low)*rng.Float64()
 }
 
-// Check reports a value that is impossible.
+// Check returns an error for a value that the parameter cannot take.
 func (p Parameter) Check(v float64) error {
-	if !(v >= p.possible.low && v <= p.possible.high) {
-		return fmt.Errorf("%s cannot be %g; it must be %s", p.Name, v, p.possible.says)
+	if v >= p.possible.low && v <= p.possible.high {
+		return nil
 	}
-	return nil
+	return curve.Errorf(code.BadParameter, "%s cannot be %g; it must be %s", p.Name, v, p.possible.inWords)
 }

@@ -3,7 +3,6 @@ package sim
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -12,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -34,144 +35,161 @@ type Options struct {
 	Workers int
 }
 
+// The limits of a simulation.
 const (
-	maxReadings = 100_000_000
-	maxRuns     = 1_000_000
-	tolerance   = 1e-9
+	// maxReadings bounds its memory. A parameter, which the layout holds as text, counts as readingsPerParameter.
+	maxReadings          = 100_000_000
+	readingsPerParameter = 10
+	maxRuns              = 1_000_000
+	// maxReading and maxNoise together keep a reading within what a curve may hold.
+	maxReading = curve.MaxValue / 2
+	maxNoise   = curve.MaxValue / 10
 )
+
+// tolerance is the relative error of a step of the integration.
+const tolerance = 1e-9
 
 // Run simulates the model. The set's layout holds every parameter of each run, exactly as it was used.
 func (m *Model) Run(ctx context.Context, o Options) (*curve.Set, error) {
-	values, err := m.values(o)
+	values, err := m.drawRuns(o)
 	if err != nil {
 		return nil, err
 	}
 	points := cmp.Or(o.Points, m.Points)
-	if points < 2 || float64(len(values))*(float64(points)*float64(len(m.Channels))+10*float64(len(m.Parameters))) > maxReadings || !(o.Noise >= 0 && o.Noise <= curve.MaxValue/10) {
-		return nil, fmt.Errorf("a simulation has 2 or more points, at most %d million readings (a parameter counts as ten), and noise that is not negative; give a lower --n or --points", maxReadings/1_000_000)
+	if err := m.checkReadings(len(values), points, o.Noise); err != nil {
+		return nil, err
 	}
-	clock := slice.Map(slice.Indices(points), func(i int) float64 { return m.Hours * float64(i) / float64(points-1) })
-	times := slices.Repeat([][]float64{clock}, len(m.Channels))
-	set := &curve.Set{Channels: m.Channels, Columns: slice.Map(m.Parameters, func(p Parameter) string { return p.Name }), Samples: make([]curve.Sample, len(values))}
-	failures := make([]error, len(values))
-	var firstFailure atomic.Int64
-	firstFailure.Store(math.MaxInt64)
-	err = parallel.DoWith(ctx, o.Workers, len(values), func() func(int) {
-		solver := m.NewSolver(tolerance)
-		return func(run int) {
-			id := fmt.Sprintf("run%0*d", len(strconv.Itoa(len(values))), run+1)
-			if len(o.IDs) == len(values) {
-				id = o.IDs[run]
-			}
-			if int64(run) > firstFailure.Load() { // each would take as long to fail
-				return
-			}
-			set.Samples[run], failures[run] = m.sample(solver, id, values[run], times, o.Noise, rand.New(rand.NewPCG(o.Seed, uint64(run+1))))
-			if failures[run] != nil {
-				firstFailure.CompareAndSwap(math.MaxInt64, int64(run))
-			}
-		}
-	})
-	return set, cmp.Or(err, cmp.Or(failures...))
-}
-
-func (m *Model) sample(solver *Solver, id string, values []float64, times [][]float64, noise float64, rng *rand.Rand) (curve.Sample, error) {
-	s := curve.Sample{ID: id, Name: id, Meta: make(map[string]string, len(values)), Series: map[string]curve.Series{}}
-	readings := slice.Map(times, func(clock []float64) []float64 { return make([]float64, len(clock)) })
-	err := solver.Solve(readings, times, values)
-	for c, channel := range m.Channels {
-		for i, v := range readings[c] {
-			if math.Abs(v) > curve.MaxValue/2 && err == nil {
-				err = fmt.Errorf("the solution diverges: %s is %.3g at time %.4g", channel, v, times[c][i])
-			}
-			readings[c][i] = v + noise*rng.NormFloat64()
-		}
-		s.Series[channel] = curve.Series{Time: times[c], Value: readings[c]}
+	clock := make([]float64, points)
+	for i := range clock {
+		clock[i] = m.Hours * float64(i) / float64(points-1)
 	}
-	for i, p := range m.Parameters {
-		s.Meta[p.Name] = strconv.FormatFloat(values[i], 'g', -1, 64)
-	}
-	if err != nil {
-		return s, fmt.Errorf("%s of the %s model: %w; change its parameters (%s), or end it sooner with --until", id, m.Name, err,
-			text.List(slice.Map(m.Parameters, func(p Parameter) string { return p.Name + " " + s.Meta[p.Name] })))
-	}
-	return s, nil
-}
-
-// rounded keeps a layout short, and exact.
-func rounded(v float64) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 7, 64), 64)
-	return v
-}
-
-// Common returns the value that each parameter has in all the runs of a seed, unless it is varied or given.
-func (m *Model) Common(seed uint64) []float64 {
-	rng := rand.New(rand.NewPCG(seed, 0))
-	return slice.Map(m.Parameters, func(p Parameter) float64 {
-		if drawn := p.Draw(rng); math.IsNaN(p.usual) {
-			return rounded(drawn)
-		}
-		return p.usual
-	})
-}
-
-// values returns the parameters of each run.
-func (m *Model) values(o Options) ([][]float64, error) {
-	varied := slices.DeleteFunc(slice.Indices(len(m.Parameters)), func(i int) bool { return !m.Varies(m.Parameters[i]) || o.Given[m.Parameters[i].Name] != nil })
-	runs, err := m.count(o, len(varied))
+	s := simulation{model: m, options: o, values: values, times: slices.Repeat([][]float64{clock}, len(m.Channels))}
+	samples, err := s.samples(ctx)
 	if err != nil {
 		return nil, err
 	}
-	common, rng := m.Common(o.Seed), rand.New(rand.NewPCG(o.Seed, math.MaxUint64))
-	// Starting values lie on a grid, as in the paper, if the runs can fill one.
-	side := int(math.Round(math.Pow(float64(runs), 1/float64(len(varied)))))
-	onGrid := m.Vary == Initial && side > 2 && math.Pow(float64(side), float64(len(varied))) == float64(runs)
-	return slice.Map(slice.Indices(runs), func(run int) []float64 {
-		values, cell := slices.Clone(common), run
-		for _, i := range varied {
-			p := m.Parameters[i]
-			if values[i] = rounded(p.Draw(rng)); onGrid {
-				values[i], cell = rounded(p.Low+(p.High-p.Low)*float64(cell%side)/float64(side-1)), cell/side
-			}
-		}
-		for i, p := range m.Parameters {
-			if given := o.Given[p.Name]; given != nil {
-				values[i] = given[run%len(given)]
-			}
-		}
-		return values
-	}), nil
+	return &curve.Set{Channels: m.Channels, Columns: m.parameterNames(), Samples: samples}, nil
 }
 
-// count checks the given values, and returns the number of runs.
-func (m *Model) count(o Options, varied int) (int, error) {
-	rows := 1
-	for _, given := range o.Given {
-		rows = max(rows, len(given))
-	}
-	known := 0
-	for _, p := range m.Parameters {
-		given, has := o.Given[p.Name]
-		if !has {
-			continue
-		}
-		if known++; len(given) != 1 && len(given) != rows {
-			return 0, fmt.Errorf("%s has %d values; give 1 or %d", p.Name, len(given), rows)
-		}
-		if err := cmp.Or(slice.Map(given, p.Check)...); err != nil {
-			return 0, err
-		}
-	}
-	switch runs := cmp.Or(o.Runs, rows); {
-	case known < len(o.Given):
-		return 0, errors.New("a given value is of no parameter of the model")
-	case runs < 1 || float64(runs)*float64(len(m.Parameters)) > maxReadings/10 || runs > maxRuns:
-		return 0, fmt.Errorf("there can be 1 to %d runs of this model; give a lower --n", min(maxRuns, maxReadings/10/len(m.Parameters)))
-	case rows > 1 && runs != rows:
-		return 0, fmt.Errorf("the parameters have %d rows, one for each run, so --n cannot be %d; leave it out", rows, runs)
-	case o.Runs == 0 && rows == 1 && varied > 0:
-		return min(m.Runs, maxReadings/20/len(m.Parameters)), nil
+// checkReadings refuses too few points, too many readings in all, and noise that is out of range.
+func (m *Model) checkReadings(runs, points int, noise float64) error {
+	perRun := float64(points)*float64(len(m.Channels)) + readingsPerParameter*float64(len(m.Parameters))
+	var cause code.Code
+	switch {
+	case points < 2 || !(noise >= 0 && noise <= maxNoise):
+		cause = code.BadOption
+	case float64(runs)*perRun > maxReadings:
+		cause = code.PastLimit
 	default:
-		return runs, nil
+		return nil
 	}
+	return curve.Errorf(cause,
+		"a simulation has 2 or more points, at most %d million readings (a parameter counts as ten), "+
+			"and noise that is not negative; give a lower %v or %v", maxReadings/1_000_000, option.N, option.Points)
 }
+
+// simulation is the runs of a model, ready to be integrated.
+type simulation struct {
+	model   *Model
+	options Options
+	// values has the parameters of each run, and times the clock of each channel.
+	values [][]float64
+	times  [][]float64
+}
+
+// samples integrates every run. If any fail, it returns the error of the first.
+func (s simulation) samples(ctx context.Context) ([]curve.Sample, error) {
+	samples := make([]curve.Sample, len(s.values))
+	failures := make([]error, len(s.values))
+	// The runs after one that failed are skipped, since each would take as long to fail.
+	const noFailure = math.MaxInt64
+	var failedRun atomic.Int64
+	failedRun.Store(noFailure)
+
+	err := parallel.DoWith(ctx, s.options.Workers, len(samples), func() func(int) {
+		solver := s.model.NewSolver(tolerance)
+		return func(run int) {
+			if int64(run) > failedRun.Load() {
+				return
+			}
+			samples[run], failures[run] = s.sample(solver, run)
+			if failures[run] != nil {
+				failedRun.CompareAndSwap(noFailure, int64(run))
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return samples, cmp.Or(failures...)
+}
+
+// sample integrates one run, and adds its noise.
+func (s simulation) sample(solver *Solver, run int) (curve.Sample, error) {
+	readings := slice.Map(s.times, func(clock []float64) []float64 { return make([]float64, len(clock)) })
+	err := solver.Solve(readings, s.times, s.values[run])
+	if err == nil {
+		err = s.checkBounded(readings)
+	}
+	if err != nil {
+		return curve.Sample{}, s.failure(run, err)
+	}
+
+	id := s.id(run)
+	sample := curve.Sample{
+		ID:     id,
+		Name:   id,
+		Meta:   make(map[string]string, len(s.model.Parameters)),
+		Series: map[string]curve.Series{},
+	}
+	for i, p := range s.model.Parameters {
+		sample.Meta[p.Name] = formatExactly(s.values[run][i])
+	}
+	rng := rand.New(rand.NewPCG(s.options.Seed, uint64(run+1)))
+	for c, channel := range s.model.Channels {
+		for i := range readings[c] {
+			readings[c][i] += s.options.Noise * rng.NormFloat64()
+		}
+		sample.Series[channel] = curve.Series{Time: s.times[c], Value: readings[c]}
+	}
+	return sample, nil
+}
+
+// id returns the given name of a run, or else its number, padded so that the names sort in order.
+func (s simulation) id(run int) string {
+	if len(s.options.IDs) == len(s.values) {
+		return s.options.IDs[run]
+	}
+	digits := len(strconv.Itoa(len(s.values)))
+	return fmt.Sprintf("run%0*d", digits, run+1)
+}
+
+// checkBounded returns an error for the first reading that is too large for a curve.
+func (s simulation) checkBounded(readings [][]float64) error {
+	for c, channel := range s.model.Channels {
+		for i, v := range readings[c] {
+			if math.Abs(v) > maxReading {
+				return curve.Errorf(code.SimulationDiverges,
+					"the solution diverges: %s is %.3g at time %.4g", channel, v, s.times[c][i])
+			}
+		}
+	}
+	return nil
+}
+
+// failure names the run that an error arose in, and its parameters.
+func (s simulation) failure(run int, err error) error {
+	cause := code.SimulationDiverges
+	if curve.AsError(err).Code == code.BadParameter {
+		cause = code.BadParameter
+	}
+	var parameters []string
+	for i, p := range s.model.Parameters {
+		parameters = append(parameters, p.Name+" "+formatExactly(s.values[run][i]))
+	}
+	return curve.Errorf(cause, "%s of the %s model: %w; change its parameters (%s), or end it sooner with %v",
+		curve.IDs{s.id(run)}, s.model.Name, err, text.List(parameters), option.Until)
+}
+
+// formatExactly returns the shortest text that reads back as the same number.
+func formatExactly(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
