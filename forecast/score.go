@@ -199,7 +199,8 @@ func (s scorer) tally(channel int) tallies {
 func sumOfSquares(observed, other []float64, spread float64) float64 {
 	sum := 0.0
 	for point, v := range observed {
-		sum += math.Pow((v-other[point])/spread, 2)
+		difference := (v - other[point]) / spread
+		sum += float64(difference * difference) // the conversion rounds the square, even where a CPU could fuse it
 	}
 	return sum
 }
