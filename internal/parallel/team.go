@@ -2,17 +2,19 @@ package parallel
 
 import (
 	"runtime"
-	"sync/atomic"
 )
 
 // Team is goroutines that stay ready for rounds of tasks too short to start new ones for. A round
 // allocates nothing. The goroutine that calls Do is worker 0.
 type Team struct {
-	wake  []chan struct{}
-	done  chan struct{}
-	task  func(worker, i int)
-	tasks int
-	next  atomic.Int64
+	// wake has a channel for each worker but the caller.
+	wake []chan struct{}
+	done chan struct{}
+
+	// These describe the round in progress.
+	task      func(worker, i int)
+	taskCount int
+	tasks     counter
 }
 
 // NewTeam starts a team of one worker or more, which Close ends.
@@ -36,8 +38,9 @@ func (t *Team) Size() int { return 1 + len(t.wake) }
 
 // Do runs task(worker, 0) to task(worker, n-1), and waits for them.
 func (t *Team) Do(n int, task func(worker, i int)) {
-	t.task, t.tasks = task, n
-	t.next.Store(0)
+	t.task = task
+	t.taskCount = n
+	t.tasks.reset()
 	for _, wake := range t.wake {
 		wake <- struct{}{}
 	}
@@ -54,8 +57,9 @@ func (t *Team) Close() {
 	}
 }
 
+// work runs tasks of the round until none is left.
 func (t *Team) work(worker int) {
-	for i := int(t.next.Add(1)) - 1; i < t.tasks; i = int(t.next.Add(1)) - 1 {
+	for i := t.tasks.next(); i < t.taskCount; i = t.tasks.next() {
 		t.task(worker, i)
 	}
 }
@@ -63,7 +67,8 @@ func (t *Team) work(worker int) {
 // await receives, and reports whether the channel is open. It polls for a moment first, since waking
 // a thread that has gone to sleep takes longer than many a round.
 func await(signal chan struct{}) bool {
-	for i := 0; i < 2000 && len(signal) == 0; i++ {
+	const maxPolls = 2000 // after these it sleeps, so that an idle team leaves its cores free
+	for i := 0; i < maxPolls && len(signal) == 0; i++ {
 		runtime.Gosched()
 	}
 	_, open := <-signal

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
-	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Path returns a file's path under $AUXO_DATA, and skips the test if that is not set.
@@ -85,5 +84,9 @@ type Genes struct {
 
 // Matrix returns a row for each gene.
 func (g Genes) Matrix() bitmat.Matrix {
-	return bitmat.Matrix{Rows: slice.Map(g.Carriers, func(strains []int) bitmat.Row { return bitmat.Of(g.Strains, strains) }), Width: g.Strains}
+	m := bitmat.Matrix{Width: g.Strains}
+	for _, carriers := range g.Carriers {
+		m.Rows = append(m.Rows, bitmat.Of(g.Strains, carriers))
+	}
+	return m
 }

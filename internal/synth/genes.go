@@ -11,6 +11,7 @@ import (
 func Genes(rng *rand.Rand, genes, strains int) bitmat.Matrix {
 	m := bitmat.New(genes, strains)
 	for _, row := range m.Rows {
+		// This draws from the arcsine distribution, which is densest near 0 and 1.
 		frequency := (1 - math.Cos(math.Pi*rng.Float64())) / 2
 		for i := range strains {
 			if rng.Float64() < frequency {

@@ -9,6 +9,13 @@ import (
 	"unicode"
 )
 
+const (
+	// maxListed is the number of names that fit in a sentence, and that cover a column of a 96-well plate.
+	maxListed = 8
+	// maxShortRunes is half a line of a terminal.
+	maxShortRunes = 40
+)
+
 // Key reduces a column name to its lower-case letters and digits, so that "Well ID" and "well_id"
 // are one name.
 func Key(name string) string {
@@ -23,13 +30,15 @@ func Key(name string) string {
 // Find returns the index of want in names: the exact spelling if it is there, else the only name
 // with the same Key, else -1.
 func Find(names []string, want string) int {
-	found, matches := -1, 0
+	found := -1
+	matches := 0
 	for i, name := range names {
 		if name == want {
 			return i
 		}
 		if Key(name) == Key(want) {
-			found, matches = i, matches+1
+			found = i
+			matches++
 		}
 	}
 	if matches != 1 {
@@ -49,14 +58,13 @@ func FindValue(values []string, want string) int {
 
 // List joins the first few names, and counts the rest.
 func List(names []string) string {
-	const most = 8
 	switch {
 	case len(names) == 0:
 		return "none"
-	case len(names) <= most:
+	case len(names) <= maxListed:
 		return strings.Join(names, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
 }
 
 // Count returns a number with its noun, which must have a regular plural.
@@ -69,19 +77,19 @@ func Count(n int, noun string) string {
 
 // Short cuts a cell's text to a length that suits a message or a label.
 func Short(s string) string {
-	const most = 40
-	if r := []rune(s); len(r) > most {
-		return string(r[:most-1]) + "…"
+	runes := []rune(s)
+	if len(runes) <= maxShortRunes {
+		return s
 	}
-	return s
+	return string(runes[:maxShortRunes-1]) + "…"
 }
 
 // ShellWord quotes a word, if it needs that to be safe in a POSIX shell.
 func ShellWord(word string) string {
-	special := func(r rune) bool {
+	isSpecial := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./=,:", r)
 	}
-	if word != "" && !strings.ContainsFunc(word, special) {
+	if word != "" && !strings.ContainsFunc(word, isSpecial) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

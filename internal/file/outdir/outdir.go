@@ -18,20 +18,30 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 )
 
+const (
+	// folderMode leaves it to the user's umask to say who may read the results.
+	folderMode = 0o777
+	// bufferBytes is large enough that a big table takes few system calls.
+	bufferBytes = 64 << 10
+)
+
 // File is an output: a name with forward slashes, and the function that writes its content.
 type File struct {
 	Name  string
 	Write func(io.Writer) error
 }
 
-// Check reports at once whether dir could not be a folder for results.
+// Check returns an error if dir could not be a folder for results, so that a run can fail before its work.
 func Check(dir string) error {
 	info, err := os.Stat(dir)
-	if err == nil && !info.IsDir() {
-		return curve.Errorf(code.WouldOverwrite, "%s is a file, and %v needs a folder; choose another name", dir, option.Out)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
 		return unwritable(dir, err)
+	case !info.IsDir():
+		return curve.Errorf(code.WouldOverwrite,
+			"%s is a file, and %v needs a folder; choose another name", dir, option.Out)
 	}
 	return nil
 }
@@ -44,7 +54,7 @@ func Write(ctx context.Context, dir string, files []File, inputs []string) error
 			return err
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(dir, folderMode); err != nil {
 		return unwritable(dir, err)
 	}
 	staging, err := os.MkdirTemp(dir, ".unfinished-")
@@ -52,47 +62,63 @@ func Write(ctx context.Context, dir string, files []File, inputs []string) error
 		return unwritable(dir, err)
 	}
 	defer func() { _ = os.RemoveAll(staging) }() // nothing in it is a result
-	staged := func(i int) string { return filepath.Join(staging, strconv.Itoa(i)) }
+	stagedPath := func(i int) string { return filepath.Join(staging, strconv.Itoa(i)) }
+
 	for i, f := range files {
-		if err := cmp.Or(write(ctx, staged(i), f), os.MkdirAll(filepath.Dir(filepath.Join(dir, f.Name)), 0o777)); err != nil {
-			return unwritable(filepath.Join(dir, f.Name), err)
+		target := filepath.Join(dir, f.Name)
+		writeErr := writeFile(ctx, stagedPath(i), f)
+		folderErr := os.MkdirAll(filepath.Dir(target), folderMode)
+		if err := cmp.Or(writeErr, folderErr); err != nil {
+			return unwritable(target, err)
 		}
 	}
 	for i, f := range files {
-		if err := os.Rename(staged(i), filepath.Join(dir, f.Name)); err != nil {
-			return unwritable(filepath.Join(dir, f.Name), err)
+		target := filepath.Join(dir, f.Name)
+		if err := os.Rename(stagedPath(i), target); err != nil {
+			return unwritable(target, err)
 		}
 	}
 	return nil
 }
 
+// checkTarget returns an error if a result at path would replace a folder or one of the inputs.
 func checkTarget(path string, inputs []string) error {
 	target, err := os.Stat(path)
 	if err != nil {
 		return nil //nolint:nilerr // there is nothing to replace
 	}
 	if target.IsDir() {
-		return curve.Errorf(code.WouldOverwrite, "%s is a folder, where a result belongs; choose another folder with %v", path, option.Out)
+		return curve.Errorf(code.WouldOverwrite,
+			"%s is a folder, where a result belongs; choose another folder with %v", path, option.Out)
 	}
 	for _, input := range inputs {
-		if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
-			return curve.Errorf(code.WouldOverwrite, "%s is an input, and a result would replace it; choose another folder with %v", input, option.Out)
+		source, err := os.Stat(input)
+		if err == nil && os.SameFile(source, target) {
+			return curve.Errorf(code.WouldOverwrite,
+				"%s is an input, and a result would replace it; choose another folder with %v", input, option.Out)
 		}
 	}
 	return nil
 }
 
 func unwritable(path string, err error) error {
-	return curve.Errorf(code.Unwritable, "cannot write %s (%w); close any program that has it open, free some space, or choose another folder with %v", path, err, option.Out)
+	return curve.Errorf(code.Unwritable,
+		"cannot write %s (%w); close any program that has it open, free some space, or choose another folder with %v",
+		path, err, option.Out)
 }
 
-func write(ctx context.Context, path string, f File) error {
+// writeFile writes a file through to the disk, and closes it whatever fails.
+func writeFile(ctx context.Context, path string, f File) error {
 	out, err := os.Create(path)
 	if err != nil {
 		return err
 	}
-	buffered := bufio.NewWriterSize(Stoppable(ctx, out), 1<<16)
-	return cmp.Or(f.Write(buffered), buffered.Flush(), out.Sync(), out.Close())
+	buffered := bufio.NewWriterSize(Stoppable(ctx, out), bufferBytes)
+	writeErr := f.Write(buffered)
+	flushErr := buffered.Flush()
+	syncErr := out.Sync()
+	closeErr := out.Close()
+	return cmp.Or(writeErr, flushErr, syncErr, closeErr)
 }
 
 // Stoppable returns a writer that fails once ctx has ended.

@@ -7,7 +7,19 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 )
+
+// holding returns a file called a.csv with the given content.
+func holding(content string) File {
+	write := func(w io.Writer) error {
+		_, err := io.WriteString(w, content)
+		return err
+	}
+	return File{Name: "a.csv", Write: write}
+}
 
 func TestAFailedOrStoppedRunLeavesEarlierResults(t *testing.T) {
 	dir := t.TempDir()
@@ -15,27 +27,29 @@ func TestAFailedOrStoppedRunLeavesEarlierResults(t *testing.T) {
 	if err := Write(t.Context(), dir, []File{holding("old")}, nil); err != nil {
 		t.Fatal(err)
 	}
+	replacement := holding("new")
+
+	failing := File{Name: "b.csv", Write: func(io.Writer) error { return errors.New("disk full") }}
+	err := Write(t.Context(), dir, []File{replacement, failing}, nil)
+	if err == nil || curve.AsError(err).Code != code.Unwritable {
+		t.Errorf("a later file fails: got %v", err)
+	}
+
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	replacement := holding("new")
-	for name, err := range map[string]error{
-		"a later file fails": Write(t.Context(), dir, []File{replacement, {"b.csv", func(io.Writer) error { return errors.New("disk full") }}}, nil),
-		"Ctrl-C":             Write(stopped, dir, []File{replacement}, nil),
-		"it is an input":     Write(t.Context(), dir, []File{replacement}, []string{filepath.Join(dir, ".", "a.csv")}),
-	} {
-		if err == nil {
-			t.Errorf("%s: no error", name)
-		}
+	err = Write(stopped, dir, []File{replacement}, nil)
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("Ctrl-C: got %v", err)
 	}
+
+	err = Write(t.Context(), dir, []File{replacement}, []string{kept})
+	if err == nil || curve.AsError(err).Code != code.WouldOverwrite {
+		t.Errorf("it is an input: got %v", err)
+	}
+
 	content, _ := os.ReadFile(kept)
-	if entries, _ := os.ReadDir(dir); string(content) != "old" || len(entries) != 1 {
+	entries, _ := os.ReadDir(dir)
+	if string(content) != "old" || len(entries) != 1 {
 		t.Errorf("a.csv holds %q, among %v", content, entries)
 	}
-}
-
-func holding(content string) File {
-	return File{"a.csv", func(w io.Writer) error {
-		_, err := io.WriteString(w, content)
-		return err
-	}}
 }

@@ -3,91 +3,84 @@ package table
 import (
 	"hash/maphash"
 	"strings"
-	"unicode"
+)
 
-	"golang.org/x/text/unicode/norm"
-	"golang.org/x/text/width"
+const (
+	// recentCells is the number of texts that a builder can remember, so as to store a repeated one only once.
+	recentCells = 1 << 12
+	// bytesPerCell and bytesPerBlock are the sizes of a uint32 and of a block.
+	bytesPerCell  = 4
+	bytesPerBlock = 16
 )
 
 // builder collects a sheet row by row.
 type builder struct {
-	sheet Sheet
-	text  strings.Builder
-	count uint32 // of the cells
+	sheet     Sheet
+	text      strings.Builder
+	cellCount uint32
 	// recent finds, by its hash, where a cell's text may have been stored already.
-	recent [1 << 12]uint32
+	recent [recentCells]uint32
 	seed   maphash.Seed
 }
 
 func newBuilder(file, name string) *builder {
 	b := &builder{sheet: Sheet{File: file, Name: name}, seed: maphash.MakeSeed()}
-	b.text.WriteByte(0)
+	b.text.WriteByte(endOfCell) // the unused entries of recent then point to an empty cell
 	return b
 }
 
-// add appends a row, overwriting cells as it cleans them.
+// add appends a row unless it is empty. It overwrites the cells as it cleans them.
 func (b *builder) add(line int, cells []string) {
-	filled := 0
+	width := 0
 	for c := range cells {
-		if cells[c] = clean(cells[c]); cells[c] != "" {
-			filled = c + 1
+		cells[c] = clean(cells[c])
+		if cells[c] != "" {
+			width = c + 1
 		}
 	}
-	if filled == 0 {
+	if width == 0 {
 		return
 	}
+
 	s := &b.sheet
-	if own := (block{uint32(s.end), b.count, uint32(line), uint32(filled)}); s.end == 0 || s.locate(s.end) != own {
-		s.blocks = append(s.blocks, own)
+	row := block{row: uint32(s.end), cell: b.cellCount, line: uint32(line), width: uint32(width)}
+	continuesBlock := s.end > 0 && s.locate(s.end) == row
+	if !continuesBlock {
+		s.blocks = append(s.blocks, row)
 	}
-	for _, cell := range cells[:filled] {
-		if b.count%pageCells == 0 {
-			s.cells = append(s.cells, make([]uint32, 0, min(b.count, pageCells)))
+	for _, cell := range cells[:width] {
+		if b.cellCount%cellsPerPage == 0 {
+			// The first page grows as needed, so that a small sheet stays small.
+			s.pages = append(s.pages, make([]uint32, 0, min(b.cellCount, cellsPerPage)))
 		}
-		page := &s.cells[len(s.cells)-1]
-		*page, b.count = append(*page, b.store(cell)), b.count+1
+		page := &s.pages[len(s.pages)-1]
+		*page = append(*page, b.store(cell))
+		b.cellCount++
 	}
-	s.end, s.width = s.end+1, max(s.width, filled)
+	s.end++
+	s.width = max(s.width, width)
 }
 
-// store returns where a clean cell's text starts.
+// store returns where a clean cell's text starts, having added it unless it was stored lately.
 func (b *builder) store(cell string) uint32 {
-	start := &b.recent[maphash.String(b.seed, cell)%uint64(len(b.recent))]
-	if rest, same := strings.CutPrefix(b.text.String()[*start:], cell); !same || rest[0] != 0 {
+	start := &b.recent[maphash.String(b.seed, cell)%recentCells]
+	rest, startsAlike := strings.CutPrefix(b.text.String()[*start:], cell)
+	if !startsAlike || rest[0] != endOfCell {
 		*start = uint32(b.text.Len())
 		b.text.WriteString(cell)
-		b.text.WriteByte(0)
+		b.text.WriteByte(endOfCell)
 	}
 	return *start
 }
 
 // size returns the bytes that the sheet takes so far.
-func (b *builder) size() int { return b.text.Len() + 4*int(b.count) + 16*len(b.sheet.blocks) }
+func (b *builder) size() int {
+	return b.text.Len() + bytesPerCell*int(b.cellCount) + bytesPerBlock*len(b.sheet.blocks)
+}
 
+// done returns the finished sheet.
 func (b *builder) done() *Sheet {
 	sheet := b.sheet
 	sheet.text = b.text.String()
 	return &sheet
-}
-
-// clean gives one spelling to text that looks the same, and undoes Writer's guard against formulas.
-func clean(cell string) string {
-	if strings.ContainsFunc(cell, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		cell = strings.Map(func(r rune) rune {
-			switch {
-			case r == '−':
-				return '-'
-			case unicode.IsControl(r):
-				return ' '
-			case r == '\ufeff' || r == '\u200b' || r == '\u00ad': // invisible
-				return -1
-			}
-			return r
-		}, norm.NFC.String(width.Fold.String(cell)))
-		cell = strings.Join(strings.Fields(cell), " ")
-	}
-	if rest, guarded := strings.CutPrefix(cell, "'"); guarded && looksLikeFormula(rest) {
-		return rest
-	}
-	return cell
 }

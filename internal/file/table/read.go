@@ -15,7 +15,8 @@ import (
 const MaxBytes = 1 << 30
 
 // ErrTooLarge is the error for a file past MaxBytes.
-var ErrTooLarge = curve.Errorf(code.PastLimit, "it holds more than %d GiB once unpacked; split it into several files", MaxBytes>>30)
+var ErrTooLarge = curve.Errorf(code.PastLimit,
+	"it holds more than %d GiB once unpacked; split it into several files", MaxBytes>>30)
 
 // Read returns the sheets of a delimited text file or an xlsx workbook, gzipped or not. It goes by
 // the content; name is only for messages. No sheet is empty.
@@ -37,10 +38,11 @@ const (
 	xlsMark  = "\xd0\xcf\x11\xe0"
 )
 
-// read takes text as it comes, since it can be several times the size of its sheet.
+// read is Read with errors that do not name the file. It parses text as it comes, since the text can be several
+// times the size of its sheet.
 func read(name string, r io.Reader) ([]*Sheet, error) {
-	source := bufio.NewReader(&limited{source: r})
-	if opens(source, gzipMark) {
+	source := bufio.NewReader(&limitedReader{source: r})
+	if startsWith(source, gzipMark) {
 		unpacked, err := gunzip(source)
 		if err != nil {
 			return nil, err
@@ -48,52 +50,59 @@ func read(name string, r io.Reader) ([]*Sheet, error) {
 		source = bufio.NewReader(unpacked)
 	}
 	switch {
-	case opens(source, zipMark):
+	case startsWith(source, zipMark):
 		return readWorkbook(name, source)
-	case opens(source, xlsMark):
-		return nil, curve.Errorf(code.WrongFileType, "this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
+	case startsWith(source, xlsMark):
+		return nil, curve.Errorf(code.WrongFileType,
+			"this is an old .xls workbook, or one with a password; save it as .xlsx without a password")
 	}
 	return readDelimited(name, source)
 }
 
-func opens(r *bufio.Reader, mark string) bool {
+func startsWith(r *bufio.Reader, mark string) bool {
 	head, _ := r.Peek(len(mark)) // reading meets any error again
 	return string(head) == mark
 }
 
-// limited fails once its source has failed or given more than MaxBytes, and goes on failing.
-type limited struct {
+// limitedReader fails once its source has failed or given more than MaxBytes, and goes on failing.
+type limitedReader struct {
 	source io.Reader
 	count  int
 	err    error
 }
 
-func (l *limited) Read(p []byte) (n int, _ error) {
-	if l.err == nil {
-		n, l.err = l.source.Read(p)
+func (l *limitedReader) Read(p []byte) (int, error) {
+	if l.err != nil {
+		return 0, l.err
 	}
-	if l.count += n; l.count > MaxBytes {
+	n, err := l.source.Read(p)
+	l.err = err
+	l.count += n
+	if l.count > MaxBytes {
 		l.err = ErrTooLarge
 	}
 	return n, l.err
 }
 
-// gunzip first unpacks the whole for nothing, so that a damaged or huge file is refused quickly.
+// gunzip returns the unpacked content. It first unpacks the whole and discards it, so that a damaged or huge file
+// is refused before any time goes into parsing it.
 func gunzip(r io.Reader) (io.Reader, error) {
 	packed, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
 	}
-	z, err := gzip.NewReader(bytes.NewReader(packed))
-	if err == nil {
-		_, err = io.Copy(io.Discard, &limited{source: z})
-	}
-	if errors.Is(err, ErrTooLarge) {
-		return nil, err
-	} else if err != nil {
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
 		return nil, damaged(err)
 	}
-	return z, z.Reset(bytes.NewReader(packed))
+	_, err = io.Copy(io.Discard, &limitedReader{source: unpacked})
+	if errors.Is(err, ErrTooLarge) {
+		return nil, err
+	}
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return unpacked, unpacked.Reset(bytes.NewReader(packed))
 }
 
 func damaged(err error) error {

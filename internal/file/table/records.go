@@ -9,10 +9,15 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
+// headerSearchRows is how far down a sheet its header is sought, which is past any title or notes.
+const headerSearchRows = 200
+
 // Records is a plain table of named columns.
 type Records struct {
-	Header  []string
-	sheet   *Sheet
+	Header []string
+
+	sheet *Sheet
+	// first is the sheet's row under the header.
 	first   int
 	numbers Numbers
 }
@@ -20,60 +25,97 @@ type Records struct {
 // ReadRecords reads the table whose header has the most of the wanted names. That may be a row under a
 // title, or the first column of two. The decimal mark is as for NewNumbers.
 func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records, error) {
-	const searched = 200
 	sheets, err := Read(name, r)
 	if err != nil {
 		return nil, err
 	}
-	keys := map[string]bool{}
-	for _, name := range wanted {
-		keys[text.Key(name)] = true
-	}
-	var best *Records
-	most := 0
-	consider := func(s *Sheet, row int) {
-		header := s.Row(row)
-		if count := len(slices.DeleteFunc(slices.Clone(header), func(cell string) bool { return !keys[text.Key(cell)] })); count > most && row+1 < s.Rows() {
-			best, most = &Records{Header: header, sheet: s, first: row + 1}, count
-		}
+	search := headerSearch{wanted: map[string]bool{}}
+	for _, column := range wanted {
+		search.wanted[text.Key(column)] = true
 	}
 	for _, s := range sheets {
-		pair := func(row int) bool { return !Numeric(s.Cell(row, 0)) && Numeric(s.Cell(row, 1)) }
-		for row := range min(s.Rows(), searched) {
-			if pair(row) && !pair(row-1) && s.Rows() <= row+2*len(wanted) {
-				consider(s.Transposed(row), 0)
+		for row := range min(s.Rows(), headerSearchRows) {
+			if startsListOfValues(s, row, len(wanted)) {
+				search.consider(s.Transposed(row), 0)
 			}
-			consider(s, row)
+			search.consider(s, row)
 		}
 	}
-	if best == nil {
-		return nil, curve.Errorf(code.NoHeader, "%s: no header with rows under it names any of %s (the first row is: %s); correct or add one", name, text.List(wanted), text.List(sheets[0].Filled(0)))
+
+	records := search.best
+	if records == nil {
+		return nil, curve.Errorf(code.NoHeader,
+			"%s: no header with rows under it names any of %s (the first row is: %s); correct or add one",
+			name, text.List(wanted), text.List(sheets[0].Filled(0)))
 	}
-	if err := best.checkRows(); err != nil {
+	if err := records.checkRows(); err != nil {
 		return nil, err
 	}
-	seen := map[string]bool{}
-	for column, cell := range best.Header {
-		if key := text.Key(cell); seen[key] && keys[key] {
-			return nil, best.Errorf(code.NameNotUnique, -1, column, "%q is named twice; remove one", cell)
-		}
-		seen[text.Key(cell)] = true
+	if err := records.checkHeader(search.wanted); err != nil {
+		return nil, err
 	}
-	best.numbers = NewNumbers(best.sheet, best.first, mark)
-	return best, nil
+	records.numbers = NewNumbers(records.sheet, records.first, mark)
+	return records, nil
+}
+
+// headerSearch keeps the first of the rows that have the most wanted names.
+type headerSearch struct {
+	// wanted has the text.Key of each name.
+	wanted      map[string]bool
+	best        *Records
+	bestMatches int
+}
+
+func (h *headerSearch) consider(s *Sheet, row int) {
+	header := s.Row(row)
+	matches := 0
+	for _, cell := range header {
+		if h.wanted[text.Key(cell)] {
+			matches++
+		}
+	}
+	if matches > h.bestMatches && row+1 < s.Rows() {
+		h.best = &Records{Header: header, sheet: s, first: row + 1}
+		h.bestMatches = matches
+	}
+}
+
+// startsListOfValues reports whether the sheet could be, from a row on, a list of names with a number beside each.
+// Such a list has at most twice as many rows as there are names to find.
+func startsListOfValues(s *Sheet, row, names int) bool {
+	isNamedValue := func(row int) bool { return !Numeric(s.Cell(row, 0)) && Numeric(s.Cell(row, 1)) }
+	return isNamedValue(row) && !isNamedValue(row-1) && s.Rows()-row <= 2*names
 }
 
 // checkRows refuses a row of totals, and a cell that nothing names, which may be half of a number with a
 // decimal comma.
 func (r *Records) checkRows() error {
-	if r.Len() > 2 && r.sheet.IsSummary(r.sheet.Rows()-1) {
-		return r.Errorf(code.RowOfTotals, r.Len()-1, 0, "this row seems to sum up the others; remove it, or give it another name")
+	const fewestSummed = 2 // nobody adds up a single row
+	last := r.Len() - 1
+	if last >= fewestSummed && r.sheet.IsSummary(r.first+last) {
+		return r.Errorf(code.RowOfTotals, last, 0,
+			"this row seems to sum up the others; remove it, or give it another name")
 	}
+	isListOfValues := r.sheet.transposed != nil
 	for row := range r.Len() {
 		width := r.sheet.Width(r.first + row)
-		if width > len(r.Header) || r.sheet.transposed != nil && row > 0 {
-			return r.Errorf(code.BrokenRow, row, width-1, "nothing says what this cell is; remove it, or check that decimal commas are not splitting the cells")
+		if width > len(r.Header) || isListOfValues && row > 0 {
+			return r.Errorf(code.BrokenRow, row, width-1,
+				"nothing says what this cell is; remove it, or check that decimal commas are not splitting the cells")
 		}
+	}
+	return nil
+}
+
+// checkHeader refuses a header that repeats one of the wanted keys.
+func (r *Records) checkHeader(wanted map[string]bool) error {
+	seen := map[string]bool{}
+	for column, name := range r.Header {
+		key := text.Key(name)
+		if seen[key] && wanted[key] {
+			return r.Errorf(code.NameNotUnique, -1, column, "%q is named twice; remove one", name)
+		}
+		seen[key] = true
 	}
 	return nil
 }
@@ -86,12 +128,14 @@ func (r *Records) Cell(row, column int) string { return r.sheet.Cell(r.first+row
 
 // Number returns a cell's number, or an error that names the cell.
 func (r *Records) Number(row, column int) (float64, error) {
-	if Missing(r.Cell(row, column)) {
+	cell := r.Cell(row, column)
+	if Missing(cell) {
 		return 0, r.Errorf(code.EmptyCell, row, column, "%s has no value here; fill it in", r.Header[column])
 	}
-	v, err := r.numbers.Parse(r.Cell(row, column))
+	v, err := r.numbers.Parse(cell)
 	if err != nil {
-		return 0, r.Errorf(code.NotANumber, row, column, "%s is %q here; write a plain number, such as 0.5", r.Header[column], text.Short(r.Cell(row, column)))
+		return 0, r.Errorf(code.NotANumber, row, column,
+			"%s is %q here; write a plain number, such as 0.5", r.Header[column], text.Short(cell))
 	}
 	return v, nil
 }
@@ -117,15 +161,22 @@ func (r *Records) IDs() ([]string, error) {
 	if column < 0 {
 		return nil, nil
 	}
-	ids, seen := make([]string, r.Len()), map[string]bool{"": true}
+	ids := make([]string, r.Len())
+	seen := map[string]bool{}
 	for row := range ids {
-		if ids[row] = r.Cell(row, column); seen[ids[row]] {
-			return nil, r.Errorf(code.NameNotUnique, row, column, "this %s is empty or repeats another; give each row its own", r.Header[column])
+		id := r.Cell(row, column)
+		if id == "" || seen[id] {
+			return nil, r.Errorf(code.NameNotUnique, row, column,
+				"this %s is empty or repeats another; give each row its own", r.Header[column])
 		}
-		seen[ids[row]] = true
+		ids[row] = id
+		seen[id] = true
 	}
 	return ids, nil
 }
 
 // IsID reports whether a header is that of the rows' names.
-func IsID(header string) bool { return text.Key(header) == "id" || text.Key(header) == "run" }
+func IsID(header string) bool {
+	key := text.Key(header)
+	return key == "id" || key == "run"
+}

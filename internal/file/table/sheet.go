@@ -3,50 +3,65 @@
 package table
 
 import (
-	"fmt"
 	"sort"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Sheet is a grid of trimmed text cells, without the source's empty rows. A tidy table can have tens of
 // millions, so a cell costs four bytes and, unless it repeats one nearby, its text.
 type Sheet struct {
-	// File is the path, and Name the worksheet's name, which a text file lacks.
-	File, Name string
+	// File is the path.
+	File string
+	// Name is the worksheet's name, which a text file lacks.
+	Name string
 	// CutShort is set if a text file lacks its last line end, and that row has fewer cells than the one before.
 	CutShort bool
 
-	text string // of the cells, each ended by a zero byte
-	// cells has each cell's start in text, in pages so that it is never copied as it grows.
-	cells  [][]uint32
+	// text has the cells' text, each ended by endOfCell.
+	text string
+	// pages have each cell's start in text. One long slice would be copied again and again as it grew.
+	pages  [][]uint32
 	blocks []block
 	// The sheet is the blocks' rows from first up to end.
-	first, end     int
-	transposed     *Sheet // the sheet that this one mirrors, if any
-	width          int
+	first int
+	end   int
+	// width is that of the widest row.
+	width int
+	// transposed is the sheet that this one mirrors, if any. It then holds the cells.
+	transposed     *Sheet
 	commaSeparated bool
-	book           *excelize.File // nil for a text file
+	// book is nil for a text file.
+	book *excelize.File
 }
 
-// block is rows of one width on consecutive lines: the first one's row, first cell and source line.
-type block struct{ row, cell, line, width uint32 }
+// block is rows of one width on consecutive lines. It records where the first of them is, and the rest follow.
+type block struct {
+	row   uint32
+	cell  uint32 // counted through all the pages
+	line  uint32 // in the source
+	width uint32
+}
 
-const pageCells = 1 << 16
+const (
+	// endOfCell cannot occur within a cell, since clean replaces every control character.
+	endOfCell    = 0
+	cellsPerPage = 1 << 16
+)
 
-// locate returns a row's block as it would be if it started there.
+// locate returns a row's block as it would be if it started at that row.
 func (s *Sheet) locate(row int) block {
-	at, i := uint32(s.first+row), len(s.blocks)-1
-	if s.blocks[i].row > at {
-		i = sort.Search(i, func(i int) bool { return s.blocks[i].row > at }) - 1
+	stored := uint32(s.first + row)
+	i := len(s.blocks) - 1 // most rows of a long table are in its last block
+	if s.blocks[i].row > stored {
+		i = sort.Search(i, func(i int) bool { return s.blocks[i].row > stored }) - 1
 	}
 	b := s.blocks[i]
-	return block{at, b.cell + (at-b.row)*b.width, b.line + at - b.row, b.width}
+	offset := stored - b.row
+	return block{row: stored, cell: b.cell + offset*b.width, line: b.line + offset, width: b.width}
 }
 
 // Line returns a row's number in the source. The sheet must not be transposed.
@@ -88,8 +103,9 @@ func (s *Sheet) Cell(row, column int) string {
 		return ""
 	}
 	i := b.cell + uint32(column)
-	rest := s.text[s.cells[i/pageCells][i%pageCells]:]
-	return rest[:strings.IndexByte(rest, 0)]
+	start := s.pages[i/cellsPerPage][i%cellsPerPage]
+	rest := s.text[start:]
+	return rest[:strings.IndexByte(rest, endOfCell)]
 }
 
 // Row returns a row's cells.
@@ -141,40 +157,4 @@ func (s *Sheet) Transposed(first int) *Sheet {
 	lower := *s
 	lower.first += first
 	return &Sheet{File: s.File, Name: s.Name, transposed: &lower, book: s.book, commaSeparated: s.commaSeparated}
-}
-
-// place returns a cell's line and column in the source, counted from 1.
-func (s *Sheet) place(row, column int) (line, col int) {
-	if s.transposed != nil {
-		return s.transposed.place(column, row)
-	}
-	return s.Line(min(row, s.Rows()-1)), column + 1
-}
-
-// Source names the file, and the worksheet if there is one.
-func (s *Sheet) Source() string {
-	if s.Name == "" {
-		return s.File
-	}
-	return fmt.Sprintf("%s, sheet %q", s.File, s.Name)
-}
-
-// Position names a cell as a user would look it up.
-func (s *Sheet) Position(row, column int) string {
-	line, col := s.place(row, column)
-	letters, _ := excelize.ColumnNumberToName(col)
-	if letters == "" { // wider than any spreadsheet
-		return fmt.Sprintf("%s, row %d, column %d", s.Source(), line, col)
-	}
-	return fmt.Sprintf("%s, row %d, column %d (cell %s%d)", s.Source(), line, col, letters, line)
-}
-
-// Errorf returns an error that starts with a cell's position.
-func (s *Sheet) Errorf(c code.Code, row, column int, format string, args ...any) error {
-	return s.Wrap(row, column, curve.Errorf(c, format, args...))
-}
-
-// Wrap puts a cell's position before an error, and keeps its code.
-func (s *Sheet) Wrap(row, column int, err error) error {
-	return curve.Wrapf("%s: %w", s.Position(row, column), err)
 }

@@ -8,22 +8,27 @@ import (
 	"strings"
 )
 
+// formulaGuard makes a spreadsheet take the rest of a cell as text.
+const formulaGuard = "'"
+
 // Writer writes CSV in which text stays text: a cell that a spreadsheet would run as a formula gets
 // a leading apostrophe, which Read removes.
-type Writer struct{ csv *csv.Writer }
+type Writer struct {
+	csv *csv.Writer
+}
 
 // NewWriter returns a Writer that has written the header.
 func NewWriter(w io.Writer, header ...string) *Writer {
-	t := &Writer{csv.NewWriter(w)}
-	t.Row(header...)
-	return t
+	writer := &Writer{csv: csv.NewWriter(w)}
+	writer.Row(header...)
+	return writer
 }
 
 // Row writes a row, overwriting the cells that it guards. Close reports any error.
 func (w *Writer) Row(cells ...string) {
 	for i, cell := range cells {
 		if looksLikeFormula(cell) {
-			cells[i] = "'" + cell
+			cells[i] = formulaGuard + cell
 		}
 	}
 	_ = w.csv.Write(cells) // the buffer keeps the error
@@ -38,26 +43,31 @@ func (w *Writer) Close() error {
 	return w.csv.Error()
 }
 
+// looksLikeFormula reports whether a spreadsheet might run a cell. A signed number or a lone sign is safe.
 func looksLikeFormula(cell string) bool {
-	if cell == "" || !strings.ContainsRune("=+-@\t\r", rune(cell[0])) {
+	if len(cell) < 2 || !strings.ContainsRune("=+-@\t\r", rune(cell[0])) {
 		return false
 	}
-	_, number := plainNumber(cell)
-	return !number && len(cell) > 1
+	_, isNumber := plainNumber(cell)
+	return !isNumber
 }
 
 // Format returns v to the given significant digits, and an empty cell when it is not finite.
 func Format(v float64, digits int) string {
+	// Numbers from 1 up to this have no exponent. A spreadsheet would not keep all the digits of larger ones.
+	const largestInFull = 1e15
+
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		return ""
 	}
 	if v == 0 {
 		return "0" // never -0
 	}
-	s := strconv.FormatFloat(v, 'g', digits, 64)
-	if size := math.Abs(v); size >= 1 && size < 1e15 && strings.Contains(s, "e") {
-		v, _ = strconv.ParseFloat(s, 64)
-		return strconv.FormatFloat(v, 'f', -1, 64)
+	shortest := strconv.FormatFloat(v, 'g', digits, 64)
+	size := math.Abs(v)
+	if size >= 1 && size < largestInFull && strings.Contains(shortest, "e") {
+		rounded, _ := strconv.ParseFloat(shortest, 64) // it was formatted just above
+		return strconv.FormatFloat(rounded, 'f', -1, 64)
 	}
-	return s
+	return shortest
 }

@@ -8,48 +8,69 @@ import (
 // Sums holds each sample's summed distance to each cluster of a fine cut. Every coarser
 // cut's silhouette follows from it, with no further pass over the pairs.
 type Sums struct {
-	fine []int
-	k    int
-	sums []float64 // by sample, then by cluster
+	// fine has each sample's cluster, from 1 to count.
+	fine  []int
+	count int
+	// sums has a row for each sample, and a column for each cluster.
+	sums []float64
 }
 
-// Sum takes clusters that are numbered from 1, and the distance at each place of a condensed matrix.
+// Sum adds up the distances. It takes each sample's cluster, numbered from 1, and the distance at each place of a
+// condensed matrix.
 func Sum(fine []int, distance func(pair int) float64) Sums {
-	k := slices.Max(fine)
-	sums, pair := make([]float64, len(fine)*k), 0
+	count := slices.Max(fine)
+	sums := make([]float64, len(fine)*count)
+	pair := 0
 	for i, own := range fine {
 		for j := i + 1; j < len(fine); j++ {
 			d := distance(pair)
-			sums[i*k+fine[j]-1] += d
-			sums[j*k+own-1] += d
+			sums[i*count+fine[j]-1] += d
+			sums[j*count+own-1] += d
 			pair++
 		}
 	}
-	return Sums{fine, k, sums}
+	return Sums{fine: fine, count: count, sums: sums}
 }
 
-// Silhouette takes clusters that are unions of the fine ones. A sample alone in its cluster scores 0.
+// Silhouette returns the mean silhouette, from -1 to 1, of two or more clusters. They must be numbered from 1, and
+// be unions of the fine ones.
 func (s Sums) Silhouette(clusters []int) float64 {
-	coarse, sizes := make([]int, s.k), make([]float64, slices.Max(clusters))
-	for i, c := range clusters {
-		coarse[s.fine[i]-1] = c - 1
-		sizes[c-1]++
+	// Both of these count clusters from 0.
+	coarseOf := make([]int, s.count)
+	sizes := make([]float64, slices.Max(clusters))
+	for i, cluster := range clusters {
+		coarseOf[s.fine[i]-1] = cluster - 1
+		sizes[cluster-1]++
 	}
-	total, sums := 0.0, make([]float64, len(sizes))
-	for i, c := range clusters {
-		clear(sums)
-		for f, sum := range s.sums[i*s.k : (i+1)*s.k] {
-			sums[coarse[f]] += sum
+
+	total := 0.0
+	coarseSums := make([]float64, len(sizes))
+	for i, cluster := range clusters {
+		clear(coarseSums)
+		for fine, sum := range s.sums[i*s.count : (i+1)*s.count] {
+			coarseSums[coarseOf[fine]] += sum
 		}
-		own, nearest := sums[c-1]/(sizes[c-1]-1), math.Inf(1)
-		for other, sum := range sums {
-			if mean := sum / sizes[other]; other != c-1 && mean < nearest {
-				nearest = mean
-			}
-		}
-		if sizes[c-1] > 1 && own != nearest {
-			total += (nearest - own) / max(own, nearest)
-		}
+		total += sampleSilhouette(cluster-1, coarseSums, sizes)
 	}
 	return total / float64(len(clusters))
+}
+
+// sampleSilhouette scores one sample, given its own cluster, its summed distance to each, and their sizes.
+// A sample alone in its cluster scores 0.
+func sampleSilhouette(own int, sums, sizes []float64) float64 {
+	if sizes[own] == 1 {
+		return 0
+	}
+	within := sums[own] / (sizes[own] - 1)
+	nearest := math.Inf(1)
+	for other, sum := range sums {
+		mean := sum / sizes[other]
+		if other != own && mean < nearest {
+			nearest = mean
+		}
+	}
+	if within == nearest { // they may both be 0
+		return 0
+	}
+	return (nearest - within) / max(within, nearest)
 }

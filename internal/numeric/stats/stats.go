@@ -1,5 +1,5 @@
 // Package stats holds the small robust summaries that several packages need. Each leaves its input
-// as it was, and gives NaN for an empty one.
+// as it was. The quantiles, the mean and the spread of no values are NaN.
 package stats
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Quantile returns the q-quantile of x, interpolating between order statistics.
+// Quantile returns the q-quantile of x, for q from 0 to 1. It interpolates between order statistics.
 func Quantile(x []float64, q float64) float64 {
 	if len(x) == 0 {
 		return math.NaN()
@@ -18,12 +18,12 @@ func Quantile(x []float64, q float64) float64 {
 	var small [16]float64 // running medians then allocate nothing
 	sorted := append(small[:0], x...)
 	slices.Sort(sorted)
-	whole, part := math.Modf(q * float64(len(x)-1))
+	whole, fraction := math.Modf(q * float64(len(x)-1))
 	i := int(whole)
-	if part == 0 {
+	if fraction == 0 {
 		return sorted[i]
 	}
-	return sorted[i] + part*(sorted[i+1]-sorted[i])
+	return sorted[i] + fraction*(sorted[i+1]-sorted[i])
 }
 
 // Median returns the middle value of x.
@@ -41,36 +41,54 @@ func Mean(x []float64) float64 {
 // Spread returns the median absolute deviation of x, scaled to be the standard deviation when x is
 // normal.
 func Spread(x []float64) float64 {
+	// The median absolute deviation of a normal distribution is its standard deviation divided by this.
+	const normalScale = 1.4826
+
 	centre := Median(x)
-	return 1.4826 * Median(slice.Map(x, func(v float64) float64 { return math.Abs(v - centre) }))
+	deviations := make([]float64, len(x))
+	for i, v := range x {
+		deviations[i] = math.Abs(v - centre)
+	}
+	return normalScale * Median(deviations)
 }
 
 // Known returns the indices of the values that are not NaN.
 func Known(x []float64) []int {
-	return slice.Keep(slice.Indices(len(x)), func(i int) bool { return !math.IsNaN(x[i]) })
+	known := make([]int, 0, len(x))
+	for i, v := range x {
+		if !math.IsNaN(v) {
+			known = append(known, i)
+		}
+	}
+	return known
 }
 
 // Ranks returns each value's place in order, from 0 to 1. Equal values share the middle of their places.
 func Ranks(x []float64) []float64 {
-	order, ranks := slice.Indices(len(x)), make([]float64, len(x))
+	order := slice.Indices(len(x))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(x[a], x[b]) })
-	for lo, hi := 0, 0; lo < len(x); lo = hi {
-		for hi < len(x) && cmp.Compare(x[order[hi]], x[order[lo]]) == 0 {
-			hi++
+
+	ranks := make([]float64, len(x))
+	for start := 0; start < len(x); {
+		end := start + 1
+		for end < len(x) && cmp.Compare(x[order[end]], x[order[start]]) == 0 {
+			end++
 		}
-		for _, i := range order[lo:hi] {
-			ranks[i] = float64(lo+hi) / float64(2*len(x))
+		for _, i := range order[start:end] {
+			ranks[i] = float64(start+end) / float64(2*len(x))
 		}
+		start = end
 	}
 	return ranks
 }
 
-// Entropy is of groups that make up some or all of n samples.
-func Entropy(groups []int, n int) float64 {
+// Entropy returns -Σ p ln p, where each p is a group's share of n samples. The groups need not hold them all.
+func Entropy(sizes []int, n int) float64 {
 	sum := 0.0
-	for _, size := range groups {
+	for _, size := range sizes {
 		if size > 0 {
-			sum -= float64(size) / float64(n) * math.Log(float64(size)/float64(n))
+			share := float64(size) / float64(n)
+			sum -= share * math.Log(share)
 		}
 	}
 	return sum
