@@ -1,7 +1,6 @@
 package frame
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,86 +13,175 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
+const (
+	// defaultPoints is the most steps that a run is divided into, unless the user gives an interval.
+	defaultPoints = 300
+	// strideTolerance keeps a rounding error from doubling the step of a run that has just defaultPoints.
+	strideTolerance = 0.001
+	// stepTolerance is the share of a step by which a reader's clock may drift, and the last point still count.
+	stepTolerance = 0.05
+	// shortRun is the share of the usual length under which a run is reported as cut short.
+	shortRun = 0.9
+)
+
+// clock is the sampling that would suit one channel by itself.
+type clock struct {
+	channel Channel
+	// end is the time of the last reading, in hours.
+	end      float64
+	readings int
+}
+
 // chooseClocks gives each channel the times that nearly all its curves cover, at one number of points.
 // Curves are cut and not padded, since the length of a run would otherwise be there to learn.
+// The interval is in hours, or is 0 for the curves' own.
 func (t *Table) chooseClocks(set *curve.Set, interval float64) error {
-	ends := make([]float64, len(set.Channels))
+	var clocks []clock
 	readings := 0
-	for c, name := range set.Channels {
-		curves := curvesOf(set, name)
-		if len(curves) == 0 {
-			return unsuitablef(code.TooLittleToLearn, "no sample has %d readings in channel %s; choose others with %v or %v", minReadings, name, option.Channel.Among(t.signalNames()...), option.Where)
+	for _, name := range set.Channels {
+		c, err := t.chooseClock(set, name, interval)
+		if err != nil {
+			return err
 		}
-		ch := Channel{Name: name, Interval: curve.CommonGrid(curves, 0).Step}
-		starts, stops := slice.Map(curves, func(s curve.Series) float64 { return -s.Time[0] }), slice.Map(curves, curve.Series.End)
-		ch.Start, ends[c] = -edge(starts, stats.Median(stops)), edge(stops, stats.Median(starts))
-		span := ends[c] - ch.Start
-		ch.Step = cmp.Or(interval, ch.Interval*max(1, math.Ceil(span/ch.Interval/defaultPoints-0.001)))
-		count := math.Floor(span/ch.Step+0.05) + 1
-		switch {
-		case !(count >= minReadings):
-			return unsuitablef(code.TooLittleToLearn, "the curves of channel %s share under %d points %.4g min apart; select curves from one run with %v, or give a shorter %v", name, minReadings, 60*ch.Step, option.Where, option.Interval)
-		case count > maxPoints || count*float64(len(set.Channels)) > maxWidth || count*float64(len(set.Channels)*len(set.Samples)) > maxCells:
-			return unsuitablef(code.PastLimit, "%s with %s of %.0f points are past the limits of %d points, %d to a sample and %d million in all; give a longer %v, or choose channels with %v",
-				text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), count, maxPoints, maxWidth, maxCells/1_000_000, option.Interval, option.Channel.Among(t.signalNames()...))
-		}
-		if usual := stats.Median(stops) + stats.Median(starts); span < 0.9*usual {
-			t.noteCut(set, ch, ends[c], usual)
-		}
-		if last := ch.Start + (count-1)*ch.Step; ends[c]-last > 0.05*ch.Step {
-			ends[c] = last
-		}
-		t.Channels, readings = append(t.Channels, ch), max(readings, int(count))
+		clocks = append(clocks, c)
+		readings = max(readings, c.readings)
 	}
-	t.Points = readings - t.readings() // of no points, there is one reading or none
-	for c := range t.Channels {
-		ch := &t.Channels[c]
-		ch.Step = (ends[c] - ch.Start) / float64(readings-1)
+
+	t.Points = readings
+	if t.Transform == curve.Derivative {
+		t.Points = readings - 1
+	}
+	for _, c := range clocks {
+		ch := c.channel
+		ch.Step = (c.end - ch.Start) / float64(readings-1)
 		ch.Interval = max(ch.Interval, ch.Step)
+		t.Channels = append(t.Channels, ch)
 	}
 	return nil
 }
 
-// edge returns the end that keeps the most readings, if a few curves that stop before it are given up.
-// Each curve runs from -behind to its end. Starts are given as their negatives.
-func edge(ends []float64, behind float64) float64 {
+func (t *Table) chooseClock(set *curve.Set, name string, interval float64) (clock, error) {
+	curves := curvesOf(set, name)
+	if len(curves) == 0 {
+		return clock{}, unsuitablef(code.TooLittleToLearn,
+			"no sample has %d readings in channel %s; choose others with %v or %v",
+			minReadings, name, option.Channel.Among(t.signalNames()...), option.Where)
+	}
+	start, end, usualSpan := sharedTimes(curves)
+	span := end - start
+
+	ch := Channel{Name: name, Start: start, Step: interval, Interval: curve.CommonGrid(curves, 0).Step}
+	if interval == 0 {
+		stride := max(1, math.Ceil(span/ch.Interval/defaultPoints-strideTolerance))
+		ch.Step = ch.Interval * stride
+	}
+	readings := math.Floor(span/ch.Step+stepTolerance) + 1
+	if err := t.checkSize(set, ch, readings); err != nil {
+		return clock{}, err
+	}
+	if span < shortRun*usualSpan {
+		t.noteCut(set, ch, end, usualSpan)
+	}
+	if last := start + (readings-1)*ch.Step; end-last > stepTolerance*ch.Step {
+		end = last
+	}
+	return clock{channel: ch, end: end, readings: int(readings)}, nil
+}
+
+// checkSize refuses a number of readings that is too small or too large. It is a float, since it may be huge or NaN.
+func (t *Table) checkSize(set *curve.Set, ch Channel, readings float64) error {
+	if readings < minReadings || math.IsNaN(readings) {
+		return unsuitablef(code.TooLittleToLearn,
+			"the curves of channel %s share under %d points %.4g min apart; "+
+				"select curves from one run with %v, or give a shorter %v",
+			ch.Name, minReadings, minutesPerHour*ch.Step, option.Where, option.Interval)
+	}
+	width := readings * float64(len(set.Channels))
+	cells := width * float64(len(set.Samples))
+	if readings > maxPoints || width > maxWidth || cells > maxCells {
+		return unsuitablef(code.PastLimit,
+			"%s with %s of %.0f points are past the limits of %d points, %d to a sample and %d million in all; "+
+				"give a longer %v, or choose channels with %v",
+			text.Count(len(set.Samples), "sample"), text.Count(len(set.Channels), "channel"), readings,
+			maxPoints, maxWidth, maxCells/1_000_000,
+			option.Interval, option.Channel.Among(t.signalNames()...))
+	}
+	return nil
+}
+
+// sharedTimes returns the times that nearly all the curves cover, and the hours from their median start to their
+// median end.
+func sharedTimes(curves []curve.Series) (start, end, usualSpan float64) {
+	ends := slice.Map(curves, curve.Series.End)
+	// With time reversed, a start is chosen just as an end is.
+	negatedStarts := slice.Map(curves, func(s curve.Series) float64 { return -s.Time[0] })
+	usualEnd := stats.Median(ends)
+	usualStart := -stats.Median(negatedStarts)
+
+	start = -bestEnd(negatedStarts, -usualEnd)
+	end = bestEnd(ends, usualStart)
+	return start, end, usualEnd - usualStart
+}
+
+// bestEnd returns the end that keeps the most readings from start on, if a few curves that stop before it are
+// given up.
+func bestEnd(ends []float64, start float64) float64 {
+	const (
+		// One curve may be given up, or one in so many, so that a stray short one does not cut all the rest.
+		curvesPerLoss = 20
+		// That loss must be repaid by this many times as many readings.
+		leastGain = 1.1
+	)
 	ends = slices.Sorted(slices.Values(ends))
-	kept := func(i int) float64 { return float64(len(ends)-i) * (ends[i] + behind) }
+	hoursKept := func(givenUp int) float64 { return float64(len(ends)-givenUp) * (ends[givenUp] - start) }
+
+	mostGivenUp := min(max(1, len(ends)/curvesPerLoss), len(ends)-minSamples)
 	best := 0
-	for i := 1; i <= max(1, len(ends)/20) && len(ends)-i >= minSamples; i++ {
-		if kept(i) > 1.1*kept(0) && kept(i) > kept(best) {
-			best = i
+	for givenUp := 1; givenUp <= mostGivenUp; givenUp++ {
+		kept := hoursKept(givenUp)
+		if kept > leastGain*hoursKept(0) && kept > hoursKept(best) {
+			best = givenUp
 		}
 	}
 	return ends[best]
 }
 
-func (t *Table) noteCut(set *curve.Set, ch Channel, end, usual float64) {
-	short := set.Filter(func(i int) bool {
-		s := set.Samples[i].Series[ch.Name]
-		return s.Len() > 0 && s.End()-s.Time[0] < 0.9*usual
-	})
-	cause := ""
-	if slices.ContainsFunc(short.Samples, func(s curve.Sample) bool { return len(s.Series[ch.Name].Overflow) > 0 }) {
-		cause = ", or pass the detector's range"
+// noteCut names the curves whose early end has shortened a channel.
+func (t *Table) noteCut(set *curve.Set, ch Channel, end, usualSpan float64) {
+	var short curve.IDs
+	otherCause := ""
+	for _, sample := range set.Samples {
+		s := sample.Series[ch.Name]
+		if s.Len() > 0 && s.End()-s.Time[0] < shortRun*usualSpan {
+			short = append(short, sample.ID)
+			if len(s.Overflow) > 0 {
+				otherCause = ", or pass the detector's range"
+			}
+		}
 	}
-	t.Notes.Warnf(code.CutToSharedTimes, "Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, because these end sooner%s: %s. To use more, leave them out with %v.",
-		ch.Name, ch.Start, end, usual, cause, listed(short.Samples), option.Where)
+	t.Notes.Warnf(code.CutToSharedTimes,
+		"Channel %q was cut to %.4g to %.4g h, though half its curves last %.4g h or more, "+
+			"because these end sooner%s: %s. To use more, leave them out with %v.",
+		ch.Name, ch.Start, end, usualSpan, otherCause, short, option.Where)
 }
 
+// noteClocks says how the channels are sampled, in one note for those that are sampled alike.
 func (t *Table) noteClocks() {
-	clocks, distinct := slice.Codes(slice.Map(t.Channels, func(c Channel) string {
-		clock := fmt.Sprintf("every %.3g min from %.3g to %.3g h", 60*c.Step, c.Start, t.end(c))
-		if t.Transform == curve.Log {
-			clock += fmt.Sprintf(", with readings below %g raised to it", c.Floor)
-		}
-		return clock
-	}))
-	names := make([][]string, len(distinct))
-	for c, clock := range clocks {
-		names[clock] = append(names[clock], t.Channels[c].Name)
+	clockOf, descriptions := slice.Codes(slice.Map(t.Channels, t.describeClock))
+	names := make([][]string, len(descriptions))
+	for c, i := range clockOf {
+		names[i] = append(names[i], t.Channels[c].Name)
 	}
-	for i, clock := range distinct {
-		t.Notes.Assumef(code.ModelInput, "The model takes the %s scale of %s (%s), %s.", t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), clock)
+	for i, description := range descriptions {
+		t.Notes.Assumef(code.ModelInput, "The model takes the %s scale of %s (%s), %s.",
+			t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), description)
 	}
+}
+
+func (f *Frame) describeClock(c Channel) string {
+	description := fmt.Sprintf("every %.3g min from %.3g to %.3g h", minutesPerHour*c.Step, c.Start, f.end(c))
+	if f.Transform == curve.Log {
+		description += fmt.Sprintf(", with readings below %g raised to it", c.Floor)
+	}
+	return description
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Frame is the whole of the preprocessing. Saved models hold it as JSON, with the numbers of its
-// constants.
+// Frame is the whole of the preprocessing. Saved models hold it as JSON, in which a constant such as the Transform
+// is stored by its number.
 type Frame struct {
 	Transform curve.Transform `json:"transform"`
 	Signals   []Signal        `json:"signals"`
@@ -25,26 +25,31 @@ type Frame struct {
 	Points   int       `json:"points"`
 }
 
-// Channel has a clock of its own, in hours.
+// Channel is one signal under one condition. It has a clock of its own, in hours.
 type Channel struct {
 	Name  string  `json:"name"`
 	Start float64 `json:"start_h"`
 	Step  float64 `json:"step_h"`
 	// Interval is the Step, or the time between the training readings if that is longer.
 	Interval float64 `json:"interval_h"`
-	Floor    float64 `json:"floor,omitempty"`
+	// Floor is what lower readings are raised to before their logarithm is taken. It is 0 on the other scales.
+	Floor float64 `json:"floor,omitempty"`
 	// Spike is the least by which a lone reading stands out before it is dropped.
 	Spike float64 `json:"spike"`
 }
 
 const (
-	minReadings   = 4
-	defaultPoints = 300
-	maxPoints     = 2000
-	maxWidth      = 20_000
-	maxCells      = 500_000_000
+	// minReadings is the fewest that give a curve a shape.
+	minReadings = 4
 	// minSamples is the fewest that anything can be learnt from.
 	minSamples = 6
+
+	// These limit a channel, a row and the whole table. The last is 2 GB of float32.
+	maxPoints = 2000
+	maxWidth  = 20_000
+	maxCells  = 500_000_000
+
+	minutesPerHour = 60
 )
 
 // Width returns the length of a row.
@@ -58,17 +63,37 @@ func (f *Frame) readings() int {
 	return f.Points
 }
 
+// end returns the last time at which a channel is sampled.
 func (f *Frame) end(c Channel) float64 { return c.Start + float64(f.readings()-1)*c.Step }
 
-// Times returns the times at which a channel is sampled.
+// Times returns the times, in hours, at which a channel is sampled.
 func (f *Frame) Times(channel int) []float64 {
 	c := f.Channels[channel]
-	return slice.Map(slice.Indices(f.readings()), func(i int) float64 { return c.Start + float64(i)*c.Step })
+	times := make([]float64, f.readings())
+	for i := range times {
+		times[i] = c.Start + float64(i)*c.Step
+	}
+	return times
 }
 
 // Values returns one channel of a row.
 func (f *Frame) Values(row []float32, channel int) []float64 {
-	return slice.Map(slice.Indices(f.Points), func(i int) float64 { return float64(row[i*len(f.Channels)+channel]) })
+	values := make([]float64, f.Points)
+	for i := range values {
+		values[i] = float64(row[i*len(f.Channels)+channel])
+	}
+	return values
+}
+
+// put samples a series at a channel's times, transforms it, and writes it as that channel of a row.
+func (f *Frame) put(row []float32, channel int, times []float64, s curve.Series) {
+	const largest = 1e30 // well inside the range of a float32, so that no reading becomes infinite
+
+	sampled := curve.Series{Time: times, Value: slice.Map(times, s.At)}
+	transformed := f.Transform.Apply(sampled, f.Channels[channel].Floor)
+	for i, v := range transformed.Value {
+		row[i*len(f.Channels)+channel] = float32(min(largest, max(-largest, v)))
+	}
 }
 
 // Readings undoes the transform for one channel of a row. After Derivative, they start at zero.
@@ -78,18 +103,37 @@ func (f *Frame) Readings(row []float32, channel int) []float64 {
 	case curve.Log:
 		return slice.Map(values, math.Exp)
 	case curve.Derivative:
-		values = slices.Insert(values, 0, 0)
-		floats.Scale(f.Channels[channel].Step, floats.CumSum(values, values))
-	case curve.Raw:
+		readings := slices.Insert(values, 0, 0)
+		floats.CumSum(readings, readings)
+		floats.Scale(f.Channels[channel].Step, readings)
+		return readings
+	default:
+		return values
 	}
-	return values
 }
 
 // Sound reports whether a frame that was read from a file is one that Learn could have made.
 func (f *Frame) Sound() bool {
-	return f.Transform >= curve.Log && f.Transform <= curve.Derivative && f.Points >= minReadings-1 && f.Points <= maxPoints &&
-		len(f.Signals) > 0 && len(f.Channels) == len(f.Signals)*max(1, len(f.Conditions)) && f.Width() <= maxWidth && (f.Join == "") == (len(f.Conditions) == 0) &&
-		!slices.ContainsFunc(f.Channels, func(c Channel) bool {
-			return c.Step <= 0 || c.Interval < c.Step || f.Transform == curve.Log && c.Floor <= 0
-		})
+	switch {
+	case !isKnown(f.Transform):
+		return false
+	case f.Points < minReadings-1 || f.Points > maxPoints || f.Width() > maxWidth:
+		return false
+	case len(f.Signals) == 0 || len(f.Channels) != len(f.Signals)*max(1, len(f.Conditions)):
+		return false
+	case (f.Join == "") != (len(f.Conditions) == 0):
+		return false
+	}
+	for _, c := range f.Channels {
+		lacksFloor := f.Transform == curve.Log && c.Floor <= 0
+		if c.Step <= 0 || c.Interval < c.Step || lacksFloor {
+			return false
+		}
+	}
+	return true
 }
+
+// transforms lists the scales that a frame can have.
+var transforms = []curve.Transform{curve.Log, curve.Raw, curve.Derivative}
+
+func isKnown(transform curve.Transform) bool { return slices.Contains(transforms, transform) }

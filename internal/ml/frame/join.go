@@ -14,8 +14,10 @@ import (
 )
 
 const (
+	// maxConditions keeps a column of names or measurements from being taken for one of conditions.
 	maxConditions = 100
-	joiner        = " in "
+	// joiner stands between the signal and the condition in a joined channel's name, as in "OD600 in LB".
+	joiner = " in "
 )
 
 // ConditionOf returns the condition in a joined channel's name, or "".
@@ -24,76 +26,141 @@ func ConditionOf(channel string) string {
 	return condition
 }
 
+// chooseJoin takes a column's values as the frame's conditions, and returns the set joined across them.
 func (t *Table) chooseJoin(set *curve.Set, column string) (*curve.Set, error) {
 	column, values, err := set.Column(column)
 	if err != nil {
 		return nil, curve.Blame(option.Join, err)
 	}
-	if t.Join, t.Conditions = column, curve.Levels(values); len(t.Conditions) < 2 || len(t.Conditions) > maxConditions {
-		return nil, curve.Errorf(code.BadOption, "%v: column %q has %s; choose one that names 2 to %d conditions", option.Join.Among(set.Columns...), column, text.Count(len(t.Conditions), "value"), maxConditions)
+	t.Join = column
+	t.Conditions = curve.Levels(values)
+	if len(t.Conditions) < 2 || len(t.Conditions) > maxConditions {
+		return nil, curve.Errorf(code.BadOption, "%v: column %q has %s; choose one that names 2 to %d conditions",
+			option.Join.Among(set.Columns...), column, text.Count(len(t.Conditions), "value"), maxConditions)
 	}
 	return t.join(set)
 }
 
-// join makes one sample of the wells that are equal in design and replicate number, but for the
-// condition. Where several such wells share a condition, they pair off in order.
+// join makes one sample of the wells that are equal in design and replicate number, but for the condition.
 func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 	column, values, err := set.Column(t.Join)
 	if err != nil {
 		return nil, curve.Wrapf("the model joins wells by %s, and %w", t.Join, err)
 	}
-	conditionOf := slice.Map(values, func(v string) int { return text.FindValue(t.Conditions, v) })
-	if others := set.Filter(func(i int) bool { return conditionOf[i] < 0 }); len(others.Samples) > 0 {
-		t.Notes.Warnf(code.ConditionNotJoined, "Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), listed(others.Samples))
-	}
-	set = set.Filter(func(i int) bool { return conditionOf[i] >= 0 })
-	conditions := validate.Partition{Of: slices.DeleteFunc(conditionOf, func(c int) bool { return c < 0 }), Count: len(t.Conditions)}
-	// A column that the condition fixes, such as its dose, is part of the condition. A plate or a day counts
-	// where each has every condition.
-	present := conditions.Among(slice.Indices(len(set.Samples)))
-	keys := slices.DeleteFunc(append(validate.Columns(set), validate.Plates(set)), func(c validate.Column) bool {
-		return c.Role == validate.Aside || present.Within(c.Partition) && (c.Role != validate.Unit || c.Count > 1) || c.Role == validate.Batch && !c.Spans(conditions)
-	})
+	set, conditions := t.inConditions(set, column, values)
+	keys := joinKeys(set, conditions)
 	if len(keys) == 0 && len(set.Samples) > len(t.Conditions) {
-		return nil, curve.Errorf(code.CannotJoin, "no layout column says which wells to join across %s; add one such as strain or replicate", column)
+		return nil, curve.Errorf(code.CannotJoin,
+			"no layout column says which wells to join across %s; add one such as strain or replicate", column)
 	}
-	joined := &curve.Set{Columns: slices.DeleteFunc(slices.Clone(set.Columns), func(name string) bool { return name == column })}
-	for _, condition := range t.Conditions {
-		for _, signal := range t.Signals {
-			joined.Channels = append(joined.Channels, signal.Name+joiner+condition)
-		}
+
+	joined := &curve.Set{
+		Channels: t.joinedChannels(),
+		Columns:  slice.Keep(set.Columns, func(name string) bool { return name != column }),
 	}
 	for _, wells := range validate.Crossed(len(set.Samples), keys).Members() {
-		first, seen := len(joined.Samples), make([]int, conditions.Count)
-		for _, well := range wells {
-			condition := conditions.Of[well]
-			if first+seen[condition] == len(joined.Samples) {
-				joined.Samples = append(joined.Samples, curve.Sample{})
-			}
-			merge(&joined.Samples[first+seen[condition]], set.Samples[well], set.Channels, joined.Channels[condition*len(t.Signals):])
-			seen[condition]++
-		}
+		joined.Samples = append(joined.Samples, pairOff(set, wells, conditions, joined.Channels)...)
 	}
-	if !slices.ContainsFunc(joined.Samples, func(s curve.Sample) bool { return len(s.Series) == len(joined.Channels) }) {
-		return nil, curve.Errorf(code.CannotJoin, "no wells that are equal in %s cover every %s (%s); give the wells that belong together the same values, on every row of the layout",
-			text.List(validate.Names(keys)), column, text.List(t.Conditions))
+
+	keyNames := text.List(validate.Names(keys))
+	isComplete := func(s curve.Sample) bool { return len(s.Series) == len(joined.Channels) }
+	if !slices.ContainsFunc(joined.Samples, isComplete) {
+		return nil, curve.Errorf(code.CannotJoin,
+			"no wells that are equal in %s cover every %s (%s); "+
+				"give the wells that belong together the same values, on every row of the layout",
+			keyNames, column, text.List(t.Conditions))
 	}
-	t.Notes.Assumef(code.WellsJoined, "Joined wells that are equal in %s across %s (%s), which gives %s.", text.List(validate.Names(keys)), column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
+	t.Notes.Assumef(code.WellsJoined, "Joined wells that are equal in %s across %s (%s), which gives %s.",
+		keyNames, column, text.List(t.Conditions), text.Count(len(joined.Samples), "sample"))
 	return joined, nil
 }
 
-// merge adds a well's channels to a sample under new names. The sample keeps what its wells agree on.
-func merge(sample *curve.Sample, well curve.Sample, from, to []string) {
-	if sample.Series == nil {
-		*sample = curve.Sample{ID: well.ID, Plate: well.Plate, File: well.File, Meta: maps.Clone(well.Meta), Series: map[string]curve.Series{}}
-	} else {
-		sample.ID += "+" + well.ID
+// inConditions returns the wells whose values in a column are among the frame's conditions, and the condition of each.
+func (t *Table) inConditions(set *curve.Set, column string, values []string) (*curve.Set, validate.Partition) {
+	conditionOf := slice.Map(values, func(v string) int { return text.FindValue(t.Conditions, v) })
+	others := idsWhere(set, func(i int) bool { return conditionOf[i] < 0 })
+	if len(others) > 0 {
+		t.Notes.Warnf(code.ConditionNotJoined,
+			"Left out, since their %s is none of %s: %s.", column, text.List(t.Conditions), others)
 	}
-	if sample.Name = sample.ID; sample.Plate != well.Plate {
+	conditions := validate.Partition{
+		Of:    slice.Keep(conditionOf, func(condition int) bool { return condition >= 0 }),
+		Count: len(t.Conditions),
+	}
+	return set.Filter(func(i int) bool { return conditionOf[i] >= 0 }), conditions
+}
+
+// joinKeys returns the columns in which wells must be equal to be joined.
+func joinKeys(set *curve.Set, conditions validate.Partition) []validate.Column {
+	present := conditions.Among(slice.Indices(len(set.Samples))) // a new plate may lack some conditions
+	isKey := func(c validate.Column) bool {
+		isOnlyStrain := c.Role == validate.Unit && c.Count <= 1
+		switch {
+		case c.Role == validate.Aside:
+			return false
+		case present.Within(c.Partition) && !isOnlyStrain:
+			return false // a column that the condition fixes, such as its dose, is part of the condition
+		case c.Role == validate.Batch:
+			return c.Spans(conditions) // a plate or a day counts where each has every condition
+		}
+		return true
+	}
+	return slice.Keep(append(validate.Columns(set), validate.Plates(set)), isKey)
+}
+
+// joinedChannels returns the name of each signal under the first condition, then under the second, and so on.
+func (f *Frame) joinedChannels() []string {
+	var names []string
+	for _, condition := range f.Conditions {
+		for _, signal := range f.Signals {
+			names = append(names, signal.Name+joiner+condition)
+		}
+	}
+	return names
+}
+
+// pairOff joins wells that are equal in every key: the first of each condition make one sample, the second of each
+// another, and so on.
+func pairOff(set *curve.Set, wells []int, conditions validate.Partition, joinedChannels []string) []curve.Sample {
+	var samples []curve.Sample
+	seen := make([]int, conditions.Count)
+	for _, i := range wells {
+		well := set.Samples[i]
+		condition := conditions.Of[i]
+		place := seen[condition]
+		seen[condition]++
+
+		if place == len(samples) {
+			samples = append(samples, newJoinedSample(well))
+		} else {
+			addWell(&samples[place], well)
+		}
+		for signal, name := range set.Channels {
+			joinedName := joinedChannels[condition*len(set.Channels)+signal]
+			samples[place].Series[joinedName] = well.Series[name]
+		}
+	}
+	return samples
+}
+
+// newJoinedSample returns a sample that is described as its first well is, and has no series yet.
+func newJoinedSample(well curve.Sample) curve.Sample {
+	return curve.Sample{
+		ID:     well.ID,
+		Name:   well.ID,
+		Plate:  well.Plate,
+		File:   well.File,
+		Meta:   maps.Clone(well.Meta),
+		Series: map[string]curve.Series{},
+	}
+}
+
+// addWell adds another well to a sample's name. The sample keeps only what its wells agree on.
+func addWell(sample *curve.Sample, well curve.Sample) {
+	sample.ID += "+" + well.ID
+	sample.Name = sample.ID
+	if sample.Plate != well.Plate {
 		sample.Plate = ""
 	}
 	maps.DeleteFunc(sample.Meta, func(column, value string) bool { return well.Meta[column] != value })
-	for c, name := range from {
-		sample.Series[to[c]] = well.Series[name]
-	}
 }

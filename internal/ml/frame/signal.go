@@ -1,8 +1,6 @@
 package frame
 
 import (
-	"context"
-	"maps"
 	"regexp"
 	"slices"
 
@@ -17,10 +15,12 @@ import (
 
 // Signal is a channel of the instrument, and what is subtracted from it.
 type Signal struct {
-	Name       string            `json:"name"`
+	Name string `json:"name"`
+	// Density is set for an optical density.
 	Density    bool              `json:"density"`
 	Background growth.Background `json:"background"`
-	Level      float64           `json:"level"`
+	// Level is what a fixed Background subtracts.
+	Level float64 `json:"level"`
 	// Blanks is set when the background came from blanks, which a new plate must then have too.
 	Blanks bool `json:"blanks"`
 }
@@ -28,137 +28,114 @@ type Signal struct {
 // Subtracts reports whether any signal has a background subtracted.
 func (f *Frame) Subtracts() bool { return slices.ContainsFunc(f.Signals, Signal.subtracts) }
 
+func (s Signal) subtracts() bool { return s.Background != growth.Fixed || s.Level != 0 }
+
+func (s Signal) isDensity() bool { return s.Density }
+
 func (f *Frame) signalNames() []string {
 	return slice.Map(f.Signals, func(s Signal) string { return s.Name })
 }
 
-func (s Signal) subtracts() bool { return s.Background != growth.Fixed || s.Level != 0 }
-
-func selected(set *curve.Set, where []curve.Condition) (*curve.Set, error) {
-	match, err := set.Match(where)
+// chooseSignals takes the channels that at least half of the selected samples have.
+func (t *Table) chooseSignals(set *curve.Set, how learn.Selection) error {
+	used, err := selected(set, how.Where)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return set.Filter(func(i int) bool { return match[i] && !set.Samples[i].Blank }), nil
-}
-
-func hasBlanks(set *curve.Set, channel string) bool {
-	return slices.ContainsFunc(set.Samples, func(s curve.Sample) bool { return s.Blank && s.Series[channel].Len() >= minReadings })
-}
-
-// curvesOf returns a channel's series that are long enough to use.
-func curvesOf(set *curve.Set, channel string) []curve.Series {
-	all := slice.Map(set.Samples, func(s curve.Sample) curve.Series { return s.Series[channel] })
-	return slices.DeleteFunc(all, func(s curve.Series) bool { return s.Len() < minReadings })
-}
-
-// chooseSignals takes the channels that at least half of the used samples have.
-func (t *Table) chooseSignals(set, used *curve.Set, given growth.Correction) error {
 	densities := growth.DensityChannels(used)
 	for _, name := range set.Channels {
-		if n := len(curvesOf(used, name)); n == 0 || 2*n < len(used.Samples) {
-			t.Notes.Warnf(code.ChannelNotLearnt, "Channel %s was not learnt from, since only %d of %d samples have %d readings in it.", name, n, len(used.Samples), minReadings)
+		having := len(curvesOf(used, name))
+		if having == 0 || 2*having < len(used.Samples) {
+			t.Notes.Warnf(code.ChannelNotLearnt,
+				"Channel %s was not learnt from, since only %d of %d samples have %d readings in it.",
+				name, having, len(used.Samples), minReadings)
 			continue
 		}
-		s := Signal{Name: name, Density: slices.Contains(densities, name), Background: growth.Fixed}
+		s := Signal{Name: name, Density: slices.Contains(densities, name)}
 		blanks := hasBlanks(set, name)
-		switch {
-		case t.Transform == curve.Derivative: // a level background cancels, and a blank's noise would mark its plate
-		case s.Density && (blanks || t.Transform == curve.Log):
-			s.Background = growth.Auto
-		case blanks:
-			s.Background = growth.BlanksOnly
-		}
-		s.Blanks = s.Background != growth.Fixed && blanks
+		s.Background = defaultBackground(t.Transform, s.Density, blanks)
+		s.Blanks = blanks && s.Background != growth.Fixed
 		t.Signals = append(t.Signals, s)
 	}
 	if len(t.Signals) == 0 {
-		return unsuitablef(code.TooLittleToLearn, "in no channel do half of the %d samples that are not blanks have %d readings; check the file, %v and %v", len(used.Samples), minReadings, option.Where, option.Until)
+		return unsuitablef(code.TooLittleToLearn,
+			"in no channel do half of the %d samples that are not blanks have %d readings; check the file, %v and %v",
+			len(used.Samples), minReadings, option.Where, option.Until)
 	}
-	t.Signals = overridden(t.Signals, given)
+	t.Signals = withBackground(t.Signals, how.Background)
 	return nil
 }
 
-// overridden returns the signals with a background that the user gave. A level is one of optical
-// density where there is any.
-func overridden(signals []Signal, given growth.Correction) []Signal {
-	anyDensity := slices.ContainsFunc(signals, func(s Signal) bool { return s.Density })
-	return slice.Map(signals, func(s Signal) Signal {
-		if given.Background != growth.Auto && (s.Density || !anyDensity || given.Level == 0) {
-			s.Background, s.Level, s.Blanks = given.Background, given.Level, false
-		}
-		return s
-	})
+// defaultBackground returns what to subtract from a signal. A fixed background is at 0, and so subtracts nothing.
+func defaultBackground(transform curve.Transform, isDensity, hasBlanks bool) growth.Background {
+	switch {
+	case transform == curve.Derivative: // a level background cancels, and a blank's noise would mark its plate
+		return growth.Fixed
+	case isDensity && (hasBlanks || transform == curve.Log):
+		return growth.Auto
+	case hasBlanks:
+		return growth.BlanksOnly
+	}
+	return growth.Fixed
 }
 
-// gather returns the selected samples with the frame's signals as their channels, less the background,
-// and each signal's noise floor where that was measured. names has the set's name for each signal.
-func (t *Table) gather(ctx context.Context, set *curve.Set, names []string, how learn.Selection, workers int) (*curve.Set, []float64, error) {
-	used, err := selected(set, how.Where)
-	if err != nil {
-		return nil, nil, err
+// withBackground returns the signals with the background that the user gave, if any. A level other than 0 is an
+// optical density, and so is not for the other signals, unless there are only those.
+func withBackground(signals []Signal, given growth.Correction) []Signal {
+	if given.Background == growth.Auto {
+		return signals
 	}
-	used.Channels = slice.Map(t.Signals, func(s Signal) string { return s.Name })
-	if blanks := set.Filter(func(i int) bool { return set.Samples[i].Blank }).Samples; len(blanks) > 0 {
-		t.Notes.Skipf(code.BlanksNotLearnt, "Blanks, which no model takes: %s.", listed(blanks))
-	}
-	noise := make([]float64, len(names))
-	for c, signal := range overridden(t.Signals, how.Background) {
-		var corrected map[string]curve.Series
-		if signal.Blanks && !hasBlanks(set, names[c]) {
-			return nil, nil, curve.Errorf(code.ModelNeedsBlanks, "the model has the blanks subtracted from channel %s, and there are none here; name them with %v or %v, or give their level as %v (none, if it is already subtracted)", signal.Name, option.Layout, option.Blank, option.Background)
-		}
-		if signal.subtracts() {
-			ch, err := growth.Correct(ctx, set, names[c], growth.Correction{
-				Background: signal.Background, Level: signal.Level, Inoculum: how.Background.Inoculum, MinRise: how.Background.MinRise, Workers: workers,
-			})
-			if err != nil {
-				return nil, nil, err
-			}
-			t.Notes.Add(ch.Notes...)
-			corrected, noise[c] = map[string]curve.Series{}, ch.NoiseFloor()
-			for _, culture := range ch.Cultures {
-				corrected[culture.Sample.ID] = culture.Series
-			}
-		} else if names[c] == signal.Name {
-			continue
-		}
-		for i, sample := range used.Samples {
-			series, isCorrected := corrected[sample.ID]
-			if !isCorrected {
-				series = sample.Series[names[c]]
-			}
-			used.Samples[i].Series = map[string]curve.Series{}
-			maps.Copy(used.Samples[i].Series, sample.Series)
-			used.Samples[i].Series[signal.Name] = series
+	densitiesOnly := given.Level != 0 && slices.ContainsFunc(signals, Signal.isDensity)
+	changed := slices.Clone(signals)
+	for i := range changed {
+		s := &changed[i]
+		if s.Density || !densitiesOnly {
+			s.Background = given.Background
+			s.Level = given.Level
+			s.Blanks = false
 		}
 	}
-	return used, noise, nil
+	return changed
 }
-
-var wavelength = regexp.MustCompile(`\d{3}`)
 
 // findSignals returns a new set's name for each signal. Instruments spell the density's name in many
 // ways, so a model with one such signal takes the only one that the set has.
 func (t *Table) findSignals(set *curve.Set) ([]string, error) {
 	densities := growth.DensityChannels(set)
-	ours := slices.DeleteFunc(slices.Clone(t.Signals), func(s Signal) bool { return !s.Density })
+	oneDensityEach := len(densities) == 1 && len(slice.Keep(t.Signals, Signal.isDensity)) == 1
+
 	names := make([]string, len(t.Signals))
-	for c, signal := range t.Signals {
-		switch i := text.Find(set.Channels, signal.Name); {
-		case i >= 0:
-			names[c] = set.Channels[i]
-		case signal.Density && len(ours) == 1 && len(densities) == 1:
-			names[c] = densities[0]
-			kind := curve.Assumed
-			if given, old := wavelength.FindString(names[c]), wavelength.FindString(signal.Name); given != old && given != "" && old != "" {
-				kind = curve.Warning
-			}
-			t.Notes.Add(curve.Note{Kind: kind, Code: code.ChannelSubstituted, Message: curve.Messagef("Channel %q was taken for the model's %q, though densities at other wavelengths or from other readers differ in scale.", names[c], signal.Name)})
+	for i, signal := range t.Signals {
+		found := text.Find(set.Channels, signal.Name)
+		switch {
+		case found >= 0:
+			names[i] = set.Channels[found]
+		case signal.Density && oneDensityEach:
+			names[i] = densities[0]
+			t.noteSubstitution(names[i], signal.Name)
 		default:
-			return nil, curve.Errorf(code.NoSuchChannel, "the model needs channel %q, and the channels are: %s; choose one with %v, or rename it in a table from auxo convert",
+			return nil, curve.Errorf(code.NoSuchChannel,
+				"the model needs channel %q, and the channels are: %s; "+
+					"choose one with %v, or rename it in a table from auxo convert",
 				signal.Name, text.List(set.Channels), option.Channel.Among(set.Channels...))
 		}
 	}
 	return names, nil
+}
+
+// wavelength finds the nanometres in a channel's name.
+var wavelength = regexp.MustCompile(`\d{3}`)
+
+// noteSubstitution says that one channel stands for another, as a warning if their wavelengths are known to differ.
+func (t *Table) noteSubstitution(taken, wanted string) {
+	kind := curve.Assumed
+	takenAt, wantedAt := wavelength.FindString(taken), wavelength.FindString(wanted)
+	if takenAt != "" && wantedAt != "" && takenAt != wantedAt {
+		kind = curve.Warning
+	}
+	message := curve.Messagef(
+		"Channel %q was taken for the model's %q, "+
+			"though densities at other wavelengths or from other readers differ in scale.",
+		taken, wanted)
+	t.Notes.Add(curve.Note{Kind: kind, Code: code.ChannelSubstituted, Message: message})
 }

@@ -17,9 +17,11 @@ type Role int
 
 // The roles. Unit and Treatment columns make up an experiment's design.
 const (
+	// Treatment is any column that has no other role.
 	Treatment Role = iota
 	// Unit names the isolate or strain.
 	Unit
+	// Replicate numbers the repeats of one culture.
 	Replicate
 	// Batch is the plate, or when or how it was run.
 	Batch
@@ -27,18 +29,30 @@ const (
 	Aside
 )
 
-const numbered = `s?(id|name|no|nr|num|number|code|label)?$`
-
+// roleNames has the pattern that the text.Key of a column's name matches, for each role but Treatment.
 var roleNames = [...]*regexp.Regexp{
-	Unit:      regexp.MustCompile(`^(clinical|bacterial)?(isolate|strain|clone)` + numbered),
-	Replicate: regexp.MustCompile(`^(bio|biol|biological|tech|technical)?(rep|repl|replicate|replica|repeat|repetition)` + numbered),
-	Batch:     regexp.MustCompile(`^(plate|barcode|batch|(run|read|plate|experiment)?(date|day)|run|experiment|reader|instrument|operator)` + numbered),
-	Aside:     regexp.MustCompile(`^((plate|well)?(row|col|column|pos|position)|well|note|comment|remark)` + numbered),
+	Unit: namePattern(`(clinical|bacterial)?(isolate|strain|clone)`),
+	Replicate: namePattern(
+		`(bio|biol|biological|tech|technical)?(rep|repl|replicate|replica|repeat|repetition)`),
+	Batch: namePattern(
+		`plate|barcode|batch|(run|read|plate|experiment)?(date|day)|run|experiment|reader|instrument|operator`),
+	Aside: namePattern(`(plate|well)?(row|col|column|pos|position)|well|note|comment|remark`),
+}
+
+// namePattern matches any of some words, also as a plural or with an ending such as "id".
+func namePattern(words string) *regexp.Regexp {
+	return regexp.MustCompile(`^(` + words + `)s?(id|name|no|nr|num|number|code|label)?$`)
 }
 
 // RoleOf returns the role that a column's name suggests.
 func RoleOf(name string) Role {
-	return Role(max(0, slices.IndexFunc(roleNames[:], func(r *regexp.Regexp) bool { return r != nil && r.MatchString(text.Key(name)) })))
+	key := text.Key(name)
+	for role := Unit; role <= Aside; role++ {
+		if roleNames[role].MatchString(key) {
+			return role
+		}
+	}
+	return Treatment
 }
 
 // Column is a layout column as a partition of the samples.
@@ -55,29 +69,48 @@ type Column struct {
 func Columns(set *curve.Set) []Column {
 	return slice.Map(set.Columns, func(name string) Column {
 		values := slice.Map(set.Samples, func(s curve.Sample) string { return s.Meta[name] })
-		c := Column{Name: name, Partition: spelled(values), values: values}
-		if c.Role = RoleOf(name); c.Role != Treatment {
-			c.Partition = spelled(slice.Map(values, strings.ToLower)) // to join two groups is safe, and to part one is not
-		} else if c.Count == len(values) || 2*c.Count > len(values) && measured(values) {
-			c.Role, c.Unnamed = Aside, true
-		}
+		return newColumn(name, values)
+	})
+}
+
+func newColumn(name string, values []string) Column {
+	c := Column{Name: name, Role: RoleOf(name), values: values}
+	if c.Role != Treatment {
+		// Letter case is ignored, since to join two groups is safe, and to part one is not.
+		c.Partition = partitionValues(slice.Map(values, strings.ToLower))
 		return c
-	})
+	}
+	c.Partition = partitionValues(values)
+	allDiffer := c.Count == len(values)
+	mostDiffer := 2*c.Count > len(values)
+	if allDiffer || mostDiffer && areMeasurements(values) {
+		c.Role = Aside
+		c.Unnamed = true
+	}
+	return c
 }
 
-// measured reports whether most of the values are numbers with decimals.
-func measured(values []string) bool {
-	others := slices.DeleteFunc(slices.Clone(values), func(v string) bool {
-		_, err := strconv.ParseFloat(v, 64)
-		return err == nil && strings.Contains(v, ".")
-	})
-	return 2*len(others) < len(values)
+// areMeasurements reports whether most of the values are numbers with decimals.
+func areMeasurements(values []string) bool {
+	withDecimals := 0
+	for _, v := range values {
+		if _, err := strconv.ParseFloat(v, 64); err == nil && strings.Contains(v, ".") {
+			withDecimals++
+		}
+	}
+	return 2*withDecimals > len(values)
 }
 
-// Numeric reports whether the column holds quantities, judged by its role and its first value.
-func (c Column) Numeric() bool {
-	_, err := strconv.ParseFloat(c.values[0], 64)
-	return err == nil && c.Role != Unit
+var zeroDecimals = regexp.MustCompile(`^(-?\d+)\.0+$`)
+
+// partitionValues groups a column's values, of which 1 and 1.0 are one.
+func partitionValues(values []string) Partition {
+	spellingOf, spellings := slice.Codes(values)
+	for i, spelling := range spellings {
+		spellings[i] = zeroDecimals.ReplaceAllString(spelling, "$1")
+	}
+	merged := PartitionOf(spellings)
+	return Partition{Of: slice.Pick(merged.Of, spellingOf), Count: merged.Count}
 }
 
 // Plates returns the samples' plates as a column.
@@ -86,9 +119,29 @@ func Plates(set *curve.Set) Column {
 	return Column{Name: "plate", Role: Batch, Partition: PartitionOf(values), values: values}
 }
 
+// Value returns what the layout says of a sample in this column, given the sample's index in the set.
+func (c Column) Value(sample int) string { return c.values[sample] }
+
+// Numeric reports whether the column holds quantities, judged by its role and its first value.
+func (c Column) Numeric() bool {
+	_, err := strconv.ParseFloat(c.values[0], 64)
+	return err == nil && c.Role != Unit
+}
+
+var replicateSuffix = regexp.MustCompile(`(?i)([-_ .#/]+((r|rep|replicate)[-_ .#]?)?\d+|rep\d+|[-_ ][a-h])$`)
+
+// stems returns the groups of values that are equal but for an ending such as _r2 or -b.
+func (c Column) stems() Partition {
+	stems := make([]string, len(c.values))
+	for i, v := range c.values {
+		stems[i] = strings.ToLower(replicateSuffix.ReplaceAllString(v, ""))
+	}
+	return PartitionOf(stems)
+}
+
 // Having returns the columns that play one of the roles, and tell some samples apart.
 func Having(columns []Column, roles ...Role) []Column {
-	return slices.DeleteFunc(slices.Clone(columns), func(c Column) bool { return c.Count < 2 || !slices.Contains(roles, c.Role) })
+	return slice.Keep(columns, func(c Column) bool { return c.Count > 1 && slices.Contains(roles, c.Role) })
 }
 
 var identifier = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
@@ -97,38 +150,25 @@ var identifier = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
 // unless it is named as an id, since to drop it would make replicates of wells that are not.
 func Conditions(columns []Column) []Column {
 	return slice.Keep(columns, func(c Column) bool {
-		described := slices.ContainsFunc(c.values, func(v string) bool { return v != "" })
-		return described && (c.Role == Treatment || c.Role == Unit || c.Unnamed && !identifier.MatchString(text.Key(c.Name)))
+		hasValues := slices.ContainsFunc(c.values, func(v string) bool { return v != "" })
+		if !hasValues {
+			return false
+		}
+		if c.Role == Treatment || c.Role == Unit {
+			return true
+		}
+		return c.Unnamed && !identifier.MatchString(text.Key(c.Name))
 	})
 }
-
-// Value returns a sample's.
-func (c Column) Value(sample int) string { return c.values[sample] }
 
 // Names returns the columns' names.
 func Names(columns []Column) []string {
 	return slice.Map(columns, func(c Column) string { return c.Name })
 }
 
-var zeroDecimals = regexp.MustCompile(`^(-?\d+)\.0+$`)
-
-// spelled partitions a column's values, of which 1 and 1.0 are one.
-func spelled(values []string) Partition {
-	p := PartitionOf(values)
-	merged := PartitionOf(slice.Map(p.Members(), func(members []int) string { return zeroDecimals.ReplaceAllString(values[members[0]], "$1") }))
-	return Partition{slice.Pick(merged.Of, p.Of), merged.Count}
-}
-
-var replicateSuffix = regexp.MustCompile(`(?i)([-_ .#/]+((r|rep|replicate)[-_ .#]?)?\d+|rep\d+|[-_ ][a-h])$`)
-
-// stems returns the groups of values that are equal but for an ending such as _r2 or -b.
-func (c Column) stems() Partition {
-	return PartitionOf(slice.Map(c.values, func(v string) string { return strings.ToLower(replicateSuffix.ReplaceAllString(v, "")) }))
-}
-
 // Crossed returns the groups of n samples that are equal in every one of the columns.
 func Crossed(n int, columns []Column) Partition {
-	p := Partition{make([]int, n), 1}
+	p := oneGroup(n)
 	for _, c := range columns {
 		p = p.cross(c.Partition)
 	}

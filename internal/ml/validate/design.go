@@ -14,132 +14,223 @@ import (
 // Design is how an experiment's samples are related, and so how they are to be held out.
 type Design struct {
 	learn.Split
-	// Groups never straddle a split. Replicates are the sets of wells that are equal in design.
-	Groups, Replicates Partition
-	// Classes has a single group when there is no label. ClassNames are in order of first appearance.
-	Classes    Partition
+	// Groups never straddle a split.
+	Groups Partition
+	// Replicates are the sets of wells that are equal in design.
+	Replicates Partition
+	// Classes has a single group when there is no label.
+	Classes Partition
+	// ClassNames are in order of first appearance.
 	ClassNames []string
 	Notes      curve.Notes
 }
 
+// The questions that a score can answer, besides new values of some column.
+const (
+	newIsolates   = "new isolates"
+	newSamples    = "new samples"
+	newConditions = "new conditions"
+	newReplicates = "new replicates"
+	newCurves     = "new curves"
+)
+
 // grouping is one answer to what should be held out whole.
 type grouping struct {
 	Partition
-	question, what string
+	// question is what the scores then hold for.
+	question string
+	// description names the groups, within a sentence.
+	description string
 	// related is set when a split of the groups would put copies of one thing on both sides.
 	related bool
 }
 
+// byColumn returns the grouping by a column's values.
+func byColumn(name string, values Partition, question string) grouping {
+	return grouping{Partition: values, question: question, description: "the values of column " + name, related: true}
+}
+
+// byReplicateSets returns the grouping by sets of replicates, which are equal in the named columns.
+func byReplicateSets(sets Partition, columns []string) grouping {
+	return grouping{
+		Partition:   sets,
+		question:    newConditions,
+		description: "the sets of replicates, equal in " + text.List(columns),
+		related:     true,
+	}
+}
+
+// chooser holds a Design while it is being made.
 type chooser struct {
 	*Design
-	set     *curve.Set
+	set *curve.Set
+	// columns are the layout's, without the label.
 	columns []Column
-	label   Column
-	// isDefault is set unless the user named the groups.
-	isDefault bool
+	// label has no Name if there is none.
+	label      Column
+	validation learn.Validation
 }
 
 // Choose returns the design of a set in which every sample has a value of the label, a column that is
 // named as the set spells it, or "" for none.
 func Choose(set *curve.Set, label string, v learn.Validation) (*Design, error) {
-	return choose(set, label, v, (*chooser).natural)
+	c, err := newChooser(set, label, v)
+	if err != nil {
+		return nil, err
+	}
+	natural, doubt := c.naturalGroups()
+	return c.finish(natural, doubt)
 }
 
 // ChooseForecast returns the design that holds out whole combinations of some layout columns. Where the
 // forecast is from first readings or other measurements, in which replicates differ, it holds out the
 // sets of replicates instead.
 func ChooseForecast(set *curve.Set, from []string, initial bool, v learn.Validation) (*Design, error) {
-	return choose(set, "", v, func(c *chooser) (grouping, error) {
-		given := slices.DeleteFunc(slices.Clone(c.columns), func(column Column) bool { return !slices.Contains(from, column.Name) })
-		design := Having(c.columns, Unit, Treatment)
-		replicates := grouping{c.Replicates, "new conditions", "the sets of replicates, equal in " + text.List(Names(design)), true}
-		if !initial && !slices.ContainsFunc(given, func(column Column) bool { return column.Unnamed }) {
-			combinations := Crossed(len(set.Samples), given)
-			if c.Replicates = c.Replicates.cross(combinations); v.Group != "" { // other groups need only keep true replicates together
-				replicates.Partition = c.Replicates
-				return replicates, nil
-			}
-			return grouping{combinations, "new conditions", "the combinations of " + text.List(Names(given)), true}, nil
-		}
-		// A category that is held out whole cannot be forecast, so such sets are of no use.
-		const fewest = 5
-		if c.Replicates.Count >= fewest && !slices.ContainsFunc(given, func(column Column) bool { return column.Count == c.Replicates.Count && !column.Numeric() }) {
-			return replicates, nil
-		}
-		g := c.singly("single curves")
-		c.Replicates = g.Partition
-		return g, nil
-	})
-}
-
-func choose(set *curve.Set, label string, v learn.Validation, byDefault func(*chooser) (grouping, error)) (*Design, error) {
-	if v.Scheme < learn.Grouped || v.Scheme > learn.None || v.Scheme == learn.Random && v.Group != "" {
-		return nil, curve.Errorf(code.BadOption, "the validation scheme is unknown, or is random and has a group too")
-	}
-	n := len(set.Samples)
-	c := chooser{Design: &Design{Classes: Crossed(n, nil)}, set: set, columns: Columns(set), isDefault: v.Group == ""}
-	if label != "" {
-		_, values, _ := set.Column(label)
-		c.Classes = spelled(values)
-		c.ClassNames = slice.Map(c.Classes.Members(), func(members []int) string { return values[members[0]] })
-		c.label = Column{Name: label, Partition: c.Classes}
-		if i := slices.Index(set.Columns, label); i >= 0 {
-			c.label.Role = c.columns[i].Role
-			c.columns = slices.Delete(c.columns, i, i+1)
-		}
-	}
-	c.Replicates = Crossed(n, Having(c.columns, Unit, Treatment)).cross(c.Classes)
-	natural, unclear := byDefault(&c)
-	chosen, err := natural, unclear
-	switch {
-	case v.Group != "":
-		chosen, err = c.given(v.Group)
-	case v.Scheme == learn.Random:
-		chosen, err = c.singly("curves drawn at random"), nil
-	}
+	c, err := newChooser(set, "", v)
 	if err != nil {
 		return nil, err
 	}
-	c.Groups, c.Split = chosen.Partition, learn.Split{Question: chosen.question, Groups: chosen.what, Count: chosen.Count}
-	if v.Scheme != learn.None {
+	predictors := slice.Keep(c.columns, func(column Column) bool { return slices.Contains(from, column.Name) })
+	measured := initial || slices.ContainsFunc(predictors, func(column Column) bool { return column.Unnamed })
+	if measured {
+		return c.finish(c.forecastFromMeasurements(predictors), nil)
+	}
+	return c.finish(c.forecastFromConditions(predictors), nil)
+}
+
+// forecastFromConditions returns the natural groups, and parts any Replicates whose predictors differ.
+func (c *chooser) forecastFromConditions(predictors []Column) grouping {
+	combinations := Crossed(len(c.set.Samples), predictors)
+	c.Replicates = c.Replicates.cross(combinations)
+	if c.validation.Group != "" { // the user's groups need only keep true replicates together
+		return byReplicateSets(c.Replicates, Names(c.designColumns()))
+	}
+	return grouping{
+		Partition:   combinations,
+		question:    newConditions,
+		description: "the combinations of " + text.List(Names(predictors)),
+		related:     true,
+	}
+}
+
+// forecastFromMeasurements returns the natural groups. Where those are single curves, so are the Replicates.
+func (c *chooser) forecastFromMeasurements(predictors []Column) grouping {
+	// A category that is held out whole cannot be forecast, so sets that each have their own are of no use.
+	namesTheSets := func(column Column) bool { return column.Count == c.Replicates.Count && !column.Numeric() }
+	if c.Replicates.Count >= mostFolds && !slices.ContainsFunc(predictors, namesTheSets) {
+		return byReplicateSets(c.Replicates, Names(c.designColumns()))
+	}
+	g := c.singly("single curves")
+	c.Replicates = g.Partition
+	return g
+}
+
+// newChooser returns a chooser whose Design has its classes and replicates, and no groups yet.
+func newChooser(set *curve.Set, label string, v learn.Validation) (*chooser, error) {
+	isKnown := v.Scheme >= learn.Grouped && v.Scheme <= learn.None
+	if !isKnown || v.Scheme == learn.Random && v.Group != "" {
+		return nil, curve.Errorf(code.BadOption, "the validation scheme is unknown, or is random and has a group too")
+	}
+	n := len(set.Samples)
+	c := &chooser{Design: &Design{Classes: oneGroup(n)}, set: set, columns: Columns(set), validation: v}
+	if label != "" {
+		c.setLabel(label)
+	}
+	c.Replicates = Crossed(n, c.designColumns()).cross(c.Classes)
+	return c, nil
+}
+
+// setLabel makes classes of a column's values, and takes that column out of the design.
+func (c *chooser) setLabel(name string) {
+	// Choose requires that the column exists.
+	_, values, _ := c.set.Column(name)
+	c.Classes = partitionValues(values)
+	c.ClassNames = slice.Map(c.Classes.Members(), func(members []int) string { return values[members[0]] })
+	c.label = Column{Name: name, Partition: c.Classes}
+	if i := slices.Index(c.set.Columns, name); i >= 0 {
+		c.label.Role = c.columns[i].Role
+		c.columns = slices.Delete(c.columns, i, i+1)
+	}
+}
+
+func (c *chooser) hasLabel() bool { return c.label.Name != "" }
+
+// designColumns returns the columns, besides the label, in which the wells of a set of replicates are equal.
+func (c *chooser) designColumns() []Column { return Having(c.columns, Unit, Treatment) }
+
+// groupOption returns the option that names the groups, with the columns that it could name.
+func (c *chooser) groupOption() option.Setting { return option.Group.Among(c.set.Columns...) }
+
+// finish completes the Design, with the natural groups unless the user asked for others. A doubt says why those
+// are only a guess, and is the error if there are no others.
+func (c *chooser) finish(natural grouping, doubt error) (*Design, error) {
+	isRandom := c.validation.Scheme == learn.Random
+	chosen := natural
+	switch {
+	case c.validation.Group != "":
+		given, err := c.givenGroups(c.validation.Group)
+		if err != nil {
+			return nil, err
+		}
+		chosen = given
+	case isRandom:
+		chosen = c.singly("curves drawn at random")
+	case doubt != nil:
+		return nil, doubt
+	}
+	c.Groups = chosen.Partition
+	c.Split = learn.Split{Question: chosen.question, Groups: chosen.description, Count: chosen.Count}
+
+	if c.validation.Scheme != learn.None {
 		if err := c.checkClasses(); err != nil {
 			return nil, err
 		}
-		c.noteLeak(natural, unclear == nil || v.Scheme == learn.Random)
+		c.noteLeak(natural, doubt == nil || isRandom)
 	}
 	c.noteConfounding()
 	return c.Design, nil
 }
 
-// groupOption returns the option that names the groups, with the columns that it could name.
-func (c *chooser) groupOption() option.Setting { return option.Group.Among(c.set.Columns...) }
-
-func (c *chooser) singly(what string) grouping {
-	return grouping{Partition: PartitionOf(slice.Indices(len(c.set.Samples))), question: "new curves", what: what}
+// singly returns the grouping in which each curve is held out by itself.
+func (c *chooser) singly(description string) grouping {
+	return grouping{Partition: eachAlone(len(c.set.Samples)), question: newCurves, description: description}
 }
 
-func (c *chooser) given(name string) (grouping, error) {
+// givenGroups returns the grouping by a column that the user named.
+func (c *chooser) givenGroups(name string) (grouping, error) {
 	name, values, err := c.set.Column(name)
 	if err != nil {
 		return grouping{}, curve.Blame(option.Group, err)
 	}
-	g := grouping{Partition: spelled(values), question: "new values of " + name, what: "the values of column " + name}
+	g := byColumn(name, partitionValues(values), "new values of "+name)
 	if g.Count < 2 {
-		return g, curve.Errorf(code.TooFewGroups, "%v: all the samples have one %s, so none can be held out; choose another column", c.groupOption(), name)
+		return g, curve.Errorf(code.TooFewGroups,
+			"%v: all the samples have one %s, so none can be held out; choose another column", c.groupOption(), name)
 	}
 	if slices.Contains(Names(Having(c.columns, Unit)), name) {
-		g.question = "new isolates"
+		g.question = newIsolates
 	}
 	c.noteEmpty(name, values)
 	return g, nil
 }
 
+// checkClasses refuses a class that has only one group.
 func (c *chooser) checkClasses() error {
-	members := c.Classes.Members()
-	lonely := slices.DeleteFunc(slice.Indices(c.Classes.Count), func(class int) bool { return c.Groups.Among(members[class]).Count > 1 })
-	if c.label.Name != "" && len(lonely) > 0 {
-		return curve.Errorf(code.TooFewGroups, "a class needs two groups, one to learn from and one to test on, and these classes of %q have one: %s (the groups are %s); name other groups with %v, or leave such classes out with %v",
-			c.label.Name, text.List(slice.Map(slice.Pick(c.ClassNames, lonely), text.Short)), c.Split.Groups, c.groupOption(), option.Where)
+	if !c.hasLabel() {
+		return nil
 	}
-	return nil
+	var tooSmall []string
+	for class, members := range c.Classes.Members() {
+		if c.Groups.Among(members).Count < 2 {
+			tooSmall = append(tooSmall, text.Short(c.ClassNames[class]))
+		}
+	}
+	if len(tooSmall) == 0 {
+		return nil
+	}
+	return curve.Errorf(code.TooFewGroups,
+		"a class needs two groups, one to learn from and one to test on, "+
+			"and these classes of %q have one: %s (the groups are %s); "+
+			"name other groups with %v, or leave such classes out with %v",
+		c.label.Name, text.List(tooSmall), c.Split.Groups, c.groupOption(), option.Where)
 }

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -10,15 +11,12 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// natural returns the default groups. With an error, they are the likeliest.
-func (c *chooser) natural() (grouping, error) {
-	design := Having(c.columns, Unit, Treatment)
-	// Where the label names the isolate, a second name for it, or a broader one, is no unit to hold out.
-	units := slices.DeleteFunc(Having(c.columns, Unit), func(u Column) bool { return c.label.Role == Unit && c.Classes.Within(u.Partition) })
-	if len(units) > 0 {
+// naturalGroups returns the groups that are held out by default. With an error, they are only the likeliest.
+func (c *chooser) naturalGroups() (grouping, error) {
+	if units := c.unitColumns(); len(units) > 0 {
 		return c.byUnit(units)
 	}
-	if c.label.Name != "" && c.label.Role != Unit {
+	if c.hasLabel() && c.label.Role != Unit {
 		ids := Column{Name: "id", values: slice.Map(c.set.Samples, func(s curve.Sample) string { return s.ID })}
 		for _, names := range append(slices.Clone(c.columns), ids) {
 			if g, found := c.byStem(names); found {
@@ -26,85 +24,162 @@ func (c *chooser) natural() (grouping, error) {
 			}
 		}
 	}
-	if c.Replicates.Count == c.Classes.Count {
-		if len(design) == 0 {
-			c.noteUnnamedUnit()
-		}
-		return c.byReplicate(), nil
+	design := c.designColumns()
+	if c.designDividesAClass() {
+		return c.byDesign(design)
 	}
-	return c.byDesign(design)
+	if len(design) == 0 {
+		c.noteUnnamedUnit()
+	}
+	return c.byReplicate(), nil
 }
 
+// unitColumns returns the columns that name a biological unit which could be held out. Where the label names the
+// isolate, a second name for it, or a broader one, is none such.
+func (c *chooser) unitColumns() []Column {
+	units := Having(c.columns, Unit)
+	if c.label.Role != Unit {
+		return units
+	}
+	return slice.Keep(units, func(unit Column) bool { return !c.Classes.Within(unit.Partition) })
+}
+
+// designDividesAClass reports whether any class has several sets of replicates.
+func (c *chooser) designDividesAClass() bool { return c.Replicates.Count != c.Classes.Count }
+
+// byUnit groups by the broadest of the columns that name the isolate, within which the others must lie.
 func (c *chooser) byUnit(units []Column) (grouping, error) {
 	broadest := slices.MinFunc(units, func(a, b Column) int { return a.Count - b.Count })
 	if g, found := c.byStem(broadest); found {
 		return g, nil
 	}
-	g := grouping{broadest.Partition, "new isolates", "the values of column " + broadest.Name, true}
-	if slices.ContainsFunc(units, func(u Column) bool { return !u.Within(broadest.Partition) }) {
-		return g, curve.Errorf(code.UnclearGroups, "it is unclear which of the columns %s names the biological unit; choose the one to hold out with %v", text.List(Names(units)), option.Group.Among(Names(units)...))
+	g := byColumn(broadest.Name, broadest.Partition, newIsolates)
+	for _, unit := range units {
+		if !unit.Within(broadest.Partition) {
+			return g, curve.Errorf(code.UnclearGroups,
+				"it is unclear which of the columns %s names the biological unit; choose the one to hold out with %v",
+				text.List(Names(units)), option.Group.Among(Names(units)...))
+		}
 	}
-	if empty := c.lacking(broadest.values); c.label.Name != "" && len(empty) > 0 {
-		return g, curve.Errorf(code.UnclearGroups, "column %q is empty for %s, which may be replicates of any other; fill it in on every row, or name the column to hold out with %v", broadest.Name, empty, c.groupOption())
+	if empty := c.idsWithout(broadest.values); c.hasLabel() && len(empty) > 0 {
+		return g, curve.Errorf(code.UnclearGroups,
+			"column %q is empty for %s, which may be replicates of any other; "+
+				"fill it in on every row, or name the column to hold out with %v",
+			broadest.Name, empty, c.groupOption())
 	}
 	c.noteEmpty(broadest.Name, broadest.values)
 	return g, nil
 }
 
 // byStem finds replicates that are told apart by their names alone, as in K12_r1 and K12_r2.
-func (c *chooser) byStem(names Column) (grouping, bool) {
-	const fewest = 4
-	if PartitionOf(names.values).Count < len(names.values) {
+func (c *chooser) byStem(names Column) (g grouping, found bool) {
+	// Fewer stems than this are likely to be prefixes, as in iso_1 and iso_2, whose endings name the isolates.
+	const fewestStems = 4
+
+	allDiffer := PartitionOf(names.values).Count == len(names.values)
+	if !allDiffer {
 		return grouping{}, false
 	}
 	stems := names.stems()
-	g := grouping{stems, "new isolates", "the names in column " + names.Name + ", less their replicate endings", true}
-	if names.Role != Unit {
-		g.question = "new samples"
+	enough := stems.Count >= max(fewestStems, 2*c.Classes.Count)
+	if !enough || !isReplicated(stems) || !stems.Within(c.Classes) {
+		return grouping{}, false
 	}
-	return g, stems.Count >= max(fewest, 2*c.Classes.Count) && 3*stems.Count <= 2*len(stems.Of) && stems.Within(c.Classes) &&
-		(names.Role == Unit || stems.Count < c.Replicates.Count && c.Replicates.Within(stems) || c.Replicates.Count == c.Classes.Count)
+
+	g = grouping{
+		Partition:   stems,
+		question:    newIsolates,
+		description: "the names in column " + names.Name + ", less their replicate endings",
+		related:     true,
+	}
+	if names.Role == Unit {
+		return g, true
+	}
+	// The stems of any other column are used only where they keep more together than the design does.
+	g.question = newSamples
+	joinsSets := stems.Count < c.Replicates.Count && c.Replicates.Within(stems)
+	return g, joinsSets || !c.designDividesAClass()
 }
+
+// isReplicated reports whether the groups have at least three samples to every two. Otherwise most of them are
+// single wells.
+func isReplicated(p Partition) bool { return 3*p.Count <= 2*len(p.Of) }
 
 // byDesign is for a layout that names no unit, and has several sets of replicates to a class.
 func (c *chooser) byDesign(design []Column) (grouping, error) {
-	for _, u := range design {
-		// A column that fixes the label, bar a slip, and spans several sets of replicates would give it away.
-		if c.Classes.Count > 1 && u.Count > c.Classes.Count && u.cross(c.Classes).Count <= min(u.Count+u.Count/10, c.Replicates.Count-1) {
-			return grouping{u.Partition, "new values of " + u.Name, "the values of column " + u.Name, true},
-				curve.Errorf(code.UnclearGroups, "column %q fixes %s, so it may name the biological unit; if it does, give %v %s, and if not, name the column to hold out with %v", u.Name, c.label.Name, option.Group.Among(u.Name), u.Name, c.groupOption())
-		}
+	if i := slices.IndexFunc(design, c.givesLabelAway); i >= 0 {
+		name := design[i].Name
+		return byColumn(name, design[i].Partition, "new values of "+name), curve.Errorf(code.UnclearGroups,
+			"column %q fixes %s, so it may name the biological unit; "+
+				"if it does, give %v %s, and if not, name the column to hold out with %v",
+			name, c.label.Name, option.Group.Among(name), name, c.groupOption())
 	}
+
 	names := Names(design)
-	if c.label.Name != "" {
+	if c.hasLabel() {
 		names = append(names, c.label.Name)
 	}
-	g := grouping{c.Replicates, "new conditions", "the sets of replicates, equal in " + text.List(names), true}
-	if 3*g.Count > 2*len(g.Of) { // most wells have no replicate
-		if numbers := Having(c.columns, Replicate); len(numbers) > 0 && c.label.Name != "" {
-			return g, curve.Errorf(code.UnclearGroups, "column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; name the column to hold out with %v", numbers[0].Name, text.List(names), c.groupOption())
-		}
-		c.noteUnnamedUnit()
+	g := byReplicateSets(c.Replicates, names)
+	if isReplicated(c.Replicates) {
+		return g, nil
 	}
+	if numbers := Having(c.columns, Replicate); len(numbers) > 0 && c.hasLabel() {
+		return g, curve.Errorf(code.UnclearGroups,
+			"column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; "+
+				"name the column to hold out with %v",
+			numbers[0].Name, text.List(names), c.groupOption())
+	}
+	c.noteUnnamedUnit()
 	return g, nil
+}
+
+// givesLabelAway reports whether a column, such as the patient, fixes the label and spans several sets of
+// replicates. A model could then score by recognising that column's values.
+func (c *chooser) givesLabelAway(column Column) bool {
+	const valuesPerSlip = 10 // one value in so many may be in a second class, as a typing error would put it
+
+	if c.Classes.Count <= 1 || column.Count <= c.Classes.Count {
+		return false
+	}
+	withClass := column.cross(c.Classes).Count
+	fixesLabel := withClass <= column.Count+column.Count/valuesPerSlip
+	spansSets := withClass < c.Replicates.Count
+	return fixesLabel && spansSets
 }
 
 // byReplicate is for a design that says nothing beyond the label.
 func (c *chooser) byReplicate() grouping {
-	if numbers := Having(c.columns, Replicate); len(numbers) > 0 {
-		rank := func(r Column) int { // a biological replicate holds technical ones
-			return map[string]int{"bio": -1, "tec": 1}[text.Key(r.Name)[:3]]
-		}
-		broad := slices.MinFunc(numbers, func(a, b Column) int { return rank(a) - rank(b) })
-		g := grouping{broad.cross(c.Classes), "new replicates", "the replicates, by column " + broad.Name, true}
-		if outer := broad.stems().cross(c.Classes); outer.Count >= 2*c.Classes.Count { // as in 1.1, 1.2, 2.1
-			g.Partition = outer
+	numbers := Having(c.columns, Replicate)
+	if len(numbers) == 0 {
+		g := c.singly("single curves")
+		if c.Classes.Count > 1 {
+			g.question = newReplicates
 		}
 		return g
 	}
-	g := c.singly("single curves")
-	if c.Classes.Count > 1 {
-		g.question = "new replicates"
+
+	outermost := slices.MinFunc(numbers, func(a, b Column) int { return nesting(a) - nesting(b) })
+	g := grouping{
+		Partition:   outermost.cross(c.Classes),
+		question:    newReplicates,
+		description: "the replicates, by column " + outermost.Name,
+		related:     true,
+	}
+	// In numbers such as 1.1, 1.2 and 2.1, the first part is the biological replicate.
+	if biological := outermost.stems().cross(c.Classes); biological.Count >= 2*c.Classes.Count {
+		g.Partition = biological
 	}
 	return g
+}
+
+// nesting orders columns of replicate numbers from the outside in: a biological replicate holds technical ones.
+func nesting(numbers Column) int {
+	key := text.Key(numbers.Name)
+	switch {
+	case strings.HasPrefix(key, "bio"):
+		return 0
+	case strings.HasPrefix(key, "tech"):
+		return 2
+	}
+	return 1
 }

@@ -7,18 +7,30 @@ import (
 
 // Partition puts each sample in one of Count groups, numbered from 0.
 type Partition struct {
+	// Of has each sample's group.
 	Of    []int
 	Count int
 }
 
-// PartitionOf groups equal values.
+// PartitionOf groups equal values, and numbers the groups in order of first appearance.
 func PartitionOf[T comparable](values []T) Partition {
 	codes, distinct := slice.Codes(values)
-	return Partition{codes, len(distinct)}
+	return Partition{Of: codes, Count: len(distinct)}
 }
 
+// oneGroup puts n samples together.
+func oneGroup(n int) Partition { return Partition{Of: make([]int, n), Count: 1} }
+
+// eachAlone gives each of n samples a group of its own.
+func eachAlone(n int) Partition { return Partition{Of: slice.Indices(n), Count: n} }
+
+// cross returns the groups of samples that are together in both p and q.
 func (p Partition) cross(q Partition) Partition {
-	return PartitionOf(slice.Map(slice.Indices(len(p.Of)), func(i int) [2]int { return [2]int{p.Of[i], q.Of[i]} }))
+	pairs := make([][2]int, len(p.Of))
+	for i := range pairs {
+		pairs[i] = [2]int{p.Of[i], q.Of[i]}
+	}
+	return PartitionOf(pairs)
 }
 
 // Spans reports whether each of p's groups has some of every one of q's.
@@ -39,6 +51,11 @@ func (p Partition) Members() [][]int {
 // Among returns the partition of some of the samples, which are renumbered in the order given.
 func (p Partition) Among(samples []int) Partition { return PartitionOf(slice.Pick(p.Of, samples)) }
 
+// entropy returns the information, in nats, that a sample's group gives.
 func (p Partition) entropy() float64 {
-	return stats.Entropy(slice.Map(p.Members(), func(members []int) int { return len(members) }), len(p.Of))
+	sizes := make([]int, p.Count)
+	for _, group := range p.Of {
+		sizes[group]++
+	}
+	return stats.Entropy(sizes, len(p.Of))
 }

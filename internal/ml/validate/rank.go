@@ -14,9 +14,11 @@ import (
 
 // unitRanks returns the values' ranks, centred and scaled to a length of 1, or zeros if all are equal.
 func unitRanks(x []float64) []float64 {
+	const leastLength = 1e-9 // spares equal values a division by zero
+
 	ranks := stats.Ranks(x)
 	floats.AddConst(-0.5, ranks)
-	floats.Scale(1/max(floats.Norm(ranks, 2), 1e-9), ranks)
+	floats.Scale(1/max(floats.Norm(ranks, 2), leastLength), ranks)
 	return ranks
 }
 
@@ -26,11 +28,17 @@ func Spearman(x, y []float64) float64 { return floats.Dot(unitRanks(x), unitRank
 // Rankable returns the folds, or all their samples as one if any fold's observations are too few or too alike
 // to be ranked. To leave that fold out would hide its errors.
 func Rankable(observed []float64, folds []Fold) []Fold {
-	const fewest = 5
-	if !slices.ContainsFunc(folds, func(f Fold) bool { return len(f.Test) < fewest || Constant(slice.Pick(observed, f.Test)) }) {
+	const fewestRanked = 5 // four samples are in the right order by chance once in 24 times
+
+	tooPoor := func(f Fold) bool { return len(f.Test) < fewestRanked || Constant(slice.Pick(observed, f.Test)) }
+	if !slices.ContainsFunc(folds, tooPoor) {
 		return folds
 	}
-	return []Fold{{Test: slices.Concat(slice.Map(folds, func(f Fold) []int { return f.Test })...)}}
+	var pooled Fold
+	for _, f := range folds {
+		pooled.Test = append(pooled.Test, f.Test...)
+	}
+	return []Fold{pooled}
 }
 
 // Constant reports whether no two of the values differ.
@@ -46,71 +54,122 @@ type Agreement struct {
 	Inflation float64
 
 	folds []rankedFold
-	size  float64
+	// size is the number of samples in all the folds.
+	size float64
 }
 
+// rankedFold has the unitRanks of a fold's held-out samples.
 type rankedFold struct {
-	samples             []int
-	observed, predicted []float64
+	samples   []int
+	observed  []float64
+	predicted []float64
 }
 
-// NewAgreement takes the values of every sample.
+func (f rankedFold) rho() float64 { return floats.Dot(f.observed, f.predicted) }
+
+// NewAgreement takes an observation and a prediction for every sample, and ranks those that the folds hold out.
 func NewAgreement(observed, predicted []float64, folds []Fold) Agreement {
 	a := Agreement{Inflation: 1}
 	if len(folds) > 1 {
 		a.Inflation = math.Sqrt2
 	}
 	for _, fold := range Rankable(observed, folds) {
-		a.folds = append(a.folds, rankedFold{fold.Test, unitRanks(slice.Pick(observed, fold.Test)), unitRanks(slice.Pick(predicted, fold.Test))})
+		a.folds = append(a.folds, rankedFold{
+			samples:   fold.Test,
+			observed:  unitRanks(slice.Pick(observed, fold.Test)),
+			predicted: unitRanks(slice.Pick(predicted, fold.Test)),
+		})
 		a.size += float64(len(fold.Test))
 	}
 	return a
 }
 
-// Rho returns the mean of the folds' Spearman's ρ, by their sizes. The interval is the wider of those that the
-// groups and the folds give, since a fold may be a single group. Under 20 samples it is from -1 to 1.
-func (a Agreement) Rho(groups Partition) learn.Estimate {
-	if a.size < 20 {
-		return learn.Estimate{Value: a.mean(), Low: -1, High: 1}
-	}
-	mean, influence := a.mean(), make([]float64, len(groups.Of))
-	var byFold []float64
-	for _, f := range a.folds {
-		rho, weight := floats.Dot(f.observed, f.predicted), float64(len(f.samples))/a.size
-		for i, sample := range f.samples {
-			u, v := f.observed[i], f.predicted[i]
-			influence[sample] = weight * (u*v - rho*(u*u+v*v)/2)
-		}
-		byFold = append(byFold, weight*(rho-mean))
-	}
-	variance, t := groups.variance(influence)
-	variance *= a.Inflation * a.Inflation
-	if between, _ := Singly(len(byFold)).Groups.variance(byFold); len(byFold) > 1 && !(between < variance) {
-		variance = between
-	}
-	centre, reach := math.Atanh(max(-0.9999, min(mean, 0.9999))), t*math.Sqrt(variance)/max(1-mean*mean, 1e-4)
-	return learn.Estimate{Value: mean, Low: min(mean, math.Tanh(centre-reach)), High: max(mean, math.Tanh(centre+reach))}
-}
-
-func (a Agreement) mean() float64 {
+// meanRho returns the mean of the folds' ρ, weighted by their sizes.
+func (a Agreement) meanRho() float64 {
 	sum := 0.0
 	for _, f := range a.folds {
-		sum += float64(len(f.samples)) * floats.Dot(f.observed, f.predicted)
+		sum += float64(len(f.samples)) * f.rho()
 	}
 	return sum / a.size
 }
 
-// Permuted shuffles the observations within folds 999 times, and inflates each ρ. It returns the ρ that 5% of the shuffles
-// exceed, and the share of them, counting the true order, that do as well as it.
-func (a Agreement) Permuted(seed uint64) (null, p float64) {
-	const rounds = 999
-	rng, rho := rand.New(rand.NewPCG(seed, 0)), a.mean()
-	a.folds = slice.Map(a.folds, func(f rankedFold) rankedFold { return rankedFold{f.samples, slices.Clone(f.observed), f.predicted} })
-	shuffled := slice.Map(slice.Indices(rounds), func(int) float64 {
-		for _, f := range a.folds {
-			rng.Shuffle(len(f.observed), func(i, j int) { f.observed[i], f.observed[j] = f.observed[j], f.observed[i] })
+// Rho returns the mean of the folds' Spearman's ρ, by their sizes. The interval is the wider of those that the
+// groups and the folds give, since a fold may be a single group. Under 20 samples it is from -1 to 1.
+func (a Agreement) Rho(groups Partition) learn.Estimate {
+	const fewestForInterval = 20 // the interval rests on a normal approximation
+
+	mean := a.meanRho()
+	if a.size < fewestForInterval {
+		return learn.Estimate{Value: mean, Low: -1, High: 1}
+	}
+	ofSamples := make([]float64, len(groups.Of))
+	ofFolds := make([]float64, len(a.folds))
+	for k, f := range a.folds {
+		rho := f.rho()
+		weight := float64(len(f.samples)) / a.size
+		for i, sample := range f.samples {
+			u, v := f.observed[i], f.predicted[i]
+			ofSamples[sample] = weight * (u*v - rho*(u*u+v*v)/2) // a sample's influence on a correlation
 		}
-		return a.Inflation * a.mean()
-	})
-	return stats.Quantile(shuffled, 0.95), float64(1+floats.Count(func(v float64) bool { return v >= rho-1e-12 }, shuffled)) / (rounds + 1)
+		ofFolds[k] = weight * (rho - mean)
+	}
+
+	variance := groups.variance(ofSamples)
+	variance *= a.Inflation * a.Inflation
+	if len(a.folds) > 1 {
+		between := eachAlone(len(a.folds)).variance(ofFolds)
+		if !(between < variance) { // also where a single group has left the variance NaN
+			variance = between
+		}
+	}
+	return fisherInterval(mean, groups.criticalT()*math.Sqrt(variance))
+}
+
+// fisherInterval returns a correlation with a margin that is laid off on Fisher's z scale, and so ends within ±1.
+func fisherInterval(rho, margin float64) learn.Estimate {
+	// These keep z and its margin finite for a perfect correlation.
+	const (
+		largestRho = 0.9999
+		leastSlope = 1e-4
+	)
+	z := math.Atanh(max(-largestRho, min(rho, largestRho)))
+	zMargin := margin / max(1-rho*rho, leastSlope)
+	return learn.Estimate{
+		Value: rho,
+		Low:   min(rho, math.Tanh(z-zMargin)),
+		High:  max(rho, math.Tanh(z+zMargin)),
+	}
+}
+
+// Permuted shuffles the observations within folds 999 times, and inflates each ρ. It returns the ρ that 5% of the
+// shuffles exceed, and the share of them, counting the true order, that do as well as it.
+func (a Agreement) Permuted(seed uint64) (null, p float64) {
+	const (
+		// With the true order these make a thousand, so that p is a multiple of 0.001.
+		shuffles     = 999
+		nullQuantile = 0.95
+		// tieTolerance lets a shuffle tie with the truth, though their sums are rounded differently.
+		tieTolerance = 1e-12
+	)
+	truth := a.meanRho()
+	shuffled := a
+	shuffled.folds = slices.Clone(a.folds)
+	for i, f := range a.folds {
+		shuffled.folds[i].observed = slices.Clone(f.observed)
+	}
+
+	rng := rand.New(rand.NewPCG(seed, 0))
+	rhos := make([]float64, shuffles)
+	asGood := 1 // the true order
+	for round := range rhos {
+		for _, f := range shuffled.folds {
+			ranks := f.observed
+			rng.Shuffle(len(ranks), func(i, j int) { ranks[i], ranks[j] = ranks[j], ranks[i] })
+		}
+		rhos[round] = a.Inflation * shuffled.meanRho()
+		if rhos[round] >= truth-tieTolerance {
+			asGood++
+		}
+	}
+	return stats.Quantile(rhos, nullQuantile), float64(asGood) / (shuffles + 1)
 }
