@@ -107,11 +107,17 @@ func (n Numbers) ungrouped(cell string) (string, error) {
 	switch {
 	case hasBothMarks || n.convention.isThousandsMark(mark):
 		return strings.ReplaceAll(cell, string(mark), ""), nil
+	case n.convention == likelyPoint: // Parse has read any plain decimal, so this is one such as 1,234 or 1.234.567
+		return "", ambiguous(cell)
 	case n.convention.isDecimalMark(mark):
 		return cell, nil
 	}
+	return "", ambiguous(cell)
+}
+
+func ambiguous(cell string) error {
 	marks := []string{"point", "comma"}
-	return "", curve.Errorf(code.AmbiguousDecimal,
+	return curve.Errorf(code.AmbiguousDecimal,
 		"%q could be a decimal or a number of thousands; give the file's decimal mark with %v or %v",
 		cell, option.Decimal.Set("point").Among(marks...), option.Decimal.Set("comma").Among(marks...))
 }

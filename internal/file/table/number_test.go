@@ -90,6 +90,7 @@ func TestNumbersAreReadByTheSheetsConvention(t *testing.T) {
 		{cell: "1,234", beside: "2,345.6|2.345,6", refusal: code.AmbiguousDecimal},
 		{cell: "1.234", beside: "0,5", refusal: code.AmbiguousDecimal},
 		{cell: "1.234", beside: "2,345", refusal: code.AmbiguousDecimal},
+		{cell: "1.234.567", beside: "0.5", refusal: code.AmbiguousDecimal},
 
 		{cell: "Inf", beside: "7", refusal: code.NotANumber},
 		{cell: "1e999", beside: "7", refusal: code.NotANumber},
