@@ -1,18 +1,13 @@
 package growth
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Background is a way to find what the medium and the plate add to every reading.
@@ -34,7 +29,8 @@ const (
 // Correction holds the options of Correct.
 type Correction struct {
 	Background Background
-	Level      float64
+	// Level is what Fixed subtracts.
+	Level float64
 	// Inoculum is the starting density above the background, if it is known.
 	Inoculum float64
 	// MinRise is the least rise that counts as growth. By default it is eight times the noise, and for
@@ -44,78 +40,87 @@ type Correction struct {
 	Workers int
 }
 
+func (o Correction) check() error {
+	sum := o.Level + o.Inoculum + o.MinRise
+	if o.Inoculum < 0 || o.MinRise < 0 || math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return curve.Errorf(code.BadOption,
+			"the background, inoculum and least rise must be finite, and the last two not negative")
+	}
+	return nil
+}
+
 // Correct removes the background from one of the set's channels, plate by plate.
 func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) (*Channel, error) {
-	if o.Inoculum < 0 || o.MinRise < 0 || math.IsNaN(o.Level+o.Inoculum+o.MinRise) || math.IsInf(o.Level+o.Inoculum+o.MinRise, 0) {
-		return nil, errors.New("the background, inoculum and least rise must be finite, and the last two not negative")
+	if err := o.check(); err != nil {
+		return nil, err
 	}
 	channel, err := set.Channel(channel)
 	if err != nil {
 		return nil, err
 	}
-	set = set.Filter(func(i int) bool { _, has := set.Samples[i].Series[channel]; return has })
-	ch := &Channel{Name: channel, Cultures: slice.Map(set.Samples, func(s curve.Sample) Culture {
-		return Culture{Sample: s, Series: s.Series[channel], Background: math.NaN(), Noise: math.NaN(), inoculum: estimate{value: o.Inoculum}}
-	})}
-	density := inDensityUnits(set.Samples, channel)
+	set = samplesHaving(set, channel)
+	ch := &Channel{
+		Name:     channel,
+		Cultures: uncorrectedCultures(set.Samples, channel, o.Inoculum),
+		Blanked:  o.Background <= BlanksOnly,
+	}
+	isDensity := inDensityUnits(set.Samples, channel)
 	plates := set.Plates()
-	ch.Blanked = o.Background <= BlanksOnly
 	for _, members := range plates {
-		p := plateRun{Correction: o, columns: set.Columns, density: density, notes: &ch.Notes}
-		if len(set.Channels) > 1 {
-			p.label = "Channel " + channel + ": "
-		}
-		if len(plates) > 1 {
-			p.label = "Plate " + set.Samples[members[0]].Plate + ": " + p.label
-		}
-		for _, i := range members {
-			if c := &ch.Cultures[i]; c.Series.Len() >= MinReadings {
-				p.wells = append(p.wells, &well{Culture: c, index: i})
-			}
+		p := plateRun{
+			Correction: o,
+			wells:      measurableWells(ch.Cultures, members),
+			columns:    set.Columns,
+			isDensity:  isDensity,
+			notes:      &ch.Notes,
 		}
 		if len(p.wells) == 0 {
 			continue
 		}
+		if len(plates) > 1 {
+			p.notePrefix = "Plate " + set.Samples[members[0]].Plate + ": "
+		}
+		if len(set.Channels) > 1 {
+			p.notePrefix += "Channel " + channel + ": "
+		}
 		if err := p.correct(ctx); err != nil {
 			return nil, err
 		}
-		ch.Blanked = ch.Blanked && slices.ContainsFunc(p.wells, isSoundBlank)
+		ch.Blanked = ch.Blanked && slices.ContainsFunc(p.wells, (*well).isCleanBlank)
 	}
 	return ch, nil
 }
 
-// plateRun is one plate's wells in one channel.
-type plateRun struct {
-	Correction
-	wells   []*well
-	columns []string
-	density bool
-	peak    float64 // the range of a curve that grew well
-	label   string  // opens each note
-	notes   *curve.Notes
+// samplesHaving returns the set of the samples that were read in a channel.
+func samplesHaving(set *curve.Set, channel string) *curve.Set {
+	return set.Filter(func(i int) bool {
+		_, has := set.Samples[i].Series[channel]
+		return has
+	})
 }
 
-// well is a culture, with the outline of its readings before any subtraction.
-type well struct {
-	*Culture
-	index    int
-	raw      profile
-	evidence noiseEvidence
+// uncorrectedCultures returns the samples as cultures whose background and noise are not known yet.
+func uncorrectedCultures(samples []curve.Sample, channel string, inoculum float64) []Culture {
+	cultures := make([]Culture, len(samples))
+	for i, sample := range samples {
+		cultures[i] = Culture{
+			Sample:     sample,
+			Series:     sample.Series[channel],
+			Background: math.NaN(),
+			Noise:      math.NaN(),
+			inoculum:   estimate{value: inoculum},
+		}
+	}
+	return cultures
 }
 
-func (p *plateRun) notef(kind curve.NoteKind, format string, args ...any) {
-	p.notes.Add(curve.Note{Kind: kind, Code: code.Todo, Message: curve.Messagef("%s%v", p.label, curve.Messagef(format, args...))})
-}
-
-func (p *plateRun) each(ctx context.Context, f func(*well)) error {
-	return parallel.Do(ctx, p.Workers, len(p.wells), func(i int) { f(p.wells[i]) })
-}
-
+// correct measures the noise of the plate's wells, and subtracts their background.
 func (p *plateRun) correct(ctx context.Context) error {
 	if err := p.measureNoise(ctx); err != nil {
 		return err
 	}
-	if err := p.each(ctx, func(w *well) { w.raw = w.outline() }); err != nil {
+	err := p.forEachWell(ctx, func(w *well) { w.raw = w.profile() })
+	if err != nil {
 		return err
 	}
 	switch p.Background {
@@ -123,19 +128,21 @@ func (p *plateRun) correct(ctx context.Context) error {
 		for _, w := range p.wells {
 			w.subtractLevel(slices.Min(w.Series.Value))
 		}
-		p.notef(curve.Assumed, "Subtracted each well's lowest reading. That removes the inoculum too, which raises rates measured at low density.")
+		p.assumef(code.BackgroundGiven, "Subtracted each well's lowest reading. "+
+			"That removes the inoculum too, which raises rates measured at low density.")
 	case Fixed:
 		p.subtractFixed(p.Level)
-		p.notef(curve.Assumed, "Subtracted the given background, %g.", p.Level)
+		p.assumef(code.BackgroundGiven, "Subtracted the given background, %g.", p.Level)
 	case Auto, BlanksOnly:
-		if blanks := p.soundBlanks(); len(blanks) > 0 {
+		p.flagBlanks()
+		if blanks := cleanBlanks(p.wells); len(blanks) > 0 {
 			return p.subtractBlanks(ctx, blanks)
 		}
 		if p.Background == Auto {
-			return p.estimate(ctx)
+			return p.estimateBackground(ctx)
 		}
 		p.subtractFixed(0)
-		p.notef(curve.Assumed, "There are no blanks, and nothing was subtracted.")
+		p.assumef(code.NothingSubtracted, "There are no blanks, and nothing was subtracted.")
 	}
 	return nil
 }
@@ -143,72 +150,18 @@ func (p *plateRun) correct(ctx context.Context) error {
 // subtractFixed takes one level from every well. Wells that then start below zero show how far
 // their true backgrounds scatter.
 func (p *plateRun) subtractFixed(level float64) {
-	below := slice.Map(p.wells, func(w *well) float64 {
-		gap := min(0, w.raw.start.value-level)
-		return max(0, gap*gap-4*w.raw.start.se*w.raw.start.se)
-	})
-	scatter := math.Sqrt(2 * stats.Mean(below))
+	// Noise alone can put a start two standard errors below the level, so only the excess counts.
+	const squaredErrorsByChance = 2 * 2
+	excess := make([]float64, len(p.wells))
+	for i, w := range p.wells {
+		start := w.raw.start
+		shortfall := min(0, start.value-level)
+		excess[i] = max(0, shortfall*shortfall-squaredErrorsByChance*start.se*start.se)
+	}
+	// The half of the scatter that lies above the level is hidden by the cells, so the half below counts twice.
+	scatter := math.Sqrt(2 * stats.Mean(excess))
 	for _, w := range p.wells {
 		w.subtractLevel(level)
 		w.Uncertainty = scatter
 	}
-}
-
-func (c *Culture) subtractLevel(level float64) {
-	c.subtract(curve.Series{Time: []float64{0}, Value: []float64{level}})
-}
-
-func (c *Culture) subtract(background curve.Series) {
-	levels := slice.Map(c.Series.Time, background.At)
-	c.Background = stats.Mean(levels)
-	for i, v := range c.Series.Value {
-		levels[i] = v - levels[i]
-	}
-	c.Series.Value = levels
-}
-
-// ids lists wells in the order of the plate.
-func ids(wells []*well) string {
-	wells = slices.SortedFunc(slices.Values(wells), func(a, b *well) int { return a.index - b.index })
-	return text.List(slice.Map(wells, func(w *well) string { return w.Sample.ID }))
-}
-
-func starts(wells []*well) []float64 {
-	return slice.Map(wells, func(w *well) float64 { return w.raw.start.value })
-}
-
-func where(wells []*well, keep func(*well) bool) []*well {
-	return slices.DeleteFunc(slices.Clone(wells), func(w *well) bool { return !keep(w) })
-}
-
-// part returns the run of some of the plate's wells.
-func (p *plateRun) part(keep func(*well) bool) *plateRun {
-	part := *p
-	part.wells = where(p.wells, keep)
-	return &part
-}
-
-// byLevel groups wells by where they start, highest first. A group ends at a gap wider than the
-// given share of the level.
-func byLevel(wells []*well, share float64) [][]*well {
-	wells = slices.Clone(wells)
-	slices.SortStableFunc(wells, func(a, b *well) int { return cmp.Compare(b.raw.start.value, a.raw.start.value) })
-	var groups [][]*well
-	for i, w := range wells {
-		if start := w.raw.start; i == 0 || wells[i-1].raw.start.value-start.value >= max(4*start.se, share*start.value) {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], w)
-	}
-	return groups
-}
-
-// mediumGap is the share by which two levels differ before they are taken for different media.
-const mediumGap = 0.25
-
-// splitAt parts the wells that start about as high as a group, or higher, from the rest.
-func (p *plateRun) splitAt(group []*well) (upper, lower *plateRun) {
-	level := slices.Min(starts(group))
-	level -= mediumGap / 3 * math.Abs(level)
-	return p.part(func(w *well) bool { return w.raw.start.value >= level }), p.part(func(w *well) bool { return w.raw.start.value < level })
 }

@@ -1,10 +1,7 @@
 package growth
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -16,168 +13,136 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// soundBlanks returns the plate's blanks, less those that grew. A rise that all the blanks share is
-// drift, unless it is as large as a culture's.
-func (p *plateRun) soundBlanks() []*well {
-	blanks := where(p.wells, func(w *well) bool { return w.Sample.Blank })
+// flagBlanks marks the blanks that grew or drifted. A rise that all the blanks share is drift, unless it is as large
+// as a culture's.
+func (p *plateRun) flagBlanks() {
+	// An optical density that rises by this many times the least growth is past what drift can do.
+	const cultureRiseFactor = 5
+	blanks := slice.Keep(p.wells, func(w *well) bool { return w.Sample.Blank })
 	if len(blanks) == 0 {
-		return nil
+		return
 	}
-	lasting := func(w *well) float64 { return w.raw.smooth[w.raw.Len()-1] - slices.Min(w.raw.smooth) } // fog clears
-	drift := slices.Min(slice.Map(blanks, lasting))
-	if len(blanks) >= 5 {
-		drift = stats.Quantile(slice.Map(blanks, lasting), 0.25)
-	}
-	grown := where(blanks, func(w *well) bool {
-		return w.raw.grew && (lasting(w) > drift+w.minRise || p.density && w.raw.rise > 5*w.minRise)
-	})
-	for _, w := range grown {
-		w.flags |= BlankGrew
-	}
-	for _, w := range where(blanks, func(w *well) bool { return w.raw.drifted }) {
-		w.flags |= Drift
+	drift := sharedRise(blanks)
+	var grown []*well
+	for _, w := range blanks {
+		aboveOthers := w.raw.lastingRise() > drift+w.minRise
+		likeCulture := p.isDensity && w.raw.rise > cultureRiseFactor*w.minRise
+		if w.grew() && (aboveOthers || likeCulture) {
+			w.flags |= BlankGrew
+			grown = append(grown, w)
+		}
+		if w.raw.drifted {
+			w.flags |= Drift
+		}
 	}
 	if len(grown) > 0 {
-		p.notef(curve.Warning, "%s grew, and played no part in the background: %s.", text.Count(len(grown), "blank"), ids(grown))
+		p.warnf(code.BlankGrew, "%s grew, and played no part in the background: %s.",
+			text.Count(len(grown), "blank"), wellIDs(grown))
 	}
-	return where(blanks, isSoundBlank)
+}
+
+// sharedRise returns the rise that the blanks have in common. There must be at least one.
+func sharedRise(blanks []*well) float64 {
+	// With this many blanks the lower quartile no longer rests on the lowest, which may be a stray.
+	const enoughForQuartile = 5
+	rises := slice.Map(blanks, func(w *well) float64 { return w.raw.lastingRise() })
+	if len(blanks) >= enoughForQuartile {
+		return stats.Quantile(rises, 0.25)
+	}
+	return slices.Min(rises)
 }
 
 // subtractBlanks gives each well the blanks of its own medium: by the layout, or else by level.
 func (p *plateRun) subtractBlanks(ctx context.Context, blanks []*well) error {
-	if column := p.blankColumn(blanks); column != "" {
-		return p.subtractBlanksBy(ctx, column, blanks)
-	}
-	groups := slices.DeleteFunc(byLevel(blanks, mediumGap), func(group []*well) bool { return len(group) < 2 })
-	if p.density && len(groups) > 1 && stats.Median(starts(groups[0]))-stats.Median(starts(groups[1])) > densityDrift {
-		upper, lower := p.splitAt(groups[0])
-		if high, low := where(upper.wells, isSoundBlank), where(lower.wells, isSoundBlank); len(low) > 0 {
-			p.notef(curve.Warning, "The blanks lie at several levels, as different media do. Each well got the highest that is not above its own start. To be sure, name each well's medium in a layout column.")
-			return cmp.Or(upper.subtractBlanks(ctx, high), lower.subtractBlanks(ctx, low))
-		}
-	}
-	level := subtractReference(p.wells, blanks)
-	p.notes.Assumef(code.BlanksSubtracted, "%sSubtracted the median of %s at each time, about %.3g (%s).", p.label, text.Count(len(blanks), "blank"), level, ids(blanks))
-	if spread := blanks[0].Uncertainty; p.density && spread > 0.01 {
-		p.notef(curve.Warning, "The blanks differ by about %.2g, which blurs every rate. If they hold different media, name each well's medium in a layout column.", spread)
-	}
-	return nil
-}
+	// Blanks that scatter by more than this optical density blur the low readings, from which rates come.
+	const tolerableSpread = 0.01
 
-func isSoundBlank(w *well) bool { return w.Sample.Blank && w.flags&BlankGrew == 0 }
-
-func (p *plateRun) subtractBlanksBy(ctx context.Context, column string, blanks []*well) error {
-	usual := p.blankedStart(column, blanks)
-	for _, value := range curve.Levels(slice.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] })) {
-		part := p.part(func(w *well) bool { return w.Sample.Meta[column] == value })
-		part.label += fmt.Sprintf("%s %s: ", column, value)
-		if own := where(part.wells, isSoundBlank); len(own) > 0 {
-			level := subtractReference(part.wells, own)
-			part.notes.Assumef(code.BlanksSubtracted, "%sSubtracted the median of its own blanks, about %.3g (%s).", part.label, level, ids(own))
-			continue
-		}
-		if p.Background != Auto || !p.startsApart(part.wells, usual) {
-			continue
-		}
-		part.notef(curve.Warning, "It has no blank of its own, and starts unlike the wells that have, so its background was estimated.")
-		if err := part.estimate(ctx); err != nil {
+	if column := p.mediumColumn(blanks); column != "" {
+		return p.subtractBlanksByColumn(ctx, column, blanks)
+	}
+	if upper, lower, found := p.splitByBlankLevel(blanks); found {
+		p.warnf(code.BlanksDiffer, "The blanks lie at several levels, as different media do. "+
+			"Each well got the highest that is not above its own start. "+
+			"To be sure, name each well's medium in a layout column.")
+		if err := upper.subtractBlanks(ctx, cleanBlanks(upper.wells)); err != nil {
 			return err
 		}
+		return lower.subtractBlanks(ctx, cleanBlanks(lower.wells))
 	}
-	if rest := where(p.wells, func(w *well) bool { return math.IsNaN(w.Background) }); len(rest) > 0 {
-		level := subtractReference(rest, blanks)
-		p.notef(curve.Warning, "No blank has the %s of %s. They got the median of all the blanks, about %.3g.", column, ids(rest), level)
+	level := subtractReference(p.wells, blanks)
+	p.assumef(code.BlanksSubtracted, "Subtracted the median of %s at each time, about %.3g (%s).",
+		text.Count(len(blanks), "blank"), level, wellIDs(blanks))
+	if spread := blanks[0].Uncertainty; p.isDensity && spread > tolerableSpread {
+		p.warnf(code.BlanksDiffer, "The blanks differ by about %.2g, which blurs every rate. "+
+			"If they hold different media, name each well's medium in a layout column.", spread)
 	}
 	return nil
 }
 
-// blankedStart returns the median start of the cultures whose value in a column some blank shares,
-// or NaN if there are none.
-func (p *plateRun) blankedStart(column string, blanks []*well) float64 {
-	shared := map[string]bool{}
-	for _, w := range blanks {
-		shared[w.Sample.Meta[column]] = true
+// splitByBlankLevel parts the wells below the highest level of blanks, if the next level is clearly lower.
+// A level takes two blanks.
+func (p *plateRun) splitByBlankLevel(blanks []*well) (upper, lower *plateRun, found bool) {
+	levels := slice.Keep(groupByStart(blanks, mediumGap), func(group []*well) bool { return len(group) >= 2 })
+	apart := p.isDensity && len(levels) > 1 && medianStart(levels[0])-medianStart(levels[1]) > densityDrift
+	if !apart {
+		return nil, nil, false
 	}
-	return stats.Median(starts(where(p.wells, func(w *well) bool {
-		return !w.Sample.Blank && w.Sample.Meta[column] != "" && shared[w.Sample.Meta[column]]
-	})))
+	upper, lower = p.splitBelow(levels[0])
+	return upper, lower, slices.ContainsFunc(lower.wells, (*well).isCleanBlank)
 }
 
-// startsApart reports whether the wells start too far from the usual level to be in the same medium.
-func (p *plateRun) startsApart(wells []*well, usual float64) bool {
-	return p.density && math.Abs(stats.Median(starts(wells))-usual) > max(densityDrift, mediumGap*usual)
-}
-
-// blankColumn returns the layout column, such as the medium, by which the background differs, or
-// nothing. Either the blanks differ by it, or some of its values have no blank and start apart.
-func (p *plateRun) blankColumn(blanks []*well) string {
-	best, leastSpread, lacking := "", math.Inf(1), ""
-	for _, column := range p.columns {
-		usual := p.blankedStart(column, blanks)
-		if math.IsNaN(usual) {
-			continue
-		}
-		groups, others := map[string][]float64{}, map[string][]*well{}
-		for _, w := range blanks {
-			groups[w.Sample.Meta[column]] = append(groups[w.Sample.Meta[column]], w.raw.start.value)
-		}
-		for _, w := range p.wells {
-			if value := w.Sample.Meta[column]; value != "" && groups[value] == nil {
-				others[value] = append(others[value], w)
-			}
-		}
-		for _, wells := range others {
-			if lacking == "" && len(wells) >= 2 && p.startsApart(wells, usual) {
-				lacking = column
-			}
-		}
-		means, squares := map[string]float64{}, 0.0
-		for value, levels := range groups {
-			means[value] = stats.Mean(levels)
-		}
-		for _, w := range blanks {
-			off := w.raw.start.value - means[w.Sample.Meta[column]]
-			squares += off * off
-		}
-		// With one blank to a group, nothing measures their scatter; a few percent is usual.
-		within := 0.03 * math.Abs(stats.Median(starts(blanks)))
-		if spare := len(blanks) - len(groups); spare > 0 {
-			within = max(math.Sqrt(squares/float64(spare)), blanks[0].raw.start.se)
-		}
-		if len(groups) > 1 && stat.StdDev(starts(blanks), nil) > 2*within && within < leastSpread {
-			best, leastSpread = column, within
-		}
-	}
-	return cmp.Or(best, lacking)
-}
-
-// subtractReference takes the course of the reference wells from each of the wells, and returns
-// its mean level.
+// subtractReference takes the course of the reference wells from each of the wells, and returns its mean level.
 func subtractReference(wells, reference []*well) float64 {
-	clock := slices.MaxFunc(reference, func(a, b *well) int { return a.raw.Len() - b.raw.Len() }).raw.Time
-	course := curve.Series{Time: clock, Value: slice.Map(clock, func(t float64) float64 {
-		return stats.Median(slice.Map(reference, func(w *well) float64 { return w.raw.At(t) }))
-	})}
-	// A running mean keeps the drift, and adds little of the reference's noise to every well.
-	smooth, most := make([]float64, len(clock)), 3*(reach(course)-1)
-	for i := range smooth {
-		r := min(most, i, len(clock)-1-i)
-		smooth[i] = stats.Mean(course.Value[i-r : i+r+1])
-	}
-	course.Value = smooth
-	levels := slice.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) })
-	spread, doubt := stats.Spread(levels), 0.0
-	if n := len(reference); n > 1 {
-		doubt = 2 / float64(n-1)
-	} else if reference[0].density {
-		spread = usualError
-	}
-	if len(reference) == 3 || len(reference) == 4 { // a median of so few deviations is often near zero
-		spread = max(spread, stat.StdDev(levels, nil))
-	}
+	course := medianCourse(reference)
+	course.Value = runningMean(course)
+	spread, margin := referenceSpread(reference)
 	for _, w := range wells {
 		w.subtract(course)
-		w.Uncertainty, w.doubtOfSpread = spread, doubt
+		w.Uncertainty = spread
+		w.uncertaintyMargin = margin
 	}
-	return stats.Mean(smooth)
+	return stats.Mean(course.Value)
+}
+
+// medianCourse returns the wells' median at each time, on the clock of the one that has the most readings.
+func medianCourse(wells []*well) curve.Series {
+	longest := slices.MaxFunc(wells, func(a, b *well) int { return a.raw.Len() - b.raw.Len() })
+	clock := longest.raw.Time
+	medians := make([]float64, len(clock))
+	readings := make([]float64, len(wells))
+	for i, t := range clock {
+		for k, w := range wells {
+			readings[k] = w.raw.At(t)
+		}
+		medians[i] = stats.Median(readings)
+	}
+	return curve.Series{Time: clock, Value: medians}
+}
+
+// runningMean smooths a background that was read often. That keeps its drift, and adds little of its noise to every
+// well.
+func runningMean(s curve.Series) []float64 {
+	const readingsEachSide = 3
+	if !isDenselyRead(s) {
+		return smoothed(s.Value, 0, stats.Mean)
+	}
+	return smoothed(s.Value, readingsEachSide, stats.Mean)
+}
+
+// referenceSpread returns the standard deviation of the background between wells, and the share by which that may be
+// too low.
+func referenceSpread(reference []*well) (spread, margin float64) {
+	levels := slice.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) })
+	spread = stats.Spread(levels)
+	n := len(reference)
+	if n == 1 && reference[0].isDensity {
+		spread = usualError
+	}
+	if n == 3 || n == 4 { // a median of so few deviations is often near zero
+		spread = max(spread, stat.StdDev(levels, nil))
+	}
+	if n > 1 {
+		margin = 2 / float64(n-1)
+	}
+	return spread, margin
 }

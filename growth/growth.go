@@ -6,12 +6,20 @@ package growth
 
 import (
 	"math"
-	"regexp"
-	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// MinReadings is the least number of readings that any trait needs.
+const MinReadings = 4
+
+const (
+	// significantErrors is how many standard errors a difference must span before chance is ruled out.
+	significantErrors = 3
+	// floorInNoises is the lowest usable density, in standard deviations of the noise. Below it the logarithm of a
+	// reading is mostly noise.
+	floorInNoises = 5
 )
 
 // Channel is one channel of an experiment, with the background removed.
@@ -27,16 +35,24 @@ type Channel struct {
 
 // Set returns the cultures as a set with this one channel, and the given layout columns.
 func (ch *Channel) Set(columns []string) *curve.Set {
-	return &curve.Set{Channels: []string{ch.Name}, Columns: columns, Samples: slice.Map(ch.Cultures, func(c Culture) curve.Sample {
-		c.Sample.Series = map[string]curve.Series{ch.Name: c.Series}
-		return c.Sample
-	})}
+	samples := make([]curve.Sample, len(ch.Cultures))
+	for i, c := range ch.Cultures {
+		samples[i] = c.Sample
+		samples[i].Series = map[string]curve.Series{ch.Name: c.Series}
+	}
+	return &curve.Set{Samples: samples, Channels: []string{ch.Name}, Columns: columns}
 }
 
-// NoiseFloor returns the density below which a typical culture's reading cannot be told from the
-// background.
+// NoiseFloor returns the density below which a typical culture's reading cannot be told from the background.
+// It is 0 if no culture has enough readings to show its noise.
 func (ch *Channel) NoiseFloor() float64 {
-	floors := slices.DeleteFunc(slice.Map(ch.Cultures, func(c Culture) float64 { return max(5*c.Noise, 3*c.Uncertainty) }), math.IsNaN)
+	var floors []float64
+	for _, c := range ch.Cultures {
+		floor := max(floorInNoises*c.Noise, significantErrors*c.Uncertainty)
+		if !math.IsNaN(floor) {
+			floors = append(floors, floor)
+		}
+	}
 	if len(floors) == 0 {
 		return 0
 	}
@@ -47,62 +63,51 @@ func (ch *Channel) NoiseFloor() float64 {
 type Culture struct {
 	Sample curve.Sample
 	Series curve.Series
-	// Background is the mean level that was subtracted, and Uncertainty the standard deviation of
-	// its error in this well.
-	Background, Uncertainty float64
+	// Background is the mean level that was subtracted.
+	Background float64
+	// Uncertainty is the standard deviation of the background's error in this well.
+	Uncertainty float64
 	// Noise is the standard deviation of a reading near the background.
 	Noise float64
 
 	// minRise is the least rise that counts as growth.
 	minRise float64
-	// density is set for readings in units of optical density, and mayDrift when a slow, straight
-	// rise in them is not to count as growth.
-	density, mayDrift bool
-	// doubtOfSpread widens Uncertainty where few wells measured it.
-	doubtOfSpread float64
-	// doubt is how much higher another fair estimate would put the background.
-	doubt float64
-	// guessed is set when only the curves' shapes tell the background from the inoculum.
-	guessed bool
-	// inoculum is the starting level where it is known better than the first readings tell.
+	// isDensity is set for readings in units of optical density.
+	isDensity bool
+	// mayDrift is set when a slow, straight rise is not to count as growth.
+	mayDrift bool
+	// uncertaintyMargin is the share by which Uncertainty may be too low, because few wells measured it.
+	uncertaintyMargin float64
+	// alternativeShift is how much higher another fair estimate would put the background.
+	alternativeShift float64
+	// backgroundFromShape is set when only the curves' shapes tell the background from the inoculum.
+	backgroundFromShape bool
+	// inoculum is the starting density where it is known better than the first readings tell, and otherwise zero.
 	inoculum estimate
-	flags    Flags
+	// flags are those that Correct has found.
+	flags Flags
 }
 
 // estimate is a value and its standard error.
-type estimate struct{ value, se float64 }
-
-var (
-	otherSignal = regexp.MustCompile(`(?i)[gyrcb]fp|mcherry|fluor|lumi|(^|[^a-z])(lum|rfu|rlu|ph|temp(erature)?)([^a-z]|$)|\d{3}(/\d+)?,\d{3}`)
-	absorbance  = regexp.MustCompile(`(?i)(^|[^a-z])(od|abs|absorbance)([^a-z]|$)|(^|:)\d{3}$`)
-)
-
-// maxDensity is above the range of any photometer.
-const maxDensity = 6
-
-// DensityChannels returns the channels that measure optical density, judged by their names and
-// values: those with the usual name for it first, then the rest in the set's order.
-func DensityChannels(set *curve.Set) []string {
-	var named, likely []string
-	for _, name := range set.Channels {
-		switch {
-		case otherSignal.MatchString(name):
-		case absorbance.MatchString(name):
-			named = append(named, name)
-		case inDensityUnits(set.Samples, name):
-			likely = append(likely, name)
-		}
-	}
-	return append(named, likely...)
+type estimate struct {
+	value float64
+	se    float64
 }
 
-// inDensityUnits reports whether most of the curves stay within the range of an optical density.
-func inDensityUnits(samples []curve.Sample, channel string) bool {
-	var peaks []float64
-	for _, sample := range samples {
-		if values := sample.Series[channel].Value; len(values) > 0 {
-			peaks = append(peaks, slices.Max(values))
-		}
+// subtract takes a background that changes with time from the readings.
+func (c *Culture) subtract(background curve.Series) {
+	values := make([]float64, c.Series.Len())
+	for i, t := range c.Series.Time {
+		values[i] = background.At(t)
 	}
-	return stats.Median(peaks) <= maxDensity
+	c.Background = stats.Mean(values)
+	for i, reading := range c.Series.Value {
+		values[i] = reading - values[i]
+	}
+	c.Series.Value = values
+}
+
+// subtractLevel takes a constant background from the readings.
+func (c *Culture) subtractLevel(level float64) {
+	c.subtract(curve.Series{Time: []float64{0}, Value: []float64{level}})
 }

@@ -2,10 +2,10 @@ package growth
 
 import (
 	"context"
-	"errors"
-	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -30,18 +30,31 @@ type Options struct {
 	Advance func(cultures int)
 }
 
+func (o Options) check() error {
+	isNoModel := func(m Method) bool { return !slices.Contains(Models(), m) }
+	if o.Method < Window || o.Method > Richards || slices.ContainsFunc(o.Fits, isNoModel) {
+		return curve.Errorf(code.BadOption, "the method is unknown, or a fit is not a model")
+	}
+	return nil
+}
+
+// modelsToFit returns the Fits, and the Method if it is a model, once each and in the order of Models.
+func (o Options) modelsToFit() []Method {
+	return slice.Keep(Models(), func(m Method) bool { return m == o.Method || slices.Contains(o.Fits, m) })
+}
+
 // Measure returns the traits of each culture.
 func Measure(ctx context.Context, cultures []Culture, o Options) ([]Traits, error) {
-	if o.Method < Window || o.Method > Richards || slices.ContainsFunc(o.Fits, func(m Method) bool { return !slices.Contains(Models(), m) }) {
-		return nil, errors.New("the method is unknown, or a fit is not a model")
+	if err := o.check(); err != nil {
+		return nil, err
 	}
 	if o.YieldAt == 0 {
 		o.YieldAt = DefaultYieldAt
 	}
-	o.Fits = slices.DeleteFunc(Models(), func(m Method) bool { return m != o.Method && !slices.Contains(o.Fits, m) })
+	o.Fits = o.modelsToFit()
 	all := make([]Traits, len(cultures))
 	err := parallel.Do(ctx, o.Workers, len(cultures), func(i int) {
-		all[i] = measure(cultures[i], o)
+		all[i] = measureCulture(cultures[i], o)
 		if o.Advance != nil {
 			o.Advance(1)
 		}
@@ -49,130 +62,55 @@ func Measure(ctx context.Context, cultures []Culture, o Options) ([]Traits, erro
 	return all, err
 }
 
-func measure(c Culture, o Options) Traits {
+func measureCulture(c Culture, o Options) Traits {
 	t := unmeasured()
 	t.Flags = c.flags
 	t.flagIf(c.Sample.Blank, Blank)
 	t.flagIf(len(c.Series.Overflow) > 0, Overflow)
-	t.flagIf(c.Series.Len() == 0, NoData)
-	t.flagIf(c.Series.Len() > 0 && c.Series.Len() < MinReadings, TooFewReadings)
-	if c.Series.Len() < MinReadings {
+	if c.Series.Len() == 0 {
+		t.Flags |= NoData
 		return t
 	}
-	p := c.outline()
+	if c.Series.Len() < MinReadings {
+		t.Flags |= TooFewReadings
+		return t
+	}
+
+	p := c.profile()
 	t.flagIf(p.spiked, Spike)
-	t.flagIf(p.jumps(c), Jump)
+	t.flagIf(p.hasJump(c.minRise), Jump)
 	t.measureSize(p, o.YieldAt)
+	if c.Sample.Blank {
+		return t
+	}
 	switch {
-	case c.Sample.Blank:
 	case o.NoRates:
 		t.Flags |= NotDensity
 	case p.drifted && o.Method == Window: // the other methods reproduce packages that know no drift
 		t.Flags |= NoGrowth | Drift
-	case !p.grew && !p.drifted:
-		t.Flags |= NoGrowth
+	case p.grew || p.drifted:
+		t.measureGrowth(c, p, o)
 	default:
-		t.flagIf(p.drifted, Drift)
-		for _, model := range o.Fits {
-			t.Fits = append(t.Fits, fitModel(model, c.Series, p))
-		}
-		t.measureRate(c, p, o)
-		t.flagIf(t.Flags&Jump == 0 && p.hasSecondPhase(c), SecondPhase)
-		t.flagIf(c.guessed, BackgroundEstimated)
-		if len(p.Overflow) == 0 {
-			t.HalfRise = p.timeToRise(0.5)
-			late := p.Time[0] + 0.9*(p.End()-p.Time[0])
-			t.flagIf(p.smooth[p.Len()-1]-p.At(late) > max(0.1*p.rise, 4*c.Noise) && p.smooth[p.Len()-1] >= slices.Max(p.smooth)-c.Noise, StillGrowing)
-		}
+		t.Flags |= NoGrowth
 	}
 	return t
+}
+
+// measureGrowth sets the fits, the traits and the flags that only a culture that rose has.
+func (t *Traits) measureGrowth(c Culture, p profile, o Options) {
+	for _, model := range o.Fits {
+		t.Fits = append(t.Fits, fitModel(model, c.Series, p))
+	}
+	t.measureRate(c, p, o)
+	t.measureTiming(p)
+	t.flagIf(p.drifted, Drift)
+	t.flagIf(c.backgroundFromShape, BackgroundEstimated)
+	t.flagIf(!t.Flags.has(Jump) && p.hasSecondPhase(c.Noise, c.minRise), SecondPhase)
+	t.flagIf(!t.Flags.has(Overflow) && p.isStillGrowing(c.Noise), StillGrowing)
 }
 
 func (t *Traits) flagIf(condition bool, flag Flags) {
 	if condition {
 		t.Flags |= flag
 	}
-}
-
-// timeToRise returns when the curve first covers a share of the way from its start to its later peak.
-func (p profile) timeToRise(share float64) float64 {
-	from := max(0, slices.IndexFunc(p.smooth, func(v float64) bool { return v <= p.start.value+share*p.rise/2 }))
-	level := p.start.value + share*(slices.Max(p.smooth[from:])-p.start.value)
-	for i := from + 1; i < p.Len(); i++ {
-		if before := p.smooth[i-1]; before < level && p.smooth[i] >= level {
-			return p.Time[i-1] + (p.Time[i]-p.Time[i-1])*(level-before)/(p.smooth[i]-before)
-		}
-	}
-	return p.End()
-}
-
-// lowered returns the profile with a further level subtracted.
-func (p profile) lowered(level float64) profile {
-	less := func(v float64) float64 { return v - level }
-	p.Value, p.smooth, p.start.value = slice.Map(p.Value, less), slice.Map(p.smooth, less), p.start.value-level
-	return p
-}
-
-func (t *Traits) measureRate(c Culture, p profile, o Options) {
-	if i := slices.Index(o.Fits, o.Method); i >= 0 {
-		fit := t.Fits[i]
-		if t.Flags |= fit.Flags; fit.Flags == 0 {
-			t.Rate, t.RateSE, t.Lag, t.LagSE = fit.Rate.Value, fit.Rate.SE, fit.Lag.Value, fit.Lag.SE
-		}
-		return
-	}
-	tangent, found := Tangent{}, false
-	if o.Method == EasyLinear {
-		tangent, found = easyLinear(c.Series)
-	} else {
-		tangent, found = t.window(c, p, o.Floor)
-	}
-	if t.flagIf(!found, NoWindow); !found {
-		return
-	}
-	t.Rate, t.RateSE, t.Tangent = tangent.Rate, tangent.SE, &tangent
-	t.flagIf(tangent.SE > 0.1*tangent.Rate, Imprecise)
-
-	inoculum := c.inoculum
-	if inoculum.value == 0 {
-		inoculum = estimate{p.start.value, math.Hypot(p.start.se, (1+c.doubtOfSpread)*c.Uncertainty)}
-	}
-	if inoculum.value > 2*inoculum.se {
-		growing := math.Log(tangent.Level/inoculum.value) / tangent.Rate
-		t.Lag = max(0, tangent.From-growing)
-		t.LagSE = math.Hypot(inoculum.se/inoculum.value, (growing+(tangent.To-tangent.From)/2)*tangent.SE) / tangent.Rate
-	} else {
-		t.Flags |= InoculumUnseen
-	}
-}
-
-func (t *Traits) window(c Culture, p profile, floor float64) (Tangent, bool) {
-	zero := 0.0
-	if p.start.value < -3*p.start.se { // no well holds fewer than no cells
-		t.flagIf(p.start.value < -3*math.Hypot(p.start.se, c.Uncertainty), BelowBlank)
-		zero = p.start.value
-		p = p.lowered(zero)
-	}
-	// An error in the background bends the logarithm by its share of the density, so the floor is ten
-	// times that error, as far as a weak grower leaves room.
-	if t.Floor = floor; floor == 0 {
-		above := 10 * c.Uncertainty
-		if c.density {
-			above = max(above, densityDrift/2)
-		}
-		t.Floor = max(5*c.Noise, min(above, slices.Max(p.smooth)/10))
-	}
-	tangent, found := steepest(p, c.Noise, t.Floor)
-	tangent.Zero = zero
-	shifts := []float64{c.doubt}
-	if spread := 2 * c.Uncertainty; !c.guessed && spread > tangent.Level/10 { // or it could not matter
-		shifts = append(shifts, spread, -spread)
-	}
-	for _, shift := range shifts {
-		if found && shift != 0 {
-			other, _ := steepest(p.lowered(min(shift, p.start.value)), c.Noise, t.Floor)
-			t.flagIf(math.Abs(other.Rate/tangent.Rate-1) > 0.25, BackgroundSensitive)
-		}
-	}
-	return tangent, found
 }

@@ -15,113 +15,208 @@ import (
 // would put the noise floor in the middle of growth.
 
 const (
-	// densityDrift is the change in optical density that evaporation and settling bring in a day.
-	densityDrift = 0.02
-	// slowDrift is the most that they add to it in an hour.
-	slowDrift = 0.003
-	// usualError is a typical noise in optical density, and a typical difference between wells.
-	usualError = 0.002
 	// enoughResiduals is how many it takes to estimate a standard deviation roughly.
 	enoughResiduals = 16
+	// beyondNoise is a change, in standard deviations of the noise, that chance does not bring even once in all the
+	// readings of a plate.
+	beyondNoise = 8
 )
 
 // residuals returns how far each inner value lies off the line between its neighbours, scaled to
 // have the standard deviation of the values' own errors.
 func residuals(times, values []float64) []float64 {
-	off := make([]float64, max(0, len(values)-2))
-	for i := range off {
-		w := (times[i+1] - times[i]) / (times[i+2] - times[i])
-		off[i] = (values[i+1] - (1-w)*values[i] - w*values[i+2]) / math.Sqrt(1+w*w+(1-w)*(1-w))
+	scaled := make([]float64, max(0, len(values)-2))
+	for i := range scaled {
+		weightAfter := (times[i+1] - times[i]) / (times[i+2] - times[i])
+		weightBefore := 1 - weightAfter
+		offLine := values[i+1] - weightBefore*values[i] - weightAfter*values[i+2]
+		scaled[i] = offLine / math.Sqrt(1+weightAfter*weightAfter+weightBefore*weightBefore)
 	}
-	return off
+	return scaled
 }
 
-// deviation returns the standard deviation of residuals, unswayed by the largest.
-func deviation(residuals []float64) float64 {
-	return 1.4826 * stats.Median(slice.Map(residuals, math.Abs))
+// robustSD returns the standard deviation of residuals, unswayed by the largest.
+func robustSD(residuals []float64) float64 {
+	const sdPerMedianDeviation = 1.4826 // for normal errors
+	return sdPerMedianDeviation * stats.Median(slice.Map(residuals, math.Abs))
 }
+
+// valueRange returns the highest value less the lowest. There must be at least one.
+func valueRange(values []float64) float64 { return slices.Max(values) - slices.Min(values) }
 
 // noiseEvidence is what one series shows of the reader's noise.
 type noiseEvidence struct {
-	// early are residuals from before growth, and overall is the deviation of all.
-	early   []float64
+	// early holds the residuals from before growth.
+	early []float64
+	// overall is the standard deviation of all the residuals.
 	overall float64
 }
 
-// observeNoise needs MinReadings.
-func observeNoise(s curve.Series, density bool) noiseEvidence {
-	all, smooth := residuals(s.Time, s.Value), runningMedian(s)
-	e := noiseEvidence{early: all, overall: deviation(all)}
-	span := slices.Max(s.Value) - slices.Min(s.Value)
-	if left := slices.IndexFunc(smooth, func(v float64) bool { return math.Abs(v-smooth[0]) > max(0.05*span, min(6*e.overall, span/2)) }); left >= 0 {
-		e.early = all[:min(len(all), max(1, left/2))]
+// observeNoise returns what a series shows of the noise. The series must have MinReadings.
+func observeNoise(s curve.Series, isDensity bool) noiseEvidence {
+	// usualShare is a typical error of a count, as a share of it.
+	const usualShare = 0.05
+
+	all := residuals(s.Time, s.Value)
+	evidence := noiseEvidence{early: all, overall: robustSD(all)}
+	if departure := firstDeparture(s, evidence.overall); departure >= 0 {
+		// In the later half of the flat stretch, growth has begun unseen.
+		evidence.early = all[:min(len(all), max(1, departure/2))]
 	}
-	// What bends a curve that climbs at once is growth. Its noise cannot be seen, so take a usual one.
-	if slices.Min(curve.Differences(s.Value[:min(6, s.Len())])) > 0 || reach(s) == 1 && len(e.early) < min(4, len(all)) {
-		most := 0.05 * math.Abs(s.Value[1])
-		if density {
-			most = usualError
-		}
-		e.early, e.overall = slice.Map(e.early, func(r float64) float64 { return min(math.Abs(r), most) }), min(e.overall, most)
+	if !growsFromTheStart(s, len(evidence.early)) {
+		return evidence
 	}
-	return e
+	// What bends a curve that climbs at once is growth. Its noise cannot be seen, so take a usual one at most.
+	limit := usualShare * math.Abs(s.Value[1])
+	if isDensity {
+		limit = usualError
+	}
+	return noiseEvidence{
+		early:   slice.Map(evidence.early, func(r float64) float64 { return min(math.Abs(r), limit) }),
+		overall: min(evidence.overall, limit),
+	}
+}
+
+// firstDeparture returns the index at which a series first clearly leaves its starting level, or -1 if it never does.
+func firstDeparture(s curve.Series, roughNoise float64) int {
+	// A clear move is this share of the curve's range, and this many times the noise if half the range allows that.
+	const (
+		shareOfRange = 0.05
+		noises       = 6
+	)
+	span := valueRange(s.Value)
+	clearMove := max(shareOfRange*span, min(noises*roughNoise, span/2))
+	smooth := runningMedian(s)
+	return slices.IndexFunc(smooth, func(v float64) bool { return math.Abs(v-smooth[0]) > clearMove })
+}
+
+// growsFromTheStart reports whether a series has no flat stretch to show its noise. It takes the number of residuals
+// from before growth.
+func growsFromTheStart(s curve.Series, earlyResiduals int) bool {
+	const (
+		// Noise seldom makes this many readings rise in a row.
+		risingReadings = 6
+		// In a sparsely read curve, fewer residuals than this make no flat stretch.
+		leastFlat = 4
+	)
+	firstSteps := curve.Differences(s.Value[:min(risingReadings, s.Len())])
+	if slices.Min(firstSteps) > 0 {
+		return true
+	}
+	allResiduals := s.Len() - 2
+	return !isDenselyRead(s) && earlyResiduals < min(leastFlat, allResiduals)
 }
 
 // measureNoise gives every well the plate's typical noise, unless its own is clearly worse, and
 // sets what counts as growth.
 func (p *plateRun) measureNoise(ctx context.Context) error {
-	if err := p.each(ctx, func(w *well) { w.evidence = observeNoise(w.Series, p.density) }); err != nil {
+	const (
+		// wellGrown is the quantile of the curves' ranges that stands for good growth, without resting on one stray.
+		wellGrown = 0.9
+		// A well's own estimate is rough, so it counts only from this many times the plate's.
+		clearlyWorse = 2
+	)
+	err := p.forEachWell(ctx, func(w *well) { w.evidence = observeNoise(w.Series, p.isDensity) })
+	if err != nil {
 		return err
 	}
-	pooled := slices.Concat(slice.Map(p.wells, func(w *well) []float64 { return w.evidence.early })...)
-	typical := deviation(pooled)
-	if len(pooled) < enoughResiduals { // a few can be small by luck
-		typical = min(3*typical, max(typical, stats.Median(slice.Map(p.wells, func(w *well) float64 { return w.evidence.overall }))))
-	}
-	p.peak = stats.Quantile(slice.Map(p.wells, func(w *well) float64 { return slices.Max(w.Series.Value) - slices.Min(w.Series.Value) }), 0.9)
-	rounding := slices.Min(slice.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) })) / math.Sqrt(12)
-	typical = max(typical, rounding, 1e-9*p.peak, math.SmallestNonzeroFloat32)
+	ranges := slice.Map(p.wells, func(w *well) float64 { return valueRange(w.Series.Value) })
+	p.fullRange = stats.Quantile(ranges, wellGrown)
+	typical := max(p.pooledNoise(), p.leastNoise())
 	for _, w := range p.wells {
-		if w.Noise = deviation(w.evidence.early); len(w.evidence.early) < enoughResiduals || w.Noise < 2*typical {
+		w.Noise = robustSD(w.evidence.early)
+		if len(w.evidence.early) < enoughResiduals || w.Noise < clearlyWorse*typical {
 			w.Noise = typical
 		}
-		w.density = p.density
-		switch {
-		case p.MinRise > 0:
-			w.minRise = p.MinRise
-		case p.density:
-			w.minRise, w.mayDrift = max(8*w.Noise, densityDrift), true
-		default:
-			w.minRise = max(8*w.Noise, 0.2*math.Abs(w.Series.Value[0]), 0.005*p.peak)
-		}
+		w.isDensity = p.isDensity
+		w.minRise = p.leastGrowth(w)
+		w.mayDrift = p.isDensity && p.MinRise == 0
 	}
 	return nil
 }
 
-// relativeNoise returns a reading's error as a share of the density, and at least 1%. Noise zigzags,
-// whereas the bends of a sparsely read curve keep to one side.
-func (w windows) relativeNoise(noise float64) float64 {
-	const least, most = 0.01, 0.3
+// pooledNoise returns the standard deviation of all the wells' residuals from before growth.
+func (p *plateRun) pooledNoise() float64 {
+	// The whole curves' residuals include the bends of growth, so they may raise the estimate by this factor at most.
+	const mostRaised = 3
+	var pooled []float64
+	for _, w := range p.wells {
+		pooled = append(pooled, w.evidence.early...)
+	}
+	noise := robustSD(pooled)
+	if len(pooled) >= enoughResiduals {
+		return noise
+	}
+	// A few residuals can be small by luck.
+	overall := stats.Median(slice.Map(p.wells, func(w *well) float64 { return w.evidence.overall }))
+	return min(mostRaised*noise, max(noise, overall))
+}
+
+// leastNoise returns the error that rounding alone gives the readings. It is above zero, so that it can divide.
+func (p *plateRun) leastNoise() float64 {
+	// shareOfRange stands in for the noise of computed curves, which have none.
+	const shareOfRange = 1e-9
+	step := slices.Min(slice.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) }))
+	rounding := step / math.Sqrt(12) // the standard deviation of a uniform error
+	return max(rounding, shareOfRange*p.fullRange, math.SmallestNonzeroFloat32)
+}
+
+// leastGrowth returns the least rise that counts as growth in a well whose noise is known.
+func (p *plateRun) leastGrowth(w *well) float64 {
+	// Readings in other units than optical density have no known drift, so it is taken as a share of the well's first
+	// reading, or of the plate's full range.
+	const (
+		shareOfStart = 0.2
+		shareOfRange = 0.005
+	)
+	switch {
+	case p.MinRise > 0:
+		return p.MinRise
+	case p.isDensity:
+		return max(beyondNoise*w.Noise, densityDrift)
+	default:
+		return max(beyondNoise*w.Noise, shareOfStart*math.Abs(w.Series.Value[0]), shareOfRange*p.fullRange)
+	}
+}
+
+// relativeNoise returns a reading's error as a share of the density. It takes the logarithms of the readings too.
+// Noise zigzags, whereas the bends of a sparsely read curve keep to one side.
+func relativeNoise(s curve.Series, logs []float64, noise float64) float64 {
+	const (
+		// No reading is trusted to better than leastShare, and scatter past mostShare is no mere error.
+		leastShare = 0.01
+		mostShare  = 0.3
+		// From this many times the reader's noise, that noise is under leastShare of a reading.
+		denseInNoises = 100
+		// Fewer residuals than this cannot show a zigzag.
+		leastResiduals = 5
+	)
 	var dense []float64
-	zigzags := 0
-	for i, r := range residuals(w.Time, w.logs) {
-		if slices.Min(w.Value[i:i+3]) > 100*noise {
-			if dense = append(dense, r); len(dense) > 1 && r*dense[len(dense)-2] < 0 {
-				zigzags++
-			}
+	for i, r := range residuals(s.Time, logs) {
+		if slices.Min(s.Value[i:i+3]) > denseInNoises*noise {
+			dense = append(dense, r)
 		}
 	}
-	if len(dense) < 5 || 2*zigzags < len(dense) {
-		return least
+	signChanges := 0
+	for i := 1; i < len(dense); i++ {
+		if dense[i]*dense[i-1] < 0 {
+			signChanges++
+		}
 	}
-	return min(max(deviation(dense), least), most)
+	if len(dense) < leastResiduals || 2*signChanges < len(dense) {
+		return leastShare
+	}
+	return min(max(robustSD(dense), leastShare), mostShare)
 }
 
 // lastDigit returns the place value, 0.01 at most, of the last digit that the readings have, or 0
 // if they have more than six decimals.
 func lastDigit(values []float64) float64 {
+	// tolerance allows for decimals that binary numbers cannot hold exactly.
+	const tolerance = 1e-4
 	for scale := 100.0; scale <= 1e6; scale *= 10 {
-		if !slices.ContainsFunc(values, func(v float64) bool { return math.Abs(v*scale-math.Round(v*scale)) > 1e-4 }) {
+		hasMoreDigits := func(v float64) bool { return math.Abs(v*scale-math.Round(v*scale)) > tolerance }
+		if !slices.ContainsFunc(values, hasMoreDigits) {
 			return 1 / scale
 		}
 	}

@@ -3,127 +3,124 @@ package growth
 import (
 	"math"
 	"slices"
-
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Tangent is a straight line through the logarithms of a run of readings.
-type Tangent struct {
-	// From and To are the times of the first and last reading.
-	From, To float64
-	// Rate is the slope per hour, with standard error SE. Level is the line's density at From.
-	Rate, SE, Level float64
-	// Zero is the reading that was taken for no cells. It is 0 unless the well starts below that.
-	Zero float64
-}
+// backgroundMargin is how many times an error in the background a density must be for that error not to matter.
+// The error bends the logarithm by its share of the density.
+const backgroundMargin = 10
 
-// At returns the reading that the line gives at time t.
-func (l Tangent) At(t float64) float64 { return l.Zero + l.Level*math.Exp(l.Rate*(t-l.From)) }
+// measureRate sets the rate and the lag of a culture that grew. The models must have been fitted.
+func (t *Traits) measureRate(c Culture, p profile, o Options) {
+	// A rate is imprecise if its standard error is over this share of it.
+	const impreciseShare = 0.1
 
-// line accumulates a weighted regression.
-type line struct{ n, w, x, y, xx, xy, yy float64 }
-
-func (l *line) add(x, y, w float64) {
-	l.n++
-	l.w, l.x, l.y = l.w+w, l.x+w*x, l.y+w*y
-	l.xx, l.xy, l.yy = l.xx+w*x*x, l.xy+w*x*y, l.yy+w*y*y
-}
-
-func (l *line) spread() float64 { return l.xx - l.x*l.x/l.w }
-func (l *line) slope() float64  { return (l.xy - l.x*l.y/l.w) / l.spread() }
-
-// explained returns the parts of y's sum of squares that the line does and does not explain.
-func (l *line) explained() (fit, residual float64) {
-	fit = l.slope() * l.slope() * l.spread()
-	return fit, max(0, l.yy-l.y*l.y/l.w-fit)
-}
-
-// tangent returns the line, for x counted from the time from. The error variance is at least
-// leastVariance.
-func (l *line) tangent(from, to, leastVariance float64) Tangent {
-	_, residual := l.explained()
-	se := math.Sqrt(max(leastVariance, residual/(l.n-2)) / l.spread())
-	return Tangent{From: from, To: to, Rate: l.slope(), SE: se, Level: math.Exp((l.y - l.slope()*l.x) / l.w)}
-}
-
-// maxWindowStarts bounds the windows tried on a densely read curve, where neighbours differ little.
-const maxWindowStarts = 400
-
-// steepest returns the steepest window of readings above the floor. The best of many noisy slopes
-// is too high, and a long window reaches into saturation, so each window is just long enough to
-// span a doubling and to know its slope to 4%. It accepts 8%, then 16%, where none can, or where
-// a brief phase is steeper beyond doubt.
-func steepest(p profile, noise, floor float64) (Tangent, bool) {
-	lowest := max(floor, slices.Min(p.smooth))
-	w := windows{profile: p, fold: min(2, math.Sqrt(slices.Max(p.smooth)/lowest)), floor: floor}
-	w.logs = slice.Map(p.Value, math.Log)
-	share := w.relativeNoise(noise)
-	w.weights = slice.Map(p.smooth, func(v float64) float64 { return 1 / (noise*noise/(v*v) + share*share) })
-	var best Tangent
-	for _, precision := range []float64{0.04, 0.08, 0.16} {
-		surer := best.Rate
-		for i := 0; i < p.Len(); i += 1 + p.Len()/maxWindowStarts {
-			if t, ok := w.from(i, precision); ok && t.Rate > best.Rate && (surer == 0 || t.Rate-4*t.SE > surer) {
-				best = t
-			}
-		}
+	if i := slices.Index(o.Fits, o.Method); i >= 0 {
+		t.takeRateFromFit(t.Fits[i])
+		return
 	}
-	return best, best.Rate > 0
+	var tangent Tangent
+	var found bool
+	if o.Method == EasyLinear {
+		tangent, found = easyLinear(c.Series)
+	} else {
+		tangent, found = t.findWindow(c, p, o.Floor)
+	}
+	if !found {
+		t.Flags |= NoWindow
+		return
+	}
+	t.Tangent = &tangent
+	t.Rate = tangent.Rate
+	t.RateSE = tangent.SE
+	t.flagIf(tangent.SE > impreciseShare*tangent.Rate, Imprecise)
+	t.measureLag(tangent, c.startingDensity(p))
 }
 
-type windows struct {
-	profile
-	logs, weights []float64
-	fold, floor   float64
+// takeRateFromFit copies a model's rate and lag, or else the flags that say why they cannot be trusted.
+func (t *Traits) takeRateFromFit(fit Fit) {
+	if fit.Flags != 0 {
+		t.Flags |= fit.Flags
+		return
+	}
+	t.Rate = fit.Rate.Value
+	t.RateSE = fit.Rate.SE
+	t.Lag = fit.Lag.Value
+	t.LagSE = fit.Lag.SE
 }
 
-// from returns the shortest window that starts at reading i and meets the precision, if it is
-// straight enough to be growth and neither a jump nor mostly a gap.
-func (w windows) from(i int, precision float64) (Tangent, bool) {
-	var l line
-	longestStep, longestWait := 0.0, 0.0
-	for j := i; j < w.Len() && w.smooth[j] >= w.floor && w.Value[j] > 0; j++ {
-		hours := w.Time[j] - w.Time[i]
-		l.add(hours, w.logs[j], w.weights[j])
-		if j > i {
-			longestStep, longestWait = max(longestStep, w.smooth[j]/w.smooth[j-1]), max(longestWait, w.Time[j]-w.Time[j-1])
-		}
-		enough := l.n >= 5 || l.n >= 3 && hours >= 0.95
-		if !enough || w.smooth[j] < w.fold*w.smooth[i] || precision*l.slope()*math.Sqrt(l.spread()) < 1 {
+// startingDensity returns the inoculum if it is known, and otherwise the level of the first readings.
+func (c *Culture) startingDensity(p profile) estimate {
+	if c.inoculum.value != 0 {
+		return c.inoculum
+	}
+	backgroundError := (1 + c.uncertaintyMargin) * c.Uncertainty
+	return estimate{value: p.start.value, se: math.Hypot(p.start.se, backgroundError)}
+}
+
+// measureLag sets the time at which the tangent crosses the starting density.
+func (t *Traits) measureLag(tangent Tangent, inoculum estimate) {
+	// Within this many standard errors of zero, the logarithm of the inoculum could be anything.
+	const leastInErrors = 2
+	seen := inoculum.value > leastInErrors*inoculum.se
+	if !seen {
+		t.Flags |= InoculumUnseen
+		return
+	}
+	hoursToWindow := math.Log(tangent.Level/inoculum.value) / tangent.Rate
+	t.Lag = max(0, tangent.From-hoursToWindow)
+	// The line is surest in the middle of its window, and its error grows with the distance from there.
+	hoursToMiddle := hoursToWindow + (tangent.To-tangent.From)/2
+	t.LagSE = math.Hypot(inoculum.se/inoculum.value, hoursToMiddle*tangent.SE) / tangent.Rate
+}
+
+// findWindow returns the tangent of the Window method, and sets the floor and the flags on the background.
+// A floor of zero asks for the default.
+func (t *Traits) findWindow(c Culture, p profile, floor float64) (tangent Tangent, found bool) {
+	zero := 0.0
+	if p.start.value < -significantErrors*p.start.se { // no well holds fewer than no cells
+		t.flagIf(p.start.value < -significantErrors*math.Hypot(p.start.se, c.Uncertainty), BelowBlank)
+		zero = p.start.value
+		p = p.lowered(zero)
+	}
+	if floor == 0 {
+		floor = c.defaultFloor(p)
+	}
+	t.Floor = floor
+	tangent, found = steepestWindow(p, c.Noise, floor)
+	tangent.Zero = zero
+	t.flagIf(found && c.isSensitiveToBackground(p, floor, tangent), BackgroundSensitive)
+	return tangent, found
+}
+
+// defaultFloor returns the density below which the noise, or an error in the background, would bend the logarithm.
+func (c *Culture) defaultFloor(p profile) float64 {
+	// The background's error may not push the floor past one of this many parts of the peak, so that a weak grower
+	// keeps room for a window.
+	const peakParts = 10
+	clearOfBackground := backgroundMargin * c.Uncertainty
+	if c.isDensity {
+		clearOfBackground = max(clearOfBackground, densityDrift/2)
+	}
+	return max(floorInNoises*c.Noise, min(clearOfBackground, slices.Max(p.smooth)/peakParts))
+}
+
+// isSensitiveToBackground reports whether another fair choice of background gives a clearly different rate.
+func (c *Culture) isSensitiveToBackground(p profile, floor float64, tangent Tangent) bool {
+	// tolerableChange is a share of the rate. It is well past the error that any accepted window has.
+	const tolerableChange = 0.25
+	shifts := []float64{c.alternativeShift}
+	likelyError := 2 * c.Uncertainty
+	if !c.backgroundFromShape && likelyError > tangent.Level/backgroundMargin {
+		shifts = append(shifts, likelyError, -likelyError)
+	}
+	for _, shift := range shifts {
+		if shift == 0 {
 			continue
 		}
-		fit, residual := l.explained()
-		jumps := math.Log(longestStep) > max(0.7, 2.4/l.n)*math.Log(w.smooth[j]/w.smooth[i])
-		return l.tangent(w.Time[i], w.Time[j], 1), fit >= 4*residual && !jumps && longestWait < 0.8*hours
-	}
-	return Tangent{}, false
-}
-
-// easyLinear is the rule of Hall et al. (2014) with the growthrates package's defaults: fit every
-// five readings in a row, then refit over all the runs within 5% of the steepest.
-func easyLinear(s curve.Series) (Tangent, bool) {
-	const width, quota = 5, 0.95
-	fit := func(lo, hi int) Tangent {
-		var l line
-		for i := lo; i < hi; i++ {
-			l.add(s.Time[i]-s.Time[lo], math.Log(s.Value[i]), 1)
-		}
-		return l.tangent(s.Time[lo], s.Time[hi-1], 0)
-	}
-	var slopes []float64
-	best := 0.0
-	for i := 0; i+width <= s.Len(); i++ {
-		if slopes = append(slopes, fit(i, i+width).Rate); slopes[i] > best { // NaN with a reading of zero or less
-			best = slopes[i]
+		other, _ := steepestWindow(p.lowered(min(shift, p.start.value)), c.Noise, floor)
+		if math.Abs(other.Rate/tangent.Rate-1) > tolerableChange {
+			return true
 		}
 	}
-	if best == 0 {
-		return Tangent{}, false
-	}
-	steep := func(slope float64) bool { return slope >= quota*best }
-	first := slices.IndexFunc(slopes, steep)
-	slices.Reverse(slopes)
-	t := fit(first, s.Len()-slices.IndexFunc(slopes, steep))
-	return t, t.Rate > 0
+	return false
 }

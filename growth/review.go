@@ -10,101 +10,116 @@ import (
 )
 
 // Review compares the cultures of each plate, and adds the flags EdgeEffect and OddReplicate to their traits.
-// Replicates have one number in conditions, which goes by their ids and is empty without a layout.
+// The conditions give each culture's id a number, which replicates share. They are empty without a layout.
 func Review(ch *Channel, traits []Traits, conditions map[string]int) {
-	set := ch.Set(nil)
-	for _, plate := range set.Plates() {
-		wells := slice.Keep(plate, func(i int) bool {
-			_, described := conditions[set.Samples[i].ID]
-			return !set.Samples[i].Blank && ch.Cultures[i].Series.Len() >= MinReadings && (described || len(conditions) == 0)
-		})
-		codes, distinct := slice.Codes(slice.Map(wells, func(i int) int { return conditions[set.Samples[i].ID] }))
-		r := review{ch.Cultures, traits, make([][]int, len(distinct))}
-		for k, i := range wells {
-			r.replicates[codes[k]] = append(r.replicates[codes[k]], i)
+	hasLayout := len(conditions) > 0
+	for _, plate := range ch.Set(nil).Plates() {
+		r := plateReview{
+			cultures:   ch.Cultures,
+			traits:     traits,
+			replicates: groupReplicates(ch.Cultures, plate, conditions),
+			hasLayout:  hasLayout,
 		}
-		r.findEdgeEffect(slice.Map(plate, func(i int) curve.Well { return set.Samples[i].Well }), len(conditions) > 0)
-		if len(conditions) > 0 {
-			r.findOddReplicates()
+		positions := slice.Map(plate, func(i int) curve.Well { return ch.Cultures[i].Sample.Well })
+		r.rows, r.columns = curve.PlateSize(positions)
+		r.flagEdgeEffect()
+		if hasLayout {
+			r.flagOddReplicates()
 		}
 	}
 }
 
-// review is of one plate.
-type review struct {
-	cultures   []Culture
-	traits     []Traits
+// plateReview is the comparison of one plate's cultures.
+type plateReview struct {
+	// cultures and traits are those of the whole channel.
+	cultures []Culture
+	traits   []Traits
+	// replicates holds the indices of each condition's cultures on this plate.
 	replicates [][]int
+	// hasLayout is false if all the cultures were taken for replicates, for lack of a layout.
+	hasLayout bool
+	// rows and columns are the plate's size.
+	rows    int
+	columns int
 }
 
-// findEdgeEffect flags the outermost wells if a trait of theirs differs from their inner replicates' by 5%, beyond
-// chance, and on every side. Without a layout all are taken for replicates, so all four sides must show it.
-func (r review) findEdgeEffect(plate []curve.Well, described bool) {
-	rows, columns := curve.PlateSize(plate)
-	sides := func(i int) []bool {
-		w := r.cultures[i].Sample.Well
-		return []bool{w.Row == 1, w.Row == rows, w.Column == 1, w.Column == columns}
+// groupReplicates groups a plate's measured cultures by their conditions. Without conditions, all make one group.
+func groupReplicates(cultures []Culture, plate []int, conditions map[string]int) [][]int {
+	var groups [][]int
+	groupOf := map[int]int{}
+	for _, i := range plate {
+		c := &cultures[i]
+		condition, described := conditions[c.Sample.ID]
+		if c.Sample.Blank || c.Series.Len() < MinReadings || len(conditions) > 0 && !described {
+			continue
+		}
+		group, seen := groupOf[condition]
+		if !seen {
+			group = len(groups)
+			groupOf[condition] = group
+			groups = append(groups, nil)
+		}
+		groups[group] = append(groups[group], i)
 	}
-	outer := func(i int) bool { return slices.Contains(sides(i), true) }
-	for _, trait := range []func(Traits) float64{func(t Traits) float64 { return t.Rate }, func(t Traits) float64 { return t.Yield }, func(t Traits) float64 { return t.Area }} {
-		var shifts, scatter []float64
-		bySide := make([][]float64, 4)
-		for _, wells := range r.replicates {
-			wells = slice.Keep(wells, func(i int) bool { return trait(r.traits[i]) > 0 && r.traits[i].Flags&NoGrowth == 0 })
-			level := func(i int) float64 { return math.Log(trait(r.traits[i])) }
-			inner := slice.Map(slices.DeleteFunc(slices.Clone(wells), outer), level)
-			centre := stats.Median(inner)
-			for _, i := range slice.Keep(wells, func(i int) bool { return outer(i) && len(inner) > 0 }) {
-				shifts = append(shifts, level(i)-centre)
-				for side, on := range sides(i) {
-					if on {
-						bySide[side] = append(bySide[side], level(i)-centre)
-					}
-				}
-			}
-			scatter = append(scatter, curve.Differences(inner)...)
-		}
-		shift, noise := stats.Median(shifts), stats.Spread(shifts)
-		if len(scatter) > 4 {
-			noise = max(noise, deviation(scatter)/math.Sqrt2)
-		}
-		seen := slice.Keep(bySide, func(side []float64) bool { return len(side) > 1 })
-		agree := !slices.ContainsFunc(seen, func(side []float64) bool { return stats.Median(side)/shift < 0.4 })
-		if len(shifts) >= 6 && math.Abs(shift) > max(0.05, 6*noise/math.Sqrt(float64(len(shifts)))) && agree && (described && len(seen) > 1 || len(seen) == 4) {
-			for _, i := range slices.Concat(r.replicates...) {
-				r.traits[i].flagIf(outer(i), EdgeEffect)
-			}
-		}
-	}
+	return groups
 }
 
-// findOddReplicates flags a curve that leaves the median of three or more by a fifth of its height, and by far more
+// flagOddReplicates flags a curve that leaves the median of three or more by much of its height, and by far more
 // than its fellows and the plate's other replicates do.
-func (r review) findOddReplicates() {
-	const points = 60
-	groups := slice.Keep(r.replicates, func(wells []int) bool { return len(wells) > 2 })
-	gaps := slice.Map(groups, func(wells []int) []float64 {
-		curves := slice.Map(wells, func(i int) curve.Series {
-			p := r.cultures[i].outline()
-			return curve.Series{Time: p.Time, Value: p.lowered(p.start.value).smooth}
-		})
-		from, to := slices.Max(slice.Map(curves, func(s curve.Series) float64 { return s.Time[0] })), slices.Min(slice.Map(curves, curve.Series.End))
-		gaps, height := make([]float64, len(wells)), 12*r.cultures[wells[0]].minRise
-		for k := range points {
-			values := slice.Map(curves, func(s curve.Series) float64 { return s.At(from + (to-from)*float64(k)/(points-1)) })
-			median := stats.Median(values)
-			for i, v := range values {
-				gaps[i], height = max(gaps[i], math.Abs(v-median)), max(height, median)
-			}
-		}
-		return slice.Map(gaps, func(gap float64) float64 { return gap / height })
-	})
-	usual := stats.Median(slices.Concat(gaps...))
+func (r plateReview) flagOddReplicates() {
+	const (
+		// Of fewer replicates than this, nothing tells which is the odd one.
+		leastReplicates = 3
+		// A gap under this share of the height matters little, however close the others are.
+		leastGap = 0.2
+		// An odd gap is so many times the median of the plate's gaps, and of its own condition's.
+		timesPlate   = 6
+		timesFellows = 5
+		// An edge effect explains a gap of up to this share of the height.
+		mostEdgeGap = 0.5
+	)
+	groups := slice.Keep(r.replicates, func(wells []int) bool { return len(wells) >= leastReplicates })
+	gaps := slice.Map(groups, r.gapsFromMedian)
+	plateGap := stats.Median(slices.Concat(gaps...))
 	for g, wells := range groups {
-		fellows := stats.Median(gaps[g])
+		oddGap := max(leastGap, timesPlate*plateGap, timesFellows*stats.Median(gaps[g]))
 		for k, i := range wells {
-			explained := r.traits[i].Flags&EdgeEffect != 0 && gaps[g][k] < 0.5
-			r.traits[i].flagIf(gaps[g][k] > max(0.2, 6*usual, 5*fellows) && !explained, OddReplicate)
+			gap := gaps[g][k]
+			explained := r.traits[i].Flags.has(EdgeEffect) && gap < mostEdgeGap
+			r.traits[i].flagIf(gap > oddGap && !explained, OddReplicate)
 		}
 	}
+}
+
+// gapsFromMedian returns the farthest that each replicate gets from their median curve, as a share of its height.
+func (r plateReview) gapsFromMedian(wells []int) []float64 {
+	const (
+		// points is how many times the curves are compared at. Smoothed curves hold no finer detail that matters.
+		points = 60
+		// The height is at least this many times the least growth, so that noise makes no flat curve odd.
+		leastHeightInMinRises = 12
+	)
+	curves := make([]curve.Series, len(wells))
+	from, to := math.Inf(-1), math.Inf(1)
+	for k, i := range wells {
+		p := r.cultures[i].profile()
+		curves[k] = p.lowered(p.start.value).smoothSeries()
+		from = max(from, p.Time[0])
+		to = min(to, p.End())
+	}
+	gaps := make([]float64, len(wells))
+	height := leastHeightInMinRises * r.cultures[wells[0]].minRise
+	for point := range points {
+		t := from + (to-from)*float64(point)/(points-1)
+		values := slice.Map(curves, func(s curve.Series) float64 { return s.At(t) })
+		median := stats.Median(values)
+		height = max(height, median)
+		for k, v := range values {
+			gaps[k] = max(gaps[k], math.Abs(v-median))
+		}
+	}
+	for k := range gaps {
+		gaps[k] /= height
+	}
+	return gaps
 }

@@ -8,25 +8,34 @@ import (
 	"gonum.org/v1/gonum/integrate"
 )
 
-// To add a trait, give it a field in Traits, its NaN in unmeasured, its measurement in measureSize, and a row in
-// TraitTable. The tables, the replicate statistics, the report and the genome analysis all follow that row.
+// To add a trait, give it a field in Traits, its NaN in unmeasured, its measurement in measureSize or measureTiming,
+// and a row in TraitTable. Then give traits_test.go its value on the known curve. The tables, the replicate statistics,
+// the report and the genome analysis all follow that row.
 
 // Traits describes one culture's growth. Densities are above the background, and times in hours.
 type Traits struct {
-	// Rate is the maximum specific growth rate, with standard error RateSE.
-	Rate, RateSE float64
-	// Lag is the time at which growth at Rate would have left the starting density, with standard error LagSE.
-	Lag, LagSE float64
-	// Max is the highest reading, and Yield is Max less the starting density.
-	Max, Yield float64
+	// Rate is the maximum specific growth rate, per hour.
+	Rate float64
+	// RateSE is the standard error of Rate.
+	RateSE float64
+	// Lag is the time at which growth at Rate would have left the starting density.
+	Lag float64
+	// LagSE is the standard error of Lag.
+	LagSE float64
+	// Max is the highest reading.
+	Max float64
+	// Yield is Max less the starting density.
+	Yield float64
 	// YieldAt is the reading at the time Options.YieldAt, less the starting density.
 	YieldAt float64
 	// Final is the density at the end of the run, less the starting density. Single readings do not sway it.
 	Final float64
 	// Rise is the largest climb within the detector's range. Single readings do not sway it.
 	Rise float64
-	// Area is the area under the curve, and NetArea the part of it above the starting density.
-	Area, NetArea float64
+	// Area is the area under the curve.
+	Area float64
+	// NetArea is the part of Area above the starting density.
+	NetArea float64
 	// HalfRise is the time at which half the yield was reached.
 	HalfRise float64
 	// Floor is the density below which the Window method uses no reading.
@@ -34,7 +43,8 @@ type Traits struct {
 	// Tangent is the line that gave the rate, or nil when a model did or there is none.
 	Tangent *Tangent
 	// Fits holds Options.Method's model, if it is one, and those of Options.Fits.
-	Fits  []Fit
+	Fits []Fit
+	// Flags say why a value is missing, or may be off.
 	Flags Flags
 }
 
@@ -71,8 +81,10 @@ const (
 
 // Trait describes one of the numbers that Auxo reports for each culture.
 type Trait struct {
-	// Name heads the trait's column in tables, and Label is the same for a reader.
-	Name, Label string
+	// Name heads the trait's column in tables.
+	Name string
+	// Label names the trait for a reader.
+	Label string
 	// Unit is empty for a trait that is in the units of the readings.
 	Unit string
 	// Of returns a culture's value, which is NaN where it could not be determined.
@@ -84,6 +96,9 @@ type Trait struct {
 	Normalised bool
 	// Secondary is set if the trait says little beside the others, so that the report's summaries leave it out.
 	Secondary bool
+
+	// showsEdgeEffect is set for the traits in which Review compares a plate's outermost wells with the inner ones.
+	showsEdgeEffect bool
 }
 
 // Heading returns the label and the unit, as an axis or a report's table shows them.
@@ -98,42 +113,70 @@ func (t Trait) Heading() string {
 func TraitTable(yieldAt float64) []Trait {
 	return []Trait{
 		{
-			Name: "growth_rate_per_h", Label: "Rate", Unit: "1/h", Direction: HigherIsFitter,
-			Of: func(t Traits) float64 { return t.Rate },
+			Name:            "growth_rate_per_h",
+			Label:           "Rate",
+			Unit:            "1/h",
+			Direction:       HigherIsFitter,
+			Of:              func(t Traits) float64 { return t.Rate },
+			showsEdgeEffect: true,
 		},
 		{
-			Name: "doubling_time_h", Label: "Doubling time", Unit: "h", Direction: LowerIsFitter,
+			Name:       "doubling_time_h",
+			Label:      "Doubling time",
+			Unit:       "h",
+			Direction:  LowerIsFitter,
 			Of:         Traits.DoublingTime,
-			Normalised: true, Secondary: true,
+			Normalised: true,
+			Secondary:  true,
 		},
 		{
-			Name: "lag_h", Label: "Lag", Unit: "h", Direction: LowerIsFitter,
-			Of: func(t Traits) float64 { return t.Lag },
+			Name:      "lag_h",
+			Label:     "Lag",
+			Unit:      "h",
+			Direction: LowerIsFitter,
+			Of:        func(t Traits) float64 { return t.Lag },
 		},
 		{
-			Name: "yield", Label: "Yield", Direction: HigherIsFitter,
-			Of:       func(t Traits) float64 { return t.Yield },
-			WholeRun: true, Normalised: true,
+			Name:            "yield",
+			Label:           "Yield",
+			Direction:       HigherIsFitter,
+			Of:              func(t Traits) float64 { return t.Yield },
+			WholeRun:        true,
+			Normalised:      true,
+			showsEdgeEffect: true,
 		},
 		{
-			Name: YieldAtName(yieldAt), Label: fmt.Sprintf("Yield at %.6g\u00a0h", yieldAt), Direction: HigherIsFitter,
+			Name:       YieldAtName(yieldAt),
+			Label:      fmt.Sprintf("Yield at %.6g\u00a0h", yieldAt),
+			Direction:  HigherIsFitter,
 			Of:         func(t Traits) float64 { return t.YieldAt },
-			Normalised: true, Secondary: true,
+			Normalised: true,
+			Secondary:  true,
 		},
 		{
-			Name: "max_od", Label: "Maximum", Direction: HigherIsFitter,
-			Of:       func(t Traits) float64 { return t.Max },
-			WholeRun: true, Secondary: true,
+			Name:      "max_od",
+			Label:     "Maximum",
+			Direction: HigherIsFitter,
+			Of:        func(t Traits) float64 { return t.Max },
+			WholeRun:  true,
+			Secondary: true,
 		},
 		{
-			Name: "auc", Label: "Area", Direction: HigherIsFitter,
-			Of:       func(t Traits) float64 { return t.Area },
-			WholeRun: true, Normalised: true,
+			Name:            "auc",
+			Label:           "Area",
+			Direction:       HigherIsFitter,
+			Of:              func(t Traits) float64 { return t.Area },
+			WholeRun:        true,
+			Normalised:      true,
+			showsEdgeEffect: true,
 		},
 		{
-			Name: "half_rise_h", Label: "Time to half yield", Unit: "h", Direction: LowerIsFitter,
-			Of:       func(t Traits) float64 { return t.HalfRise },
-			WholeRun: true,
+			Name:      "half_rise_h",
+			Label:     "Time to half yield",
+			Unit:      "h",
+			Direction: LowerIsFitter,
+			Of:        func(t Traits) float64 { return t.HalfRise },
+			WholeRun:  true,
 		},
 	}
 }
@@ -171,12 +214,20 @@ func (t *Traits) measureSize(p profile, yieldAt float64) {
 		t.YieldAt = p.At(yieldAt) - start
 	}
 	if !overflowed || slices.Max(p.Overflow) < p.End() {
-		t.Final = p.smooth[p.Len()-1] - start
+		t.Final = p.final() - start
 	}
 	if !overflowed {
 		t.Max = slices.Max(p.Value)
 		t.Yield = t.Max - start
 		t.Area = integrate.Trapezoidal(p.Time, p.Value)
-		t.NetArea = t.Area - start*(p.End()-p.Time[0])
+		t.NetArea = t.Area - start*p.duration()
+	}
+}
+
+// measureTiming sets the traits, besides the rate and the lag, that only a curve that rose has.
+func (t *Traits) measureTiming(p profile) {
+	overflowed := len(p.Overflow) > 0
+	if !overflowed {
+		t.HalfRise = p.timeToRise(0.5)
 	}
 }

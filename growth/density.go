@@ -1,0 +1,60 @@
+package growth
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+)
+
+// What is usual for readings in units of optical density.
+const (
+	// maxDensity is above the range of any photometer.
+	maxDensity = 6
+	// emptyPlate is less than the optical density of any plate, even a dry one.
+	emptyPlate = 0.02
+	// densityDrift is the change in optical density that evaporation and settling bring in a day.
+	densityDrift = 0.02
+	// maxDriftPerHour is the most that they add to it in an hour.
+	maxDriftPerHour = 0.003
+	// usualError is a typical noise in optical density, and a typical difference between wells.
+	usualError = 0.002
+)
+
+var (
+	// otherSignalName matches the names of fluorescence, luminescence, pH and temperature channels.
+	otherSignalName = regexp.MustCompile(`(?i)[gyrcb]fp|mcherry|fluor|lumi` +
+		`|(^|[^a-z])(lum|rfu|rlu|ph|temp(erature)?)([^a-z]|$)` +
+		`|\d{3}(/\d+)?,\d{3}`) // two wavelengths, of excitation and emission
+	// absorbanceName matches the usual words for optical density, and a name that ends in a single wavelength.
+	absorbanceName = regexp.MustCompile(`(?i)(^|[^a-z])(od|abs|absorbance)([^a-z]|$)|(^|:)\d{3}$`)
+)
+
+// DensityChannels returns the channels that measure optical density, judged by their names and
+// values: those with the usual name for it first, then the rest in the set's order.
+func DensityChannels(set *curve.Set) []string {
+	var named, likely []string
+	for _, name := range set.Channels {
+		if otherSignalName.MatchString(name) {
+			continue
+		}
+		if absorbanceName.MatchString(name) {
+			named = append(named, name)
+		} else if inDensityUnits(set.Samples, name) {
+			likely = append(likely, name)
+		}
+	}
+	return append(named, likely...)
+}
+
+// inDensityUnits reports whether most of the curves stay within the range of an optical density.
+func inDensityUnits(samples []curve.Sample, channel string) bool {
+	var peaks []float64
+	for _, sample := range samples {
+		if values := sample.Series[channel].Value; len(values) > 0 {
+			peaks = append(peaks, slices.Max(values))
+		}
+	}
+	return stats.Median(peaks) <= maxDensity
+}
