@@ -1,11 +1,11 @@
 package assay
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -14,40 +14,67 @@ import (
 // Endpoints returns traits for a channel that was read too seldom for curves: how far each sample ends above its first
 // reading, less the same for its plate's blanks. With only one reading, it is how far that lies above the blanks'.
 func Endpoints(set *curve.Set) ([]growth.Traits, error) {
-	const leastRise = 0.02
 	traits := make([]growth.Traits, len(set.Samples))
-	series := func(i int) curve.Series { return set.Samples[i].Series[set.Channels[0]] }
 	for _, plate := range set.Plates() {
-		once := !slices.ContainsFunc(plate, func(i int) bool { return series(i).Len() > 1 })
-		rise := func(i int) float64 {
-			switch s := series(i); {
-			case once && s.Len() == 1:
-				return s.Value[0]
-			case s.Len() > 1:
-				return s.Value[s.Len()-1] - s.Value[0]
-			}
-			return math.NaN()
+		samples := slice.Pick(set.Samples, plate)
+		series := slice.Map(samples, func(s curve.Sample) curve.Series { return s.Series[set.Channels[0]] })
+		readOnce := !slices.ContainsFunc(series, func(s curve.Series) bool { return s.Len() > 1 })
+		rises := slice.Map(series, func(s curve.Series) float64 { return endpointRise(s, readOnce) })
+		background, hasBlanks := blankRise(samples, rises)
+		if readOnce && !hasBlanks {
+			return nil, curve.Errorf(code.BlankMissing,
+				"the plate of %s was read once, and has no blanks to compare it with; mark them in the layout",
+				curve.IDs{samples[0].ID})
 		}
-		blanks := slice.Map(slice.Keep(plate, func(i int) bool { return set.Samples[i].Blank && !math.IsNaN(rise(i)) }), rise)
-		if len(blanks) == 0 && once {
-			return nil, fmt.Errorf("the plate of %s was read once, and has no blanks to compare it with; mark them in the layout", set.Samples[plate[0]].ID)
-		} else if len(blanks) == 0 {
-			blanks = []float64{0}
-		}
-		// The lower quartile, since a blank may be contaminated.
-		level := stats.Quantile(blanks, 0.25)
-		for _, i := range plate {
-			t, s := &traits[i], series(i)
-			switch t.Final = rise(i) - level; {
-			case len(s.Overflow) > 0 && (s.Len() == 0 || slices.Max(s.Overflow) > s.End()):
-				t.Final, t.Flags = math.NaN(), growth.Overflow
-			case math.IsNaN(t.Final):
-				t.Flags = growth.NoData
-			case t.Final < leastRise:
-				t.Flags = growth.NoGrowth
-			}
-			t.Rise = t.Final
+		for k, i := range plate {
+			traits[i] = endpointTraits(series[k], rises[k]-background)
 		}
 	}
 	return traits, nil
+}
+
+// endpointRise returns the last reading less the first, or the only reading if the whole plate was read once.
+// It is NaN for a series that lacks those.
+func endpointRise(s curve.Series, plateReadOnce bool) float64 {
+	switch {
+	case s.Len() > 1:
+		return s.Value[s.Len()-1] - s.Value[0]
+	case s.Len() == 1 && plateReadOnce:
+		return s.Value[0]
+	default:
+		return math.NaN()
+	}
+}
+
+// blankRise returns the rise of a plate's blanks, or 0 if none has one. It is their lower quartile, since a blank may
+// be contaminated.
+func blankRise(samples []curve.Sample, rises []float64) (rise float64, found bool) {
+	var ofBlanks []float64
+	for i, sample := range samples {
+		if sample.Blank && !math.IsNaN(rises[i]) {
+			ofBlanks = append(ofBlanks, rises[i])
+		}
+	}
+	if len(ofBlanks) == 0 {
+		return 0, false
+	}
+	return stats.Quantile(ofBlanks, 0.25), true
+}
+
+// endpointTraits returns the traits of a series that rose so far above the blanks.
+func endpointTraits(s curve.Series, rise float64) growth.Traits {
+	// leastRise is the change in optical density that evaporation and settling can bring.
+	const leastRise = 0.02
+	endsInOverflow := len(s.Overflow) > 0 && (s.Len() == 0 || slices.Max(s.Overflow) > s.End())
+	var flags growth.Flags
+	switch {
+	case endsInOverflow:
+		rise = math.NaN()
+		flags = growth.Overflow
+	case math.IsNaN(rise):
+		flags = growth.NoData
+	case rise < leastRise:
+		flags = growth.NoGrowth
+	}
+	return growth.Traits{Final: rise, Rise: rise, Flags: flags}
 }

@@ -1,0 +1,86 @@
+package assay
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// Condition is the wells that are equal in each of a design's columns.
+type Condition struct {
+	// Values has their value in each of those columns.
+	Values []string
+	// Wells are indices into the design's set.
+	Wells []int
+	// Label says the values in a few words.
+	Label string
+}
+
+// ConditionOf returns the number of each well's condition, by its id.
+func (d *Design) ConditionOf() map[string]int {
+	numbers := map[string]int{}
+	for number, c := range d.Conditions {
+		for _, i := range c.Wells {
+			numbers[d.Set.Samples[i].ID] = number
+		}
+	}
+	return numbers
+}
+
+// conditionsOf sorts some wells into the conditions that some columns make, in order of the first column, then of the
+// second, and so on.
+func (d *Design) conditionsOf(wells []int, columns []validate.Column) []Condition {
+	var conditions []Condition
+	for _, group := range split(wells, validate.Crossed(len(d.Traits), columns)) {
+		first := group[0]
+		conditions = append(conditions, Condition{
+			Values: slice.Map(columns, func(c validate.Column) string { return c.Value(first) }),
+			Wells:  group,
+			Label:  conditionLabel(columns, first),
+		})
+	}
+	for _, column := range slices.Backward(columns) {
+		sortByColumn(conditions, column)
+	}
+	return conditions
+}
+
+// sortByColumn orders conditions by their value in one column: names as they first appear, and then numbers rising.
+// Conditions with the same value keep their order.
+func sortByColumn(conditions []Condition, column validate.Column) {
+	groupOf := func(c Condition) int { return column.Of[c.Wells[0]] }
+	rank := map[int]float64{} // 0 for a name
+	for _, c := range conditions {
+		if dose, _, ok := ParseDose(column.Value(c.Wells[0])); ok {
+			rank[groupOf(c)] = dose + 1
+		}
+	}
+	slices.SortStableFunc(conditions, func(a, b Condition) int {
+		byNumber := cmp.Compare(rank[groupOf(a)], rank[groupOf(b)])
+		return cmp.Or(byNumber, groupOf(a)-groupOf(b))
+	})
+}
+
+// conditionLabel gives a well's values, with the column's name before one that is a number. It leaves out what all
+// wells share.
+func conditionLabel(columns []validate.Column, well int) string {
+	if varied := slice.Keep(columns, func(c validate.Column) bool { return c.Count > 1 }); len(varied) > 0 {
+		columns = varied
+	}
+	var words []string
+	for _, c := range columns {
+		value := c.Value(well)
+		if value == "" {
+			continue
+		}
+		if table.Numeric(value) && c.Role != validate.Unit {
+			value = c.Name + " " + value
+		}
+		words = append(words, value)
+	}
+	return cmp.Or(strings.Join(words, ", "), "all")
+}

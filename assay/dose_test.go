@@ -1,0 +1,86 @@
+package assay
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// titrated takes what designOf does, with the doses in a column named dose.
+func titrated(t *testing.T, columns string, groups ...string) []*Series {
+	t.Helper()
+	titration, err := designOf(columns, groups...).Doses(t.Context(), DoseOptions{Column: "dose"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return titration.Series
+}
+
+func TestParseDose(t *testing.T) {
+	for _, want := range []struct {
+		cell string
+		dose float64
+		unit string
+	}{
+		{cell: "0.5", dose: 0.5},
+		{cell: "0,5", dose: 0.5},
+		{cell: "1e-3M", dose: 0.001, unit: "M"},
+		{cell: "16 ug/mL", dose: 16, unit: "µg/ml"},
+		{cell: "2 %", dose: 2, unit: "%"},
+		{cell: "No drug", dose: 0},
+	} {
+		if dose, unit, ok := ParseDose(want.cell); !ok || dose != want.dose || unit != want.unit {
+			t.Errorf("%q: got %v, %q, %v", want.cell, dose, unit, ok)
+		}
+	}
+	for _, cell := range []string{"", "high", "-1", "1,000", "1/2", "1e99"} {
+		if dose, _, ok := ParseDose(cell); ok {
+			t.Errorf("%q was read as %v", cell, dose)
+		}
+	}
+}
+
+// The expected values are SciPy's.
+func TestIC50AndItsInterval(t *testing.T) {
+	const tolerance = 1e-4
+	s := titrated(t, "dose", "0: 1.02 .98", "1: .93", "2: .85", "4: .55", "8: .31", "16: .16", "32: .12")[0]
+	checkNear(t, "the IC50", s.IC50.Value, 4.6822948, tolerance)
+	checkNear(t, "its lower limit", s.IC50.Low, 4.1253822, tolerance)
+	checkNear(t, "its upper limit", s.IC50.High, 5.3340208, tolerance)
+	checkNear(t, "the slope", s.Fit.Slope, 1.9786368, tolerance)
+	checkNear(t, "the bottom", s.Fit.Bottom, 0.10595784, tolerance)
+}
+
+func TestMICsAndTheirFlags(t *testing.T) {
+	for want, wells := range map[string][]string{
+		"4 []":                              {"0: 1", "1: 1", "2: .6", "4: .05", "8: 0"},
+		">8 [ic50_not_bracketed]":           {"0: 1", "1: 1", "2: 1", "4: .9", "8: .6"},
+		"<=1 [ic50_not_bracketed]":          {"0: 1", "1: 0", "2: 0", "4: 0", "8: 0"},
+		"8 [skipped_well poor_fit]":         {"0: 1", "1: 1", "2: 0", "4: 1", "8: 0"},
+		"4 [dose_missing]":                  {"0: 1 1 1", "1: 1 1 1", "2: 1 1 1", "4: 0", "8: 0 0 0"},
+		"4 [control_left_out]":              {"0: 1 0", "1: 1", "2: 1", "4: 0", "8: 0"},
+		"1000 [no_control]":                 {"500 ng/ml: 1", "1 ug/mL: 0"},
+		"2 [no_control]":                    {"1 mg/l: 1", "2 mg/l: 0", "4 mg/l: 0"},
+		"4 [too_few_doses]":                 {"none: 1 1 1", "2: 1 1 0", "4: 0 0 0"},
+		"16 [replicates_disagree poor_fit]": {"0: 1 1", "1: 1 1", "2: 0 1", "4: 0 1", "8: 0 1", "16: 0 0"},
+	} {
+		s := titrated(t, "dose", wells...)[0]
+		if got := fmt.Sprintf("%v %v", s.MIC, s.Flags); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestDrugsShareAControlOfTheirStrain(t *testing.T) {
+	all := titrated(t, "strain,drug,dose",
+		"a,none,0: 1", "b,none,0: 10",
+		"a,x,1: .5", "a,x,2: 0",
+		"b,x,1: .5", "b,x,2: 0",
+		"a,y,1: 1", "a,y,2: 1")
+	got := slice.Map(all, func(s *Series) string { return s.Label + " " + s.MIC.String() })
+	if want := []string{"a, x 2", "a, y >2", "b, x <=1"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

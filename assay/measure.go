@@ -1,0 +1,63 @@
+package assay
+
+import (
+	"math"
+	"strings"
+
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// Measure is one trait's value for each of a design's wells.
+type Measure struct {
+	Trait growth.Trait
+	// Logarithmic is set if the values are log2 ratios to the nearest controls, as Normalise gives them.
+	Logarithmic bool
+	// Within names the conditions, such as "medium=LB", of a measure that holds only their values.
+	Within []string
+	Values []float64
+}
+
+// Name returns the measure's name in tables, such as yield, or "log2_yield medium=LB".
+func (m Measure) Name() string {
+	name := m.Trait.Name
+	if m.Logarithmic {
+		name = "log2_" + name
+	}
+	return strings.Join(append([]string{name}, m.Within...), " ")
+}
+
+// Heading returns the measure's label and unit, as an axis or a report's table shows them.
+func (m Measure) Heading() string {
+	if m.Logarithmic {
+		return "log₂ " + m.Trait.Heading()
+	}
+	return m.Trait.Heading()
+}
+
+// Measures returns the traits that any well has. It takes the time of the set-time yield, in hours.
+// A well that was read for more or less time than the rest has no value of a trait that spans the whole run.
+func (d *Design) Measures(yieldAt float64) []Measure {
+	var measures []Measure
+	for _, trait := range growth.TraitTable(yieldAt) {
+		values := slice.Map(d.Traits, trait.Of)
+		for i, odd := range d.oddLength {
+			if odd && trait.WholeRun {
+				values[i] = math.NaN()
+			}
+		}
+		if len(stats.Known(values)) > 0 {
+			measures = append(measures, Measure{Trait: trait, Values: values})
+		}
+	}
+	return measures
+}
+
+// measuredWells returns those of some wells whose value is not NaN.
+func measuredWells(wells []int, values []float64) []int {
+	return slice.Keep(wells, func(i int) bool { return !math.IsNaN(values[i]) })
+}
+
+// meanOf returns the mean of some wells' values.
+func meanOf(wells []int, values []float64) float64 { return stats.Mean(slice.Pick(values, wells)) }
