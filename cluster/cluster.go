@@ -3,30 +3,15 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/numeric/dtw"
-	"github.com/auxo-bio/auxo/internal/numeric/kernel"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
-
-// Cost is the local cost of matching two points.
-type Cost int
-
-// The local costs. Under Squared, a distance is the square root of the path's sum.
-const (
-	Absolute = Cost(kernel.Absolute)
-	Squared  = Cost(kernel.Squared)
-)
-
-func (c Cost) String() string { return [...]string{"absolute", "squared"}[c] }
 
 // Options are the options of Fit. With the zero value, it chooses everything from the curves.
 type Options struct {
@@ -34,8 +19,10 @@ type Options struct {
 	Channel   string
 	Transform curve.Transform
 	// Floor is what lower readings are raised to before the logarithm. By default it is 2% of a
-	// high-yielding curve's peak, and at least LeastFloor, rounded to one digit.
-	Floor, LeastFloor float64
+	// high-yielding curve's peak, rounded to one digit.
+	Floor float64
+	// LeastFloor is the lowest that the default Floor may be before it is rounded, such as the noise.
+	LeastFloor float64
 	// Interval is the hours between compared points. By default it is the curves' coarsest.
 	Interval float64
 	Cost     Cost
@@ -43,11 +30,12 @@ type Options struct {
 	// Zero means no limit.
 	Window float64
 
-	// Alpha is the weight of DDTW: the distance is (1-α) DTW + α DDTW. K is the number of clusters.
-	// Whichever is not set is chosen: by agreement with the Label column, or without one by a
-	// scale-free mix and by stability under resampling.
+	// Alpha is the weight of DDTW: the distance is (1-α) DTW + α DDTW. If it is nil, Label chooses it.
+	// Without a label, the mix is one that does not depend on the readings' scale.
 	Alpha *float64
-	K     int
+	// K is the number of clusters. If it is zero, Label chooses it, or else stability under resampling does.
+	K int
+	// Label is a layout column with which the clusters should agree.
 	Label string
 
 	// Seed drives the resampling.
@@ -61,15 +49,23 @@ type Options struct {
 
 func (o Options) check() error {
 	for _, v := range []float64{o.Floor, o.LeastFloor, o.Interval, o.Window} {
-		if !(v >= 0) || math.IsInf(v, 0) {
-			return errors.New("the floor, interval and window must be finite, and not negative")
+		if v < 0 || math.IsNaN(v) || math.IsInf(v, 0) {
+			return curve.Errorf(code.BadOption, "the floor, interval and window must be finite, and not negative")
 		}
 	}
-	if o.Alpha != nil && !(*o.Alpha >= 0 && *o.Alpha <= 1) || o.K < 0 || o.K == 1 || o.K > MaxK {
-		return fmt.Errorf("alpha must be from 0 to 1, and k from 2 to %d", MaxK)
+	validAlpha := o.choosesAlpha() || *o.Alpha >= 0 && *o.Alpha <= 1
+	validK := o.choosesK() || o.K >= minK && o.K <= MaxK
+	if !validAlpha || !validK {
+		return curve.Errorf(code.BadOption, "alpha must be from 0 to 1, and k from %d to %d", minK, MaxK)
 	}
 	return nil
 }
+
+func (o Options) choosesAlpha() bool { return o.Alpha == nil }
+
+func (o Options) choosesK() bool { return o.K == 0 }
+
+func (o Options) choosesEither() bool { return o.choosesAlpha() || o.choosesK() }
 
 // ErrNothingToCluster is wrapped by the error for too few curves, or for curves that are all alike.
 var ErrNothingToCluster = errors.New("there is nothing to cluster")
@@ -87,9 +83,9 @@ type Result struct {
 	Score
 	// Label is the column that the scores are against, if there is one.
 	Label string
-	// Tuned is set when Label chose α or K, which makes the agreement with it optimistic. Untuned is
-	// then the score of the scale-free mix at the same K.
-	Tuned   bool
+	// Tuned is set when Label chose α or K, which makes the agreement with it optimistic.
+	Tuned bool
+	// Untuned is then the score of the scale-free mix at the same K.
 	Untuned Score
 
 	// Sweep holds every α and K that was tried, K changing fastest.
@@ -98,8 +94,9 @@ type Result struct {
 	Stability []Stability
 	// AcrossAlpha is nil when α was given.
 	AcrossAlpha *AcrossAlpha
-	Crosstabs   []Crosstab
-	Notes       curve.Notes
+	// Crosstabs has a table for each layout column, those most like the clusters first.
+	Crosstabs []Crosstab
+	Notes     curve.Notes
 
 	distances distances
 }
@@ -121,6 +118,18 @@ func (r *Result) Distance(i, j int) float64 {
 	return r.distances.mixed(dtw.Index(len(r.Samples), i, j), r.Alpha)
 }
 
+// fitRun is a clustering under way.
+type fitRun struct {
+	*Result
+	options Options
+	// set holds the Samples.
+	set *curve.Set
+	// step is the hours between the points of the Curves.
+	step float64
+	// classes holds each sample's class by the label, from 0 or noClass. It is nil without a label.
+	classes []int
+}
+
 // Fit clusters the set's curves, from which any background must already be removed.
 func Fit(ctx context.Context, set *curve.Set, o Options) (*Result, error) {
 	if err := o.check(); err != nil {
@@ -129,55 +138,22 @@ func Fit(ctx context.Context, set *curve.Set, o Options) (*Result, error) {
 	if err := CheckMemory(set, o); err != nil {
 		return nil, err
 	}
-	f := fit{Options: o, Result: &Result{}}
-	set, step, err := f.prepare(set)
-	if err != nil {
+	f := fitRun{Result: &Result{}, options: o}
+	if err := f.prepareCurves(set); err != nil {
 		return nil, err
 	}
-	if err := f.readLabels(set); err != nil {
+	if err := f.readLabel(); err != nil {
 		return nil, err
 	}
-	if err := f.measure(ctx, step); err != nil {
+	if err := f.measureDistances(ctx); err != nil {
 		return nil, err
 	}
-	if err := f.choose(ctx); err != nil {
+	if err := f.chooseClusters(ctx); err != nil {
 		return nil, err
 	}
-	f.crosstabulate(set)
+	f.noteAlpha()
+	f.noteStability()
+	f.crosstabulate()
 	f.checkRunLength()
 	return f.Result, nil
-}
-
-// fit is a clustering under way.
-type fit struct {
-	Options Options
-	*Result
-	// labels holds each sample's class from 0, or -1 for none. It is nil without a label.
-	labels []int
-}
-
-// distances holds both distances of every pair, in the order of dtw.Index.
-type distances struct {
-	n            int
-	level, slope []float32
-}
-
-func (d distances) mixed(pair int, alpha float64) float64 {
-	return (1-alpha)*float64(d.level[pair]) + alpha*float64(d.slope[pair])
-}
-
-func (f *fit) measure(ctx context.Context, step float64) error {
-	o := f.Options
-	how := dtw.Options{Cost: kernel.Cost(o.Cost), Window: kernel.NoWindow, ISA: kernel.Best(), Workers: o.Workers}
-	if o.Window > 0 {
-		how.Window = int(math.Round(min(o.Window/step, maxPoints)))
-		f.Notes.Assumef(code.Todo, "Warping was limited to %d points, plus any difference in two curves' lengths.", how.Window)
-	}
-	f.distances.n = len(f.Curves)
-	how.Advance = o.Progress.Stage("distances", 2*dtw.PairCount(len(f.Curves)))
-	values := slice.Map(f.Curves, func(s curve.Series) []float64 { return s.Value })
-	var levelErr, slopeErr error
-	f.distances.level, levelErr = dtw.Pairs(ctx, values, how)
-	f.distances.slope, slopeErr = dtw.Pairs(ctx, slice.Map(values, curve.Differences), how)
-	return cmp.Or(levelErr, slopeErr)
 }

@@ -13,82 +13,108 @@ import (
 )
 
 const (
+	// resamples is how many times part of the curves is clustered afresh. Each costs a tree.
 	resamples = 30
-	// A resample draws this share of the curves, up to a limit that bounds the time.
-	resampleShare, resampleLimit = 0.7, 1500
-	// A cut is stable when its weakest cluster scores at least stable, and doubtful below unstable.
-	stable, unstable = 0.95, 0.75
-	// alike is the ARI from which two clusterings count as the same.
-	alike = 0.9
+	// resampleShare is the share of the curves that a resample draws: enough to keep real clusters, and to differ.
+	resampleShare = 0.7
+	// resampleLimit is the most curves that it draws, which bounds the time.
+	resampleLimit = 1500
+	// A cut is stable when its weakest cluster has this mean overlap, and so recurs all but whole.
+	stableOverlap = 0.95
+	// Below this overlap a cluster loses or gains a quarter of its members, and may be no real group.
+	doubtfulOverlap = 0.75
 )
 
 // Stability says how well the clusters of one cut recur when part of the curves is clustered afresh.
 type Stability struct {
 	K int
-	// Clusters holds each cluster's mean Jaccard overlap with its best match, and Weakest the least.
+	// Clusters holds each cluster's mean Jaccard overlap with its best match.
 	Clusters []float64
-	Weakest  float64
+	// Weakest is the least of those.
+	Weakest float64
 }
 
-// resample rates each of the ks that a resample has enough curves for.
-func (f *fit) resample(ctx context.Context, full trial, ks []int) ([]Stability, error) {
-	d := f.distances
-	size := min(int(math.Ceil(resampleShare*float64(d.n))), resampleLimit)
-	ks = slices.DeleteFunc(slices.Clone(ks), func(k int) bool { return k > size })
-	cuts := slice.Map(ks, full.tree.Cut)
-	overlaps := make([][][]float64, resamples) // by resample, k and cluster
-	done := f.Options.Progress.Stage("resamples", resamples)
-	err := parallel.DoWith(ctx, f.Options.Workers, resamples, func() func(int) {
-		squares := make([]float64, 0, dtw.PairCount(size))
-		return func(r int) {
-			drawn := rand.New(rand.NewPCG(f.Options.Seed, uint64(r))).Perm(d.n)[:size]
+// measureStability rates a trial's tree at each of the ks that a resample has enough curves for.
+func (f *fitRun) measureStability(ctx context.Context, full trial, ks []int) ([]Stability, error) {
+	n := f.distances.n
+	size := min(int(math.Ceil(resampleShare*float64(n))), resampleLimit)
+	ks = slice.Keep(ks, func(k int) bool { return k <= size })
+	fullCuts := slice.Map(ks, full.tree.Cut)
+
+	overlaps := make([][resamples][]float64, len(ks)) // by cut, resample and cluster
+	advance := f.options.Progress.Stage("resamples", resamples)
+	err := parallel.DoWith(ctx, f.options.Workers, resamples, func() func(int) {
+		scratch := make([]float64, 0, dtw.PairCount(size))
+		return func(resample int) {
+			rng := rand.New(rand.NewPCG(f.options.Seed, uint64(resample)))
+			drawn := rng.Perm(n)[:size]
 			slices.Sort(drawn)
-			squares = squares[:0]
-			for a, i := range drawn {
-				for _, j := range drawn[a+1:] {
-					mixed := d.mixed(dtw.Index(d.n, i, j), full.alpha)
-					squares = append(squares, mixed*mixed)
-				}
+			tree := ward(ctx, f.distances.appendSquares(scratch, drawn, full.alpha), size)
+			if tree == nil {
+				return
 			}
-			tree := ward(ctx, squares, size)
-			for c := 0; c < len(ks) && tree != nil; c++ {
-				original := slice.Map(drawn, func(i int) int { return cuts[c][i] - 1 })
-				overlaps[r] = append(overlaps[r], tabulate(original, tree.Cut(ks[c])).bestOverlaps(ks[c]))
+			for cut, k := range ks {
+				classes := slice.Map(drawn, func(i int) int { return fullCuts[cut][i] - 1 })
+				overlaps[cut][resample] = tabulate(classes, tree.Cut(k)).bestOverlaps(k)
 			}
-			done(1)
+			advance(1)
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	all := make([]Stability, len(ks))
-	for c, k := range ks {
-		all[c].K = k
-		for cluster := range k {
-			seen := slices.DeleteFunc(slice.Map(overlaps, func(o [][]float64) float64 { return o[c][cluster] }), math.IsNaN)
-			mean := 0.0
-			if len(seen) > 0 {
-				mean = stats.Mean(seen)
-			}
-			all[c].Clusters = append(all[c].Clusters, mean)
-		}
-		all[c].Weakest = slices.Min(all[c].Clusters)
+	for cut, k := range ks {
+		all[cut] = meanOverlaps(k, overlaps[cut][:])
 	}
 	return all, nil
+}
+
+// appendSquares appends the squared distance of each pair of some curves, whose indices must rise.
+func (d distances) appendSquares(squares []float64, curves []int, alpha float64) []float64 {
+	for place, i := range curves {
+		for _, j := range curves[place+1:] {
+			distance := d.mixed(dtw.Index(d.n, i, j), alpha)
+			squares = append(squares, distance*distance)
+		}
+	}
+	return squares
 }
 
 // bestOverlaps returns, for each of k classes, its largest Jaccard overlap with a cluster, or NaN
 // if it has no sample.
 func (t contingency) bestOverlaps(k int) []float64 {
 	best := slices.Repeat([]float64{math.NaN()}, k)
-	for class, size := range t.classes {
-		for c, row := range t.counts {
-			if overlap := float64(row[class]) / float64(size+t.clusters[c]-row[class]); size > 0 && !(best[class] >= overlap) {
-				best[class] = overlap
-			}
+	for class, size := range t.classSizes {
+		if size == 0 {
+			continue
+		}
+		best[class] = 0
+		for cluster, row := range t.counts {
+			inBoth := row[class]
+			inEither := size + t.clusterSizes[cluster] - inBoth
+			best[class] = max(best[class], float64(inBoth)/float64(inEither))
 		}
 	}
 	return best
+}
+
+// meanOverlaps averages each of k clusters' overlaps over the resamples that drew any of its curves.
+// A cluster that none drew scores 0.
+func meanOverlaps(k int, byResample [][]float64) Stability {
+	means := make([]float64, k)
+	for cluster := range means {
+		drawn := make([]float64, 0, len(byResample))
+		for _, overlaps := range byResample {
+			if !math.IsNaN(overlaps[cluster]) {
+				drawn = append(drawn, overlaps[cluster])
+			}
+		}
+		if len(drawn) > 0 {
+			means[cluster] = stats.Mean(drawn)
+		}
+	}
+	return Stability{K: k, Clusters: means, Weakest: slices.Min(means)}
 }
 
 // mostStable returns the largest stable K up to the limit, or else the steadiest. The steadiest
@@ -96,39 +122,9 @@ func (t contingency) bestOverlaps(k int) []float64 {
 func mostStable(all []Stability, limit int) int {
 	best := all[0]
 	for _, s := range all {
-		if s.K <= limit && (s.Weakest >= stable || s.Weakest > best.Weakest) {
+		if s.K <= limit && (s.Weakest >= stableOverlap || s.Weakest > best.Weakest) {
 			best = s
 		}
 	}
 	return best.K
-}
-
-// AcrossAlpha says how much the chosen clusters owe to α.
-type AcrossAlpha struct {
-	// ARI compares the clusters with those at each of the Alphas, for the same K.
-	Alphas, ARI []float64
-	// From and To bound the unbroken run of αs, around the chosen one, at which ARI is at least 0.9.
-	From, To float64
-	// Share is the fraction of all the Alphas at which it is.
-	Share float64
-}
-
-func acrossAlpha(trials []trial, clusters []int, alpha float64) *AcrossAlpha {
-	classes := slice.Map(clusters, func(c int) int { return c - 1 })
-	a := &AcrossAlpha{From: alpha, To: alpha}
-	for _, t := range trials {
-		ari := tabulate(classes, t.tree.Cut(slices.Max(clusters))).ari()
-		a.Alphas, a.ARI = append(a.Alphas, t.alpha), append(a.ARI, ari)
-		if ari >= alike {
-			a.Share += 1 / float64(len(trials))
-		}
-	}
-	at, _ := slices.BinarySearch(a.Alphas, alpha)
-	for i := at; i < len(trials) && a.ARI[i] >= alike; i++ {
-		a.To = a.Alphas[i]
-	}
-	for i := at - 1; i >= 0 && a.ARI[i] >= alike; i-- {
-		a.From = a.Alphas[i]
-	}
-	return a
 }

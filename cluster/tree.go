@@ -7,14 +7,15 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/numeric/linkage"
 	"github.com/auxo-bio/auxo/internal/numeric/tree"
-	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Merge joins two nodes. Of n leaves, the leaves are nodes 0 to n-1 and merge i makes node n+i, as in
 // a row of SciPy's linkage matrix.
 type Merge struct {
-	Left, Right int
-	Height      float64
+	Left  int
+	Right int
+	// Height is Ward's distance between the two.
+	Height float64
 	// Size is the number of leaves below.
 	Size int
 }
@@ -25,76 +26,102 @@ type Tree struct {
 	Merges []Merge
 	// Order lists the leaves from left to right.
 	Order []int
-	// first holds each node's leftmost position in Order.
-	first []int
+	// leftmost holds the position in Order of each node's first leaf.
+	leftmost []int
 }
 
 // ward builds Ward's tree from the squared distances of n leaves, which it overwrites. It returns nil if
 // ctx ends.
 func ward(ctx context.Context, squares []float64, n int) *Tree {
-	merges := linkage.Ward.Join(ctx, squares, n)
-	if merges == nil {
+	joins := linkage.Ward.Join(ctx, squares, n)
+	if joins == nil {
 		return nil
 	}
-	return newTree(slice.Map(merges, func(m linkage.Merge) Merge { return Merge{Left: m.Left, Right: m.Right, Height: math.Sqrt(m.Gap)} }))
-}
-
-// newTree takes merges that name each cluster by any one of its leaves.
-func newTree(merges []Merge) *Tree {
-	n := len(merges) + 1
-	t := &Tree{Merges: merges, Order: make([]int, n), first: make([]int, 2*n-1)}
-	parent := make([]int, 2*n-1) // 0 for a root
-	root := func(node int) int {
-		for parent[node] != 0 {
-			if above := parent[parent[node]]; above != 0 {
-				parent[node] = above
-			}
-			node = parent[node]
-		}
-		return node
-	}
-	for i, m := range merges {
-		a, b := root(m.Left), root(m.Right)
-		parent[a], parent[b] = n+i, n+i
-		merges[i] = Merge{min(a, b), max(a, b), m.Height, t.size(a) + t.size(b)}
-	}
-	for i := n - 2; i >= 0; i-- {
-		m := merges[i]
-		t.first[m.Left], t.first[m.Right] = t.first[n+i], t.first[n+i]+t.size(m.Left)
-	}
-	for leaf := range n {
-		t.Order[t.first[leaf]] = leaf
-	}
+	t := &Tree{Merges: make([]Merge, n-1), Order: make([]int, n), leftmost: make([]int, 2*n-1)}
+	t.numberNodes(joins)
+	t.orderLeaves()
 	return t
 }
 
+// numberNodes fills in the Merges from joins that name each cluster by any one of its leaves.
+func (t *Tree) numberNodes(joins []linkage.Merge) {
+	parents := make(forest, len(t.leftmost))
+	for i, join := range joins {
+		a, b := parents.root(join.Left), parents.root(join.Right)
+		node := len(t.Order) + i
+		parents[a], parents[b] = node, node
+		t.Merges[i] = Merge{
+			Left:   min(a, b),
+			Right:  max(a, b),
+			Height: math.Sqrt(join.Gap),
+			Size:   t.size(a) + t.size(b),
+		}
+	}
+}
+
+// forest holds each node's parent or a higher ancestor. A root has 0, which is a leaf and so no node's parent.
+type forest []int
+
+// root returns the highest ancestor of a node, and shortens the way there for later calls.
+func (f forest) root(node int) int {
+	for f[node] != 0 {
+		if grandparent := f[f[node]]; grandparent != 0 {
+			f[node] = grandparent
+		}
+		node = f[node]
+	}
+	return node
+}
+
+// orderLeaves fills in leftmost and Order, from the root down.
+func (t *Tree) orderLeaves() {
+	for node := t.root(); !t.isLeaf(node); node-- {
+		m := t.merge(node)
+		t.leftmost[m.Left] = t.leftmost[node]
+		t.leftmost[m.Right] = t.leftmost[node] + t.size(m.Left)
+	}
+	for leaf := range t.Order {
+		t.Order[t.leftmost[leaf]] = leaf
+	}
+}
+
+func (t *Tree) root() int { return 2*len(t.Order) - 2 }
+
+func (t *Tree) isLeaf(node int) bool { return node < len(t.Order) }
+
+// merge returns the merge that made a node, which must not be a leaf.
+func (t *Tree) merge(node int) Merge { return t.Merges[node-len(t.Order)] }
+
+// size returns the number of leaves at or below a node.
 func (t *Tree) size(node int) int {
-	if node < len(t.Order) {
+	if t.isLeaf(node) {
 		return 1
 	}
-	return t.Merges[node-len(t.Order)].Size
+	return t.merge(node).Size
 }
 
 // Span returns the positions in Order, from lo up to but without hi, of the leaves below a node.
-func (t *Tree) Span(node int) (lo, hi int) { return t.first[node], t.first[node] + t.size(node) }
+func (t *Tree) Span(node int) (lo, hi int) { return t.leftmost[node], t.leftmost[node] + t.size(node) }
 
 // Height returns a node's height, which is 0 for a leaf.
 func (t *Tree) Height(node int) float64 {
-	if node < len(t.Order) {
+	if t.isLeaf(node) {
 		return 0
 	}
-	return t.Merges[node-len(t.Order)].Height
+	return t.merge(node).Height
 }
 
 // Cut returns each leaf's cluster, from 1 to k, left to right. There must be at least k leaves.
 func (t *Tree) Cut(k int) []int {
-	opens := make([]bool, len(t.Order))
-	for _, m := range t.Merges[len(t.Merges)-k+1:] {
-		opens[t.first[m.Right]] = true
+	// Undoing each of the k-1 highest merges starts a new cluster at its right side.
+	startsCluster := make([]bool, len(t.Order))
+	for _, m := range t.Merges[len(t.Merges)-(k-1):] {
+		startsCluster[t.leftmost[m.Right]] = true
 	}
-	clusters, cluster := make([]int, len(t.Order)), 1
+	clusters := make([]int, len(t.Order))
+	cluster := 1
 	for position, leaf := range t.Order {
-		if opens[position] {
+		if startsCluster[position] {
 			cluster++
 		}
 		clusters[leaf] = cluster
@@ -102,8 +129,8 @@ func (t *Tree) Cut(k int) []int {
 	return clusters
 }
 
-// distinct returns the number of leaves that differ from each other.
-func (t *Tree) distinct() int {
+// distinctLeaves returns the number of leaves that differ from each other.
+func (t *Tree) distinctLeaves() int {
 	count := 1
 	for _, m := range t.Merges {
 		if m.Height > 0 {
@@ -116,17 +143,20 @@ func (t *Tree) distinct() int {
 // WriteNewick writes the tree with the given name for each leaf. A branch's length is the difference
 // in height between its ends.
 func (t *Tree) WriteNewick(w io.Writer, names []string) error {
-	var nodes tree.Tree
-	var add func(node, parent int, above float64)
-	add = func(node, parent int, above float64) {
-		at := len(nodes)
-		if nodes = append(nodes, tree.Node{Parent: parent, Strain: node, Length: above - t.Height(node)}); node >= len(t.Order) {
-			m := t.Merges[node-len(t.Order)]
-			nodes[at].Strain = -1
-			add(m.Left, at, m.Height)
-			add(m.Right, at, m.Height)
-		}
+	const noParent = -1
+	return t.appendSubtree(nil, t.root(), noParent, 0).Write(w, names)
+}
+
+// appendSubtree appends a node and then all that is below it. It takes the index of the node's parent in the list.
+func (t *Tree) appendSubtree(list tree.Tree, node, parent int, parentHeight float64) tree.Tree {
+	const noStrain = -1
+	length := parentHeight - t.Height(node)
+	if t.isLeaf(node) {
+		return append(list, tree.Node{Parent: parent, Strain: node, Length: length})
 	}
-	add(2*len(t.Order)-2, -1, 0)
-	return nodes.Write(w, names)
+	index := len(list)
+	m := t.merge(node)
+	list = append(list, tree.Node{Parent: parent, Strain: noStrain, Length: length})
+	list = t.appendSubtree(list, m.Left, index, m.Height)
+	return t.appendSubtree(list, m.Right, index, m.Height)
 }
