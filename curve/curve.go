@@ -8,6 +8,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -16,7 +17,8 @@ type Sample struct {
 	// ID is unique in a Set: Name, prefixed with the plate when there are several.
 	ID string
 	// Name is the source's own name for the curve.
-	Name  string
+	Name string
+	// Plate names the plate. Samples of one plate share their blanks.
 	Plate string
 	// File is the path that it was read from.
 	File string
@@ -33,8 +35,10 @@ type Sample struct {
 // Set is one experiment.
 type Set struct {
 	Samples []Sample
-	// Channels and Columns list the keys of the samples' Series and Meta, in the source's order.
-	Channels, Columns []string
+	// Channels lists the keys of the samples' Series, in the source's order.
+	Channels []string
+	// Columns lists the keys of the samples' Meta, in the source's order.
+	Columns []string
 }
 
 // Channel returns the set's spelling of a channel name typed by a user, who may give any part of
@@ -43,52 +47,73 @@ func (s *Set) Channel(name string) (string, error) {
 	if i := text.Find(s.Channels, name); i >= 0 {
 		return s.Channels[i], nil
 	}
-	having := slices.DeleteFunc(slices.Clone(s.Channels), func(c string) bool { return !strings.Contains(text.Key(c), text.Key(name)) })
-	if len(having) != 1 {
-		err := Errorf(code.NoSuchChannel, "%q does not name one channel; the channels are: %s", name, strings.Join(s.Channels, "; "))
+	partial := slice.Keep(s.Channels, func(channel string) bool {
+		return strings.Contains(text.Key(channel), text.Key(name))
+	})
+	if len(partial) != 1 {
+		err := Errorf(code.NoSuchChannel, "%q does not name one channel; the channels are: %s",
+			name, strings.Join(s.Channels, "; "))
 		return "", withChoices(err, s.Channels)
 	}
-	return having[0], nil
+	return partial[0], nil
 }
+
+// The columns that every set has, besides the layout's.
+const (
+	idColumn    = "id"
+	plateColumn = "plate"
+	wellColumn  = "well"
+)
 
 // Column returns the set's spelling of a layout column typed by a user, and each sample's value in
 // it. The id, the plate and the well count as columns.
 func (s *Set) Column(name string) (column string, values []string, err error) {
-	names := append(slices.Clone(s.Columns), "id", "plate", "well")
-	c := text.Find(names, name)
-	if c < 0 {
-		c = text.Find(s.Columns, name)
+	names := append(slices.Clone(s.Columns), idColumn, plateColumn, wellColumn)
+	i := text.Find(names, name)
+	if i < 0 { // where a layout column and a built-in one both fit, the layout's wins
+		i = text.Find(s.Columns, name)
 	}
-	if c < 0 {
-		err := Errorf(code.NoSuchColumn, "there is no column %q; the columns are: %s", name, text.List(names))
-		if len(s.Columns) == 0 {
-			err = Wrapf("%w. Give a layout with %v", err, option.Layout)
-		}
-		return "", nil, withChoices(err, names)
+	if i < 0 {
+		return "", nil, s.noColumnError(name, names)
 	}
+	column = names[i]
+	inLayout := i < len(s.Columns)
 	values = make([]string, len(s.Samples))
-	for i, sample := range s.Samples {
-		if c < len(s.Columns) {
-			values[i] = sample.Meta[names[c]]
-		} else {
-			values[i] = [...]string{sample.ID, sample.Plate, sample.Well.String()}[c-len(s.Columns)]
+	for k, sample := range s.Samples {
+		switch {
+		case inLayout:
+			values[k] = sample.Meta[column]
+		case column == idColumn:
+			values[k] = sample.ID
+		case column == plateColumn:
+			values[k] = sample.Plate
+		default:
+			values[k] = sample.Well.String()
 		}
 	}
-	return names[c], values, nil
+	return column, values, nil
+}
+
+func (s *Set) noColumnError(name string, choices []string) error {
+	err := Errorf(code.NoSuchColumn, "there is no column %q; the columns are: %s", name, text.List(choices))
+	if len(s.Columns) == 0 {
+		err = Wrapf("%w. Give a layout with %v", err, option.Layout)
+	}
+	return withChoices(err, choices)
 }
 
 // Plates returns the indices of each plate's samples, plates in order of first appearance.
 func (s *Set) Plates() [][]int {
 	var plates [][]int
-	index := map[string]int{}
+	numberOf := map[string]int{}
 	for i, sample := range s.Samples {
-		p, seen := index[sample.Plate]
+		number, seen := numberOf[sample.Plate]
 		if !seen {
-			p = len(plates)
-			index[sample.Plate] = p
+			number = len(plates)
+			numberOf[sample.Plate] = number
 			plates = append(plates, nil)
 		}
-		plates[p] = append(plates[p], i)
+		plates[number] = append(plates[number], i)
 	}
 	return plates
 }

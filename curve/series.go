@@ -14,8 +14,10 @@ const MaxValue = 1e15
 // Series is the readings of one sample in one channel. A missing reading is simply absent. Series
 // share their slices, so nothing may change them in place.
 type Series struct {
-	// Time rises strictly. Value is finite, and as long as Time.
-	Time, Value []float64
+	// Time is in hours, and rises strictly.
+	Time []float64
+	// Value is finite, and as long as Time.
+	Value []float64
 	// Overflow lists the times, absent from Time, at which the detector was out of range.
 	Overflow []float64
 }
@@ -28,6 +30,8 @@ func (s Series) End() float64 { return s.Time[s.Len()-1] }
 
 // Interval returns the usual time between readings, leaving gaps out, or NaN with fewer than two.
 func (s Series) Interval() float64 {
+	// A step that differs from the middle one by more than this share of it is a gap or an extra reading.
+	const tolerance = 0.2
 	steps := Differences(s.Time)
 	if len(steps) == 0 {
 		return math.NaN()
@@ -35,7 +39,8 @@ func (s Series) Interval() float64 {
 	// The mean of the steps near the middle one cancels the rounding of times such as 0.1667.
 	slices.Sort(steps)
 	middle := steps[(len(steps)-1)/2]
-	return stats.Mean(slices.DeleteFunc(steps, func(step float64) bool { return math.Abs(step-middle) > 0.2*middle }))
+	usual := slices.DeleteFunc(steps, func(step float64) bool { return math.Abs(step-middle) > tolerance*middle })
+	return stats.Mean(usual)
 }
 
 // At returns the value at time t by linear interpolation, holding the first and last readings
@@ -54,77 +59,33 @@ func (s Series) At(t float64) float64 {
 
 // Until returns the series without the readings after the given time.
 func (s Series) Until(hours float64) Series {
-	count := func(times []float64) int {
-		return sort.Search(len(times), func(i int) bool { return times[i] > hours+1e-9 })
-	}
-	n := count(s.Time)
-	return Series{s.Time[:n], s.Value[:n], s.Overflow[:count(s.Overflow)]}
+	readings := countUntil(s.Time, hours)
+	overflows := countUntil(s.Overflow, hours)
+	return Series{Time: s.Time[:readings], Value: s.Value[:readings], Overflow: s.Overflow[:overflows]}
+}
+
+// countUntil returns how many of some rising times are not after the given one.
+func countUntil(times []float64, hours float64) int {
+	// rounding keeps a time that differs from the limit only by its conversion to hours.
+	const rounding = 1e-9
+	return sort.Search(len(times), func(i int) bool { return times[i] > hours+rounding })
 }
 
 // Thin returns the first reading in each step from the start, allowing for a clock that runs a
-// little early. It makes up no reading.
+// little early. It makes up no reading. The step is in hours.
 func (s Series) Thin(step float64) Series {
-	thin, slot := Series{Overflow: s.Overflow}, -1.0
-	early := min(s.Interval(), step) / 2
+	thinned := Series{Overflow: s.Overflow}
+	earliness := min(s.Interval(), step) / 2
+	filledSlot := -1.0
 	for i, t := range s.Time {
-		if now := math.Floor((t - s.Time[0] + early) / step); now != slot {
-			thin.Time, thin.Value, slot = append(thin.Time, t), append(thin.Value, s.Value[i]), now
+		slot := math.Floor((t - s.Time[0] + earliness) / step)
+		if slot != filledSlot {
+			thinned.Time = append(thinned.Time, t)
+			thinned.Value = append(thinned.Value, s.Value[i])
+			filledSlot = slot
 		}
 	}
-	return thin
-}
-
-// Grid is a regular clock: Origin plus every whole multiple of Step.
-type Grid struct{ Origin, Step float64 }
-
-// snap is the distance from a grid point, in steps, within which a reading is taken as it is.
-const snap = 0.05
-
-// Span returns the first grid time that s covers, and how many it covers.
-func (g Grid) Span(s Series) (first float64, points int) {
-	if s.Len() == 0 {
-		return g.Origin, 0
-	}
-	lo := math.Ceil((s.Time[0]-g.Origin)/g.Step - snap)
-	hi := math.Floor((s.End()-g.Origin)/g.Step + snap)
-	return g.Origin + lo*g.Step, int(min(hi-lo+1, math.MaxInt32))
-}
-
-// Resample returns s at the grid times that it covers. It interpolates between readings and across
-// gaps, and never extrapolates.
-func (g Grid) Resample(s Series) Series {
-	first, points := g.Span(s)
-	out := Series{Time: make([]float64, points), Value: make([]float64, points)}
-	near := 0
-	for i := range points {
-		t := first + float64(i)*g.Step
-		for near+1 < s.Len() && math.Abs(s.Time[near+1]-t) < math.Abs(s.Time[near]-t) {
-			near++
-		}
-		out.Time[i], out.Value[i] = t, s.Value[near]
-		if math.Abs(s.Time[near]-t) > snap*g.Step {
-			out.Value[i] = s.At(t)
-		}
-	}
-	return out
-}
-
-// CommonGrid returns the clock on which to compare the series. With a zero step it takes the
-// coarsest interval that a tenth of them have, so that a stray sparse curve does not thin the rest.
-// At least one series must have two readings.
-func CommonGrid(all []Series, step float64) Grid {
-	var grids []Grid
-	for _, s := range all {
-		if s.Len() >= 2 {
-			grids = append(grids, Grid{s.Time[0], s.Interval()})
-		}
-	}
-	sort.SliceStable(grids, func(i, j int) bool { return grids[i].Step < grids[j].Step })
-	grid := grids[len(grids)-1-len(grids)/10]
-	if step > 0 {
-		grid.Step = step
-	}
-	return grid
+	return thinned
 }
 
 // Differences returns the change from each value to the next.

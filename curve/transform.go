@@ -44,7 +44,19 @@ func (t Transform) Apply(s Series, floor float64) Series {
 // It keeps the logarithm from magnifying what differs between wells before growth shows. It is
 // rounded to one digit, so that a few curves more or less change nothing. No series may be empty.
 func DefaultFloor(all []Series, least float64) float64 {
-	peak := stats.Quantile(slice.Map(all, func(s Series) float64 { return slices.Max(s.Value) }), 0.9)
-	floor, _ := strconv.ParseFloat(strconv.FormatFloat(max(0.02*peak, least, math.SmallestNonzeroFloat32), 'e', 0, 64), 64)
-	return floor
+	const (
+		// highYielding is the quantile of the peaks that stands for good growth, without resting on one stray.
+		highYielding = 0.9
+		// shareOfPeak leaves between five and six doublings above the floor.
+		shareOfPeak = 0.02
+	)
+	peaks := slice.Map(all, func(s Series) float64 { return slices.Max(s.Value) })
+	floor := max(shareOfPeak*stats.Quantile(peaks, highYielding), least, math.SmallestNonzeroFloat32)
+	return roundToOneDigit(floor)
+}
+
+// roundToOneDigit keeps one significant digit.
+func roundToOneDigit(x float64) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 0, 64), 64) // a formatted number parses back
+	return rounded
 }

@@ -14,28 +14,43 @@ const (
 	maxColumns = 48
 )
 
+// alphabet is the number of letters. The rows after Z are AA, AB and so on.
+const alphabet = 26
+
 // Well is a position on a plate, counted from 1. The zero Well is no position.
-type Well struct{ Row, Column int }
+type Well struct {
+	Row    int
+	Column int
+}
 
 // ParseWell reads names such as B3, b03 and AF48.
 func ParseWell(name string) (Well, bool) {
-	digits := strings.IndexAny(name, "0123456789")
-	if digits < 0 || len(name)-digits > 3 {
+	// mostDigits allows a column padded as in B003.
+	const mostDigits = 3
+	firstDigit := strings.IndexAny(name, "0123456789")
+	if firstDigit < 0 || len(name)-firstDigit > mostDigits {
 		return Well{}, false
 	}
-	row, ok := ParseRow(strings.TrimRight(name[:digits], " "))
-	column, err := strconv.Atoi(name[digits:])
-	if !ok || err != nil || column < 1 || column > maxColumns {
+	row, ok := ParseRow(strings.TrimRight(name[:firstDigit], " "))
+	if !ok {
 		return Well{}, false
 	}
-	return Well{row, column}, true
+	column, err := strconv.Atoi(name[firstDigit:])
+	if err != nil || column < 1 || column > maxColumns {
+		return Well{}, false
+	}
+	return Well{Row: row, Column: column}, true
 }
 
 // ParseRow reads a row's letters, A to AF, in either case.
 func ParseRow(letters string) (int, bool) {
 	row := 0
-	for _, c := range strings.ToUpper(letters) {
-		if row = row*26 + int(c-'A') + 1; c < 'A' || c > 'Z' || row > maxRows {
+	for _, letter := range strings.ToUpper(letters) {
+		if letter < 'A' || letter > 'Z' {
+			return 0, false
+		}
+		row = row*alphabet + int(letter-'A') + 1
+		if row > maxRows {
 			return 0, false
 		}
 	}
@@ -52,8 +67,8 @@ func (w Well) String() string {
 
 // RowName returns the letters of a row, counted from 1.
 func RowName(row int) string {
-	if row > 26 {
-		return "A" + RowName(row-26)
+	if row > alphabet {
+		return "A" + RowName(row-alphabet)
 	}
 	return string(rune('A' + row - 1))
 }
@@ -62,15 +77,15 @@ func RowName(row int) string {
 func ParseWells(block string) ([]Well, error) {
 	corners, down := strings.CutSuffix(strings.ToLower(block), "/down")
 	from, to, _ := strings.Cut(strings.Replace(corners, ":", "-", 1), "-")
-	first, _ := ParseWell(from)
-	last, _ := ParseWell(to)
-	if first.Row == 0 || last.Row < first.Row || last.Column < first.Column {
+	first, hasFirst := ParseWell(from)
+	last, hasLast := ParseWell(to)
+	if !hasFirst || !hasLast || last.Row < first.Row || last.Column < first.Column {
 		return nil, Errorf(code.BadOption, "name the first well and the last, such as A1-H12 or A1-H12/down")
 	}
 	var wells []Well
 	for row := first.Row; row <= last.Row; row++ {
 		for column := first.Column; column <= last.Column; column++ {
-			wells = append(wells, Well{row, column})
+			wells = append(wells, Well{Row: row, Column: column})
 		}
 	}
 	if down {
@@ -80,12 +95,21 @@ func ParseWells(block string) ([]Well, error) {
 }
 
 // PlateSizes has the last well of each standard plate, from 6 wells to 1,536.
-var PlateSizes = []Well{{2, 3}, {3, 4}, {4, 6}, {6, 8}, {8, 12}, {16, 24}, {maxRows, maxColumns}}
+var PlateSizes = []Well{
+	{Row: 2, Column: 3},
+	{Row: 3, Column: 4},
+	{Row: 4, Column: 6},
+	{Row: 6, Column: 8},
+	{Row: 8, Column: 12},
+	{Row: 16, Column: 24},
+	{Row: maxRows, Column: maxColumns},
+}
 
 // PlateSize returns the rows and columns of the smallest standard plate that has all the wells.
 func PlateSize(wells []Well) (rows, columns int) {
 	for _, last := range PlateSizes {
-		if !slices.ContainsFunc(wells, func(w Well) bool { return w.Row > last.Row || w.Column > last.Column }) {
+		isOutside := func(w Well) bool { return w.Row > last.Row || w.Column > last.Column }
+		if !slices.ContainsFunc(wells, isOutside) {
 			return last.Row, last.Column
 		}
 	}
