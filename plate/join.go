@@ -1,17 +1,19 @@
 package plate
 
 import (
-	"fmt"
+	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/plate/internal/scan"
+	"github.com/auxo-bio/auxo/plate/internal/stitch"
 )
 
-// Join makes one experiment of the files. Each of several files is a plate named after the file,
-// unless it names several plates of its own.
+// Join makes one experiment of the files. Each of several files is a plate named after the file, unless it names
+// several plates of its own.
 func Join(files []*File) (*curve.Set, error) {
 	if len(files) == 1 {
 		return files[0].Set, nil
@@ -20,76 +22,69 @@ func Join(files []*File) (*curve.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := asPlates(slice.Map(slice.Indices(len(files)), func(i int) *part { return &part{Set: files[i].Set, name: names[i]} }))
+	parts := make([]*stitch.Part, len(files))
+	for i, f := range files {
+		parts[i] = &stitch.Part{Set: f.Set, Name: names[i]}
+	}
+	set := asPlates(parts)
 	assignIDs(set)
 	return set, nil
 }
 
-// asPlates makes each part a plate of its name, or several.
-func asPlates(parts []*part) *curve.Set {
+// asPlates makes each part a plate of its name. Where a part has several plates, its name goes before theirs.
+func asPlates(parts []*stitch.Part) *curve.Set {
 	set := &curve.Set{}
 	for _, p := range parts {
-		several := len(p.Plates()) > 1
+		hasSeveral := len(p.Plates()) > 1
 		for _, sample := range p.Samples {
-			if several {
-				sample.Plate = p.name + "/" + sample.Plate
+			if hasSeveral {
+				sample.Plate = p.Name + "/" + sample.Plate
 			} else {
-				sample.Plate = p.name
+				sample.Plate = p.Name
 			}
 			set.Samples = append(set.Samples, sample)
 		}
-		set.Channels, set.Columns = union(set.Channels, p.Channels), union(set.Columns, p.Columns)
+		set.Channels = scan.Union(set.Channels, p.Channels)
+		set.Columns = scan.Union(set.Columns, p.Columns)
 	}
 	return set
 }
 
-// assignIDs prefixes names with their plates when there are several.
+// assignIDs gives each sample its name as its id, after that of its plate if there are several.
 func assignIDs(set *curve.Set) {
-	several := len(set.Plates()) > 1
+	hasSeveral := len(set.Plates()) > 1
 	for i := range set.Samples {
-		s := &set.Samples[i]
-		s.ID = s.Name
-		if several && s.Plate != "" {
-			s.ID = s.Plate + ":" + s.Name
+		sample := &set.Samples[i]
+		sample.ID = sample.Name
+		if hasSeveral && sample.Plate != "" {
+			sample.ID = sample.Plate + ":" + sample.Name
 		}
 	}
 }
 
 // plateNames returns the shortest kind of name that tells the files apart.
 func plateNames(paths []string) ([]string, error) {
-	inFolder := func(path string) string { return filepath.Base(filepath.Dir(path)) + "/" + stem(path) }
-	var twice string
-	for _, name := range []func(string) string{stem, inFolder, filepath.Base, filepath.Clean} {
-		names := slice.Map(paths, name)
-		if twice = repeated(names); twice == "" {
+	repeated := ""
+	for _, nameOf := range []func(string) string{fileStem, folderAndStem, filepath.Base, filepath.Clean} {
+		names := slice.Map(paths, nameOf)
+		repeated = scan.FirstRepeated(names)
+		if repeated == "" {
 			return names, nil
 		}
 	}
-	return nil, fmt.Errorf("%s is given twice; name each file once", twice)
+	return nil, curve.Errorf(code.FileGivenTwice, "%s is given twice; name each file once", repeated)
 }
 
-// stem returns a file's name without its folder and extensions.
-func stem(path string) string {
+// fileStem returns a file's name without its folder and extensions.
+func fileStem(path string) string {
 	name := filepath.Base(path)
 	if strings.EqualFold(filepath.Ext(name), ".gz") {
 		name = name[:len(name)-len(".gz")]
 	}
-	if bare := strings.TrimSuffix(name, filepath.Ext(name)); bare != "" {
-		return bare
-	}
-	return name
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
 }
 
-// repeated returns the first name, not empty, that occurs twice.
-func repeated(names []string) string {
-	seen := map[string]bool{}
-	for _, name := range names {
-		if name != "" && seen[name] {
-			return name
-		}
-		seen[name] = true
-	}
-	return ""
+// folderAndStem returns a file's stem after the name of its own folder.
+func folderAndStem(path string) string {
+	return filepath.Base(filepath.Dir(path)) + "/" + fileStem(path)
 }
-
-func union(a, b []string) []string { return curve.Levels(slices.Concat(a, b)) }

@@ -1,120 +1,100 @@
 package plate
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/plate/internal/stitch"
 )
 
-// Stitching says whether stretches of readings of the same wells are one run.
-type Stitching int
+// maxRunsSearched is how many of the latest runs a file may continue. In a stack of plates, only the last few can be
+// the one that was interrupted.
+const maxRunsSearched = 50
 
-// The ways to stitch. StitchAuto joins a stretch that starts soon after another ends, with readings that carry on from it.
-const (
-	StitchAuto Stitching = iota
-	StitchAlways
-	StitchNever
-)
-
-func (s Stitching) String() string { return [...]string{"auto", "yes", "no"}[s] }
-
-// longestPause is the most hours for which a run stops, as far as StitchAuto goes.
-const longestPause = 3
+// stitchAmong returns the option for stitching, with the values that would settle a question.
+func stitchAmong(choices ...Stitching) option.Setting {
+	return option.Stitch.Among(slice.Map(choices, Stitching.String)...)
+}
 
 // Stitch returns the files with each interrupted run made one, under the path of its first part. It changes them.
 func Stitch(files []*File, o Options) ([]*File, error) {
-	parts := slice.Map(files, func(f *File) *part { return &part{f.Set, f.Path, f.started} })
-	sorted := slices.Clone(parts)
-	if len(parts) < 2 || o.Stitch == StitchNever {
+	if len(files) <= 1 || o.Stitch == StitchNever {
 		return files, nil
 	}
-	if dated := slice.Keep(parts, func(p *part) bool { return p.started != moment{} }); o.Stitch == StitchAuto && len(dated) > 1 && inOrder(dated) {
-		sorted = slices.Concat(dated, slice.Keep(parts, func(p *part) bool { return p.started == moment{} }))
-	} else {
-		inOrder(sorted)
+	parts := make([]*stitch.Part, len(files))
+	fileOf := map[*stitch.Part]*File{}
+	for i, f := range files {
+		parts[i] = &stitch.Part{Set: f.Set, Name: f.Path, Started: f.started}
+		fileOf[parts[i]] = f
 	}
-	var runs []*part
-	files = slices.Clone(files)
-	for _, next := range sorted {
-		// Among a stack of plates, only the last few can be the one that was interrupted.
-		recent := max(0, len(runs)-50)
-		k := recent + slices.IndexFunc(runs[recent:], func(p *part) bool {
-			return o.Stitch == StitchAlways || (p.started[0] > 0) == (next.started[0] > 0) && p.continues(next, p.firstSeams(next))
-		})
-		if k < recent {
-			if n := len(runs); n > 0 && plainlyCarriesOn(runs[n-1].firstSeams(next)) {
-				files[slices.Index(parts, next)].Notes.Warnf(code.Todo, "%s starts where %s ends, but is read as another plate. If they are one run, give --stitch.", next.name, runs[n-1].name)
-			}
+	var runs []*stitch.Part
+	for _, next := range inOrderOfStart(parts, o.Stitch) {
+		run := runContinuedBy(next, runs, o.Stitch)
+		if run == nil {
+			noteIfCarriesOn(runs, next, &fileOf[next].Notes)
 			runs = append(runs, next)
 			continue
 		}
-		first, own := files[slices.Index(parts, runs[k])], &files[slices.Index(parts, next)]
-		if runs[k].firstSeams(next) == nil {
-			return nil, fmt.Errorf("%s and %s have no curve in common, by plate, well and channel, and so cannot be one run; leave out --stitch", first.Path, next.name)
+		notes := &fileOf[run].Notes
+		if run.FirstSeams(next) == nil {
+			return nil, curve.Errorf(code.NothingToStitch,
+				"%s and %s have no curve in common, by plate, well and channel, and so cannot be one run; leave out %v",
+				run.Name, next.Name, stitchAmong(StitchAuto, StitchNever))
 		}
-		first.Notes.Add((*own).Notes...)
-		first.Notes.Warnf(code.Todo, "Joined %s to %s as one run. To keep them apart, give --stitch=no.", next.name, first.Path)
-		if err := runs[k].follow(next, o, &first.Notes); err != nil {
+		notes.Add(fileOf[next].Notes...)
+		notes.Warnf(code.Stitched, "Joined %s to %s as one run. To keep them apart, give %v.",
+			next.Name, run.Name, option.Stitch.Set(StitchNever.String()))
+		if err := run.Append(next, o.Pause, notes); err != nil {
 			return nil, err
 		}
-		*own = nil
+		delete(fileOf, next)
 	}
-	return slice.Keep(files, func(f *File) bool { return f != nil }), nil
+	var kept []*File
+	for _, p := range parts {
+		if f, remains := fileOf[p]; remains {
+			kept = append(kept, f)
+		}
+	}
+	return kept, nil
 }
 
-// assemble makes one set of a file's parts. They hold other wells or channels, more of one run, or other plates.
-func (c *collector) assemble() error {
-	parts := slice.Keep(c.parts, func(p *part) bool { return len(p.Samples) > 0 })
-	if len(parts) == 0 {
-		return nil
-	}
-	timed, runs, joined := inOrder(parts), parts[:1:1], []string{}
-	var notes curve.Notes
-	for _, next := range parts[1:] {
-		var err error
-		run := runs[len(runs)-1]
-		switch seams := run.firstSeams(next); {
-		case seams == nil && run.longBefore(next) && c.options.Stitch != StitchAlways:
-			runs = append(runs, next)
-		case seams == nil:
-			err = run.absorb(next, run.delay(next))
-		case c.options.Stitch == StitchAlways, c.options.Stitch == StitchAuto && run.continues(next, seams):
-			err, joined = run.follow(next, c.options, &notes), append(joined, run.name, next.name)
-		case timed && next.started != run.started:
-			runs = append(runs, next)
-		default:
-			err = fmt.Errorf("%s and %s hold the same curves, and could be two plates or parts of one run; choose one with --sheet, or join them with --stitch", run.name, next.name)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.Path, err)
+// inOrderOfStart returns a sorted copy of the parts. With StitchAuto, those that say when they began are sorted even
+// if others do not, and the others follow them.
+func inOrderOfStart(parts []*stitch.Part, how Stitching) []*stitch.Part {
+	dated := slice.Keep(parts, func(p *stitch.Part) bool { return p.Started.Known() })
+	undated := slice.Keep(parts, func(p *stitch.Part) bool { return !p.Started.Known() })
+	if how == StitchAuto && len(dated) > 1 {
+		if byDate := stitch.SortByStart(dated); byDate {
+			return slices.Concat(dated, undated)
 		}
 	}
-	if len(joined) > 0 {
-		c.Notes.Warnf(code.Todo, "%s: joined as one run, in this order: %s. To keep them apart, give --stitch=no.", c.Path, text.List(curve.Levels(joined)))
-	}
-	c.Notes.Add(notes...)
-	c.Set, c.started = runs[0].Set, runs[0].started
-	if len(runs) > 1 {
-		c.Set, c.started = asPlates(runs), moment{}
-		c.Notes.Warnf(code.Todo, "%s: read as separate plates: %s. If they are one run, give --stitch.", c.Path, text.List(slice.Map(runs, func(p *part) string { return p.name })))
+	sorted := slices.Clone(parts)
+	stitch.SortByStart(sorted)
+	return sorted
+}
+
+// runContinuedBy returns the run that the next part continues, or nil.
+func runContinuedBy(next *stitch.Part, runs []*stitch.Part, how Stitching) *stitch.Part {
+	for _, run := range runs[max(0, len(runs)-maxRunsSearched):] {
+		if how == StitchAlways || (run.HasStart() == next.HasStart() && run.ContinuesIn(next)) {
+			return run
+		}
 	}
 	return nil
 }
 
-// longBefore reports whether another part, under the same plate's name, began long after this one ended.
-func (p *part) longBefore(next *part) bool {
-	_, end := p.span()
-	return p.Samples[0].Plate == next.Samples[0].Plate && since(p.started[0], next.started[0]) > end+longestPause
-}
-
-// delay returns how much later than this one another part began, if it has other channels of the same wells.
-func (p *part) delay(next *part) float64 {
-	if _, shared := p.places()[placeOf(next.Samples[0])]; !shared {
-		return 0
+// noteIfCarriesOn warns if the readings of a part that stays apart carry on from those of the latest run.
+func noteIfCarriesOn(runs []*stitch.Part, next *stitch.Part, notes *curve.Notes) {
+	if len(runs) == 0 {
+		return
 	}
-	return since(p.started[0], next.started[0])
+	latest := runs[len(runs)-1]
+	if latest.FirstSeams(next).PlainlyCarryOn() {
+		notes.Warnf(code.NotStitched,
+			"%s starts where %s ends, but is read as another plate. If they are one run, give %v.",
+			next.Name, latest.Name, stitchAmong(StitchAlways))
+	}
 }

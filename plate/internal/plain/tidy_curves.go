@@ -1,0 +1,137 @@
+package plain
+
+import (
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/plate/internal/collect"
+	"github.com/auxo-bio/auxo/plate/internal/scan"
+)
+
+// addCurves gives the collector each curve's readings, with the layout values that the table holds for it.
+func (t *tidyTable) addCurves(c *collect.Collector) error {
+	readingColumns, layoutColumns := t.classifyColumns(c)
+	if len(readingColumns) == 0 {
+		return t.Sheet.Errorf(code.NoReadings, t.HeaderRow, 0,
+			"no column holds readings; call the one that does value (the columns are: %s)", text.List(t.Header))
+	}
+	c.Current().Columns = slice.Pick(t.Header, layoutColumns)
+	wells := t.wells()
+	var sharedTimes []float64 // To save memory, successive curves share their times if those are equal.
+	for i, tc := range t.curves {
+		sample := curve.Sample{Name: tc.name, Plate: tc.plate, Meta: t.layoutValues(tc, layoutColumns)}
+		if wells != nil {
+			sample.Well = wells[i]
+		}
+		for _, column := range readingColumns {
+			series, err := t.readSeries(tc, column)
+			if err != nil {
+				return err
+			}
+			if !slices.Equal(series.Time, sharedTimes) {
+				sharedTimes = slices.Clip(series.Time)
+			}
+			series.Time = sharedTimes
+			channel := t.channelName(tc, column, len(readingColumns) > 1)
+			if err := c.Add(sample, channel, series); err != nil {
+				return t.Sheet.Wrap(t.Rows[tc.indices[0]], t.idColumns[0], err)
+			}
+		}
+		tc.indices = nil // This makes room for the readings.
+	}
+	return nil
+}
+
+// classifyColumns tells the columns of readings from those that describe a curve, and warns of those that do neither.
+func (t *tidyTable) classifyColumns(c *collect.Collector) (readings, layout []int) {
+	hasValueColumn := scan.IndexOfKey(valueKey, t.Header) >= 0
+	var skipped []string
+	for column, name := range t.Header {
+		switch {
+		case name == "" || t.onlyLocatesReading(column, c.Options):
+		case slices.Contains(t.idColumns, column):
+			layout = append(layout, column)
+		case scan.KeyMatches(valueKey, name) && t.holdsNumbers(column):
+			readings = append(readings, column)
+		case !hasValueColumn && scan.KeyMatches(channelKey, name):
+			readings = append(readings, column)
+		case t.firstVarying(column) == nil:
+			layout = append(layout, column)
+		case !hasValueColumn && !scan.NamesTime(name) && !scan.IsAside(name) && t.holdsNumbers(column):
+			readings = append(readings, column)
+		default:
+			skipped = append(skipped, name)
+		}
+	}
+	if len(skipped) > 0 {
+		c.Notes.Warnf(code.ColumnsNotRead,
+			"%s: columns that change within a curve, and were not read: %s.", t.Sheet.Source(), text.List(skipped))
+	}
+	return readings, layout
+}
+
+// onlyLocatesReading reports whether a column is the time, plate, well, channel or id, and no more. A column such as
+// strain that the user chose for the ids still describes the curve.
+func (t *tidyTable) onlyLocatesReading(column int, o collect.Options) bool {
+	switch column {
+	case t.Column, t.plateColumn, t.wellColumn, t.channelColumn:
+		return true
+	}
+	isWholeID := len(t.idColumns) == 1 && column == t.idColumns[0]
+	return isWholeID && (text.Key(t.Header[column]) == "id" || len(o.ID) == 0)
+}
+
+// wells returns the well of each curve, from the column of wells or else from the names. It may return nil.
+func (t *tidyTable) wells() []curve.Well {
+	if t.wellColumn < 0 {
+		return scan.WellsOf(slice.Map(t.curves, func(tc *tidyCurve) string { return tc.name }))
+	}
+	wells := make([]curve.Well, len(t.curves))
+	for i, tc := range t.curves {
+		wells[i], _ = curve.ParseWell(t.cell(tc.indices[0], t.wellColumn))
+	}
+	return wells
+}
+
+// layoutValues returns a curve's values in the columns, by their headers.
+func (t *tidyTable) layoutValues(tc *tidyCurve, columns []int) map[string]string {
+	values := map[string]string{}
+	for _, column := range columns {
+		if value, _ := t.valueOf(tc, column); value != "" {
+			values[t.Header[column]] = value
+		}
+	}
+	return values
+}
+
+func (t *tidyTable) readSeries(tc *tidyCurve, column int) (curve.Series, error) {
+	series := curve.Series{
+		Time:  make([]float64, 0, len(tc.indices)),
+		Value: make([]float64, 0, len(tc.indices)),
+	}
+	for _, i := range tc.indices {
+		reading, err := scan.ParseReading(t.cell(i, column), t.Numbers)
+		if err != nil {
+			return series, t.Sheet.Wrap(t.Rows[i], column, curve.Wrapf("in curve %q, %w", tc.name, err))
+		}
+		reading.AppendTo(&series, t.Hours[i])
+	}
+	return series, nil
+}
+
+// channelName names a curve's readings in a column, which may be one of several columns of readings.
+func (t *tidyTable) channelName(tc *tidyCurve, column int, oneOfSeveral bool) string {
+	header := t.Header[column]
+	switch {
+	case tc.channel != "" && oneOfSeveral:
+		return tc.channel + " " + header
+	case tc.channel != "":
+		return tc.channel
+	case scan.KeyMatches(valueKey, header) && !oneOfSeveral:
+		return collect.UnnamedChannel
+	}
+	return header
+}
