@@ -9,7 +9,12 @@ import (
 )
 
 func Example() {
-	file, err := plate.Read("run.csv", strings.NewReader("OD600\nCycle Nr.,1,2\nTime [s],0,1800\nA1,0.10,0.15\n"), plate.Options{})
+	const export = `OD600
+Cycle Nr.,1,2
+Time [s],0,1800
+A1,0.10,0.15
+`
+	file, err := plate.Read("run.csv", strings.NewReader(export), plate.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
