@@ -2,12 +2,12 @@ package genome
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/auxo-bio/auxo/genome/internal/attribution"
+	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -16,41 +16,72 @@ import (
 // Allele is an analysis of variance between the strains with an allele and the others that have a call at its site.
 type Allele struct {
 	Feature
-	With, Without, Uncalled int
-	// Difference is that of the means, with less without.
-	Difference, F, P float64
+	// With, Without and Uncalled count the strains that have a value of the trait.
+	With     int
+	Without  int
+	Uncalled int
+	// Difference is the mean of those with the allele, less the mean of those without it.
+	Difference float64
+	F          float64
+	P          float64
 }
 
-func lacksCall(name string) bool { return strings.HasPrefix(name[len(siteOf(name)):], missingName) }
-
-// missingCalls returns the strains without a call, by site.
-func (d *design) missingCalls() map[string]bitmat.Row {
-	missing := map[string]bitmat.Row{}
-	for _, set := range d.sets {
-		for k, f := range set.Features {
-			if set.Format.hasSites() && lacksCall(f.Name) {
-				missing[siteOf(f.Name)] = set.bits.Rows[k]
+// testAlleles tests the first of a group's features that are alleles. It takes the uncalled strains of each site.
+func (d *design) testAlleles(g attribution.Group, t Trait, uncalled map[string]bitmat.Row) []Allele {
+	// A clade's group can have thousands of alleles, whose tests would all say the same.
+	const mostAlleles = 100
+	var alleles []Allele
+	for _, pattern := range g.Patterns {
+		for _, member := range d.members[pattern] {
+			set, place := d.locate(member)
+			f := d.sets[set].Features[place]
+			if d.sets[set].hasSites() && !genotype.IsMissing(f.Name) && len(alleles) < mostAlleles {
+				alleles = append(alleles, testAllele(f, d.Features.Rows[pattern], uncalled[genotype.SiteOf(f.Name)], t))
 			}
 		}
 	}
-	return missing
+	return alleles
 }
 
-func testAllele(f Feature, with, uncalled bitmat.Row, t Trait) Allele {
-	measured := stats.Known(t.Values)
-	called := slice.Keep(measured, func(i int) bool { return uncalled == nil || !uncalled.Has(i) })
-	a, b := slice.Pick(t.Values, slice.Keep(called, with.Has)), slice.Pick(t.Values, slices.DeleteFunc(slices.Clone(called), with.Has))
+// testAllele takes the strains that have an allele, and those without a call at its site, which may be nil.
+func testAllele(f Feature, carriers, uncalled bitmat.Row, t Trait) Allele {
+	measured := t.measured()
+	called := slice.Keep(measured, func(strain int) bool { return uncalled == nil || !uncalled.Has(strain) })
+	with, without := partition(called, carriers.Has)
+	a, b := slice.Pick(t.Values, with), slice.Pick(t.Values, without)
 	n := float64(len(called))
-	t2 := math.Pow(separation(a, b), 2) * float64(len(a)) * float64(len(b)) / n
-	test := Allele{f, len(a), len(b), len(measured) - len(called), stats.Mean(a) - stats.Mean(b), t2, math.NaN()}
-	if !math.IsNaN(t2) {
-		test.P = 2 * distuv.StudentsT{Sigma: 1, Nu: n - 2}.CDF(-math.Sqrt(t2))
+	apart := separation(a, b)
+	test := Allele{
+		Feature:    f,
+		With:       len(with),
+		Without:    len(without),
+		Uncalled:   len(measured) - len(called),
+		Difference: stats.Mean(a) - stats.Mean(b),
+		F:          math.Pow(apart, 2) * float64(len(a)) * float64(len(b)) / n,
+		P:          math.NaN(),
+	}
+	if !math.IsNaN(test.F) {
+		// Between two groups, F is the square of Student's t.
+		test.P = 2 * distuv.StudentsT{Sigma: 1, Nu: n - 2}.CDF(-math.Sqrt(test.F))
 	}
 	return test
 }
 
 // separation returns how far the mean of some values exceeds that of others, in pooled standard deviations.
 func separation(a, b []float64) float64 {
-	squares := func(x []float64) float64 { return float64(len(x)) * stat.PopVariance(x, nil) }
-	return (stats.Mean(a) - stats.Mean(b)) / math.Sqrt((squares(a)+squares(b))/float64(len(a)+len(b)-2))
+	sumOfSquares := func(x []float64) float64 { return float64(len(x)) * stat.PopVariance(x, nil) }
+	pooledVariance := (sumOfSquares(a) + sumOfSquares(b)) / float64(len(a)+len(b)-2)
+	return (stats.Mean(a) - stats.Mean(b)) / math.Sqrt(pooledVariance)
+}
+
+// partition returns the items that pass a test, and those that do not, both in their order.
+func partition[T any](items []T, passes func(T) bool) (passed, failed []T) {
+	for _, item := range items {
+		if passes(item) {
+			passed = append(passed, item)
+		} else {
+			failed = append(failed, item)
+		}
+	}
+	return passed, failed
 }

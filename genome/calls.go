@@ -1,54 +1,118 @@
 package genome
 
 import (
-	"cmp"
-	"fmt"
+	"context"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/mixture"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
+// evenOdds is the probability above which a strain is taken to be of one population rather than the other.
+const evenOdds = 0.5
+
+// Call is a verdict on one strain. It prints as R, as S, or as nothing.
+type Call int
+
+// The calls.
+const (
+	NoCall Call = iota
+	Susceptible
+	Resistant
+)
+
+func (c Call) String() string { return [...]string{"", "S", "R"}[c] }
+
+// CallOf returns the call for a probability of resistance, or for a clinical label of 0 or 1. NaN gives NoCall.
+func CallOf(probability float64) Call {
+	switch {
+	case math.IsNaN(probability):
+		return NoCall
+	case probability > evenOdds:
+		return Resistant
+	}
+	return Susceptible
+}
+
+// Refusal is the reason why resistance is not called from a trait. It is empty if resistance is called.
+type Refusal string
+
+// The refusals. Message explains each.
+const (
+	AlreadyClasses     Refusal = "already_classes"
+	NoDrug             Refusal = "no_drug"
+	UnknownDirection   Refusal = "unknown_direction"
+	NoBetterThanChance Refusal = "no_better_than_chance"
+	NotBimodal         Refusal = "not_bimodal"
+	GroupsOverlap      Refusal = "groups_overlap"
+)
+
+// Message words the refusal as a clause, without a capital or a full stop. It is empty if there is no refusal.
+func (r Refusal) Message() curve.Message {
+	switch r {
+	case AlreadyClasses:
+		return curve.Messagef("the trait has two classes already")
+	case NoDrug:
+		return curve.Messagef("the trait's name says that there was no drug")
+	case UnknownDirection:
+		remedy := option.Resistant.Set(Higher.String()).Among(Higher.String(), Lower.String())
+		return curve.Messagef("the trait's name does not say which way resistance lies; give %v or %v", remedy, Lower)
+	case NoBetterThanChance:
+		return curve.Messagef("the predictions are no better than chance")
+	case NotBimodal:
+		return curve.Messagef("the predictions are not bimodal")
+	case GroupsOverlap:
+		return curve.Messagef("the predictions are bimodal, " +
+			"but the two groups' observed values are under one standard deviation apart")
+	}
+	return curve.Message{}
+}
+
 // Population is the susceptible strains or the resistant ones, as a normal distribution.
-type Population struct{ Share, Mean, SD float64 }
+type Population struct {
+	Share float64
+	Mean  float64
+	SD    float64
+}
 
 // Calling sorts strains into resistant and susceptible by one trait's held-out predictions. What cannot be
 // measured is NaN.
 type Calling struct {
-	// Declined says why there are no calls, or is empty.
-	Declined string
-	// Susceptible and Resistant are fitted to the predictions, and Posterior has each strain's probability of
-	// being resistant. They are unset if it declined.
-	Susceptible, Resistant Population
-	Posterior              []float64
+	// Declined says why there are no calls, or is empty. If it is set, the next four fields are not.
+	Declined Refusal
+	// Susceptible and Resistant are fitted to the predictions.
+	Susceptible Population
+	Resistant   Population
+	// Posterior has each strain's probability of being resistant. CallOf turns it into a call.
+	Posterior []float64
 	// Direction is where the resistant strains were taken to lie.
 	Direction Direction
 	// Advantage is λ: how far apart two normal distributions that are fitted to the observed values lie, in
-	// standard deviations of the susceptible one. Unless Separate, they make one mode, and may only be a skew.
-	// It is NaN if either lies on tied values.
+	// standard deviations of the susceptible one. It is NaN if either lies on tied values.
 	Advantage float64
-	Separate  bool
-	// Clinical is the label that the calls are compared with, or nil. Labelled counts the strains that have both.
-	Clinical          *Trait
-	Labelled          int
-	Precision, Recall learn.Estimate
+	// Separate is set if those two make two modes. Otherwise they may only describe a skew.
+	Separate bool
+	// Clinical is the label that the calls are compared with, or nil.
+	Clinical *Trait
+	// Labelled counts the strains that have both a call and a label.
+	Labelled  int
+	Precision learn.Estimate
+	Recall    learn.Estimate
 }
 
-// caller is what a model keeps of a Calling.
+// caller is the rule that a model keeps of a Calling.
 type caller struct {
 	Mixture   mixture.Mixture `json:"mixture"`
 	Resistant Direction       `json:"resistant"`
 }
 
+// posterior returns the probability of resistance, given a prediction.
 func (c *caller) posterior(predicted float64) float64 {
 	if c.Resistant == Lower {
 		return 1 - c.Mixture.Posterior(predicted)
@@ -57,105 +121,127 @@ func (c *caller) posterior(predicted float64) float64 {
 }
 
 func (c *caller) populations() (susceptible, resistant Population) {
-	parts := slice.Map(c.Mixture[:], func(n mixture.Normal) Population { return Population{n.Weight, n.Mean, n.SD} })
+	lower, upper := populationOf(c.Mixture[0]), populationOf(c.Mixture[1])
 	if c.Resistant == Lower {
-		return parts[1], parts[0]
+		return upper, lower
 	}
-	return parts[0], parts[1]
+	return lower, upper
 }
 
-// call sorts the strains by a trait, and returns the rule too if it does not decline.
-func (s *Study) call(t int, held *Comparison, direction Direction) (*Calling, *caller) {
-	trait, predicted, named := s.Traits[t], held.Predicted[t], conditionOf(s.Traits[t].Name)
+func populationOf(n mixture.Normal) Population {
+	return Population{Share: n.Weight, Mean: n.Mean, SD: n.SD}
+}
+
+// callResistance makes the Callings from the chosen model's random folds, and gives the model their rules.
+func (e *Evaluation) callResistance(ctx context.Context, s *Study, o Options) error {
+	e.Callings = make([]*Calling, len(s.Traits))
+	e.Model.parts.Callers = make([]*caller, len(s.Traits))
+	return parallel.Do(ctx, o.Workers, len(s.Traits), func(t int) {
+		e.Callings[t], e.Model.parts.Callers[t] = s.callTrait(t, e.Comparisons[0], o.Resistant)
+	})
+}
+
+// callTrait sorts the strains by a trait. The rule is nil if it declines.
+func (s *Study) callTrait(t int, held *Comparison, given Direction) (*Calling, *caller) {
+	trait, predicted := s.Traits[t], held.Predicted[t]
 	c := &Calling{Advantage: math.NaN(), Precision: unknown, Recall: unknown}
-	rule := &caller{Resistant: cmp.Or(direction, named.resistant)}
-	switch {
-	case trait.Classes != nil:
-		c.Declined = "the trait has two classes already"
-	case named.control && direction == ByName:
-		c.Declined = "the trait's name says that there was no drug"
-	case rule.Resistant == ByName:
-		c.Declined = "the trait's name does not say which way resistance lies; give --resistant higher or lower"
-	}
-	if c.Declined != "" {
+	direction, refusal := resistantDirection(trait, given)
+	if refusal != "" {
+		c.Declined = refusal
 		return c, nil
 	}
-	observed, two := slice.Pick(trait.Values, stats.Known(trait.Values)), false
-	if rule.Mixture, two = mixture.Fit(observed); two && !rule.Mixture.Tied(observed) {
-		susceptible, resistant := rule.populations()
-		c.Advantage, c.Separate = math.Abs(resistant.Mean-susceptible.Mean)/susceptible.SD, rule.Mixture.Bimodal(observed)
-	}
-	strains, minority := stats.Known(predicted), 0.15 // a smaller clump can be the end of the model's range
-	if two {
-		minority = 0
-	}
-	rule.Mixture, two = mixture.Fit(slice.Pick(predicted, strains))
-	side := func(upper bool) []float64 {
-		return slice.Pick(trait.Values, slice.Keep(strains, func(i int) bool { return rule.Mixture.Posterior(predicted[i]) > 0.5 == upper }))
-	}
-	switch {
-	case !held.Scores[t].BeatsChance():
-		c.Declined = "the predictions are no better than chance"
-	case !two || min(rule.Mixture[0].Weight, rule.Mixture[1].Weight) < minority || !rule.Mixture.Bimodal(slice.Pick(predicted, strains)):
-		c.Declined = "the predictions are not bimodal"
-	case !(separation(side(true), side(false)) >= 1):
-		c.Declined = "the predictions are bimodal, but the two groups' observed values are under one standard deviation apart"
-	}
-	if c.Declined != "" {
+	observedTwo := c.describeObserved(trait, direction)
+	if !held.Scores[t].BeatsChance() {
+		c.Declined = NoBetterThanChance
 		return c, nil
 	}
+	fitted, refusal := fitPredictions(trait, predicted, observedTwo)
+	if refusal != "" {
+		c.Declined = refusal
+		return c, nil
+	}
+	rule := &caller{Mixture: fitted, Resistant: direction}
 	c.Susceptible, c.Resistant = rule.populations()
-	c.Posterior, c.Direction = slice.Map(predicted, rule.posterior), rule.Resistant
-	if c.Clinical = s.labelFor(trait); c.Clinical != nil {
-		c.compare()
+	c.Posterior = slice.Map(predicted, rule.posterior)
+	c.Direction = direction
+	c.Clinical = s.clinicalLabelFor(trait)
+	if c.Clinical != nil {
+		c.compareWithClinical()
 	}
 	return c, rule
 }
 
-func (c *Calling) compare() {
-	both := slice.Keep(stats.Known(c.Posterior), func(i int) bool { return !math.IsNaN(c.Clinical.Values[i]) })
-	called, labelled := slice.Keep(both, func(i int) bool { return c.Posterior[i] > 0.5 }), slice.Keep(both, func(i int) bool { return c.Clinical.Values[i] == 1 })
-	right := len(slice.Keep(called, func(i int) bool { return c.Clinical.Values[i] == 1 }))
-	c.Labelled, c.Precision, c.Recall = len(both), validate.Fraction(right, len(called)), validate.Fraction(right, len(labelled))
+// resistantDirection returns the given direction or else that of the trait's name, or why neither will do.
+func resistantDirection(t Trait, given Direction) (Direction, Refusal) {
+	named := conditionOf(t.Name)
+	switch {
+	case t.Classes != nil:
+		return ByName, AlreadyClasses
+	case given != ByName:
+		return given, ""
+	case named.control:
+		return ByName, NoDrug
+	case named.resistant == ByName:
+		return ByName, UnknownDirection
+	}
+	return named.resistant, ""
 }
 
-// labelFor returns the clinical label that is named as a trait or its drug is, or else the only one if neither names another drug.
-func (s *Study) labelFor(t Trait) *Trait {
-	drug := conditionOf(t.Name).drug
-	for _, suits := range []func(label string) bool{
-		func(label string) bool { return text.Key(label) == text.Key(t.Name) },
-		func(label string) bool { return drug != "" && text.Key(conditionOf(label).drug) == text.Key(drug) },
-		func(label string) bool {
-			others := curve.Levels(slice.Map(s.Traits, func(t Trait) string { return strings.ToLower(conditionOf(t.Name).drug) }))
-			return len(s.clinical) == 1 && len(others) < 2 && (drug == "" || conditionOf(label).drug == "")
-		},
-	} {
-		if i := slices.IndexFunc(s.clinical, func(label Trait) bool { return suits(label.Name) }); i >= 0 {
-			return &s.clinical[i]
+// describeObserved sets the Advantage. It reports whether two distributions suit the observed values better than one.
+func (c *Calling) describeObserved(t Trait, direction Direction) bool {
+	observed := withoutNaN(t.Values)
+	fitted, two := mixture.Fit(observed)
+	if two && !fitted.Tied(observed) {
+		rule := caller{Mixture: fitted, Resistant: direction}
+		susceptible, resistant := rule.populations()
+		c.Advantage = math.Abs(resistant.Mean-susceptible.Mean) / susceptible.SD
+		c.Separate = fitted.Bimodal(observed)
+	}
+	return two
+}
+
+// fitPredictions fits two distributions to a trait's predictions, or says why they are not two populations.
+// It is told whether the observed values have two.
+func fitPredictions(t Trait, predicted []float64, observedTwo bool) (mixture.Mixture, Refusal) {
+	const (
+		// A clump with a smaller share can be the end of the model's range, unless the observations have one too.
+		leastMinority = 0.15
+		// The groups must be this many standard deviations apart in what was observed, or their calls mean little.
+		leastSeparation = 1
+	)
+	known := withoutNaN(predicted)
+	fitted, two := mixture.Fit(known)
+	minority := min(fitted[0].Weight, fitted[1].Weight)
+	if !two || !observedTwo && minority < leastMinority || !fitted.Bimodal(known) {
+		return fitted, NotBimodal
+	}
+	upper, lower := partition(stats.Known(predicted), func(strain int) bool {
+		return fitted.Posterior(predicted[strain]) > evenOdds
+	})
+	if separation(slice.Pick(t.Values, upper), slice.Pick(t.Values, lower)) >= leastSeparation {
+		return fitted, ""
+	}
+	return fitted, GroupsOverlap
+}
+
+func (c *Calling) compareWithClinical() {
+	var called, labelled, agreed int
+	for strain, posterior := range c.Posterior {
+		call, label := CallOf(posterior), CallOf(c.Clinical.Values[strain])
+		if call == NoCall || label == NoCall {
+			continue
+		}
+		c.Labelled++
+		if call == Resistant {
+			called++
+		}
+		if label == Resistant {
+			labelled++
+		}
+		if call == Resistant && label == Resistant {
+			agreed++
 		}
 	}
-	return nil
-}
-
-func (s *Study) readClinical(in Inputs) error {
-	k, err := in.Clinical.key("", knower(s.Strains))
-	if err != nil {
-		return err
-	}
-	s.account(k.strains, s.Strains, match(k.strains, s.Strains), k.Source(), theStudy, "Their labels are not used")
-	labels, err := traitReader{keyed: k, numbers: table.NewNumbers(k.Sheet, k.top+1, in.Decimal), notes: &s.Notes}.read(match(s.Strains, k.strains))
-	if err != nil {
-		return err
-	}
-	s.clinical = slice.Keep(labels, func(t Trait) bool {
-		return t.Classes != nil && len(stats.Known(t.Values)) > 0 && usualClasses(curve.Levels(t.Classes)) != nil
-	})
-	used := slice.Map(s.Traits, s.labelFor)
-	unused := slice.Keep(slice.Indices(len(s.clinical)), func(i int) bool { return !slices.Contains(used, &s.clinical[i]) })
-	if len(unused) == len(s.clinical) {
-		return fmt.Errorf("%s: no column of R and S is named as a trait or its drug is (it has %s); for a trait such as yield_TET_2, name the column TET", k.Source(), text.List(k.header))
-	} else if len(unused) > 0 {
-		s.Notes.Warnf(code.Todo, "%s: no trait is named after %s.", k.Source(), text.List(slice.Map(unused, func(i int) string { return s.clinical[i].Name })))
-	}
-	return nil
+	c.Precision = validate.Fraction(agreed, called)
+	c.Recall = validate.Fraction(agreed, labelled)
 }

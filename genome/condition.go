@@ -5,8 +5,9 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/auxo-bio/auxo/assay"
 )
 
 // Direction is where resistant strains lie on a trait.
@@ -21,69 +22,138 @@ const (
 
 func (d Direction) String() string { return [...]string{"auto", "higher", "lower"}[d] }
 
-// condition is what a name such as yield_TET_0.6 or "lag_h drug=TET dose=2" says.
+// condition is what a trait's name, such as yield_TET_0.6 or "lag_h drug=TET dose=2", says.
 type condition struct {
-	// drug is empty if none is named, and control is set if the name says that there was none.
-	drug    string
+	// drug is empty if none is named.
+	drug string
+	// control is set if the name says that there was no drug.
 	control bool
-	// series is the name without its dose, which is NaN if there is none.
-	series    string
-	dose      float64
+	// series is the name without its dose.
+	series string
+	// dose is NaN if there is none. If it had a unit, it is in micrograms or micromolar.
+	dose float64
+	// resistant is ByName if the name does not say.
 	resistant Direction
 }
 
 var (
-	nameWord     = regexp.MustCompile(`[^_\s()\[\]/:\d.]*0_\d[^_\s()\[\]/:]*|[^_\s()\[\]/:]+`)
-	doseWord     = regexp.MustCompile(`^(?:.*=|\pL{3,}-?)?(\d*[.,_]?\d+(?:e-\d+)?)(?:([uµmn])[gM].*|x)?$`)
-	doseGiven    = regexp.MustCompile(`(?i)\b(dose|conc|concentration)=`)
-	asideWord    = regexp.MustCompile(`(?i)^(rep|replicate|plate|run|day|temp|temperature|channel|medium)[-=\d]`)
+	// nameWord matches a word of a name. An underscore parts words, except in a dose such as 0_25.
+	nameWord = regexp.MustCompile(`[^_\s()\[\]/:\d.]*0_\d[^_\s()\[\]/:]*|[^_\s()\[\]/:]+`)
+	// doseWord matches a word such as 0.5, amp10, dose=2 or 500ng. It captures the number and the unit's prefix.
+	doseWord = regexp.MustCompile(`^(?:.*=|\pL{3,}-?)?(\d*[.,_]?\d+(?:e-\d+)?)(?:([uµmn])[gM].*|x)?$`)
+	// doseLabel marks the dose in a name that has other numbers too.
+	doseLabel = regexp.MustCompile(`(?i)\b(dose|conc|concentration)=`)
+	// asideWord matches a word such as rep1, whose number is no dose.
+	asideWord = regexp.MustCompile(`(?i)^(rep|replicate|plate|run|day|temp|temperature|channel|medium)[-=\d]`)
+
 	decimalMarks = strings.NewReplacer(",", ".", "_", ".")
-	lowerWord    = strings.Fields("doubling doublingtime generation gt dt td lag time zone")
-	upperWord    = strings.Fields("yield growth rate od od600 auc mic ic50 fitness density biomass survival mu")
-	// turnWord reverses another, as in kill_rate, or not, as in inhibition_zone.
-	turnWord   = strings.Fields("inhibition inhibited delay kill killing death loss reduction decline decrease lysis defect cost inverse")
-	otherWord  = strings.Fields("per h min at max half rise log log2 relative mean median resistance resistant res trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status")
-	noneWord   = strings.Fields("none control ctrl untreated nodrug noab no")
-	mediumWord = strings.Fields("lb m9 mh mhb tsb bhi ypd dmso water")
+	// microsPer converts a unit's prefix to micro.
+	microsPer = map[string]float64{"m": 1e3, "n": 1e-3}
 )
 
+// The words that a name can have beside its drug and its dose.
+var (
+	// lowerWords are measures on which resistant strains lie lower, and higherWords those on which they lie higher.
+	lowerWords  = strings.Fields("doubling doublingtime generation gt dt td lag time zone")
+	higherWords = strings.Fields("yield growth rate od od600 auc mic ic50 fitness density biomass survival mu")
+	// reversingWords leave the direction open: one reverses it in kill_rate, but not in inhibition_zone.
+	reversingWords = strings.Fields(`inhibition inhibited delay kill killing death loss reduction decline decrease
+		lysis defect cost inverse`)
+	// neutralWords say nothing about the condition.
+	neutralWords = strings.Fields(`per h min at max half rise log log2 relative mean median resistance resistant res
+		trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status`)
+	controlWords = strings.Fields("none control ctrl untreated nodrug noab no")
+	mediumWords  = strings.Fields("lb m9 mh mhb tsb bhi ypd dmso water")
+)
+
+// nameParser gathers what the words of a trait's name say.
+type nameParser struct {
+	name   string
+	series string
+	dose   float64
+	drugs  []string
+
+	saysLower   bool
+	saysHigher  bool
+	saysReverse bool
+	saysControl bool
+	saysMedium  bool
+	// anyDose is set once a dose above 0 has been seen.
+	anyDose bool
+}
+
 func conditionOf(name string) condition {
-	c := condition{series: name, dose: math.NaN()}
-	var drugs []string
-	lower, higher, turned, dosed, plain := strings.Contains(name, "half_rise"), false, false, false, false
-	for _, at := range nameWord.FindAllStringIndex(name, -1) {
-		whole := name[at[0]:at[1]]
-		value := whole[strings.IndexByte(whole, '=')+1:]
-		switch word, dose := strings.ToLower(value), doseWord.FindStringSubmatchIndex(whole); {
-		case slices.Contains(lowerWord, word):
-			lower = true
-		case slices.Contains(upperWord, word):
-			higher = true
-		case slices.Contains(turnWord, word):
-			turned = true
-		case slices.Contains(mediumWord, word):
-			plain = true
-		case slices.Contains(noneWord, word):
-			c.control = true
-		case slices.Contains(otherWord, word) || asideWord.MatchString(whole) || name[:at[0]] == "yield_at_":
-		case dose == nil:
-			drugs = append(drugs, value)
-		case doseGiven.MatchString(whole) || !doseGiven.MatchString(name):
-			c.dose, _ = strconv.ParseFloat(decimalMarks.Replace(whole[dose[2]:dose[3]]), 64) // the pattern is of a number
-			if dose[4] >= 0 {                                                                // in micrograms, or micromolar
-				c.dose *= cmp.Or(map[string]float64{"m": 1e3, "n": 1e-3}[whole[dose[4]:dose[5]]], 1)
-			}
-			c.series, dosed = strings.Trim(name[:at[0]+dose[2]]+name[at[1]:], "_ =-"), dosed || c.dose > 0
-			if stem := strings.Trim(whole[:dose[2]], "=-"); stem != "" && !slices.Contains(otherWord, strings.ToLower(stem)) {
-				drugs = append(drugs, stem)
-			}
-		}
+	p := nameParser{name: name, series: name, dose: math.NaN(), saysLower: strings.Contains(name, "half_rise")}
+	for _, span := range nameWord.FindAllStringIndex(name, -1) {
+		p.readWord(span[0], span[1])
 	}
-	if lower != higher && !turned {
-		c.resistant = map[bool]Direction{true: Lower, false: Higher}[lower]
-	}
-	if c.control = c.control || c.dose == 0 && !dosed || plain && len(drugs) == 0; !c.control {
-		c.drug = strings.Join(drugs, " ")
+	c := condition{series: p.series, dose: p.dose, control: p.isControl(), resistant: p.direction()}
+	if !c.control {
+		c.drug = strings.Join(p.drugs, " ")
 	}
 	return c
+}
+
+// readWord takes the bounds of a word in the name. A word that means nothing else is taken for a drug.
+func (p *nameParser) readWord(start, end int) {
+	word := p.name[start:end]
+	value := word[strings.IndexByte(word, '=')+1:]
+	lower := strings.ToLower(value)
+	isYieldTime := p.name[:start] == "yield_at_"
+	switch {
+	case slices.Contains(lowerWords, lower):
+		p.saysLower = true
+	case slices.Contains(higherWords, lower):
+		p.saysHigher = true
+	case slices.Contains(reversingWords, lower):
+		p.saysReverse = true
+	case slices.Contains(mediumWords, lower):
+		p.saysMedium = true
+	case slices.Contains(controlWords, lower):
+		p.saysControl = true
+	case slices.Contains(neutralWords, lower), asideWord.MatchString(word), isYieldTime:
+		// It is neither a drug nor a dose.
+	case !doseWord.MatchString(word):
+		p.drugs = append(p.drugs, value)
+	case doseLabel.MatchString(word) || !doseLabel.MatchString(p.name):
+		p.readDose(start, end)
+	}
+}
+
+// readDose takes the bounds of a doseWord. What stands before its number may be a drug, as in amp10.
+func (p *nameParser) readDose(start, end int) {
+	word := p.name[start:end]
+	spans := doseWord.FindStringSubmatchIndex(word)
+	numberStart, numberEnd := spans[2], spans[3]
+	prefixStart, prefixEnd := spans[4], spans[5]
+
+	// The word is known to hold a number. Its unit is left out, since only the prefix of that matters.
+	number := decimalMarks.Replace(word[numberStart:numberEnd])
+	p.dose, _, _ = assay.ParseDose(number)
+	if prefixStart >= 0 {
+		p.dose *= cmp.Or(microsPer[word[prefixStart:prefixEnd]], 1)
+	}
+	p.anyDose = p.anyDose || p.dose > 0
+	p.series = strings.Trim(p.name[:start+numberStart]+p.name[end:], "_ =-")
+
+	stem := strings.Trim(word[:numberStart], "=-")
+	if stem != "" && !slices.Contains(neutralWords, strings.ToLower(stem)) {
+		p.drugs = append(p.drugs, stem)
+	}
+}
+
+func (p *nameParser) isControl() bool {
+	allDosesZero := p.dose == 0 && !p.anyDose
+	mediumAlone := p.saysMedium && len(p.drugs) == 0
+	return p.saysControl || allDosesZero || mediumAlone
+}
+
+func (p *nameParser) direction() Direction {
+	switch {
+	case p.saysReverse || p.saysLower == p.saysHigher:
+		return ByName
+	case p.saysLower:
+		return Lower
+	}
+	return Higher
 }

@@ -3,13 +3,14 @@ package genome
 import (
 	"context"
 
+	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// mostMarkers is how many of a set's features measure the distance between strains.
+// mostMarkers is how many of a set's features measure the distance between strains. It bounds a model's size.
 const mostMarkers = 1 << 16
 
 // FeatureSet is the features of one file, or of several reports, that vary among a study's strains.
@@ -18,59 +19,103 @@ type FeatureSet struct {
 	Format   Format
 	Features []Feature
 
+	// bits has a row for each feature, and a column for each of the study's strains.
 	bits   bitmat.Matrix
 	source source
 }
 
-// newSet takes the genotypes of the strains at some places, where -1 is a strain that has no features.
-func newSet(g *Genotypes, places []int) *FeatureSet {
-	bits, found := g.bits.TakeColumns(places), len(slice.Keep(places, func(place int) bool { return place >= 0 }))
-	varying := slice.Keep(slice.Indices(len(bits.Rows)), func(f int) bool { return bits.Rows[f].Count()%max(1, found) > 0 })
-	set := &FeatureSet{g.File, g.Format, slice.Pick(g.Features, varying), bits.Take(varying), source{Format: g.Format, Entries: g.Entries, Databases: g.databases}}
-	if g.Format.listsHits() {
-		set.source.Seen = featureNames(g.Features)
+// newFeatureSet takes the genotypes of the strains at some places, where -1 is a strain that has no features.
+func newFeatureSet(file *genotype.File, places []int) *FeatureSet {
+	set := &FeatureSet{
+		Name:   file.Name,
+		Format: Format(file.Format),
+		source: source{Format: file.Format, Entries: file.Entries, Databases: file.Databases},
 	}
+	if file.Format.ListsHits() {
+		set.source.Seen = file.FeatureNames()
+	}
+	calls := file.Bits.TakeColumns(places)
+	genotyped := len(slice.Keep(places, func(place int) bool { return place >= 0 }))
+	varying := slice.Keep(slice.Indices(len(calls.Rows)), func(feature int) bool {
+		carriers := calls.Rows[feature].Count()
+		return carriers > 0 && carriers < genotyped
+	})
+	set.Features = slice.Map(varying, func(feature int) Feature { return Feature(file.Features[feature]) })
+	set.bits = calls.Take(varying)
 	return set
 }
 
-// design is some feature sets, ready to learn from. Its features are numbered through all the sets, and those
-// with one pattern of strains are one row of the Data.
+func (set *FeatureSet) hasSites() bool { return set.source.Format.HasSites() }
+
+// design is some feature sets, ready to learn from. Its features are numbered through all the sets. Those that the
+// same strains have are one pattern, which is a row of the Data's Features.
 type design struct {
 	*polygenic.Data
 	sets []*FeatureSet
-	// members lists each pattern's features, and patternOf undoes that.
-	members   [][]int
+	// members lists each pattern's features.
+	members [][]int
+	// patternOf has each feature's pattern.
 	patternOf []int
-	markers   []int
+	// markers lists the features that measure the distance between strains.
+	markers []int
 }
 
 func newDesign(ctx context.Context, sets []*FeatureSet, workers int) (*design, error) {
-	d, all := &design{sets: sets}, bitmat.Matrix{Width: sets[0].bits.Width}
+	d := &design{sets: sets}
+	calls := bitmat.Matrix{Width: sets[0].bits.Width}
 	for _, set := range sets {
-		for _, f := range slice.Spaced(slice.Indices(len(set.Features)), mostMarkers) {
-			d.markers = append(d.markers, len(all.Rows)+f)
+		for _, place := range slice.Spaced(slice.Indices(len(set.Features)), mostMarkers) {
+			d.markers = append(d.markers, len(calls.Rows)+place)
 		}
-		all.Rows = append(all.Rows, set.bits.Rows...)
+		calls.Rows = append(calls.Rows, set.bits.Rows...)
 	}
-	var g polygenic.Genomes
-	g.Features, d.patternOf = all.Distinct()
-	d.members = validate.Partition{Of: d.patternOf, Count: len(g.Features.Rows)}.Members()
-	landmarks, byStrain := slice.Spaced(slice.Indices(all.Width), polygenic.MaxLandmarks), all.Take(d.markers).Transposed()
-	var err error
-	g.Distances, err = polygenic.Distances(ctx, byStrain, byStrain.Take(landmarks), workers)
-	d.Data = polygenic.NewData(g, landmarks, workers)
-	return d, err
+	patterns, patternOf := calls.Distinct()
+	d.patternOf = patternOf
+	d.members = validate.Partition{Of: patternOf, Count: len(patterns.Rows)}.Members()
+
+	// The landmarks are the strains to which every strain's distance is measured.
+	landmarks := slice.Spaced(slice.Indices(calls.Width), polygenic.MaxLandmarks)
+	byStrain := calls.Take(d.markers).Transposed()
+	distances, err := polygenic.Distances(ctx, byStrain, byStrain.Take(landmarks), workers)
+	if err != nil {
+		return nil, err
+	}
+	d.Data = polygenic.NewData(polygenic.Genomes{Features: patterns, Distances: distances}, landmarks, workers)
+	return d, nil
 }
 
 // locate returns a feature's set, and its place there.
 func (d *design) locate(feature int) (set, place int) {
-	for feature >= len(d.sets[set].Features) {
-		set, feature = set+1, feature-len(d.sets[set].Features)
+	place = feature
+	for place >= len(d.sets[set].Features) {
+		place -= len(d.sets[set].Features)
+		set++
 	}
-	return set, feature
+	return set, place
 }
 
 func (d *design) feature(feature int) Feature {
 	set, place := d.locate(feature)
 	return d.sets[set].Features[place]
+}
+
+// featuresOf returns the features that share a pattern.
+func (d *design) featuresOf(pattern int) []Feature { return slice.Map(d.members[pattern], d.feature) }
+
+// frequency returns the share of the strains that have a pattern.
+func (d *design) frequency(pattern int) float64 {
+	return float64(d.Features.Rows[pattern].Count()) / float64(d.Features.Width)
+}
+
+// uncalledBySite returns the strains without a call, for each site that has any.
+func (d *design) uncalledBySite() map[string]bitmat.Row {
+	uncalled := map[string]bitmat.Row{}
+	for _, set := range slice.Keep(d.sets, (*FeatureSet).hasSites) {
+		for place, f := range set.Features {
+			if genotype.IsMissing(f.Name) {
+				uncalled[genotype.SiteOf(f.Name)] = set.bits.Rows[place]
+			}
+		}
+	}
+	return uncalled
 }

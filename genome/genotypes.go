@@ -1,31 +1,27 @@
 // Package genome predicts strains' traits from their genes and variants, and explains the predictions.
 //
-// ReadGenotypes, ReadTable and ReadTree read the files, NewStudy matches their strains, and Evaluate or Fit
-// learns from the Study.
+// ReadGenotypes, ReadTable and ReadTree read the files, and NewStudy matches their strains. Evaluate or Fit learns
+// a Model from the Study, and Explain finds the features that matter. Package pangenome simulates such data.
 package genome
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"io"
-	"slices"
-	"strings"
+	"iter"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/genome/internal/genotype"
+	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // The limits of one file.
 const (
-	MaxStrains  = 100_000
-	MaxFeatures = 10_000_000
+	MaxStrains  = genotype.MaxStrains
+	MaxFeatures = genotype.MaxFeatures
 	// MaxCalls is strains times features. They take a bit each.
-	MaxCalls = 1 << 33
+	MaxCalls = genotype.MaxCalls
 )
 
 // Format is a kind of genotype file.
@@ -33,25 +29,20 @@ type Format int
 
 // The formats. Those from ARIBA on list only the genes that were found.
 const (
-	Plain Format = iota
-	Rtab
-	Roary
-	Panaroo
-	VCF
-	Alignment
-	ARIBA
-	ABRicateSummary
-	ABRicate
-	AMRFinderPlus
-	RGI
+	Plain           = Format(genotype.Plain)
+	Rtab            = Format(genotype.Rtab)
+	Roary           = Format(genotype.Roary)
+	Panaroo         = Format(genotype.Panaroo)
+	VCF             = Format(genotype.VCF)
+	Alignment       = Format(genotype.Alignment)
+	ARIBA           = Format(genotype.ARIBA)
+	ABRicateSummary = Format(genotype.ABRicateSummary)
+	ABRicate        = Format(genotype.ABRicate)
+	AMRFinderPlus   = Format(genotype.AMRFinderPlus)
+	RGI             = Format(genotype.RGI)
 )
 
-func (f Format) String() string {
-	return [...]string{"0/1 table", "Rtab", "Roary CSV", "Panaroo CSV", "VCF", "alignment", "ARIBA summary", "ABRicate summary", "ABRicate report", "AMRFinderPlus report", "RGI report"}[f]
-}
-
-func (f Format) listsHits() bool { return f >= ARIBA }
-func (f Format) hasSites() bool  { return f == VCF || f == Alignment }
+func (f Format) String() string { return genotype.Format(f).String() }
 
 // Feature is a gene, an allele, or the lack of a call at a site.
 type Feature struct {
@@ -61,159 +52,140 @@ type Feature struct {
 	Annotation string
 }
 
+func featureNames(features []Feature) []string {
+	return slice.Map(features, func(f Feature) string { return f.Name })
+}
+
 // Genotypes says which strains have which features.
 type Genotypes struct {
 	File     string
 	Format   Format
 	Strains  []string
 	Features []Feature
-	// Entries and Calls count as the file does: its genes, records or columns, and its cells that say present.
-	Entries, Calls int
+	// Entries counts the file's own genes, records or columns.
+	Entries int
+	// Calls counts the file's cells that say present.
+	Calls int
 	// Counts is set for a table with cells above 1.
 	Counts bool
 	Notes  curve.Notes
 
 	// bits has a row for each feature.
-	bits bitmat.Matrix
-	// guessed is set for a table that does not say which way round it is.
-	guessed bool
-	// commonest has the base that has no feature, at each of an alignment's sites.
-	commonest []byte
-	// namesake is the strain of a report without hits. databases are those that a report names, sorted.
-	namesake  string
-	databases []string
+	bits    bitmat.Matrix
+	details genotype.Details
+}
+
+// ErrNotGenotypes is in the error for a file that is in none of the formats.
+var ErrNotGenotypes = genotype.ErrUnknownFormat
+
+// ReadGenotypes reads a file in any Format, gzipped or not. It goes by the content. The name is for messages,
+// and names the strain of a report that has no column for it.
+func ReadGenotypes(name string, r io.Reader) (*Genotypes, error) {
+	file, err := genotype.Read(name, r)
+	if err != nil {
+		return nil, err
+	}
+	return genotypesOf(file), nil
+}
+
+// NewGenotypes returns genotypes without features, for Add to fill. The strains must be distinct.
+// The name is for messages.
+func NewGenotypes(name string, strains []string) *Genotypes {
+	return &Genotypes{File: name, Strains: strains, bits: bitmat.Matrix{Width: len(strains)}}
+}
+
+// Add appends a feature, whose name must be new. Its carriers are the places in Strains of those that have it.
+func (g *Genotypes) Add(feature Feature, carriers iter.Seq[int]) {
+	row := bitmat.NewRow(len(g.Strains))
+	for strain := range carriers {
+		row.Set(strain)
+	}
+	g.Features = append(g.Features, feature)
+	g.bits.Rows = append(g.bits.Rows, row)
+	g.Entries++
+	g.Calls += row.Count()
+}
+
+// Pool makes one set of genotypes of all the reports in each format, as NewStudy does. Any other file is a set by
+// itself. A table that does not say which way round it is stays as ReadGenotypes guessed.
+func Pool(files []*Genotypes) ([]*Genotypes, error) {
+	noClue := genotype.Clue{Knows: func(string) bool { return false }}
+	sets, err := prepare(files, noClue, new(curve.Notes))
+	if err != nil {
+		return nil, err
+	}
+	return slice.Map(sets, genotypesOf), nil
 }
 
 // Has reports whether a strain has a feature.
 func (g *Genotypes) Has(strain, feature int) bool { return g.bits.Rows[feature].Has(strain) }
 
+// Carriers returns the places in Strains of those that have a feature, in order.
+func (g *Genotypes) Carriers(feature int) iter.Seq[int] { return g.bits.Rows[feature].Members() }
+
 // Frequencies returns the share of the strains that have each feature.
-func (g *Genotypes) Frequencies() []float64 {
-	return slice.Map(g.bits.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(g.bits.Width) })
+func (g *Genotypes) Frequencies() []float64 { return frequencies(g.bits) }
+
+// frequencies returns the share of each row's bits that are set.
+func frequencies(calls bitmat.Matrix) []float64 {
+	return slice.Map(calls.Rows, func(row bitmat.Row) float64 { return float64(row.Count()) / float64(calls.Width) })
 }
 
-// ErrNotGenotypes is in the error for a file that is in none of the formats.
-var ErrNotGenotypes = errors.New("this is not a file of genotypes that Auxo knows")
-
-// ReadGenotypes reads a file in any Format, gzipped or not. It goes by the content. The name is for messages,
-// and names the strain of a report that has no column for it.
-func ReadGenotypes(name string, r io.Reader) (*Genotypes, error) {
-	s, err := table.NewStream(name, r)
-	if err != nil {
-		return nil, err
-	}
-	g := &Genotypes{File: name}
-	switch line := s.Next(); {
-	case line == nil:
-		err = fmt.Errorf("%s: the file is empty; write it again", name)
-	case bytes.HasPrefix(line, []byte("##fileformat=VCF")), bytes.HasPrefix(line, []byte("#CHROM")):
-		err = g.readVCF(s, line)
-	case line[0] == '>':
-		err = g.readAlignment(s, line)
-	default:
-		err = g.readTable(s, line)
-	}
-	if s.Err() != nil { // the cause of whatever else went wrong
-		err = s.Err()
-	}
-	if err == nil && !g.guessed {
-		err = g.tidy()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return g, nil
-}
-
-// checkSize refuses a file whose two sides, either way round, are past the limits.
-func checkSize(s *table.Stream, a, b int) error {
-	if max(a, b) > MaxFeatures || min(a, b) > MaxStrains || int64(a)*int64(b) > MaxCalls {
-		return s.Errorf(code.Todo, "the limits are %d strains, %d features, and %d calls in all; leave out the rarest features", MaxStrains, MaxFeatures, int64(MaxCalls))
-	}
-	return nil
-}
-
-// tidy makes the names unique. A strain may be repeated only with the same calls.
-func (g *Genotypes) tidy() error {
-	if len(g.Strains) > MaxStrains {
-		return fmt.Errorf("%s: it has %d strains, and the limit is %d; leave some out", g.File, len(g.Strains), MaxStrains)
-	}
-	if slices.Contains(g.Strains, "") {
-		return fmt.Errorf("%s: strain number %d has no name; give it one, or remove it", g.File, slices.Index(g.Strains, "")+1)
-	}
-	if renamed := uniqueNames(g.Features, map[string]int{}); len(renamed) > 0 {
-		g.Notes.Assumef(code.Todo, "%s: features that share a name are told apart by a number: %s.", g.File, text.List(renamed))
-	}
-	codes, strains := slice.Codes(g.Strains)
-	if len(strains) == len(codes) {
-		return nil
-	}
-	byStrain, first := g.bits.Transposed(), []int{}
-	var repeated, conflicting []string
-	for i, code := range codes {
-		switch {
-		case code == len(first):
-			first = append(first, i)
-		case slices.Equal(byStrain.Rows[i], byStrain.Rows[first[code]]):
-			repeated = append(repeated, strains[code])
-		default:
-			conflicting = append(conflicting, strains[code])
+// Write writes a table of 0 and 1 as CSV, with a row for each feature.
+func (g *Genotypes) Write(w io.Writer) error {
+	out := table.NewWriter(w, append([]string{"gene"}, g.Strains...)...)
+	cells := make([]string, 1+len(g.Strains))
+	for f := 0; f < len(g.Features) && out.Err() == nil; f++ {
+		cells[0] = g.Features[f].Name
+		for strain := range g.Strains {
+			cells[1+strain] = "0"
 		}
-	}
-	if conflicting = curve.Levels(conflicting); len(conflicting) > 0 {
-		return fmt.Errorf("%s: it repeats %s with different calls: %s; keep one entry for each", g.File, text.Count(len(conflicting), "strain"), strings.Join(conflicting[:min(len(conflicting), 100)], ", "))
-	}
-	g.Notes.Skipf(code.Todo, "%s: repeats, with the same calls, of %s.", g.File, text.List(curve.Levels(repeated)))
-	g.Strains, g.bits = strains, byStrain.Take(first).Transposed()
-	return nil
-}
-
-// uniqueNames numbers the features whose names have been seen, and returns their new names.
-func uniqueNames(features []Feature, seen map[string]int) (renamed []string) {
-	for i, f := range features {
-		name := f.Name
-		for seen[name]++; seen[name] > 1; seen[name]++ {
-			name = fmt.Sprintf("%s (%d)", name, seen[name])
+		for strain := range g.Carriers(f) {
+			cells[1+strain] = "1"
 		}
-		if name != f.Name {
-			features[i].Name, renamed = name, append(renamed, name)
-		}
+		out.Row(cells...)
 	}
-	return renamed
+	return out.Close()
 }
 
-func featureNames(features []Feature) []string {
-	return slice.Map(features, func(f Feature) string { return f.Name })
+// prepare pools reports, turns tables the right way round, and adds the files' notes to the given ones.
+func prepare(files []*Genotypes, clue genotype.Clue, notes *curve.Notes) ([]*genotype.File, error) {
+	return genotype.Prepare(slice.Map(files, (*Genotypes).asFile), clue, notes)
 }
 
-func namedFeatures(names []string) []Feature {
-	return slice.Map(names, func(name string) Feature { return Feature{Name: name} })
+// strainClue tells which way round a table is by the names of some strains.
+func strainClue(strains []string) genotype.Clue {
+	return genotype.Clue{Knows: strainname.Among(strains)}
 }
 
-// turned returns a table with its strains and features swapped.
-func (g *Genotypes) turned() *Genotypes {
-	t := *g
-	t.Strains, t.Features, t.bits, t.Entries = featureNames(g.Features), namedFeatures(g.Strains), g.bits.Transposed(), len(g.Strains)
-	return &t
+// genotypesOf returns the public form of what a reader found.
+func genotypesOf(file *genotype.File) *Genotypes {
+	return &Genotypes{
+		File:     file.Name,
+		Format:   Format(file.Format),
+		Strains:  file.Strains,
+		Features: slice.Map(file.Features, func(f genotype.Feature) Feature { return Feature(f) }),
+		Entries:  file.Entries,
+		Calls:    file.Calls,
+		Counts:   file.Counts,
+		Notes:    file.Notes,
+		bits:     file.Bits,
+		details:  file.Details,
+	}
 }
 
-// oriented settles which way round a table is, by the side that has more of some names: those of strains or,
-// if so said, of features.
-func (g *Genotypes) oriented(known func(name string) bool, ofFeatures bool) (*Genotypes, error) {
-	if !g.guessed {
-		return g, nil
+// asFile undoes genotypesOf, with any changes that the caller has made to the names since.
+func (g *Genotypes) asFile() *genotype.File {
+	return &genotype.File{
+		Name:     g.File,
+		Format:   genotype.Format(g.Format),
+		Strains:  g.Strains,
+		Features: slice.Map(g.Features, func(f Feature) genotype.Feature { return genotype.Feature(f) }),
+		Entries:  g.Entries,
+		Calls:    g.Calls,
+		Counts:   g.Counts,
+		Notes:    g.Notes,
+		Bits:     g.bits,
+		Details:  g.details,
 	}
-	share := func(names []string) float64 {
-		return float64(len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !known(name) }))) / float64(len(names))
-	}
-	own := *g
-	own.Features, own.Notes = slices.Clone(g.Features), slices.Clone(g.Notes)
-	settled := &own
-	if strains, features := share(g.Strains), share(featureNames(g.Features)); strains > 0.5 && features > 0.5 {
-		return nil, fmt.Errorf("%s: its rows and its columns have the same kind of names, so either could be the strains; write strain or gene in its top left cell, for what its rows are", g.File)
-	} else if strains != features && strains < features != ofFeatures {
-		settled = own.turned()
-	}
-	settled.guessed = false
-	return settled, settled.tidy()
 }

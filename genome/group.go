@@ -2,56 +2,81 @@ package genome
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/genome/internal/attribution"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Linked is the size of the correlation between strains' calls above which features are one finding.
-const Linked = 0.9
+const Linked = attribution.Linked
+
+// inversePrefix stands before the name of a feature that is present where the lead is absent.
+const inversePrefix = "no "
 
 // Group is a lead feature and those that are Linked to it, such as the genes of a plasmid.
 type Group struct {
-	// Features has the lead first. Inverse has those that are present where it is absent, which no model can tell from it.
-	Features, Inverse []Feature
+	// Features has the lead first.
+	Features []Feature
+	// Inverse has those that are present where the lead is absent, which no model can tell from it.
+	Inverse []Feature
 
-	lead     bitmat.Row
-	patterns []int
+	patterns attribution.Group
+}
+
+// newGroup finds the features of some linked patterns.
+func (d *design) newGroup(patterns attribution.Group) Group {
+	g := Group{patterns: patterns}
+	for _, pattern := range patterns.Patterns {
+		if attribution.Correlation(patterns.Carriers, d.Features.Rows[pattern], d.Features.Width) < 0 {
+			g.Inverse = append(g.Inverse, d.featuresOf(pattern)...)
+		} else {
+			g.Features = append(g.Features, d.featuresOf(pattern)...)
+		}
+	}
+	return g
 }
 
 // Has reports whether a strain has the lead feature.
-func (g *Group) Has(strain int) bool { return g.lead.Has(strain) }
+func (g *Group) Has(strain int) bool { return g.patterns.Carriers.Has(strain) }
 
 // Names returns those of all the features, between semicolons. "no" stands before the inverse ones.
 func (g *Group) Names() string { return strings.Join(g.names(), ";") }
 
 func (g *Group) names() []string {
-	return append(featureNames(g.Features), slice.Map(g.Inverse, func(f Feature) string { return "no " + f.Name })...)
-}
-
-// Annotation returns the first few that the features have.
-func (g *Group) Annotation() string {
-	all := curve.Levels(slice.Map(g.Features, func(f Feature) string { return f.Annotation }))
-	return strings.Join(all[:min(len(all), 10)], "; ")
-}
-
-// Label returns a few names, preferring those that mean something.
-func (g *Group) Label() string {
-	const shown, longest = 2, 16
-	names := g.names()
-	serial := func(name string) bool { return serialName.MatchString(strings.TrimPrefix(name, "no ")) }
-	telling := append(slices.DeleteFunc(slices.Clone(names), serial), slice.Keep(names, serial)...)
-	telling = telling[:min(len(telling), shown)]
-	if len(strings.Join(telling, "")) > longest {
-		telling = telling[:1]
+	names := featureNames(g.Features)
+	for _, f := range g.Inverse {
+		names = append(names, inversePrefix+f.Name)
 	}
-	label := strings.Join(slice.Map(telling, text.Short), "/")
-	if more := len(names) - len(telling); more > 0 {
+	return names
+}
+
+// Annotation returns the first few distinct annotations of the features.
+func (g *Group) Annotation() string {
+	const shown = 10
+	annotations := curve.Levels(slice.Map(g.Features, func(f Feature) string { return f.Annotation }))
+	return strings.Join(firstFew(annotations, shown), "; ")
+}
+
+// Label returns one or two names and a count of the rest. It prefers names that are more than serial numbers.
+func (g *Group) Label() string {
+	// Two names are shown if together they have at most this many bytes, and so fit beside a figure's axis.
+	const longestPair = 16
+	names := g.names()
+	serial, telling := partition(names, func(name string) bool {
+		return serialName.MatchString(strings.TrimPrefix(name, inversePrefix))
+	})
+	shown := firstFew(slices.Concat(telling, serial), 2)
+	if len(strings.Join(shown, "")) > longestPair {
+		shown = shown[:1]
+	}
+	label := strings.Join(slice.Map(shown, text.Short), "/")
+	if more := len(names) - len(shown); more > 0 {
 		label += fmt.Sprint(" +", more)
 	}
 	return label
@@ -59,38 +84,48 @@ func (g *Group) Label() string {
 
 // Correlation returns that between the lead features of two groups in a study of so many strains.
 func (g *Group) Correlation(other *Group, strains int) float64 {
-	return correlation(g.lead, other.lead, strains)
+	return attribution.Correlation(g.patterns.Carriers, other.patterns.Carriers, strains)
 }
 
-func correlation(a, b bitmat.Row, strains int) float64 {
-	n, inA, inB := float64(strains), float64(a.Count()), float64(b.Count())
-	return (n*float64(a.Shared(b)) - inA*inB) / math.Sqrt(max(1, inA*(n-inA)*inB*(n-inB)))
+// overlaps reports whether either of two groups holds the other's lead.
+func (g *Group) overlaps(other *Group) bool {
+	return g.patterns.Holds(other.patterns.Lead()) || other.patterns.Holds(g.patterns.Lead())
 }
 
-// link returns the group of a pattern among some others, which are those that are not yet taken.
-func link(x bitmat.Matrix, lead int, among []int, taken map[int]bool) Group {
-	g := Group{lead: x.Rows[lead], patterns: []int{lead}}
-	for _, pattern := range among {
-		if pattern != lead && math.Abs(correlation(g.lead, x.Rows[pattern], x.Width)) > Linked && !taken[pattern] {
-			g.patterns = append(g.patterns, pattern)
+// CheckGenes reports a name that is not a feature's, before any time is spent on learning.
+func (s *Study) CheckGenes(names []string) error {
+	_, err := s.groupsNamed(names)
+	return err
+}
+
+// groupsNamed returns the group of each named feature, with that feature first.
+func (s *Study) groupsNamed(names []string) ([]*Group, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	var all []string
+	for _, set := range s.Sets {
+		all = append(all, featureNames(set.Features)...)
+	}
+	var groups []*Group
+	for _, name := range names {
+		feature := text.FindValue(all, name)
+		if feature < 0 {
+			return nil, noSuchFeatureError(name, all)
 		}
+		g := s.all.newGroup(attribution.GroupOf(s.all.Features, s.all.patternOf[feature]))
+		place := slices.Index(featureNames(g.Features), all[feature])
+		g.Features[0], g.Features[place] = g.Features[place], g.Features[0]
+		groups = append(groups, &g)
 	}
-	return g
+	return groups, nil
 }
 
-func (g *Group) weight(importance map[int]float64) (sum float64) {
-	for _, pattern := range g.patterns {
-		sum += importance[pattern]
-	}
-	return sum
-}
-
-func (g *Group) name(d *design) {
-	for _, pattern := range g.patterns {
-		if features := slice.Map(d.members[pattern], d.feature); correlation(g.lead, d.Features.Rows[pattern], d.Features.Width) < 0 {
-			g.Inverse = append(g.Inverse, features...)
-		} else {
-			g.Features = append(g.Features, features...)
-		}
-	}
+func noSuchFeatureError(name string, all []string) error {
+	similar := slice.Keep(all, func(other string) bool {
+		return strings.Contains(strings.ToLower(other), strings.ToLower(name))
+	})
+	return curve.Errorf(code.NoSuchFeature,
+		"%v: no feature that varies among the strains is named %q (names that hold it: %s); correct it",
+		option.Gene.Among(similar...), name, text.List(similar))
 }

@@ -1,13 +1,13 @@
 package genome
 
 import (
-	"io"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
-	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -17,7 +17,8 @@ import (
 // Model predicts traits from genotypes. It never changes, and is safe for concurrent use.
 type Model struct {
 	parts parts
-	// markers has a row for each, and a column for each landmark.
+	// markers has a row for each of the parts' Markers, and a column for each landmark. The landmarks are the
+	// training strains to which a new strain's distance is measured.
 	markers bitmat.Matrix
 }
 
@@ -27,25 +28,26 @@ type parts struct {
 	Traits    []Trait              `json:"traits"`
 	Predictor *polygenic.Predictor `json:"predictor"`
 	Sources   []source             `json:"sources"`
-	// Features are the predictor's.
-	Features []pattern `json:"features"`
-	// Markers measure the distance to the landmarks, and Lineages has each landmark's.
-	Markers  []label `json:"markers"`
-	Lineages []int   `json:"lineages"`
-	// Reach is the most distance from the nearest landmark that counts as alike.
+	// Features are the patterns that the predictor takes.
+	Features []storedPattern `json:"features"`
+	// Markers are the features that measure the distance to the landmarks.
+	Markers []label `json:"markers"`
+	// Lineages has the lineage of each landmark.
+	Lineages []int `json:"lineages"`
+	// Reach is the greatest distance from the nearest landmark that counts as alike.
 	Reach   float64  `json:"reach"`
 	Caveats []string `json:"caveats"`
 	// Callers is empty, or has one or nil for each trait.
 	Callers []*caller `json:"callers,omitempty"`
-	// With a Decoder, the traits are the code of curves in the Frame.
+	// With a Decoder, the traits are the embedding of curves in the Frame.
 	Decoder *autoenc.Model `json:"decoder,omitempty"`
 	Frame   *frame.Frame   `json:"frame,omitempty"`
 }
 
 // source is a set of features that the model learnt from.
 type source struct {
-	Format  Format `json:"format"`
-	Entries int    `json:"entries"`
+	Format  genotype.Format `json:"format"`
+	Entries int             `json:"entries"`
 	// Seen has every gene of a format that lists hits, those that did not vary too.
 	Seen      []string `json:"seen,omitempty"`
 	Databases []string `json:"databases,omitempty"`
@@ -55,40 +57,66 @@ type source struct {
 type label struct {
 	Source int    `json:"s"`
 	Name   string `json:"n"`
-	// Patchy marks an allele at a site that 5% of the strains had no call for, so that the model knows that state.
+	// Patchy marks an allele at a site that so many strains had no call for that the model knows that state.
 	Patchy bool `json:"patchy,omitempty"`
 }
 
-// pattern is features that the same training strains had.
-type pattern struct {
-	Labels    []label `json:"labels"`
+// storedPattern is features that the same training strains had.
+type storedPattern struct {
+	Labels []label `json:"labels"`
+	// Frequency is the share of the training strains that had them.
 	Frequency float64 `json:"frequency"`
 }
 
-func newModel(s *Study, p *polygenic.Predictor, method Method) *Model {
-	d, missing := s.all, s.all.missingCalls()
+// newModel takes a predictor that was fitted to all of a study's patterns, and renumbers its features in place.
+func newModel(s *Study, predictor *polygenic.Predictor, method Method) *Model {
+	// A site is patchy if one strain in so many has no call there.
+	const patchyOneIn = 20
+	d := s.all
+	uncalled := d.uncalledBySite()
 	labelOf := func(feature int) label {
 		set, place := d.locate(feature)
 		name := d.sets[set].Features[place].Name
-		return label{set, name, 20*missing[siteOf(name)].Count() >= len(s.Strains)}
+		patchy := patchyOneIn*uncalled[genotype.SiteOf(name)].Count() >= len(s.Strains)
+		return label{Source: set, Name: name, Patchy: patchy}
 	}
-	return &Model{markers: d.Features.Take(slice.Pick(d.patternOf, d.markers)).TakeColumns(d.Landmarks), parts: parts{
-		Method: method, Predictor: p, Markers: slice.Map(d.markers, labelOf), Lineages: slice.Pick(s.lineages.Of, d.Landmarks), Reach: d.reach(),
-		Traits:  slice.Map(s.Traits, func(t Trait) Trait { return Trait{Name: t.Name, Classes: t.Classes} }),
-		Sources: slice.Map(d.sets, func(set *FeatureSet) source { return set.source }),
-		Features: slice.Map(p.Renumber(), func(row int) pattern {
-			return pattern{slice.Map(d.members[row], labelOf), float64(d.Features.Rows[row].Count()) / float64(len(s.Strains))}
-		}),
-		Caveats: []string{"The model was not validated, so nothing shows how well it predicts."},
-	}}
+	stored := slice.Map(predictor.Renumber(), func(pattern int) storedPattern {
+		return storedPattern{Labels: slice.Map(d.members[pattern], labelOf), Frequency: d.frequency(pattern)}
+	})
+	return &Model{
+		parts: parts{
+			Method:    method,
+			Traits:    slice.Map(s.Traits, func(t Trait) Trait { return Trait{Name: t.Name, Classes: t.Classes} }),
+			Predictor: predictor,
+			Sources:   slice.Map(d.sets, func(set *FeatureSet) source { return set.source }),
+			Features:  stored,
+			Markers:   slice.Map(d.markers, labelOf),
+			Lineages:  slice.Pick(s.lineages.Of, d.Landmarks),
+			Reach:     d.reach(),
+			Caveats:   []string{unvalidatedCaveat},
+		},
+		markers: d.Features.Take(slice.Pick(d.patternOf, d.markers)).TakeColumns(d.Landmarks),
+	}
 }
 
-// reach is half as much again as the distance within which 95% of the strains have another.
+// reach returns how far a strain may be from its nearest landmark, and still be like the training strains.
 func (d *design) reach() float64 {
-	gaps := slice.Map(slice.Indices(len(d.Landmarks)), func(k int) float64 {
-		return float64(slices.Min(slices.Delete(slices.Clone(d.Distances.Row(d.Landmarks[k])), k, k+1)))
-	})
-	return math.Max(1.5*stats.Quantile(gaps, 0.95), math.Max(2, float64(slices.Max(d.Distances.Row(0)))/20))
+	const (
+		// It is half as much again as the distance within which 95% of the landmarks have another.
+		margin       = 1.5
+		typicalShare = 0.95
+		// Among near clones that would be almost 0. So it is at least two markers, and a twentieth of the distance
+		// from the first strain to the farthest.
+		leastMarkers = 2
+		partsOfSpan  = 20
+	)
+	toNearest := make([]float64, len(d.Landmarks))
+	for k, strain := range d.Landmarks {
+		toOthers := slices.Delete(slices.Clone(d.Distances.Row(strain)), k, k+1)
+		toNearest[k] = float64(slices.Min(toOthers))
+	}
+	span := float64(slices.Max(d.Distances.Row(0)))
+	return max(margin*stats.Quantile(toNearest, typicalShare), leastMarkers, span/partsOfSpan)
 }
 
 // Method returns the kind of model.
@@ -100,39 +128,14 @@ func (m *Model) Traits() []Trait { return slices.Clone(m.parts.Traits) }
 // Caveats returns what validation found against the model.
 func (m *Model) Caveats() []string { return slices.Clone(m.parts.Caveats) }
 
-// Save writes the model as a model.auxo file.
-func (m *Model) Save(w io.Writer) error {
-	f := modelfile.New(modelfile.Genome, m.parts)
-	f.PutBits("markers", m.markers)
-	if m.parts.Predictor.Save(f); m.parts.Decoder != nil {
-		m.parts.Decoder.Save(f)
-	}
-	return f.Write(w)
-}
-
-// Load reads a model that Save wrote, in this release or an earlier one.
-func Load(r io.Reader) (*Model, error) {
-	f, p, err := modelfile.Open[parts](r, modelfile.Genome)
-	if err != nil {
-		return nil, err
-	}
-	stray := func(l label) bool { return l.Source < 0 || l.Source >= len(p.Sources) }
-	f.Check(p.Method >= Ensemble && p.Method <= Net && p.Reach > 0 && len(p.Markers) > 0 && !slices.ContainsFunc(p.Markers, stray))
-	f.Check(!slices.ContainsFunc(p.Features, func(f pattern) bool { return len(f.Labels) == 0 || slices.ContainsFunc(f.Labels, stray) }))
-	f.Check(!slices.ContainsFunc(p.Traits, func(t Trait) bool { return t.Classes != nil && len(t.Classes) != 2 }))
-	f.Check(!slices.ContainsFunc(p.Sources, func(s source) bool { return s.Format < Plain || s.Format > RGI }))
-	f.Check(len(p.Callers) == 0 || len(p.Callers) == len(p.Traits))
-	if f.Check(len(p.Lineages) > 0); f.Err() != nil {
-		return nil, f.Err()
-	}
-	m := &Model{p, f.Bits("markers", len(p.Markers), len(p.Lineages))}
-	if p.Predictor.Load(f, len(p.Traits), len(p.Features), len(p.Lineages)); f.Err() != nil {
-		return nil, f.Err()
-	}
-	if p.Decoder != nil {
-		if p.Frame == nil || !p.Frame.Sound() || p.Decoder.Dim != len(p.Traits) || p.Decoder.Load(f, p.Frame.Points, len(p.Frame.Channels)) != nil {
-			return nil, modelfile.ErrDamaged
-		}
-	}
-	return m, nil
+// markerSpreads returns each marker's share of the mean distance between landmarks.
+func (m *Model) markerSpreads() []float64 {
+	// This keeps the sum above 0 even if no marker varies among the landmarks.
+	const leastSpread = 1e-9
+	shares := slice.Map(m.markers.Rows, func(carriers bitmat.Row) float64 {
+		with := carriers.Count()
+		return leastSpread + float64(with)*float64(m.markers.Width-with)
+	})
+	floats.Scale(1/floats.Sum(shares), shares)
+	return shares
 }

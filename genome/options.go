@@ -1,11 +1,14 @@
 package genome
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/shard"
 )
@@ -23,6 +26,8 @@ const (
 )
 
 func (m Method) String() string { return [...]string{"ensemble", "boost", "lasso", "net"}[m] }
+
+func (m Method) isUnknown() bool { return m < Ensemble || m > Net }
 
 // Protocol is a way to tune and to test.
 type Protocol int
@@ -46,72 +51,109 @@ const (
 	MaxGenes      = 20
 )
 
+// The defaults of the options.
+const (
+	defaultTop = 20
+	defaultDim = 8
+)
+
 // Options are those of Fit, Evaluate, EvaluateCurves and Explain. The zero value cross-validates the Ensemble.
 type Options struct {
-	// Methods are compared, and the first is the model. The Paper's default is Boost.
+	// Methods are compared, and the first is the model. A repeat counts once. The Paper's default is Boost.
 	Methods  []Method
 	Protocol Protocol
 	// Scheme can leave out the held-out lineages, or all validation.
 	Scheme learn.Scheme
-	// Trees and Depth replace boosting's defaults, and the paper's grid of them.
-	Trees, Depth int
+	// Trees replaces the number of trees in each boosted model, and the paper's grid of them.
+	Trees int
+	// Depth does the same for their depth.
+	Depth int
 	// LearningCurve also scores the model on an eighth, a quarter and a half of each training set.
 	LearningCurve bool
 	// Components also scores boosting on each of these numbers of principal components.
 	Components []int
 	// Resistant says where resistant strains lie on every trait.
 	Resistant Direction
-	// Top is how many findings Explain gives for each trait, 20 by default. Genes names features whose effects
-	// it measures on every trait, alone and in pairs.
-	Top   int
+	// Top is how many findings Explain gives for each trait, 20 by default.
+	Top int
+	// Genes names features whose effects Explain measures on every trait, alone and in pairs.
 	Genes []string
-	// Dim is the length of the curves' embedding, 8 by default, and Epochs replaces the autoencoder's budget.
-	Dim, Epochs int
-	Seed        uint64
+	// Dim is the length of the curves' embedding, 8 by default.
+	Dim int
+	// Epochs is the number of passes that train each autoencoder. By default a budget sets it.
+	Epochs int
+	Seed   uint64
 	// Workers is the number of goroutines; zero means one per core. It does not change the result.
 	Workers  int
 	Progress learn.Progress
-	// Store, if set, keeps each finished task of Evaluate and Explain, and supplies those that it has already. See Tasks.
+	// Store, if set, keeps each finished task of Evaluate and Explain, and supplies those that it has. See Tasks.
 	Store *shard.Store
 }
 
 // Check reports options that are out of range, or that do not go together.
 func (o Options) Check() error {
-	for _, limit := range []struct {
-		name        string
-		value, most int
-	}{
-		{"trees", o.Trees, MaxTrees}, {"depth", o.Depth, MaxDepth}, {"findings", o.Top, MaxTop}, {"genes", len(o.Genes), MaxGenes},
-		{"dimensions", o.Dim, learn.MaxDim}, {"epochs", o.Epochs, learn.MaxEpochs},
-		{"protocol", int(o.Protocol), int(Paper)}, {"scheme", int(o.Scheme), int(learn.None)}, {"direction", int(o.Resistant), int(Lower)},
-	} {
-		if limit.value < 0 || limit.value > limit.most {
-			return fmt.Errorf("%s: %d is not from 0 to %d", limit.name, limit.value, limit.most)
-		}
-	}
+	err := cmp.Or(
+		checkRange("trees", o.Trees, MaxTrees),
+		checkRange("depth", o.Depth, MaxDepth),
+		checkRange("findings", o.Top, MaxTop),
+		checkRange("genes", len(o.Genes), MaxGenes),
+		checkRange("dimensions", o.Dim, learn.MaxDim),
+		checkRange("epochs", o.Epochs, learn.MaxEpochs),
+		checkRange("protocol", int(o.Protocol), int(Paper)),
+		checkRange("scheme", int(o.Scheme), int(learn.None)),
+		checkRange("direction", int(o.Resistant), int(Lower)),
+	)
 	switch {
+	case err != nil:
+		return err
 	case slices.ContainsFunc(o.Components, func(n int) bool { return n < 1 || n > MaxComponents }):
-		return fmt.Errorf("the components must number from 1 to %d", MaxComponents)
-	case slices.ContainsFunc(o.Methods, func(m Method) bool { return m < Ensemble || m > Net }):
-		return errors.New("a method is unknown")
+		return curve.Errorf(code.BadOption, "the components must number from 1 to %d", MaxComponents)
+	case slices.ContainsFunc(o.Methods, Method.isUnknown):
+		return curve.Errorf(code.BadOption, "a method is unknown")
 	case o.Protocol == Paper && slices.Contains(o.Methods, Ensemble):
-		return errors.New("the paper has no ensemble; choose boost, lasso or net")
-	case o.Scheme == learn.None && (o.LearningCurve || len(o.Components) > 0 || len(o.Methods) > 1):
-		return errors.New("without validation, nothing can be compared; leave out --validate none, or give one model and no comparisons")
+		return curve.Errorf(code.ConflictingOptions, "the paper has no ensemble; choose boost, lasso or net")
+	case o.Scheme == learn.None && o.comparesModels():
+		return curve.Errorf(code.ConflictingOptions,
+			"without validation, nothing can be compared; leave out %v, or give one model and no comparisons",
+			option.Validate.Set("none"))
 	}
 	return nil
 }
 
+func checkRange(name string, value, most int) error {
+	if value < 0 || value > most {
+		return curve.Errorf(code.BadOption, "%s: %d is not from 0 to %d", name, value, most)
+	}
+	return nil
+}
+
+// comparesModels reports whether the options ask for models beside the chosen one.
+func (o Options) comparesModels() bool {
+	return o.LearningCurve || len(o.Components) > 0 || len(o.methods()) > 1
+}
+
+// methods returns the distinct methods, or the default.
 func (o Options) methods() []Method {
 	switch {
 	case len(o.Methods) > 0:
-		return o.Methods
+		_, distinct := slice.Codes(o.Methods)
+		return distinct
 	case o.Protocol == Paper:
 		return []Method{Boost}
 	}
 	return []Method{Ensemble}
 }
 
+// chosenMethod returns the method of the model that is kept.
+func (o Options) chosenMethod() Method { return o.methods()[0] }
+
 func (o Options) spec(m Method, workers int) polygenic.Spec {
-	return polygenic.Spec{Method: polygenic.Method(m), Trees: o.Trees, Depth: o.Depth, Paper: o.Protocol == Paper, Seed: o.Seed, Workers: workers}
+	return polygenic.Spec{
+		Method:  polygenic.Method(m),
+		Trees:   o.Trees,
+		Depth:   o.Depth,
+		Paper:   o.Protocol == Paper,
+		Seed:    o.Seed,
+		Workers: workers,
+	}
 }

@@ -12,6 +12,9 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
+// foldCount makes each fold hold out a fifth of the strains, as the paper does.
+const foldCount = 5
+
 // Validation is a way to hold strains out.
 type Validation int
 
@@ -28,7 +31,8 @@ func (v Validation) Question() string { return [...]string{"for new strains", "f
 
 // split is the rounds of one validation.
 type split struct {
-	Validation
+	validation Validation
+	// groups are the sets of strains that are held out together.
 	groups validate.Partition
 	rounds []round
 }
@@ -36,48 +40,83 @@ type split struct {
 // round learns some traits from some strains, and predicts them for others.
 type round struct {
 	validate.Fold
+	// number is that of the fold, counting from 1.
 	number int
 	traits []int
 }
 
 // splits returns the validations that the options ask for, and that the lineages allow.
 func (s *Study) splits(o Options, notes *curve.Notes) []split {
-	singly := validate.Singly(len(s.Strains))
-	if o.Scheme == learn.None {
+	// With more lineages than this for each strain, most lineages have one member.
+	const mostLineagesPerStrain = 0.75
+	switch {
+	case o.Scheme == learn.None:
 		return nil
-	}
-	if o.Protocol == Paper {
-		paper := split{Random, singly.Groups, nil}
-		for t, trait := range s.Traits {
-			paper.rounds = append(paper.rounds, round{singly.Folds(stats.Known(trait.Values), foldCount, o.Seed+uint64(t)<<32)[0], 1, []int{t}})
-		}
-		return []split{paper}
-	}
-	all := []split{s.crossValidation(Random, singly, o.Seed)}
-	switch count := s.lineages.Count; {
+	case o.Protocol == Paper:
+		return []split{s.paperSplit(o.Seed)}
 	case o.Scheme == learn.Random:
-	case count < 2:
-		notes.Warnf(code.Todo, "By %s all the strains are of one lineage, so none can be held out.", s.LineageSource)
-	default:
-		if all = append(all, s.crossValidation(Lineage, validate.Grouped(s.lineages), o.Seed)); 4*count > 3*len(s.Strains) {
-			notes.Warnf(code.Todo, "By %s most strains are lineages by themselves, so holding out lineages differs little from holding out strains.", s.LineageSource)
-		}
+		return []split{s.randomSplit(o.Seed)}
+	case s.lineages.Count < 2:
+		notes.Warnf(code.LineagesUntested,
+			"By %s all the strains are of one lineage, so none can be held out.", s.LineageSource)
+		return []split{s.randomSplit(o.Seed)}
 	}
-	return all
+	if float64(s.lineages.Count) > mostLineagesPerStrain*float64(len(s.Strains)) {
+		notes.Warnf(code.LineagesUntested, "By %s most strains are lineages by themselves, "+
+			"so holding out lineages differs little from holding out strains.", s.LineageSource)
+	}
+	return []split{s.randomSplit(o.Seed), s.crossValidation(Lineage, validate.Grouped(s.lineages), o.Seed)}
 }
 
-// crossValidation holds a strain out for all the traits at once. It spreads the classes of the first trait
-// that has them.
+// paperSplit holds out a different random fifth for each trait.
+func (s *Study) paperSplit(seed uint64) split {
+	singly := validate.Singly(len(s.Strains))
+	paper := split{validation: Random, groups: singly.Groups}
+	for t, trait := range s.Traits {
+		traitSeed := seed + uint64(t)<<32 // far from the seeds that a user would try next
+		folds := singly.Folds(trait.measured(), foldCount, traitSeed)
+		paper.rounds = append(paper.rounds, round{Fold: folds[0], number: 1, traits: []int{t}})
+	}
+	return paper
+}
+
+// randomSplit holds out strains singly. It spreads the classes of the first trait that has them over the folds.
+func (s *Study) randomSplit(seed uint64) split {
+	singly := validate.Singly(len(s.Strains))
+	if t := slices.IndexFunc(s.Traits, func(t Trait) bool { return t.Classes != nil }); t >= 0 {
+		// By their bits, the missing values make one class too.
+		singly.Classes = validate.PartitionOf(slice.Map(s.Traits[t].Values, math.Float64bits))
+	}
+	return s.crossValidation(Random, singly, seed)
+}
+
+// crossValidation holds a strain out for all the traits at once.
 func (s *Study) crossValidation(v Validation, d *validate.Design, seed uint64) split {
-	if t := slices.IndexFunc(s.Traits, func(t Trait) bool { return t.Classes != nil }); t >= 0 && v == Random {
-		d.Classes = validate.PartitionOf(slice.Map(s.Traits[t].Values, math.Float64bits))
+	folds := split{validation: v, groups: d.Groups}
+	for k, fold := range d.Folds(slice.Keep(s.everyone(), s.isMeasured), foldCount, seed) {
+		folds.rounds = append(folds.rounds, round{Fold: fold, number: k + 1, traits: slice.Indices(len(s.Traits))})
 	}
-	measured := slice.Keep(slice.Indices(len(s.Strains)), func(i int) bool {
-		return s.Curves != nil || slices.ContainsFunc(s.Traits, func(t Trait) bool { return !math.IsNaN(t.Values[i]) })
-	})
-	cv := split{v, d.Groups, nil}
-	for k, fold := range d.Folds(measured, foldCount, seed) {
-		cv.rounds = append(cv.rounds, round{fold, k + 1, slice.Indices(len(s.Traits))})
+	return folds
+}
+
+// isMeasured reports whether a strain has a curve, or a value of any trait.
+func (s *Study) isMeasured(strain int) bool {
+	return s.Curves != nil || slices.ContainsFunc(s.Traits, func(t Trait) bool { return !math.IsNaN(t.Values[strain]) })
+}
+
+// roundsFor returns the rounds that can learn a trait, with only the training strains that have a value of it.
+func (s split) roundsFor(t Trait) []round {
+	var rounds []round
+	for _, r := range s.rounds {
+		r.Train = stats.Known(t.target().Only(r.Train).Values)
+		if len(r.Train) > 0 {
+			rounds = append(rounds, r)
+		}
 	}
-	return cv
+	return rounds
+}
+
+// trainingSets returns the training strains of each round.
+func trainingSets(rounds []round) [][]int {
+	return slice.Map(rounds, func(r round) []int { return r.Train })
 }

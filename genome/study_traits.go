@@ -1,110 +1,149 @@
 package genome
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/genome/internal/strainname"
+	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// joinTraits makes the study's strains those that have both traits and genotypes.
-func (s *Study) joinTraits(_ context.Context, in Inputs) error {
-	sets, err := prepare(in.Features, knower(in.Traits.words()), false, &s.Notes)
+// joinTraits makes the study's strains those that have both traits and genotypes, and reads their traits.
+func (s *Study) joinTraits(in Inputs) error {
+	files, err := prepare(in.Features, strainClue(in.Traits.content.PossibleStrains()), &s.Notes)
 	if err != nil {
 		return err
 	}
-	k, err := in.Traits.key(in.Strain, knower(sets[0].Strains))
+	k, err := in.Traits.content.Key(in.Strain, strainname.Among(files[0].Strains))
 	if err != nil {
 		return err
 	}
-	if k.nameless > 0 {
-		s.Notes.Skipf(code.Todo, "%s: %s without a strain.", k.Source(), text.Count(k.nameless, "row"))
+	if k.Nameless > 0 {
+		s.Notes.Skipf(code.UnmatchedStrains, "%s: %s without a strain.", k.Source(), text.Count(k.Nameless, "row"))
 	}
-	if err := s.join(sets, k.strains, k.Source()); err != nil {
+	if err := s.join(files, rosterOf(k)); err != nil {
 		return err
 	}
-	if err := s.readTraits(k, in); err != nil || in.Clinical == nil {
+	traits, err := s.newTraitReader(k, in.Decimal).read(strainname.Match(s.Strains, k.Strains), in.Only)
+	if err != nil {
 		return err
 	}
-	return s.readClinical(in)
+	if err := s.keepLearnable(traits, k); err != nil {
+		return err
+	}
+	if in.SD != nil {
+		if err := s.readSD(in.SD, in.Decimal); err != nil {
+			return err
+		}
+	}
+	if in.Clinical != nil {
+		return s.readClinical(in.Clinical, in.Decimal)
+	}
+	return nil
 }
 
-func (s *Study) readTraits(k *keyed, in Inputs) error {
-	traits, err := traitReader{k, table.NewNumbers(k.Sheet, k.top+1, in.Decimal), in.Only, &s.Notes}.read(match(s.Strains, k.strains))
-	if err != nil {
-		return err
-	}
+// keepLearnable gives the study those of a table's traits that can be learnt. There must be one at least.
+func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
 	var flaws, gaps []string
 	for _, t := range traits {
 		if flaw := t.flaw(); flaw != "" {
 			flaws = append(flaws, t.Name+" "+flaw)
 			continue
 		}
-		if file := s.copyOf(t); file != "" {
-			return fmt.Errorf("%s has the trait %s among its features, so it would predict itself; remove that column there", file, t.Name)
+		if err := s.checkNotAFeature(t); err != nil {
+			return err
 		}
-		if s.Traits = append(s.Traits, t); t.Classes != nil && t.Classes[1] != "1" {
-			s.Notes.Assumef(code.Todo, "%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.", t.Name, t.Classes[1], t.Classes[0])
+		s.Traits = append(s.Traits, t)
+		if t.Classes != nil && t.Classes[1] != "1" {
+			s.Notes.Assumef(code.TraitClasses,
+				"%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.",
+				t.Name, t.Classes[1], t.Classes[0])
 		}
-		if missing := len(t.Values) - len(stats.Known(t.Values)); missing > 0 {
+		if missing := len(t.Values) - len(t.measured()); missing > 0 {
 			gaps = append(gaps, fmt.Sprintf("%d for %s", missing, t.Name))
 		}
 	}
 	if len(s.Traits) == 0 {
-		return fmt.Errorf("%s: it has no trait to learn (%s); give columns of numbers or of two classes beside that of the strains", k.Source(), cmp.Or(strings.Join(flaws[:min(len(flaws), 3)], "; "), "its columns are "+text.List(k.header)))
+		return noTraitError(k, flaws)
 	}
 	for _, flaw := range flaws {
-		s.Notes.Warnf(code.Todo, "%s, so it is left out.", flaw)
+		s.Notes.Warnf(code.UnusedTrait, "%s, so it is left out.", flaw)
 	}
 	if len(gaps) > 0 {
-		s.Notes.Skipf(code.Todo, "Strains without a value, for that trait alone: %s.", text.List(gaps))
+		s.Notes.Skipf(code.MissingTraitValues, "Strains without a value, for that trait alone: %s.", text.List(gaps))
 	}
-	if in.SD == nil {
+	return nil
+}
+
+func noTraitError(k *straintable.Keyed, flaws []string) error {
+	const flawsShown = 3
+	reason := "its columns are " + text.List(k.Header)
+	if len(flaws) > 0 {
+		reason = strings.Join(firstFew(flaws, flawsShown), "; ")
+	}
+	return curve.Errorf(code.BadStrainTable,
+		"%s: it has no trait to learn (%s); give columns of numbers or of two classes beside that of the strains",
+		k.Source(), reason)
+}
+
+// firstFew returns up to so many items from the start.
+func firstFew[T any](items []T, most int) []T { return items[:min(len(items), most)] }
+
+// checkNotAFeature refuses a trait of two classes if a feature has both its name and its values.
+func (s *Study) checkNotAFeature(t Trait) error {
+	if t.Classes == nil {
 		return nil
 	}
-	return s.readSD(in)
-}
-
-// copyOf returns the name of a set that has a trait of two classes as a feature, if one does.
-func (s *Study) copyOf(t Trait) string {
-	for i := 0; i < len(s.Sets) && t.Classes != nil; i++ {
-		f := slices.IndexFunc(s.Sets[i].Features, func(f Feature) bool { return f.Name == t.Name })
-		if f >= 0 && !slices.ContainsFunc(stats.Known(t.Values), func(k int) bool { return s.Sets[i].bits.Rows[f].Has(k) != (t.Values[k] == 1) }) {
-			return s.Sets[i].Name
+	for _, set := range s.Sets {
+		feature := slices.IndexFunc(set.Features, func(f Feature) bool { return f.Name == t.Name })
+		if feature < 0 {
+			continue
+		}
+		differs := func(strain int) bool { return set.bits.Rows[feature].Has(strain) != (t.Values[strain] == 1) }
+		if !slices.ContainsFunc(t.measured(), differs) {
+			return curve.Errorf(code.TraitIsFeature,
+				"%s has the trait %s among its features, so it would predict itself; remove that column there",
+				set.Name, t.Name)
 		}
 	}
-	return ""
+	return nil
 }
 
-func (s *Study) readSD(in Inputs) error {
-	k, rows, err := s.beside(in.SD, "They do not count toward the noise ceiling")
+// readSD gives each numeric trait the standard deviations in the column of its name, or of that and _sd.
+func (s *Study) readSD(deviations *Table, decimal byte) error {
+	k, rows, err := s.findRows(deviations, curve.Messagef("They do not count toward the noise ceiling"))
 	if err != nil {
 		return err
 	}
-	r, lacking := traitReader{keyed: k, numbers: table.NewNumbers(k.Sheet, k.top+1, in.Decimal)}, []string{}
+	r := s.newTraitReader(k, decimal)
+	var lacking []string
 	for i, t := range s.Traits {
-		column := max(text.Find(k.header, t.Name), text.Find(k.header, t.Name+"_sd"))
+		column := max(text.Find(k.Header, t.Name), text.Find(k.Header, t.Name+"_sd"))
 		if column < 0 || t.Classes != nil {
 			lacking = append(lacking, t.Name)
 			continue
 		}
-		if s.Traits[i].SD, err = r.values(rows, column); err != nil {
+		values, err := r.values(rows, column)
+		if err != nil {
 			return err
 		}
-		if bad := slices.IndexFunc(s.Traits[i].SD, func(sd float64) bool { return sd < 0 }); bad >= 0 {
-			return k.Errorf(code.Todo, rows[bad], column, "a standard deviation cannot be negative; check that --sd names the right file")
+		if negative := slices.IndexFunc(values, func(sd float64) bool { return sd < 0 }); negative >= 0 {
+			return k.Errorf(code.BadTraitValue, rows[negative], column,
+				"a standard deviation cannot be negative; check that %v names the right file", option.SD)
 		}
+		s.Traits[i].SD = values
 	}
 	if len(lacking) == len(s.Traits) {
-		return fmt.Errorf("%s: no column is named as a numeric trait is (%s); name them alike", k.Source(), text.List(lacking))
-	} else if len(lacking) > 0 {
-		s.Notes.Warnf(code.Todo, "%s has no standard deviations for %s.", k.Source(), text.List(lacking))
+		return curve.Errorf(code.UnmatchedTraits,
+			"%s: no column is named as a numeric trait is (%s); name them alike", k.Source(), text.List(lacking))
+	}
+	if len(lacking) > 0 {
+		s.Notes.Warnf(code.UnmatchedTraits, "%s has no standard deviations for %s.", k.Source(), text.List(lacking))
 	}
 	return nil
 }

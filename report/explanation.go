@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -99,7 +100,7 @@ func Callings(s *genome.Study, e *genome.Evaluation) Table {
 		of("Labelled", func(c *genome.Calling) string { return when(c.Clinical != nil, strconv.Itoa(c.Labelled)) }),
 		of("Precision", func(c *genome.Calling) string { return Estimate(c.Precision) }),
 		of("Recall", func(c *genome.Calling) string { return Estimate(c.Recall) }),
-		of("Declined, since", func(c *genome.Calling) string { return c.Declined }))
+		of("Declined, since", func(c *genome.Calling) string { return c.Declined.Message().Word(option.AsFlag) }))
 }
 
 // CurveScores returns the scores of curves that were predicted from genomes.

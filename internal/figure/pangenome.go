@@ -7,13 +7,14 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
 // Pangenome draws the frequencies of a simulation's genes, and its trait.
-func Pangenome(s *genome.Simulation) Figure {
+func Pangenome(s *pangenome.Simulation) Figure {
 	genes, trait := newPlot("", "Share of the strains", "Genes"), newPlot("", s.Trait.Name, "Strains")
 	addHistogram(genes, s.Genotypes.Frequencies(), 25)
 	addHistogram(trait, s.Trait.Values, 25)
@@ -21,17 +22,17 @@ func Pangenome(s *genome.Simulation) Figure {
 }
 
 // Power draws detection against the advantage, in a panel for each kind of population.
-func Power(series [][]genome.Detection) Figure {
+func Power(series []pangenome.Series) Figure {
 	const columns = 3
-	plots := slice.Map(series[:min(len(series), mostPanels)], func(all []genome.Detection) *plot.Plot {
+	plots := slice.Map(series[:min(len(series), mostPanels)], func(all pangenome.Series) *plot.Plot {
 		p := newPlot(fmt.Sprintf("%d strains, %.0f genes", all[0].Strains, all[0].Genes), "Advantage (sd)", "Found")
 		at := slice.Map(slice.Indices(len(all)), func(i int) float64 { return float64(i) })
 		nameNext(p, "found exactly")
-		addSegments(p, at, slice.Map(all, func(d genome.Detection) float64 { return d.Exact }), groupColour(1, 1), 1.2)
+		addSegments(p, at, slice.Map(all, func(d pangenome.Detection) float64 { return d.Exact }), groupColour(1, 1), 1.2)
 		nameNext(p, "chance")
-		addSegments(p, at, slice.Map(all, func(d genome.Detection) float64 { return d.Chance }), grey, 1.2).Dashes = []vg.Length{3, 2}
+		addSegments(p, at, slice.Map(all, func(d pangenome.Detection) float64 { return d.Chance }), grey, 1.2).Dashes = []vg.Length{3, 2}
 		nameNext(p, "found")
-		addEstimates(p, at, slice.Map(all, func(d genome.Detection) learn.Estimate { return d.Found }), groupColour(0, 1))
+		addEstimates(p, at, slice.Map(all, func(d pangenome.Detection) learn.Estimate { return d.Found }), groupColour(0, 1))
 		p.X.Tick.Marker = plot.ConstantTicks(slice.Map(at, func(x float64) plot.Tick { return plot.Tick{Value: x, Label: fmt.Sprint(all[int(x)].Advantage)} }))
 		p.X.Tick.Label.Font, p.Y.Min, p.Y.Max = sans(8), 0, 1
 		return p

@@ -96,7 +96,6 @@ func (f *genomeFlags) check(more []string) error {
 		return fmt.Errorf("%s could belong to --features or to another flag; give a flag for each file, or the files' folder", more[0])
 	}
 	f.features = append(f.features, more...)
-	_, f.Methods = slice.Codes(f.Methods)
 	return f.Check()
 }
 

@@ -78,7 +78,7 @@ func writeNewCurves(w io.Writer, p *genome.Predictions) error {
 		for c, channel := range p.Curves.Channels() {
 			series := p.Curves.Series(i, c)
 			for k, at := range series.Time {
-				out.Row(slices.Concat([]string{strain, channel}, cells(at, series.Value[k], p.Novelty[i]), []string{strainFlags(p, 0, i)})...)
+				out.Row(slices.Concat([]string{strain, channel}, cells(at, series.Value[k], p.Novelty[i]), []string{p.Flags(0, i).String()})...)
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -27,14 +27,13 @@ func (r *run) explain(ctx context.Context, s *genome.Study, o genome.Options) er
 	r.add("shap.csv", func(w io.Writer) error { return writeShap(w, s, e) })
 	r.add("effects.csv", func(w io.Writer) error { return writeEffects(w, s, e) })
 	r.add("interactions.csv", func(w io.Writer) error { return writeInteractions(w, s, e) })
-	if slices.ContainsFunc(s.Sets, func(set *genome.FeatureSet) bool { return set.Format == genome.VCF || set.Format == genome.Alignment }) {
+	if s.HasAlleles() {
 		r.add("variants.csv", func(w io.Writer) error { return writeAlleles(w, s, e) })
 	}
 	r.record.Genome.Explained = e.Model()
 	r.describe("Features were ranked by the mean absolute TreeSHAP value of %s, grouped where |r| > %g, and tested against the tree by pairwise comparisons.", e.Model(), genome.Linked)
 
-	best := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return len(e.Accounts[t].Findings) > 0 })
-	slices.SortStableFunc(best, func(a, b int) int { return cmp.Compare(e.Accounts[b].Merit(), e.Accounts[a].Merit()) })
+	best := e.BestTraits()
 	if sound := slice.Keep(best, func(t int) bool { return !e.Accounts[t].Doubtful() }); len(sound) > 0 {
 		r.summarise("First findings, from %s: %s.", e.Model(), text.List(slice.Map(sound, func(t int) string {
 			return e.Accounts[t].Findings[0].Label() + " for " + text.Short(s.Traits[t].Name)
@@ -63,7 +62,7 @@ func (r *run) addCalls(s *genome.Study, e *genome.Evaluation) {
 	case len(numeric) == 0:
 		return
 	case len(called) == 0:
-		r.summarise("No resistance calls: %s.", strings.Join(curve.Levels(slice.Map(numeric, func(t int) string { return e.Callings[t].Declined })), ", or "))
+		r.summarise("No resistance calls: %s.", strings.Join(curve.Levels(slice.Map(numeric, func(t int) string { return e.Callings[t].Declined.Message().Word(option.AsFlag) })), ", or "))
 	default:
 		r.summarise("Called resistance from %d of %s: %s.", len(called), text.Count(len(numeric), "trait"), text.List(slice.Map(called, func(t int) string {
 			if c := e.Callings[t]; !math.IsNaN(c.Precision.Value + c.Recall.Value) {

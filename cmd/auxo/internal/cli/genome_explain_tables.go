@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -83,20 +84,9 @@ func writeCallings(w io.Writer, s *genome.Study, e *genome.Evaluation) error {
 		if c.Clinical != nil {
 			label = []string{c.Clinical.Name, strconv.Itoa(c.Labelled)}
 		}
-		out.Row(slices.Concat([]string{s.Traits[t].Name, c.Declined}, fitted, cells(c.Advantage), []string{bimodal}, label, estimateCells(c.Precision, c.Recall))...)
+		out.Row(slices.Concat([]string{s.Traits[t].Name, c.Declined.Message().Word(option.AsFlag)}, fitted, cells(c.Advantage), []string{bimodal}, label, estimateCells(c.Precision, c.Recall))...)
 	}
 	return out.Close()
-}
-
-// callCell words a probability of resistance, or a label.
-func callCell(resistant float64) string {
-	switch {
-	case resistant > 0.5:
-		return "R"
-	case resistant <= 0.5:
-		return "S"
-	}
-	return ""
 }
 
 func writeCalls(w io.Writer, s *genome.Study, e *genome.Evaluation) error {
@@ -105,9 +95,9 @@ func writeCalls(w io.Writer, s *genome.Study, e *genome.Evaluation) error {
 		for _, i := range stats.Known(c.Posterior) {
 			label := ""
 			if c.Clinical != nil {
-				label = callCell(c.Clinical.Values[i])
+				label = genome.CallOf(c.Clinical.Values[i]).String()
 			}
-			out.Row(s.Strains[i], s.Traits[t].Name, cells(e.Comparisons[0].Predicted[t][i])[0], callCell(c.Posterior[i]), cells(c.Posterior[i])[0], label)
+			out.Row(s.Strains[i], s.Traits[t].Name, cells(e.Comparisons[0].Predicted[t][i])[0], genome.CallOf(c.Posterior[i]).String(), cells(c.Posterior[i])[0], label)
 		}
 	}
 	return out.Close()

@@ -5,14 +5,11 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report"
 )
 
@@ -39,36 +36,19 @@ func (a *app) predictGenomes(ctx context.Context, m *genome.Model, model source,
 		what, write, gallery.Figures = "whole curves", writeNewCurves, []figure.Figure{figure.GenomeCurves("Some of the predictions", p.Strains, p.Curves, nil)}
 	}
 	r.summarise("Applied a model of %s to %s, of which %d are far from any in training.", what, text.Count(len(p.Strains), "strain"),
-		len(slice.Keep(p.Novelty, func(novelty float64) bool { return novelty > 1 })))
-	r.summarise("The files list %d of the model's %d features. The coverage of what it relies on is at least %.1f%%.", p.Found, p.Features, math.Floor(1000*slices.Min(slices.Concat(p.Coverage...))+1e-6)/10)
+		len(p.NovelStrains()))
+	r.summarise("The files list %d of the model's %d features. The coverage of what it relies on is at least %.1f%%.", p.Found, p.Features, math.Floor(1000*p.LowestCoverage()+1e-6)/10)
 	r.add("predictions.csv", func(w io.Writer) error { return write(w, p) })
 	r.addGallery(gallery)
 	return r.finish(ctx)
-}
-
-func strainFlags(p *genome.Predictions, trait, strain int) string {
-	var flags []string
-	if p.Coverage[trait][strain] < genome.LeastCoverage {
-		flags = append(flags, "low_coverage")
-	}
-	if p.Novelty[strain] > 1 {
-		flags = append(flags, learn.Unlike.String())
-	}
-	if p.Unseen[strain] {
-		flags = append(flags, "unseen_gene")
-	}
-	return strings.Join(flags, ";")
 }
 
 func writeNewStrains(w io.Writer, p *genome.Predictions) error {
 	out := table.NewWriter(w, "strain", "trait", "predicted", "coverage", "novelty", "flags", "call", "posterior")
 	for t, trait := range p.Traits {
 		for i, strain := range p.Strains {
-			posterior := math.NaN()
-			if p.Posteriors[t] != nil {
-				posterior = p.Posteriors[t][i]
-			}
-			out.Row(slices.Concat([]string{strain, trait.Name}, cells(trait.Values[i], p.Coverage[t][i], p.Novelty[i]), []string{strainFlags(p, t, i), callCell(posterior)}, cells(posterior))...)
+			posterior := p.Posterior(t, i)
+			out.Row(slices.Concat([]string{strain, trait.Name}, cells(trait.Values[i], p.Coverage[t][i], p.Novelty[i]), []string{p.Flags(t, i).String(), genome.CallOf(posterior).String()}, cells(posterior))...)
 		}
 	}
 	return out.Close()

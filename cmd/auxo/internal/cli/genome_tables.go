@@ -47,7 +47,7 @@ func writeGenomeScores(w io.Writer, s *genome.Study, e *genome.Evaluation) error
 			score := c.Scores[t]
 			out.Row(slices.Concat([]string{trait.Name, c.Validation.String(), c.Model, c.Features, strconv.Itoa(score.Trained), strconv.Itoa(score.Strains)},
 				estimateCells(score.Rho, score.AUC, score.MAE),
-				cells(score.TrainingMAE, score.Null, score.P, e.Ceilings[t], score.Rho.Value/e.Ceilings[t], score.TuningRho), []string{score.Setting})...)
+				cells(score.TrainingMAE, score.Null, score.P, e.Ceilings[t], e.CorrectedRho(c, t), score.TuningRho), []string{score.Setting})...)
 		}
 	}
 	return out.Close()

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/outdir"
 	"github.com/auxo-bio/auxo/internal/file/table"
@@ -16,15 +17,15 @@ import (
 )
 
 func gainRate(target *float64) pflag.Value {
-	return within(target, 1e-12, genome.MaxGainRate)
+	return within(target, 1e-12, pangenome.MaxGainRate)
 }
 
 func advantage(target *float64) pflag.Value {
-	return within(target, -genome.MaxAdvantage, genome.MaxAdvantage)
+	return within(target, -pangenome.MaxAdvantage, pangenome.MaxAdvantage)
 }
 
 func (a *app) pangenomeCommand() *cobra.Command {
-	o := genome.SimulationOptions{Advantage: 2}
+	o := pangenome.Options{Advantage: 2}
 	command := &cobra.Command{
 		Use:   "pangenome",
 		Short: "Simulate genes that are gained and lost along a tree, and a trait that one of them raises",
@@ -39,30 +40,30 @@ func (a *app) pangenomeCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.SortFlags = false
 	out := addOut(flags, "simulation")
-	flags.Var(integer(&o.Strains, genome.FewestStrains, genome.MaxSimulated), "n", "number of strains (default 400)")
+	flags.Var(integer(&o.Strains, genome.FewestStrains, pangenome.MaxStrains), "n", "number of strains (default 400)")
 	flags.Var(gainRate(&o.Gain), "gain", "new genes per generation; a genome has about 10¹¹ times as many accessory genes (default 1e-8)")
 	flags.Var(advantage(&o.Advantage), "advantage", "what the causal gene adds to the trait, in standard deviations (default 2)")
-	flags.Var(integer(&o.Origins, 1, genome.MaxSimulated/2), "origins", "add a causal gene that was gained this many times (default one of the genes that half the strains have, which arose once)")
+	flags.Var(integer(&o.Origins, 1, pangenome.MaxStrains/2), "origins", "add a causal gene that was gained this many times (default one of the genes that half the strains have, which arose once)")
 	flags.BoolVar(&o.Curves, "curves", false, "also write curves.csv and layout.csv, from five genes that set the β-lactam model's parameters")
 	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.simulatePangenome(ctx, *out, o) })
 	return command
 }
 
-func (a *app) simulatePangenome(ctx context.Context, dir string, o genome.SimulationOptions) error {
+func (a *app) simulatePangenome(ctx context.Context, dir string, o pangenome.Options) error {
 	r, err := a.newRun(dir, "Simulation of a pangenome")
 	if err != nil {
 		return err
 	}
 	o.Seed, o.Workers = a.seed, a.workers
-	s, err := genome.Simulate(ctx, o)
+	s, err := pangenome.Simulate(ctx, o)
 	if err != nil {
 		return err
 	}
 	r.lap("simulate")
 	g, causal := s.Genotypes, s.Causes[0]
-	varying := len(g.Features) - s.Universal()
+	varying := s.VaryingGenes()
 	r.summarise("Simulated %s and %s, of which %d (%.0f%%) vary. A genome has %d.", text.Count(len(g.Strains), "strain"), text.Count(len(g.Features), "gene"),
-		varying, 100*float64(varying)/float64(len(g.Features)), g.Calls/len(g.Strains))
+		varying, 100*float64(varying)/float64(len(g.Features)), s.GenomeSize())
 	r.summarise("Gene %s, which %.0f%% of them have, adds %g standard deviations to %s.", causal.Gene, 100*causal.Frequency, causal.Effect, causal.Affects)
 	r.describe("Genes were gained and lost along a coalescent tree of %s. One adds %g standard deviations to a normal trait.", text.Count(len(g.Strains), "strain"), causal.Effect)
 	r.files = append(r.files, pangenomeFiles(s)...)
@@ -70,7 +71,7 @@ func (a *app) simulatePangenome(ctx context.Context, dir string, o genome.Simula
 	return r.finish(ctx)
 }
 
-func pangenomeFiles(s *genome.Simulation) []outdir.File {
+func pangenomeFiles(s *pangenome.Simulation) []outdir.File {
 	files := []outdir.File{
 		{Name: "genes.csv", Write: s.Genotypes.Write},
 		{Name: "tree.nwk", Write: s.Tree.Write},

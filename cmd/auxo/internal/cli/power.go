@@ -6,23 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report"
 )
 
 func (a *app) powerCommand() *cobra.Command {
-	var o genome.PowerOptions
+	var o pangenome.PowerOptions
 	var features string
 	command := &cobra.Command{
 		Use:   "power",
@@ -47,12 +45,12 @@ func (a *app) powerCommand() *cobra.Command {
 	flags.Var(list("X,...", &o.Gains, gainRate), "gain", "rates of gene gain in simulations (default 1e-9,1e-8,1e-7)")
 	flags.Var(list("N,...", &o.Genes, func(n *int) pflag.Value { return integer(n, 1, genome.MaxFeatures) }), "genes", "numbers of the file's features to sample (default all)")
 	flags.Var(list("X,...", &o.Advantages, advantage), "advantage", "effects, in standard deviations (default 0,0.05,0.1,0.25,0.5,1,1.5,2,5,10)")
-	flags.Var(integer(&o.Repeats, 1, genome.MaxTrials), "repeats", "trials of each setting (default 20)")
+	flags.Var(integer(&o.Repeats, 1, pangenome.MaxTrials), "repeats", "trials of each setting (default 20)")
 	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.power(ctx, *out, features, o) })
 	return command
 }
 
-func (a *app) power(ctx context.Context, dir, features string, o genome.PowerOptions) error {
+func (a *app) power(ctx context.Context, dir, features string, o pangenome.PowerOptions) error {
 	r, err := a.newRun(dir, "Power to find a causal gene")
 	if err != nil {
 		return err
@@ -65,24 +63,21 @@ func (a *app) power(ctx context.Context, dir, features string, o genome.PowerOpt
 	progress := a.newProgress()
 	defer progress.clear()
 	o.Seed, o.Workers, o.Progress = a.seed, a.workers, progress.stage
-	slices.Sort(o.Advantages)
-	o.Advantages = slices.Compact(o.Advantages)
-	series, err := genome.Power(ctx, o)
+	power, err := pangenome.Power(ctx, o)
 	if err != nil {
 		return err
 	}
 	progress.clear()
 	r.lap("simulate")
-	r.summarise("The least advantage at which the gene is in the first finding in 80%% of %s:", text.Count(series[0][0].Repeats, "trial"))
+	r.notes.Add(power.Notes...)
+	series := power.Series
+	r.summarise("The least advantage at which the gene is in the first finding in %.0f%% of %s:", 100*pangenome.EnoughPower, text.Count(series[0][0].Repeats, "trial"))
 	for _, detections := range series {
 		least := "none of those tried"
-		if enough := slice.Keep(detections, func(d genome.Detection) bool { return d.Found.Value >= 0.8 && d.Advantage > 0 }); len(enough) > 0 {
-			least = fmt.Sprintf("%g standard deviations, at which the share found is %s", enough[0].Advantage, report.Estimate(enough[0].Found))
+		if d, found := detections.LeastDetectable(); found {
+			least = fmt.Sprintf("%g standard deviations, at which the share found is %s", d.Advantage, report.Estimate(d.Found))
 		}
 		r.summarise("%d strains and about %.0f genes that vary: %s.", detections[0].Strains, detections[0].Genes, least)
-		if d := detections[0]; math.Abs(d.Frequency-0.5) > 0.1 {
-			r.notes.Warnf(code.Todo, "Among %d strains no gene is in about half, so the nearest was used, which %.0f%% have. Its power is that of a gene of this frequency.", d.Strains, 100*d.Frequency)
-		}
 	}
 	r.describe("In %s of each setting, on %s, a gene was given an advantage, and counted as found if it was in the first finding of a boosted model.",
 		text.Count(series[0][0].Repeats, "trial"), cmp.Or(features, "simulated genomes"))

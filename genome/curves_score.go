@@ -1,0 +1,110 @@
+package genome
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// HeldCurves are the curves that were predicted for each strain when it was held out.
+type HeldCurves struct {
+	Validation Validation
+	*Curves
+	// Fold has each strain's, counting from 1.
+	Fold []int
+	// Scores has one for each channel.
+	Scores []CurveScore
+}
+
+// CurveScore is how well a channel was predicted.
+type CurveScore struct {
+	// R2 is over all the strains and times.
+	R2 learn.Estimate
+	// MeanCurve is the same for the mean curve of the training strains.
+	MeanCurve learn.Estimate
+	// Gain is the share of the mean curve's squared error that the model removes.
+	Gain learn.Estimate
+	// LineageGain is the share that the mean curve of the strain's lineage removes.
+	LineageGain learn.Estimate
+}
+
+// holdOutCurves predicts and scores every strain's curves, given the fit of each of a split's rounds.
+func (s *Study) holdOutCurves(ctx context.Context, folds split, fits []curveFit, workers int) (*HeldCurves, error) {
+	held := &HeldCurves{Validation: folds.validation, Curves: s.Curves.blank(), Fold: make([]int, len(s.Strains))}
+	for k, r := range folds.rounds {
+		embedding := fits[k].predictor.Predict(s.all.Genomes, r.Test)
+		predicted, err := decode(ctx, fits[k].decoder, embedding, workers)
+		if err != nil {
+			return nil, err
+		}
+		for i, strain := range r.Test {
+			held.Fold[strain] = r.number
+			copy(held.rows.Row(strain), predicted.Row(i))
+		}
+	}
+	ofAll, ofLineage := s.meanCurves(folds)
+	for channel := range s.Curves.frame.Channels {
+		total := s.Curves.squaredDeviations(channel)
+		byModel := s.Curves.squaredErrors(held.Curves, channel)
+		byMean := s.Curves.squaredErrors(ofAll, channel)
+		byLineage := s.Curves.squaredErrors(ofLineage, channel)
+		held.Scores = append(held.Scores, CurveScore{
+			R2:          folds.groups.R2(byModel, total),
+			MeanCurve:   folds.groups.R2(byMean, total),
+			Gain:        folds.groups.R2(byModel, byMean),
+			LineageGain: folds.groups.R2(byLineage, byMean),
+		})
+	}
+	return held, nil
+}
+
+// meanCurves returns two baselines for each held-out strain: the mean curve of all the training strains, and that of
+// those in its lineage. Where there are none of those, the first stands in.
+func (s *Study) meanCurves(folds split) (ofAll, ofLineage *Curves) {
+	ofAll, ofLineage = s.Curves.blank(), s.Curves.blank()
+	for _, r := range folds.rounds {
+		trainedIn := make([][]int, s.lineages.Count)
+		for _, strain := range r.Train {
+			lineage := s.lineages.Of[strain]
+			trainedIn[lineage] = append(trainedIn[lineage], strain)
+		}
+		overall := s.Curves.rows.Means([][]int{r.Train}).Row(0)
+		byLineage := s.Curves.rows.Means(trainedIn)
+		for _, strain := range r.Test {
+			closest := overall
+			if lineage := s.lineages.Of[strain]; len(trainedIn[lineage]) > 0 {
+				closest = byLineage.Row(lineage)
+			}
+			copy(ofAll.rows.Row(strain), overall)
+			copy(ofLineage.rows.Row(strain), closest)
+		}
+	}
+	return ofAll, ofLineage
+}
+
+// squaredErrors returns, for each strain, the sum of the squared errors of a guess at one channel.
+func (c *Curves) squaredErrors(guess *Curves, channel int) []float64 {
+	sums := make([]float64, c.rows.Rows)
+	for strain := range sums {
+		sums[strain] = squaredDistance(c.Series(strain, channel).Value, guess.Series(strain, channel).Value)
+	}
+	return sums
+}
+
+// squaredDeviations returns, for each strain, the sum of squares about a channel's mean over all strains and times.
+func (c *Curves) squaredDeviations(channel int) []float64 {
+	values := make([][]float64, c.rows.Rows)
+	for strain := range values {
+		values[strain] = c.Series(strain, channel).Value
+	}
+	flat := slices.Repeat([]float64{stats.Mean(slice.Map(values, stats.Mean))}, c.frame.Points)
+	return slice.Map(values, func(ofStrain []float64) float64 { return squaredDistance(ofStrain, flat) })
+}
+
+func squaredDistance(a, b []float64) float64 { return math.Pow(floats.Distance(a, b, 2), 2) }
