@@ -57,7 +57,7 @@ func testAllele(f Feature, carriers, uncalled bitmat.Row, t Trait) Allele {
 		Without:    len(without),
 		Uncalled:   len(measured) - len(called),
 		Difference: stats.Mean(a) - stats.Mean(b),
-		F:          math.Pow(apart, 2) * float64(len(a)) * float64(len(b)) / n,
+		F:          apart * apart * float64(len(a)) * float64(len(b)) / n,
 		P:          math.NaN(),
 	}
 	if !math.IsNaN(test.F) {

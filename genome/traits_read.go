@@ -186,7 +186,7 @@ func (r traitReader) values(rows []int, column int) ([]float64, error) {
 		}
 		value, err := r.numbers.Parse(cell)
 		if err != nil {
-			return nil, r.Errorf(curve.AsError(err).Code, rows[i], column, "%w", err)
+			return nil, r.Wrap(rows[i], column, err)
 		}
 		if math.Abs(value) > curve.MaxValue {
 			return nil, r.Errorf(code.BadTraitValue, rows[i], column,
