@@ -1,32 +1,50 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/classify"
 	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
-// Classification is the section on a cross-validated classifier.
-type Classification struct {
+// classificationSection shows how a classifier did on held-out samples.
+type classificationSection struct {
 	*classify.Evaluation
 	Figures []figure.Figure
 }
 
-// Mistakes returns the commonest confusions: as many as anyone would read.
-func (c *Classification) Mistakes() []classify.Confusion {
-	mistakes := slices.DeleteFunc(c.Confusions(), func(m classify.Confusion) bool { return m.Observed == m.Predicted })
-	slices.SortStableFunc(mistakes, func(a, b classify.Confusion) int { return b.Count - a.Count })
-	return mistakes[:min(len(mistakes), 50)]
+func (p *page) addClassification(e *classify.Evaluation) {
+	if !e.Validated() {
+		return
+	}
+	figures := []figure.Figure{figure.AccuracyByDimension(e), figure.Confusion(e)}
+	p.Classification = &classificationSection{Evaluation: e, Figures: figures}
+	p.addFigures(figures...)
 }
 
-// Predictions is the section on a saved classifier's answers.
-type Predictions struct {
-	*classify.Predictions
-	Label   string
-	Classes []string
+// Mistakes returns the commonest confusions of one class for another.
+func (c *classificationSection) Mistakes() []classify.Confusion {
+	// Nobody would read more than these, and confusion.csv has the rest.
+	const mostMistakes = 50
+	mistakes := slice.Keep(c.Confusions(), func(m classify.Confusion) bool { return m.Observed != m.Predicted })
+	slices.SortStableFunc(mistakes, func(a, b classify.Confusion) int { return cmp.Compare(b.Count, a.Count) })
+	return firstOf(mistakes, mostMistakes)
 }
 
-// Shown returns the first cases, as many as keep the page quick.
-func (p *Predictions) Shown() []learn.Case { return p.Cases[:min(len(p.Cases), 2000)] }
+// predictionSection shows a saved classifier's answers.
+type predictionSection struct{ *analysis.NewClasses }
+
+func (p *page) addNewClasses(answers *analysis.NewClasses) {
+	p.Predictions = &predictionSection{answers}
+}
+
+// Shown returns the cases that the table lists.
+func (p *predictionSection) Shown() []learn.Case {
+	// A longer table makes the page slow, and predictions.csv has the rest.
+	const mostShown = 2000
+	return firstOf(p.Cases, mostShown)
+}

@@ -4,21 +4,12 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/latent"
 )
-
-// Embedding is the section on an autoencoder's view of the samples.
-type Embedding struct {
-	*latent.Embedding
-	// Scores is empty without validation.
-	Scores  []latent.Score
-	Figures []figure.Figure
-	// Worst lists cases, and Telling is the layout column to colour by at first, if there is one.
-	Worst   []int
-	Telling string
-}
 
 // The map stays quick to open with this many samples and components.
 const (
@@ -26,19 +17,70 @@ const (
 	mostComponents = 10
 )
 
-// Thinned reports whether the map leaves samples out.
-func (e *Embedding) Thinned() bool { return len(e.Embedded()) > mostMapped }
+// panelsAcross is how many samples fit side by side in a figure of curves.
+const panelsAcross = 4
 
-// MapData is what the map's script draws from.
-type MapData struct {
-	IDs        []string     `json:"ids"`
-	Components []numbers    `json:"components"`
-	Fields     []mapField   `json:"fields"`
-	First      int          `json:"first"`
-	Palette    []string     `json:"palette"`
-	Ramp       [][3]float64 `json:"ramp"`
+// embeddingSection shows an autoencoder's view of the samples.
+type embeddingSection struct {
+	*latent.Embedding
+	// Scores is empty for a saved model, and without validation.
+	Scores  []latent.Score
+	Figures []figure.Figure
+	// Worst lists the cases that were reconstructed least well.
+	Worst []int
+	// colourBy is the layout column that the map opens with, if there is one.
+	colourBy string
 }
 
+func (p *page) addEmbedding(embedding *analysis.Embedding) {
+	// These are enough to show whether the worst have something in common.
+	const mostListed = 20
+	e := embedding.Embedding
+	worstFirst := e.WorstFirst()
+	section := &embeddingSection{
+		Embedding: e,
+		Worst:     firstOf(worstFirst, mostListed),
+		colourBy:  e.BestSeparatedColumn(len(figure.Palette)),
+	}
+	if embedding.Trained != nil {
+		section.Scores = embedding.Trained.Scores
+	}
+	section.Figures = []figure.Figure{
+		figure.Dimensions(e, section.Scores),
+		figure.Reconstructions("reconstructions", "Typical samples, from the better to the worse reconstructed",
+			e, typicalCases(worstFirst)),
+		figure.Reconstructions("worst_reconstructions", "The worst-reconstructed samples",
+			e, firstOf(worstFirst, panelsAcross)),
+	}
+	p.Embedding = section
+	p.addFigures(section.Figures...)
+	p.addFigures(figure.LatentMap(e, section.colourBy))
+}
+
+// typicalCases returns a few cases spread over the ranking, the best first. It starts half a step in from the worst,
+// since those have a figure of their own.
+func typicalCases(worstFirst []int) []int {
+	halfStep := len(worstFirst) / (2 * panelsAcross)
+	typical := slice.Spaced(worstFirst[halfStep:], panelsAcross)
+	slices.Reverse(typical)
+	return typical
+}
+
+// Thinned reports whether the map leaves samples out.
+func (e *embeddingSection) Thinned() bool { return len(e.Embedded()) > mostMapped }
+
+// mapData is what the map's script draws from.
+type mapData struct {
+	IDs        []string   `json:"ids"`
+	Components []numbers  `json:"components"`
+	Fields     []mapField `json:"fields"`
+	// First is the index of the field to colour by at first.
+	First   int          `json:"first"`
+	Palette []string     `json:"palette"`
+	Ramp    [][3]float64 `json:"ramp"`
+}
+
+// mapField is something that the map can be coloured by.
 type mapField struct {
 	Name    string `json:"name"`
 	Numeric bool   `json:"numeric"`
@@ -47,17 +89,25 @@ type mapField struct {
 }
 
 // Data returns what the map's script draws from.
-func (e *Embedding) Data() MapData {
+func (e *embeddingSection) Data() mapData {
 	cases := slice.Spaced(e.Embedded(), mostMapped)
-	data := MapData{IDs: slice.Map(cases, func(i int) string { return e.Cases[i].Sample.ID }), Palette: figure.Palette, Ramp: figure.Ramp}
+	samples := slice.Map(cases, func(i int) curve.Sample { return e.Cases[i].Sample })
+	data := mapData{
+		IDs:     slice.Map(samples, func(s curve.Sample) string { return s.ID }),
+		First:   max(0, slices.Index(e.Columns, e.colourBy)),
+		Palette: figure.Palette,
+		Ramp:    figure.Ramp,
+	}
 	for k := range min(e.Dim, mostComponents) {
-		data.Components = append(data.Components, slice.Map(cases, func(i int) float64 { return e.Vector(i)[k] }))
+		component := slice.Map(cases, func(i int) float64 { return e.Vector(i)[k] })
+		data.Components = append(data.Components, component)
 	}
 	for _, column := range e.Columns {
-		data.Fields = append(data.Fields, textField(column, slice.Map(cases, func(i int) string { return e.Cases[i].Sample.Meta[column] })))
+		values := slice.Map(samples, func(s curve.Sample) string { return s.Meta[column] })
+		data.Fields = append(data.Fields, textField(column, values))
 	}
-	data.First = max(0, slices.Index(e.Columns, e.Telling))
-	if plates := slice.Map(cases, func(i int) string { return e.Cases[i].Sample.Plate }); slices.Min(plates) != slices.Max(plates) {
+	plates := slice.Map(samples, func(s curve.Sample) string { return s.Plate })
+	if slices.Min(plates) != slices.Max(plates) {
 		data.Fields = append(data.Fields, textField("plate", plates))
 	}
 	data.Fields = append(data.Fields, numberField("residual", slice.Map(cases, e.Residual)))
@@ -65,18 +115,23 @@ func (e *Embedding) Data() MapData {
 }
 
 func numberField(name string, values []float64) mapField {
-	return mapField{name, true, slice.Map(values, func(v float64) json.RawMessage { return json.RawMessage(number(v).String()) })}
+	field := mapField{Name: name, Numeric: true}
+	for _, value := range values {
+		field.Values = append(field.Values, json.RawMessage(number(value).String()))
+	}
+	return field
 }
 
+// textField gives a column of many numbers a colour scale, and any other column a colour for each value.
 func textField(name string, values []string) mapField {
 	if scale, isScale := figure.NumberScale(values); isScale {
 		return numberField(name, scale)
 	}
-	return mapField{name, false, slice.Map(values, func(v string) json.RawMessage {
-		if v == "" {
-			return nil
+	field := mapField{Name: name, Values: make([]json.RawMessage, len(values))}
+	for i, value := range values {
+		if value != "" {
+			field.Values[i], _ = json.Marshal(value) // a string cannot fail
 		}
-		quoted, _ := json.Marshal(v) // a string cannot fail
-		return quoted
-	})}
+	}
+	return field
 }

@@ -1,118 +1,116 @@
-// Package report writes an analysis as one HTML file that needs no network.
+// Package report turns the result of an analysis into files: its tables, its figures, one HTML page that needs no
+// network, and run.json. It draws and words what package analysis found, and finds nothing itself.
 package report
 
 import (
-	"embed"
-	"encoding/base64"
-	"fmt"
-	"html/template"
+	"context"
 	"io"
-	"math"
-	"strconv"
+	"slices"
+	"time"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/figure"
-	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
-//go:embed assets
-var assets embed.FS
+// The names of the two files that every result gets.
+const (
+	PageName   = "report.html"
+	RecordName = "run.json"
+)
 
-// Page is a report. A section that is nil is left out.
-type Page struct {
-	Title, Version, Command string
-	Summary                 []string
-	Methods                 string
-	// Read has a line for each input.
-	Read           []string
-	Notes          curve.Notes
-	Growth         *Growth
-	Clusters       *Clusters
-	Embedding      *Embedding
-	Classification *Classification
-	Predictions    *Predictions
-	Galleries      []Gallery
+// Options are the options of Write and Files. The zero value writes every figure in every format.
+type Options struct {
+	// Formats lists the files to write for each figure.
+	Formats []Format
+	// Arguments are those of the auxo command that made the result, if one did. The page and run.json record them.
+	Arguments []string
+	// Wording names the options that notes mention. The default is option.AsFlag, as in the manual.
+	Wording option.Wording
+	// Workers is the number of goroutines that draw, or zero for one on each core.
+	Workers int
 }
 
-// Gallery is a section of tables and figures that need no script.
-type Gallery struct {
-	Title string
-	// Leads puts it before the curves.
-	Leads   bool
-	Tables  []Table
-	Figures []figure.Figure
-	// Pages are folded away under their titles.
-	Pages []Gallery
-}
-
-// Table has text in its first Names columns, and numbers in the rest.
-type Table struct {
-	Header []string
-	Names  int
-	Rows   [][]string
-	Note   string
-}
-
-func (p Page) notes(kind curve.NoteKind) []string {
-	var texts []string
-	for _, note := range p.Notes {
-		if note.Kind == kind {
-			texts = append(texts, note.Word(option.AsFlag))
-		}
+func (o Options) wording() option.Wording {
+	if o.Wording == nil {
+		return option.AsFlag
 	}
-	return texts
+	return o.Wording
 }
 
-// Warnings returns the text of the notes of that kind.
-func (p Page) Warnings() []string { return p.notes(curve.Warning) }
-
-// Assumed returns the text of the notes of that kind.
-func (p Page) Assumed() []string { return p.notes(curve.Assumed) }
-
-// Skipped returns the text of the notes of that kind.
-func (p Page) Skipped() []string { return p.notes(curve.Skipped) }
-
-// asset reads an embedded file as the kind of text that its place in the template takes.
-func asset[T template.JS | template.CSS | string](name string) (T, error) {
-	content, err := assets.ReadFile("assets/" + name)
-	return T(content), err
-}
-
-// Write writes the page.
-func (p Page) Write(w io.Writer) error { return write(w, "report.html", p) }
-
-// Link is a line of an index of reports.
-type Link struct{ Title, Command, Report string }
-
-// WriteIndex writes the demo's page of links.
-func WriteIndex(w io.Writer, links []Link) error { return write(w, "index.html", links) }
-
-func write[T Page | []Link](w io.Writer, name string, content T) error {
-	page, err := template.New(name).Funcs(template.FuncMap{
-		"script": asset[template.JS],
-		"style":  asset[template.CSS],
-		"text":   asset[string],
-		"image": func(f figure.Figure) template.URL {
-			return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(f.SVG)))
-		},
-		"fixed":    func(v float64) string { return strconv.FormatFloat(v, 'f', 2, 64) },
-		"estimate": Estimate,
-		"word":     func(m curve.Message) string { return m.Word(option.AsFlag) },
-	}).ParseFS(assets, "assets/*.html")
+// Write saves all of a result's files in a folder, which it makes if need be. Nothing there changes unless every
+// file can be written, and no input is ever replaced.
+//
+// It returns the notes that the page shows: the result's own, and a warning of any files left by an earlier run.
+func Write(ctx context.Context, folder string, result *analysis.Result, o Options) (curve.Notes, error) {
+	b, err := newBundle(ctx, result, o)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return page.Execute(w, content)
+	if stale := staleFiles(folder, b.outputs()); len(stale) > 0 {
+		b.page.notes.Warnf(code.StaleFiles, "%s also holds an earlier run's %s, which this run did not make.",
+			folder, text.List(stale))
+	}
+	inputs := slice.Map(result.Inputs, func(input analysis.Input) string { return input.Name })
+	if err := save(ctx, folder, b.allFiles(), inputs); err != nil {
+		return nil, err
+	}
+	return b.page.notes, nil
 }
 
-// Estimate words a score and its interval.
-func Estimate(e learn.Estimate) string {
-	if math.IsNaN(e.Value) || math.IsInf(e.Value, 0) {
-		return ""
+// Files returns what Write would save, for a program that has no folder to write to.
+// The figures' names start with "figures/".
+func Files(ctx context.Context, result *analysis.Result, o Options) ([]analysis.File, error) {
+	b, err := newBundle(ctx, result, o)
+	if err != nil {
+		return nil, err
 	}
-	if !(e.Low < e.High) {
-		return fmt.Sprintf("%.3f", e.Value)
+	return b.allFiles(), nil
+}
+
+// bundle is a result on its way to becoming files.
+type bundle struct {
+	result  *analysis.Result
+	options Options
+	page    *page
+	// files has all but run.json, which lists them.
+	files []analysis.File
+	// drawing is the time that the figures took, and drawn is when they were finished.
+	drawing time.Duration
+	drawn   time.Time
+}
+
+func newBundle(ctx context.Context, result *analysis.Result, o Options) (*bundle, error) {
+	if result.Partial {
+		return nil, curve.Errorf(code.BadOption,
+			"a run with %v has no report; run it again without, to gather the parts", option.Part)
 	}
-	return fmt.Sprintf("%.3f (%.3f to %.3f)", e.Value, e.Low, e.High)
+	started := time.Now()
+	p := newPage(result, o)
+	figures, err := exportFigures(ctx, p.figures, o)
+	if err != nil {
+		return nil, err
+	}
+	html := analysis.File{Name: PageName, Write: p.write}
+	return &bundle{
+		result:  result,
+		options: o,
+		page:    p,
+		files:   slices.Concat(result.Files, figures, []analysis.File{html}),
+		drawing: time.Since(started),
+		drawn:   time.Now(),
+	}, nil
+}
+
+func (b *bundle) outputs() []string {
+	return slice.Map(b.files, func(file analysis.File) string { return file.Name })
+}
+
+// allFiles ends with run.json, so that it can give the time that the others took to write.
+func (b *bundle) allFiles() []analysis.File {
+	writeRecord := func(w io.Writer) error { return writeJSON(w, b.record()) }
+	return append(slices.Clone(b.files), analysis.File{Name: RecordName, Write: writeRecord})
 }

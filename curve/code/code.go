@@ -7,8 +7,6 @@ type Code string
 
 // The causes that any analysis can meet.
 const (
-	// Todo marks a message that has yet to be given its code.
-	Todo Code = "todo"
 	// Other is an error from outside Auxo, such as a disk's.
 	Other Code = "other"
 	// BadOption is an option that is out of its range, or an argument that a function's comment rules out.

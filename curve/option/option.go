@@ -54,6 +54,7 @@ const (
 	Condition   Option = "condition"
 	Dim         Option = "dim"
 	Epochs      Option = "epochs"
+	Floor       Option = "floor"
 	From        Option = "from"
 	Join        Option = "join"
 	K           Option = "k"

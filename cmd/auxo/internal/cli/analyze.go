@@ -2,69 +2,42 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/latent"
+	"github.com/auxo-bio/auxo/analysis"
 )
 
-// analysisFlags are the flags of every analysis of curves.
-type analysisFlags struct {
-	input      inputFlags
-	background backgroundFlags
-	traits     traitFlags
-	scale      scaleFlags
-	cluster    clusterFlags
-	learner    learnerFlags
-}
-
 func (a *app) analyzeCommand() *cobra.Command {
-	var f analysisFlags
 	command := &cobra.Command{
 		Use:     "analyze FILE...",
 		Aliases: []string{"analyse"},
 		Short:   "Measure growth traits, and cluster and embed the curves, in one report",
-		Long: "Writes the tables of traits, cluster and embed, and one report of them all. The embedding gets a fifth of embed's training, " +
-			"which is about two seconds. Several files make one experiment, each a plate.",
+		Long: "Writes the tables of traits, cluster and embed, and one report of them all. " +
+			"The embedding gets a fifth of embed's training, which is about two seconds. " +
+			"Several files make one experiment, each a plate.",
 		Example: `  auxo analyze plate.xlsx -o results
   auxo analyze day1.txt day2.txt --layout layout.csv --label medium -o results`,
+		Args: needFiles,
 	}
-	flags := a.analysis(command, "results", "time between the points that are clustered and embedded, such as 30m (default the curves' coarsest)", &f, f.analyze)
-	f.traits.add(flags, &f.background)
-	f.traits.addReplicates(flags)
-	f.scale.add(flags, "log for clusters, and derivative for the embedding")
-	f.cluster.add(flags)
-	f.learner.addEncoder(flags)
-	f.learner.add(command, embedDim)
-	return command
-}
+	var o analysis.AnalyzeOptions
+	flags := command.Flags()
+	out := addOut(flags, "results")
+	layout := addReading(flags, &o.Reading,
+		"time between the points that are clustered and embedded, such as 30m (default the curves' coarsest)")
+	addBackground(flags, &o.Background)
+	addMeasuring(flags, &o.Measuring, &o.Background)
+	addComparing(flags, &o.Comparing)
+	addScale(flags, &o.Scale, "log for clusters, and derivative for the embedding")
+	addClustering(flags, &o.Clustering)
+	addEncoder(flags, &o.Learning)
+	addLearning(flags, &o.Learning, embedDim)
+	addSharing(flags, &o.Sharing)
+	checkFirst(command, &o.Sharing, &o.Learning)
 
-func (f *analysisFlags) analyze(ctx context.Context, r *run) error {
-	if err := f.cluster.check(r); err != nil {
-		return err
-	}
-	if err := r.measureTraits(ctx, &f.traits, &f.background); err == nil && r.partial() {
-		_ = r.embedCurves(ctx, f, latent.DefaultBudget/5) // the run that gathers the parts meets any error again
-		return ctx.Err()
-	} else if err != nil {
-		return err
-	}
-	if err := r.compareReplicates(&f.traits.replicateFlags); err != nil {
-		return err
-	}
-	// The traits stand without clusters, and both without an embedding that nobody described.
-	if err := r.clusterCurves(ctx, f); errors.Is(err, cluster.ErrNothingToCluster) {
-		r.notes.Warnf(code.Todo, "%v.", err)
-	} else if err != nil {
-		return err
-	}
-	err := r.embedCurves(ctx, f, latent.DefaultBudget/5)
-	if err != nil && ctx.Err() == nil && len(f.learner.Dims) == 0 && f.learner.Group+f.learner.join == "" {
-		r.notes.Warnf(code.Todo, "There is no embedding: %v.", err)
-		return nil
-	}
-	return err
+	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
+		o.Execution = e
+		return analysis.Analyze(ctx, experiment(paths, *layout), o)
+	})
+	return command
 }

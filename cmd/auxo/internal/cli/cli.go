@@ -1,20 +1,19 @@
-// Package cli is the auxo command: one file per subcommand, and the only code that prints.
+// Package cli is the auxo command. It turns flags into the options of package analysis, shows progress, and prints.
+// It decides no science: every number and every sentence of a result comes from the library.
 package cli
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/figure"
-	"github.com/auxo-bio/auxo/shard"
+	"github.com/auxo-bio/auxo/report"
 )
 
 // The exit statuses.
@@ -26,36 +25,35 @@ const (
 
 // app is one invocation.
 type app struct {
-	args           []string
-	stdout, stderr io.Writer
+	args   []string
+	stdout io.Writer
+	stderr io.Writer
 	// started is set once the command line has been accepted: any later error is the data's.
 	started bool
 
+	// These are the flags that every command takes.
 	workers int
 	seed    uint64
 	quiet   bool
-	formats []figure.Format
-	// store has the tasks of --work, which are particular to the settings.
-	work     string
-	part     shard.Part
-	settings []string
+	formats []report.Format
 }
 
 // Run runs a command line, given without the program's name, and returns the exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{args: args, stdout: stdout, stderr: stderr}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
-	switch {
-	case err == nil:
+	if err == nil {
 		return 0
-	case errors.Is(err, context.Canceled):
+	}
+	if errors.Is(err, context.Canceled) {
 		a.warnf("auxo: stopped before the results were written.")
 		return exitInterrupted
-	case !a.started:
-		a.warnf("auxo: %v\nRun '%s --help' for usage.", curve.AsError(err).Word(option.AsFlag), command.CommandPath())
+	}
+	a.warnf("auxo: %s", curve.AsError(err).Word(option.AsFlag))
+	if !a.started {
+		a.warnf("Run '%s --help' for usage.", command.CommandPath())
 		return exitBadUsage
 	}
-	a.warnf("auxo: %v", curve.AsError(err).Word(option.AsFlag))
 	return exitBadData
 }
 
@@ -65,30 +63,40 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "From a plate reader's file to growth traits, MICs, clusters, classifiers and a report",
 		Example: `  auxo demo
   auxo analyze plate.xlsx --layout layout.csv -o results`,
-		Version:       version(),
+		Version:       analysis.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	flags := root.PersistentFlags()
-	flags.VarP(integer(&a.workers, 0, 1<<16), "jobs", "j", "cores to use (default all); the results do not depend on it")
-	flags.Uint64Var(&a.seed, "seed", 1, "seed of every random choice")
-	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
-	flags.Var(list("FORMAT,...", &a.formats, func(f *figure.Format) pflag.Value { return choice(f, figure.Formats()...) }), "figures", "files to write for each figure: svg, pdf, png, and csv for its data (default all)")
-	root.SetArgs(append([]string{}, a.args...))
+	root.SetArgs(append([]string{}, a.args...)) // given nil, cobra would read the process's own
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
-	group("Start here", a.demoCommand(), a.addSharing(a.analyzeCommand()))
-	group("Files", a.inspectCommand(), a.layoutCommand(), a.convertCommand())
-	group("Curves", a.addSharing(a.traitsCommand()), a.doseCommand(), a.clusterCommand(), a.addSharing(a.embedCommand()), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
-	group("Genomes and models", a.addSharing(a.genomeCommand()), a.powerCommand(), a.predictCommand(), a.simulateCommand())
+	a.addCommonFlags(root.PersistentFlags())
+
+	addGroup(root, "Start here", a.demoCommand(), a.analyzeCommand())
+	addGroup(root, "Files", a.inspectCommand(), a.layoutCommand(), a.convertCommand())
+	addGroup(root, "Curves", a.traitsCommand(), a.doseCommand(), a.clusterCommand(),
+		a.embedCommand(), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
+	addGroup(root, "Genomes and models", a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.simulateCommand())
 	return root
+}
+
+func (a *app) addCommonFlags(flags *pflag.FlagSet) {
+	// No computer has so many cores, so a larger number is a slip of the hand.
+	const mostWorkers = 1 << 16
+	flags.VarP(integer(&a.workers, 0, mostWorkers), "jobs", "j",
+		"cores to use (default all); the results do not depend on it")
+	flags.Uint64Var(&a.seed, "seed", analysis.DefaultSeed, "seed of every random choice")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
+	flags.Var(choices("FORMAT,...", &a.formats, report.Formats()...), "figures",
+		"files to write for each figure: svg, pdf, png, and csv for its data (default all)")
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 // action adapts a command's work for cobra.
@@ -99,27 +107,28 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 	}
 }
 
+// checker is a group of options that can tell, before any file is read, whether they go together.
+type checker interface{ Check() error }
+
+// checkFirst makes a fault in the options a usage error. It takes pointers, since the flags are yet to be parsed.
+func checkFirst(command *cobra.Command, groups ...checker) {
+	command.PreRunE = func(*cobra.Command, []string) error {
+		for _, group := range groups {
+			if err := group.Check(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func require(command *cobra.Command, flag string) {
+	_ = command.MarkFlagRequired(flag) // it fails only for a flag that does not exist
+}
+
 func needFiles(_ *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return errors.New("name at least one file of curves")
 	}
 	return nil
-}
-
-// printf writes a line of the summary. A closed terminal or pipe does not spoil the results.
-func (a *app) printf(format string, args ...any) {
-	if !a.quiet {
-		_, _ = fmt.Fprintf(a.stdout, format+"\n", args...)
-	}
-}
-
-func (a *app) warnf(format string, args ...any) {
-	_, _ = fmt.Fprintf(a.stderr, format+"\n", args...)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
 }

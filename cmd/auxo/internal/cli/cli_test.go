@@ -78,14 +78,14 @@ func TestUsersTextStaysText(t *testing.T) {
 	out := t.TempDir()
 	mustRun(t, "analyze", curves, "--layout", layout, "--distances", "-o", filepath.Join(out, "a"))
 	mustRun(t, "classify", curves, "--layout", layout, "--label", markup, "--epochs", "1", "-o", filepath.Join(out, "b"))
-	mustRun(t, "predict", filepath.Join(out, "b", modelName), curves, "--layout", layout, "-o", filepath.Join(out, "c"))
+	mustRun(t, "predict", filepath.Join(out, "b", "model.auxo"), curves, "--layout", layout, "-o", filepath.Join(out, "c"))
 	genes := "strain," + markup + ",=1+1," + markup + "_y\n"
 	for i := range 40 {
 		genes += fmt.Sprintf("@SUM(%d)%s,%d,%d,%d\n", i, markup, i%2, i/20, i%2*9+i/20)
 	}
 	both := writeFile(t, "g.csv", genes)
 	mustRun(t, "genome", "--features", both, "--traits", both, "--trait", markup+"_y", "--resistant", "higher", "-o", filepath.Join(out, "d"))
-	mustRun(t, "predict", filepath.Join(out, "d", modelName), both, "-o", filepath.Join(out, "e"))
+	mustRun(t, "predict", filepath.Join(out, "d", "model.auxo"), both, "-o", filepath.Join(out, "e"))
 	reports, _ := filepath.Glob(filepath.Join(out, "*", "report.html"))
 	tables, _ := filepath.Glob(filepath.Join(out, "*", "*.csv"))
 	figures, _ := filepath.Glob(filepath.Join(out, "*", "figures", "*.svg"))

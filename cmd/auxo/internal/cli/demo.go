@@ -4,43 +4,108 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/file/outdir"
-	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/synth"
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/report"
 )
 
-// demoSteps each write to a folder. An @ marks a path within the demo's.
-var demoSteps = []struct{ title, folder, line string }{
-	{"Traits, replicates, clusters and an embedding of one plate", ".", "analyze @demo_plate.csv --layout @demo_layout.csv --control strain=wild_type"},
-	{"MIC, IC50 and a checkerboard", "dose", "dose @demo_dose.csv --layout @demo_dose_layout.csv --dose amoxicillin"},
-	{"Telling the medium from the curves of new strains", "classify", "classify @demo_plate.csv --layout @demo_layout.csv --label medium --dim 2 --epochs 10"},
-	{"Applying that classifier to a plate", "predict", "predict @classify/model.auxo @demo_plate.csv --where well=A1 --where well=A5 --where well=A9"},
-	{"A simulated community", "community", "simulate glv --members 2 --n 400"},
-	{"Forecasting it from its first readings", "forecast", "forecast @community/curves.csv --from initial --dim 2 --epochs 60"},
-	{"Simulated responses to a β-lactam", "isolates", "simulate beta-lactam --n 12 --points 49 --noise 0.005"},
-	{"Inferring their parameters", "infer", "infer @isolates/curves.csv --model beta-lactam --simulations 1000 --epochs 20"},
-	{"A simulated pangenome, with a gene that raises the yield", "pangenome", "simulate pangenome --n 150 --gain 2e-9 --advantage 4 --origins 30 --curves"},
-	{"Predicting the yield from it, and finding that gene", "genome", "genome --features @pangenome/genes.csv --traits @pangenome/traits.csv"},
-	{"Predicting whole curves from it", "genome_curves", "genome --features @pangenome/genes.csv --curves @pangenome/curves.csv --epochs 5"},
-	{"How many strains such a study needs", "power", "power --n 60,300 --gain 2e-9 --advantage 0,0.5,1,1.5,2 --repeats 20"},
+// demoStep is one command of the demo, which writes to a folder of its own.
+type demoStep struct {
+	title  string
+	folder string
+	// line has a space between one argument and the next, and a ~ for a space within one.
+	// An @ marks a path within the demo's folder.
+	line string
+}
+
+var demoSteps = []demoStep{
+	{
+		title:  "Traits, replicates, clusters and an embedding of one plate",
+		folder: ".",
+		line:   "analyze @demo_plate.csv --layout @demo_layout.csv --control strain=wild~type",
+	},
+	{
+		title:  "MIC, IC50 and a checkerboard",
+		folder: "dose",
+		line:   "dose @demo_dose.csv --layout @demo_dose_layout.csv --dose amoxicillin",
+	},
+	{
+		title:  "Telling the medium from the curves of new strains",
+		folder: "classify",
+		line:   "classify @demo_plate.csv --layout @demo_layout.csv --label medium --dim 2 --epochs 10",
+	},
+	{
+		title:  "Applying that classifier to a plate",
+		folder: "predict",
+		line:   "predict @classify/model.auxo @demo_plate.csv --where well=A1 --where well=A5 --where well=A9",
+	},
+	{
+		title:  "A simulated community",
+		folder: "community",
+		line:   "simulate glv --members 2 --n 400",
+	},
+	{
+		title:  "Forecasting it from its first readings",
+		folder: "forecast",
+		line:   "forecast @community/curves.csv --from initial --dim 2 --epochs 60",
+	},
+	{
+		title:  "Simulated responses to a β-lactam",
+		folder: "isolates",
+		line:   "simulate beta-lactam --n 12 --points 49 --noise 0.005",
+	},
+	{
+		title:  "Inferring their parameters",
+		folder: "infer",
+		line:   "infer @isolates/curves.csv --model beta-lactam --simulations 1000 --epochs 20",
+	},
+	{
+		title:  "A simulated pangenome, with a gene that raises the yield",
+		folder: "pangenome",
+		line:   "simulate pangenome --n 150 --gain 2e-9 --advantage 4 --origins 30 --curves",
+	},
+	{
+		title:  "Predicting the yield from it, and finding that gene",
+		folder: "genome",
+		line:   "genome --features @pangenome/genes.csv --traits @pangenome/traits.csv",
+	},
+	{
+		title:  "Predicting whole curves from it",
+		folder: "genome_curves",
+		line:   "genome --features @pangenome/genes.csv --curves @pangenome/curves.csv --epochs 5",
+	},
+	{
+		title:  "How many strains such a study needs",
+		folder: "power",
+		line:   "power --n 60,300 --gain 2e-9 --advantage 0,0.5,1,1.5,2 --repeats 20",
+	},
+}
+
+// arguments returns the step's command line for a demo in the given folder.
+func (step demoStep) arguments(dir string) []string {
+	var args []string
+	for word := range strings.FieldsSeq(step.line + " -o @" + step.folder) {
+		word = strings.ReplaceAll(word, "~", " ")
+		if name, isPath := strings.CutPrefix(word, "@"); isPath {
+			word = filepath.Join(dir, name)
+		}
+		args = append(args, word)
+	}
+	return args
 }
 
 func (a *app) demoCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Run every analysis on simulated data",
-		Long:  "Writes index.html, which links to the reports and gives their commands. The simulated plates and layouts stay beside it, as examples of input.",
-		Args:  cobra.NoArgs,
+		Long: "Writes index.html, which links to the reports and gives their commands. " +
+			"The simulated plates and layouts stay beside it, as examples of input.",
+		Args: cobra.NoArgs,
 	}
 	out := addOut(command.Flags(), "demo")
 	command.RunE = a.action(func(ctx context.Context, _ []string) error { return a.demo(ctx, *out) })
@@ -48,45 +113,34 @@ func (a *app) demoCommand() *cobra.Command {
 }
 
 func (a *app) demo(ctx context.Context, dir string) error {
-	rng := rand.New(rand.NewPCG(a.seed, 0))
-	plate := synth.Experiment(rng)
-	board := synth.Checkerboard(rng)
-	if err := outdir.Write(ctx, dir, []outdir.File{
-		{Name: "demo_plate.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, plate) }},
-		{Name: "demo_layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "well", plate) }},
-		{Name: "demo_dose.csv", Write: func(w io.Writer) error { return writeDemoPlate(w, board) }},
-		{Name: "demo_dose_layout.csv", Write: func(w io.Writer) error { return writeLayout(w, "well", board) }},
-	}, nil); err != nil {
+	if err := report.Save(ctx, dir, analysis.DemoFiles(a.seed)...); err != nil {
 		return err
 	}
 	var links []report.Link
 	for i, step := range demoSteps {
 		a.printf("%d of %d: %s", i+1, len(demoSteps), step.title)
-		within := func(dir string) []string {
-			return slice.Map(strings.Fields(step.line+" -o @"+step.folder), func(word string) string {
-				if name, isPath := strings.CutPrefix(word, "@"); isPath {
-					return filepath.Join(dir, name)
-				}
-				return strings.Replace(word, "wild_type", "wild type", 1)
-			})
-		}
-		own := &app{args: append(within(dir), fmt.Sprint("--seed=", a.seed)), stdout: io.Discard, stderr: io.Discard}
-		root := own.rootCommand()
-		own.workers, own.formats = a.workers, a.formats
-		if err := root.ExecuteContext(ctx); err != nil {
+		if err := a.runQuietly(ctx, step.arguments(dir)); err != nil {
 			return err
 		}
-		links = append(links, report.Link{Title: step.title, Command: commandLine(within("")), Report: path.Join(step.folder, "report.html")})
+		links = append(links, report.Link{
+			Title:     step.title,
+			Arguments: step.arguments(""),
+			Report:    path.Join(step.folder, report.PageName),
+		})
 	}
-	a.printf("Open %s.", filepath.Join(dir, "index.html"))
-	return outdir.Write(ctx, dir, []outdir.File{{Name: "index.html", Write: func(w io.Writer) error { return report.WriteIndex(w, links) }}}, nil)
+	index := report.Index(links)
+	if err := report.Save(ctx, dir, index); err != nil {
+		return err
+	}
+	a.printf("Open %s.", filepath.Join(dir, index.Name))
+	return nil
 }
 
-func writeDemoPlate(w io.Writer, set *curve.Set) error {
-	out := table.NewWriter(w, append([]string{"time_min"}, slice.Map(set.Samples, func(s curve.Sample) string { return s.ID })...)...)
-	for i, t := range set.Samples[0].Series[synth.Channel].Time {
-		readings := slice.Map(set.Samples, func(s curve.Sample) float64 { return s.Series[synth.Channel].Value[i] })
-		out.Row(append(cells(60*t), cells(readings...)...)...)
-	}
-	return out.Close()
+// runQuietly runs another command with this one's seed, cores and formats of figure, and prints nothing.
+func (a *app) runQuietly(ctx context.Context, args []string) error {
+	inner := &app{args: append(args, fmt.Sprint("--seed=", a.seed)), stdout: io.Discard, stderr: io.Discard}
+	root := inner.rootCommand()
+	inner.workers = a.workers
+	inner.formats = a.formats
+	return root.ExecuteContext(ctx)
 }

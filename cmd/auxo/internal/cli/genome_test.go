@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/internal/realdata"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -19,7 +20,7 @@ func TestGenomeFilesMatchTheManifest(t *testing.T) {
 	refused := map[string]string{"variants_missing.vcf.gz": "not among the record's alleles", "variants_no_gt.vcf.gz": "no genotypes"}
 	for _, want := range realdata.Records(t, realdata.Path(t, "genome-formats/manifest.tsv")) {
 		var stdout, stderr bytes.Buffer
-		var found inspection
+		var found analysis.Inspection
 		status := Run(t.Context(), []string{"inspect", "--json", realdata.Path(t, "genome-formats/"+want["file"])}, &stdout, &stderr)
 		if reason, bad := refused[filepath.Base(want["file"])]; bad != (status != 0) || !strings.Contains(stderr.String(), reason) {
 			t.Errorf("%s: status %d: %s", want["file"], status, &stderr)

@@ -28,7 +28,7 @@ func TestModelsOfEveryFormatGiveTheirOldAnswers(t *testing.T) {
 		} else if strings.Contains(table, "genome") {
 			input = []string{"testdata/models/genes.csv"}
 		}
-		got := results(t, filepath.Base(table), append([]string{"predict", filepath.Join(filepath.Dir(table), modelName)}, input...)...)
+		got := results(t, filepath.Base(table), append([]string{"predict", filepath.Join(filepath.Dir(table), "model.auxo")}, input...)...)
 		for i, row := range want {
 			for column, cell := range row {
 				if number, err := strconv.ParseFloat(cell, 64); got[i][column] != cell && (err != nil || math.Abs(got[i].Number(t, column)-number) > 2e-3*max(1, math.Abs(number))) {

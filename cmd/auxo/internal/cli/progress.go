@@ -15,20 +15,26 @@ type progress struct {
 }
 
 func (a *app) newProgress() *progress {
-	if f, ok := a.stderr.(*os.File); ok && !a.quiet && term.IsTerminal(int(f.Fd())) {
-		return &progress{terminal: f}
+	file, isFile := a.stderr.(*os.File)
+	if isFile && !a.quiet && term.IsTerminal(int(file.Fd())) {
+		return &progress{terminal: file}
 	}
 	return &progress{}
 }
 
-// stage starts a bar, or a spinner if the total is -1, and returns the function that advances it.
+// stage is a learn.Progress. It starts a bar, or a spinner if the total is -1.
 func (p *progress) stage(name string, total int) func(done int) {
 	p.clear()
 	if p.terminal == nil || total == 0 {
 		return func(int) {}
 	}
-	bar := progressbar.NewOptions(total, progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetDescription(name),
-		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetWidth(30))
+	bar := progressbar.NewOptions(total,
+		progressbar.OptionSetWriter(p.terminal),
+		progressbar.OptionSetDescription(name),
+		progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish(),
+		progressbar.OptionSetWidth(30),
+	)
 	p.bar = bar
 	return func(done int) { _ = bar.Add(done) } // a bar that cannot be drawn spoils no result
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/internal/realdata"
 )
 
@@ -20,7 +21,7 @@ func TestExportsMatchTheManifest(t *testing.T) {
 	for _, want := range realdata.Records(t, realdata.Path(t, "instruments/manifest.tsv")) {
 		path := realdata.Path(t, "instruments/"+want["file"])
 		given := append([]string{path}, flags[filepath.Base(path)]...)
-		var found inspection
+		var found analysis.Inspection
 		if err := json.Unmarshal([]byte(mustRun(t, append([]string{"inspect", "--json"}, given...)...)), &found); err != nil {
 			t.Fatal(err)
 		}
@@ -45,7 +46,7 @@ func TestExportsMatchTheManifest(t *testing.T) {
 
 func TestInterruptedRunsAreOneSeries(t *testing.T) {
 	for file, want := range map[string][3]float64{"icontrol/infinite200_eight_sheets.xlsx": {3, 104, 24.797}, "gen5/synergy_htx_five_loops.csv": {5, 149, 24.771}} {
-		var found inspection
+		var found analysis.Inspection
 		if err := json.Unmarshal([]byte(mustRun(t, "inspect", "--json", realdata.Path(t, "instruments/"+file))), &found); err != nil {
 			t.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -17,7 +18,8 @@ import (
 
 // value is a flag that is checked as it is parsed, so that a bad one is a usage error.
 type value struct {
-	kind string // as the help shows it
+	// kind stands for the value in the help.
+	kind string
 	set  func(string) error
 }
 
@@ -25,99 +27,140 @@ func (v value) Set(s string) error { return v.set(strings.TrimSpace(s)) }
 func (v value) Type() string       { return v.kind }
 func (value) String() string       { return "" }
 
-func integer(target *int, lo, hi int) pflag.Value {
-	return value{"N", func(s string) (err error) {
-		if *target, err = strconv.Atoi(s); err != nil || *target < lo || *target > hi {
-			return fmt.Errorf("give a whole number from %d to %d", lo, hi)
-		}
-		return nil
-	}}
-}
-
-func parseFinite(s string) (float64, bool) {
-	v, err := strconv.ParseFloat(s, 64)
-	return v, err == nil && math.Abs(v) < 1e15
-}
-
-func positive(target *float64) pflag.Value {
-	return value{"X", func(s string) error {
-		v, ok := parseFinite(s)
-		if *target = v; !ok || v <= 0 {
-			return errors.New("give a number above zero, such as 0.02")
-		}
-		return nil
-	}}
-}
-
-func within(target *float64, lo, hi float64) pflag.Value {
-	return value{"X", func(s string) error {
-		v, ok := parseFinite(s)
-		if *target = v; !ok || v < lo || v > hi {
-			return fmt.Errorf("give a number from %g to %g", lo, hi)
-		}
-		return nil
-	}}
-}
-
-var durationTerm = regexp.MustCompile(`^([\d.]+) ?([A-Za-z]+) ?`)
-
-// hours reads a length of time such as 10m, 8h or 1h30min.
-func hours(target *float64) pflag.Value {
-	return value{"TIME", func(s string) error {
-		*target = 0
-		for m := durationTerm.FindStringSubmatch(s); m != nil; m = durationTerm.FindStringSubmatch(s) {
-			count, isNumber := parseFinite(m[1])
-			unit, isUnit := plate.ParseTimeUnit(m[2])
-			if !isNumber || !isUnit {
-				break
-			}
-			*target, s = *target+count*unit.Seconds()/3600, s[len(m[0]):]
-		}
-		if s != "" || *target <= 0 {
-			return errors.New("give a time above zero with its unit, such as 10m or 8h")
-		}
-		return nil
-	}}
-}
-
-func parseChoice[T fmt.Stringer](s string, choices []T) (T, error) {
-	for _, c := range choices {
-		if strings.EqualFold(s, c.String()) {
-			return c, nil
-		}
-	}
-	return choices[0], fmt.Errorf("choose from %s", strings.Join(slice.Map(choices, T.String), ", "))
-}
-
-func choice[T fmt.Stringer](target *T, choices ...T) pflag.Value {
-	return value{"NAME", func(s string) (err error) {
-		*target, err = parseChoice(s, choices)
+// parsed is a value that parse reads into the target.
+func parsed[T any](kind string, target *T, parse func(string) (T, error)) pflag.Value {
+	return value{kind, func(s string) (err error) {
+		*target, err = parse(s)
 		return err
 	}}
 }
 
+func integer(target *int, low, high int) pflag.Value {
+	return parsed("N", target, func(s string) (int, error) {
+		n, err := strconv.Atoi(s)
+		if err != nil || n < low || n > high {
+			return 0, fmt.Errorf("give a whole number from %d to %d", low, high)
+		}
+		return n, nil
+	})
+}
+
+func parseFinite(s string) (number float64, ok bool) {
+	number, err := strconv.ParseFloat(s, 64)
+	return number, err == nil && math.Abs(number) < curve.MaxValue
+}
+
+// number is a finite number that passes a test. The advice is the error for any other.
+func number(kind string, target *float64, allowed func(float64) bool, advice string) pflag.Value {
+	return parsed(kind, target, func(s string) (float64, error) {
+		x, ok := parseFinite(s)
+		if !ok || !allowed(x) {
+			return 0, errors.New(advice)
+		}
+		return x, nil
+	})
+}
+
+func positive(target *float64) pflag.Value {
+	return number("X", target, func(x float64) bool { return x > 0 }, "give a number above zero, such as 0.02")
+}
+
+func within(target *float64, low, high float64) pflag.Value {
+	inRange := func(x float64) bool { return low <= x && x <= high }
+	return number("X", target, inRange, fmt.Sprintf("give a number from %g to %g", low, high))
+}
+
+// optional is a value whose target stays nil unless the flag is given.
+func optional[T any](kind string, target **T, item func(*T) pflag.Value) pflag.Value {
+	return value{kind, func(s string) error {
+		*target = new(T)
+		return item(*target).Set(s)
+	}}
+}
+
+// durationTerm matches one count and its unit, such as the 1h of 1h30min.
+var durationTerm = regexp.MustCompile(`^([\d.]+) ?([A-Za-z]+) ?`)
+
+// parseHours reads a length of time such as 10m, 8h or 1h30min.
+func parseHours(s string) (float64, error) {
+	invalid := errors.New("give a time above zero with its unit, such as 10m or 8h")
+	total := 0.0
+	for s != "" {
+		term := durationTerm.FindStringSubmatch(s)
+		if term == nil {
+			return 0, invalid
+		}
+		count, isNumber := parseFinite(term[1])
+		unit, isUnit := plate.ParseTimeUnit(term[2])
+		if !isNumber || !isUnit {
+			return 0, invalid
+		}
+		total += count * unit.Seconds() / time.Hour.Seconds()
+		s = s[len(term[0]):]
+	}
+	if total <= 0 {
+		return 0, invalid
+	}
+	return total, nil
+}
+
+func hours(target *float64) pflag.Value { return parsed("TIME", target, parseHours) }
+
+func duration(target *time.Duration) pflag.Value {
+	return parsed("TIME", target, func(s string) (time.Duration, error) {
+		total, err := parseHours(s)
+		return time.Duration(total * float64(time.Hour)), err
+	})
+}
+
+func parseChoice[T fmt.Stringer](s string, allowed []T) (T, error) {
+	for _, candidate := range allowed {
+		if strings.EqualFold(s, candidate.String()) {
+			return candidate, nil
+		}
+	}
+	return allowed[0], fmt.Errorf("choose from %s", strings.Join(slice.Map(allowed, T.String), ", "))
+}
+
+func choice[T fmt.Stringer](target *T, allowed ...T) pflag.Value {
+	return parsed("NAME", target, func(s string) (T, error) { return parseChoice(s, allowed) })
+}
+
+// list reads items between commas, and adds them to those of any earlier use of the flag.
+func list[T any](kind string, target *[]T, item func(*T) pflag.Value) pflag.Value {
+	return value{kind, func(s string) error {
+		for word := range strings.SplitSeq(s, ",") {
+			var next T
+			if err := item(&next).Set(word); err != nil {
+				return err
+			}
+			*target = append(*target, next)
+		}
+		return nil
+	}}
+}
+
+func choices[T fmt.Stringer](kind string, target *[]T, allowed ...T) pflag.Value {
+	return list(kind, target, func(one *T) pflag.Value { return choice(one, allowed...) })
+}
+
+func integers(target *[]int, low, high int) pflag.Value {
+	return list("N,...", target, func(one *int) pflag.Value { return integer(one, low, high) })
+}
+
+// conditions reads COL=VALUE or COL!=VALUE, and adds it to those of any earlier use of the flag.
 func conditions(target *[]curve.Condition) pflag.Value {
 	return value{"COL=VALUE", func(s string) error {
 		column, wanted, found := strings.Cut(s, "=")
 		if !found || column == "" {
 			return errors.New("write it like medium=LB or well=H12")
 		}
-		column, not := strings.CutSuffix(column, "!")
-		*target = append(*target, curve.Condition{Not: not, Column: strings.TrimSpace(column), Value: strings.TrimSpace(wanted)})
-		return nil
-	}}
-}
-
-// list reads items between commas.
-func list[T any](kind string, target *[]T, item func(*T) pflag.Value) pflag.Value {
-	return value{kind, func(s string) error {
-		for word := range strings.SplitSeq(s, ",") {
-			var v T
-			if err := item(&v).Set(word); err != nil {
-				return err
-			}
-			*target = append(*target, v)
-		}
+		column, negated := strings.CutSuffix(column, "!")
+		*target = append(*target, curve.Condition{
+			Column: strings.TrimSpace(column),
+			Value:  strings.TrimSpace(wanted),
+			Not:    negated,
+		})
 		return nil
 	}}
 }

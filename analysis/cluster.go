@@ -1,0 +1,183 @@
+package analysis
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/auxo-bio/auxo/cluster"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// ClusterOptions are the options of Cluster.
+type ClusterOptions struct {
+	Execution  Execution
+	Reading    Reading
+	Background growth.Correction
+	Scale      Scale
+	Clustering Clustering
+}
+
+// Clustering says how curves are compared, and how many clusters they form.
+type Clustering struct {
+	// Label names a layout column to score the clusters against. It also chooses any Alpha or K that is not given.
+	Label string
+	// Alpha is the weight of the derivatives' distance, from 0 to 1. Nil leaves it to be chosen.
+	Alpha *float64
+	// K is the number of clusters. Zero leaves it to be chosen.
+	K    int
+	Cost cluster.Cost
+	// Window is the most hours by which warping may shift a curve. Zero means no limit.
+	Window float64
+	// Distances asks for distances.csv, with the distance between every two curves.
+	Distances bool
+	// Gigabytes is the memory that clustering may use. The default is three quarters of the computer's.
+	Gigabytes float64
+}
+
+func (c Clustering) options() cluster.Options {
+	o := cluster.Options{Label: c.Label, Alpha: c.Alpha, K: c.K, Cost: c.Cost, Window: c.Window}
+	if c.Gigabytes > 0 {
+		// The count of bytes must not round down to zero, which means the default, nor overflow.
+		const mostBytes = 1e18
+		o.Memory = uint64(min(max(1, c.Gigabytes*1e9), mostBytes))
+	}
+	return o
+}
+
+// Clusters is the section of a Result with the groups of curves.
+type Clusters struct {
+	*cluster.Result
+	// Channel is the one that was clustered, and Transform the scale on which its curves were compared.
+	Channel   string
+	Transform curve.Transform
+	// Columns are the layout's.
+	Columns []string
+}
+
+// Cluster groups the curves of one channel by their shape, and fills Clusters. Blanks are left out.
+func Cluster(ctx context.Context, in Experiment, o ClusterOptions) (*Result, error) {
+	r, err := begin(ctx, in, o.Execution, o.Reading)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.checkClustering(o.Clustering); err != nil {
+		return nil, err
+	}
+	if err := r.clusterCurves(ctx, o); err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}
+
+// checkClustering refuses, before any long work, what would fail after it.
+func (r *run) checkClustering(c Clustering) error {
+	if c.Label != "" {
+		if _, _, err := r.curves.selected.Column(c.Label); err != nil {
+			return curve.Blame(option.Label, err)
+		}
+	}
+	return cluster.CheckMemory(r.curves.selected, c.options())
+}
+
+// clusterCurves fills Clusters.
+func (r *run) clusterCurves(ctx context.Context, o ClusterOptions) error {
+	transform := curve.Log
+	if o.Scale.Transform != nil {
+		transform = *o.Scale.Transform
+	}
+	channel, err := r.channelToCluster(ctx, o.Background, transform)
+	if err != nil {
+		return err
+	}
+
+	fitting := o.Clustering.options()
+	fitting.Transform = transform
+	fitting.Floor = o.Scale.Floor
+	fitting.LeastFloor = channel.NoiseFloor()
+	fitting.Interval = o.Reading.Interval
+	fitting.Seed = r.Seed
+	fitting.Workers = r.workers
+	fitting.Progress = r.progress
+	columns := r.curves.selected.Columns
+	fitted, err := cluster.Fit(ctx, channel.Set(columns), fitting)
+	if err != nil {
+		return r.failed(err)
+	}
+
+	r.Clusters = &Clusters{Result: fitted, Channel: channel.Name, Transform: transform, Columns: columns}
+	r.Notes.Add(fitted.Notes...)
+	r.summariseClusters(fitted)
+	r.describeClusters(fitted)
+	r.addClusterTables(r.Clusters, o.Clustering.Distances)
+	r.lap("cluster")
+	return nil
+}
+
+// channelToCluster returns the first channel that measures cells, less the background that its scale needs.
+func (r *run) channelToCluster(ctx context.Context, how growth.Correction, t curve.Transform) (*growth.Channel, error) {
+	candidates := r.curves.growthChannels()
+	if len(candidates) > 1 {
+		r.Notes.Assumef(code.ClusteredChannel, "Clustering uses one channel, %s. Choose another with %v.",
+			candidates[0], option.Channel.Among(candidates...))
+	}
+	// Only the logarithm needs to know where zero is, so no other scale takes the risk of an estimate.
+	if how.Background == growth.Auto && t != curve.Log {
+		how = blanksOnly
+	}
+	channel, err := r.correct(ctx, candidates[0], how)
+	if err != nil {
+		return nil, err
+	}
+	var lacking []string
+	for _, sample := range r.curves.selected.Samples {
+		if _, has := sample.Series[channel.Name]; !has {
+			lacking = append(lacking, sample.ID)
+		}
+	}
+	if len(lacking) > 0 {
+		r.warnAbout(lacking, code.NotClustered,
+			"Left out of the clustering: %s without channel %s. "+
+				"To cluster files together, give their channels one name.",
+			text.Count(len(lacking), "sample"), channel.Name)
+	}
+	return channel, nil
+}
+
+func (r *run) summariseClusters(c *cluster.Result) {
+	sizes := slice.Map(c.Sizes(), strconv.Itoa)
+	r.summarise("%d curves form N = %d clusters at α = %g (sizes %s; silhouette %.2f).",
+		len(c.Samples), c.K, c.Alpha, text.List(sizes), c.Silhouette)
+
+	if agreement := c.Agreement; agreement != nil {
+		tuned := ""
+		if c.Tuned {
+			tuned = ", tuned on those same labels"
+		}
+		r.summarise("Against %s: %d of %d misplaced (ARI %.3f, AMI %.3f, V-measure %.3f)%s.",
+			c.Label, agreement.Errors, agreement.Scored, agreement.ARI, agreement.AMI, agreement.VMeasure, tuned)
+	} else if len(c.Crosstabs) > 0 {
+		closest := c.Crosstabs[0]
+		r.summarise("The layout column most like the clusters is %s (AMI %.2f, where 1 is a match and 0 is chance).",
+			closest.Column, closest.Agreement.AMI)
+	}
+
+	if stable := c.AcrossAlpha; stable != nil {
+		r.summarise("Stability across α: the clusters stay alike (ARI at least 0.9) from %g to %g, "+
+			"and at %.0f%% of all the values tried.", stable.From, stable.To, 100*stable.Share)
+	}
+}
+
+func (r *run) describeClusters(c *cluster.Result) {
+	r.describe("Curves were clustered by Ward's linkage of dynamic time warping distances, "+
+		"with a weight α of %g on their derivatives, into %d clusters, after %s.", c.Alpha, c.K, clusteringPaper)
+	r.describeChoices(c.Notes)
+	if c.Tuned {
+		r.describe("That choice was tuned on the column %s, so its agreement with that column is not held out.",
+			c.Label)
+	}
+}

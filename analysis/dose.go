@@ -1,0 +1,180 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// DoseOptions are the options of Dose.
+type DoseOptions struct {
+	Execution  Execution
+	Reading    Reading
+	Background growth.Correction
+	Measuring  Measuring
+	// Design says which of the layout's columns make up a series, and which an independent repeat.
+	Design assay.Options
+	// Column is the layout's column of doses. It must be given.
+	Column string
+	// Response is the trait that the IC50 halves.
+	Response assay.Response
+	// Threshold is the share of the control's rise at which a well has grown. The default is assay.DefaultThreshold.
+	Threshold float64
+}
+
+// Doses is the section of a Result with the MIC and the IC50 of each dilution series.
+type Doses struct {
+	*assay.Titration
+	// Design has the wells that the series' indices refer to.
+	Design *assay.Design
+	// Response is the trait that the IC50 halves. Plates with too few readings for curves always have assay.Final.
+	Response assay.Response
+}
+
+// Dose finds the MIC and the IC50 of each dilution series, in the first channel that measures cells.
+// It fills Doses and, unless the plates were read too seldom for curves, Growth.
+func Dose(ctx context.Context, in Experiment, o DoseOptions) (*Result, error) {
+	r, err := begin(ctx, in, o.Execution, o.Reading)
+	if err != nil {
+		return nil, err
+	}
+	if o.Column == "" {
+		return nil, curve.Errorf(code.MissingOption, "name the layout's column of doses with %v",
+			option.Dose.Among(r.curves.selected.Columns...))
+	}
+	r.thin(o.Reading.Interval)
+
+	var design *assay.Design
+	channel := r.curves.growthChannels()[0]
+	if hasCurves(r.curves.selected, channel) {
+		if err := r.measureTraits(ctx, o.Background, o.Measuring, o.Design); err != nil {
+			return nil, err
+		}
+		design = r.Growth.Channels[0].Design
+	} else {
+		design, err = r.measureEndpoints(channel, o)
+		if err != nil {
+			return nil, err
+		}
+		o.Response = assay.Final
+	}
+
+	if err := r.titrate(ctx, design, o); err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}
+
+// hasCurves reports whether any sample was read often enough in the channel to have traits.
+func hasCurves(set *curve.Set, channel string) bool {
+	return slices.ContainsFunc(set.Samples, func(s curve.Sample) bool {
+		return s.Series[channel].Len() >= growth.MinReadings
+	})
+}
+
+// measureEndpoints takes each well's rise from its last reading, for plates that were read too seldom for curves.
+func (r *run) measureEndpoints(channel string, o DoseOptions) (*assay.Design, error) {
+	if o.Response == assay.Rate || o.Background != (growth.Correction{}) {
+		return nil, r.failed(curve.Errorf(code.ConflictingOptions,
+			"the plates were read too seldom for %v, %v and the like; leave them out",
+			option.Response.Set(assay.Rate.String()), option.Background))
+	}
+	// One reading is all that an endpoint needs, so it is no cause for a warning here.
+	r.Notes = slices.DeleteFunc(r.Notes, func(n curve.Note) bool { return n.Code == code.OneReading })
+	const method = "The plates were read under four times, so a well's rise, which is also its response, " +
+		"is its last reading less any first one and less the blanks'."
+	r.describe(method)
+	r.Notes.Assumef(code.EndpointResponse, method)
+
+	all := r.curves.all
+	selected := r.curves.selectedIDs()
+	withBlanks := all.Filter(func(i int) bool { return all.Samples[i].Blank || selected[all.Samples[i].ID] })
+	withBlanks.Channels = []string{channel}
+	traits, err := assay.Endpoints(withBlanks)
+	if err != nil {
+		return nil, r.failed(err)
+	}
+	return assay.NewDesign(withBlanks, traits, o.Design)
+}
+
+// titrate fills Doses.
+func (r *run) titrate(ctx context.Context, design *assay.Design, o DoseOptions) error {
+	titration, err := design.Doses(ctx, assay.DoseOptions{
+		Column:    o.Column,
+		Response:  o.Response,
+		Threshold: o.Threshold,
+		Workers:   r.workers,
+	})
+	if err != nil {
+		return r.failed(err)
+	}
+	section := &Doses{Titration: titration, Design: design, Response: o.Response}
+	r.Doses = section
+	r.Notes.Add(titration.Notes...)
+	r.describeDoses(section, cmp.Or(o.Threshold, assay.DefaultThreshold))
+	r.summariseDoses(section)
+	r.warnOfDoseFlags(section)
+	r.addTable("dose.csv", section.writeSeries)
+	r.addTable("dose_replicates.csv", section.writeReplicates)
+	r.addTable("dose_wells.csv", section.writeWells)
+	r.lap("dose")
+	return nil
+}
+
+func (r *run) describeDoses(d *Doses, threshold float64) {
+	percent := 100 * threshold
+	r.Notes.Assumef(code.GrowthThreshold,
+		"A well has grown if, in channel %s at %.3g h, it stands above its start by %.3g%% of the control's rise. "+
+			"The IC50 halves the %s.",
+		d.Design.Set.Channels[0], d.Design.Hours, percent, d.Response)
+	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well ended "+
+		"%.3g%% of the controls' rise above its start, at %.3g h. "+
+		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, "+
+		"with a 95%% profile interval.",
+		d.Column, percent, d.Design.Hours, d.Response)
+}
+
+func (r *run) summariseDoses(d *Doses) {
+	// A 96-well plate usually has a series in each of its eight rows.
+	const mostSeries = 8
+	for _, series := range d.Series[:min(len(d.Series), mostSeries)] {
+		drug := d.Column
+		if series.Unit != "" {
+			drug += " in " + series.Unit
+		}
+		mic := cmp.Or(series.MIC.String(), "unknown")
+		ic50 := cmp.Or(phrase.Quantity(series.IC50), "not determined")
+		r.summarise("%s (%s): MIC %s, IC50 %s.", drug, series.Label, mic, ic50)
+	}
+	if len(d.Series) > mostSeries {
+		r.summarise("dose.csv has all %d series.", len(d.Series))
+	}
+}
+
+func (r *run) warnOfDoseFlags(d *Doses) {
+	for _, flag := range assay.DoseFlags() {
+		// An IC50 outside the tested doses is a finding about the strain, and no fault of the plate.
+		if flag == assay.NotBracketed {
+			continue
+		}
+		var flagged []assay.Condition
+		for _, series := range d.Series {
+			if slices.Contains(series.Flags, flag) {
+				flagged = append(flagged, series.Condition)
+			}
+		}
+		if len(flagged) > 0 {
+			labels, wells := labelsAndWells(d.Design, flagged)
+			r.warnAbout(wells, code.OfFlag(flag), "%s in %d of the series (%s): %s",
+				flag, len(flagged), text.List(labels), flag.Meaning())
+		}
+	}
+}

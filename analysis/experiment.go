@@ -1,0 +1,168 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/plate"
+)
+
+// Experiment is the sources of an analysis of curves.
+type Experiment struct {
+	// Files are plate readers' exports or tables of curves. Each of several is a plate of the one experiment.
+	Files []Source
+	// Layout says what is in each well. It may be left out.
+	Layout Source
+}
+
+// loadedCurves is an experiment that has been read.
+type loadedCurves struct {
+	// all has every sample, since blanks and backgrounds do not depend on which samples are selected.
+	all *curve.Set
+	// selected has the samples that Reading.Where keeps, and the channels that any of them has.
+	selected *curve.Set
+	// channelsNamed is set if the user chose the channels.
+	channelsNamed bool
+	// leftOut has sentences on what was left out, for the Methods paragraph.
+	leftOut []curve.Message
+}
+
+// begin starts a run by reading an experiment.
+func begin(ctx context.Context, in Experiment, e Execution, reading Reading) (*run, error) {
+	r := newRun(titleOf(in.Files), e)
+	r.startReading()
+	if err := r.load(ctx, in, reading); err != nil {
+		return nil, err
+	}
+	if len(in.Files) == 1 {
+		r.summarise("Read %s.", r.Inputs[0].About)
+	} else {
+		r.summarise("Read %d files: %s.", len(in.Files), countSamplesAndChannels(r.curves.all))
+	}
+	r.lap("read")
+	return r, nil
+}
+
+func countSamplesAndChannels(set *curve.Set) string {
+	return text.Count(len(set.Samples), "sample") + ", " + text.Count(len(set.Channels), "channel")
+}
+
+// load reads the files and the layout, and selects the readings to analyse.
+func (r *run) load(ctx context.Context, in Experiment, reading Reading) error {
+	if len(in.Files) == 0 {
+		return curve.Errorf(code.MissingOption, "name at least one file of curves")
+	}
+	set, err := r.readPlates(ctx, in, reading.format())
+	if err != nil {
+		return err
+	}
+	r.curves = &loadedCurves{all: set}
+	if in.Layout.given() {
+		if err := r.applyLayout(ctx, in.Layout); err != nil {
+			return err
+		}
+	}
+	if err := r.narrow(reading); err != nil {
+		return curve.Wrapf("%s: %w", text.List(namesOf(in.Files)), err)
+	}
+	return nil
+}
+
+// readPlates returns the curves of all the files as one set, with each interrupted run made whole.
+func (r *run) readPlates(ctx context.Context, in Experiment, format plate.Options) (*curve.Set, error) {
+	var files []*plate.File
+	for _, source := range in.Files {
+		file, err := r.readPlate(ctx, source, format)
+		if err != nil {
+			return nil, err
+		}
+		if len(file.SpareLayouts) > 0 && !in.Layout.given() {
+			r.Notes.Warnf(code.UnusedLayout,
+				"%s: sheet %q looks like a layout, and was not used. To use it, give this workbook to %v too.",
+				source.Name, file.SpareLayouts[0], option.Layout.Among(source.Name))
+		}
+		files = append(files, file)
+	}
+	files, err := plate.Stitch(files, format)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		r.Notes = append(r.Notes, file.Notes...)
+	}
+	return plate.Join(files)
+}
+
+func (r *run) readPlate(ctx context.Context, source Source, format plate.Options) (*plate.File, error) {
+	file, hash, err := parse(ctx, source, curveParser(format))
+	if err != nil {
+		return nil, err
+	}
+	twin := slices.IndexFunc(r.Inputs, func(earlier Input) bool { return earlier.SHA256 == hash })
+	if twin >= 0 {
+		r.Notes.Warnf(code.CopiedFile, "%s and %s are copies of one file, so their curves count twice.",
+			r.Inputs[twin].Name, source.Name)
+	}
+	about := fmt.Sprintf("%s, %s (%s)", file.Format, countSamplesAndChannels(file.Set), text.List(file.Set.Channels))
+	r.addInput(source, file.Format, hash, about)
+	return file, nil
+}
+
+func (r *run) applyLayout(ctx context.Context, source Source) error {
+	layout, hash, err := parse(ctx, source, plate.ReadLayout)
+	if err != nil {
+		return err
+	}
+	described, notes, err := layout.Apply(r.curves.all)
+	if err != nil {
+		return err
+	}
+	if excluded := len(r.curves.all.Samples) - len(described.Samples); excluded > 0 {
+		r.curves.leaveOut("The layout excluded %d more.", excluded)
+	}
+	r.curves.all = described
+	r.Notes = append(r.Notes, notes...)
+	about := fmt.Sprintf("%s, %s, columns %s",
+		layout.Format, text.Count(layout.Len(), "sample"), text.List(layout.Columns))
+	r.addInput(source, layout.Format, hash, about)
+	return nil
+}
+
+// leaveOut adds a sentence on what was left out to the Methods paragraph.
+func (c *loadedCurves) leaveOut(format string, args ...any) {
+	c.leftOut = append(c.leftOut, curve.Messagef(format, args...))
+}
+
+func (c *loadedCurves) selectedIDs() map[string]bool {
+	selected := map[string]bool{}
+	for _, sample := range c.selected.Samples {
+		selected[sample.ID] = true
+	}
+	return selected
+}
+
+// growthChannels returns the channels that measure cells, the likeliest first.
+// They are those that the user named, or else the optical densities, or else all.
+func (c *loadedCurves) growthChannels() []string {
+	densities := growth.DensityChannels(c.selected)
+	if c.channelsNamed || len(densities) == 0 {
+		return c.selected.Channels
+	}
+	return densities
+}
+
+// forLearning returns the set for a learner, which selects the samples itself, after it has found the background.
+func (c *loadedCurves) forLearning() *curve.Set {
+	return &curve.Set{Samples: c.all.Samples, Channels: c.selected.Channels, Columns: c.all.Columns}
+}
+
+func idsOf(samples []curve.Sample) []string {
+	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
+}

@@ -1,0 +1,123 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// GenomeStudy is the section of a Result with what was learnt from genomes.
+// It has either Traits and their Explanation, or Curves.
+type GenomeStudy struct {
+	Study       *genome.Study
+	Traits      *genome.Evaluation
+	Explanation *genome.Explanation
+	Curves      *genome.CurveEvaluation
+}
+
+// Genome learns to predict traits or whole curves from genotypes, and scores that on new strains and new lineages.
+// For traits, it also finds the features that matter. It fills Genome.
+func Genome(ctx context.Context, in GenomeSources, o GenomeOptions) (*Result, error) {
+	if err := o.Check(in); err != nil {
+		return nil, err
+	}
+	predicted := in.Curves.Files
+	if !in.hasCurves() {
+		predicted = []Source{in.Traits}
+	}
+	r := newRun(titleOf(predicted)+" from "+titleOf(in.Features), o.Execution)
+	study, err := r.readStudy(ctx, in, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := openStore(r, o.Sharing, o); err != nil {
+		return nil, err
+	}
+	learning := o.learning()
+	if o.Sharing.partial() {
+		tasks, err := genome.Tasks(ctx, study, learning)
+		if err != nil {
+			return nil, err
+		}
+		return r.doPart(ctx, o.Sharing.Part, tasks)
+	}
+
+	r.Genome = &GenomeStudy{Study: study}
+	learning.Store = r.store
+	if in.hasCurves() {
+		err = r.learnCurves(ctx, r.Genome, learning)
+	} else {
+		err = r.learnTraits(ctx, r.Genome, learning)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}
+
+// learnTraits fills the section's Traits and Explanation.
+func (r *run) learnTraits(ctx context.Context, g *GenomeStudy, o genome.Options) error {
+	e, err := genome.Evaluate(ctx, g.Study, o)
+	if err != nil {
+		return err
+	}
+	r.lap("train")
+
+	g.Traits = e
+	r.Notes.Add(e.Notes...)
+	r.describeGenomeModel(g, o.Protocol)
+	r.addFile(modelFileName, e.Model.Save)
+	if len(e.Comparisons) > 0 {
+		r.summariseGenomeScores(g)
+		r.summariseCalls(g)
+		r.addTable("predictions.csv", g.writeHeldTraits)
+		r.addTable("scores.csv", g.writeTraitScores)
+		r.addTable("resistance.csv", g.writeCallings)
+		r.addTable("calls.csv", g.writeCalls)
+	}
+	return r.explainTraits(ctx, g, o)
+}
+
+func (r *run) describeGenomeModel(g *GenomeStudy, protocol genome.Protocol) {
+	study, e := g.Study, g.Traits
+	r.describe("The %s model predicted %s of %s from %d distinct patterns of features, after %s.",
+		e.Model.Method(), text.Count(len(study.Traits), "trait"), text.Count(len(study.Strains), "strain"),
+		study.Patterns(), genomePaper)
+	if len(e.Comparisons) == 0 {
+		return
+	}
+	if protocol == genome.Paper {
+		r.describe("As in that paper, settings were tuned on four fifths of the strains, and scored on the rest.")
+	} else {
+		r.describe("Scores are uncorrected means of five random folds.")
+	}
+	if byLineage := e.Find(genome.Chosen, genome.Lineage); byLineage != nil {
+		folds := slices.Max(slices.Concat(byLineage.Fold...))
+		r.describe("Another %s held out whole lineages, as given by %s.",
+			text.Count(folds, "fold"), study.LineageSource)
+	}
+}
+
+func (r *run) explainTraits(ctx context.Context, g *GenomeStudy, o genome.Options) error {
+	e, err := genome.Explain(ctx, g.Study, o)
+	if err != nil {
+		return err
+	}
+	r.lap("explain")
+
+	g.Explanation = e
+	r.Notes.Add(e.Notes...)
+	r.describe("Features were ranked by the mean absolute TreeSHAP value of %s, grouped where |r| > %g, "+
+		"and tested against the tree by pairwise comparisons.", e.Model(), genome.Linked)
+	r.summariseFindings(g)
+	r.addTable("features.csv", g.writeFindings)
+	r.addTable("shap.csv", g.writeSHAP)
+	r.addTable("effects.csv", g.writeEffects)
+	r.addTable("interactions.csv", g.writeInteractions)
+	if g.Study.HasAlleles() {
+		r.addTable("variants.csv", g.writeAlleles)
+	}
+	return nil
+}

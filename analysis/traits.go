@@ -1,0 +1,211 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/shard"
+)
+
+// TraitsOptions are the options of Traits.
+type TraitsOptions struct {
+	Execution  Execution
+	Sharing    Sharing `json:"-"`
+	Reading    Reading
+	Background growth.Correction
+	Measuring  Measuring
+	Comparing  Comparing
+}
+
+// Measuring says how growth traits are measured.
+type Measuring struct {
+	// Method gives the growth rate.
+	Method growth.Method
+	// Fits lists further models to fit to each curve.
+	Fits []growth.Method
+	// YieldAt is the time of the set-time yield, in hours. The default is growth.DefaultYieldAt.
+	YieldAt float64
+	// NoiseFloor is the density below which no reading gives a rate. By default it comes from the noise.
+	NoiseFloor float64
+}
+
+func (m Measuring) yieldAt() float64 { return cmp.Or(m.YieldAt, growth.DefaultYieldAt) }
+
+// Growth is the section of a Result with each culture's traits.
+type Growth struct {
+	// Channels starts with those that measure cells. The others have no rates.
+	Channels []Measured
+	// Columns are the layout's.
+	Columns []string
+	// YieldAt is the time of the set-time yield, in hours.
+	YieldAt float64
+}
+
+// Measured is a channel, less its background, and the traits of its cultures.
+type Measured struct {
+	*growth.Channel
+	// Traits has an entry for each of the Cultures.
+	Traits []growth.Traits
+	// Design sorts the cultures that are not blanks into conditions.
+	Design *assay.Design
+}
+
+// Traits measures each culture's growth. It fills Growth and, if the layout has conditions, Replicates.
+func Traits(ctx context.Context, in Experiment, o TraitsOptions) (*Result, error) {
+	r, err := begin(ctx, in, o.Execution, o.Reading)
+	if err != nil {
+		return nil, err
+	}
+	r.thin(o.Reading.Interval)
+	if err := openStore(r, o.Sharing, o); err != nil {
+		return nil, err
+	}
+	if o.Sharing.partial() {
+		tasks, err := r.traitTasks(ctx, o.Background, o.Measuring)
+		if err != nil {
+			return nil, err
+		}
+		return r.doPart(ctx, o.Sharing.Part, tasks)
+	}
+
+	if err := r.measureTraits(ctx, o.Background, o.Measuring, o.Comparing.Design); err != nil {
+		return nil, err
+	}
+	if err := r.compareReplicates(o.Comparing); err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
+}
+
+// channelPlan says how one channel is to be measured.
+type channelPlan struct {
+	name       string
+	background growth.Correction
+	options    growth.Options
+}
+
+// planChannels returns a plan for each selected channel, starting with those that measure cells.
+func (r *run) planChannels(background growth.Correction, m Measuring) []channelPlan {
+	ofCells := r.curves.growthChannels()
+	var plans []channelPlan
+	for _, name := range curve.Levels(slices.Concat(ofCells, r.curves.selected.Channels)) {
+		plan := channelPlan{
+			name:       name,
+			background: background,
+			options:    growth.Options{Method: m.Method, Fits: m.Fits, Floor: m.NoiseFloor, YieldAt: m.yieldAt()},
+		}
+		if !slices.Contains(ofCells, name) {
+			plan.options.NoRates = true
+			// An estimated background rests on exponential growth, and a given level is in the units of the density.
+			if background.Background == growth.Auto || background.Level != 0 {
+				plan.background = blanksOnly
+			}
+		}
+		plans = append(plans, plan)
+	}
+	return plans
+}
+
+func (r *run) traitTasks(ctx context.Context, background growth.Correction, m Measuring) ([]shard.Task, error) {
+	var tasks []shard.Task
+	for _, plan := range r.planChannels(background, m) {
+		channel, err := r.correct(ctx, plan.name, plan.background)
+		if err != nil {
+			return nil, err
+		}
+		tasks = append(tasks, plateStage(channel, plan.options).Tasks()...)
+	}
+	return tasks, nil
+}
+
+// plateStage has a job for each plate: the indices of its cultures.
+func plateStage(channel *growth.Channel, o growth.Options) shard.Stage[[]int, []growth.Traits] {
+	return shard.Stage[[]int, []growth.Traits]{
+		Jobs: channel.Set(nil).Plates(),
+		Name: func(members []int) string {
+			return "traits, " + channel.Name + ", " + channel.Cultures[members[0]].Sample.Plate
+		},
+		Run: func(ctx context.Context, members []int, workers int) ([]growth.Traits, error) {
+			own := o
+			own.Workers = workers
+			return growth.Measure(ctx, slice.Pick(channel.Cultures, members), own)
+		},
+	}
+}
+
+// measureTraits fills Growth.
+func (r *run) measureTraits(ctx context.Context, background growth.Correction, m Measuring, by assay.Options) error {
+	section := &Growth{Columns: r.curves.selected.Columns, YieldAt: m.yieldAt()}
+	for _, plan := range r.planChannels(background, m) {
+		measured, err := r.measureChannel(ctx, plan, by)
+		if err != nil {
+			return err
+		}
+		section.Channels = append(section.Channels, measured)
+	}
+	// Only a curve with enough readings has a noise floor.
+	if !slices.ContainsFunc(section.Channels, func(m Measured) bool { return m.NoiseFloor() > 0 }) {
+		return r.failed(curve.Errorf(code.NoCurveToMeasure,
+			"no curve has the four readings that traits need (curves: %s); check the file, %v and %v",
+			curve.IDs(idsOf(r.curves.selected.Samples)), option.Until, option.Interval))
+	}
+	r.Growth = section
+
+	method := describeRateMethod(m.Method)
+	r.Notes.Assumef(code.RateMethod, "Rates are %s.", method)
+	r.describe("Growth rates are %s. Yield is the highest reading less the starting density, "+
+		"and area is by the trapezoid rule.", method)
+	r.addTable("traits.csv", section.writeTraits)
+	if len(m.Fits) > 0 || slices.Contains(growth.Models(), m.Method) {
+		r.addTable("fits.csv", section.writeFits)
+	}
+	r.lap("traits")
+	return nil
+}
+
+// measureChannel removes the background, measures each culture, and then flags those that differ from their replicates
+// or stand out at the plate's edge.
+func (r *run) measureChannel(ctx context.Context, plan channelPlan, by assay.Options) (Measured, error) {
+	channel, err := r.correct(ctx, plan.name, plan.background)
+	if err != nil {
+		return Measured{}, err
+	}
+	traits, err := r.measureCultures(ctx, channel, plan.options)
+	if err != nil {
+		return Measured{}, err
+	}
+	design, err := assay.NewDesign(channel.Set(r.curves.selected.Columns), traits, by)
+	if err != nil {
+		return Measured{}, r.failed(err)
+	}
+	measured := Measured{Channel: channel, Traits: traits, Design: design}
+	if !plan.options.NoRates {
+		growth.Review(channel, traits, design.ConditionOf())
+		r.summariseRates(measured)
+		r.warnOfFlags(measured)
+	}
+	return measured, nil
+}
+
+func (r *run) measureCultures(ctx context.Context, channel *growth.Channel, o growth.Options) ([]growth.Traits, error) {
+	o.Advance = r.progress.Stage("traits", len(channel.Cultures))
+	stage := plateStage(channel, o)
+	byPlate, err := stage.Results(ctx, r.store, r.workers)
+	if err != nil {
+		return nil, err
+	}
+	traits := make([]growth.Traits, len(channel.Cultures))
+	for p, members := range stage.Jobs {
+		for k, i := range members {
+			traits[i] = byPlate[p][k]
+		}
+	}
+	return traits, nil
+}

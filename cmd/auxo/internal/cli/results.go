@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/report"
+	"github.com/auxo-bio/auxo/shard"
+)
+
+// addOut adds the flag for the folder of results. It also makes the help list flags in the order they are added.
+func addOut(flags *pflag.FlagSet, name string) *string {
+	flags.SortFlags = false
+	return flags.StringP("out", "o", "auxo-"+name, "write the results to the folder `DIR`")
+}
+
+// result keeps the signature of each command's analyzer to one line.
+type result = analysis.Result
+
+// analyzer runs one of the library's analyses on a command's arguments.
+type analyzer func(ctx context.Context, e analysis.Execution, args []string) (*result, error)
+
+// reporting returns a command that runs an analysis, writes its results to the folder out, and prints their summary.
+func (a *app) reporting(out *string, analyze analyzer) func(*cobra.Command, []string) error {
+	return a.action(func(ctx context.Context, args []string) error {
+		if err := report.CheckFolder(*out); err != nil {
+			return err
+		}
+		progress := a.newProgress()
+		execution := analysis.Execution{Seed: &a.seed, Workers: a.workers, Progress: progress.stage}
+		found, err := analyze(ctx, execution, args)
+		progress.clear()
+		if err != nil {
+			return err
+		}
+		if found.Tasks != nil {
+			a.printTasks(*found.Tasks)
+		}
+		if found.Partial {
+			return nil
+		}
+		notes, err := report.Write(ctx, *out, found, report.Options{
+			Arguments: a.args,
+			Formats:   a.formats,
+			Workers:   a.workers,
+		})
+		if err != nil {
+			return err
+		}
+		a.printSummary(found.Summary, notes)
+		a.printf("Wrote %s, with the tables and figures beside it.", filepath.Join(*out, report.PageName))
+		return nil
+	})
+}
+
+func (a *app) printTasks(tally shard.Tally) {
+	a.printf("Did %s, and found %d done, in %s.", text.Count(tally.Done, "task"), tally.Found, tally.Folder)
+	if tally.Damaged > 0 {
+		a.warnf("Warning: Auxo found %s damaged, and did that work again. The results are not affected.",
+			text.Count(tally.Damaged, "saved task"))
+	}
+}
+
+func (a *app) printSummary(summary []curve.Message, notes curve.Notes) {
+	// More assumptions than this would push the findings off a small screen.
+	const mostAssumptions = 6
+	for _, line := range summary {
+		a.printf("%s", line.Word(option.AsFlag))
+	}
+	assumed := notes.OfKind(curve.Assumed)
+	for _, note := range assumed[:min(len(assumed), mostAssumptions)] {
+		a.printf("  %s", note.Word(option.AsFlag))
+	}
+	if len(assumed) > mostAssumptions {
+		a.printf("  The report lists %s.", text.Count(len(assumed)-mostAssumptions, "more assumption"))
+	}
+	a.printWarnings(notes)
+}
+
+func (a *app) printWarnings(notes curve.Notes) {
+	for _, note := range notes.OfKind(curve.Warning) {
+		a.warnf("Warning: %s", note.Word(option.AsFlag))
+	}
+}
+
+// printf writes a line of the summary. A closed terminal or pipe does not spoil the results.
+func (a *app) printf(format string, args ...any) {
+	if !a.quiet {
+		_, _ = fmt.Fprintf(a.stdout, format+"\n", args...)
+	}
+}
+
+func (a *app) warnf(format string, args ...any) {
+	_, _ = fmt.Fprintf(a.stderr, format+"\n", args...)
+}

@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"io"
+	"os"
+	"runtime/debug"
+
+	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// largeFile is the size past which memory counts for more than the collector's time.
+// By default the collector would let the heap grow to twice what is in use.
+const largeFile = 8 << 20
+
+// thriftyGCPercent keeps the heap within a tenth of what is in use.
+const thriftyGCPercent = 10
+
+// source returns the source at a path. An empty path is a flag that was not given.
+func source(path string) analysis.Source {
+	if path == "" {
+		return analysis.Source{}
+	}
+	return thrifty(analysis.FromFile(path))
+}
+
+func sources(paths []string) []analysis.Source {
+	return slice.Map(analysis.FromFiles(paths...), thrifty)
+}
+
+func experiment(paths []string, layout string) analysis.Experiment {
+	return analysis.Experiment{Files: sources(paths), Layout: source(layout)}
+}
+
+// thrifty makes the process save memory once a large file is opened. A library must not do that to its host.
+func thrifty(file analysis.Source) analysis.Source {
+	watched := file
+	watched.Open = func() (io.ReadCloser, error) {
+		if info, err := os.Stat(file.Name); err == nil && info.Size() > largeFile {
+			debug.SetGCPercent(thriftyGCPercent)
+		}
+		return file.Open()
+	}
+	watched.Members = func() []analysis.Source { return slice.Map(file.Members(), thrifty) }
+	return watched
+}

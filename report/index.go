@@ -1,0 +1,33 @@
+package report
+
+import (
+	"io"
+
+	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/curve/option"
+)
+
+// Link is one of the demo's reports.
+type Link struct {
+	Title string
+	// Arguments are those of the auxo command that makes the report.
+	Arguments []string
+	// Report is the page's path from the index, with forward slashes.
+	Report string
+}
+
+type indexEntry struct {
+	Link
+	Command string
+}
+
+// Index returns the demo's index.html, which links to its reports and gives their commands.
+func Index(links []Link) analysis.File {
+	const name = "index.html"
+	var entries []indexEntry
+	for _, link := range links {
+		entries = append(entries, indexEntry{Link: link, Command: commandLine(link.Arguments)})
+	}
+	write := func(w io.Writer) error { return render(w, name, entries, option.AsFlag) }
+	return analysis.File{Name: name, Write: write}
+}
