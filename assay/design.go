@@ -4,7 +4,6 @@
 package assay
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -151,7 +150,7 @@ func (d *Design) compareRunLengths() {
 	d.Notes.Warnf(code.UnequalRuns, "Most wells were read for %.3g h, and %d for more or less (%s). "+
 		"Those are in no MIC or IC50, and no mean of a trait that depends on the run's length, "+
 		"such as area or yield. To use them all, give %v.",
-		d.Hours, len(odd), d.ids(odd...), option.Until.Set(fmt.Sprintf("%.3gh", shortest)))
+		d.Hours, len(odd), d.ids(odd...), option.Until.SetTime(shortest, 3, "h"))
 }
 
 // runEnd returns the last time at which a well was read, even if that was past the detector's range, or else 0.

@@ -76,5 +76,9 @@ func endpointTraits(s curve.Series, rise float64) growth.Traits {
 	case rise < leastRise:
 		flags = growth.NoGrowth
 	}
-	return growth.Traits{Final: rise, Rise: rise, Flags: flags}
+	traits := growth.Unmeasured()
+	traits.Final = rise
+	traits.Rise = rise
+	traits.Flags = flags
+	return traits
 }

@@ -63,7 +63,7 @@ func Measure(ctx context.Context, cultures []Culture, o Options) ([]Traits, erro
 }
 
 func measureCulture(c Culture, o Options) Traits {
-	t := unmeasured()
+	t := Unmeasured()
 	t.Flags = c.flags
 	t.flagIf(c.Sample.Blank, Blank)
 	t.flagIf(len(c.Series.Overflow) > 0, Overflow)

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/integrate"
 )
 
-// To add a trait, give it a field in Traits, its NaN in unmeasured, its measurement in measureSize or measureTiming,
+// To add a trait, give it a field in Traits, its NaN in Unmeasured, its measurement in measureSize or measureTiming,
 // and a row in TraitTable. Then give traits_test.go its value on the known curve. The tables, the replicate statistics,
 // the report and the genome analysis all follow that row.
 
@@ -51,8 +51,8 @@ type Traits struct {
 // DoublingTime returns the hours per doubling at the maximum rate.
 func (t Traits) DoublingTime() float64 { return math.Ln2 / t.Rate }
 
-// unmeasured returns the traits of a culture of which nothing is known yet.
-func unmeasured() Traits {
+// Unmeasured returns the traits of a culture of which nothing is known yet. Each is NaN, never 0.
+func Unmeasured() Traits {
 	unknown := math.NaN()
 	return Traits{
 		Rate:     unknown,

@@ -105,8 +105,8 @@ func TestEveryTraitHasItsAnalyticValueAndUnit(t *testing.T) {
 
 func TestEveryTraitIsEmptyUntilMeasured(t *testing.T) {
 	for _, trait := range TraitTable(DefaultYieldAt) {
-		if got := trait.Of(unmeasured()); !math.IsNaN(got) {
-			t.Errorf("%s starts as %v; give it a NaN in unmeasured", trait.Name, got)
+		if got := trait.Of(Unmeasured()); !math.IsNaN(got) {
+			t.Errorf("%s starts as %v; give it a NaN in Unmeasured", trait.Name, got)
 		}
 	}
 }

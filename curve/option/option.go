@@ -6,6 +6,7 @@ package option
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -108,6 +109,13 @@ type Setting struct {
 
 // Set returns the option with a suggested value.
 func (o Option) Set(value string) Setting { return Setting{Option: o, Value: value} }
+
+// SetTime returns the option with a length of time as its suggested value, such as 90m. The amount is rounded to the
+// given significant digits, and has no exponent, which an option's time cannot have.
+func (o Option) SetTime(amount float64, digits int, unit string) Setting {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(amount, 'g', digits, 64), 64) // it reads what it wrote
+	return o.Set(strconv.FormatFloat(rounded, 'f', -1, 64) + unit)
+}
 
 // Among returns the option with the values that the user could give.
 func (o Option) Among(choices ...string) Setting { return Setting{Option: o, Choices: choices} }

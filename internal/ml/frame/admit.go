@@ -2,10 +2,8 @@ package frame
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -116,22 +114,13 @@ func (d *Domain) whyLeftOut(sample curve.Sample) curve.Message {
 				"was read every %.4g min, and the model, trained at %.4g min, holds up to %.4g min; "+
 					"check the unit of time, or train it again with %v",
 				minutes, minutesPerHour*c.Interval, minutesPerHour*d.sparsest()*c.Interval,
-				suggestTime(option.Interval, minutes, "m"))
+				option.Interval.SetTime(minutes, 4, "m"))
 		case slices.Contains(flags, learn.TooShort):
 			return curve.Messagef(
 				"runs from %.4g to %.4g h, and the model needs %.4g to %.4g h; "+
 					"check the unit of time, or train it again on such a run (%v ends one early)",
-				s.Time[0], s.End(), c.Start, d.end(c), suggestTime(option.Until, s.End(), "h"))
+				s.Time[0], s.End(), c.Start, d.end(c), option.Until.SetTime(s.End(), 4, "h"))
 		}
 	}
 	return curve.Messagef("has a gap of over a quarter of the run; give curves that cover it")
-}
-
-// suggestTime mentions an option with a time as its value.
-func suggestTime(o option.Option, amount float64, unit string) curve.Message {
-	value := fmt.Sprintf("%.4g%s", amount, unit)
-	if strings.Contains(value, "+") { // a wording would put quotation marks around 3.6e+04m
-		return curve.Messagef("%v %s", o.Among(value), value)
-	}
-	return curve.Messagef("%v", o.Set(value))
 }

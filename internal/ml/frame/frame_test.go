@@ -258,7 +258,7 @@ func TestNewPlatesAreRefusedWithTheRemedy(t *testing.T) {
 		remedy string
 	}{
 		{set: plate(2, 20, 60), code: code.OutsideDomain, reason: "holds up to 45 min", remedy: "--interval 60m"},
-		{set: plate(2, 72000, 36000), code: code.OutsideDomain, reason: "unit of time", remedy: "--interval 3.6e+04m"},
+		{set: plate(2, 72000, 36000), code: code.OutsideDomain, reason: "unit of time", remedy: "--interval 36000m"},
 		{set: plate(2, 18, 15), code: code.OutsideDomain, reason: "the model needs 0 to 20 h", remedy: "--until 18h"},
 		{
 			set:    renamed(plate(2, 20, 15), "GFP"),

@@ -111,8 +111,8 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 		name := design[i].Name
 		return byColumn(name, design[i].Partition, "new values of "+name), curve.Errorf(code.UnclearGroups,
 			"column %q fixes %s, so it may name the biological unit; "+
-				"if it does, give %v %s, and if not, name the column to hold out with %v",
-			name, c.label.Name, option.Group.Among(name), name, c.groupOption())
+				"if it does, give %v, and if not, name the column to hold out with %v",
+			name, c.label.Name, option.Group.Set(name), c.groupOption())
 	}
 
 	names := Names(design)

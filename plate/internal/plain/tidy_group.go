@@ -129,8 +129,8 @@ func (t *tidyTable) checkCultures() error {
 		}
 		if tc := t.firstVarying(column); tc != nil {
 			return t.Sheet.Errorf(code.SeveralCultures, t.HeaderRow, column,
-				"curve %q has more than one %s; name the columns that identify a curve, as in %v %s,%s",
-				tc.name, name, t.idOption(""), t.Header[t.idColumns[0]], name)
+				"curve %q has more than one %s; name the columns that identify a curve, as in %v",
+				tc.name, name, t.idOption(t.Header[t.idColumns[0]]+","+name))
 		}
 	}
 	return nil
