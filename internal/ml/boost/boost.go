@@ -5,6 +5,7 @@ package boost
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -13,8 +14,10 @@ import (
 
 // Options describe a model. With a Rate of 0.1 and the rest at zero, the trees are scikit-learn's.
 type Options struct {
-	Trees, Depth int
-	Rate         float64
+	Trees int
+	Depth int
+	// Rate is the share of its mean residual that a leaf adds.
+	Rate float64
 	// Penalty is added to the size of a leaf, which draws the value of a small one toward zero.
 	Penalty float64
 	// Least is the fewest samples in a leaf.
@@ -29,7 +32,8 @@ type Options struct {
 // Node is a split, or a leaf if its Feature is negative. Samples that lack the feature go to the next
 // node, and the others to With.
 type Node struct {
-	Feature, With int32
+	Feature int32
+	With    int32
 	// Value is what a leaf adds to the prediction, or by how much a split lowered the squared error.
 	Value float32
 	// Samples is how many the node was fitted to.
@@ -86,27 +90,37 @@ func (m *Model) Predict(x []bitmat.Row, samples []int) []float64 {
 
 // Mean returns a model that predicts the mean of some models' predictions, times a weight.
 func Mean(models []*Model, weight float64) *Model {
-	mean, share := &Model{}, weight/float64(len(models))
+	mean := &Model{}
+	share := weight / float64(len(models))
 	for _, m := range models {
 		mean.Base += share * m.Base
 		for _, t := range m.Trees {
-			mean.Trees = append(mean.Trees, slice.Map(t, func(n Node) Node {
-				if n.Feature < 0 {
-					n.Value *= float32(share)
-				}
-				return n
-			}))
+			mean.Trees = append(mean.Trees, t.scaled(float32(share)))
 		}
 	}
 	return mean
 }
 
+// scaled returns a copy of the tree, with each leaf's value times a factor.
+func (t Tree) scaled(factor float32) Tree {
+	scaled := slices.Clone(t)
+	for i, n := range scaled {
+		if n.Feature < 0 {
+			scaled[i].Value *= factor
+		}
+	}
+	return scaled
+}
+
 // First returns the model as it was after so many trees.
-func (m *Model) First(trees int) *Model { return &Model{m.Base, m.Trees[:trees]} }
+func (m *Model) First(trees int) *Model {
+	return &Model{Base: m.Base, Trees: m.Trees[:trees]}
+}
 
 // Importance returns each feature's share of the fall in squared error.
 func (m *Model) Importance() map[int]float64 {
-	shares, total := map[int]float64{}, 0.0
+	shares := map[int]float64{}
+	total := 0.0
 	for _, t := range m.Trees {
 		for _, n := range t {
 			if n.Feature >= 0 {

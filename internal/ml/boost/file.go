@@ -16,7 +16,8 @@ func (m *Model) Renumber(listed []int) []int {
 	for _, t := range m.Trees {
 		for i, n := range t {
 			if n.Feature >= 0 {
-				splits, listed = append(splits, &t[i].Feature), append(listed, int(n.Feature))
+				splits = append(splits, &t[i].Feature)
+				listed = append(listed, int(n.Feature))
 			}
 		}
 	}
@@ -44,14 +45,16 @@ func (m *Model) SetNodes(nodes matrix.Matrix, features int) bool {
 	var open []int32 // where the sides that are still to come must start
 	for i := 1; i < nodes.Rows; i++ {
 		row := nodes.Row(i)
-		n := Node{int32(row[0]), int32(row[1]), row[2], int32(row[3])}
-		switch t = append(t, n); {
+		n := Node{Feature: int32(row[0]), With: int32(row[1]), Value: row[2], Samples: int32(row[3])}
+		t = append(t, n)
+		switch {
 		case int(n.Feature) >= features:
 			return false
 		case n.Feature >= 0:
 			open = append(open, n.With)
-		case len(open) == 0:
-			m.Trees, t = append(m.Trees, t), nil
+		case len(open) == 0: // this leaf ends the tree
+			m.Trees = append(m.Trees, t)
+			t = nil
 		case int(open[len(open)-1]) != len(t):
 			return false
 		default:

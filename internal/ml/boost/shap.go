@@ -34,7 +34,13 @@ func (m *Model) Shap(x bitmat.Matrix, into func(feature int) []float64) {
 				return
 			}
 			for _, child := range []int32{at + 1, n.With} {
-				descend(child, append(path, step{x.Rows[n.Feature], child == n.With, float64(t[child].Samples) / float64(n.Samples), into(int(n.Feature))}))
+				next := step{
+					feature: x.Rows[n.Feature],
+					with:    child == n.With,
+					share:   float64(t[child].Samples) / float64(n.Samples),
+					values:  into(int(n.Feature)),
+				}
+				descend(child, append(path, next))
 			}
 		}
 		descend(0, nil)
@@ -46,7 +52,8 @@ type step struct {
 	feature bitmat.Row
 	with    bool
 	// share is that of the training samples that went this way.
-	share  float64
+	share float64
+	// values gets the feature's value for each sample, and is nil if they are not wanted.
 	values []float64
 }
 
@@ -55,6 +62,7 @@ func shareLeaf(value float64, path []step, samples int) {
 	if !slices.ContainsFunc(path, func(s step) bool { return s.values != nil }) {
 		return
 	}
+	// known holds the Shapley values for each set of steps taken, which has a bit for each step.
 	known := make([][]float64, 1<<len(path))
 	for i := range samples {
 		taken := 0
@@ -76,7 +84,8 @@ func shareLeaf(value float64, path []step, samples int) {
 
 // shapley returns each step's Shapley value in the game whose worth is the chance of reaching the leaf.
 func shapley(path []step, taken int) []float64 {
-	n, values := len(path), make([]float64, len(path))
+	n := len(path)
+	values := make([]float64, len(path))
 	for own := range path {
 		// bySize sums the other steps' chances over the coalitions of each size.
 		bySize := append(make([]float64, 0, n), 1)
@@ -86,7 +95,8 @@ func shapley(path []step, taken int) []float64 {
 			}
 			bySize = append(bySize, 0)
 			for size := len(bySize) - 1; size >= 0; size-- {
-				if bySize[size] *= s.share; size > 0 {
+				bySize[size] *= s.share
+				if size > 0 {
 					bySize[size] += bySize[size-1] * float64(taken>>k&1)
 				}
 			}

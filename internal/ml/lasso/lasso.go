@@ -38,18 +38,21 @@ type Path struct {
 	x       *bitmat.Index
 	samples []int
 	// The residuals are these plus offset, and have a mean of zero.
-	residuals      []float64
-	offset, spread float64
-	active         []*coordinate
+	residuals []float64
+	offset    float64
+	// sumSquares is that of the values about their mean.
+	sumSquares float64
+	active     []*coordinate
 }
 
-// coordinate is a feature whose weight may move. Its members are the places of the samples that have it
-// or, if those are the most, that lack it, and the weight is theirs.
+// coordinate is a feature whose weight may move.
 type coordinate struct {
 	feature int
+	// members are the places of the samples that have the feature or, if those are the most, that lack it.
 	members []int32
 	lacking bool
-	weight  float64
+	// weight is what the members' predictions gain.
+	weight float64
 }
 
 // NewPath starts at the mean of some samples, which rise. y has a value for every sample of the index.
@@ -57,7 +60,7 @@ func NewPath(x *bitmat.Index, samples []int, y []float64) *Path {
 	p := &Path{x: x, samples: samples, residuals: slice.Pick(y, samples)}
 	p.offset = -stats.Mean(p.residuals)
 	for _, v := range p.residuals {
-		p.spread += (v + p.offset) * (v + p.offset)
+		p.sumSquares += (v + p.offset) * (v + p.offset)
 	}
 	return p
 }
@@ -68,13 +71,15 @@ type pull struct {
 	size    float64
 }
 
-// pulls returns those above a threshold, largest first.
+// pulls returns the pulls above a threshold, largest first.
 func (p *Path) pulls(threshold float64) []pull {
-	terms, unit := bitmat.Quantise(p.samples, slice.Map(p.residuals, func(r float64) float64 { return r + p.offset }))
+	residuals := slice.Map(p.residuals, func(r float64) float64 { return r + p.offset })
+	terms, unit := bitmat.Quantise(p.samples, residuals)
 	var found []pull
 	p.x.Sums(terms, func(feature int, sum, count int32) {
-		if size := math.Abs(float64(sum)) * unit; size > threshold && int(count) < len(terms) {
-			found = append(found, pull{feature, size})
+		size := math.Abs(float64(sum)) * unit
+		if size > threshold && int(count) < len(terms) {
+			found = append(found, pull{feature: feature, size: size})
 		}
 	})
 	slices.SortStableFunc(found, func(a, b pull) int { return cmp.Compare(b.size, a.size) })
@@ -83,7 +88,11 @@ func (p *Path) pulls(threshold float64) []pull {
 
 // Largest returns the least α at which a new path has no weights.
 func (p *Path) Largest() float64 {
-	return append(p.pulls(0), pull{})[0].size / float64(len(p.samples))
+	pulls := p.pulls(0)
+	if len(pulls) == 0 {
+		pulls = []pull{{}}
+	}
+	return pulls[0].size / float64(len(p.samples))
 }
 
 // A descent ends once no step changes the predictions by such a share of their squares. Rough is enough to
@@ -93,35 +102,52 @@ const (
 	Fine  = 1e-11
 )
 
+const (
+	// maxSweeps is when a descent gives up, as in scikit-learn.
+	maxSweeps = 1000
+	// sweepsPerRound is the most sweeps between two looks at all the features, which cost far more.
+	sweepsPerRound = 50
+	// minAdmitted is how many features a round may make active, however few are so already.
+	minAdmitted = 50
+)
+
 // Solve returns the model at α. Like scikit-learn, it gives up after a thousand sweeps.
 func (p *Path) Solve(ctx context.Context, alpha, tolerance float64) (*Model, error) {
-	const mostSweeps, sweepsAtOnce, leastAdded = 1000, 50, 50
 	threshold := alpha * float64(len(p.samples))
-	for sweeps := 0; sweeps < mostSweeps; {
+	for total := 0; total < maxSweeps; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		added := p.admit(p.pulls(threshold), max(leastAdded, len(p.active)/2))
-		before, settled := sweeps, false
-		for ; !settled && sweeps < before+sweepsAtOnce; sweeps++ {
-			settled = p.sweep(threshold) <= tolerance*p.spread
-		}
+		added := p.admit(p.pulls(threshold), max(minAdmitted, len(p.active)/2))
+		sweeps, settled := p.descend(threshold, tolerance)
+		total += sweeps
 		p.active = slices.DeleteFunc(p.active, func(c *coordinate) bool { return c.weight == 0 })
-		if settled && (added == 0 || sweeps == before+1) {
+		if settled && (added == 0 || sweeps == 1) {
 			break
 		}
 	}
 	return p.model(), nil
 }
 
+// descend sweeps the active features for one round, or until their weights settle.
+func (p *Path) descend(threshold, tolerance float64) (sweeps int, settled bool) {
+	for !settled && sweeps < sweepsPerRound {
+		settled = p.sweep(threshold) <= tolerance*p.sumSquares
+		sweeps++
+	}
+	return sweeps, settled
+}
+
 // admit makes up to so many features active, and returns their number.
-func (p *Path) admit(pulls []pull, most int) int {
-	taken, before := bitmat.Of(len(p.x.Rows), slice.Map(p.active, func(c *coordinate) int { return c.feature })), len(p.active)
+func (p *Path) admit(pulls []pull, most int) (added int) {
+	features := slice.Map(p.active, func(c *coordinate) int { return c.feature })
+	active := bitmat.Of(len(p.x.Rows), features)
 	among := bitmat.Of(p.x.Width, p.samples)
 	for _, pull := range pulls {
-		if len(p.active) == before+most {
+		if added == most {
 			break
-		} else if taken.Has(pull.feature) {
+		}
+		if active.Has(pull.feature) {
 			continue
 		}
 		row := p.x.Rows[pull.feature]
@@ -132,8 +158,9 @@ func (p *Path) admit(pulls []pull, most int) int {
 			}
 		}
 		p.active = append(p.active, c)
+		added++
 	}
-	return len(p.active) - before
+	return added
 }
 
 // sweep moves each weight to its best value, and returns the largest squared change in the predictions.
@@ -147,24 +174,31 @@ func (p *Path) sweep(threshold float64) (largest float64) {
 			sum += p.residuals[i]
 		}
 		weight := math.Copysign(max(0, math.Abs(sum)-threshold), sum) / norm
-		if step := weight - c.weight; step != 0 {
-			for _, i := range c.members {
-				p.residuals[i] -= step
-			}
-			c.weight, p.offset, largest = weight, p.offset+step*share, max(largest, step*step*norm)
+		step := weight - c.weight
+		if step == 0 {
+			continue
 		}
+		for _, i := range c.members {
+			p.residuals[i] -= step
+		}
+		c.weight = weight
+		p.offset += step * share
+		largest = max(largest, step*step*norm)
 	}
 	return largest
 }
 
+// model returns the current solution, with each weight turned to that of the feature's presence.
 func (p *Path) model() *Model {
 	m := &Model{Base: -p.offset}
 	for _, c := range p.active {
 		weight := c.weight
 		if c.lacking {
-			m.Base, weight = m.Base+weight, -weight
+			m.Base += weight
+			weight = -weight
 		}
-		m.Features, m.Weights = append(m.Features, c.feature), append(m.Weights, weight)
+		m.Features = append(m.Features, c.feature)
+		m.Weights = append(m.Weights, weight)
 	}
 	return m
 }

@@ -20,26 +20,35 @@ func TestTwoNormalsAreRecovered(t *testing.T) {
 		return rng.NormFloat64()
 	})
 	m, better := Fit(values)
-	if got := []float64{m[0].Mean, m[0].SD, m[1].Mean, m[1].SD, m[1].Weight}; !better || !m.Bimodal(values) || !floats.EqualApprox(got, []float64{0, 1, 5, 0.5, 0.1}, 0.06) {
+	got := []float64{m[0].Mean, m[0].SD, m[1].Mean, m[1].SD, m[1].Weight}
+	if !better || !m.Bimodal(values) || !floats.EqualApprox(got, []float64{0, 1, 5, 0.5, 0.1}, 0.06) {
 		t.Errorf("got %v, %v", m, better)
 	}
-	for _, m := range []Mixture{m, {{0.5, 0, 0.2}, {0.5, 2, 3}}} {
-		posteriors, middle := slice.Map(floats.Span(make([]float64, 100), -30, 30), m.Posterior), (m[0].Mean+m[1].Mean)/2
-		if want := math.Exp(m[1].logDensity(middle)) / m.Density(middle); !slices.IsSorted(posteriors) || math.Abs(m.Posterior(middle)-want) > 1e-12 {
+	unequal := Mixture{{Weight: 0.5, Mean: 0, SD: 0.2}, {Weight: 0.5, Mean: 2, SD: 3}}
+	for _, m := range []Mixture{m, unequal} {
+		posteriors := slice.Map(floats.Span(make([]float64, 100), -30, 30), m.Posterior)
+		middle := (m[0].Mean + m[1].Mean) / 2
+		want := math.Exp(m[1].logDensity(middle)) / m.Density(middle)
+		if !slices.IsSorted(posteriors) || math.Abs(m.Posterior(middle)-want) > 1e-12 {
 			t.Errorf("%v: got %v", m, posteriors)
 		}
 	}
 }
 
 func TestOneModeIsNotTakenForTwo(t *testing.T) {
+	distributions := map[string]func(*rand.Rand) float64{
+		"normal":   (*rand.Rand).NormFloat64,
+		"flat":     (*rand.Rand).Float64,
+		"skewed":   (*rand.Rand).ExpFloat64,
+		"constant": func(*rand.Rand) float64 { return 1 },
+		"heavy":    func(rng *rand.Rand) float64 { return rng.NormFloat64() * math.Exp(rng.NormFloat64()/2) },
+	}
 	for seed := range uint64(20) {
-		for name, draw := range map[string]func(*rand.Rand) float64{
-			"normal": (*rand.Rand).NormFloat64, "flat": (*rand.Rand).Float64, "skewed": (*rand.Rand).ExpFloat64, "constant": func(*rand.Rand) float64 { return 1 },
-			"heavy": func(rng *rand.Rand) float64 { return rng.NormFloat64() * math.Exp(rng.NormFloat64()/2) },
-		} {
+		for name, draw := range distributions {
 			rng := rand.New(rand.NewPCG(seed, 0))
 			values := slice.Map(slice.Indices(600), func(int) float64 { return draw(rng) })
-			if m, better := Fit(values); better && m.Bimodal(values) {
+			m, better := Fit(values)
+			if better && m.Bimodal(values) {
 				t.Errorf("%s, seed %d: got %v", name, seed, m)
 			}
 		}
@@ -47,7 +56,10 @@ func TestOneModeIsNotTakenForTwo(t *testing.T) {
 }
 
 func TestAMissingValueHasNoPosterior(t *testing.T) {
-	for _, m := range []Mixture{{{0.5, 0, 1}, {0.5, 5, 2}}, {{0.5, 0, 2}, {0.5, 5, 1}}} {
+	for _, m := range []Mixture{
+		{{Weight: 0.5, Mean: 0, SD: 1}, {Weight: 0.5, Mean: 5, SD: 2}},
+		{{Weight: 0.5, Mean: 0, SD: 2}, {Weight: 0.5, Mean: 5, SD: 1}},
+	} {
 		if p := m.Posterior(math.NaN()); !math.IsNaN(p) {
 			t.Errorf("%v: got %g", m, p)
 		}

@@ -3,7 +3,6 @@ package nn
 import (
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
-	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Save adds weights to a file, under names that start with the prefix.
@@ -15,7 +14,10 @@ func (n *Net) Save(f *modelfile.File, prefix string, weights []float32) {
 
 // Load returns the weights that Save added, or nil if the file fails.
 func (n *Net) Load(f *modelfile.File, prefix string) []float32 {
-	tensors := slice.Map(n.Tensors(), func(t Tensor) []float32 { return f.Get(prefix+"."+t.Name, t.Shape...) })
+	tensors := make([][]float32, len(n.Tensors()))
+	for i, t := range n.Tensors() {
+		tensors[i] = f.Get(prefix+"."+t.Name, t.Shape...)
+	}
 	if f.Err() != nil {
 		return nil
 	}

@@ -43,38 +43,64 @@ type linear struct {
 	Layer
 	in           Value
 	shifts       []int
-	weight, bias Tensor
-	// The gradient of x is a convolution too, of that of y, by the taps transposed and in reverse.
-	forth, back []span
+	weight       Tensor
+	bias         Tensor
+	forwardSpans []span
+	// backwardSpans give the gradient of x. That is a convolution too, of the gradient of y, by the taps
+	// transposed and in reverse.
+	backwardSpans []span
 }
 
+// linear adds a layer with one tap for each shift.
 func (n *Net) linear(x Value, layer Layer, shifts ...int) Value {
-	l := &linear{Layer: layer, in: x, shifts: shifts, weight: n.tensor(layer.Name+".weight", len(shifts), x.Channels, layer.Width), bias: n.tensor(layer.Name+".bias", layer.Width)}
-	step := (shifts[0] - shifts[len(shifts)-1]) / max(1, len(shifts)-1)
-	l.forth, l.back = spans(x.Points, len(shifts), shifts[0], step), spans(x.Points, len(shifts), -shifts[len(shifts)-1], step)
+	taps := len(shifts)
+	first, last := shifts[0], shifts[taps-1]
+	step := (first - last) / max(1, taps-1)
+	l := &linear{
+		Layer:         layer,
+		in:            x,
+		shifts:        shifts,
+		weight:        n.addTensor(layer.Name+".weight", taps, x.Channels, layer.Width),
+		bias:          n.addTensor(layer.Name+".bias", layer.Width),
+		forwardSpans:  spans(x.Points, taps, first, step),
+		backwardSpans: spans(x.Points, taps, -last, step),
+	}
 	n.layers = append(n.layers, l)
 	out := n.add(l, x.Points, layer.Width, x)
-	n.nodes[out.node].learns = n.nodes[out.node].learns || !layer.Frozen
+	if !layer.Frozen {
+		n.nodes[out.node].learns = true
+	}
 	return out
 }
 
 // span is a run of outputs that the same taps reach, so that no product is spent on padding.
 type span struct {
-	to, points int
-	// tap is the first that reaches it, from the input at from. The others read step further on each.
-	tap, taps, from, step int
+	// to is the first output of the run, and points is how many it has.
+	to     int
+	points int
+	// tap is the first tap that reaches the run, and taps is how many do.
+	tap  int
+	taps int
+	// from is the input that the first tap reads. Each later tap reads step points further on.
+	from int
+	step int
 }
 
+// spans divides a convolution's outputs into runs.
 func spans(points, taps, firstShift, step int) []span {
 	var all []span
 	for t := range points {
 		s := span{to: t, points: 1, step: step}
 		for tap := taps - 1; tap >= 0; tap-- {
-			if from := t - firstShift + tap*step; from >= 0 && from < points {
-				s.tap, s.taps, s.from = tap, s.taps+1, from
+			from := t - firstShift + tap*step
+			if from >= 0 && from < points {
+				s.tap = tap
+				s.taps++
+				s.from = from
 			}
 		}
-		if last := len(all) - 1; last >= 0 && all[last].tap == s.tap && all[last].taps == s.taps {
+		last := len(all) - 1
+		if last >= 0 && all[last].tap == s.tap && all[last].taps == s.taps {
 			all[last].points++
 		} else {
 			all = append(all, s)
@@ -91,12 +117,15 @@ func convolve(isa kernel.ISA, spans []span, samples int, y, start, x, weights []
 		if len(start) > outputs {
 			first = start[s.to*outputs:][:samples*s.points*outputs]
 		}
-		isa.Convolve(y[s.to*outputs:], first, kernel.Rows(x[s.from*inputs:], inputs), weights[s.tap*inputs*outputs:], samples*s.points, outputs, inputs, s.taps, s.step*inputs)
+		dst := y[s.to*outputs:]
+		rows := kernel.Rows(x[s.from*inputs:], inputs)
+		taps := weights[s.tap*inputs*outputs:]
+		isa.Convolve(dst, first, rows, taps, samples*s.points, outputs, inputs, s.taps, s.step*inputs)
 	}
 }
 
-// together returns how many of a pass's samples the layer takes at once.
-func (l *linear) together(p *pass) int {
+// samplesAtOnce returns how many of a pass's samples the layer takes at once.
+func (l *linear) samplesAtOnce(p *pass) int {
 	if len(l.shifts) == 1 {
 		return p.rows
 	}
@@ -110,10 +139,13 @@ func (l *linear) tap(all []float32, tap int) []float32 {
 }
 
 func (l *linear) forward(p *pass, out Value) {
-	samples, size := l.together(p), l.in.Points*l.Width
+	samples := l.samplesAtOnce(p)
+	size := l.in.Points * l.Width
 	for row := 0; row < p.rows; row += samples {
 		y := p.value(out)[row*size:][:samples*size]
-		convolve(p.isa, l.forth, samples, y, l.bias.Of(p.weights), p.value(l.in)[row*l.in.Size():], l.weight.Of(p.weights), l.in.Channels, l.Width)
+		bias := l.bias.Of(p.weights)
+		x := p.value(l.in)[row*l.in.Size():]
+		convolve(p.isa, l.forwardSpans, samples, y, bias, x, l.weight.Of(p.weights), l.in.Channels, l.Width)
 		if l.Leaky {
 			p.isa.Leaky(y, y, leak)
 		}
@@ -121,39 +153,47 @@ func (l *linear) forward(p *pass, out Value) {
 }
 
 func (l *linear) backward(p *pass, out Value) {
-	samples, size := l.together(p), l.in.Points*l.Width
-	dx, sofar := p.gradientOf(l.in)
+	samples := l.samplesAtOnce(p)
+	size := l.in.Points * l.Width
+	dx, soFar := p.gradientOf(l.in)
 	for row := 0; row < p.rows; row += samples {
-		dy, at := p.gradient(out)[row*size:][:samples*size], row*l.in.Size()
+		dy := p.gradient(out)[row*size:][:samples*size]
+		at := row * l.in.Size()
 		if l.Leaky {
 			p.isa.LeakyGradient(p.scratch[:len(dy)], dy, p.value(out)[row*size:], leak)
 			dy = p.scratch[:len(dy)]
 		}
 		if dx != nil {
 			start := p.zeros[:l.in.Channels]
-			if sofar != nil {
-				start = sofar[at:]
+			if soFar != nil {
+				start = soFar[at:]
 			}
-			convolve(p.isa, l.back, samples, dx[at:], start, dy, l.weight.Of(p.transposed), l.Width, l.in.Channels)
+			weights := l.weight.Of(p.transposed)
+			convolve(p.isa, l.backwardSpans, samples, dx[at:], start, dy, weights, l.Width, l.in.Channels)
 		}
 		if !l.Frozen {
-			l.weightGradient(p, p.value(l.in)[at:], dy)
+			l.addWeightGradient(p, p.value(l.in)[at:], dy)
 		}
 	}
 }
 
-func (l *linear) weightGradient(p *pass, x, dy []float32) {
-	inputs, points := l.in.Channels, len(dy)/l.Width
+// addWeightGradient adds the gradient of the weights and of the bias to the pass's total.
+func (l *linear) addWeightGradient(p *pass, x, dy []float32) {
+	inputs := l.in.Channels
+	points := len(dy) / l.Width
 	for tap, shift := range l.shifts {
 		from, to := max(0, -shift), max(0, shift)
-		if sum, k := l.tap(p.total, tap), points-from-to; k > 0 {
-			p.isa.Gemm(sum, sum, kernel.Columns(x[from*inputs:], inputs), dy[to*l.Width:], inputs, l.Width, k)
+		sum := l.tap(p.total, tap)
+		overlap := points - from - to
+		if overlap > 0 {
+			p.isa.Gemm(sum, sum, kernel.Columns(x[from*inputs:], inputs), dy[to*l.Width:], inputs, l.Width, overlap)
 		}
 	}
 	bias := l.bias.Of(p.total)
 	p.isa.Add(bias, bias, p.fold(dy, l.Width, kernel.ISA.Add))
 }
 
+// transpose writes the layer's taps as the backward pass reads them: transposed, and in reverse order.
 func (l *linear) transpose(transposed, weights []float32) {
 	for tap := range l.shifts {
 		kernel.Transpose(l.tap(transposed, len(l.shifts)-1-tap), l.tap(weights, tap), l.Width)

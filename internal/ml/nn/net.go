@@ -12,15 +12,19 @@ import (
 
 // Value is what a layer gives for one sample: Points rows of Channels numbers.
 type Value struct {
-	Points, Channels int
-	node             int
+	Points   int
+	Channels int
+	// node is the index of the node that computes the value.
+	node int
 }
 
 // Size returns the count of its numbers.
 func (v Value) Size() int { return v.Points * v.Channels }
 
 // Reshape returns the same numbers as rows of the given length.
-func (v Value) Reshape(channels int) Value { return Value{v.Size() / channels, channels, v.node} }
+func (v Value) Reshape(channels int) Value {
+	return Value{Points: v.Size() / channels, Channels: channels, node: v.node}
+}
 
 // Flat returns the same numbers as one row.
 func (v Value) Flat() Value { return v.Reshape(v.Size()) }
@@ -30,9 +34,11 @@ type Net struct {
 	nodes   []node
 	layers  []*linear
 	tensors []Tensor
-	size    int
+	// size is the length of the weights.
+	size int
 }
 
+// node is one step of the graph. A term of the loss is a node of size zero.
 type node struct {
 	op     operation // nil for an input
 	size   int
@@ -48,10 +54,11 @@ type operation interface {
 	backward(p *pass, out Value)
 }
 
+// add appends a node to the graph, and returns its value.
 func (n *Net) add(op operation, points, channels int, inputs ...Value) Value {
 	learns := slices.ContainsFunc(inputs, func(v Value) bool { return n.nodes[v.node].learns })
-	n.nodes = append(n.nodes, node{op, points * channels, inputs, learns})
-	return Value{points, channels, len(n.nodes) - 1}
+	n.nodes = append(n.nodes, node{op: op, size: points * channels, inputs: inputs, learns: learns})
+	return Value{Points: points, Channels: channels, node: len(n.nodes) - 1}
 }
 
 // Input adds a value that comes from the data.
@@ -68,15 +75,22 @@ type Tensor struct {
 // Of returns the tensor's part of a net's weights.
 func (t Tensor) Of(weights []float32) []float32 { return weights[t.offset:][:t.size] }
 
-func (n *Net) tensor(name string, shape ...int) Tensor {
-	const line = 16 // every tensor starts on a cache line
-	t := Tensor{name, shape, n.size, 1}
+// cacheLine is the number of weights in a cache line of 64 bytes. Every tensor starts on one.
+const cacheLine = 16
+
+// addTensor reserves room for a tensor at the end of the weights.
+func (n *Net) addTensor(name string, shape ...int) Tensor {
+	t := Tensor{Name: name, Shape: shape, offset: n.size, size: 1}
 	for _, extent := range shape {
 		t.size *= extent
 	}
-	n.tensors, n.size = append(n.tensors, t), n.size+(t.size+line-1)/line*line
+	n.tensors = append(n.tensors, t)
+	n.size += chunks(t.size, cacheLine) * cacheLine
 	return t
 }
+
+// chunks returns how many chunks of a size it takes to hold a count of items.
+func chunks(count, size int) int { return (count + size - 1) / size }
 
 // Tensors lists the weights, NAME.weight as taps by inputs by outputs and NAME.bias for each layer.
 func (n *Net) Tensors() []Tensor { return n.tensors }
@@ -103,10 +117,11 @@ func (n *Net) Randomise(weights []float32, rng *rand.Rand) {
 
 // Work returns the multiplications in training on one sample, forward and back.
 func (n *Net) Work() int {
+	const products = 3 // for the output, the input's gradient and the weights' gradient
 	work := 0
 	for _, l := range n.layers {
-		for _, s := range l.forth {
-			work += 3 * s.points * s.taps * l.in.Channels * l.Width
+		for _, s := range l.forwardSpans {
+			work += products * s.points * s.taps * l.in.Channels * l.Width
 		}
 	}
 	return work

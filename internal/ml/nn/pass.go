@@ -24,15 +24,21 @@ func RowsOf(v Value, x matrix.Matrix) Feed {
 
 // pass is the memory in which one goroutine takes a few samples through a net, and back.
 type pass struct {
-	net                 *Net
-	isa                 kernel.ISA
-	weights, transposed []float32
-	values              [][]float32
-	// own holds each node's buffer for its gradient. gradients holds what has reached the node in this
-	// pass: nothing, that buffer, or a later node's, which is borrowed until it must be added to.
-	own, gradients [][]float32
-	scratch, zeros []float32
+	net        *Net
+	isa        kernel.ISA
+	weights    []float32
+	transposed []float32
+	// values holds each node's output.
+	values [][]float32
+	// buffers holds each node's own memory for its gradient.
+	buffers [][]float32
+	// gradients holds what has reached each node in this pass: nothing, its own buffer, or a later
+	// node's, which is borrowed until it must be added to.
+	gradients [][]float32
+	scratch   []float32
+	zeros     []float32
 
+	// rows is the number of samples in this pass.
 	rows int
 	// rng is nil outside training.
 	rng  *rand.Rand
@@ -42,14 +48,17 @@ type pass struct {
 	weight float32
 }
 
+// newPass returns the memory for up to so many samples at once.
 func (n *Net) newPass(isa kernel.ISA, weights []float32, rows int) *pass {
 	p := &pass{net: n, isa: isa, weights: weights, gradients: make([][]float32, len(n.nodes))}
 	largest := 0
 	for _, node := range n.nodes {
-		p.values, p.own = append(p.values, kernel.Aligned(rows*node.size)), append(p.own, kernel.Aligned(rows*node.size))
+		p.values = append(p.values, kernel.Aligned(rows*node.size))
+		p.buffers = append(p.buffers, kernel.Aligned(rows*node.size))
 		largest = max(largest, node.size)
 	}
-	p.scratch, p.zeros = kernel.Aligned(rows*largest), kernel.Aligned(largest)
+	p.scratch = kernel.Aligned(rows * largest)
+	p.zeros = kernel.Aligned(largest)
 	return p
 }
 
@@ -59,30 +68,33 @@ func (p *pass) gradient(v Value) []float32 { return p.gradients[v.node] }
 
 // gradientOf returns where to write a value's gradient, and what it has got so far, which the caller
 // must add. The first is nil if it needs none, and the second if it has none yet.
-func (p *pass) gradientOf(v Value) (dst, sofar []float32) {
+func (p *pass) gradientOf(v Value) (dst, soFar []float32) {
 	if !p.net.nodes[v.node].learns {
 		return nil, nil
 	}
-	dst, sofar = p.own[v.node][:p.rows*v.Size()], p.gradients[v.node]
+	dst = p.buffers[v.node][:p.rows*v.Size()]
+	soFar = p.gradients[v.node]
 	p.gradients[v.node] = dst
-	return dst, sofar
+	return dst, soFar
 }
 
 // accumulator returns a value's gradient so far, to be added to in place.
 func (p *pass) accumulator(v Value) []float32 {
-	dst, sofar := p.gradientOf(v)
+	dst, soFar := p.gradientOf(v)
 	if dst == nil {
 		return p.scratch[:p.rows*v.Size()]
 	}
-	clear(dst[copy(dst, sofar):])
+	copied := copy(dst, soFar)
+	clear(dst[copied:])
 	return dst
 }
 
-// share adds another value's gradient to that of v.
-func (p *pass) share(v, other Value) {
-	switch dst, sofar := p.gradientOf(v); {
-	case sofar != nil:
-		p.isa.Add(dst, sofar, p.gradient(other))
+// passGradient adds another value's gradient to that of v.
+func (p *pass) passGradient(v, other Value) {
+	dst, soFar := p.gradientOf(v)
+	switch {
+	case soFar != nil:
+		p.isa.Add(dst, soFar, p.gradient(other))
 	case dst != nil:
 		p.gradients[v.node] = p.gradient(other)
 	}
@@ -102,7 +114,8 @@ func (p *pass) fold(x []float32, width int, combine func(isa kernel.ISA, dst, x,
 
 // forward computes the listed nodes for some samples.
 func (p *pass) forward(feeds []Feed, nodes, samples []int) {
-	p.rows, p.loss = len(samples), 0
+	p.rows = len(samples)
+	p.loss = 0
 	for _, feed := range feeds {
 		size := feed.Value.Size()
 		for i, sample := range samples {
@@ -110,7 +123,7 @@ func (p *pass) forward(feeds []Feed, nodes, samples []int) {
 		}
 	}
 	for _, i := range nodes {
-		p.net.nodes[i].op.forward(p, p.net.whole(i))
+		p.net.nodes[i].op.forward(p, p.net.flatValue(i))
 	}
 }
 
@@ -119,49 +132,69 @@ func (p *pass) backward(nodes []int) {
 	clear(p.gradients)
 	for _, i := range slices.Backward(nodes) {
 		if node := p.net.nodes[i]; node.learns {
-			node.op.backward(p, p.net.whole(i))
+			node.op.backward(p, p.net.flatValue(i))
 		}
 	}
 }
 
-func (n *Net) whole(node int) Value { return Value{1, n.nodes[node].size, node} }
+// flatValue returns a node's output as one row.
+func (n *Net) flatValue(node int) Value {
+	return Value{Points: 1, Channels: n.nodes[node].size, node: node}
+}
 
 // plan lists, in order, the nodes to compute for the wanted ones, given the feeds.
 func (n *Net) plan(feeds []Feed, wanted func(node int) bool) []int {
 	var nodes []int
 	needed := make([]bool, len(n.nodes))
 	for i, node := range slices.Backward(n.nodes) {
-		if (needed[i] || wanted(i)) && !slices.ContainsFunc(feeds, func(f Feed) bool { return f.Value.node == i }) {
-			nodes = append(nodes, i)
-			for _, input := range node.inputs {
-				needed[input.node] = true
-			}
+		if !needed[i] && !wanted(i) {
+			continue
+		}
+		fed := slices.ContainsFunc(feeds, func(f Feed) bool { return f.Value.node == i })
+		if fed {
+			continue
+		}
+		nodes = append(nodes, i)
+		for _, input := range node.inputs {
+			needed[input.node] = true
 		}
 	}
 	slices.Reverse(nodes)
 	return nodes
 }
 
-// passRows returns how many samples to take at once: few enough to stay in the cache, and enough
-// that their work outweighs reading the weights and adding up their gradient.
+const (
+	// A pass takes from minPassRows to maxPassRows samples, which is few enough to stay in the cache.
+	minPassRows = 4
+	maxPassRows = 16
+	// productsPerWeight is the work in a pass that outweighs reading the weights and adding up their gradient.
+	productsPerWeight = 150
+)
+
+// passRows returns how many samples to take at once.
 func (n *Net) passRows() int {
-	const productsPerWeight, most = 150, 16
-	rows := 4
-	for rows < most && rows*n.Work() < productsPerWeight*n.size {
+	rows := minPassRows
+	for rows < maxPassRows && rows*n.Work() < productsPerWeight*n.size {
 		rows *= 2
 	}
 	return rows
 }
 
 // Run returns a value for each of the samples. The feeds must cover all that it depends on.
-func (n *Net) Run(ctx context.Context, weights []float32, feeds []Feed, samples []int, out Value, workers int) (matrix.Matrix, error) {
-	nodes, rows := n.plan(feeds, func(node int) bool { return node == out.node }), n.passRows()
+func (n *Net) Run(
+	ctx context.Context, weights []float32, feeds []Feed, samples []int, out Value, workers int,
+) (matrix.Matrix, error) {
+	nodes := n.plan(feeds, func(node int) bool { return node == out.node })
+	rows := n.passRows()
 	result := matrix.New(len(samples), out.Size())
-	return result, parallel.DoWith(ctx, workers, (len(samples)+rows-1)/rows, func() func(int) {
+	err := parallel.DoWith(ctx, workers, chunks(len(samples), rows), func() func(int) {
 		p := n.newPass(kernel.Best(), weights, rows)
-		return func(i int) {
-			p.forward(feeds, nodes, samples[i*rows:min((i+1)*rows, len(samples))])
-			copy(result.Data[i*rows*out.Size():], p.value(out))
+		return func(chunk int) {
+			start := chunk * rows
+			end := min(start+rows, len(samples))
+			p.forward(feeds, nodes, samples[start:end])
+			copy(result.Data[start*out.Size():], p.value(out))
 		}
 	})
+	return result, err
 }

@@ -16,22 +16,25 @@ type Calibration struct {
 	Leans []float64 `json:"leans"`
 }
 
+// roughSlope is the slope of a calibration that has not been fitted.
+const roughSlope = 2
+
 // Uncalibrated returns a rough calibration for some samples' classes, which gives one on the margin
 // odds of about 50 to each other class.
 func Uncalibrated(classes []int, count int) Calibration {
-	c := Calibration{Slope: 2, Leans: []float64{1, -1}}
-	if count > 2 {
-		c.Leans = make([]float64, count)
-		for _, class := range classes {
-			c.Leans[class]++
-		}
-		for class, size := range c.Leans {
-			if size > 0 { // a class that could not be tested is not thereby rare
-				c.Leans[class] = math.Log(size * float64(count) / float64(len(classes)))
-			}
+	if count <= 2 {
+		return Calibration{Slope: roughSlope, Leans: []float64{1, -1}}
+	}
+	leans := make([]float64, count)
+	for _, class := range classes {
+		leans[class]++
+	}
+	for class, size := range leans {
+		if size > 0 { // a class that could not be tested is not thereby rare
+			leans[class] = math.Log(size * float64(count) / float64(len(classes)))
 		}
 	}
-	return c
+	return Calibration{Slope: roughSlope, Leans: leans}
 }
 
 // Platt returns the sigmoid that best turns held-out scores, of about unit size, into the probability of
@@ -56,12 +59,14 @@ func (c Calibration) Probabilities(decisions matrix.Matrix) {
 
 // softmax sets the probabilities of one row, and returns the logarithm of what they were divided by.
 func (c Calibration) softmax(p []float64, decisions []float32) float64 {
-	top, sum := math.Inf(-1), 0.0
+	top := math.Inf(-1)
 	for class, d := range decisions {
-		if p[class] = c.Slope*float64(d) + c.Offset*c.Leans[class]; p[class] > top {
+		p[class] = c.Slope*float64(d) + c.Offset*c.Leans[class]
+		if p[class] > top {
 			top = p[class]
 		}
 	}
+	sum := 0.0
 	for class := range p {
 		p[class] = math.Exp(p[class] - top)
 		sum += p[class]
@@ -72,60 +77,100 @@ func (c Calibration) softmax(p []float64, decisions []float32) float64 {
 	return top + math.Log(sum)
 }
 
+const (
+	// maxNewtonSteps ends a fit that does not settle.
+	maxNewtonSteps = 50
+	// minDecrement is the least promised fall in the mean loss that is worth another step.
+	minDecrement = 1e-5
+	// minStepShare is the shortest part of a step that is tried before the fit gives up.
+	minStepShare = 1e-6
+	// ridge is added to the diagonal of the second derivatives, so that they can always be inverted.
+	ridge = 1e-9
+)
+
 // fit returns the calibration of least log loss on held-out decisions, and each loss, by Newton's
 // method from c. The slope is never negative, since a machine that is reliably wrong is so by chance.
 func (c Calibration) fit(decisions matrix.Matrix, classes []int) (Calibration, []float64) {
-	at := c.objective(decisions, classes)
-	for range 50 {
-		det := at.curve[0]*at.curve[2] - at.curve[1]*at.curve[1]
-		step := [2]float64{(at.curve[2]*at.slope[0] - at.curve[1]*at.slope[1]) / det, (at.curve[0]*at.slope[1] - at.curve[1]*at.slope[0]) / det}
-		if step[0] > c.Slope {
-			step = [2]float64{c.Slope, (at.slope[1] - at.curve[1]*c.Slope) / at.curve[2]}
-		}
-		if !(step[0]*at.slope[0]+step[1]*at.slope[1] > 1e-5) {
+	here := c.objective(decisions, classes)
+	for range maxNewtonSteps {
+		slopeStep, offsetStep := here.newtonStep(c.Slope)
+		decrement := slopeStep*here.bySlope + offsetStep*here.byOffset
+		if !(decrement > minDecrement) { // true of NaN too
 			break
 		}
+		// The step is halved until it lowers the loss.
 		for share := 1.0; ; share /= 2 {
-			next := Calibration{c.Slope - share*step[0], c.Offset - share*step[1], c.Leans}
-			if there := next.objective(decisions, classes); stats.Mean(there.losses) < stats.Mean(at.losses) {
-				c, at = next, there
+			next := Calibration{Slope: c.Slope - share*slopeStep, Offset: c.Offset - share*offsetStep, Leans: c.Leans}
+			there := next.objective(decisions, classes)
+			if stats.Mean(there.losses) < stats.Mean(here.losses) {
+				c = next
+				here = there
 				break
-			} else if share < 1e-6 {
-				return c, at.losses
+			}
+			if share < minStepShare {
+				return c, here.losses
 			}
 		}
 	}
-	return c, at.losses
+	return c, here.losses
 }
 
-// objective is each loss, the gradient of their mean, and the upper triangle of its second derivatives.
+// objective is each sample's loss, and the first and second derivatives of their mean.
 type objective struct {
 	losses []float64
-	slope  [2]float64
-	curve  [3]float64
+
+	bySlope  float64
+	byOffset float64
+
+	bySlopeTwice  float64
+	byBoth        float64
+	byOffsetTwice float64
+}
+
+// newtonStep returns what to take from the slope and from the offset. It takes no more than the whole slope.
+func (o objective) newtonStep(slope float64) (slopeStep, offsetStep float64) {
+	determinant := o.bySlopeTwice*o.byOffsetTwice - o.byBoth*o.byBoth
+	slopeStep = (o.byOffsetTwice*o.bySlope - o.byBoth*o.byOffset) / determinant
+	offsetStep = (o.bySlopeTwice*o.byOffset - o.byBoth*o.bySlope) / determinant
+	if slopeStep > slope {
+		return slope, (o.byOffset - o.byBoth*slope) / o.byOffsetTwice
+	}
+	return slopeStep, offsetStep
 }
 
 // objective doubts every label as Platt does, by about one sample in all, so that a perfect separation
 // does not give probabilities of 1.
 func (c Calibration) objective(decisions matrix.Matrix, classes []int) objective {
-	const ridge = 1e-9
-	n, count := float64(len(classes)), float64(decisions.Width)
+	n := float64(len(classes))
+	count := float64(decisions.Width)
 	doubt := 2 / (n + 2)
-	o, p := objective{curve: [3]float64{ridge, 0, ridge}}, make([]float64, decisions.Width)
+	o := objective{bySlopeTwice: ridge, byOffsetTwice: ridge}
+	p := make([]float64, decisions.Width)
 	for i, truth := range classes {
 		row := decisions.Row(i)
 		norm := c.softmax(p, row)
-		wantD, wantL := (1-doubt)*float64(row[truth]), (1-doubt)*c.Leans[truth]
-		var meanD, meanL, dd, dl, ll float64
+		// The wanted values are means over the doubted label, and the others over the probabilities.
+		wantDecision := (1 - doubt) * float64(row[truth])
+		wantLean := (1 - doubt) * c.Leans[truth]
+		var meanDecision, meanLean float64
+		var decisionSquared, product, leanSquared float64
 		for class, share := range p {
-			d, l := float64(row[class]), c.Leans[class]
-			wantD, wantL = wantD+doubt/count*d, wantL+doubt/count*l
-			meanD, meanL = meanD+share*d, meanL+share*l
-			dd, dl, ll = dd+share*d*d, dl+share*d*l, ll+share*l*l
+			decision := float64(row[class])
+			lean := c.Leans[class]
+			wantDecision += doubt / count * decision
+			wantLean += doubt / count * lean
+			meanDecision += share * decision
+			meanLean += share * lean
+			decisionSquared += share * decision * decision
+			product += share * decision * lean
+			leanSquared += share * lean * lean
 		}
-		o.losses = append(o.losses, norm-c.Slope*wantD-c.Offset*wantL)
-		o.slope = [2]float64{o.slope[0] + (meanD-wantD)/n, o.slope[1] + (meanL-wantL)/n}
-		o.curve = [3]float64{o.curve[0] + (dd-meanD*meanD)/n, o.curve[1] + (dl-meanD*meanL)/n, o.curve[2] + (ll-meanL*meanL)/n}
+		o.losses = append(o.losses, norm-c.Slope*wantDecision-c.Offset*wantLean)
+		o.bySlope += (meanDecision - wantDecision) / n
+		o.byOffset += (meanLean - wantLean) / n
+		o.bySlopeTwice += (decisionSquared - meanDecision*meanDecision) / n
+		o.byBoth += (product - meanDecision*meanLean) / n
+		o.byOffsetTwice += (leanSquared - meanLean*meanLean) / n
 	}
 	return o
 }

@@ -11,49 +11,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Kind is a family of kernels. Saved models hold its number.
-type Kind int
-
-// The kernels.
-const (
-	// Linear is 2γ x·y.
-	Linear Kind = iota
-	// RBF is exp(-γ Σ(x-y)²).
-	RBF
-	// Laplacian is exp(-γ Σ|x-y|), which a few spikes in a curve disturb less.
-	Laplacian
-)
-
-func (k Kind) String() string { return [...]string{"linear", "RBF", "Laplacian"}[k] }
-
-func (k Kind) metric() matrix.Metric {
-	if k == Laplacian {
-		return matrix.Absolute
-	}
-	return matrix.Squared
-}
-
-// Kernel is a measure of likeness.
-type Kernel struct {
-	Kind  Kind    `json:"kind"`
-	Gamma float64 `json:"gamma"`
-}
-
-// gaps sets dst to the gap from a row to each column of others.
-func (k Kernel) gaps(dst, row []float32, others matrix.Matrix) {
-	k.Kind.metric().Distances(dst, row, others)
-	for i, distance := range dst {
-		switch x := k.Gamma * float64(distance); {
-		case k.Kind == Linear:
-			dst[i] = float32(min(x, 1e20))
-		case x > 17: // past the precision of a float32
-			dst[i] = 1
-		default:
-			dst[i] = float32(1 - kernel.Exp(-x))
-		}
-	}
-}
-
 // Samples are rows and their classes, from 0 to Count-1. A class may have no rows.
 type Samples struct {
 	X       matrix.Matrix
@@ -67,14 +24,15 @@ type Machine struct {
 	Cost    float64 `json:"cost"`
 	Classes int     `json:"classes"`
 
-	// support has the support vectors as its columns. weights has a row for each, and like bias a
-	// column for each decision that is computed.
-	support, weights matrix.Matrix
-	bias             []float32
+	// support has the support vectors as its columns.
+	support matrix.Matrix
+	// weights has a row for each support vector, and like bias a column for each decision that is computed.
+	weights matrix.Matrix
+	bias    []float32
 }
 
-// solved returns how many decisions are computed. With two classes, the second is minus the first.
-func solved(classes int) int {
+// computedDecisions returns how many decisions are computed. With two classes, the second is minus the first.
+func computedDecisions(classes int) int {
 	if classes == 2 {
 		return 1
 	}
@@ -88,6 +46,9 @@ const (
 	fullEffort   = 500
 )
 
+// extraSamples are counted on top of the real ones, so that a small problem gets steps enough.
+const extraSamples = 100
+
 // Train returns the machine for a kernel and a cost.
 func Train(ctx context.Context, s Samples, k Kernel, cost float64, workers int) (*Machine, error) {
 	machines, err := trainPath(ctx, s, k, []float64{cost}, fullEffort, workers)
@@ -100,26 +61,39 @@ func Train(ctx context.Context, s Samples, k Kernel, cost float64, workers int) 
 
 // trainPath returns a machine for each of the costs, which must rise.
 func trainPath(ctx context.Context, s Samples, k Kernel, costs []float64, effort, workers int) ([]*Machine, error) {
-	n, outputs := s.X.Rows, solved(s.Count)
-	gaps, columns := matrix.New(n, n), s.X.Transposed()
-	if err := parallel.Do(ctx, workers, n, func(i int) { k.gaps(gaps.Row(i), s.X.Row(i), columns) }); err != nil {
+	n := s.X.Rows
+	columns := s.X.Transposed()
+	gaps := matrix.New(n, n)
+	err := parallel.Do(ctx, workers, n, func(i int) { k.gaps(gaps.Row(i), s.X.Row(i), columns) })
+	if err != nil {
 		return nil, err
 	}
-	machines := slice.Map(costs, func(cost float64) *Machine {
-		return &Machine{k, cost, s.Count, columns, matrix.New(n, outputs), make([]float32, outputs)}
-	})
-	return machines, parallel.DoWith(ctx, workers, outputs, func() func(int) {
+	outputs := computedDecisions(s.Count)
+	machines := make([]*Machine, len(costs))
+	for i, cost := range costs {
+		machines[i] = &Machine{
+			Kernel:  k,
+			Cost:    cost,
+			Classes: s.Count,
+			support: columns,
+			weights: matrix.New(n, outputs),
+			bias:    make([]float32, outputs),
+		}
+	}
+	maxSteps := effort * (extraSamples + n)
+	err = parallel.DoWith(ctx, workers, outputs, func() func(int) {
 		solver := newSolver(gaps)
 		return func(class int) {
 			solver.reset(s.Classes, class)
 			for _, m := range machines {
-				m.bias[class] = solver.solve(ctx, m.Cost, effort*(100+n))
+				m.bias[class] = solver.solve(ctx, m.Cost, maxSteps)
 				for i, c := range solver.coefficients {
 					m.weights.Row(i)[class] = float32(-c)
 				}
 			}
 		}
 	})
+	return machines, err
 }
 
 // Decide returns the decision of each class for each row: above zero on the class's own side.
@@ -128,35 +102,48 @@ func (m *Machine) Decide(ctx context.Context, x matrix.Matrix, workers int) (mat
 	return all[0], err
 }
 
+// blockRows is how many rows are decided at once, so that they share one reading of the weights.
+const blockRows = 24
+
 // decide is Decide for machines that were trained together, and so share their gaps.
 func decide(ctx context.Context, machines []*Machine, x matrix.Matrix, workers int) ([]matrix.Matrix, error) {
-	const block = 24
-	first, n := machines[0], machines[0].support.Width
+	first := machines[0]
+	vectors := first.support.Width
 	all := slice.Map(machines, func(m *Machine) matrix.Matrix { return matrix.New(x.Rows, m.Classes) })
-	return all, parallel.DoWith(ctx, workers, (x.Rows+block-1)/block, func() func(int) {
-		gaps := matrix.New(block, n)
-		return func(b int) {
-			rows := min(block, x.Rows-b*block)
+	blocks := (x.Rows + blockRows - 1) / blockRows
+	err := parallel.DoWith(ctx, workers, blocks, func() func(int) {
+		gaps := matrix.New(blockRows, vectors)
+		return func(block int) {
+			start := block * blockRows
+			rows := min(blockRows, x.Rows-start)
 			for i := range rows {
-				first.gaps(gaps.Row(i), x.Row(b*block+i), first.support)
+				first.gaps(gaps.Row(i), x.Row(start+i), first.support)
 			}
 			for i, m := range machines {
-				out := all[i].Slice(b*block, b*block+rows).Data
-				kernel.Best().Gemm(out, m.bias, kernel.Rows(gaps.Data, n), m.weights.Data, rows, len(m.bias), n)
-				for row := rows - 1; row >= 0 && m.Classes == 2; row-- {
+				out := all[i].Slice(start, start+rows).Data
+				gapRows := kernel.Rows(gaps.Data, vectors)
+				kernel.Best().Gemm(out, m.bias, gapRows, m.weights.Data, rows, len(m.bias), vectors)
+				if m.Classes != 2 {
+					continue
+				}
+				// Each row's one decision is spread to two. Going backward overwrites none that is still needed.
+				for row := rows - 1; row >= 0; row-- {
 					out[2*row], out[2*row+1] = out[row], -out[row]
 				}
 			}
 		}
 	})
+	return all, err
 }
 
-// prune drops the training rows that no decision uses, but for one.
+// prune drops the training rows that no decision uses. It keeps the first, so that a machine is never empty.
 func (m *Machine) prune() {
-	used := slices.DeleteFunc(slice.Indices(m.weights.Rows), func(i int) bool {
-		return i > 0 && !slices.ContainsFunc(m.weights.Row(i), func(w float32) bool { return w != 0 })
+	nonzero := func(weight float32) bool { return weight != 0 }
+	used := slice.Keep(slice.Indices(m.weights.Rows), func(i int) bool {
+		return i == 0 || slices.ContainsFunc(m.weights.Row(i), nonzero)
 	})
-	m.support, m.weights = m.support.Transposed().Take(used).Transposed(), m.weights.Take(used)
+	m.support = m.support.Transposed().Take(used).Transposed()
+	m.weights = m.weights.Take(used)
 }
 
 // Save adds the machine's tensors to a file.
@@ -172,8 +159,10 @@ func (m *Machine) Load(f *modelfile.File, width, classes int) error {
 		return modelfile.ErrDamaged
 	}
 	support := f.Matrix("svm.support", width)
-	m.weights, m.bias = f.Matrix("svm.weights", solved(classes)), f.Get("svm.bias", solved(classes))
-	if f.Check(m.weights.Rows == support.Rows); f.Err() == nil {
+	m.weights = f.Matrix("svm.weights", computedDecisions(classes))
+	m.bias = f.Get("svm.bias", computedDecisions(classes))
+	f.Check(m.weights.Rows == support.Rows)
+	if f.Err() == nil {
 		m.support = support.Transposed()
 	}
 	return f.Err()

@@ -19,29 +19,46 @@ type Setting struct {
 }
 
 // Default is the setting for samples that are too few for a search.
-var Default = Setting{RBF, 1, 10}
+var Default = Setting{Kind: RBF, Sharpness: 1, Cost: 10}
 
+// A search tries each of the gridKernels at each of the gridCosts. Of equal outcomes it takes the first.
 var (
-	kernels = []Setting{{RBF, 1, 0}, {RBF, 0.25, 0}, {RBF, 4, 0}, {RBF, 16, 0}, {Laplacian, 0.5, 0}, {Laplacian, 2, 0}, {Laplacian, 4, 0}, {Linear, 1, 0}}
-	costs   = []float64{0.1, 0.5, 3, 20, 200}
+	gridKernels = []Setting{
+		{Kind: RBF, Sharpness: 1},
+		{Kind: RBF, Sharpness: 0.25},
+		{Kind: RBF, Sharpness: 4},
+		{Kind: RBF, Sharpness: 16},
+		{Kind: Laplacian, Sharpness: 0.5},
+		{Kind: Laplacian, Sharpness: 2},
+		{Kind: Laplacian, Sharpness: 4},
+		{Kind: Linear, Sharpness: 1},
+	}
+	gridCosts = []float64{0.1, 0.5, 3, 20, 200}
 )
+
+// medianRows is the most rows whose distances are taken for a median, since the work grows with their square.
+const medianRows = 101
 
 // Kernel returns the setting's kernel for some training rows.
 func (s Setting) Kernel(x matrix.Matrix) Kernel {
-	some := x.Take(slice.Spaced(slice.Indices(x.Rows), 101))
-	distances, columns := matrix.New(some.Rows, some.Rows), some.Transposed()
+	some := x.Take(slice.Spaced(slice.Indices(x.Rows), medianRows))
+	columns := some.Transposed()
+	distances := matrix.New(some.Rows, some.Rows)
 	for i := range some.Rows {
 		s.Kind.metric().Distances(distances.Row(i), some.Row(i), columns)
 	}
 	apart := slices.DeleteFunc(matrix.Convert[float64](distances.Data), func(d float64) bool { return d == 0 })
 	if len(apart) == 0 {
-		return Kernel{s.Kind, s.Sharpness}
+		return Kernel{Kind: s.Kind, Gamma: s.Sharpness}
 	}
-	return Kernel{s.Kind, s.Sharpness / stats.Median(apart)}
+	return Kernel{Kind: s.Kind, Gamma: s.Sharpness / stats.Median(apart)}
 }
 
 // Trial is one split of the training samples. Each class in Test is in Train too.
-type Trial struct{ Train, Test Samples }
+type Trial struct {
+	Train Samples
+	Test  Samples
+}
 
 // Outcome is how a setting did on the held-out sides of some trials.
 type Outcome struct {
@@ -53,25 +70,29 @@ type Outcome struct {
 
 // Search returns the best outcome of the whole grid. There must be a trial with a test sample.
 func Search(ctx context.Context, trials []Trial, workers int) (Outcome, error) {
-	outcomes := make([][]Outcome, len(kernels))
-	if err := parallel.Do(ctx, workers, len(kernels), func(i int) {
-		outcomes[i], _ = try(ctx, trials, kernels[i], costs, 1) // it fails only when ctx ends, as Do then does
-	}); err != nil {
+	outcomes := make([][]Outcome, len(gridKernels))
+	err := parallel.Do(ctx, workers, len(gridKernels), func(i int) {
+		// This fails only when ctx ends, as Do then does.
+		outcomes[i], _ = tryCosts(ctx, trials, gridKernels[i], gridCosts, 1)
+	})
+	if err != nil {
 		return Outcome{}, err
 	}
-	return slices.MinFunc(slices.Concat(outcomes...), func(a, b Outcome) int { return cmp.Compare(stats.Mean(a.Losses), stats.Mean(b.Losses)) }), nil
+	byLoss := func(a, b Outcome) int { return cmp.Compare(stats.Mean(a.Losses), stats.Mean(b.Losses)) }
+	return slices.MinFunc(slices.Concat(outcomes...), byLoss), nil
 }
 
 // Try returns the outcome of one setting.
 func Try(ctx context.Context, trials []Trial, s Setting, workers int) (Outcome, error) {
-	outcomes, err := try(ctx, trials, s, []float64{s.Cost}, workers)
+	outcomes, err := tryCosts(ctx, trials, s, []float64{s.Cost}, workers)
 	if err != nil {
 		return Outcome{}, err
 	}
 	return outcomes[0], nil
 }
 
-func try(ctx context.Context, trials []Trial, s Setting, costs []float64, workers int) ([]Outcome, error) {
+// tryCosts returns the outcome of a setting's kernel at each of the costs, which must rise.
+func tryCosts(ctx context.Context, trials []Trial, s Setting, costs []float64, workers int) ([]Outcome, error) {
 	decisions := make([][]float32, len(costs))
 	held := Samples{Count: trials[0].Train.Count}
 	for _, trial := range trials {
@@ -89,9 +110,12 @@ func try(ctx context.Context, trials []Trial, s Setting, costs []float64, worker
 		}
 	}
 	start := Uncalibrated(held.Classes, held.Count)
-	return slice.Map(slice.Indices(len(costs)), func(c int) Outcome {
-		o := Outcome{Setting: Setting{s.Kind, s.Sharpness, costs[c]}}
-		o.Calibration, o.Losses = start.fit(matrix.Matrix{Rows: len(held.Classes), Width: held.Count, Data: decisions[c]}, held.Classes)
-		return o
-	}), nil
+	outcomes := make([]Outcome, len(costs))
+	for c, cost := range costs {
+		o := &outcomes[c]
+		o.Setting = Setting{Kind: s.Kind, Sharpness: s.Sharpness, Cost: cost}
+		pooled := matrix.Matrix{Rows: len(held.Classes), Width: held.Count, Data: decisions[c]}
+		o.Calibration, o.Losses = start.fit(pooled, held.Classes)
+	}
+	return outcomes, nil
 }
