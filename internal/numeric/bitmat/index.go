@@ -14,6 +14,16 @@ import (
 // BlockWidth is the most features in a block. Their sums and counts fit the first-level cache.
 const BlockWidth = 4 * kernel.PanelWidth
 
+const (
+	// rareOneIn sets which features are rare: those in at most one sample in so many. A list of 16-bit numbers is
+	// then smaller than a bit for each sample, and quicker.
+	rareOneIn = 16
+	// maxSum is the largest sum of quantised values, which leaves an int32 a bit to spare.
+	maxSum = 1 << 30
+	// leastUnit keeps values that are all zero from being divided by zero.
+	leastUnit = 1e-300
+)
+
 // Index holds features by sample, so that sums over some samples cost in proportion to their number. It
 // may hold the complement of a feature, which splits the samples alike.
 type Index struct {
@@ -26,94 +36,121 @@ type Index struct {
 type Block struct {
 	// Features are rows of the matrix.
 	Features []int32
-	panels   [][]uint32
-	starts   []int32
-	lists    []uint16
+
+	// panels are for common features, in the form that kernel.ISA.Tally reads.
+	panels [][]uint32
+
+	// These are for rare features. Sample i has those of Features whose places are lists[starts[i]:starts[i+1]].
+	starts []int32
+	lists  []uint16
 }
 
 // Tally has a sum and a count for each of a block's features.
-type Tally struct{ Sums, Counts [BlockWidth]int32 }
+type Tally struct {
+	Sums   [BlockWidth]int32
+	Counts [BlockWidth]int32
+}
 
 // NewIndex indexes the features that at least so many samples have, and as many lack.
 func NewIndex(m Matrix, least, workers int) *Index {
-	const rareShare = 16 // below which a list is smaller than bits, and quicker
-	var common, rare []int32
-	for f, row := range m.Rows {
-		count := row.Count()
-		switch minor := min(count, m.Width-count); {
-		case minor < max(1, least):
-		case minor*rareShare > m.Width:
-			common = append(common, int32(f))
-		default:
-			rare = append(rare, int32(f))
-		}
-	}
+	common, rare := m.commonAndRare(least)
 	parts := slices.Collect(slices.Chunk(common, BlockWidth))
-	panelled := len(parts)
+	commonParts := len(parts)
 	parts = slices.AppendSeq(parts, slices.Chunk(rare, BlockWidth))
-	x := &Index{m, make([]Block, len(parts))}
-	_ = parallel.Do(context.Background(), workers, len(parts), func(b int) { // it fails only if its context ends
-		if b < panelled {
-			x.Blocks[b] = m.panels(parts[b])
+
+	blocks := make([]Block, len(parts))
+	// Do fails only if its context ends.
+	_ = parallel.Do(context.Background(), workers, len(parts), func(b int) {
+		if b < commonParts {
+			blocks[b] = m.blockOfPanels(parts[b])
 		} else {
-			x.Blocks[b] = m.lists(parts[b])
+			blocks[b] = m.blockOfLists(parts[b])
 		}
 	})
-	return x
+	return &Index{Matrix: m, Blocks: blocks}
 }
 
-func (m Matrix) panels(features []int32) Block {
+// commonAndRare sorts the features by the size of their minority: the samples that have them or those that lack
+// them, whichever are fewer. It leaves out a feature whose minority is empty or smaller than least.
+func (m Matrix) commonAndRare(least int) (common, rare []int32) {
+	for feature, row := range m.Rows {
+		count := row.Count()
+		minority := min(count, m.Width-count)
+		if minority < max(1, least) {
+			continue
+		}
+		if minority*rareOneIn > m.Width {
+			common = append(common, int32(feature))
+		} else {
+			rare = append(rare, int32(feature))
+		}
+	}
+	return common, rare
+}
+
+func (m Matrix) blockOfPanels(features []int32) Block {
 	b := Block{Features: features}
 	for some := range slices.Chunk(features, kernel.PanelWidth) {
-		placed := Matrix{make([]Row, kernel.PanelWidth), m.Width}
-		for k, f := range some {
-			placed.Rows[kernel.PanelBit(k)] = m.Rows[f]
-		}
-		panel := make([]uint32, 0, m.Width*kernel.PanelWords)
-		for _, line := range placed.Transposed().Rows {
-			for _, word := range line {
-				panel = append(panel, uint32(word), uint32(word>>32))
-			}
-		}
-		b.panels = append(b.panels, panel)
+		b.panels = append(b.panels, m.panel(some))
 	}
 	return b
 }
 
-func (m Matrix) lists(features []int32) Block {
-	b, minors := Block{Features: features, starts: make([]int32, m.Width+1)}, make([]Row, len(features))
-	for k, f := range features {
-		if minors[k] = m.Rows[f]; 2*minors[k].Count() > m.Width {
-			minors[k] = minors[k].Complement(m.Width)
-		}
-		for i := range minors[k].Members() {
-			b.starts[i]++
-		}
+// panel returns a line of bits for each sample. There are at most kernel.PanelWidth features.
+func (m Matrix) panel(features []int32) []uint32 {
+	placed := Matrix{Rows: make([]Row, kernel.PanelWidth), Width: m.Width}
+	for k, feature := range features {
+		placed.Rows[kernel.PanelBit(k)] = m.Rows[feature]
 	}
-	for i := range m.Width {
-		b.starts[i+1] += b.starts[i]
-	}
-	b.lists = make([]uint16, b.starts[m.Width])
-	for k, row := range slices.Backward(minors) {
-		for i := range row.Members() {
-			b.starts[i]--
-			b.lists[b.starts[i]] = uint16(k)
+	panel := make([]uint32, 0, m.Width*kernel.PanelWords)
+	for _, line := range placed.Transposed().Rows {
+		for _, word := range line {
+			panel = append(panel, uint32(word), uint32(word>>32))
 		}
 	}
-	return b
+	return panel
+}
+
+// blockOfLists lists, for each sample, the features in whose minority it is.
+func (m Matrix) blockOfLists(features []int32) Block {
+	// This is a counting sort. Each start is first a list's length, then its end, and falls as the list fills.
+	starts := make([]int32, m.Width+1)
+	minorities := make([]Row, len(features))
+	for k, feature := range features {
+		minority := m.Rows[feature]
+		if 2*minority.Count() > m.Width {
+			minority = minority.Complement(m.Width)
+		}
+		minorities[k] = minority
+		for sample := range minority.Members() {
+			starts[sample]++
+		}
+	}
+	for sample := range m.Width {
+		starts[sample+1] += starts[sample]
+	}
+	lists := make([]uint16, starts[m.Width])
+	for k, minority := range slices.Backward(minorities) {
+		for sample := range minority.Members() {
+			starts[sample]--
+			lists[starts[sample]] = uint16(k)
+		}
+	}
+	return Block{Features: features, starts: starts, lists: lists}
 }
 
 // Add adds terms, whose samples rise, to a tally.
 func (b *Block) Add(t *Tally, terms []kernel.Term) {
 	for p, panel := range b.panels {
-		kernel.Best().Tally(t.Sums[p*kernel.PanelWidth:], t.Counts[p*kernel.PanelWidth:], panel, terms)
+		first := p * kernel.PanelWidth
+		kernel.Best().Tally(t.Sums[first:], t.Counts[first:], panel, terms)
 	}
 	if b.panels != nil {
 		return
 	}
 	for _, term := range terms {
 		for _, k := range b.lists[b.starts[term.Sample]:b.starts[term.Sample+1]] {
-			t.Sums[k%BlockWidth] += term.Value
+			t.Sums[k%BlockWidth] += term.Value // the remainder spares a bounds check
 			t.Counts[k%BlockWidth]++
 		}
 	}
@@ -122,9 +159,11 @@ func (b *Block) Add(t *Tally, terms []kernel.Term) {
 // Quantise returns the samples' values as whole numbers of a unit, which is as small as it can be if every sum
 // is to fit with a bit to spare. That holds for any values with no larger a sum of squares.
 func Quantise(samples []int, values []float64) (terms []kernel.Term, unit float64) {
-	unit = max(math.Sqrt(float64(len(values)))*floats.Norm(values, 2)/(1<<30), 1e-300)
+	largestSum := math.Sqrt(float64(len(values))) * floats.Norm(values, 2) // by the Cauchy-Schwarz inequality
+	unit = max(largestSum/maxSum, leastUnit)
 	for i, sample := range samples {
-		terms = append(terms, kernel.Term{Sample: int32(sample), Value: int32(math.Round(values[i] / unit))})
+		units := math.Round(values[i] / unit)
+		terms = append(terms, kernel.Term{Sample: int32(sample), Value: int32(units)})
 	}
 	return terms, unit
 }

@@ -40,92 +40,135 @@ func Index(n, i, j int) int {
 // Pairs returns the distance of every pair, in the order of Index. The curves must be finite and
 // not empty. Under the squared cost, a distance is the square root of the path's sum.
 func Pairs(ctx context.Context, curves [][]float64, o Options) ([]float32, error) {
-	n := len(curves)
-	// Sorted by length, the curves of a panel need little padding.
-	sorted := make([]narrowed, n)
-	// A shift of all the curves changes no distance, and small values lose less in rounding.
-	centre := stats.Median(slice.Map(curves, stats.Median))
-	for i, c := range curves {
-		sorted[i] = narrow(i, c, centre, o.Cost)
+	job := allPairs{
+		Options:   o,
+		curves:    curves,
+		sorted:    narrowByLength(curves, o.Cost),
+		distances: make([]float32, PairCount(len(curves))),
 	}
-	slices.SortStableFunc(sorted, func(a, b narrowed) int { return len(a.values) - len(b.values) })
 	lanes := kernel.NewDTW(o.ISA, o.Cost, o.Window).Lanes()
-	ends := []int{n} // of the panels, costliest first
-	for i := n - 1; i >= 0; i-- {
-		if i == 0 || ends[len(ends)-1]-i == lanes || o.Window != kernel.NoWindow && len(sorted[i-1].values) != len(sorted[i].values) {
-			ends = append(ends, i)
+	panels := job.panels(lanes)
+	err := parallel.DoWith(ctx, o.Workers, len(panels), func() func(int) {
+		k := kernel.NewDTW(o.ISA, o.Cost, o.Window)
+		costs := make([]float32, lanes)
+		return func(p int) { job.compare(ctx, panels[p], k, costs) }
+	})
+	return job.distances, err
+}
+
+// allPairs is what the workers share. Each writes its own panels' distances.
+type allPairs struct {
+	Options
+	curves    [][]float64
+	sorted    []narrowed
+	distances []float32
+}
+
+// panel is the sorted curves from lo up to hi, which a kernel holds at once.
+type panel struct {
+	lo int
+	hi int
+}
+
+// panels divides the curves, with the costliest panel first so that the workers end together.
+// Under a window, a panel's curves must have one length.
+func (a *allPairs) panels(lanes int) []panel {
+	var panels []panel
+	hi := len(a.sorted)
+	for lo := hi - 1; lo >= 0; lo-- {
+		lengthChanges := lo > 0 && len(a.sorted[lo-1].values) != len(a.sorted[lo].values)
+		if lo == 0 || hi-lo == lanes || lengthChanges && a.Window != kernel.NoWindow {
+			panels = append(panels, panel{lo: lo, hi: hi})
+			hi = lo
 		}
 	}
-	distances := make([]float32, PairCount(n))
-	err := parallel.DoWith(ctx, o.Workers, len(ends)-1, func() func(int) {
-		k, costs := kernel.NewDTW(o.ISA, o.Cost, o.Window), make([]float32, lanes)
-		return func(p int) {
-			lo, hi := ends[p+1], ends[p]
-			k.Load(slice.Map(sorted[lo:hi], func(c narrowed) []float32 { return c.values }))
-			for i := 0; i < hi-1 && ctx.Err() == nil; i++ {
-				x := sorted[i]
-				k.Costs(costs, x.values)
-				for j := max(lo, i+1); j < hi; j++ {
-					y, d := sorted[j], root(float64(costs[j-lo]), o.Cost)
-					if d > 0 && d*tolerance < x.rounding+y.rounding {
-						d = exact(curves[x.index], curves[y.index], o)
-					}
-					distances[Index(n, x.index, y.index)] = float32(d)
-				}
+	return panels
+}
+
+// compare sets the distance from each curve of a panel to every curve before it. The kernel and costs, which has
+// a place for each lane, are the worker's own.
+func (a *allPairs) compare(ctx context.Context, p panel, k *kernel.DTW, costs []float32) {
+	k.Load(slice.Map(a.sorted[p.lo:p.hi], func(c narrowed) []float32 { return c.values }))
+	for i := 0; i < p.hi-1 && ctx.Err() == nil; i++ {
+		x := a.sorted[i]
+		k.Costs(costs, x.values)
+		for j := max(p.lo, i+1); j < p.hi; j++ {
+			y := a.sorted[j]
+			distance := distanceOf(float64(costs[j-p.lo]), a.Cost)
+			if distance > 0 && distance*tolerance < x.rounding+y.rounding {
+				distance = exactDistance(a.curves[x.index], a.curves[y.index], a.Options)
 			}
-			if o.Advance != nil {
-				o.Advance(PairCount(hi) - PairCount(lo))
-			}
+			a.distances[Index(len(a.curves), x.index, y.index)] = float32(distance)
 		}
-	})
-	return distances, err
+	}
+	if a.Advance != nil {
+		a.Advance(PairCount(p.hi) - PairCount(p.lo))
+	}
 }
 
 // narrowed is a curve in float32.
 type narrowed struct {
+	// index is the curve's place in the input.
 	index  int
 	values []float32
 	// rounding is the distance to the original, point by point.
 	rounding float64
 }
 
-func narrow(index int, curve []float64, centre float64, cost kernel.Cost) narrowed {
-	c := narrowed{index: index, values: make([]float32, len(curve))}
-	for i, v := range curve {
-		c.values[i] = float32(v - centre)
-		c.rounding += local(v-centre-float64(c.values[i]), cost)
+// narrowByLength returns the curves in float32, shortest first, so that those of a panel need little padding.
+func narrowByLength(curves [][]float64, cost kernel.Cost) []narrowed {
+	// A shift of all the curves changes no distance, and small values lose less in rounding.
+	centre := stats.Median(slice.Map(curves, stats.Median))
+	sorted := make([]narrowed, len(curves))
+	for i, c := range curves {
+		sorted[i] = narrow(i, c, centre, cost)
 	}
-	c.rounding = root(c.rounding, cost)
-	return c
+	slices.SortStableFunc(sorted, func(a, b narrowed) int { return len(a.values) - len(b.values) })
+	return sorted
 }
 
-func local(difference float64, cost kernel.Cost) float64 {
+func narrow(index int, curve []float64, centre float64, cost kernel.Cost) narrowed {
+	values := make([]float32, len(curve))
+	lost := 0.0
+	for i, v := range curve {
+		values[i] = float32(v - centre)
+		lost += localCost(v-centre-float64(values[i]), cost)
+	}
+	return narrowed{index: index, values: values, rounding: distanceOf(lost, cost)}
+}
+
+// localCost returns the cost of matching two points that differ by so much.
+func localCost(difference float64, cost kernel.Cost) float64 {
 	if cost == kernel.Squared {
 		return difference * difference
 	}
 	return math.Abs(difference)
 }
 
-func root(sum float64, cost kernel.Cost) float64 {
+// distanceOf returns the distance that a sum of local costs stands for.
+func distanceOf(sum float64, cost kernel.Cost) float64 {
 	if cost == kernel.Squared {
 		return math.Sqrt(sum)
 	}
 	return sum
 }
 
-func exact(x, y []float64, o Options) float64 {
+// exactDistance computes one pair in float64. It keeps one row of the cost table, whose first cell is the edge.
+func exactDistance(x, y []float64, o Options) float64 {
 	inf := math.Inf(1)
 	row := slices.Repeat([]float64{inf}, len(y)+1)
 	row[0] = 0
 	for i, v := range x {
 		lo, hi := kernel.Band(i, len(x), len(y), o.Window)
-		diagonal, left := row[lo], inf
+		diagonal := row[lo]
+		left := inf
 		row[lo] = inf
 		for j := lo; j < hi; j++ {
 			up := row[j+1]
-			left = local(v-y[j], o.Cost) + min(diagonal, up, left)
-			diagonal, row[j+1] = up, left
+			left = localCost(v-y[j], o.Cost) + min(diagonal, up, left)
+			diagonal = up
+			row[j+1] = left
 		}
 	}
-	return root(row[len(y)], o.Cost)
+	return distanceOf(row[len(y)], o.Cost)
 }

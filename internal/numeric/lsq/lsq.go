@@ -10,6 +10,38 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+// The descent ends after so many steps, or once a step lowers the RSS by less than this share of it. A rough problem
+// ends sooner, since its steps are costly and its last digits are noise.
+const (
+	smoothSteps     = 300
+	smoothTolerance = 1e-12
+	roughSteps      = 60
+	roughTolerance  = 2e-4
+)
+
+// Damping shortens a step and turns it toward the steepest descent.
+const (
+	// firstDamping is Marquardt's usual start, which is nearly a Gauss-Newton step.
+	firstDamping = 1e-3
+	// leastDamping stays above zero, from which no factor could raise it.
+	leastDamping = 1e-12
+	// mostDamping gives a step too short to matter, so the search ends there.
+	mostDamping = 1e12
+	// The damping rises after a step that fails, and falls after one that succeeds. The factors differ so that it
+	// does not cycle between two values.
+	dampingRise = 4
+	dampingFall = 5
+	// ridge is a share of the RSS. It damps a parameter that has no effect, whose diagonal element is zero.
+	ridge = 1e-9
+)
+
+const (
+	// differenceStep is near the cube root of float64's precision, which is best for a central difference.
+	differenceStep = 1e-5
+	// roughStepFactor lengthens the step of a rough problem, so that the difference stands above its noise.
+	roughStepFactor = 10
+)
+
 // Problem asks for the parameters with the least sum of squared residuals. Parameters should be of
 // order one, since derivatives are taken by differences.
 type Problem struct {
@@ -17,7 +49,8 @@ type Problem struct {
 	Residuals func(dst, params []float64)
 	N         int
 	// Lower and Upper bound each parameter, and may be infinite.
-	Lower, Upper []float64
+	Lower []float64
+	Upper []float64
 	// Rough is for residuals that are costly and not quite smooth, such as an integration's. It takes
 	// longer, one-sided differences that stay within the bounds, and stops once a step gains little.
 	Rough bool
@@ -40,79 +73,103 @@ type Solution struct {
 
 // Solve descends from start.
 func (p Problem) Solve(start []float64) Solution {
-	maxIterations, tolerance := 300, 1e-12 // on the relative fall in RSS
-	if p.Rough {
-		maxIterations, tolerance = 60, 2e-4
-	}
+	maxSteps, tolerance := p.limits()
 	s := solver{Problem: p, residuals: make([]float64, p.N), scratch: make([]float64, p.N)}
 	for range start {
 		s.Jacobian = append(s.Jacobian, make([]float64, p.N))
 	}
-	s.Params = p.clamp(slices.Clone(start))
-	s.RSS = p.sum(s.residuals, s.Params)
-	damping := 1e-3
-	for i := 0; i < cmp.Or(p.Steps, maxIterations) && !s.Converged && !math.IsInf(s.RSS, 0); i++ {
+	s.Params = slices.Clone(start)
+	p.clamp(s.Params)
+	s.RSS = p.evaluate(s.residuals, s.Params)
+
+	damping := firstDamping
+	for range maxSteps {
+		if s.Converged || math.IsInf(s.RSS, 0) {
+			break
+		}
 		s.linearise()
 		before := s.RSS
-		for damping < 1e12 && !s.try(damping) {
-			damping *= 4
-		}
-		damping = max(damping/5, 1e-12)
+		damping = s.descend(damping)
 		s.Converged = before-s.RSS <= tolerance*before
 	}
 	s.linearise()
-	s.standardErrors()
+	s.SE = s.standardErrors()
 	return s.Solution
 }
 
-func (p Problem) clamp(params []float64) []float64 {
+// limits returns the most steps to take, and the relative fall in RSS at which the descent has converged.
+func (p Problem) limits() (steps int, tolerance float64) {
+	if p.Rough {
+		return cmp.Or(p.Steps, roughSteps), roughTolerance
+	}
+	return cmp.Or(p.Steps, smoothSteps), smoothTolerance
+}
+
+// clamp moves each parameter within its bounds.
+func (p Problem) clamp(params []float64) {
 	for i, v := range params {
 		params[i] = min(max(v, p.Lower[i]), p.Upper[i])
 	}
-	return params
 }
 
-// sum returns the RSS, and infinity where the model is undefined.
-func (p Problem) sum(dst, params []float64) float64 {
+// evaluate writes the residuals to dst and returns the RSS, which is infinite where the model is undefined.
+func (p Problem) evaluate(dst, params []float64) float64 {
 	p.Residuals(dst, params)
-	if rss := floats.Dot(dst, dst); !math.IsNaN(rss) {
-		return rss
+	rss := floats.Dot(dst, dst)
+	if math.IsNaN(rss) {
+		return math.Inf(1)
 	}
-	return math.Inf(1)
+	return rss
 }
 
+// solver is a descent under way. Its Solution is the best point so far.
 type solver struct {
 	Problem
 	Solution
-	residuals, scratch []float64
-	// The normal equations over the free parameters: those that no bound holds back.
-	free     []int
+	// residuals are those at Params.
+	residuals []float64
+	// scratch holds those at a trial point.
+	scratch []float64
+	// free lists the parameters that no bound holds back.
+	free []int
+	// gradient is half the slope of the RSS along each free parameter.
 	gradient []float64
 }
 
+// linearise sets the Jacobian, the free parameters and the gradient at Params.
 func (s *solver) linearise() {
-	s.free, s.gradient = s.free[:0], s.gradient[:0]
+	s.free = s.free[:0]
+	s.gradient = s.gradient[:0]
 	for i, column := range s.Jacobian {
-		at := s.Params[i]
 		s.differentiate(column, i)
 		slope := floats.Dot(column, s.residuals)
-		if held := at <= s.Lower[i] && slope >= 0 || at >= s.Upper[i] && slope <= 0; !held {
-			s.free, s.gradient = append(s.free, i), append(s.gradient, slope)
+		heldBelow := s.Params[i] <= s.Lower[i] && slope >= 0
+		heldAbove := s.Params[i] >= s.Upper[i] && slope <= 0
+		if !heldBelow && !heldAbove {
+			s.free = append(s.free, i)
+			s.gradient = append(s.gradient, slope)
 		}
 	}
 }
 
+// differentiate sets column to the derivatives of the residuals by parameter i.
 func (s *solver) differentiate(column []float64, i int) {
-	at, base := s.Params[i], s.residuals
-	step := 1e-5 * max(1, math.Abs(at))
-	span := 2 * step
+	at := s.Params[i]
+	step := differenceStep * max(1, math.Abs(at))
+	// The difference is from base to the residuals one step on, and the two lie span apart.
+	var base []float64
+	var span float64
 	if s.Rough {
-		if step *= 10; at+step > s.Upper[i] {
+		step *= roughStepFactor
+		if at+step > s.Upper[i] {
 			step = -step
 		}
+		base = s.residuals
 		span = step
 	} else {
-		s.Params[i], base = at-step, s.scratch
+		base = s.scratch
+		span = 2 * step
+		s.Params[i] = at - step
 		s.Residuals(base, s.Params)
 	}
 	s.Params[i] = at + step
@@ -122,8 +179,45 @@ func (s *solver) differentiate(column []float64, i int) {
 	floats.Scale(1/span, column)
 }
 
-// factor returns the Cholesky factor of the damped normal matrix, or nil.
-func (s *solver) factor(damping float64) *mat.Cholesky {
+// descend raises the damping until a step lowers the RSS, if any does. It returns the damping to try next.
+func (s *solver) descend(damping float64) float64 {
+	for damping < mostDamping {
+		if s.tryStep(damping) {
+			break
+		}
+		damping *= dampingRise
+	}
+	return max(damping/dampingFall, leastDamping)
+}
+
+// tryStep takes one damped step if that lowers the RSS, and reports whether it did.
+func (s *solver) tryStep(damping float64) bool {
+	factor := s.cholesky(damping)
+	if factor == nil {
+		return false
+	}
+	var step mat.VecDense
+	gradient := mat.NewVecDense(len(s.free), s.gradient)
+	if err := factor.SolveVecTo(&step, gradient); err != nil {
+		return false
+	}
+	next := slices.Clone(s.Params)
+	for a, i := range s.free {
+		next[i] -= step.AtVec(a)
+	}
+	s.clamp(next)
+	rss := s.evaluate(s.scratch, next)
+	if rss >= s.RSS {
+		return false
+	}
+	s.Params = next
+	s.RSS = rss
+	s.residuals, s.scratch = s.scratch, s.residuals
+	return true
+}
+
+// cholesky returns the factor of the damped normal matrix of the free parameters, or nil if it has none.
+func (s *solver) cholesky(damping float64) *mat.Cholesky {
 	if len(s.free) == 0 {
 		return nil
 	}
@@ -132,7 +226,7 @@ func (s *solver) factor(damping float64) *mat.Cholesky {
 		for b, j := range s.free[:a+1] {
 			normal.SetSym(a, b, floats.Dot(s.Jacobian[i], s.Jacobian[j]))
 		}
-		normal.SetSym(a, a, normal.At(a, a)*(1+damping)+damping*1e-9*s.RSS)
+		normal.SetSym(a, a, normal.At(a, a)*(1+damping)+damping*ridge*s.RSS)
 	}
 	var factor mat.Cholesky
 	if !factor.Factorize(normal) {
@@ -141,33 +235,20 @@ func (s *solver) factor(damping float64) *mat.Cholesky {
 	return &factor
 }
 
-// try takes one damped step if that lowers the RSS.
-func (s *solver) try(damping float64) bool {
-	var step mat.VecDense
-	factor := s.factor(damping)
-	if factor == nil || factor.SolveVecTo(&step, mat.NewVecDense(len(s.free), s.gradient)) != nil {
-		return false
+// standardErrors returns the Solution's SE. The solver must be linearised at Params.
+func (s *solver) standardErrors() []float64 {
+	se := slices.Repeat([]float64{math.NaN()}, len(s.Params))
+	degreesOfFreedom := s.N - len(s.Params)
+	factor := s.cholesky(0)
+	if degreesOfFreedom <= 0 || factor == nil {
+		return se
 	}
-	next := slices.Clone(s.Params)
-	for a, i := range s.free {
-		next[i] -= step.AtVec(a)
-	}
-	rss := s.sum(s.scratch, s.clamp(next))
-	if rss >= s.RSS {
-		return false
-	}
-	s.Params, s.RSS, s.residuals, s.scratch = next, rss, s.scratch, s.residuals
-	return true
-}
-
-func (s *solver) standardErrors() {
-	s.SE = slices.Repeat([]float64{math.NaN()}, len(s.Params))
 	var inverse mat.SymDense
-	spare := s.N - len(s.Params)
-	if factor := s.factor(0); spare <= 0 || factor == nil || factor.InverseTo(&inverse) != nil {
-		return
+	if err := factor.InverseTo(&inverse); err != nil {
+		return se
 	}
 	for a, i := range s.free {
-		s.SE[i] = math.Sqrt(inverse.At(a, a) * s.RSS / float64(spare))
+		se[i] = math.Sqrt(inverse.At(a, a) * s.RSS / float64(degreesOfFreedom))
 	}
+	return se
 }

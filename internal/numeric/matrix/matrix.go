@@ -9,19 +9,22 @@ import (
 
 // Matrix is stored row by row.
 type Matrix struct {
-	Rows, Width int
-	Data        []float32
+	Rows  int
+	Width int
+	Data  []float32
 }
 
 // New returns a matrix of zeros.
-func New(rows, width int) Matrix { return Matrix{rows, width, kernel.Aligned(rows * width)} }
+func New(rows, width int) Matrix {
+	return Matrix{Rows: rows, Width: width, Data: kernel.Aligned(rows * width)}
+}
 
 // Row returns a row, which shares the matrix's memory.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Width:][:m.Width:m.Width] }
 
 // Slice returns the rows from lo up to hi, which share the matrix's memory.
 func (m Matrix) Slice(lo, hi int) Matrix {
-	return Matrix{hi - lo, m.Width, m.Data[lo*m.Width : hi*m.Width]}
+	return Matrix{Rows: hi - lo, Width: m.Width, Data: m.Data[lo*m.Width : hi*m.Width]}
 }
 
 // Take returns a copy of the given rows.
@@ -43,20 +46,24 @@ func (m Matrix) Transposed() Matrix {
 // Times returns m·other.
 func (m Matrix) Times(other Matrix) Matrix {
 	product := New(m.Rows, other.Width)
-	kernel.Best().Gemm(product.Data, product.Data, kernel.Rows(m.Data, m.Width), other.Data, m.Rows, other.Width, m.Width)
+	left := kernel.Rows(m.Data, m.Width)
+	kernel.Best().Gemm(product.Data, product.Data, left, other.Data, m.Rows, other.Width, m.Width)
 	return product
 }
 
 // Cross returns mᵀ·other.
 func (m Matrix) Cross(other Matrix) Matrix {
 	product := New(m.Width, other.Width)
-	kernel.Best().Gemm(product.Data, product.Data, kernel.Columns(m.Data, m.Width), other.Data, m.Width, other.Width, m.Rows)
+	left := kernel.Columns(m.Data, m.Width)
+	kernel.Best().Gemm(product.Data, product.Data, left, other.Data, m.Width, other.Width, m.Rows)
 	return product
 }
 
-// Moments returns each column's mean and variance over the given rows.
+// Moments returns each column's mean and variance over the given rows, by Welford's method. The variance
+// divides by the number of rows.
 func (m Matrix) Moments(rows []int) (mean, variance []float64) {
-	mean, variance = make([]float64, m.Width), make([]float64, m.Width)
+	mean = make([]float64, m.Width)
+	variance = make([]float64, m.Width)
 	for n, row := range rows {
 		for c, v := range m.Row(row) {
 			step := float64(v) - mean[c]
@@ -74,33 +81,6 @@ func Convert[To, From float32 | float64](values []From) []To {
 		converted[i] = To(v)
 	}
 	return converted
-}
-
-// Metric is a measure of distance between rows.
-type Metric int
-
-// The metrics: the sum of squared differences, and of absolute ones.
-const (
-	Squared Metric = iota
-	Absolute
-)
-
-// Distances sets dst to the distance from a row to each column of others. It takes the columns a few
-// at a time, so that their sums stay in the cache.
-func (m Metric) Distances(dst, row []float32, others Matrix) {
-	const block = 2048
-	isa := kernel.Best()
-	clear(dst)
-	for lo := 0; lo < len(dst); lo += block {
-		part := dst[lo:min(lo+block, len(dst))]
-		for c, v := range row {
-			if m == Squared {
-				isa.AddSquaredGap(part, others.Data[c*others.Width+lo:], v)
-			} else {
-				isa.AddGap(part, others.Data[c*others.Width+lo:], v)
-			}
-		}
-	}
 }
 
 // Means returns the mean of each group of rows.

@@ -5,14 +5,25 @@ import (
 	"slices"
 )
 
+const (
+	// leastSpread is near the smallest float32. Dividing by less could overflow.
+	leastSpread = 1e-30
+	// maxScaled bounds a scaled value, so that a wild reading cannot overflow in a model.
+	maxScaled = 1e6
+)
+
 // Scaling takes each column to (x - Centre) / Spread.
-type Scaling struct{ Centre, Spread []float32 }
+type Scaling struct {
+	Centre []float32
+	Spread []float32
+}
 
 // NewScaling returns the scaling for the moments. A column that does not vary is only centred.
 func NewScaling(mean, variance []float64) Scaling {
-	s := Scaling{Convert[float32](mean), make([]float32, len(mean))}
+	s := Scaling{Centre: Convert[float32](mean), Spread: make([]float32, len(mean))}
 	for c, v := range variance {
-		if s.Spread[c] = float32(math.Sqrt(v)); s.Spread[c] < 1e-30 {
+		s.Spread[c] = float32(math.Sqrt(v))
+		if s.Spread[c] < leastSpread {
 			s.Spread[c] = 1
 		}
 	}
@@ -22,11 +33,11 @@ func NewScaling(mean, variance []float64) Scaling {
 // Apply scales a row, or several laid end to end, in place. It bounds the result, so that a wild
 // reading cannot overflow in a model.
 func (s Scaling) Apply(rows []float32) {
-	const bound = 1e6
 	for row := range slices.Chunk(rows, len(s.Centre)) {
 		for c, v := range row {
-			if row[c] = (v - s.Centre[c]) / s.Spread[c]; row[c]*row[c] > bound*bound {
-				row[c] = min(bound, max(-bound, row[c]))
+			row[c] = (v - s.Centre[c]) / s.Spread[c]
+			if row[c]*row[c] > maxScaled*maxScaled {
+				row[c] = min(maxScaled, max(-maxScaled, row[c]))
 			}
 		}
 	}

@@ -25,138 +25,180 @@ type Solver struct {
 	// Tolerance is the relative error of a step.
 	Tolerance float64
 
-	k                [7][]float64
-	y, next, between []float64
-	dense            [][5]float64
+	// rates has those of each stage of the last step.
+	rates [stages][]float64
+	// y is the state at the start of the step, and next is that at its end.
+	y    []float64
+	next []float64
+	// interpolant has the coefficients of each value's course over the step.
+	interpolant [][5]float64
+	// between is the last state that was interpolated.
+	between []float64
 }
 
-const maxSteps = 200_000
+const (
+	// maxSteps ends an integration that is too stiff to finish in reasonable time.
+	maxSteps = 200_000
+	// firstStepsPerSpan makes the first step short. That costs little, since steps lengthen quickly.
+	firstStepsPerSpan = 1000
+	// shortestStep is a share of the span. A step below it is nearly lost in the rounding of the time.
+	shortestStep = 1e-13
+	// overshoot is the share of the span by which the last step passes the end, so that rounding cannot leave it short.
+	overshoot = 1e-12
+	// leastSize keeps the error of a value of zero from being divided by zero.
+	leastSize = 1e-300
+	// eventBisections place an event to within 1e-12 of a step.
+	eventBisections = 40
+)
 
-var (
-	nodes   = [7]float64{0, 1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1}
-	tableau = [7][6]float64{
-		{}, {1.0 / 5}, {3.0 / 40, 9.0 / 40}, {44.0 / 45, -56.0 / 15, 32.0 / 9},
-		{19372.0 / 6561, -25360.0 / 2187, 64448.0 / 6561, -212.0 / 729},
-		{9017.0 / 3168, -355.0 / 33, 46732.0 / 5247, 49.0 / 176, -5103.0 / 18656},
-		{35.0 / 384, 0, 500.0 / 1113, 125.0 / 192, -2187.0 / 6784, 11.0 / 84},
-	}
-	errorWeights = [7]float64{71.0 / 57600, 0, -71.0 / 16695, 71.0 / 1920, -17253.0 / 339200, 22.0 / 525, -1.0 / 40}
-	denseWeights = [7]float64{
-		-12715105075.0 / 11282082432, 0, 87487479700.0 / 32700410799, -10690763975.0 / 1880347072,
-		701980252875.0 / 199316789632, -1453857185.0 / 822651844, 69997945.0 / 29380423,
-	}
+// These set the next step's length from the last one's error.
+const (
+	// errorExponent is one over the power of the step's length with which its error grows.
+	errorExponent = 0.2
+	// safety aims a little under the tolerance, so that few steps are rejected.
+	safety = 0.9
+	// mostGrowth keeps an error that was small by chance from making the step far too long.
+	mostGrowth = 5
+	// A rejected step keeps leastKept of its length, and up to keptIfClose more if it only just failed.
+	leastKept   = 0.2
+	keptIfClose = 0.6
 )
 
 // Solve integrates from start at time 0, and gives the state at each of the times, which must rise.
 // Any that are negative get the start. The state is valid only during the call.
 func (s *Solver) Solve(sys System, start, times []float64, visit func(i int, y []float64)) error {
 	s.reset(start)
-	t, end, shown := 0.0, times[len(times)-1], 0
-	for ; shown < len(times) && times[shown] <= 0; shown++ {
-		visit(shown, s.y)
+	visited := 0
+	for ; visited < len(times) && times[visited] <= 0; visited++ {
+		visit(visited, s.y)
 	}
 	after := sys.Event != nil && sys.Event(s.y, 0) > 0
-	sys.Derive(s.k[0], s.y, 0, after)
-	h := end / 1000
-	for steps := 0; shown < len(times); steps++ {
-		if h < 1e-13*end || steps == maxSteps {
+	sys.Derive(s.rates[0], s.y, 0, after)
+
+	t := 0.0
+	end := times[len(times)-1]
+	h := end / firstStepsPerSpan // the length of the step
+	for steps := 0; visited < len(times); steps++ {
+		if h < shortestStep*end || steps == maxSteps {
 			return curve.Errorf(code.SolutionDiverges,
 				"the solution diverges, or changes too fast to follow, at time %.4g", t)
 		}
-		h = min(h, end-t+1e-12*end)
+		h = min(h, end-t+overshoot*end)
 		excess := s.step(sys, t, h, after)
-		if !(excess <= 1) {
-			h *= 0.2 + 0.6/max(1, math.Sqrt(finite(excess)))
+		accepted := excess <= 1 // a NaN is rejected
+		if !accepted {
+			h *= leastKept + keptIfClose/max(1, math.Sqrt(hugeIfNaN(excess)))
 			continue
 		}
-		s.prepare(h)
-		reached, happens := t+h, !after && sys.Event != nil && sys.Event(s.next, t+h) > 0
-		if happens {
-			reached = s.locate(sys, t, h)
+
+		s.fitInterpolant(h)
+		reached := t + h
+		eventHappens := !after && sys.Event != nil && sys.Event(s.next, t+h) > 0
+		if eventHappens {
+			reached = s.eventTime(sys, t, h)
 		}
-		for ; shown < len(times) && times[shown] <= reached; shown++ {
-			visit(shown, s.at((times[shown]-t)/h))
+		for ; visited < len(times) && times[visited] <= reached; visited++ {
+			visit(visited, s.interpolate((times[visited]-t)/h))
 		}
-		if happens {
-			copy(s.y, s.at((reached-t)/h))
+
+		if eventHappens {
+			// The rates jump at the event, so the integration starts afresh from there.
+			copy(s.y, s.interpolate((reached-t)/h))
 			after = true
-			sys.Derive(s.k[0], s.y, reached, after)
+			sys.Derive(s.rates[0], s.y, reached, after)
 		} else {
-			s.y, s.next, s.k[0], s.k[6] = s.next, s.y, s.k[6], s.k[0]
+			s.y, s.next = s.next, s.y
+			s.rates[0], s.rates[stages-1] = s.rates[stages-1], s.rates[0]
 		}
-		t, h = reached, h*min(5, 0.9*math.Exp(-0.2*math.Log(excess)))
+		t = reached
+		h *= min(mostGrowth, safety*math.Exp(-errorExponent*math.Log(excess)))
 	}
 	return nil
 }
 
-func finite(v float64) float64 {
+func hugeIfNaN(v float64) float64 {
 	if math.IsNaN(v) {
 		return math.MaxFloat64
 	}
 	return v
 }
 
+// reset sets the state. It keeps the memory of the last integration if that was of the same size.
 func (s *Solver) reset(start []float64) {
-	if n := len(start); len(s.y) != n {
-		for i := range s.k {
-			s.k[i] = make([]float64, n)
+	n := len(start)
+	if len(s.y) != n {
+		for stage := range s.rates {
+			s.rates[stage] = make([]float64, n)
 		}
-		s.y, s.next, s.between = make([]float64, n), make([]float64, n), make([]float64, n)
-		s.dense = make([][5]float64, n)
+		s.y = make([]float64, n)
+		s.next = make([]float64, n)
+		s.between = make([]float64, n)
+		s.interpolant = make([][5]float64, n)
 	}
 	copy(s.y, start)
 }
 
-// step sets next and the stages, and returns the error as a multiple of what is allowed.
+// step sets next and the stages' rates, and returns the error as a multiple of what is allowed.
 func (s *Solver) step(sys System, t, h float64, after bool) float64 {
-	for stage := 1; stage < len(s.k); stage++ {
+	for stage := 1; stage < stages; stage++ {
 		for i, y := range s.y {
 			sum := 0.0
 			for j, weight := range tableau[stage][:stage] {
-				sum += weight * s.k[j][i]
+				sum += weight * s.rates[j][i]
 			}
 			s.next[i] = y + h*sum
 		}
-		sys.Derive(s.k[stage], s.next, t+nodes[stage]*h, after)
+		sys.Derive(s.rates[stage], s.next, t+nodes[stage]*h, after)
 	}
 	worst := 0.0
 	for i, y := range s.next {
-		worst = max(worst, math.Abs(h*s.weighted(&errorWeights, i))/max(math.Abs(y), math.Abs(s.y[i]), sys.Scale, 1e-300), 0*y) // the last is NaN for an infinite y
+		estimate := math.Abs(h * s.weightedRate(&errorWeights, i))
+		size := max(math.Abs(y), math.Abs(s.y[i]), sys.Scale, leastSize)
+		nanIfInfinite := 0 * y
+		worst = max(worst, estimate/size, nanIfInfinite)
 	}
 	return worst / s.Tolerance
 }
 
-func (s *Solver) weighted(weights *[7]float64, i int) float64 {
+// weightedRate returns a weighted sum of value i's rates over the stages.
+func (s *Solver) weightedRate(weights *[stages]float64, i int) float64 {
 	sum := 0.0
-	for j, weight := range weights {
-		sum += weight * s.k[j][i]
+	for stage, weight := range weights {
+		sum += weight * s.rates[stage][i]
 	}
 	return sum
 }
 
-// prepare sets the interpolant of the last step.
-func (s *Solver) prepare(h float64) {
+// fitInterpolant sets the interpolant of the last step, whose length was h.
+func (s *Solver) fitInterpolant(h float64) {
 	for i, y := range s.y {
 		rise := s.next[i] - y
-		bend := h*s.k[0][i] - rise
-		s.dense[i] = [5]float64{y, rise, bend, rise - h*s.k[6][i] - bend, h * s.weighted(&denseWeights, i)}
+		bend := h*s.rates[0][i] - rise
+		s.interpolant[i] = [5]float64{
+			y,
+			rise,
+			bend,
+			rise - h*s.rates[stages-1][i] - bend,
+			h * s.weightedRate(&interpolantWeights, i),
+		}
 	}
 }
 
-// at returns the state at a share of the last step.
-func (s *Solver) at(share float64) []float64 {
-	for i := range s.dense {
-		d := &s.dense[i]
-		s.between[i] = d[0] + share*(d[1]+(1-share)*(d[2]+share*(d[3]+(1-share)*d[4])))
+// interpolate returns the state at a share of the last step. It is valid until the next call.
+func (s *Solver) interpolate(share float64) []float64 {
+	for i := range s.interpolant {
+		c := &s.interpolant[i]
+		s.between[i] = c[0] + share*(c[1]+(1-share)*(c[2]+share*(c[3]+(1-share)*c[4])))
 	}
 	return s.between
 }
 
-// locate returns the time, within the last step, just past the event.
-func (s *Solver) locate(sys System, t, h float64) float64 {
+// eventTime returns the time just past the event, which is within the last step.
+func (s *Solver) eventTime(sys System, t, h float64) float64 {
 	lo, hi := 0.0, 1.0
-	for range 40 {
-		if middle := (lo + hi) / 2; sys.Event(s.at(middle), t+middle*h) > 0 {
+	for range eventBisections {
+		middle := (lo + hi) / 2
+		if sys.Event(s.interpolate(middle), t+middle*h) > 0 {
 			hi = middle
 		} else {
 			lo = middle

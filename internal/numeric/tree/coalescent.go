@@ -11,26 +11,26 @@ import (
 func Coalescent(rng *rand.Rand, strains int) Tree {
 	var merges []linkage.Merge
 	time := 0.0
+	// Going back in time, each round merges a random line of descent into another.
 	for lines := slice.Indices(strains); len(lines) > 1; lines = lines[1:] {
 		n := len(lines)
 		time += rng.ExpFloat64() / float64(n*(n-1))
-		first := rng.IntN(n)
-		lines[0], lines[first] = lines[first], lines[0]
-		merges = append(merges, linkage.Merge{Left: lines[0], Right: lines[1+rng.IntN(n-1)], Gap: time})
+		ending := rng.IntN(n)
+		lines[0], lines[ending] = lines[ending], lines[0]
+		surviving := 1 + rng.IntN(n-1)
+		merges = append(merges, linkage.Merge{Left: lines[0], Right: lines[surviving], Gap: time})
 	}
 	for i := range merges {
-		merges[i].Gap *= 2 / time
+		merges[i].Gap *= 2 / time // a gap runs up to the fork and down again
 	}
-	return FromMerges(merges, slice.Map(slice.Indices(strains), func(i int) []int { return []int{i} }))
+	return FromMerges(merges, singletons(strains))
 }
 
-// Ends returns, for each node, the first one after it that is not below it.
-func (t Tree) Ends() []int {
-	ends := make([]int, len(t))
-	for at := len(t) - 1; at >= 0; at-- {
-		if ends[at] = max(ends[at], at+1); at > 0 {
-			ends[t[at].Parent] = max(ends[t[at].Parent], ends[at])
-		}
+// singletons returns n groups of one strain each.
+func singletons(n int) [][]int {
+	groups := make([][]int, n)
+	for strain := range groups {
+		groups[strain] = []int{strain}
 	}
-	return ends
+	return groups
 }

@@ -11,137 +11,183 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-const maxNodes = 2_000_000
+const (
+	// maxNodes bounds the memory that a file can claim. It is enough for a million strains.
+	maxNodes = 2_000_000
+	// maxLength is far above any real branch, and low enough that no sum of lengths overflows.
+	maxLength = 1e15
+)
 
-// ErrNotNewick is the error for other text.
+// ErrNotNewick is the error for text that does not start as a Newick tree does.
 var ErrNotNewick = curve.Errorf(code.WrongFileType,
 	"this is not a Newick tree, which starts with a bracket; save the tree as Newick")
+
+var errUnpaired = curve.Errorf(code.BadNewick,
+	"the tree is cut short, or its brackets or quotation marks do not pair; save it again")
 
 // Parse reads one tree in Newick, and the names of its tips, to which each Strain refers. Without branch
 // lengths, a fork's height is its number of tips less one. A negative length counts as zero.
 func Parse(newick string) (t Tree, names []string, err error) {
-	p := parser{text: newick}
-	if p.skip(); !strings.HasPrefix(p.text[p.at:], "(") {
+	p := parser{text: newick, open: none}
+	p.skipBlanks()
+	if !strings.HasPrefix(p.rest(), "(") {
 		return nil, nil, ErrNotNewick
 	}
-	if err := p.parse(); err != nil {
+	if err := p.readTree(); err != nil {
 		return nil, nil, curve.Wrapf("character %d: %w", p.at+1, err)
 	}
-	if !slices.ContainsFunc(p.tree, func(n Node) bool { return n.Parent >= 0 && n.Length > 0 }) {
-		tips := make([]float64, len(p.tree))
-		for at, node := range slices.Backward(p.tree[1:]) {
-			tips[at+1] = max(1, tips[at+1])
-			tips[node.Parent] += tips[at+1]
-		}
-		for at, node := range p.tree[1:] {
-			p.tree[at+1].Length = tips[node.Parent] - tips[at+1]
-		}
+	if !p.tree.hasLengths() {
+		p.tree.setLengthsFromTipCounts()
 	}
 	return p.tree, p.names, nil
 }
 
+func (t Tree) hasLengths() bool {
+	return slices.ContainsFunc(t, func(n Node) bool { return n.Parent >= 0 && n.Length > 0 })
+}
+
+// setLengthsFromTipCounts puts each node at the height of its number of tips less one, as Grafen does.
+func (t Tree) setLengthsFromTipCounts() {
+	tips := make([]float64, len(t))
+	for at := len(t) - 1; at > 0; at-- {
+		tips[at] = max(1, tips[at])
+		tips[t[at].Parent] += tips[at]
+	}
+	for at := 1; at < len(t); at++ {
+		t[at].Length = tips[t[at].Parent] - tips[at]
+	}
+}
+
+// parser reads Newick without recursion, since a tree can be as deep as it has tips.
 type parser struct {
-	text  string
-	at    int
+	text string
+	// at is the number of bytes that have been read.
+	at int
+	// open is the innermost fork whose bracket has not closed, or none.
+	open  int
 	tree  Tree
 	names []string
 }
 
-var errCut = curve.Errorf(code.BadNewick,
-	"the tree is cut short, or its brackets or quotation marks do not pair; save it again")
+func (p *parser) rest() string { return p.text[p.at:] }
 
-func (p *parser) parse() error {
-	for open := -1; ; {
+// readTree adds a node for each opening bracket and each tip, until the root has closed.
+func (p *parser) readTree() error {
+	for {
 		if len(p.tree) == maxNodes {
-			return curve.Errorf(code.PastLimit, "the tree has over %d nodes; prune it to the strains in the study", maxNodes)
+			return curve.Errorf(code.PastLimit,
+				"the tree has over %d nodes; prune it to the strains in the study", maxNodes)
 		}
 		node := len(p.tree)
-		if p.tree = append(p.tree, Node{Parent: open, Strain: -1}); p.take('(') {
-			open = node
+		p.tree = append(p.tree, Node{Parent: p.open, Strain: none})
+		if p.take('(') {
+			p.open = node
 			continue
 		}
-		if name := p.label(); name != "" {
-			p.tree[node].Strain, p.names = len(p.names), append(p.names, name)
+		if name := p.readLabel(); name != "" {
+			p.tree[node].Strain = len(p.names)
+			p.names = append(p.names, name)
 		}
-		for {
-			if err := p.length(node); err != nil {
-				return err
-			}
-			if open < 0 {
-				return p.end()
-			}
-			if p.take(',') {
-				break
-			}
-			if !p.take(')') {
-				return errCut
-			}
-			node, open = open, p.tree[open].Parent
-			p.label() // such as its support
+		if err := p.readAfterTip(node); err != nil {
+			return err
+		}
+		if p.open == none {
+			return p.readEnd()
 		}
 	}
 }
 
-func (p *parser) end() error {
-	closed := p.take(';')
-	switch p.skip(); {
-	case p.at == len(p.text):
+// readAfterTip reads a tip's length and closes the forks that end with it. It stops after a comma or the root.
+func (p *parser) readAfterTip(node int) error {
+	for {
+		if err := p.readLength(node); err != nil {
+			return err
+		}
+		if p.open == none || p.take(',') {
+			return nil
+		}
+		if !p.take(')') {
+			return errUnpaired
+		}
+		node = p.open
+		p.open = p.tree[node].Parent
+		p.readLabel() // a fork's label, such as its support, is not kept
+	}
+}
+
+// readEnd checks that nothing follows the root but a semicolon, which may be missing.
+func (p *parser) readEnd() error {
+	hasSemicolon := p.take(';')
+	p.skipBlanks()
+	switch {
+	case p.rest() == "":
 		return nil
-	case closed:
+	case hasSemicolon:
 		return curve.Errorf(code.BadNewick, "more follows the tree; give a file that holds one tree")
 	}
-	return errCut
+	return errUnpaired
 }
 
-// skip passes over spaces and comments.
-func (p *parser) skip() {
+// skipBlanks passes over spaces, and over comments in square brackets.
+func (p *parser) skipBlanks() {
+	rest := p.rest()
 	for {
-		rest := strings.TrimLeft(p.text[p.at:], " \t\r\n")
-		if p.at = len(p.text) - len(rest); !strings.HasPrefix(rest, "[") {
-			return
+		rest = strings.TrimLeft(rest, " \t\r\n")
+		if !strings.HasPrefix(rest, "[") {
+			break
 		}
 		_, rest, _ = strings.Cut(rest, "]")
-		p.at = len(p.text) - len(rest)
 	}
+	p.at = len(p.text) - len(rest)
 }
 
-func (p *parser) take(c byte) bool {
-	p.skip()
-	found := p.at < len(p.text) && p.text[p.at] == c
+// take passes over a mark if it comes next, and reports whether it did.
+func (p *parser) take(mark byte) bool {
+	p.skipBlanks()
+	found := p.at < len(p.text) && p.text[p.at] == mark
 	if found {
 		p.at++
 	}
 	return found
 }
 
-func (p *parser) label() string {
-	p.skip()
-	rest := p.text[p.at:]
-	if rest == "" || rest[0] != '\'' && rest[0] != '"' {
-		end := strings.IndexAny(rest, "()[:,;")
-		if end < 0 {
-			end = len(rest)
-		}
-		p.at += end
-		return strings.TrimSpace(rest[:end])
+// readLabel returns the next name or number, which may be empty.
+func (p *parser) readLabel() string {
+	p.skipBlanks()
+	rest := p.rest()
+	if strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, `"`) {
+		return p.readQuoted(rest[:1])
 	}
-	var parts []string
-	for quote := rest[:1]; strings.HasPrefix(p.text[p.at:], quote); { // a doubled mark stands for itself
-		part, _, _ := strings.Cut(p.text[p.at+1:], quote)
-		parts, p.at = append(parts, part), min(len(p.text), p.at+len(part)+2)
+	end := strings.IndexAny(rest, "()[:,;")
+	if end < 0 {
+		end = len(rest)
 	}
-	return strings.Join(parts, rest[:1])
+	p.at += end
+	return strings.TrimSpace(rest[:end])
 }
 
-func (p *parser) length(node int) error {
+// readQuoted returns the text between quotation marks, in which a doubled mark stands for itself.
+func (p *parser) readQuoted(quote string) string {
+	var parts []string
+	for strings.HasPrefix(p.rest(), quote) {
+		part, _, _ := strings.Cut(p.rest()[len(quote):], quote)
+		parts = append(parts, part)
+		p.at = min(len(p.text), p.at+len(part)+2*len(quote))
+	}
+	return strings.Join(parts, quote)
+}
+
+// readLength sets the length of a node's branch, if one comes next.
+func (p *parser) readLength(node int) error {
 	if !p.take(':') {
 		return nil
 	}
-	word := p.label()
+	word := p.readLabel()
 	length, err := strconv.ParseFloat(word, 64)
-	if p.tree[node].Length = max(0, length); err != nil || !(math.Abs(length) < 1e15) {
+	if err != nil || math.IsNaN(length) || math.Abs(length) >= maxLength {
 		return curve.Errorf(code.BadNewick,
 			"%q is not a branch length; put names that hold a colon in quotation marks", text.Short(word))
 	}
+	p.tree[node].Length = max(0, length)
 	return nil
 }

@@ -21,18 +21,31 @@ const (
 
 // Pairs counts pairs of strains that differ in both a gene and a trait, and whose paths share no branch.
 type Pairs struct {
-	// Most is the most that there can be. Among the ways to choose so many, Supporting is the most in which the
-	// gene goes with the trait, and Opposing the most in which it goes against.
-	Most, Supporting, Opposing int
+	// Most is the most pairs that there can be.
+	Most int
+	// Supporting is the most in which the gene goes with the trait, among the ways to choose so many.
+	Supporting int
+	// Opposing is likewise the most in which the gene goes against the trait.
+	Opposing int
 }
 
-// impossible stays negative when counts are added to it.
-var impossible = Pairs{Most: -1 << 29}
+var (
+	// impossible stays negative when counts are added to it.
+	impossible     = Pairs{Most: -1 << 29}
+	supportingPair = Pairs{Most: 1, Supporting: 1}
+	opposingPair   = Pairs{Most: 1, Opposing: 1}
+)
 
+// plus returns the counts of two choices that are made together.
 func (p Pairs) plus(q Pairs) Pairs {
-	return Pairs{max(p.Most+q.Most, impossible.Most), p.Supporting + q.Supporting, p.Opposing + q.Opposing}
+	return Pairs{
+		Most:       max(p.Most+q.Most, impossible.Most),
+		Supporting: p.Supporting + q.Supporting,
+		Opposing:   p.Opposing + q.Opposing,
+	}
 }
 
+// or returns the better of two alternatives. If they have as many pairs, it takes the larger of each count.
 func (p Pairs) or(q Pairs) Pairs {
 	switch {
 	case p.Most > q.Most:
@@ -40,14 +53,27 @@ func (p Pairs) or(q Pairs) Pairs {
 	case p.Most < q.Most:
 		return q
 	}
-	return Pairs{p.Most, max(p.Supporting, q.Supporting), max(p.Opposing, q.Opposing)}
+	return Pairs{
+		Most:       p.Most,
+		Supporting: max(p.Supporting, q.Supporting),
+		Opposing:   max(p.Opposing, q.Opposing),
+	}
 }
 
-// clade has the best pairs within it: those that leave its root unused, those that leave a free path from its root
-// to a tip of each kind, and those in which a pair passes through its root.
+// clade has the best pairs within it, for each use that they can make of its root.
 type clade struct {
-	apart, through Pairs
-	open           [Unknown]Pairs
+	// apart leaves the root unused.
+	apart Pairs
+	// through has a pair that passes through the root.
+	through Pairs
+	// open leaves a free path from the root to a tip of each kind.
+	open [Unknown]Pairs
+}
+
+// emptyClade has no tips yet.
+var emptyClade = clade{
+	through: impossible,
+	open:    [...]Pairs{impossible, impossible, impossible, impossible},
 }
 
 func (c clade) best() Pairs { return c.apart.or(c.through) }
@@ -57,12 +83,16 @@ func (c *clade) add(branch clade) {
 	best := branch.best()
 	c.through = c.through.plus(best)
 	for kind := range Unknown {
-		pair := Pairs{1, 0, 1}
+		pair := opposingPair
 		if kind == Neither || kind == Both {
-			pair = Pairs{1, 1, 0}
+			pair = supportingPair
 		}
-		c.through = c.through.or(c.open[kind].plus(branch.open[Both-kind]).plus(pair))
-		c.open[kind] = c.open[kind].plus(best).or(c.apart.plus(branch.open[kind]))
+		joined := c.open[kind].plus(branch.open[Both-kind]).plus(pair)
+		c.through = c.through.or(joined)
+
+		openElsewhere := c.open[kind].plus(best)
+		openIntoBranch := c.apart.plus(branch.open[kind])
+		c.open[kind] = openElsewhere.or(openIntoBranch)
 	}
 	c.apart = c.apart.plus(best)
 }
@@ -70,7 +100,7 @@ func (c *clade) add(branch clade) {
 // Pairs does Scoary's pairwise comparison, in one pass up the tree. One pair at most passes through a fork, so that
 // many branches whose order is unknown do not count as independent.
 func (t Tree) Pairs(kindOf func(strain int) Kind) Pairs {
-	clades := slices.Repeat([]clade{{through: impossible, open: [...]Pairs{impossible, impossible, impossible, impossible}}}, len(t))
+	clades := slices.Repeat([]clade{emptyClade}, len(t))
 	for at, node := range slices.Backward(t) {
 		if node.Strain >= 0 {
 			if kind := kindOf(node.Strain); kind != Unknown {
@@ -89,35 +119,51 @@ func (p Pairs) P() (best, worst float64) {
 	if p.Most == 0 {
 		return 1, 1
 	}
-	test := func(count int) float64 {
-		return min(1, 2*distuv.Binomial{N: float64(p.Most), P: 0.5}.CDF(float64(min(count, p.Most-count))))
+	supporting := signTest(p.Supporting, p.Most)
+	opposing := signTest(p.Opposing, p.Most)
+	best = min(supporting, opposing)
+	canSplitEvenly := 2*p.Supporting >= p.Most && 2*p.Opposing >= p.Most
+	if canSplitEvenly {
+		return best, 1
 	}
-	most, fewest := test(p.Supporting), test(p.Opposing)
-	if 2*p.Supporting >= p.Most && 2*p.Opposing >= p.Most {
-		return min(most, fewest), 1
-	}
-	return min(most, fewest), max(most, fewest)
+	return best, max(supporting, opposing)
+}
+
+// signTest returns the two-sided P of so many heads in n tosses of a fair coin.
+func signTest(heads, n int) float64 {
+	coin := distuv.Binomial{N: float64(n), P: 0.5}
+	rarer := min(heads, n-heads)
+	return min(1, 2*coin.CDF(float64(rarer)))
 }
 
 // Sisters pairs as many strains with a gene as it can with close relatives that lack it, with no fork shared. It
-// does not look at the trait, bar that kindOf gives GeneOnly, Neither or Unknown.
+// does not look at the trait, so kindOf must give GeneOnly, Neither or Unknown.
 func (t Tree) Sisters(kindOf func(strain int) Kind) (with, without []int) {
-	const none, used = -1, -2
+	// free has, for each node, an unpaired strain at or below it, or none, or used if a pair passes through it.
+	const used = none - 1
 	free := make([]int, len(t))
 	for at, node := range t {
-		if free[at] = node.Strain; node.Strain >= 0 && kindOf(node.Strain) == Unknown {
+		free[at] = node.Strain
+		if node.Strain >= 0 && kindOf(node.Strain) == Unknown {
 			free[at] = none
 		}
 	}
 	for at := len(t) - 1; at > 0; at-- {
-		switch own, other := free[at], &free[t[at].Parent]; {
-		case own < 0 || *other == used:
-		case *other == none:
-			*other = own
-		case kindOf(own) == GeneOnly && kindOf(*other) == Neither:
-			with, without, *other = append(with, own), append(without, *other), used
-		case kindOf(own) == Neither && kindOf(*other) == GeneOnly:
-			with, without, *other = append(with, *other), append(without, own), used
+		parent := t[at].Parent
+		own, other := free[at], free[parent]
+		switch {
+		case own < 0 || other == used:
+			continue
+		case other == none:
+			free[parent] = own
+		case kindOf(own) == GeneOnly && kindOf(other) == Neither:
+			with = append(with, own)
+			without = append(without, other)
+			free[parent] = used
+		case kindOf(own) == Neither && kindOf(other) == GeneOnly:
+			with = append(with, other)
+			without = append(without, own)
+			free[parent] = used
 		}
 	}
 	return with, without

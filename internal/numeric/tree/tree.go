@@ -2,81 +2,27 @@
 // searched for independent pairs.
 package tree
 
-import (
-	"slices"
+import "slices"
 
-	"github.com/auxo-bio/auxo/internal/numeric/linkage"
-)
+// none stands for a node or a strain where there is not one.
+const none = -1
 
 // Tree lists its nodes so that each comes before those below it, and a clade's are together.
 type Tree []Node
 
 // Node is a tip or a fork.
 type Node struct {
-	// Parent is -1 for the root. Strain is -1 for a fork, and for a tip that stands for no strain.
-	Parent, Strain int
-	Length         float64
+	// Parent is -1 for the root.
+	Parent int
+	// Strain is -1 for a fork, and for a tip that stands for no strain.
+	Strain int
+	// Length is that of the branch up to the parent.
+	Length float64
 }
 
-// FromMerges returns the tree of merges between groups of strains. A group's strains branch off its tip.
-func FromMerges(merges []linkage.Merge, groups [][]int) Tree {
-	type branch struct {
-		children []*branch
-		height   float64
-		strain   int
-	}
-	tops := make([]*branch, len(groups))
-	for g, strains := range groups {
-		tops[g] = &branch{strain: -1}
-		for _, strain := range strains {
-			tops[g].children = append(tops[g].children, &branch{strain: strain})
-		}
-		if len(strains) == 1 {
-			tops[g] = tops[g].children[0]
-		}
-	}
-	root, sets := tops[0], newSets(len(groups))
-	for _, m := range merges {
-		a, b := sets.join(m.Left, m.Right)
-		root = &branch{[]*branch{tops[a], tops[b]}, m.Gap / 2, -1}
-		tops[b] = root
-	}
-	var t Tree
-	var add func(c *branch, parent int, above float64)
-	add = func(c *branch, parent int, above float64) {
-		at := len(t)
-		t = append(t, Node{parent, c.strain, above - c.height})
-		for _, child := range c.children {
-			add(child, at, c.height)
-		}
-	}
-	add(root, -1, root.height)
-	return t
-}
-
-// sets is a union-find forest.
-type sets []int
-
-func newSets(n int) sets { return slices.Repeat(sets{-1}, n) }
-
-func (s sets) find(i int) int {
-	if s[i] < 0 {
-		return i
-	}
-	s[i] = s.find(s[i])
-	return s[i]
-}
-
-// join puts i's set into j's, and returns what both were known by.
-func (s sets) join(i, j int) (a, b int) {
-	a, b = s.find(i), s.find(j)
-	s[a] = b
-	return a, b
-}
-
-// Tips returns the node of each of n strains, or -1.
+// Tips returns the node of each of n strains, or -1 for a strain that the tree lacks.
 func (t Tree) Tips(n int) []int {
-	tips := slices.Repeat([]int{-1}, n)
+	tips := slices.Repeat([]int{none}, n)
 	for at, node := range t {
 		if node.Strain >= 0 {
 			tips[node.Strain] = at
@@ -85,13 +31,29 @@ func (t Tree) Tips(n int) []int {
 	return tips
 }
 
-// Distances sets dst to the length of the path from one node to each.
-func (t Tree) Distances(dst []float64, from int) {
-	for at := range dst {
-		dst[at] = -1
+// Ends returns, for each node, the first one after it that is not below it.
+func (t Tree) Ends() []int {
+	ends := make([]int, len(t))
+	for at, node := range slices.Backward(t) {
+		ends[at] = max(ends[at], at+1)
+		if at > 0 {
+			ends[node.Parent] = max(ends[node.Parent], ends[at])
+		}
 	}
-	for at, length := from, 0.0; at >= 0; at, length = t[at].Parent, length+t[at].Length {
-		dst[at] = length
+	return ends
+}
+
+// Distances sets dst, which has a place for each node, to the length of the path from one node to each.
+func (t Tree) Distances(dst []float64, from int) {
+	const unreached = -1
+	for at := range dst {
+		dst[at] = unreached
+	}
+	// The path to an ancestor only climbs. The path to any other node comes down through its parent.
+	climbed := 0.0
+	for at := from; at >= 0; at = t[at].Parent {
+		dst[at] = climbed
+		climbed += t[at].Length
 	}
 	for at, node := range t {
 		if dst[at] < 0 {

@@ -7,24 +7,29 @@ import (
 	"strings"
 )
 
+// lengthDigits is the number of significant digits in a written branch length, which is more than any is known to.
+const lengthDigits = 9
+
 // Write writes the tree in Newick, with the given name for each strain.
 func (t Tree) Write(w io.Writer, names []string) error {
 	out := bufio.NewWriter(w)
 	put := func(s string) { _, _ = out.WriteString(s) } // Flush reports any error
 	for at, node := range t {
-		next := -1
+		nextParent := none
 		if at+1 < len(t) {
-			next = t[at+1].Parent
+			nextParent = t[at+1].Parent
 		}
-		if next == at {
+		if nextParent == at {
 			put("(")
 			continue
 		}
 		if node.Strain >= 0 {
 			put(quoted(names[node.Strain]))
 		}
+		// A tip closes every fork up to the one that the next node hangs from.
 		for ; node.Parent >= 0; node = t[node.Parent] {
-			if put(":" + strconv.FormatFloat(node.Length, 'g', 9, 64)); node.Parent == next {
+			put(":" + strconv.FormatFloat(node.Length, 'g', lengthDigits, 64))
+			if node.Parent == nextParent {
 				put(",")
 				break
 			}
@@ -35,7 +40,8 @@ func (t Tree) Write(w io.Writer, names []string) error {
 	return out.Flush()
 }
 
-// quoted leaves underscores bare, as the programs that read trees expect in practice.
+// quoted returns a name as Newick must have it. It leaves underscores bare, as the programs that read trees
+// expect in practice.
 func quoted(name string) string {
 	if strings.ContainsAny(name, " \t\r\n()[]':;,\"") {
 		return "'" + strings.ReplaceAll(name, "'", "''") + "'"
