@@ -1,178 +1,119 @@
 // Package figure draws the static figures, and writes the data behind them. It is the only importer of gonum/plot.
+//
+// Heights, widths, radii and font sizes are in points, and opacities run from 0 to 1.
 package figure
 
 import (
 	"image/color"
-	"math"
-	"slices"
-	"strconv"
+	"image/png"
+	"io"
+	"strings"
 
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
 )
+
+const (
+	// figureWidth is the width of every figure, and of the report's column.
+	figureWidth = 720
+	// pngDPI gives 300 dots to the inch when a figure is printed at the width of a page.
+	pngDPI = 216
+)
+
+// Format is a kind of file for a figure.
+type Format int
+
+// The formats. CSV holds the data that is drawn.
+const (
+	SVG Format = iota
+	PDF
+	PNG
+	CSV
+)
+
+// String returns the extension of the format's files.
+func (f Format) String() string { return [...]string{"svg", "pdf", "png", "csv"}[f] }
+
+// Formats lists every format.
+func Formats() []Format { return []Format{SVG, PDF, PNG, CSV} }
 
 // Figure is a finished picture.
 type Figure struct {
-	// Name is the file's, without its extension.
-	Name    string
+	// Name is the name of the figure's files, without their extension.
+	Name string
+	// Caption is plain text, which may hold the user's own words.
 	Caption string
-	SVG     string
+	// SVG is the picture as a whole SVG document.
+	SVG string
 
-	height  vg.Length
-	paint   func(draw.Canvas)
-	diagram bool
+	height vg.Length
+	paint  painter
+	// isDiagram is set if the coordinates are only places on the page, so that there is no data to write.
+	isDiagram bool
 }
 
-// Palette is the colours of groups, as CSS. It opens with Okabe and Ito's, which readers with any
-// common colour blindness can tell apart.
-var Palette = []string{"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288", "#999933", "#882255", "#44aa99"}
+// painter draws on the whole of a canvas. It is called once for each format.
+type painter func(draw.Canvas)
 
-var (
-	ink  = color.Gray{Y: 40}
-	grey = color.Gray{Y: 150}
-	pale = color.Gray{Y: 215}
-)
+// render makes a figure, and draws its SVG.
+func render(name, caption string, height vg.Length, paint painter) Figure {
+	f := Figure{Name: name, Caption: caption, height: height, paint: paint}
+	canvas := vgsvg.New(figureWidth, height)
+	f.draw(canvas)
 
-// groupColour returns the colour of a group counted from 0, with an opacity from 0 to 1.
-func groupColour(group int, opacity float64) color.Color {
-	rgb, _ := strconv.ParseUint(Palette[group%len(Palette)][1:], 16, 32)
-	return color.NRGBA{R: uint8(rgb >> 16), G: uint8(rgb >> 8), B: uint8(rgb), A: uint8(255 * opacity)}
+	var svg strings.Builder
+	_, _ = canvas.WriteTo(&svg) // A buffer does not fail.
+	f.SVG = svg.String()
+	return f
 }
 
-func sans(size vg.Length) font.Font {
-	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+// renderDiagram makes a figure whose coordinates are not data, such as a tree.
+func renderDiagram(name, caption string, height vg.Length, paint painter) Figure {
+	f := render(name, caption, height, paint)
+	f.isDiagram = true
+	return f
 }
 
-func newPlot(title, x, y string) *plot.Plot {
-	p := plot.New()
-	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, x, y
-	p.Title.TextStyle.Font, p.Legend.TextStyle.Font = sans(11), sans(9)
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font, axis.Tick.Label.Font, axis.Tick.Marker = sans(11), sans(9), roundTicks{}
+// draw paints the figure on white, within its margins.
+func (f Figure) draw(canvas vg.Canvas) {
+	const (
+		left   = 4
+		right  = 10
+		bottom = 4
+		top    = 6
+	)
+	whole := draw.NewCanvas(canvas, figureWidth, f.height)
+	if _, startsWhite := canvas.(*vgimg.Canvas); !startsWhite {
+		whole.SetColor(color.White)
+		whole.Fill(whole.Path())
 	}
-	return p
+	f.paint(draw.Crop(whole, left, -right, bottom, -top))
 }
 
-// turnLabels stands an axis's labels on end.
-func turnLabels(axis *plot.Axis) {
-	axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
-}
+// Has reports whether the figure can be written in a format.
+func (f Figure) Has(format Format) bool { return format != CSV || !f.isDiagram }
 
-// roundTicks marks an axis at 1, 2 or 5 times a power of ten.
-type roundTicks struct{ least float64 }
-
-func (r roundTicks) Ticks(lo, hi float64) []plot.Tick {
-	step := math.Pow(10, math.Floor(math.Log10((hi-lo)/7)))
-	for _, factor := range []float64{2, 2.5, 2} {
-		if (hi-lo)/step > 7 {
-			step *= factor
-		}
+// Write writes the figure in a format. It must not be called for one figure from several goroutines at once.
+func (f Figure) Write(w io.Writer, format Format) error {
+	switch format {
+	case SVG:
+		_, err := io.WriteString(w, f.SVG)
+		return err
+	case PDF:
+		return f.writePDF(w)
+	case PNG:
+		return f.writePNG(w)
+	case CSV:
+		return f.writeData(w)
 	}
-	step = max(step, r.least)
-	var ticks []plot.Tick
-	for i := range 12 {
-		if at := (math.Ceil(lo/step-1e-9) + float64(i)) * step; at <= hi+1e-9*step {
-			ticks = append(ticks, plot.Tick{Value: at, Label: strconv.FormatFloat(at, 'g', 7, 64)})
-		}
-	}
-	return ticks
+	return nil
 }
 
-// addLine draws a series, thinned to what a figure can show.
-func addLine(p *plot.Plot, s curve.Series, colour color.Color, width vg.Length) *plotter.Line {
-	const mostPoints = 300
-	line := &plotter.Line{LineStyle: draw.LineStyle{Color: colour, Width: width}}
-	for i := range s.Len() {
-		if i%(1+s.Len()/mostPoints) == 0 || i == s.Len()-1 {
-			line.XYs = append(line.XYs, plotter.XY{X: s.Time[i], Y: s.Value[i]})
-		}
-	}
-	if s.Len() > 0 {
-		p.Add(line)
-	}
-	if colour != pale { // which is only a guide
-		p.Add(data{shape: "line", at: line.XYs})
-	}
-	return line
-}
-
-func addSegments(p *plot.Plot, x, y []float64, colour color.Color, width vg.Length) *plotter.Line {
-	return addLine(p, curve.Series{Time: x, Value: y}, colour, width)
-}
-
-func addDots(p *plot.Plot, at plotter.XYs, colour color.Color, radius vg.Length) *plotter.Scatter {
-	dots := &plotter.Scatter{XYs: at, GlyphStyle: draw.GlyphStyle{Color: colour, Radius: radius, Shape: draw.CircleGlyph{}}}
-	p.Add(dots, data{shape: "point", at: at})
-	return dots
-}
-
-func addBand(p *plot.Plot, x, low, high []float64, colour color.Color) {
-	edge := func(y []float64) plotter.XYs {
-		return slice.Map(slice.Indices(len(x)), func(i int) plotter.XY { return plotter.XY{X: x[i], Y: y[i]} })
-	}
-	back := edge(high)
-	slices.Reverse(back)
-	p.Add(&plotter.Polygon{XYs: []plotter.XYs{append(edge(low), back...)}, Color: colour}, data{shape: "band low", at: edge(low)}, data{shape: "band high", at: edge(high)})
-}
-
-// addEstimates joins scores with a line, and draws their intervals.
-func addEstimates(p *plot.Plot, x []float64, scores []learn.Estimate, colour color.Color) *plotter.Line {
-	for i, s := range scores {
-		ends := plotter.XYs{{X: x[i], Y: s.Low}, {X: x[i], Y: s.High}}
-		p.Add(&plotter.Line{XYs: ends, LineStyle: draw.LineStyle{Color: colour, Width: 0.8}}, data{shape: "interval", at: ends})
-	}
-	line := addSegments(p, x, slice.Map(scores, func(s learn.Estimate) float64 { return s.Value }), colour, 1.4)
-	addDots(p, line.XYs, colour, 2.5)
-	return line
-}
-
-// markDimensions labels an axis on which the dimensions lie at their logarithms, and returns those.
-func markDimensions(axis *plot.Axis, dims []int) []float64 {
-	at := slice.Map(dims, func(dim int) float64 { return math.Log(float64(dim)) })
-	axis.Min, axis.Max = at[0]-0.25, at[len(at)-1]+0.25
-	axis.Tick.Marker = plot.ConstantTicks(slice.Map(slice.Indices(len(dims)), func(i int) plot.Tick { return plot.Tick{Value: at[i], Label: strconv.Itoa(dims[i])} }))
-	return at
-}
-
-// beside paints a figure with a legend to its right, where it covers no data.
-func beside(paint func(draw.Canvas), legend plot.Legend) func(draw.Canvas) {
-	legend.Top, legend.Left, legend.TextStyle.Font, legend.Padding = true, true, sans(10), 2
-	return func(c draw.Canvas) {
-		width := min(c.Size().X/3, legend.Rectangle(c).Size().X)
-		paint(draw.Crop(c, 0, -width-14, 0, 0))
-		legend.Draw(draw.Crop(c, c.Size().X-width, 0, 0, -16))
-	}
-}
-
-// addMark rings a point.
-func addMark(p *plot.Plot, x, y float64) {
-	p.Add(data{shape: "ring", at: plotter.XYs{{X: x, Y: y}}})
-	for _, radius := range []vg.Length{4.5, 5, 5.5} {
-		style := draw.GlyphStyle{Color: color.NRGBA{R: 213, G: 40, A: 255}, Radius: radius, Shape: draw.RingGlyph{}}
-		p.Add(&plotter.Scatter{XYs: plotter.XYs{{X: x, Y: y}}, GlyphStyle: style})
-	}
-}
-
-// panels lays plots out in rows of the given length.
-func panels(plots []*plot.Plot, columns int) func(draw.Canvas) {
-	return func(c draw.Canvas) {
-		tiles := draw.Tiles{Cols: columns, Rows: (len(plots) + columns - 1) / columns, PadX: 12, PadY: 10}
-		for i, p := range plots {
-			p.Draw(tiles.At(c, i%columns, i/columns))
-		}
-	}
-}
-
-// ScaleLabel names a channel's values under a transform.
-func ScaleLabel(channel string, t curve.Transform) string {
-	name := text.Short(channel)
-	return [...]string{curve.Log: "ln(" + name + ")", curve.Raw: name, curve.Derivative: name + " per hour"}[t]
+func (f Figure) writePNG(w io.Writer) error {
+	canvas := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height), vgimg.UseDPI(pngDPI))
+	f.draw(canvas)
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	return encoder.Encode(w, canvas.Image())
 }

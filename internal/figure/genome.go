@@ -1,9 +1,7 @@
 package figure
 
 import (
-	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -13,16 +11,15 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
-)
-
-// mostTraits is how many a figure lists, and mostPanels how many it gives a panel each.
-const (
-	mostTraits = 60
-	mostPanels = 40
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // GenomeScores draws the scores by trait and model, predictions against observations, and any learning curve.
+// There are no figures if nothing was held out.
 func GenomeScores(s *genome.Study, e *genome.Evaluation) []Figure {
+	if len(e.Comparisons) == 0 {
+		return nil
+	}
 	figures := []Figure{skillByTrait(s, e), heldStrains(s, e)}
 	if e.Find(genome.Smaller, genome.Random) != nil {
 		figures = append(figures, learningCurve(s, e))
@@ -30,94 +27,155 @@ func GenomeScores(s *genome.Study, e *genome.Evaluation) []Figure {
 	return figures
 }
 
-// nameRows labels an axis with a name at each whole number, the first at the top.
-func nameRows(axis *plot.Axis, names []string) {
-	axis.Min, axis.Max = 0.4-float64(len(names)), 0.6
-	axis.Tick.Marker = plot.ConstantTicks(slice.Map(slice.Indices(len(names)), func(i int) plot.Tick {
-		return plot.Tick{Value: -float64(i), Label: fmt.Sprintf("%.32s", names[i])}
-	}))
-}
+func traitName(t genome.Trait) string { return clip(t.Name, longestName) }
 
-func traitName(t genome.Trait) string { return fmt.Sprintf("%.32s", t.Name) }
-
+// skillByTrait has a panel for each kind of validation, a row for each trait, and a colour for each model.
 func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
-	traits, legend := s.Traits[:min(len(s.Traits), mostTraits)], plot.NewLegend()
+	const (
+		mostTraits   = 60 // More rows would not fit on a page.
+		longestLabel = 28
+		caption      = "Held-out scores by trait and model, with 95% intervals. " +
+			"The grey line is chance: a ρ of 0, or an AUC of 0.5."
+	)
+	traits := firstFew(s.Traits, mostTraits)
 	_, measures := slice.Codes(slice.Map(traits, genome.Trait.Measure))
 	shown := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role != genome.Smaller })
-	series, labels := slice.Codes(slice.Map(shown, (*genome.Comparison).Label))
+	modelOf, models := slice.Codes(slice.Map(shown, (*genome.Comparison).Label))
+
 	var plots []*plot.Plot
-	for k, c := range shown {
-		if c.Role == genome.Chosen {
-			plots = append(plots, newPlot([]string{"New strains", "New lineages"}[c.Validation], strings.Join(measures, " or "), ""))
+	legend := plot.NewLegend()
+	for i, c := range shown {
+		if c.Role == genome.Chosen { // It comes first among the comparisons of its validation.
+			plots = append(plots, newPlot(validationTitle(c.Validation), strings.Join(measures, " or "), ""))
 		}
-		p, colour := plots[c.Validation], groupColour(series[k], 1)
-		nameNext(p, c.Label())
-		var dots plotter.XYs
-		for t := range traits {
-			y := -float64(t) + 0.7*(0.5-(float64(series[k])+0.5)/float64(len(labels)))
-			if skill := c.Scores[t].Skill(); !math.IsNaN(skill.Value) {
-				addSegments(p, []float64{skill.Low, skill.High}, []float64{y, y}, colour, 0.7)
-				dots = append(dots, plotter.XY{X: skill.Value, Y: y})
-			}
-		}
-		if drawn := addDots(p, dots, colour, 2); c.Validation == genome.Random {
-			legend.Add(fmt.Sprintf("%.28s", c.Label()), drawn)
+		p := plots[c.Validation]
+		nameSeries(p, c.Label())
+		dots := addSkills(p, c.Scores[:len(traits)], modelOf[i], len(models))
+		if c.Validation == genome.Random {
+			legend.Add(clip(c.Label(), longestLabel), dots)
 		}
 	}
 	for _, p := range plots {
-		nameNext(p, "chance")
-		for t, trait := range traits {
-			chance := float64(len(trait.Classes)) / 4
-			addSegments(p, []float64{chance, chance}, []float64{-0.5 - float64(t), 0.5 - float64(t)}, grey, 0.8)
-		}
+		addChance(p, traits)
 		nameRows(&p.Y, slice.Map(traits, traitName))
 	}
 	shareAxes(plots)
-	return render("scores", "Held-out scores by trait and model, with 95% intervals. The grey line is chance: a ρ of 0, or an AUC of 0.5.",
-		vg.Length(90+len(traits)*(6+3*len(labels))+12*len(labels)), beside(panels(plots, len(plots)), legend))
+
+	// Each model widens every row, and adds a line to the legend.
+	rowHeight := 6 + 3*len(models)
+	height := vg.Length(90 + len(traits)*rowHeight + 12*len(models))
+	return render("scores", caption, height, withLegend(panels(plots, len(plots)), legend))
 }
 
-// byTrait lays out a panel for each of the first traits.
-func byTrait(name, caption string, traits []genome.Trait, panel func(t int) *plot.Plot) Figure {
-	plots := slice.Map(slice.Indices(min(len(traits), mostPanels)), func(t int) *plot.Plot {
-		p := panel(t)
-		p.Title.Text, p.Title.TextStyle.Font, p.X.Label.TextStyle.Font, p.Y.Label.TextStyle.Font = traitName(traits[t]), sans(9), sans(9), sans(9)
-		return p
-	})
-	columns := max(3, min(len(plots), 4))
-	return render(name, caption, vg.Length(620/columns*((len(plots)+columns-1)/columns)), panels(plots, columns))
+func validationTitle(v genome.Validation) string {
+	if v == genome.Random {
+		return "New strains"
+	}
+	return "New lineages"
 }
 
+// addSkills draws one of several models' score for each trait, with its interval, in the rows of nameRows.
+func addSkills(p *plot.Plot, scores []genome.Score, model, models int) *plotter.Scatter {
+	const rowShare = 0.7 // The models spread over this much of a row, which leaves a gap between traits.
+	offset := rowShare * (0.5 - (float64(model)+0.5)/float64(models))
+	colour := groupColour(model, 1)
+	var dots plotter.XYs
+	for row, score := range scores {
+		skill := score.Skill()
+		if math.IsNaN(skill.Value) {
+			continue
+		}
+		y := offset - float64(row)
+		addLine(p, []float64{skill.Low, skill.High}, []float64{y, y}, colour, 0.7)
+		dots = append(dots, plotter.XY{X: skill.Value, Y: y})
+	}
+	return addDots(p, dots, colour, 2)
+}
+
+// addChance marks the score of guessing in each trait's row: a ρ of 0 or, for classes, an AUC of 0.5.
+func addChance(p *plot.Plot, traits []genome.Trait) {
+	nameSeries(p, "chance")
+	for row, trait := range traits {
+		chance := 0.0
+		if trait.Classes != nil {
+			chance = 0.5
+		}
+		addLine(p, []float64{chance, chance}, []float64{-0.5 - float64(row), 0.5 - float64(row)}, grey, 0.8)
+	}
+}
+
+// renderByTrait lays out a panel for each of the first traits. The function is given a trait's index.
+func renderByTrait(name, caption string, traits []genome.Trait, panel func(trait int) *plot.Plot) Figure {
+	const squareSide = 620 // This, shared between the columns, is the height that makes the panels about square.
+	var plots []*plot.Plot
+	for i, trait := range firstFew(traits, mostPanels) {
+		p := panel(i)
+		p.Title.Text = traitName(trait)
+		p.Title.TextStyle.Font = sans(smallText)
+		p.X.Label.TextStyle.Font = sans(smallText)
+		p.Y.Label.TextStyle.Font = sans(smallText)
+		plots = append(plots, p)
+	}
+	columns := columnCount(len(plots), 3, 4)
+	return render(name, caption, stackHeight(len(plots), columns, squareSide/columns), panels(plots, columns))
+}
+
+// heldStrains draws the chosen model's predictions against the observations.
 func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
-	c := e.Comparisons[0]
-	return byTrait("predicted_observed", "Strains that were held out at random, against their predictions.", s.Traits, func(t int) *plot.Plot {
-		dots := slice.Map(slice.Spaced(stats.Known(c.Predicted[t]), max(300, 3000/len(s.Traits))), func(i int) plotter.XY {
-			return plotter.XY{X: s.Traits[t].Values[i], Y: c.Predicted[t][i]}
-		})
-		if s.Traits[t].Classes == nil && len(dots) > 0 {
-			return agreement("", "Observed", "Predicted", dots)
+	const (
+		// The panels share mostDots, which bounds the size of the file, but each may have leastDots.
+		mostDots  = 3000
+		leastDots = 300
+		caption   = "Strains that were held out at random, against their predictions."
+	)
+	return renderByTrait("predicted_observed", caption, s.Traits, func(t int) *plot.Plot {
+		trait, predicted := s.Traits[t], e.Comparisons[0].Predicted[t]
+		strains := slice.Spaced(stats.Known(predicted), max(leastDots, mostDots/len(s.Traits)))
+		points := pairs(slice.Pick(trait.Values, strains), slice.Pick(predicted, strains))
+		if trait.Classes == nil && len(points) > 0 {
+			return agreementPlot("", "Observed", "Predicted", points)
 		}
-		p := newPlot("", "Observed", "Probability")
-		for i := range dots {
-			dots[i].X += jitter(i)
-		}
-		addDots(p, dots, groupColour(0, 0.35), 1.1)
-		if classes := s.Traits[t].Classes; classes != nil {
-			p.X.Tick.Marker = plot.ConstantTicks{{Value: 0, Label: fmt.Sprintf("%.12s", classes[0])}, {Value: 1, Label: fmt.Sprintf("%.12s", classes[1])}}
-		}
-		return p
+		return probabilityByClass(trait.Classes, points)
 	})
 }
 
-// jitter spreads points evenly, up to 0.3 either way.
-func jitter(i int) float64 { return 0.6*math.Mod(float64(i)*math.Phi, 1) - 0.3 }
+// probabilityByClass draws points whose x is a class, 0 or 1, as two clouds.
+func probabilityByClass(classes []string, points plotter.XYs) *plot.Plot {
+	const longestClass = 12 // Two such names fit under a small panel.
+	p := newPlot("", "Observed", "Probability")
+	for i := range points {
+		points[i].X += jitter(i)
+	}
+	addCloud(p, points)
+	if classes != nil {
+		p.X.Tick.Marker = namedTicks([]string{clip(classes[0], longestClass), clip(classes[1], longestClass)})
+	}
+	return p
+}
 
+// jitter returns an offset for each of a run of points. Multiples of the golden ratio spread them evenly, with no
+// random draw.
+func jitter(i int) float64 {
+	const reach = 0.3 // This leaves a gap between classes that are one unit apart.
+	return 2*reach*math.Mod(float64(i)*math.Phi, 1) - reach
+}
+
+// learningCurve draws the scores from the smaller training sets, and last from the whole.
 func learningCurve(s *genome.Study, e *genome.Evaluation) Figure {
-	sizes := append(slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role == genome.Smaller }), e.Comparisons[0])
-	return byTrait("learning_curve", "The score for new strains by the number of training strains, with 95% intervals.", s.Traits, func(t int) *plot.Plot {
+	const caption = "The score for new strains by the number of training strains, with 95% intervals."
+	bySize := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role == genome.Smaller })
+	bySize = append(bySize, e.Comparisons[0])
+	return renderByTrait("learning_curve", caption, s.Traits, func(t int) *plot.Plot {
+		var sizes []float64
+		var skills []learn.Estimate
+		for _, c := range bySize {
+			if score := c.Scores[t]; !math.IsNaN(score.Rho.Value) {
+				sizes = append(sizes, float64(score.Trained))
+				skills = append(skills, score.Skill())
+			}
+		}
 		p := newPlot("", "Training strains", s.Traits[t].Measure())
-		scores := slices.DeleteFunc(slice.Map(sizes, func(c *genome.Comparison) genome.Score { return c.Scores[t] }), func(s genome.Score) bool { return math.IsNaN(s.Rho.Value) })
-		addEstimates(p, slice.Map(scores, func(s genome.Score) float64 { return float64(s.Trained) }), slice.Map(scores, genome.Score.Skill), groupColour(0, 1))
+		addEstimates(p, sizes, skills, groupColour(blue, 1))
 		return p
 	})
 }

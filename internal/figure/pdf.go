@@ -2,11 +2,12 @@ package figure
 
 import (
 	"bytes"
-	"cmp"
 	"image"
 	"image/color"
+	"io"
 	"math"
 	"strings"
+	"unicode"
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"codeberg.org/go-pdf/fpdf"
@@ -16,41 +17,69 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// pdfCanvas stands in for gonum's, which garbles letters such as Δ and darkens translucent colours.
+// These are fpdf's names for the ways to paint a path.
+const (
+	strokePath = "D"
+	fillPath   = "F"
+)
+
+// pdfCanvas is a vg.Canvas. It stands in for gonum's own, which garbles letters such as Δ and darkens translucent
+// colours.
 type pdfCanvas struct {
-	doc    *fpdf.Fpdf
+	doc *fpdf.Fpdf
+	// height is that of the page. gonum measures up from the bottom, and fpdf down from the top.
 	height float64
 	pen    pen
-	saved  []pen
+	// saved has a pen for each Push that has yet to be popped.
+	saved []pen
 }
 
+// pen is the style of whatever is drawn next.
 type pen struct {
-	colour        color.NRGBA
-	width, offset float64
-	dashes        []float64
+	colour     color.NRGBA
+	width      float64
+	dashes     []float64
+	dashOffset float64
 }
 
-func newPDF(height vg.Length) *pdfCanvas {
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: width, Ht: height.Points()}})
-	doc.AddUTF8FontFromBytes("sans", "", bytes.Clone(liberationsansregular.TTF)) // it writes to the font
+func (f Figure) writePDF(w io.Writer) error {
+	canvas := newPDFCanvas(f.height)
+	f.draw(canvas)
+	return canvas.doc.Output(w)
+}
+
+func newPDFCanvas(height vg.Length) *pdfCanvas {
+	page := fpdf.SizeType{Wd: figureWidth, Ht: height.Points()}
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: page})
+	doc.AddUTF8FontFromBytes("sans", "", bytes.Clone(liberationsansregular.TTF)) // fpdf writes to the font.
 	doc.AddPage()
 	doc.SetFont("sans", "", 10)
 	doc.SetLineJoinStyle("round")
-	return &pdfCanvas{doc: doc, height: height.Points(), pen: pen{colour: color.NRGBA{A: 255}, width: 1}}
+	return &pdfCanvas{
+		doc:    doc,
+		height: height.Points(),
+		pen:    pen{colour: color.NRGBA{A: 255}, width: 1},
+	}
 }
 
-func (c *pdfCanvas) SetLineWidth(w vg.Length) { c.pen.width = w.Points() }
+func (c *pdfCanvas) SetLineWidth(width vg.Length) {
+	c.pen.width = width.Points()
+}
 
 func (c *pdfCanvas) SetLineDash(pattern []vg.Length, offset vg.Length) {
-	c.pen.dashes, c.pen.offset = slice.Map(pattern, vg.Length.Points), offset.Points()
+	c.pen.dashes = slice.Map(pattern, vg.Length.Points)
+	c.pen.dashOffset = offset.Points()
 }
 
 func (c *pdfCanvas) SetColor(colour color.Color) {
-	c.pen.colour, _ = color.NRGBAModel.Convert(cmp.Or[color.Color](colour, color.Black)).(color.NRGBA)
+	if colour == nil {
+		colour = color.Black
+	}
+	c.pen.colour, _ = color.NRGBAModel.Convert(colour).(color.NRGBA)
 }
 
-func (c *pdfCanvas) Rotate(angle float64) {
-	sin, cos := math.Sincos(angle)
+func (c *pdfCanvas) Rotate(radians float64) {
+	sin, cos := math.Sincos(radians)
 	c.doc.Transform(fpdf.TransformMatrix{A: cos, B: sin, C: -sin, D: cos})
 }
 
@@ -58,7 +87,9 @@ func (c *pdfCanvas) Translate(by vg.Point) {
 	c.doc.Transform(fpdf.TransformMatrix{A: 1, D: 1, E: by.X.Points(), F: by.Y.Points()})
 }
 
-func (c *pdfCanvas) Scale(x, y float64) { c.doc.Transform(fpdf.TransformMatrix{A: x, D: y}) }
+func (c *pdfCanvas) Scale(x, y float64) {
+	c.doc.Transform(fpdf.TransformMatrix{A: x, D: y})
+}
 
 func (c *pdfCanvas) Push() {
 	c.saved = append(c.saved, c.pen)
@@ -66,38 +97,65 @@ func (c *pdfCanvas) Push() {
 }
 
 func (c *pdfCanvas) Pop() {
-	c.pen, c.saved = c.saved[len(c.saved)-1], c.saved[:len(c.saved)-1]
+	last := len(c.saved) - 1
+	c.pen = c.saved[last]
+	c.saved = c.saved[:last]
 	c.doc.TransformEnd()
 }
 
-func (c *pdfCanvas) dip() {
-	r, g, b := int(c.pen.colour.R), int(c.pen.colour.G), int(c.pen.colour.B)
+func (c *pdfCanvas) Stroke(path vg.Path) {
+	if c.pen.width > 0 {
+		c.doc.SetLineWidth(c.pen.width)
+		c.doc.SetDashPattern(c.pen.dashes, c.pen.dashOffset)
+		c.paintPath(path, strokePath)
+	}
+}
+
+func (c *pdfCanvas) Fill(path vg.Path) {
+	c.paintPath(path, fillPath)
+}
+
+// FillString replaces the characters past U+FFFF, such as emoji, for which fpdf has no room.
+func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
+	text = strings.Map(func(r rune) rune { return min(r, unicode.ReplacementChar) }, text)
+	c.applyColour()
+	c.doc.SetFontSize(face.Font.Size.Points())
+	x, y := c.onPage(at)
+	c.doc.Text(x, y, text)
+}
+
+// DrawImage fails the document, since no figure is meant to hold an image.
+func (c *pdfCanvas) DrawImage(vg.Rectangle, image.Image) {
+	c.doc.SetErrorf("a figure has an image, which cannot go in a PDF")
+}
+
+// onPage returns a point in fpdf's coordinates.
+func (c *pdfCanvas) onPage(at vg.Point) (x, y float64) {
+	return at.X.Points(), c.height - at.Y.Points()
+}
+
+// applyColour gives the pen's colour to lines, areas and text alike.
+func (c *pdfCanvas) applyColour() {
+	r := int(c.pen.colour.R)
+	g := int(c.pen.colour.G)
+	b := int(c.pen.colour.B)
 	c.doc.SetDrawColor(r, g, b)
 	c.doc.SetFillColor(r, g, b)
 	c.doc.SetTextColor(r, g, b)
 	c.doc.SetAlpha(float64(c.pen.colour.A)/255, "Normal")
 }
 
-func (c *pdfCanvas) Stroke(path vg.Path) {
-	if c.pen.width > 0 {
-		c.doc.SetLineWidth(c.pen.width)
-		c.doc.SetDashPattern(c.pen.dashes, c.pen.offset)
-		c.trace(path, "D")
-	}
-}
-
-func (c *pdfCanvas) Fill(path vg.Path) { c.trace(path, "F") }
-
-// trace takes straight lines and arcs, which is all that the figures have.
-func (c *pdfCanvas) trace(path vg.Path, style string) {
-	c.dip()
+// paintPath strokes or fills a path of straight lines and arcs, which is all that the figures have.
+func (c *pdfCanvas) paintPath(path vg.Path, style string) {
+	c.applyColour()
 	for _, part := range path {
-		x, y := part.Pos.X.Points(), c.height-part.Pos.Y.Points()
+		x, y := c.onPage(part.Pos)
 		switch part.Type {
 		case vg.MoveComp:
 			c.doc.MoveTo(x, y)
 		case vg.ArcComp:
-			c.doc.ArcTo(x, y, part.Radius.Points(), part.Radius.Points(), 0, part.Start*180/math.Pi, (part.Start+part.Angle)*180/math.Pi)
+			radius := part.Radius.Points()
+			c.doc.ArcTo(x, y, radius, radius, 0, degrees(part.Start), degrees(part.Start+part.Angle))
 		case vg.CloseComp:
 			c.doc.ClosePath()
 		default:
@@ -107,13 +165,4 @@ func (c *pdfCanvas) trace(path vg.Path, style string) {
 	c.doc.DrawPath(style)
 }
 
-// FillString replaces the characters past U+FFFF, such as emoji, for which the library has no room.
-func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	c.dip()
-	c.doc.SetFontSize(face.Font.Size.Points())
-	c.doc.Text(at.X.Points(), c.height-at.Y.Points(), strings.Map(func(r rune) rune { return min(r, '\ufffd') }, text))
-}
-
-func (c *pdfCanvas) DrawImage(vg.Rectangle, image.Image) {
-	c.doc.SetErrorf("a figure has an image, which cannot go in a PDF")
-}
+func degrees(radians float64) float64 { return radians * 180 / math.Pi }

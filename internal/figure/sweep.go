@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -9,114 +8,149 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// measure is one score of the sweep.
-type measure struct {
-	name, title string
-	// of returns the score on the scale that is coloured, and plain turns that back.
-	of    func(cluster.Score) float64
-	plain func(float64) float64
+// The names of the axes of a sweep.
+const (
+	alphaLabel        = "α (weight of DDTW)"
+	clusterCountLabel = "Number of clusters, N"
+)
+
+// sweepMeasure is one of the scores that a sweep gives.
+type sweepMeasure struct {
+	// name ends the name of the figure.
+	name  string
+	title string
+	// merit returns the score on the scale that is coloured, on which higher is better.
+	merit func(cluster.Score) float64
+	// score turns a merit back into the score.
+	score func(merit float64) float64
 }
 
-func same(v float64) float64 { return v }
+func identity(v float64) float64 { return v }
 
-var measures = []measure{
-	{"errors", "Curves misplaced", func(s cluster.Score) float64 { return -math.Log1p(float64(s.Agreement.Errors)) },
-		func(v float64) float64 { return math.Round(math.Expm1(-v)) }},
-	{"ari", "Adjusted Rand index", func(s cluster.Score) float64 { return s.Agreement.ARI }, same},
-	{"ami", "Adjusted mutual information", func(s cluster.Score) float64 { return s.Agreement.AMI }, same},
-	{"v_measure", "V-measure", func(s cluster.Score) float64 { return s.Agreement.VMeasure }, same},
-	{"silhouette", "Silhouette", func(s cluster.Score) float64 { return s.Silhouette }, same},
+// agreementMeasures compare the clusters with a label.
+var agreementMeasures = []sweepMeasure{
+	{
+		name:  "errors",
+		title: "Curves misplaced",
+		// The logarithm spreads the colours over the small counts, among which the choice is made.
+		merit: func(s cluster.Score) float64 { return -math.Log1p(float64(s.Agreement.Errors)) },
+		score: func(merit float64) float64 { return math.Round(math.Expm1(-merit)) },
+	},
+	{
+		name:  "ari",
+		title: "Adjusted Rand index",
+		merit: func(s cluster.Score) float64 { return s.Agreement.ARI },
+		score: identity,
+	},
+	{
+		name:  "ami",
+		title: "Adjusted mutual information",
+		merit: func(s cluster.Score) float64 { return s.Agreement.AMI },
+		score: identity,
+	},
+	{
+		name:  "v_measure",
+		title: "V-measure",
+		merit: func(s cluster.Score) float64 { return s.Agreement.VMeasure },
+		score: identity,
+	},
 }
 
-// Sweep draws a heat map of α by N for each score, the one that matters most first. There are none
-// when α was given.
+// silhouetteMeasure is the one measure that needs no label.
+var silhouetteMeasure = sweepMeasure{
+	name:  "silhouette",
+	title: "Silhouette",
+	merit: func(s cluster.Score) float64 { return s.Silhouette },
+	score: identity,
+}
+
+// Sweep draws a heat map of α by N for each score, the one that matters most first. There are none when α was given.
 func Sweep(r *cluster.Result) []Figure {
 	if r.AcrossAlpha == nil {
 		return nil
 	}
-	shown := measures
-	if r.Agreement == nil {
-		shown = measures[len(measures)-1:]
+	var figures []Figure
+	if r.Agreement != nil {
+		for _, m := range agreementMeasures {
+			figures = append(figures, sweepMap(r, m))
+		}
 	}
-	return slice.Map(shown, func(m measure) Figure { return heatMap(r, m) })
+	return append(figures, sweepMap(r, silhouetteMeasure))
 }
 
-func heatMap(r *cluster.Result, m measure) Figure {
-	const largestK = cluster.MaxSweptK // a given K may lie far above it
-	scores := slices.DeleteFunc(slices.Clone(r.Sweep), func(s cluster.Score) bool { return s.K > largestK })
-	values := slice.Map(scores, m.of)
-	lo, hi := slices.Min(values), slices.Max(values)
-	p := newPlot(m.title, "α (weight of DDTW)", "Number of clusters, N")
-	p.Y.Tick.Marker = roundTicks{least: 1}
-	var cells tiles
+// sweepMap draws one measure at each α and N, with a colour bar.
+func sweepMap(r *cluster.Result, m sweepMeasure) Figure {
+	const (
+		// halfStep is half the distance between the αs of a sweep.
+		halfStep = 0.005
+		// leastSpan avoids a division by 0 when all the scores are equal.
+		leastSpan = 1e-12
+		// barRoom is what the map leaves for the colour bar, which takes barWidth of it.
+		barRoom  = 60
+		barWidth = 42
+		height   = 300
+	)
+	// A given K may lie far above the swept ones. It gets no tiles, and its ring goes just above the top row.
+	scores := slice.Keep(r.Sweep, func(s cluster.Score) bool { return s.K <= cluster.MaxSweptK })
+	merits := slice.Map(scores, m.merit)
+	worst, best := knownRange(merits)
+	cells := make(tiles, len(scores))
 	for i, s := range scores {
-		cells = append(cells, tile{s.Alpha - 0.005, float64(s.K) - 0.5, s.Alpha + 0.005, float64(s.K) + 0.5, (values[i] - lo) / max(hi-lo, 1e-12)})
+		cells[i] = tile{
+			left:   s.Alpha - halfStep,
+			bottom: float64(s.K) - 0.5,
+			right:  s.Alpha + halfStep,
+			top:    float64(s.K) + 0.5,
+			shade:  (merits[i] - worst) / max(best-worst, leastSpan),
+		}
 	}
-	addTiles(p, cells, slice.Map(values, m.plain))
-	addMark(p, r.Alpha, float64(min(r.K, largestK+1)))
+	p := newPlot(m.title, alphaLabel, clusterCountLabel)
+	p.Y.Tick.Marker = wholeTicks
+	addTiles(p, cells, slice.Map(merits, m.score))
+	addRing(p, r.Alpha, float64(min(r.K, cluster.MaxSweptK+1)))
 
-	const shades = 64
-	bar := newPlot(" ", " ", "")
-	var scale tiles
-	for i := range shades {
-		scale = append(scale, tile{0, float64(i), 1, float64(i + 1), float64(i) / (shades - 1)})
-	}
-	bar.Add(scale)
-	bar.Y.Tick.Marker = plot.ConstantTicks(slice.Map([]float64{0, 0.25, 0.5, 0.75, 1}, func(share float64) plot.Tick {
-		return plot.Tick{Value: share * shades, Label: table.Format(math.Round(100*m.plain(lo+share*(hi-lo)))/100, 6)}
-	}))
-	bar.X.Tick.Marker, bar.X.Tick.Length, bar.X.Width, bar.Y.Padding = plot.ConstantTicks{{Value: 0, Label: " "}}, 0, 0, 0
-	return render("sweep_"+m.name, m.title+" at each α and N. Yellow is better, and the ring marks the choice.", 300, func(c draw.Canvas) {
-		p.Draw(draw.Crop(c, 0, -60, 0, 0))
-		bar.Draw(draw.Crop(c, c.Size().X-42, 0, 0, 0))
+	bar := colourBar(func(shade float64) float64 { return m.score(worst + shade*(best-worst)) })
+	caption := m.title + " at each α and N. Yellow is better, and the ring marks the choice."
+	return render("sweep_"+m.name, caption, height, func(c draw.Canvas) {
+		p.Draw(draw.Crop(c, 0, -barRoom, 0, 0))
+		bar.Draw(draw.Crop(c, c.Size().X-barWidth, 0, 0, 0))
 	})
 }
 
-// Choice draws the evidence for N and for α, and reports false when both were given.
-func Choice(r *cluster.Result) (Figure, bool) {
-	var plots []*plot.Plot
-	caption := ""
-	panel := func(x, y string, s curve.Series, chosen float64) *plot.Plot {
-		p := newPlot("", x, y)
-		addDots(p, addLine(p, s, groupColour(0, 1), 1.2).XYs, groupColour(0, 1), 1.3)
-		if chosen <= s.End() {
-			addMark(p, chosen, s.At(chosen))
-		}
-		p.Y.Min, p.Y.Max = min(p.Y.Min, 0), max(p.Y.Max, 1)
-		plots = append(plots, p)
-		return p
+// knownRange returns the least and the greatest of the values that are not NaN, or NaN if there are none.
+func knownRange(values []float64) (least, greatest float64) {
+	known := withoutNaN(values)
+	if len(known) == 0 {
+		return math.NaN(), math.NaN()
 	}
-	if r.Tuned {
-		var fewest curve.Series
-		for _, s := range r.Sweep {
-			if i := slices.Index(fewest.Time, float64(s.K)); i < 0 {
-				fewest.Time, fewest.Value = append(fewest.Time, float64(s.K)), append(fewest.Value, float64(s.Agreement.Errors))
-			} else {
-				fewest.Value[i] = min(fewest.Value[i], float64(s.Agreement.Errors))
-			}
-		}
-		panel("Number of clusters, N", "Fewest curves misplaced", fewest, float64(r.K)).X.Tick.Marker = roundTicks{least: 1}
-		caption += "The fewest errors at each N. "
+	return slices.Min(known), slices.Max(known)
+}
+
+// colourBar draws the viridis scale upright, labelled to two decimals with the values that its shades stand for.
+func colourBar(valueAt func(shade float64) float64) *plot.Plot {
+	const (
+		steps  = 64 // These are enough to look smooth.
+		digits = 6
+	)
+	scale := make(tiles, steps)
+	for i := range scale {
+		scale[i] = tile{bottom: float64(i), right: 1, top: float64(i + 1), shade: float64(i) / (steps - 1)}
 	}
-	if len(r.Stability) > 0 {
-		weakest := curve.Series{
-			Time:  slice.Map(r.Stability, func(s cluster.Stability) float64 { return float64(s.K) }),
-			Value: slice.Map(r.Stability, func(s cluster.Stability) float64 { return s.Weakest }),
-		}
-		panel("Number of clusters, N", "Stability of the weakest cluster", weakest, float64(r.K)).X.Tick.Marker = roundTicks{least: 1}
-		caption += "How well the least stable cluster recurs when 70% of the curves are clustered afresh (1 is always). "
+	var ticks plot.ConstantTicks
+	for _, shade := range []float64{0, 0.25, 0.5, 0.75, 1} {
+		rounded := math.Round(100*valueAt(shade)) / 100
+		ticks = append(ticks, plot.Tick{Value: shade * steps, Label: table.Format(rounded, digits)})
 	}
-	if a := r.AcrossAlpha; a != nil {
-		panel("α (weight of DDTW)", "Likeness to the chosen clusters (ARI)", curve.Series{Time: a.Alphas, Value: a.ARI}, r.Alpha)
-		caption += fmt.Sprintf("How like the chosen %d clusters are those at every other α. ", r.K)
-	}
-	if len(plots) == 0 {
-		return Figure{}, false
-	}
-	return render("choice", caption+"Rings mark the choice.", 240, panels(plots, max(2, len(plots)))), true
+
+	// The spaces take as much room as the map's title and labels, so that the bar lines up with it.
+	bar := newPlot(" ", " ", "")
+	labelOnly(&bar.X, plot.ConstantTicks{{Value: 0, Label: " "}})
+	bar.Add(scale)
+	bar.Y.Tick.Marker = ticks
+	bar.Y.Padding = 0
+	return bar
 }

@@ -11,48 +11,92 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// tile is a rectangle with a shade from 0 to 1.
-type tile struct{ left, bottom, right, top, shade float64 }
+// tile is a rectangle of a heat map, in the units of the axes.
+type tile struct {
+	left   float64
+	bottom float64
+	right  float64
+	top    float64
+	// shade is its place on the viridis scale, from 0 to 1.
+	shade float64
+}
 
+// squareAt returns a tile that is one unit on a side, about a centre.
+func squareAt(x, y, shade float64) tile {
+	return tile{left: x - 0.5, bottom: y - 0.5, right: x + 0.5, top: y + 0.5, shade: shade}
+}
+
+func (t tile) centre() plotter.XY {
+	return plotter.XY{X: (t.left + t.right) / 2, Y: (t.bottom + t.top) / 2}
+}
+
+// outline returns the tile's path on a canvas, given the axes' transforms, with its top and right moved out a little.
+func (t tile) outline(x, y func(float64) vg.Length, overlap vg.Length) vg.Path {
+	return vg.Rectangle{
+		Min: vg.Point{X: x(t.left), Y: y(t.bottom)},
+		Max: vg.Point{X: x(t.right) + overlap, Y: y(t.top) + overlap},
+	}.Path()
+}
+
+// tiles is a plot.Plotter that draws a heat map. It must not be empty.
 type tiles []tile
 
-// addTiles takes the value for which each one's shade stands.
+// addTiles draws a heat map. It takes the value for which each tile's shade stands.
 func addTiles(p *plot.Plot, all tiles, values []float64) {
-	p.Add(all, data{shape: "tile", values: values, at: slice.Map(all, func(t tile) plotter.XY { return plotter.XY{X: (t.left + t.right) / 2, Y: (t.bottom + t.top) / 2} })})
-}
-
-func (all tiles) DataRange() (xmin, xmax, ymin, ymax float64) {
-	return all[0].left, all[len(all)-1].right, all[0].bottom, all[len(all)-1].top
-}
-
-func (all tiles) Plot(c draw.Canvas, p *plot.Plot) {
-	const overlap = 0.5 // hides the seams that smoothing leaves
-	x, y := p.Transforms(&c)
-	for _, t := range all {
-		c.SetColor(viridis(t.shade))
-		c.Fill(vg.Rectangle{Min: vg.Point{X: x(t.left), Y: y(t.bottom)}, Max: vg.Point{X: x(t.right) + overlap, Y: y(t.top) + overlap}}.Path())
+	if len(all) > 0 {
+		p.Add(all, record{shape: tileShape, points: slice.Map(all, tile.centre), values: values})
 	}
 }
 
-// Ramp is five stops of the viridis colour scale, as red, green and blue.
-var Ramp = [][3]float64{{68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}}
-
-func viridis(shade float64) color.Color {
-	at := shade * float64(len(Ramp)-1)
-	i := min(int(at), len(Ramp)-2)
-	mix := func(c int) uint8 { return uint8(Ramp[i][c] + (at-float64(i))*(Ramp[i+1][c]-Ramp[i][c])) }
-	return color.RGBA{R: mix(0), G: mix(1), B: mix(2), A: 255}
+// DataRange implements plot.DataRanger. It takes the first tile to be at the bottom left and the last at the top
+// right, so a panel whose tiles are in another order must set its own ranges.
+func (all tiles) DataRange() (xmin, xmax, ymin, ymax float64) {
+	first, last := all[0], all[len(all)-1]
+	return first.left, last.right, first.bottom, last.top
 }
 
-// thinTiles are many tiles of few shades, which may be thinner than the overlap. Each shade is one path.
-type thinTiles tiles
+// Plot implements plot.Plotter.
+func (all tiles) Plot(c draw.Canvas, p *plot.Plot) {
+	const overlap = 0.5 // This hides the seams that smoothing leaves.
+	x, y := p.Transforms(&c)
+	for _, t := range all {
+		c.SetColor(viridis(t.shade))
+		c.Fill(t.outline(x, y, overlap))
+	}
+}
 
+// addTileLabels writes a label in the middle of each tile, in the light colour where the tile is dark.
+func addTileLabels(p *plot.Plot, all tiles, labels []string, size vg.Length, dark, light color.Color) {
+	if len(all) == 0 {
+		return
+	}
+	styles := make([]draw.TextStyle, len(all))
+	for i, t := range all {
+		styles[i] = draw.TextStyle{
+			Color:   dark,
+			Font:    sans(size),
+			XAlign:  draw.XCenter,
+			YAlign:  draw.YCenter,
+			Handler: plot.DefaultTextHandler,
+		}
+		if t.shade < darkShade {
+			styles[i].Color = light
+		}
+	}
+	p.Add(&plotter.Labels{XYs: slice.Map(all, tile.centre), Labels: labels, TextStyle: styles})
+}
+
+// thinTiles is a plot.Plotter for many tiles of few shades, which may be thinner than the overlap of ordinary tiles.
+// It draws each shade as one path.
+type thinTiles []tile
+
+// Plot implements plot.Plotter.
 func (all thinTiles) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	codes, shades := slice.Codes(slice.Map(all, func(t tile) float64 { return t.shade }))
+	shadeOf, shades := slice.Codes(slice.Map(all, func(t tile) float64 { return t.shade }))
 	paths := make([]vg.Path, len(shades))
 	for i, t := range all {
-		paths[codes[i]] = append(paths[codes[i]], vg.Rectangle{Min: vg.Point{X: x(t.left), Y: y(t.bottom)}, Max: vg.Point{X: x(t.right), Y: y(t.top)}}.Path()...)
+		paths[shadeOf[i]] = append(paths[shadeOf[i]], t.outline(x, y, 0)...)
 	}
 	for i, path := range paths {
 		c.SetColor(viridis(shades[i]))

@@ -1,0 +1,115 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Checkerboards draws the response against two doses, if another column holds three or more doses that start at 0.
+// Series that differ in any further column go on separate boards.
+func Checkerboards(t *assay.Titration, response assay.Response) []Figure {
+	const (
+		mostBoards = 8 // Each is half a page.
+		height     = 400
+	)
+	column := secondDoseColumn(t)
+	if column == noColumn {
+		return nil
+	}
+	conditions := slice.Map(t.Series, func(s *assay.Series) assay.Condition { return s.Condition })
+	boardOf, titles := groupByOtherColumns(conditions, column)
+	boards := make([][]*assay.Series, len(titles))
+	for i, s := range t.Series {
+		boards[boardOf[i]] = append(boards[boardOf[i]], s)
+	}
+
+	var figures []Figure
+	for i, rows := range firstFew(boards, mostBoards) {
+		slices.SortStableFunc(rows, func(a, b *assay.Series) int {
+			return cmp.Compare(doseIn(a, column), doseIn(b, column))
+		})
+		p := newPlot(text.Short(titles[i]), doseLabel(t), text.Short(t.Columns[column]))
+		rowNames := slice.Map(rows, func(s *assay.Series) string { return text.Short(s.Values[column]) })
+		p.Y.Tick.Marker = namedTicks(rowNames)
+		highest := addBoard(p, t, rows)
+		caption := fmt.Sprintf(
+			"The mean %s, as a percentage of the highest, %.3g. Red rings mark each row's MIC.", response, highest,
+		)
+		figures = append(figures, render(fmt.Sprint("checkerboard_", i+1), caption, height, p.Draw))
+	}
+	return figures
+}
+
+// secondDoseColumn returns the first of the series' columns that holds only doses, or noColumn.
+func secondDoseColumn(t *assay.Titration) int {
+	const leastDoses = 3 // With two, a column only says whether something was added.
+	for column := range t.Columns {
+		doses := sortedDistinct(slice.Map(t.Series, func(s *assay.Series) float64 { return doseIn(s, column) }))
+		if len(doses) >= leastDoses && doses[0] == 0 { // NaN would sort before 0.
+			return column
+		}
+	}
+	return noColumn
+}
+
+// doseIn returns a series' value in a column as a dose, or NaN if it is not one.
+func doseIn(s *assay.Series, column int) float64 {
+	if dose, _, ok := assay.ParseDose(s.Values[column]); ok {
+		return dose
+	}
+	return math.NaN()
+}
+
+func sortedDistinct(values []float64) []float64 {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
+}
+
+// addBoard draws a row of tiles for each series, from the bottom up, and returns the highest mean response.
+func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest float64) {
+	const ringOffset = 0.32 // A ring lies to the left of its tile's number.
+	var doses []float64
+	for _, s := range rows {
+		doses = append(doses, slice.Pick(t.Doses, s.Wells)...)
+	}
+	doses = sortedDistinct(doses)
+
+	cells, highest := boardTiles(t, rows, doses)
+	percentages := slice.Map(cells, func(cell tile) float64 { return 100 * cell.shade })
+	labels := slice.Map(percentages, func(percentage float64) string { return fmt.Sprintf("%.0f", percentage) })
+	addTiles(p, cells, percentages)
+	addTileLabels(p, cells, labels, smallText, ink, pale)
+	for y, s := range rows {
+		if s.MIC.Dose > 0 && s.MIC.Bound != assay.Above {
+			addRing(p, float64(slices.Index(doses, s.MIC.Dose))-ringOffset, float64(y))
+		}
+	}
+
+	p.X.Min, p.X.Max = -0.5, float64(len(doses))-0.5
+	p.Y.Min, p.Y.Max = -0.5, float64(len(rows))-0.5
+	p.X.Tick.Marker = namedTicks(slice.Map(doses, formatDose))
+	return highest
+}
+
+// boardTiles returns a tile for each dose at which a row has a response, shaded by its share of the highest mean.
+func boardTiles(t *assay.Titration, rows []*assay.Series, doses []float64) (cells tiles, highest float64) {
+	for y, s := range rows {
+		measured, means := t.Levels(s)
+		for i, dose := range measured {
+			x := slices.Index(doses, dose)
+			cells = append(cells, squareAt(float64(x), float64(y), max(0, means[i])))
+			highest = max(highest, means[i], math.SmallestNonzeroFloat32) // The means are divided by it.
+		}
+	}
+	for i := range cells {
+		cells[i].shade /= highest
+	}
+	return cells, highest
+}

@@ -1,0 +1,145 @@
+package figure
+
+import (
+	"image/color"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// The functions of this file add marks to a panel and, but for addGuide, their coordinates to the figure's data.
+
+// pairs returns a point for each x. There must be as many values of y.
+func pairs(x, y []float64) plotter.XYs {
+	points := make(plotter.XYs, len(x))
+	for i := range x {
+		points[i] = plotter.XY{X: x[i], Y: y[i]}
+	}
+	return points
+}
+
+// thinned returns points at even steps along a line, with both its ends.
+func thinned(x, y []float64) plotter.XYs {
+	const mostPoints = 300 // A panel is too narrow to show more.
+	stride := 1 + len(x)/mostPoints
+	var points plotter.XYs
+	for i := range x {
+		if i%stride == 0 || i == len(x)-1 {
+			points = append(points, plotter.XY{X: x[i], Y: y[i]})
+		}
+	}
+	return points
+}
+
+func newLine(points plotter.XYs, colour color.Color, width vg.Length) *plotter.Line {
+	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour, Width: width}}
+}
+
+// addLine joins some points, thinned to what a figure can show.
+func addLine(p *plot.Plot, x, y []float64, colour color.Color, width vg.Length) *plotter.Line {
+	line := newLine(thinned(x, y), colour, width)
+	if len(x) > 0 {
+		p.Add(line)
+	}
+	p.Add(record{shape: lineShape, points: line.XYs})
+	return line
+}
+
+// addSeries draws a series against time.
+func addSeries(p *plot.Plot, s curve.Series, colour color.Color, width vg.Length) *plotter.Line {
+	return addLine(p, s.Time, s.Value, colour, width)
+}
+
+// addGuide draws a pale line that only helps the eye.
+func addGuide(p *plot.Plot, from, to plotter.XY, width vg.Length) {
+	p.Add(newLine(plotter.XYs{from, to}, pale, width))
+}
+
+// addDots draws a filled circle at each point.
+func addDots(p *plot.Plot, points plotter.XYs, colour color.Color, radius vg.Length) *plotter.Scatter {
+	style := draw.GlyphStyle{Color: colour, Radius: radius, Shape: draw.CircleGlyph{}}
+	dots := &plotter.Scatter{XYs: points, GlyphStyle: style}
+	p.Add(dots, record{shape: pointShape, points: points})
+	return dots
+}
+
+// addRing rings a point in red.
+func addRing(p *plot.Plot, x, y float64) {
+	centre := plotter.XYs{{X: x, Y: y}}
+	p.Add(record{shape: ringShape, points: centre})
+	for _, radius := range []vg.Length{4.5, 5, 5.5} { // The width of gonum's ring is fixed, so three make a bold one.
+		style := draw.GlyphStyle{Color: red, Radius: radius, Shape: draw.RingGlyph{}}
+		p.Add(&plotter.Scatter{XYs: centre, GlyphStyle: style})
+	}
+}
+
+// addBand fills the area between two lines.
+func addBand(p *plot.Plot, x, low, high []float64, colour color.Color) {
+	lower, upper := pairs(x, low), pairs(x, high)
+	outline := slices.Concat(lower, upper)
+	slices.Reverse(outline[len(lower):])
+	p.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, Color: colour})
+	p.Add(record{shape: bandLowShape, points: lower})
+	p.Add(record{shape: bandHighShape, points: upper})
+}
+
+// addEstimates joins some estimates with a line, and draws the interval of each.
+func addEstimates(p *plot.Plot, x []float64, estimates []learn.Estimate, colour color.Color) *plotter.Line {
+	values := make([]float64, len(estimates))
+	for i, estimate := range estimates {
+		values[i] = estimate.Value
+		ends := plotter.XYs{{X: x[i], Y: estimate.Low}, {X: x[i], Y: estimate.High}}
+		p.Add(newLine(ends, colour, 0.8), record{shape: intervalShape, points: ends})
+	}
+	line := addLine(p, x, values, colour, 1.4)
+	addDots(p, line.XYs, colour, 2.5)
+	return line
+}
+
+// addBar draws a bar that rises from 0, and is centred on a whole number.
+func addBar(p *plot.Plot, x, height float64, colour color.Color) {
+	const halfWidth = 0.4
+	left, right := x-halfWidth, x+halfWidth
+	outline := plotter.XYs{{X: left}, {X: left, Y: height}, {X: right, Y: height}, {X: right}}
+	p.Add(&plotter.Polygon{XYs: []plotter.XYs{outline}, Color: colour})
+	p.Add(record{shape: barShape, points: plotter.XYs{{X: x, Y: height}}})
+}
+
+// agreementPlot draws dots about the line on which x equals y.
+func agreementPlot(title, xLabel, yLabel string, points plotter.XYs) *plot.Plot {
+	p := newPlot(title, xLabel, yLabel)
+	addCloud(p, points)
+	if len(points) > 0 {
+		ends := []float64{min(p.X.Min, p.Y.Min), max(p.X.Max, p.Y.Max)}
+		addLine(p, ends, ends, ink, 0.6)
+	}
+	return p
+}
+
+// addCloud draws dots that are small and faint enough to show where hundreds of them crowd.
+func addCloud(p *plot.Plot, points plotter.XYs) {
+	addDots(p, points, groupColour(blue, 0.35), 1.1)
+}
+
+// addHistogram draws how many of the known values fall in each of some equal bins, and returns the width of a bin.
+func addHistogram(p *plot.Plot, values []float64, bins int) (binWidth float64) {
+	values = withoutNaN(values)
+	if len(values) == 0 {
+		return 0
+	}
+	histogram, _ := plotter.NewHist(plotter.Values(values), bins) // It fails only if there are no bins.
+	histogram.FillColor = pale
+	histogram.LineStyle.Width = 0
+	tops := make(plotter.XYs, len(histogram.Bins))
+	for i, bin := range histogram.Bins {
+		tops[i] = plotter.XY{X: (bin.Min + bin.Max) / 2, Y: bin.Weight}
+	}
+	p.Add(histogram, record{shape: barShape, points: tops})
+	return histogram.Width
+}

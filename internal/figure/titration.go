@@ -1,0 +1,150 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Titration draws the first series, each with its wells, its fitted curve and its MIC.
+func Titration(t *assay.Titration, response assay.Response) Figure {
+	const mostSeries = 24 // Eight rows of three fill a page.
+	var plots []*plot.Plot
+	for _, s := range firstFew(t.Series, mostSeries) {
+		plots = append(plots, doseResponse(t, s, response))
+	}
+	caption := fmt.Sprintf(
+		"%d of the %d series. Open circles are wells that did not grow, and the red ring is the IC50.",
+		len(plots), len(t.Series),
+	)
+	columns := columnCount(len(plots), 1, 3)
+	rowHeight := 330 - 50*columns // Narrower panels are lower too.
+	return render("dose", caption, stackHeight(len(plots), columns, rowHeight), panels(plots, columns))
+}
+
+// doseResponse draws the panel of one series, whose wells are in order of dose.
+func doseResponse(t *assay.Titration, s *assay.Series, response assay.Response) *plot.Plot {
+	const (
+		longestLabel = 28 // This leaves room for the MIC.
+		// leastSpan keeps 0 at the bottom of the axis when every response is 0.
+		leastSpan = 1e-9
+	)
+	title := clip(s.Label, longestLabel) + ": MIC " + cmp.Or(s.MIC.String(), "unknown")
+	p := newPlot(title, doseLabel(t), response.String())
+	doses := slices.Compact(slice.Pick(t.Doses, s.Wells))
+	doses = slice.Keep(doses, func(dose float64) bool { return dose > 0 })
+	if len(doses) == 0 {
+		return p
+	}
+	scale := newDoseScale(doses)
+	addDoseWells(p, t, s, scale)
+	nameSeries(p, s.Label+": fit")
+	if s.Fit != nil {
+		addHillCurve(p, s.Fit, scale)
+	}
+	scale.mark(&p.X)
+	p.Y.Min = min(0, p.Y.Min)
+	p.Y.Max = max(p.Y.Max, p.Y.Min+leastSpan)
+	return p
+}
+
+// addDoseWells draws a dot for each well that grew, and an open circle for each that did not.
+func addDoseWells(p *plot.Plot, t *assay.Titration, s *assay.Series, scale doseScale) {
+	for k, well := range s.Wells {
+		if math.IsNaN(t.Responses[well]) {
+			continue
+		}
+		outcome := "grew"
+		var glyph draw.GlyphDrawer = draw.CircleGlyph{}
+		if !s.Grew[k] {
+			outcome = "did not grow"
+			glyph = draw.RingGlyph{}
+		}
+		point := plotter.XYs{{X: scale.position(t.Doses[well]), Y: t.Responses[well]}}
+		nameSeries(p, s.Label+": "+outcome)
+		dot := addDots(p, point, groupColour(blue, 0.8), 2.2)
+		dot.Shape = glyph
+	}
+}
+
+// addHillCurve draws a fit across the doses that were tested, and rings its IC50.
+func addHillCurve(p *plot.Plot, fit *assay.Hill, scale doseScale) {
+	const points = 80 // These are enough to look smooth.
+	x := floats.Span(make([]float64, points), scale.lowest, scale.highest)
+	y := slice.Map(x, func(logDose float64) float64 { return fit.At(math.Exp(logDose)) })
+	addLine(p, x, y, ink, 1)
+	addRing(p, scale.position(fit.IC50), fit.Top/2)
+}
+
+// doseLabel names an axis of doses, with their unit if they state one.
+func doseLabel(t *assay.Titration) string {
+	if t.Unit == "" {
+		return text.Short(t.Column)
+	}
+	return text.Short(t.Column) + " (" + t.Unit + ")"
+}
+
+// formatDose returns a dose as an axis shows it.
+func formatDose(dose float64) string {
+	const digits = 3
+	return table.Format(dose, digits)
+}
+
+// doseScale puts doses at their natural logarithms, and a dose of 0 a little to the left of the others.
+type doseScale struct {
+	// doses are positive and rising.
+	doses []float64
+	// zero, lowest and highest are the positions of 0, and of the first and last of the doses.
+	zero    float64
+	lowest  float64
+	highest float64
+}
+
+// newDoseScale takes at least one dose. They must be positive and rising.
+func newDoseScale(doses []float64) doseScale {
+	const (
+		// The gap after 0 is one part in gapParts of the doses' range, but no less than leastGap.
+		gapParts = 5
+		leastGap = 0.5
+	)
+	lowest, highest := math.Log(doses[0]), math.Log(doses[len(doses)-1])
+	gap := max(leastGap, (highest-lowest)/gapParts)
+	return doseScale{doses: doses, zero: lowest - gap, lowest: lowest, highest: highest}
+}
+
+func (s doseScale) position(dose float64) float64 {
+	return max(s.zero, math.Log(dose))
+}
+
+// dose is the inverse of position.
+func (s doseScale) dose(position float64) float64 {
+	if position == s.zero {
+		return 0
+	}
+	return math.Exp(position)
+}
+
+// mark sets an axis's range, and labels 0 and a few of the doses.
+func (s doseScale) mark(axis *plot.Axis) {
+	const (
+		mostLabels = 5 // More would touch in a small panel.
+		margin     = 0.2
+	)
+	var ticks plot.ConstantTicks
+	for _, dose := range append([]float64{0}, slice.Spaced(s.doses, mostLabels)...) {
+		ticks = append(ticks, plot.Tick{Value: s.position(dose), Label: formatDose(dose)})
+	}
+	axis.Tick.Marker = scaledTicks{ConstantTicks: ticks, number: s.dose}
+	axis.Min, axis.Max = s.zero-margin, s.highest+margin
+}
