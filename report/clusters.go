@@ -5,7 +5,7 @@ import (
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // clusterSection shows a clustering.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/latent"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // The map stays quick to open with this many samples and components.

@@ -8,9 +8,9 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/analysis"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // Format is a kind of file for a figure.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // Of a study's best-predicted traits, this many get a page of findings, and this many a tree too.

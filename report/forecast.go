@@ -4,9 +4,9 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/forecast"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 func (p *page) addForecast(e *forecast.Evaluation) {

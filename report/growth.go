@@ -4,8 +4,8 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // growthSection has the plate, the curves and the traits.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/auxo-bio/auxo/infer"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 func (p *page) addInference(inferred *infer.Result) {

@@ -3,7 +3,7 @@ package report
 import (
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/genome/pangenome"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 func (p *page) addSimulation(s *analysis.Simulation) {

@@ -9,8 +9,8 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 //go:embed assets

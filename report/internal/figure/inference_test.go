@@ -8,8 +8,8 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/infer"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 	"github.com/auxo-bio/auxo/sim"
 )
 

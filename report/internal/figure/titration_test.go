@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/assay"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // area is the default response.

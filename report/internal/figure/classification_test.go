@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // about returns an estimate whose interval reaches 0.05 either way.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // oneLine returns a figure of one series, 220 points high.

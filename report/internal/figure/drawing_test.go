@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // This file reads a figure back from its SVG and its data.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // clustered cuts curves that rise to the given heights into two clusters. The first is named with userText.

@@ -8,8 +8,8 @@ import (
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 func emptyDesign() *assay.Design {

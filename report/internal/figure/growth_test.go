@@ -7,7 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // hourly returns a series that was read every hour from 0.

@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/figure"
 	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // dosedCultures returns twelve logistic curves that a drug slows, in order of falling dose. A second channel, named

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/figure"
+	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 // twoSpecies returns a set of one run.
