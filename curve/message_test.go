@@ -68,10 +68,10 @@ func TestJoinedMessagesKeepTheirOptions(t *testing.T) {
 
 func TestAnErrorKeepsItsDataThroughEveryWrapping(t *testing.T) {
 	cause := curve.Errorf(code.PastLimit, "%v are too long (%w); give %v", curve.IDs{"B2"}, context.Canceled, option.Interval)
-	err := fmt.Errorf("outer: %w.", curve.Wrapf("%w, or %v", fmt.Errorf("a.csv: %w", cause), option.Until))
+	err := fmt.Errorf("outer: %w (end)", curve.Wrapf("%w, or %v", fmt.Errorf("a.csv: %w", cause), option.Until))
 
 	e := curve.AsError(err)
-	if want := "outer: a.csv: B2 are too long (context canceled); give [interval], or [until]."; e.Word(asField) != want {
+	if want := "outer: a.csv: B2 are too long (context canceled); give [interval], or [until] (end)"; e.Word(asField) != want {
 		t.Errorf("got %q", e.Word(asField))
 	}
 	if e.Code != code.PastLimit || len(e.Settings) != 2 || !slices.Equal(e.Samples, []string{"B2"}) || e.Text != err.Error() {

@@ -26,6 +26,7 @@ type reported struct {
 
 // reporter returns a function that takes what an analysis returns, and reports it.
 func reporter(t *testing.T) func(*analysis.Result, error) reported {
+	t.Helper()
 	return func(result *analysis.Result, err error) reported {
 		t.Helper()
 		if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -23,14 +24,15 @@ var (
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	t.Parallel()
 	for _, path := range manualPages(t) {
-		page := readText(t, path)
-		for _, link := range localLink.FindAllStringSubmatch(page, -1) {
+		for _, link := range localLink.FindAllStringSubmatch(readText(t, path), -1) {
 			file, anchor := link[1], link[2]
-			target := page
+			target := path
 			if file != "" {
-				target = readText(t, filepath.Join(filepath.Dir(path), file))
+				target = filepath.Join(filepath.Dir(path), file)
 			}
-			if anchor != "" && !hasHeading(target, anchor) {
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", path, err)
+			} else if anchor != "" && !hasHeading(readText(t, target), anchor) {
 				t.Errorf("%s: %s", path, link[0])
 			}
 		}

@@ -41,11 +41,12 @@ func inputOfSavedModel(folder string) []string {
 	}
 }
 
-// checkOldAnswers compares every cell of the old table. A later release may add columns.
+// checkOldAnswers compares every cell of the old table, which may hold only the first rows.
+// A later release may add columns.
 func checkOldAnswers(t *testing.T, got, old []realdata.Record) {
 	t.Helper()
-	if len(got) != len(old) {
-		t.Fatalf("got %d rows, want %d", len(got), len(old))
+	if len(got) < len(old) {
+		t.Fatalf("got %d rows, want at least %d", len(got), len(old))
 	}
 	for i, row := range old {
 		for column, want := range row {

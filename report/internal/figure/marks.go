@@ -52,8 +52,8 @@ func addLine(p *plot.Plot, x, y []float64, colour color.Color, width vg.Length) 
 }
 
 // addSeries draws a series against time.
-func addSeries(p *plot.Plot, s curve.Series, colour color.Color, width vg.Length) *plotter.Line {
-	return addLine(p, s.Time, s.Value, colour, width)
+func addSeries(p *plot.Plot, s curve.Series, colour color.Color, width vg.Length) {
+	addLine(p, s.Time, s.Value, colour, width)
 }
 
 // addGuide draws a pale line that only helps the eye.

@@ -29,7 +29,9 @@ func checkValue[T any](t *testing.T, newValue func(*T) pflag.Value, accepted map
 
 func TestNumbersAreHeldToTheirRange(t *testing.T) {
 	oneToNine := func(target *int) pflag.Value { return integer(target, 1, 9) }
-	checkValue(t, oneToNine, map[string]int{"1": 1, " 9 ": 9}, "0", "10", "1.5", "x", "")
+	checkValue(t, oneToNine, map[string]int{"1": 1, "9": 9}, "0", "10", "1.5", "x", "")
+	const padded = " 9 "
+	checkValue(t, oneToNine, map[string]int{padded: 9})
 
 	checkValue(t, positive, map[string]float64{"0.02": 0.02, "1e-9": 1e-9}, "0", "-1", "NaN", "Inf", "1e400", "0,5")
 
