@@ -1,7 +1,6 @@
 package autoenc
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -16,57 +15,109 @@ import (
 
 // Linear returns the model that training starts from, which is PCA of the job's rows.
 func (t Trainer) Linear(job Job) *Model {
-	const mostRows = 20_000
+	const (
+		// mostRows are enough for the principal components of any table.
+		mostRows = 20_000
+		// firstLogVariance adds little noise to the code of an untrained VAE.
+		firstLogVariance = -5
+	)
 	shape := t.shape(job.Dim)
 	m := &Model{Shape: shape, Scaling: t.Table.Scaling(job.Rows), net: shape.Build()}
-	m.weights = kernel.Aligned(m.net.Size())
-	m.net.Randomise(m.weights, rand.New(rand.NewPCG(t.Seed, 0)))
+	m.weights = randomWeights(&m.net.Net, t.Seed)
 	for _, name := range []string{projectLayer, expandLayer, axesLayer, latentLayer, outputLayer} {
 		clear(m.tensor(name + ".weight"))
 		clear(m.tensor(name + ".bias"))
 	}
 	if m.Encoder == learn.VAE {
-		copy(m.tensor(varianceLayer+".bias"), slices.Repeat([]float32{-5}, m.Dim)) // little noise at first
+		copy(m.tensor(varianceLayer+".bias"), slices.Repeat([]float32{firstLogVariance}, m.Dim))
 	}
-	// The code has unit variance in each direction, and the embedding the curves' own.
-	components, variances := m.Scaling.Scaled(t.Table.X.Take(slice.Spaced(job.Rows, mostRows))).Principal(m.Dim)
-	project, expand, axes := m.tensor(projectLayer+".weight"), m.tensor(expandLayer+".weight"), m.tensor(axesLayer+".weight")
-	for k, variance := range variances {
-		spread := float32(math.Sqrt(max(variance, 1e-6*variances[0], 1e-12)))
-		for c, v := range components.Row(k) {
-			project[c*m.Dim+k], expand[k*m.width()+c] = v/spread, v*spread
-		}
-		axes[k*m.Dim+k] = spread / float32(math.Sqrt(float64(m.width())))
-	}
+	rows := t.Table.X.Take(slice.Spaced(job.Rows, mostRows))
+	m.setLinearPath(m.Scaling.Scaled(rows).Principal(m.Dim))
 	return m
 }
 
-// train first learns from curves that are varied at random, which a small or noisy set needs
-// if the network is not to memorise it, and then from the curves as they are, for as long as that helps.
-func (t Trainer) train(ctx context.Context, job Job, epochs, workers int, advance func(int)) (*Model, error) {
-	split := t.split(job.Rows)
-	m := t.Linear(Job{Dim: job.Dim, Rows: split.Train}) // a check that PCA had seen would count against any change
-	o := nn.Training{Samples: split.Train, Checks: split.Test, Batch: cmp.Or(t.Batch, min(32, max(8, len(split.Train)/8))), Workers: workers, Advance: advance}
-	for i, stage := range []struct {
-		epochs      int
-		varied      bool
-		rate, decay float64
-	}{{epochs - epochs/3, true, 4e-3, 0.6}, {epochs / 3, false, 2e-3, 0.05}} {
-		o.Feeds, o.Epochs, o.Rate, o.Decay, o.Seed = m.feed(t.Table.X, stage.varied), stage.epochs, stage.rate, stage.decay, t.Seed+uint64(i)
-		if t.Epochs == 0 && !stage.varied { // the first stage gains most as its rate falls
-			o.Patience = max(10, stage.epochs*2/3)
+func randomWeights(net *nn.Net, seed uint64) []float32 {
+	weights := kernel.Aligned(net.Size())
+	net.Randomise(weights, rand.New(rand.NewPCG(seed, 0)))
+	return weights
+}
+
+// setLinearPath gives the code unit variance along each principal component, and the embedding the curves' own.
+func (m *Model) setLinearPath(components matrix.Matrix, variances []float64) {
+	// A component with less variance than these is rounding error, which dividing by its spread would magnify.
+	const (
+		leastShareOfFirst = 1e-6
+		leastVariance     = 1e-12
+	)
+	project := m.tensor(projectLayer + ".weight")
+	expand := m.tensor(expandLayer + ".weight")
+	axes := m.tensor(axesLayer + ".weight")
+	for k, variance := range variances {
+		spread := float32(math.Sqrt(max(variance, leastShareOfFirst*variances[0], leastVariance)))
+		for c, loading := range components.Row(k) {
+			project[c*m.Dim+k] = loading / spread
+			expand[k*m.width()+c] = loading * spread
 		}
-		history, err := m.net.Train(ctx, m.weights, o)
+		axes[k*m.Dim+k] = spread / float32(math.Sqrt(float64(m.width())))
+	}
+}
+
+// train returns a job's autoencoder, or its PCA if no training did better on the checks.
+func (t Trainer) train(ctx context.Context, job Job, epochs, workers int, advance func(int)) (*Model, error) {
+	const (
+		stepsInAnEpoch = 8
+		// mostAligned rows are enough to find the embedding's principal axes.
+		mostAligned = 5000
+	)
+	split := t.split(job.Rows)
+	// PCA must not see the checks, or they would count against any change to it.
+	m := t.Linear(Job{Dim: job.Dim, Rows: split.Train})
+	common := nn.Training{
+		Samples: split.Train,
+		Checks:  split.Test,
+		Batch:   t.batchSize(len(split.Train), stepsInAnEpoch),
+		Workers: workers,
+		Advance: advance,
+	}
+	for _, training := range t.trainings(m, common, epochs) {
+		history, err := m.net.Train(ctx, m.weights, training)
 		if err != nil {
 			return nil, err
 		}
-		m.Epochs, m.Improved = m.Epochs+history.Epochs, m.Improved || history.Kept > 0
+		m.Epochs += history.Epochs
+		m.Improved = m.Improved || history.Kept > 0
 	}
-	if epochs := m.Epochs; !m.Improved {
+	if !m.Improved {
+		epochsRun := m.Epochs
 		m = t.Linear(job)
-		m.Epochs = epochs
+		m.Epochs = epochsRun
 	}
-	return m, m.align(ctx, t.Table.X.Take(slice.Spaced(job.Rows, 5000)), workers)
+	return m, m.align(ctx, t.Table.X.Take(slice.Spaced(job.Rows, mostAligned)), workers)
+}
+
+// trainings first learn from curves that are varied at random, which a small or noisy set needs if the network is not
+// to memorise it. The last third of the epochs are on the curves as they are, for as long as that helps.
+func (t Trainer) trainings(m *Model, common nn.Training, epochs int) []nn.Training {
+	const leastPatience = 10
+
+	varied := common
+	varied.Feeds = m.variedFeed(t.Table.X)
+	varied.Epochs = epochs - epochs/3
+	varied.Rate = 4e-3
+	varied.Decay = 0.6
+	varied.Seed = t.Seed
+
+	exact := common
+	exact.Feeds = m.feed(t.Table.X)
+	exact.Epochs = epochs / 3
+	exact.Rate = 2e-3
+	exact.Decay = 0.05
+	exact.Seed = t.Seed + 1
+	// The first training never stops early, since it gains most as its rate falls.
+	if t.Epochs == 0 {
+		exact.Patience = max(leastPatience, exact.Epochs*2/3)
+	}
+	return []nn.Training{varied, exact}
 }
 
 // align centres the embedding of some curves, and turns it onto its principal axes.
@@ -78,7 +129,9 @@ func (m *Model) align(ctx context.Context, x matrix.Matrix, workers int) error {
 	mean, _ := z.Moments(slice.Indices(z.Rows))
 	matrix.NewScaling(mean, make([]float64, m.Dim)).Apply(z.Data)
 	principal, _ := z.Cross(z).Eigen()
-	turn, weight := principal.Transposed(), m.tensor(axesLayer+".weight")
+	turn := principal.Transposed()
+
+	weight := m.tensor(axesLayer + ".weight")
 	copy(weight, matrix.Matrix{Rows: m.Dim, Width: m.Dim, Data: weight}.Times(turn).Data)
 	centre := slice.Map(mean, func(v float64) float32 { return float32(-v) })
 	copy(m.tensor(axesLayer+".bias"), matrix.Matrix{Rows: 1, Width: m.Dim, Data: centre}.Times(turn).Data)

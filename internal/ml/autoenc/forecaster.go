@@ -1,17 +1,14 @@
 package autoenc
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/ml/nn"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
-	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -38,7 +35,9 @@ type Forecaster struct {
 
 type forecastNet struct {
 	nn.Net
-	features, target, output nn.Value
+	features nn.Value
+	target   nn.Value
+	output   nn.Value
 }
 
 // stage is what a forecaster's network is built to learn. Its weights lie the same way in each.
@@ -54,7 +53,11 @@ func (f *Forecaster) build(s stage) *forecastNet {
 	n := &forecastNet{}
 	n.features = n.Input(1, f.Features)
 	code := perceptron(&n.Net, n.features, f.Dim)
-	n.output = n.Add(n.Dense(code, nn.Layer{Name: expandLayer, Width: f.width(), Frozen: s != together}), f.convolutionalDecoder(&n.Net, code, s != together))
+	frozen := s != together
+	expanded := n.Dense(code, nn.Layer{Name: expandLayer, Width: f.width(), Frozen: frozen})
+	decoded := f.convolutionalDecoder(&n.Net, code, frozen)
+	n.output = n.Add(expanded, decoded)
+
 	learnt := n.output
 	if s == codes {
 		learnt = code
@@ -66,20 +69,33 @@ func (f *Forecaster) build(s stage) *forecastNet {
 
 // Forecasters returns a forecaster of some networks for each job, from the features of each of the
 // table's rows. An epoch here is a pass over the distinct features, with the mean of their curves.
-func (t Trainer) Forecasters(ctx context.Context, features matrix.Matrix, jobs []Job, networks, epochs int) ([]*Forecaster, error) {
+func (t Trainer) Forecasters(
+	ctx context.Context, features matrix.Matrix, jobs []Job, networks, epochs int,
+) ([]*Forecaster, error) {
+	const stepsInAnEpoch = 16
 	t.Encoder = learn.VAE
 	advance := t.Progress.Stage("training", networks*len(jobs))
 	return parallel.Each(ctx, t.Workers, jobs, func(job Job, workers int) (*Forecaster, error) {
 		split := t.split(job.Rows)
-		f := &Forecaster{Shape: t.shape(job.Dim), Features: features.Width, Networks: networks, Checks: split.Test, given: matrix.NewScaling(features.Moments(split.Train))}
-		given, curves, o := conditions(features, t.Table.X, split)
+		f := &Forecaster{
+			Shape:    t.shape(job.Dim),
+			Features: features.Width,
+			Networks: networks,
+			Checks:   split.Test,
+			given:    matrix.NewScaling(features.Moments(split.Train)),
+		}
+		given, curves, training := distinctConditions(features, t.Table.X, split)
 		f.given.Apply(given.Data)
-		o.Epochs, o.Batch, o.Workers = epochs, cmp.Or(t.Batch, min(32, max(8, len(o.Samples)/16))), workers
+		training.Epochs = epochs
+		training.Batch = t.batchSize(len(training.Samples), stepsInAnEpoch)
+		training.Workers = workers
+
 		for network := range uint64(networks) {
-			own := t
-			own.Seed += network << 32
-			o.Seed = own.Seed
-			if err := f.addNetwork(ctx, own.Linear(Job{Dim: job.Dim, Rows: split.Train}), given, curves, o); err != nil {
+			reseeded := t
+			reseeded.Seed += network << 32 // far from any seed that a user would give
+			training.Seed = reseeded.Seed
+			vae := reseeded.Linear(Job{Dim: job.Dim, Rows: split.Train})
+			if err := f.addNetwork(ctx, vae, given, curves, training); err != nil {
 				return nil, err
 			}
 			advance(1)
@@ -88,71 +104,105 @@ func (t Trainer) Forecasters(ctx context.Context, features matrix.Matrix, jobs [
 	})
 }
 
+// learnCodes trains a VAE for a third of the epochs, and returns its code for each of the curves.
+func learnCodes(ctx context.Context, vae *Model, curves matrix.Matrix, training nn.Training) (matrix.Matrix, error) {
+	training.Feeds = vae.feed(curves)
+	training.Epochs = max(1, training.Epochs/3)
+	training.Rate = 4e-3
+	training.Decay = 0.02
+	if _, err := vae.net.Train(ctx, vae.weights, training); err != nil {
+		return matrix.Matrix{}, err
+	}
+	return vae.Encode(ctx, curves, training.Workers)
+}
+
 // addNetwork trains the VAE, then a perceptron to its codes, then that through the frozen decoder, and
 // then both together. Each stage keeps its weights only if they do better on the checks.
-func (f *Forecaster) addNetwork(ctx context.Context, vae *Model, given, curves matrix.Matrix, o nn.Training) error {
-	epochs := o.Epochs
-	o.Feeds, o.Epochs, o.Rate, o.Decay = vae.feed(curves, false), max(1, epochs/3), 4e-3, 0.02
-	if _, err := vae.net.Train(ctx, vae.weights, o); err != nil {
-		return err
-	}
-	targets, err := vae.net.Run(ctx, vae.weights, o.Feeds, slice.Indices(curves.Rows), vae.net.code, o.Workers)
+func (f *Forecaster) addNetwork(
+	ctx context.Context, vae *Model, given, curves matrix.Matrix, training nn.Training,
+) error {
+	vaeCodes, err := learnCodes(ctx, vae, curves, training)
 	if err != nil {
 		return err
 	}
-	f.Scaling, f.net = vae.Scaling, f.build(together)
-	weights := f.start(vae, given.Take(o.Samples), o.Seed)
-	for s, passes := range [...]int{codes: epochs, throughFrozenDecoder: max(1, epochs/10), together: epochs} {
-		n := f.build(stage(s))
-		o.Feeds, o.Epochs, o.Rate, o.Decay = []nn.Feed{nn.RowsOf(n.features, given), nn.RowsOf(n.target, targets)}, passes, 3e-3, 0.1
-		history, err := n.Train(ctx, weights, o)
+	f.Scaling = vae.Scaling
+	f.net = f.build(together)
+	weights := f.firstWeights(vae, given.Take(training.Samples), training.Seed)
+	scaledCurves := f.Scaling.Scaled(curves)
+
+	training.Rate = 3e-3
+	training.Decay = 0.1
+	steps := []struct {
+		stage   stage
+		targets matrix.Matrix
+		epochs  int
+	}{
+		{stage: codes, targets: vaeCodes, epochs: training.Epochs},
+		{stage: throughFrozenDecoder, targets: scaledCurves, epochs: max(1, training.Epochs/10)},
+		{stage: together, targets: scaledCurves, epochs: training.Epochs},
+	}
+	for _, step := range steps {
+		net := f.build(step.stage)
+		training.Feeds = []nn.Feed{nn.RowsOf(net.features, given), nn.RowsOf(net.target, step.targets)}
+		training.Epochs = step.epochs
+		history, err := net.Train(ctx, weights, training)
 		if err != nil {
 			return err
 		}
-		targets, f.Tuned = f.Scaling.Scaled(curves), f.Tuned || stage(s) == together && history.Kept > 0
+		if step.stage == together && history.Kept > 0 {
+			f.Tuned = true
+		}
 	}
 	f.weights = append(f.weights, weights)
 	return nil
 }
 
-// start draws the perceptron's weights, and copies the decoder's. A feature that never varies in
+// firstWeights draws the perceptron's weights, and copies the decoder's. A feature that never varies in
 // training, such as a category that only held-out rows have, gets no weight.
-func (f *Forecaster) start(vae *Model, given matrix.Matrix, seed uint64) []float32 {
-	weights := kernel.Aligned(f.net.Size())
-	f.net.Randomise(weights, rand.New(rand.NewPCG(seed, 0)))
+func (f *Forecaster) firstWeights(vae *Model, given matrix.Matrix, seed uint64) []float32 {
+	weights := randomWeights(&f.net.Net, seed)
 	for _, t := range f.net.Tensors() {
 		if !strings.HasPrefix(t.Name, "perceptron") {
 			copy(t.Of(weights), vae.tensor(t.Name))
 		}
 	}
 	first := f.net.Tensor("perceptron.0.weight")
+	outputs := first.Shape[2]
 	_, variances := given.Moments(slice.Indices(given.Rows))
 	for c, variance := range variances {
 		if variance == 0 {
-			clear(first.Of(weights)[c*first.Shape[2]:][:first.Shape[2]])
+			clear(first.Of(weights)[c*outputs:][:outputs])
 		}
 	}
 	return weights
 }
 
-// conditions returns the distinct features on each side of a split, their mean curves, and a training
+// distinctConditions returns the distinct features on each side of a split, their mean curves, and a training
 // that learns from one side and checks on the other.
-func conditions(features, x matrix.Matrix, split validate.Fold) (given, curves matrix.Matrix, o nn.Training) {
+func distinctConditions(
+	features, x matrix.Matrix, split validate.Fold,
+) (given, curves matrix.Matrix, training nn.Training) {
 	learnt := Alike(features, split.Train)
-	all := slices.Concat(learnt, Alike(features, split.Test))
-	rows := slice.Indices(len(all))
-	return features.Take(slice.Map(all, func(members []int) int { return members[0] })), x.Means(all), nn.Training{Samples: rows[:len(learnt)], Checks: rows[len(learnt):]}
+	checked := Alike(features, split.Test)
+	groups := slices.Concat(learnt, checked)
+
+	firstOfEach := slice.Map(groups, func(members []int) int { return members[0] })
+	rows := slice.Indices(len(groups))
+	training = nn.Training{Samples: rows[:len(learnt)], Checks: rows[len(learnt):]}
+	return features.Take(firstOfEach), x.Means(groups), training
 }
 
 // Alike groups some rows by their features.
 func Alike(features matrix.Matrix, rows []int) [][]int {
-	codes, distinct := slice.Codes(slice.Map(rows, features.Key))
-	return slice.Map(validate.Partition{Of: codes, Count: len(distinct)}.Members(), func(members []int) []int { return slice.Pick(rows, members) })
+	groupOf, distinct := slice.Codes(slice.Map(rows, features.Key))
+	groups := validate.Partition{Of: groupOf, Count: len(distinct)}.Members()
+	return slice.Map(groups, func(members []int) []int { return slice.Pick(rows, members) })
 }
 
 // Forecast returns the curves for each row of features.
 func (f *Forecaster) Forecast(ctx context.Context, features matrix.Matrix, workers int) (matrix.Matrix, error) {
-	mean, feeds := matrix.New(features.Rows, f.width()), []nn.Feed{nn.RowsOf(f.net.features, f.given.Scaled(features))}
+	mean := matrix.New(features.Rows, f.width())
+	feeds := []nn.Feed{nn.RowsOf(f.net.features, f.given.Scaled(features))}
 	for _, weights := range f.weights {
 		y, err := f.net.Run(ctx, weights, feeds, slice.Indices(features.Rows), f.net.output, workers)
 		if err != nil {
@@ -183,7 +233,9 @@ func (f *Forecaster) Load(file *modelfile.File, points, inputs, features int) er
 	if f == nil || !f.sound(points, inputs) || f.Features != features || min(features, f.Networks) < 1 {
 		return modelfile.ErrDamaged
 	}
-	f.net, f.given, f.Scaling = f.build(together), file.Scaling("features", features), file.Scaling("curves", f.width())
+	f.net = f.build(together)
+	f.given = file.Scaling("features", features)
+	f.Scaling = file.Scaling("curves", f.width())
 	for i := 0; i < f.Networks && file.Err() == nil; i++ {
 		f.weights = append(f.weights, f.net.Load(file, fmt.Sprint("forecaster.", i)))
 	}

@@ -26,58 +26,80 @@ type Model struct {
 
 func (m *Model) tensor(name string) []float32 { return m.net.Tensor(name).Of(m.weights) }
 
-// feed gives the scaled rows of x, varied in training if asked.
-func (m *Model) feed(x matrix.Matrix, varied bool) []nn.Feed {
-	return []nn.Feed{{Value: m.net.Curves, Fill: func(dst []float32, row int, rng *rand.Rand) {
-		if varied && rng != nil {
-			m.vary(dst, x.Row(row), rng)
-			return
-		}
+// feed gives the network the scaled rows of x.
+func (m *Model) feed(x matrix.Matrix) []nn.Feed {
+	fill := func(dst []float32, row int, _ *rand.Rand) {
 		copy(dst, x.Row(row))
 		m.Scaling.Apply(dst)
-	}}}
+	}
+	return []nn.Feed{{Value: m.net.Curves, Fill: fill}}
+}
+
+// variedFeed is like feed, but varies each row at random while the network learns.
+func (m *Model) variedFeed(x matrix.Matrix) []nn.Feed {
+	unvaried := m.feed(x)[0]
+	fill := func(dst []float32, row int, rng *rand.Rand) {
+		if rng == nil {
+			unvaried.Fill(dst, row, nil)
+			return
+		}
+		m.vary(dst, x.Row(row), rng)
+	}
+	return []nn.Feed{{Value: m.net.Curves, Fill: fill}}
 }
 
 // vary scales a row as another culture might have given it: a little earlier or later, faster or
 // slower, and nearer to the mean curve or further from it.
 func (m *Model) vary(dst, src []float32, rng *rand.Rand) {
-	const shift, stretch, gain = 0.015, 0.04, 0.2 // standard deviations, the first as a share of the run
+	// These are standard deviations. That of the shift is a share of the run.
+	const (
+		shiftSD = 0.015
+		speedSD = 0.04
+		gainSD  = 0.2
+	)
 	last := float64(m.Points - 1)
-	pivot, speed, size := last/3+shift*last*rng.NormFloat64(), 1+stretch*rng.NormFloat64(), float32(1+gain*rng.NormFloat64())
+	// Time is stretched about a third of the way through the run.
+	pivot := last / 3
+	shiftedPivot := pivot + shiftSD*last*rng.NormFloat64()
+	speed := 1 + speedSD*rng.NormFloat64()
+	gain := float32(1 + gainSD*rng.NormFloat64())
+
 	for t := range m.Points {
-		at := min(max(0, pivot+speed*(float64(t)-last/3)), last)
+		at := min(max(0, shiftedPivot+speed*(float64(t)-pivot)), last)
 		before := min(int(at), m.Points-2)
-		share, from := float32(at-float64(before)), src[before*m.Inputs:]
+		share := float32(at - float64(before))
+		from := src[before*m.Inputs:]
 		for c := range m.Inputs {
 			dst[t*m.Inputs+c] = from[c] + share*(from[c+m.Inputs]-from[c])
 		}
 	}
 	m.Scaling.Apply(dst)
 	for i := range dst {
-		dst[i] *= size
+		dst[i] *= gain
 	}
 }
 
 // Embed returns the embedding of each row.
 func (m *Model) Embed(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	return m.net.Run(ctx, m.weights, m.feed(x, false), slice.Indices(x.Rows), m.net.embedding, workers)
+	return m.net.Run(ctx, m.weights, m.feed(x), slice.Indices(x.Rows), m.net.embedding, workers)
 }
 
 // Encode returns the code of each row, which has about unit variance in each direction.
 func (m *Model) Encode(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	return m.net.Run(ctx, m.weights, m.feed(x, false), slice.Indices(x.Rows), m.net.code, workers)
+	return m.net.Run(ctx, m.weights, m.feed(x), slice.Indices(x.Rows), m.net.code, workers)
 }
 
 // Decode returns the row of each code.
 func (m *Model) Decode(ctx context.Context, codes matrix.Matrix, workers int) (matrix.Matrix, error) {
-	y, err := m.net.Run(ctx, m.weights, []nn.Feed{nn.RowsOf(m.net.code, codes)}, slice.Indices(codes.Rows), m.net.output, workers)
+	feeds := []nn.Feed{nn.RowsOf(m.net.code, codes)}
+	y, err := m.net.Run(ctx, m.weights, feeds, slice.Indices(codes.Rows), m.net.output, workers)
 	m.Scaling.Undo(y.Data)
 	return y, err
 }
 
 // Reconstruct returns each row as it comes back from its embedding.
 func (m *Model) Reconstruct(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	y, err := m.net.Run(ctx, m.weights, m.feed(x, false), slice.Indices(x.Rows), m.net.output, workers)
+	y, err := m.net.Run(ctx, m.weights, m.feed(x), slice.Indices(x.Rows), m.net.output, workers)
 	m.Scaling.Undo(y.Data)
 	return y, err
 }
@@ -95,7 +117,8 @@ func (m *Model) Load(f *modelfile.File, points, inputs int) error {
 	if m == nil || !m.sound(points, inputs) {
 		return modelfile.ErrDamaged
 	}
-	m.net, m.Scaling = m.Build(), f.Scaling(tensorPrefix, m.width())
+	m.net = m.Build()
+	m.Scaling = f.Scaling(tensorPrefix, m.width())
 	m.weights = m.net.Load(f, tensorPrefix)
 	return f.Err()
 }
@@ -112,7 +135,13 @@ type stored struct {
 // GobEncode lets one process hand the model to another of the same build.
 func (m *Model) GobEncode() ([]byte, error) {
 	var content bytes.Buffer
-	err := gob.NewEncoder(&content).Encode(stored{m.Shape, m.Epochs, m.Improved, m.Scaling, m.weights})
+	err := gob.NewEncoder(&content).Encode(stored{
+		Shape:    m.Shape,
+		Epochs:   m.Epochs,
+		Improved: m.Improved,
+		Scaling:  m.Scaling,
+		Weights:  m.weights,
+	})
 	return content.Bytes(), err
 }
 
@@ -122,6 +151,13 @@ func (m *Model) GobDecode(content []byte) error {
 	if err := gob.NewDecoder(bytes.NewReader(content)).Decode(&s); err != nil {
 		return err
 	}
-	*m = Model{s.Shape, s.Epochs, s.Improved, s.Scaling, s.Build(), s.Weights}
+	*m = Model{
+		Shape:    s.Shape,
+		Epochs:   s.Epochs,
+		Improved: s.Improved,
+		Scaling:  s.Scaling,
+		net:      s.Build(),
+		weights:  s.Weights,
+	}
 	return nil
 }

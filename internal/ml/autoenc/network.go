@@ -48,8 +48,11 @@ type Network struct {
 	nn.Net
 	// Curves is the input.
 	Curves nn.Value
-	// code is what the decoder takes, and embedding is the code turned onto its principal axes.
-	code, embedding, output nn.Value
+	// code is what the decoder takes.
+	code nn.Value
+	// embedding is the code, turned onto its principal axes.
+	embedding nn.Value
+	output    nn.Value
 }
 
 // Build returns the network of the shape.
@@ -61,7 +64,8 @@ func (s Shape) Build() *Network {
 	var drawn, decoded nn.Value
 	if s.Encoder == learn.Causal {
 		n.code = n.Add(linear, s.causalEncoder(n))
-		drawn, decoded = n.code, s.denseDecoder(n, n.code)
+		drawn = n.code
+		decoded = s.denseDecoder(n, drawn)
 	} else {
 		mean, logVariance := s.variationalEncoder(n)
 		n.code = n.Add(linear, mean)
@@ -71,7 +75,8 @@ func (s Shape) Build() *Network {
 			weights[c] *= 1 + boundaryWeight
 		}
 	}
-	n.output = n.Add(n.Dense(drawn, nn.Layer{Name: expandLayer, Width: s.width(), Frozen: true}), decoded)
+	expanded := n.Dense(drawn, nn.Layer{Name: expandLayer, Width: s.width(), Frozen: true})
+	n.output = n.Add(expanded, decoded)
 	n.embedding = n.Dense(n.code, nn.Layer{Name: axesLayer, Width: s.Dim, Frozen: true})
 	n.SquaredError(n.output, n.Curves, weights)
 	return n
@@ -100,8 +105,11 @@ func (s Shape) denseDecoder(n *Network, h nn.Value) nn.Value {
 func (s Shape) headWidth() int { return max(32, s.Dim) }
 
 func (s Shape) variationalEncoder(n *Network) (mean, logVariance nn.Value) {
-	h := n.Dense(s.convolutionalEncoder(&n.Net, n.Curves).Flat(), hidden("head", 0, s.headWidth()))
-	return n.Dense(h, nn.Layer{Name: latentLayer, Width: s.Dim}), n.Dense(h, nn.Layer{Name: varianceLayer, Width: s.Dim})
+	convolved := s.convolutionalEncoder(&n.Net, n.Curves)
+	head := n.Dense(convolved.Flat(), hidden("head", 0, s.headWidth()))
+	mean = n.Dense(head, nn.Layer{Name: latentLayer, Width: s.Dim})
+	logVariance = n.Dense(head, nn.Layer{Name: varianceLayer, Width: s.Dim})
+	return mean, logVariance
 }
 
 func (s Shape) convolutionalEncoder(n *nn.Net, h nn.Value) nn.Value {
@@ -112,7 +120,10 @@ func (s Shape) convolutionalEncoder(n *nn.Net, h nn.Value) nn.Value {
 }
 
 func (s Shape) convolutionalDecoder(n *nn.Net, h nn.Value, frozen bool) nn.Value {
-	layer := func(l nn.Layer) nn.Layer { l.Frozen = frozen; return l }
+	layer := func(l nn.Layer) nn.Layer {
+		l.Frozen = frozen
+		return l
+	}
 	h = n.Dense(h, layer(hidden("tail", 0, s.headWidth())))
 	h = n.Dense(h, layer(hidden("tail", 1, s.Points*s.Channels))).Reshape(s.Channels)
 	for i := range s.Depth - 1 {
@@ -135,6 +146,9 @@ func evenly(n int) []float32 { return slices.Repeat([]float32{1 / float32(n)}, n
 
 // sound reports whether a shape that was read from a file is for rows of the given shape.
 func (s Shape) sound(points, inputs int) bool {
-	return s.Points == points && s.Inputs == inputs && min(s.Dim, s.Channels, s.Depth) >= 1 &&
-		learn.Network{Encoder: s.Encoder, Dims: []int{s.Dim}, Channels: s.Channels, Depth: s.Depth}.Check() == nil
+	if s.Points != points || s.Inputs != inputs || min(s.Dim, s.Channels, s.Depth) < 1 {
+		return false
+	}
+	network := learn.Network{Encoder: s.Encoder, Dims: []int{s.Dim}, Channels: s.Channels, Depth: s.Depth}
+	return network.Check() == nil
 }

@@ -39,7 +39,10 @@ type Trainer struct {
 // EpochsFor returns the most passes over its rows that each job may make, if together they are to take
 // the budget, in time points.
 func (t Trainer) EpochsFor(budget float64, jobs ...Job) int {
-	const fewest, most = 3, 400
+	const (
+		fewest = 3
+		most   = 400
+	)
 	points := 0
 	for _, job := range jobs {
 		points += len(job.Rows) * t.Table.Points
@@ -75,17 +78,41 @@ func (t Trainer) stage(jobs []Job, epochs int, advance func(samples int)) shard.
 // split sets aside about an eighth of the groups, on which to check the training. Where the rows are
 // all one group, it is an eighth of the rows.
 func (t Trainer) split(rows []int) validate.Fold {
-	const parts, mostChecks = 8, 2000
-	d := validate.Grouped(t.Design.Groups)
-	if d.Groups.Among(rows).Count < 2 {
-		d = validate.Singly(t.Table.X.Rows)
+	const (
+		parts = 8
+		// mostChecks keeps the checks after each epoch quick on a large table.
+		mostChecks = 2000
+	)
+	design := validate.Grouped(t.Design.Groups)
+	if design.Groups.Among(rows).Count < 2 {
+		design = validate.Singly(t.Table.X.Rows)
 	}
-	folds := d.Folds(rows, max(parts, len(rows)/mostChecks), t.Seed)
+	folds := design.Folds(rows, max(parts, len(rows)/mostChecks), t.Seed)
 	return folds[len(folds)-1]
 }
 
+// batchSize returns the user's size, or else one that gives about so many steps in an epoch.
+func (t Trainer) batchSize(samples, steps int) int {
+	const (
+		smallest = 8
+		largest  = 32
+	)
+	return cmp.Or(t.Batch, min(largest, max(smallest, samples/steps)))
+}
+
 func (t Trainer) shape(dim int) Shape {
-	return Shape{Encoder: t.Encoder, Points: t.Table.Points, Inputs: len(t.Table.Channels), Dim: dim, Channels: cmp.Or(t.Channels, 16), Depth: cmp.Or(t.Depth, 5)}
+	const (
+		defaultChannels = 16
+		defaultDepth    = 5
+	)
+	return Shape{
+		Encoder:  t.Encoder,
+		Points:   t.Table.Points,
+		Inputs:   len(t.Table.Channels),
+		Dim:      dim,
+		Channels: cmp.Or(t.Channels, defaultChannels),
+		Depth:    cmp.Or(t.Depth, defaultDepth),
+	}
 }
 
 // Dimensions returns the network's, rising, or else those of the defaults that the rows can fill. An
@@ -96,13 +123,15 @@ func (t Trainer) Dimensions(rows int, defaults ...int) ([]int, error) {
 	if len(dims) == 0 {
 		dims = slice.Map(defaults, func(dim int) int { return min(dim, max(1, most/2)) })
 	}
-	if slices.Sort(dims); dims[len(dims)-1] > most {
+	slices.Sort(dims)
+	longest := dims[len(dims)-1]
+	if longest > most {
 		return nil, curve.Errorf(code.BadOption,
 			"%v is too long for %d training samples of %d numbers each; give at most %d",
-			option.Dim.Set(strconv.Itoa(dims[len(dims)-1])), rows, t.Table.Width(), most)
+			option.Dim.Set(strconv.Itoa(longest)), rows, t.Table.Width(), most)
 	}
 	const mostWeights = 20_000_000
-	if size := t.shape(dims[len(dims)-1]).Build().Size(); size > mostWeights {
+	if size := t.shape(longest).Build().Size(); size > mostWeights {
 		return nil, curve.Errorf(code.PastLimit,
 			"the network would have %d million weights, and the limit is %d million; "+
 				"give fewer %v, a shorter %v or a longer %v",
