@@ -31,8 +31,10 @@ type Data struct {
 	Genomes
 	// Landmarks are strains, rising.
 	Landmarks []int
-	// Index holds every feature, and commoner those that can fill a leaf of the ensemble's trees.
-	Index, commoner func() *bitmat.Index
+	// Index returns an index of every feature, which it builds when first asked.
+	Index func() *bitmat.Index
+	// commonIndex is like Index, for the features that are common enough to fill a leaf of the ensemble's trees.
+	commonIndex func() *bitmat.Index
 }
 
 // NewData takes genomes whose distances are to the landmarks.
@@ -40,38 +42,42 @@ func NewData(g Genomes, landmarks []int, workers int) *Data {
 	index := func(least int) func() *bitmat.Index {
 		return sync.OnceValue(func() *bitmat.Index { return bitmat.NewIndex(g.Features, least, workers) })
 	}
-	d := &Data{g, landmarks, index(1), index(leastLeaf(g.Features.Width))}
-	if leastLeaf(g.Features.Width) == 1 {
-		d.commoner = d.Index
+	d := &Data{Genomes: g, Landmarks: landmarks, Index: index(1)}
+	d.commonIndex = d.Index
+	if least := leastLeaf(g.Features.Width); least > 1 {
+		d.commonIndex = index(least)
 	}
 	return d
 }
 
 // Distances returns the Hamming distance from each row of one matrix to each of another's.
 func Distances(ctx context.Context, from, to bitmat.Matrix, workers int) (matrix.Matrix, error) {
-	const together = 16 // rows that stay in the cache while the others pass
-	distances, sizes := matrix.New(len(from.Rows), len(to.Rows)), slice.Map(to.Rows, bitmat.Row.Count)
-	parts := slices.Collect(slices.Chunk(slice.Indices(len(from.Rows)), together))
-	return distances, parallel.Do(ctx, workers, len(parts), func(p int) {
-		own := slice.Map(slice.Pick(from.Rows, parts[p]), bitmat.Row.Count)
+	// blockRows stay in the cache while the other matrix's rows pass.
+	const blockRows = 16
+	distances := matrix.New(len(from.Rows), len(to.Rows))
+	toCounts := slice.Map(to.Rows, bitmat.Row.Count)
+	blocks := slices.Collect(slices.Chunk(slice.Indices(len(from.Rows)), blockRows))
+	err := parallel.Do(ctx, workers, len(blocks), func(b int) {
+		fromCounts := slice.Map(slice.Pick(from.Rows, blocks[b]), bitmat.Row.Count)
 		for j, other := range to.Rows {
-			for k, i := range parts[p] {
-				distances.Row(i)[j] = float32(own[k] + sizes[j] - 2*from.Rows[i].Shared(other))
+			for k, i := range blocks[b] {
+				distances.Row(i)[j] = float32(fromCounts[k] + toCounts[j] - 2*from.Rows[i].Shared(other))
 			}
 		}
 	})
+	return distances, err
 }
 
-// among returns the places of the landmarks that are among some strains, which rise.
-func (d *Data) among(strains []int) []int {
+// landmarksAmong returns the places of the landmarks that are among some strains. The strains must be in order.
+func (d *Data) landmarksAmong(strains []int) []int {
 	return slice.Keep(slice.Indices(len(d.Landmarks)), func(k int) bool {
 		_, found := slices.BinarySearch(strains, d.Landmarks[k])
 		return found
 	})
 }
 
-// part returns the distances from some strains to some landmarks.
-func (g Genomes) part(strains, landmarks []int) matrix.Matrix {
+// distancesOf returns the distances from some strains to some landmarks.
+func (g Genomes) distancesOf(strains, landmarks []int) matrix.Matrix {
 	part := matrix.New(len(strains), len(landmarks))
 	for i, strain := range strains {
 		copy(part.Row(i), slice.Pick(g.Distances.Row(strain), landmarks))
@@ -80,28 +86,39 @@ func (g Genomes) part(strains, landmarks []int) matrix.Matrix {
 }
 
 // Reduced returns data whose features say where each strain lies along the first principal components of
-// some strains, in 32 steps. Hamming distances are squared Euclidean ones, so they give the components.
+// some strains, in 32 steps.
 func (d *Data) Reduced(strains []int, components int) *Data {
 	const steps = 32
-	all, landmarks := slice.Indices(d.Features.Width), d.among(strains)
-	distances := d.part(all, landmarks)
-	mean, _ := distances.Moments(slice.Pick(d.Landmarks, landmarks))
-	typical := stats.Mean(mean)
-	for i := range distances.Rows {
-		row := distances.Row(i)
-		level := stats.Mean(matrix.Convert[float64](row)) - typical
-		for k := range row {
-			row[k] = (row[k] - float32(mean[k]+level)) / float32(1+typical)
-		}
-	}
-	axes, _ := distances.Take(slice.Pick(d.Landmarks, landmarks)).Principal(min(components, len(landmarks)))
-	scores, features := axes.Times(distances.Transposed()), bitmat.Matrix{Width: len(all)}
+	all := slice.Indices(d.Features.Width)
+	scores := d.principalScores(strains, components)
+	features := bitmat.Matrix{Width: len(all)}
 	for k := range scores.Rows {
 		score := matrix.Convert[float64](scores.Row(k))
 		for step := 1.0; step < steps; step++ {
 			threshold := stats.Quantile(slice.Pick(score, strains), step/steps)
-			features.Rows = append(features.Rows, bitmat.Of(len(all), slice.Keep(all, func(i int) bool { return score[i] > threshold })))
+			above := slice.Keep(all, func(i int) bool { return score[i] > threshold })
+			features.Rows = append(features.Rows, bitmat.Of(len(all), above))
 		}
 	}
-	return NewData(Genomes{features, d.Distances}, d.Landmarks, 1)
+	return NewData(Genomes{Features: features, Distances: d.Distances}, d.Landmarks, 1)
+}
+
+// principalScores returns a row for each principal component of some strains, with every strain's place along it.
+// Hamming distances are squared Euclidean ones, so once centred by row and by column they give the components.
+func (d *Data) principalScores(strains []int, components int) matrix.Matrix {
+	landmarks := d.landmarksAmong(strains)
+	landmarkStrains := slice.Pick(d.Landmarks, landmarks)
+	distances := d.distancesOf(slice.Indices(d.Features.Width), landmarks)
+
+	columnMeans, _ := distances.Moments(landmarkStrains)
+	grandMean := stats.Mean(columnMeans)
+	for i := range distances.Rows {
+		row := distances.Row(i)
+		rowExcess := stats.Mean(matrix.Convert[float64](row)) - grandMean
+		for k := range row {
+			row[k] = (row[k] - float32(columnMeans[k]+rowExcess)) / float32(1+grandMean)
+		}
+	}
+	axes, _ := distances.Take(landmarkStrains).Principal(min(components, len(landmarks)))
+	return axes.Times(distances.Transposed())
 }

@@ -3,7 +3,6 @@ package polygenic
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -13,62 +12,102 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Leap is a feature that sets its strains wholly apart. Ranks would close that gap, so it is taken from the
-// values before they are ranked, and added to the predictions.
-type Leap struct {
+// MajorFeature is a feature that sets its strains wholly apart, as a resistance gene does. Ranks would close that
+// gap, so its effect is taken from the values before they are ranked, and added to the predictions.
+type MajorFeature struct {
 	Feature int `json:"feature"`
-	// Present is false if it is the strains without the feature that leap.
-	Present bool    `json:"present"`
-	Size    float64 `json:"size"`
+	// Present is false if it is the strains without the feature that stand apart.
+	Present bool `json:"present"`
+	// Size is the effect, in the trait's units.
+	Size float64 `json:"size"`
 }
 
-func (l Leap) moves(x []bitmat.Row, strain int) bool { return x[l.Feature].Has(strain) == l.Present }
+func (m MajorFeature) affects(features []bitmat.Row, strain int) bool {
+	return features[m.Feature].Has(strain) == m.Present
+}
 
-// leapOf returns the size of the first leap that moves a strain, since a second cause of resistance adds little.
-func leapOf(leaps []Leap, x []bitmat.Row, strain int) float64 {
-	if k := slices.IndexFunc(leaps, func(l Leap) bool { return l.moves(x, strain) }); k >= 0 {
-		return leaps[k].Size
+// majorEffect returns the size of the first that affects a strain, since a second cause of resistance adds little.
+func majorEffect(majors []MajorFeature, features []bitmat.Row, strain int) float64 {
+	for _, major := range majors {
+		if major.affects(features, strain) {
+			return major.Size
+		}
 	}
 	return 0
 }
 
-// withoutLeaps finds a target's leaps, and returns it less them.
-func (d *Data) withoutLeaps(ctx context.Context, t Target) (leaps []Leap, rest Target, err error) {
-	const mostLeaps, fewest = 10, 4
-	x, strains := d.Features.Rows, stats.Known(t.Values)
-	for len(leaps) < mostLeaps && len(strains) >= 4*fewest {
-		stump, err := boost.Fit(ctx, d.Index(), strains, t.Values, boost.Options{Trees: 1, Depth: 1, Rate: 1, Least: fewest, Workers: 1})
+// findMajorFeatures takes the best single split of a target, and then that of the strains that are left,
+// for as long as each sets some strains wholly apart.
+func (d *Data) findMajorFeatures(ctx context.Context, target Target) ([]MajorFeature, error) {
+	const (
+		mostFeatures = 10
+		// fewestAffected strains have a median that one outlier does not set.
+		fewestAffected = 4
+		fewestLeft     = 4 * fewestAffected
+	)
+	oneSplit := boost.Options{Trees: 1, Depth: 1, Rate: 1, Least: fewestAffected, Workers: 1}
+	features := d.Features.Rows
+	strains := stats.Known(target.Values)
+
+	var majors []MajorFeature
+	for len(majors) < mostFeatures && len(strains) >= fewestLeft {
+		stump, err := boost.Fit(ctx, d.Index(), strains, target.Values, oneSplit)
 		if err != nil {
-			return nil, t, err
+			return nil, err
 		}
-		l := Leap{Feature: int(stump.Trees[0][0].Feature)}
-		if l.Feature < 0 {
+		major := MajorFeature{Feature: int(stump.Trees[0][0].Feature)}
+		if major.Feature < 0 {
 			break
 		}
-		l.Present = 2*len(slice.Keep(strains, x[l.Feature].Has)) <= len(strains)
-		moved := slice.Keep(strains, func(i int) bool { return l.moves(x, i) })
-		strains = slice.Keep(strains, func(i int) bool { return !l.moves(x, i) })
-		if l.Size = gap(slice.Pick(t.Values, moved), slice.Pick(t.Values, strains), len(x)); l.Size == 0 {
+		// It is the smaller side that stands apart.
+		carriers := slice.Keep(strains, features[major.Feature].Has)
+		major.Present = 2*len(carriers) <= len(strains)
+
+		affected := slice.Keep(strains, func(i int) bool { return major.affects(features, i) })
+		strains = slice.Keep(strains, func(i int) bool { return !major.affects(features, i) })
+		major.Size = clearGap(slice.Pick(target.Values, affected), slice.Pick(target.Values, strains), len(features))
+		if major.Size == 0 {
 			break
 		}
-		leaps = append(leaps, l)
+		majors = append(majors, major)
 	}
-	t.Values = slice.Map(slice.Indices(len(t.Values)), func(i int) float64 { return t.Values[i] - leapOf(leaps, x, i) })
-	return leaps, t, nil
+	return majors, nil
 }
 
-// gap returns how far some values' median lies from the others'. It is 0 unless that is four of their robust standard
-// deviations, nine in ten are past half way, and chance would not bring that about among so many features.
-func gap(some, others []float64, features int) float64 {
-	centre := stats.Median(others)
-	size := stats.Median(some) - centre
-	far := func(values []float64) float64 {
-		return float64(len(slice.Keep(values, func(v float64) bool { return (v-centre)/size > 0.5 })))
+// without returns the target less the effects of major features.
+func (t Target) without(majors []MajorFeature, features []bitmat.Row) Target {
+	rest := make([]float64, len(t.Values))
+	for strain, value := range t.Values {
+		rest[strain] = value - majorEffect(majors, features, strain)
 	}
-	n, all := float64(len(some)), float64(len(some)+len(others))
-	chance := distuv.Binomial{N: n, P: 1 - (far(some)+far(others))/all}.CDF(n - far(some))
-	if math.Abs(size) > 4*stats.Spread(others) && far(some) >= 0.9*n && chance*float64(features) < 0.01 {
-		return size
+	return Target{Values: rest, Binary: t.Binary}
+}
+
+// clearGap returns how far some values' median lies from the others', or 0 unless they stand wholly apart.
+// It takes the number of features from which their split was chosen.
+func clearGap(some, others []float64, features int) float64 {
+	const (
+		// leastSpreads is in the others' robust standard deviations.
+		leastSpreads = 4
+		// leastShareApart of the values must be more than half way across the gap.
+		leastShareApart = 0.9
+		// mostChance is the probability that any of the features would split the values so well by chance.
+		mostChance = 0.01
+	)
+	centre := stats.Median(others)
+	gap := stats.Median(some) - centre
+	countApart := func(values []float64) float64 {
+		apart := slice.Keep(values, func(v float64) bool { return (v-centre)/gap > 0.5 })
+		return float64(len(apart))
+	}
+	n := float64(len(some))
+	apart := countApart(some)
+	shareApartOfAll := (apart + countApart(others)) / float64(len(some)+len(others))
+	chance := distuv.Binomial{N: n, P: 1 - shareApartOfAll}.CDF(n - apart)
+
+	isWide := math.Abs(gap) > leastSpreads*stats.Spread(others)
+	if isWide && apart >= leastShareApart*n && chance*float64(features) < mostChance {
+		return gap
 	}
 	return 0
 }

@@ -18,12 +18,16 @@ import (
 
 const strains = 400
 
-var training, held = slice.Indices(strains)[:300], slice.Indices(strains)[300:]
+var (
+	training = slice.Indices(strains)[:300]
+	held     = slice.Indices(strains)[300:]
+)
 
 // population returns genomes in which every third strain is no landmark, and the sum of some common genes.
 func population(t *testing.T, rng *rand.Rand, causal int) (*Data, []float64) {
 	t.Helper()
-	x, landmarks := synth.Genes(rng, 300, strains), slice.Keep(slice.Indices(strains), func(i int) bool { return i%3 > 0 })
+	x := synth.Genes(rng, 300, strains)
+	landmarks := slice.Keep(slice.Indices(strains), func(i int) bool { return i%3 > 0 })
 	distances, _ := Distances(t.Context(), x.Transposed(), x.Transposed().Take(landmarks), 0)
 	value := make([]float64, strains)
 	for _, row := range x.Rows {
@@ -41,6 +45,10 @@ func noisy(rng *rand.Rand, value []float64, sd float64) Target {
 	return Target{Values: slice.Map(value, func(v float64) float64 { return v + sd*rng.NormFloat64() })}
 }
 
+func dense(m matrix.Matrix) *mat.Dense {
+	return mat.NewDense(m.Rows, m.Width, matrix.Convert[float64](m.Data))
+}
+
 func predictions(t *testing.T, d *Data, s Spec, targets ...Target) []float64 {
 	t.Helper()
 	p, err := Fit(t.Context(), d, slice.Map(targets, func(t Target) Target { return t.Only(training) }), s)
@@ -53,15 +61,30 @@ func predictions(t *testing.T, d *Data, s Spec, targets ...Target) []float64 {
 func TestEveryMethodPredictsInTheTraitsUnitsAndGivesProbabilities(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 0))
 	d, value := population(t, rng, 3)
-	classes := Target{slice.Map(noisy(rng, value, 0.5).Values, func(v float64) float64 { return max(0, math.Copysign(1, v-2)) }), true}
+	classes := Target{Values: make([]float64, strains), Binary: true}
+	for i, v := range noisy(rng, value, 0.5).Values {
+		if v >= 2 {
+			classes.Values[i] = 1
+		}
+	}
 	value = slice.Map(value, func(v float64) float64 { return 5000 + 30*v })
-	for _, s := range []Spec{{}, {Method: Boost}, {Method: Boost, Paper: true}, {Method: Lasso}, {Method: Lasso, Paper: true}, {Method: Net}} {
+	for _, s := range []Spec{
+		{Method: Ensemble},
+		{Method: Boost},
+		{Method: Boost, Paper: true},
+		{Method: Lasso},
+		{Method: Lasso, Paper: true},
+		{Method: Net},
+	} {
 		if r2 := stat.RSquaredFrom(predictions(t, d, s, noisy(rng, value, 5)), slice.Pick(value, held), nil); r2 < 0.9 {
 			t.Errorf("%+v: R² is %v", s, r2)
 		}
-		p, observed := predictions(t, d, s, classes), slice.Pick(classes.Values, held)
-		if slices.Min(p) <= 0 || slices.Max(p) >= 1 || math.Abs(stats.Mean(p)-stats.Mean(observed)) > 0.1 || stat.RSquaredFrom(p, observed, nil) < 0.1 {
-			t.Errorf("%+v: the probabilities have a mean of %v and an R² of %v", s, stats.Mean(p), stat.RSquaredFrom(p, observed, nil))
+		p := predictions(t, d, s, classes)
+		observed := slice.Pick(classes.Values, held)
+		bias := stats.Mean(p) - stats.Mean(observed)
+		r2 := stat.RSquaredFrom(p, observed, nil)
+		if slices.Min(p) <= 0 || slices.Max(p) >= 1 || math.Abs(bias) > 0.1 || r2 < 0.1 {
+			t.Errorf("%+v: the probabilities have a bias of %v and an R² of %v", s, bias, r2)
 		}
 	}
 }
@@ -70,9 +93,13 @@ func TestANoisyTraitBorrowsFromCleanOnes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 0))
 	d, value := population(t, rng, 8)
 	own := noisy(rng, value, 4)
-	alone, shared := predictions(t, d, Spec{}, own), predictions(t, d, Spec{}, own, noisy(rng, value, 0.5), noisy(rng, value, 0.5))
-	if a, b := stat.Correlation(alone, slice.Pick(value, held), nil), stat.Correlation(shared, slice.Pick(value, held), nil); b < a+0.15 {
-		t.Errorf("the correlation is %v alone, and %v with the others", a, b)
+	correlation := func(targets ...Target) float64 {
+		return stat.Correlation(predictions(t, d, Spec{}, targets...), slice.Pick(value, held), nil)
+	}
+	alone := correlation(own)
+	shared := correlation(own, noisy(rng, value, 0.5), noisy(rng, value, 0.5))
+	if shared < alone+0.15 {
+		t.Errorf("the correlation is %v alone, and %v with the others", alone, shared)
 	}
 }
 
@@ -80,12 +107,15 @@ func TestTheKernelMatchesADirectSolutionWhicheverValuesAreMissing(t *testing.T) 
 	rng := rand.New(rand.NewPCG(3, 0))
 	d, value := population(t, rng, 20)
 	floats.AddConst(-10, value)
-	targets := [][]float64{noisy(rng, value, 1).Only(training).Values, noisy(rng, value, 1).Only(training[100:]).Values}
+	targets := [][]float64{
+		noisy(rng, value, 1).Only(training).Values,
+		noisy(rng, value, 1).Only(training[100:]).Values,
+	}
 	r, _ := fitRidge(t.Context(), d, training, targets)
 	for k, y := range targets {
-		own := &Ridge{Landmarks: d.among(stats.Known(y)), Typical: r.Typical}
+		own := &Ridge{Landmarks: d.landmarksAmong(stats.Known(y)), Typical: r.Typical}
 		known := slice.Pick(d.Landmarks, own.Landmarks)
-		gram := mat.NewDense(len(known), len(known), matrix.Convert[float64](own.similarities(d.Genomes, known).Data))
+		gram := dense(own.similarities(d.Genomes, known))
 		for i := range known {
 			gram.Set(i, i, 1.15)
 		}
@@ -93,7 +123,7 @@ func TestTheKernelMatchesADirectSolutionWhicheverValuesAreMissing(t *testing.T) 
 		if err := weights.SolveVec(gram, mat.NewVecDense(len(known), slice.Pick(y, known))); err != nil {
 			t.Fatal(err)
 		}
-		want.MulVec(mat.NewDense(len(held), len(known), matrix.Convert[float64](own.similarities(d.Genomes, held).Data)), &weights)
+		want.MulVec(dense(own.similarities(d.Genomes, held)), &weights)
 		if gap := floats.Distance(r.predict(d.Genomes, held)[k], want.RawVector().Data, math.Inf(1)); gap > 5e-3 {
 			t.Errorf("target %d differs by %v", k, gap)
 		}
@@ -108,7 +138,7 @@ func TestThePapersFilterComesBeforeItsError(t *testing.T) {
 		{setting: "constant", rhos: []float64{0, 0, 0, 0}, maes: []float64{0.5}},
 	}
 	for _, trial := range trials {
-		trial.test()
+		trial.applyFilter()
 	}
 	if got, tuning := choose(trials, func(s string) string { return s }); got != "steady" || !tuning.Passed {
 		t.Errorf("chose %v", tuning)
@@ -117,7 +147,8 @@ func TestThePapersFilterComesBeforeItsError(t *testing.T) {
 
 func TestReducedFeaturesFollowThePrincipalComponents(t *testing.T) {
 	d, _ := population(t, rand.New(rand.NewPCG(4, 0)), 0)
-	own, x := slice.Pick(d.Landmarks, d.among(training)), matrix.New(strains, len(d.Features.Rows))
+	own := slice.Pick(d.Landmarks, d.landmarksAmong(training))
+	x := matrix.New(strains, len(d.Features.Rows))
 	for f, row := range d.Features.Rows {
 		for i := range row.Members() {
 			x.Row(i)[f] = 1
@@ -125,9 +156,9 @@ func TestReducedFeaturesFollowThePrincipalComponents(t *testing.T) {
 	}
 	var pca stat.PC
 	var axes, scores mat.Dense
-	pca.PrincipalComponents(mat.NewDense(len(own), x.Width, matrix.Convert[float64](x.Take(own).Data)), nil)
+	pca.PrincipalComponents(dense(x.Take(own)), nil)
 	pca.VectorsTo(&axes)
-	scores.Mul(mat.NewDense(strains, x.Width, matrix.Convert[float64](x.Data)), &axes)
+	scores.Mul(dense(x), &axes)
 	steps := make([]float64, strains)
 	for _, row := range d.Reduced(training, 3).Features.Rows[:31] {
 		for i := range row.Members() {

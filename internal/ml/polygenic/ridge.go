@@ -22,7 +22,7 @@ type Ridge struct {
 
 // similarities returns exp(-√(distance / typical)), from some strains to the landmarks.
 func (r *Ridge) similarities(g Genomes, strains []int) matrix.Matrix {
-	k := g.part(strains, r.Landmarks)
+	k := g.distancesOf(strains, r.Landmarks)
 	for i, distance := range k.Data {
 		k.Data[i] = float32(kernel.Exp(-math.Sqrt(float64(distance) / r.Typical)))
 	}
@@ -31,8 +31,10 @@ func (r *Ridge) similarities(g Genomes, strains []int) matrix.Matrix {
 
 // predict returns the predictions by target.
 func (r *Ridge) predict(g Genomes, strains []int) [][]float64 {
+	// strainsAtOnce bounds the memory that their similarities take.
+	const strainsAtOnce = 1024
 	predictions := make([][]float64, r.Weights.Width)
-	for some := range slices.Chunk(strains, 1024) {
+	for some := range slices.Chunk(strains, strainsAtOnce) {
 		part := r.similarities(g, some).Times(r.Weights).Transposed()
 		for t := range predictions {
 			predictions[t] = append(predictions[t], matrix.Convert[float64](part.Row(t))...)
@@ -44,13 +46,20 @@ func (r *Ridge) predict(g Genomes, strains []int) [][]float64 {
 // fitRidge learns targets of unit variance, each from the landmarks for which it has values. It returns nil
 // if there are no landmarks among the strains.
 func fitRidge(ctx context.Context, d *Data, strains []int, targets [][]float64) (*Ridge, error) {
-	const noise = 0.15
-	r := &Ridge{Landmarks: d.among(strains)}
+	const (
+		// noise is the variance of a target's error, beside the kernel's own of 1.
+		noise = 0.15
+		// sampledLandmarks are enough to give the median distance.
+		sampledLandmarks = 100
+	)
+	r := &Ridge{Landmarks: d.landmarksAmong(strains)}
 	if len(r.Landmarks) == 0 {
 		return nil, nil
 	}
 	own := slice.Pick(d.Landmarks, r.Landmarks)
-	r.Typical = max(1, stats.Median(matrix.Convert[float64](d.part(slice.Spaced(own, 100), r.Landmarks).Data)))
+	distances := d.distancesOf(slice.Spaced(own, sampledLandmarks), r.Landmarks)
+	r.Typical = max(1, stats.Median(matrix.Convert[float64](distances.Data)))
+
 	k := r.similarities(d.Genomes, own)
 	for i := range k.Rows {
 		k.Row(i)[i] += noise
@@ -67,40 +76,80 @@ func fitRidge(ctx context.Context, d *Data, strains []int, targets [][]float64) 
 // solve returns the w for which w·k = y, by conjugate gradients. Where a row of y is NaN, that row of w is 0
 // and the equation is dropped, so that all the rows share one product with k, whichever values they lack.
 func solve(ctx context.Context, k, y matrix.Matrix) (matrix.Matrix, error) {
-	const mostSteps, tolerance = 300, 1e-3
-	w, residual, direction := matrix.New(y.Rows, y.Width), matrix.New(y.Rows, y.Width), matrix.New(y.Rows, y.Width)
-	masked := func(dst, src []float32) {
-		for i, v := range y.Data {
-			if dst[i] = src[i]; math.IsNaN(float64(v)) {
-				dst[i] = 0
+	const (
+		mostSteps = 300
+		// tolerance is the residual's length at which a row is solved, as a share of its first length.
+		tolerance = 1e-3
+	)
+	weights := matrix.New(y.Rows, y.Width)
+	residuals := matrix.New(y.Rows, y.Width)
+	copy(residuals.Data, y.Data)
+	clearUnknown(residuals, y)
+	directions := matrix.New(y.Rows, y.Width)
+	copy(directions.Data, residuals.Data)
+
+	rows := make([]descent, y.Rows)
+	for t := range rows {
+		residual := residuals.Row(t)
+		squaredLength := dot(residual, residual)
+		rows[t] = descent{
+			weights:       weights.Row(t),
+			residual:      residual,
+			direction:     directions.Row(t),
+			squaredLength: squaredLength,
+			goal:          tolerance * tolerance * squaredLength,
+		}
+	}
+
+	for range mostSteps {
+		if ctx.Err() != nil || !slices.ContainsFunc(rows, descent.unsolved) {
+			break
+		}
+		products := k.Times(directions.Transposed()).Transposed()
+		clearUnknown(products, y)
+		for t := range rows {
+			if rows[t].unsolved() {
+				rows[t].step(products.Row(t))
 			}
 		}
 	}
-	masked(residual.Data, y.Data)
-	copy(direction.Data, residual.Data)
-	sizes := slice.Map(slice.Indices(y.Rows), func(t int) float64 { return dot(residual.Row(t), residual.Row(t)) })
-	first := slices.Clone(sizes)
-	for step, open := 0, true; step < mostSteps && open && ctx.Err() == nil; step++ {
-		turned := k.Times(direction.Transposed()).Transposed()
-		masked(turned.Data, turned.Data)
-		open = false
-		for t, size := range sizes {
-			if size <= tolerance*tolerance*first[t] {
-				continue
-			}
-			r, p, q, own := residual.Row(t), direction.Row(t), turned.Row(t), w.Row(t)
-			length := float32(size / dot(p, q))
-			for i := range r {
-				own[i] += length * p[i]
-				r[i] -= length * q[i]
-			}
-			sizes[t], open = dot(r, r), true
-			for i, keep := 0, float32(sizes[t]/size); i < len(p); i++ {
-				p[i] = r[i] + keep*p[i]
-			}
+	return weights, ctx.Err()
+}
+
+// clearUnknown zeroes a matrix wherever y, which has its shape, is NaN.
+func clearUnknown(m, y matrix.Matrix) {
+	for i, v := range y.Data {
+		if math.IsNaN(float64(v)) {
+			m.Data[i] = 0
 		}
 	}
-	return w, ctx.Err()
+}
+
+// descent is the state of conjugate gradients for one row.
+type descent struct {
+	weights   []float32
+	residual  []float32
+	direction []float32
+	// squaredLength is the residual's, which must fall to the goal.
+	squaredLength float64
+	goal          float64
+}
+
+func (d descent) unsolved() bool { return d.squaredLength > d.goal }
+
+// step moves along the direction, and then turns that. It takes the direction's product with the kernel.
+func (d *descent) step(product []float32) {
+	length := float32(d.squaredLength / dot(d.direction, product))
+	for i := range d.residual {
+		d.weights[i] += length * d.direction[i]
+		d.residual[i] -= length * product[i]
+	}
+	before := d.squaredLength
+	d.squaredLength = dot(d.residual, d.residual)
+	kept := float32(d.squaredLength / before)
+	for i := range d.direction {
+		d.direction[i] = d.residual[i] + kept*d.direction[i]
+	}
 }
 
 func dot(a, b []float32) (sum float64) {

@@ -21,24 +21,33 @@ type Scale struct {
 	Logistic bool `json:"logistic,omitempty"`
 }
 
+// value returns the trait's value, or the probability, that a score stands for.
 func (s Scale) value(score float64) float64 {
 	if len(s.Scores) == 0 {
 		return score
 	}
-	v := s.Values[0]
-	switch i, _ := slices.BinarySearch(s.Scores, score); {
-	case i == len(s.Scores):
-		v = s.Values[i-1]
-	case i > 0:
-		v = s.Values[i-1] + (s.Values[i]-s.Values[i-1])*(score-s.Scores[i-1])/(s.Scores[i]-s.Scores[i-1])
-	}
+	v := s.interpolate(score)
 	if s.Logistic {
 		return 1 / (1 + math.Exp(-v))
 	}
 	return v
 }
 
-// line reaches far past any score.
+// interpolate is level beyond the first and the last of the Scores.
+func (s Scale) interpolate(score float64) float64 {
+	above, _ := slices.BinarySearch(s.Scores, score)
+	below := above - 1
+	switch above {
+	case 0:
+		return s.Values[0]
+	case len(s.Scores):
+		return s.Values[below]
+	}
+	rise := s.Values[above] - s.Values[below]
+	return s.Values[below] + rise*(score-s.Scores[below])/(s.Scores[above]-s.Scores[below])
+}
+
+// line returns a straight Scale, which reaches far past any score.
 func line(slope, offset float64) Scale {
 	const far = 1000
 	return Scale{Scores: []float64{-far, far}, Values: []float64{offset - far*slope, offset + far*slope}}
@@ -47,8 +56,9 @@ func line(slope, offset float64) Scale {
 // sigmoid is fitted to the scores of strains that were held out. It keeps a slight slope, so that
 // probabilities are in the order of the scores.
 func sigmoid(scores, observed []float64) Scale {
+	const leastSlope = 0.01
 	slope, offset := svm.Platt(scores, slice.Map(observed, func(v float64) int { return int(v) }))
-	s := line(max(slope, 0.01), offset)
+	s := line(max(slope, leastSlope), offset)
 	s.Logistic = true
 	return s
 }
@@ -56,17 +66,24 @@ func sigmoid(scores, observed []float64) Scale {
 // standardised returns values as scores of mean 0 and variance 1, and the Scale that undoes that.
 func standardised(values []float64) ([]float64, Scale) {
 	mean, sd := stat.PopMeanStdDev(values, nil)
-	return slice.Map(values, func(v float64) float64 { return (v - mean) / max(sd, 1e-300) }), line(sd, mean)
+	scores := slice.Map(values, func(v float64) float64 { return (v - mean) / max(sd, leastDivisor) })
+	return scores, line(sd, mean)
 }
 
 // ranked is standardised for the values' ranks, on which an outlier has no more pull than any other strain.
 func ranked(values []float64) ([]float64, Scale) {
+	// mostKnots keeps a saved model small.
 	const mostKnots = 200
 	scores, _ := standardised(stats.Ranks(values))
-	s := Scale{Scores: slices.Compact(slices.Sorted(slices.Values(scores))), Values: slices.Compact(slices.Sorted(slices.Values(values)))}
-	last := len(s.Scores) - 1
+	distinctScores := sortedDistinct(scores)
+	distinctValues := sortedDistinct(values)
+	last := len(distinctScores) - 1
 	knots := append(slice.Spaced(slice.Indices(last), mostKnots), last)
-	return scores, Scale{Scores: slice.Pick(s.Scores, knots), Values: slice.Pick(s.Values, knots)}
+	return scores, Scale{Scores: slice.Pick(distinctScores, knots), Values: slice.Pick(distinctValues, knots)}
+}
+
+func sortedDistinct(values []float64) []float64 {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
 // score undoes value, for a Scale that is not Logistic.
@@ -77,23 +94,68 @@ func (s Scale) score(value float64) float64 {
 // calibrated draws a Scale of ranks toward the mean value that held-out strains had at each score. Scores are
 // shrunken, so by quantiles alone the few strains with a gene of large effect would be put far too low.
 func (s Scale) calibrated(scores, values []float64) Scale {
-	const fewest, mostBins, half = 15, 30, 300 // with so many strains, both count alike
-	type bin struct{ score, value, size float64 }
-	order, bins := make([]int, len(scores)), []bin{}
-	floats.ArgsortStable(slices.Clone(scores), order)
-	low, high := stats.Quantile(values, 0.01), stats.Quantile(values, 0.99)
-	values = slice.Map(values, func(v float64) float64 { return max(low, min(v, high)) })
-	for count, k := max(1, min(len(order)/fewest, mostBins)), 0; k < count; k++ {
-		own := order[k*len(order)/count : (k+1)*len(order)/count]
-		b := bin{stats.Mean(slice.Pick(scores, own)), stats.Mean(slice.Pick(values, own)), float64(len(own))}
-		for ; len(bins) > 0 && (bins[len(bins)-1].value >= b.value || bins[len(bins)-1].score >= b.score); bins = bins[:len(bins)-1] {
-			last := bins[len(bins)-1]
-			size := last.size + b.size
-			b = bin{(last.score*last.size + b.score*b.size) / size, (last.value*last.size + b.value*b.size) / size, size}
-		}
-		bins = append(bins, b)
+	// With so many strains, the means and the ranks count alike.
+	const strainsForHalf = 300
+	weight := float64(len(scores)) / float64(len(scores)+strainsForHalf)
+	means := risingMeans(scores, values)
+	knots := sortedDistinct(slices.Concat(s.Scores, means.Scores))
+	blended := slice.Map(knots, func(score float64) float64 {
+		return weight*means.value(score) + (1-weight)*s.value(score)
+	})
+	return Scale{Scores: knots, Values: blended}
+}
+
+// bin has the mean score and the mean value of some strains.
+type bin struct {
+	score   float64
+	value   float64
+	strains float64
+}
+
+func (b bin) isBelow(other bin) bool {
+	return b.value < other.value && b.score < other.score
+}
+
+func (b bin) pooledWith(other bin) bin {
+	strains := b.strains + other.strains
+	return bin{
+		score:   (b.score*b.strains + other.score*other.strains) / strains,
+		value:   (b.value*b.strains + other.value*other.strains) / strains,
+		strains: strains,
 	}
-	means := Scale{Scores: slice.Map(bins, func(b bin) float64 { return b.score }), Values: slice.Map(bins, func(b bin) float64 { return b.value })}
-	knots, weight := slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Scores, means.Scores)))), float64(len(scores))/float64(len(scores)+half)
-	return Scale{Scores: knots, Values: slice.Map(knots, func(at float64) float64 { return weight*means.value(at) + (1-weight)*s.value(at) })}
+}
+
+// risingMeans bins strains by their scores, and pools neighbouring bins until their mean values rise.
+func risingMeans(scores, values []float64) Scale {
+	const (
+		fewestInBin = 15
+		mostBins    = 30
+	)
+	order := make([]int, len(scores))
+	floats.ArgsortStable(slices.Clone(scores), order)
+
+	// The most extreme values are drawn in, so that one outlier does not set a bin's mean.
+	low := stats.Quantile(values, 0.01)
+	high := stats.Quantile(values, 0.99)
+	values = slice.Map(values, func(v float64) float64 { return max(low, min(v, high)) })
+
+	var bins []bin
+	count := max(1, min(len(order)/fewestInBin, mostBins))
+	for k := range count {
+		members := order[k*len(order)/count : (k+1)*len(order)/count]
+		next := bin{
+			score:   stats.Mean(slice.Pick(scores, members)),
+			value:   stats.Mean(slice.Pick(values, members)),
+			strains: float64(len(members)),
+		}
+		for len(bins) > 0 && !bins[len(bins)-1].isBelow(next) {
+			next = bins[len(bins)-1].pooledWith(next)
+			bins = bins[:len(bins)-1]
+		}
+		bins = append(bins, next)
+	}
+	return Scale{
+		Scores: slice.Map(bins, func(b bin) float64 { return b.score }),
+		Values: slice.Map(bins, func(b bin) float64 { return b.value }),
+	}
 }
