@@ -7,6 +7,7 @@ linters:
     - exhaustive
     - gocritic
     - gocyclo
+    - lll
     - misspell
     - nilerr
     - nolintlint
@@ -19,6 +20,8 @@ linters:
       default-signifies-exhaustive: true
     gocyclo:
       min-complexity: 25
+    lll:
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true

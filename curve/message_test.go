@@ -54,7 +54,8 @@ func TestANoteKeepsAllTheWellsThatItsTextCounts(t *testing.T) {
 		t.Fatalf("got %v", notes)
 	}
 	note := warnings[0]
-	if note.Code != code.OneReading || !slices.Equal(note.Samples, wells) || !strings.HasSuffix(note.Text, "A8 and 2 more.") {
+	listsSome := strings.HasSuffix(note.Text, "A8 and 2 more.")
+	if note.Code != code.OneReading || !slices.Equal(note.Samples, wells) || !listsSome {
 		t.Errorf("got %+v", note)
 	}
 }
@@ -67,20 +68,26 @@ func TestJoinedMessagesKeepTheirOptions(t *testing.T) {
 }
 
 func TestAnErrorKeepsItsDataThroughEveryWrapping(t *testing.T) {
-	cause := curve.Errorf(code.PastLimit, "%v are too long (%w); give %v", curve.IDs{"B2"}, context.Canceled, option.Interval)
+	cause := curve.Errorf(code.PastLimit, "%v are too long (%w); give %v",
+		curve.IDs{"B2"}, context.Canceled, option.Interval)
 	err := fmt.Errorf("outer: %w (end)", curve.Wrapf("%w, or %v", fmt.Errorf("a.csv: %w", cause), option.Until))
 
 	e := curve.AsError(err)
-	if want := "outer: a.csv: B2 are too long (context canceled); give [interval], or [until] (end)"; e.Word(asField) != want {
+	const want = "outer: a.csv: B2 are too long (context canceled); give [interval], or [until] (end)"
+	if e.Word(asField) != want {
 		t.Errorf("got %q", e.Word(asField))
 	}
-	if e.Code != code.PastLimit || len(e.Settings) != 2 || !slices.Equal(e.Samples, []string{"B2"}) || e.Text != err.Error() {
+	if e.Code != code.PastLimit || len(e.Settings) != 2 || !slices.Equal(e.Samples, []string{"B2"}) {
 		t.Errorf("got %+v", *e)
+	}
+	if e.Text != err.Error() {
+		t.Errorf("the text is %q", e.Text)
 	}
 	if !errors.Is(e, context.Canceled) || !errors.Is(err, cause) {
 		t.Error("the causes are lost")
 	}
-	if foreign := curve.AsError(context.Canceled); foreign.Code != code.Other || foreign.Word(asField) != "context canceled" {
+	foreign := curve.AsError(context.Canceled)
+	if foreign.Code != code.Other || foreign.Word(asField) != "context canceled" {
 		t.Errorf("got %+v", *foreign)
 	}
 }
@@ -106,7 +113,8 @@ func TestBlameOffersWhatExistsAsTheOptionsChoices(t *testing.T) {
 	} {
 		e := curve.AsError(curve.Blame(option.Label, c.err))
 		want := []option.Setting{option.Label.Among(strings.Fields(c.choices)...)}
-		if e.Code != c.code || !reflect.DeepEqual(e.Settings, want) || !strings.HasPrefix(e.Word(option.AsFlag), "--label: ") {
+		namesFlag := strings.HasPrefix(e.Word(option.AsFlag), "--label: ")
+		if e.Code != c.code || !reflect.DeepEqual(e.Settings, want) || !namesFlag {
 			t.Errorf("got %+v", *e)
 		}
 	}

@@ -24,7 +24,6 @@ func check(err error) {
 }
 
 func main() {
-	const repeats = 5
 	file, err := os.Open(os.Args[1])
 	check(err)
 	g, err := genome.ReadGenotypes(os.Args[1], file)
@@ -36,14 +35,19 @@ func main() {
 	for f := range g.Features {
 		x.Rows = append(x.Rows, bitmat.Of(len(strains), slice.Keep(strains, func(i int) bool { return g.Has(i, f) })))
 	}
-	check(json.NewEncoder(os.Stdout).Encode(slice.Map(traits, func(y []float64) float64 {
-		seconds := math.Inf(1)
-		for range repeats {
-			start := time.Now()
-			_, err := boost.Fit(context.Background(), bitmat.NewIndex(x, 1, 0), strains, y, boost.Options{Trees: 100, Depth: 3, Rate: 0.1})
-			check(err)
-			seconds = min(seconds, time.Since(start).Seconds())
-		}
-		return seconds
-	})))
+	seconds := slice.Map(traits, func(y []float64) float64 { return bestSeconds(x, strains, y) })
+	check(json.NewEncoder(os.Stdout).Encode(seconds))
+}
+
+func bestSeconds(x bitmat.Matrix, strains []int, y []float64) float64 {
+	const repeats = 5
+	options := boost.Options{Trees: 100, Depth: 3, Rate: 0.1}
+	seconds := math.Inf(1)
+	for range repeats {
+		start := time.Now()
+		_, err := boost.Fit(context.Background(), bitmat.NewIndex(x, 1, 0), strains, y, options)
+		check(err)
+		seconds = min(seconds, time.Since(start).Seconds())
+	}
+	return seconds
 }

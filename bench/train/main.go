@@ -19,7 +19,12 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-const curves, points, epochs, repeats = 976, 98, 4, 5
+const (
+	curves  = 976
+	points  = 98
+	epochs  = 4
+	repeats = 5
+)
 
 func best(work func()) float64 {
 	seconds := math.Inf(1)
@@ -47,17 +52,25 @@ func clock() float64 {
 
 func main() {
 	net := autoenc.Shape{Points: points, Inputs: 1, Dim: 10, Channels: 32, Depth: 5}.Build()
-	rng, weights := rand.New(rand.NewPCG(1, 0)), kernel.Aligned(net.Size())
+	rng := rand.New(rand.NewPCG(1, 0))
+	weights := kernel.Aligned(net.Size())
 	net.Randomise(weights, rng)
 	data := slice.Map(slice.Indices(curves*points), func(int) float32 { return float32(rng.NormFloat64()) })
 	feed := nn.Feed{Value: net.Curves, Fill: func(dst []float32, row int, _ *rand.Rand) { copy(dst, data[row*points:]) }}
+	training := nn.Training{Feeds: []nn.Feed{feed}, Samples: slice.Indices(curves), Epochs: epochs, Batch: 32, Rate: 1e-3}
 	seconds := best(func() {
-		if _, err := net.Train(context.Background(), weights, nn.Training{Feeds: []nn.Feed{feed}, Samples: slice.Indices(curves), Epochs: epochs, Batch: 32, Rate: 1e-3}); err != nil {
+		if _, err := net.Train(context.Background(), weights, training); err != nil {
 			log.Fatal(err)
 		}
 	})
-	perCycle := [...]float64{kernel.Go: 32, kernel.AVX2: 32, kernel.AVX512: 64}[kernel.Best()] // two fused multiply-adds of a vector
-	result := map[string]float64{"seconds": seconds / epochs, "operations": float64(2 * curves * net.Work()), "peak": perCycle * clock() * float64(runtime.GOMAXPROCS(0))}
+
+	// A core does two fused multiply-adds of a vector in each cycle.
+	perCycle := [...]float64{kernel.Go: 32, kernel.AVX2: 32, kernel.AVX512: 64}[kernel.Best()]
+	result := map[string]float64{
+		"seconds":    seconds / epochs,
+		"operations": float64(2 * curves * net.Work()),
+		"peak":       perCycle * clock() * float64(runtime.GOMAXPROCS(0)),
+	}
 	if err := json.NewEncoder(os.Stdout).Encode(result); err != nil {
 		log.Fatal(err)
 	}

@@ -41,9 +41,12 @@ var guideExamples = map[string]guideExample{
 	"cluster plate.xlsx --layout layout.csv --label medium -o results": {check: clustersOfTheMedia},
 	"cluster plate.xlsx --alpha 0.85 --k 3 --distances -o results":     {check: threeClustersWithDistances},
 
-	"embed plate.xlsx --layout layout.csv":              {quicker: "--epochs 5", check: embedding("auxo-embedding", 10)},
-	"embed plate.xlsx --layout layout.csv --dim 2,5,10": {quicker: "--epochs 5", check: embedding("auxo-embedding", 2, 5, 10)},
-	"embed plate.xlsx --layout layout.csv -o results":   {quicker: "--epochs 5", check: embedding("results", 10)},
+	"embed plate.xlsx --layout layout.csv": {quicker: "--epochs 5", check: embedding("auxo-embedding", 10)},
+	"embed plate.xlsx --layout layout.csv --dim 2,5,10": {
+		quicker: "--epochs 5",
+		check:   embedding("auxo-embedding", 2, 5, 10),
+	},
+	"embed plate.xlsx --layout layout.csv -o results": {quicker: "--epochs 5", check: embedding("results", 10)},
 	"predict results/model.auxo new_plate.xlsx --layout new_layout.csv -o predicted": {
 		check: newPlateIsEmbeddedBesideTheOld,
 	},

@@ -78,7 +78,8 @@ func buildReadmeProgram(t *testing.T) string {
 	t.Helper()
 	source := tempFile(t, "main.go", fromReadme(t, goBlock))
 	program := filepath.Join(t.TempDir(), "program.exe")
-	if printed, err := exec.CommandContext(t.Context(), "go", "build", "-o", program, source).CombinedOutput(); err != nil {
+	build := exec.CommandContext(t.Context(), "go", "build", "-o", program, source)
+	if printed, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, printed)
 	}
 	return program

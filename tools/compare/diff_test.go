@@ -45,7 +45,8 @@ func TestMissingAndNewTablesAreDifferences(t *testing.T) {
 	current := folderWith(t, map[string]string{"a.csv": "1", "c.csv": "3", "report.html": "new"})
 
 	compared, differences, err := rules{}.compareFolders(base, current)
-	if want := []string{"b.csv is missing", "c.csv is new"}; err != nil || compared != 3 || !slices.Equal(differences, want) {
+	want := []string{"b.csv is missing", "c.csv is new"}
+	if err != nil || compared != 3 || !slices.Equal(differences, want) {
 		t.Errorf("tables: got %d, %q, %v", compared, differences, err)
 	}
 	_, differences, err = rules{everything: true}.compareFolders(base, current)
@@ -56,7 +57,8 @@ func TestMissingAndNewTablesAreDifferences(t *testing.T) {
 
 func TestAPatternMakesACaseOfEachFile(t *testing.T) {
 	data := folderWith(t, map[string]string{"a.csv": "", "b.csv": ""})
-	cases, err := parseCases("# a remark\n\nplates traits $DATA/*.csv --layout {dir}/l.tsv\n", map[string]string{"DATA": data})
+	const listed = "# a remark\n\nplates traits $DATA/*.csv --layout {dir}/l.tsv\n"
+	cases, err := parseCases(listed, map[string]string{"DATA": data})
 	if err != nil || len(cases) != 2 {
 		t.Fatalf("got %v, %v", cases, err)
 	}

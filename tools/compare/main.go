@@ -105,7 +105,8 @@ func compareBuilds(s settings) error {
 		files += compared
 		differing += len(differences)
 	}
-	fmt.Printf("%d of %d files differ, in %d cases. The working tree's are in %s.\n", differing, files, ran, current.results)
+	fmt.Printf("%d of %d files differ, in %d cases. The working tree's are in %s.\n",
+		differing, files, ran, current.results)
 	if differing > 0 || ran == 0 {
 		return errors.New("the comparison failed")
 	}

@@ -16,9 +16,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 )
+
+const program = "./cmd/auxo"
 
 func main() {
 	systems := os.Args[1:]
@@ -31,75 +32,79 @@ func main() {
 }
 
 func release(systems []string) error {
+	version, err := runAuxo("--version")
+	if err != nil {
+		return err
+	}
+	version = strings.TrimSpace(strings.TrimPrefix(version, "auxo version"))
+
 	stage, err := os.MkdirTemp("", "auxo-release-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(stage) }() // it holds only copies
-	folder := filepath.Join(stage, "auxo")
-	version, err := gather(folder)
-	if err = cmp.Or(err, os.MkdirAll("dist", 0o777)); err != nil {
+	if err := gather(filepath.Join(stage, "auxo")); err != nil {
 		return err
 	}
+
 	var sums bytes.Buffer
 	for _, system := range systems {
-		goos, arch, _ := strings.Cut(system, "/")
-		binary, name, pack := filepath.Join(folder, "auxo"), fmt.Sprintf("auxo_%s_%s_%s", version, goos, arch), packTar
-		if goos == "windows" {
-			binary, name, pack = binary+".exe", name+".zip", packZip
-		} else {
-			name += ".tar.gz"
-		}
-		var archive bytes.Buffer
-		_, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + arch}, "build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/auxo")
-		if err = cmp.Or(err, pack(&archive, os.DirFS(stage)), os.Remove(binary)); err != nil {
+		name, archive, err := buildArchive(stage, version, system)
+		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join("dist", name), archive.Bytes(), 0o666); err != nil {
+		if err := save(filepath.Join("dist", name), archive); err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive.Bytes()), name)
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
 		log.Println("wrote", filepath.Join("dist", name))
 	}
-	return os.WriteFile(filepath.Join("dist", "SHA256SUMS"), sums.Bytes(), 0o666)
+	return save(filepath.Join("dist", "SHA256SUMS"), sums.Bytes())
 }
 
-// gather puts in a folder all that every archive has, and returns the version.
-func gather(folder string) (string, error) {
-	files := map[string]string{"README.md": "README.md", "CHANGELOG.md": "CHANGELOG.md", "LICENSE": "LICENSE", "workflow/Snakefile": "workflow/Snakefile", "licenses/uplot/LICENSE": "report/assets/uplot/LICENSE"}
-	modules, err := goTool(nil, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}", "./cmd/auxo")
-	for _, line := range slices.Compact(strings.Split(strings.TrimSpace(modules), "\n")) {
-		module, dir, _ := strings.Cut(line, " ")
-		licences, _ := filepath.Glob(filepath.Join(dir, "[LC][IO][CP][EY][NI][CSN]*")) // the pattern is sound
-		for _, licence := range licences {
-			files[filepath.Join("licenses", module, filepath.Base(licence))] = licence
-		}
+// buildArchive packs the staged files with the program for one system.
+func buildArchive(stage, version, system string) (name string, content []byte, err error) {
+	goos, arch, _ := strings.Cut(system, "/")
+	binary := filepath.Join(stage, "auxo", "auxo")
+	extension := ".tar.gz"
+	pack := packTar
+	if goos == "windows" {
+		binary += ".exe"
+		extension = ".zip"
+		pack = packZip
 	}
-	err = cmp.Or(err, os.CopyFS(filepath.Join(folder, "docs"), os.DirFS("docs")))
-	put := func(name, content string, failed error) {
-		path := filepath.Join(folder, name)
-		err = cmp.Or(err, failed, os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(content), 0o666))
+
+	env := []string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + arch}
+	if _, err := goTool(env, "build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", binary, program); err != nil {
+		return "", nil, err
 	}
-	for name, source := range files {
-		content, failed := os.ReadFile(source)
-		put(name, string(content), failed)
+	var archive bytes.Buffer
+	if err := pack(&archive, os.DirFS(stage)); err != nil {
+		return "", nil, err
 	}
-	auxo := func(args ...string) (string, error) {
-		return goTool(nil, append([]string{"run", "-buildvcs=true", "./cmd/auxo"}, args...)...)
-	}
-	for shell, name := range map[string]string{"bash": "auxo.bash", "zsh": "_auxo", "fish": "auxo.fish", "powershell": "auxo.ps1"} {
-		script, failed := auxo("completion", shell)
-		put(filepath.Join("completions", name), script, failed)
-	}
-	version, failed := auxo("--version")
-	return strings.TrimSpace(strings.TrimPrefix(version, "auxo version")), cmp.Or(err, failed)
+	name = fmt.Sprintf("auxo_%s_%s_%s%s", version, goos, arch, extension)
+	return name, archive.Bytes(), os.Remove(binary)
 }
 
+// goTool runs go with some more environment variables, and returns what it printed.
 func goTool(env []string, args ...string) (string, error) {
 	command := exec.Command("go", args...)
-	command.Env, command.Stderr = append(os.Environ(), env...), os.Stderr
-	out, err := command.Output()
-	return string(out), err
+	command.Env = append(os.Environ(), env...)
+	command.Stderr = os.Stderr
+	printed, err := command.Output()
+	return string(printed), err
+}
+
+func runAuxo(args ...string) (string, error) {
+	return goTool(nil, append([]string{"run", "-buildvcs=true", program}, args...)...)
+}
+
+// save writes a file, and makes its folder.
+func save(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o666)
 }
 
 func packTar(w io.Writer, files fs.FS) error {

@@ -61,7 +61,8 @@ func TestEveryKernelGivesTheBitsOfTheFullTable(t *testing.T) {
 					k.Costs(got, x)
 					for i, y := range panel {
 						if want := fullTable(x, y, cost, window); got[i] != want {
-							t.Fatalf("%v, cost %d, window %d, %d x %d, lane %d: got %v, want %v", isa, cost, window, len(x), len(y), i, got[i], want)
+							t.Fatalf("%v, cost %d, window %d, %d x %d, lane %d: got %v, want %v",
+								isa, cost, window, len(x), len(y), i, got[i], want)
 						}
 					}
 				}

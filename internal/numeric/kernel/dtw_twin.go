@@ -14,7 +14,9 @@ func dtwTwin(cost Cost) (advance advanceFunc, lanes int) {
 func twinRow(table, y []float32, x float32, cost Cost) {
 	var diagonal, left [twinLanes]float32
 	for lane := range twinLanes {
-		diagonal[lane], left[lane], table[lane] = table[lane], inf32, inf32
+		diagonal[lane] = table[lane]
+		left[lane] = inf32
+		table[lane] = inf32
 	}
 	for j := 0; j < len(y); j += twinLanes {
 		cells := (*[twinLanes]float32)(table[j+twinLanes:])
@@ -27,7 +29,9 @@ func twinRow(table, y []float32, x float32, cost Cost) {
 			}
 			up := cells[lane]
 			d += min(diagonal[lane], up, left[lane])
-			diagonal[lane], left[lane], cells[lane] = up, d, d
+			diagonal[lane] = up
+			left[lane] = d
+			cells[lane] = d
 		}
 	}
 }

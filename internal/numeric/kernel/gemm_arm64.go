@@ -23,15 +23,27 @@ func gemmNarrowNEON(t *neonTile)
 
 // gemm returns the number of leading columns that it has computed.
 func (s ISA) gemm(p *product) (column int) {
-	const size = 4
-	t := neonTile{aColumn: size * p.a.Column, bRow: size * p.n, aJump: size * (p.step - p.k*p.a.Column), k: p.k, taps: p.taps}
-	for s == NEON && column+4 <= p.n {
-		wide := column+16 <= p.n
+	const (
+		floatBytes    = 4
+		narrowColumns = 4
+		wideColumns   = 16
+	)
+	t := neonTile{
+		aColumn: floatBytes * p.a.Column,
+		bRow:    floatBytes * p.n,
+		aJump:   floatBytes * (p.step - p.k*p.a.Column),
+		k:       p.k,
+		taps:    p.taps,
+	}
+	for s == NEON && column+narrowColumns <= p.n {
+		wide := column+wideColumns <= p.n
 		t.b = &p.b[column]
 		for top := 0; top < p.m; top += len(t.c) {
 			for i := range t.c {
 				row := min(top+i, p.m-1)
-				t.c[i], t.start[i], t.a[i] = &p.c[row*p.n+column], &p.start[row*p.startRow+column], &p.a.Data[row*p.a.Row]
+				t.c[i] = &p.c[row*p.n+column]
+				t.start[i] = &p.start[row*p.startRow+column]
+				t.a[i] = &p.a.Data[row*p.a.Row]
 			}
 			if wide {
 				gemmWideNEON(&t)
@@ -39,8 +51,10 @@ func (s ISA) gemm(p *product) (column int) {
 				gemmNarrowNEON(&t)
 			}
 		}
-		if column += 4; wide {
-			column += 12
+		if wide {
+			column += wideColumns
+		} else {
+			column += narrowColumns
 		}
 	}
 	return column

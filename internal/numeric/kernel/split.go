@@ -59,10 +59,14 @@ type Parent struct {
 func (s ISA) Gains(dst []float32, sums, counts []int32, p Parent) {
 	sums, counts = sums[:len(dst)], counts[:len(dst)]
 	for i := s.gains(dst, sums, counts, p); i < len(dst); i++ {
-		if dst[i] = 0; min(counts[i], p.Count-counts[i]) >= p.Least {
-			sumA, sumB := float32(sums[i]), float32(p.Sum-sums[i])
-			a, b := float32(counts[i])+p.Penalty, float32(p.Count-counts[i])+p.Penalty
-			dst[i] = (float32(sumA*sumA*b) + float32(sumB*sumB*a)) / (a * b) // unfused, so that the sides can swap
+		if min(counts[i], p.Count-counts[i]) < p.Least {
+			dst[i] = 0
+			continue
 		}
+		sumA := float32(sums[i])
+		sumB := float32(p.Sum - sums[i])
+		a := float32(counts[i]) + p.Penalty
+		b := float32(p.Count-counts[i]) + p.Penalty
+		dst[i] = (float32(sumA*sumA*b) + float32(sumB*sumB*a)) / (a * b) // unfused, so that the sides can swap
 	}
 }

@@ -40,7 +40,8 @@ func TestGainsAndMultiplesMatchTheDefinitionAtRaggedSizes(t *testing.T) {
 	for _, isa := range Available() {
 		for seed := range uint64(200) {
 			rng := rand.New(rand.NewPCG(seed, 0))
-			n, p := rng.IntN(70), Parent{Sum: rng.Int32N(1 << 29), Count: 12, Penalty: float32(seed % 3), Least: 1 + rng.Int32N(3)}
+			n := rng.IntN(70)
+			p := Parent{Sum: rng.Int32N(1 << 29), Count: 12, Penalty: float32(seed % 3), Least: 1 + rng.Int32N(3)}
 			sums, counts, multiples, gains := make([]int32, n), make([]int32, n), make([]int32, n), make([]float32, n)
 			for i := range n {
 				sums[i], counts[i] = rng.Int32N(1<<30)-1<<29, rng.Int32N(p.Count+1)

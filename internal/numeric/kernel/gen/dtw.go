@@ -40,9 +40,14 @@ func (s strip) generate() {
 	if s.squared {
 		cost = "Squared"
 	}
-	build.TEXT(fmt.Sprintf("dtw%s%d%s", cost, s.rows, s.name), build.NOSPLIT, "func(table, y, x *float32, columns, passes int)")
+	name := fmt.Sprintf("dtw%s%d%s", cost, s.rows, s.name)
+	build.TEXT(name, build.NOSPLIT, "func(table, y, x *float32, columns, passes int)")
 	build.Pragma("noescape")
-	table, y, x, end, passes := argument("table"), argument("y"), argument("x"), argument("columns"), argument("passes")
+	table := argument("table")
+	y := argument("y")
+	x := argument("x")
+	end := argument("columns")
+	passes := argument("passes")
 	stride := vectors * s.bytes
 	build.IMUL3Q(operand.U32(stride), end, end)
 	var mask reg.VecVirtual
@@ -71,7 +76,8 @@ func (s strip) generate() {
 	build.XORQ(offset, offset)
 
 	build.Label("column")
-	s.column(previous, xs, mask, operand.Mem{Base: table, Index: offset, Scale: 1, Disp: stride}, operand.Mem{Base: y, Index: offset, Scale: 1})
+	cell := operand.Mem{Base: table, Index: offset, Scale: 1, Disp: stride}
+	s.column(previous, xs, mask, cell, operand.Mem{Base: y, Index: offset, Scale: 1})
 	build.ADDQ(operand.U32(stride), offset)
 	build.CMPQ(offset, end)
 	build.JLT(operand.LabelRef("column"))
@@ -85,7 +91,9 @@ func (s strip) generate() {
 
 // column moves the registers in previous one column to the right, in place, and stores the last row.
 // Costs are never negative, so they order like integers, whose minimum more execution ports can take.
-func (s strip) column(previous [vectors][]reg.VecVirtual, xs []reg.VecVirtual, mask reg.VecVirtual, cell, y operand.Mem) {
+func (s strip) column(
+	previous [vectors][]reg.VecVirtual, xs []reg.VecVirtual, mask reg.VecVirtual, cell, y operand.Mem,
+) {
 	// best is the smaller of a cell's diagonal and left neighbours. It is taken one row early,
 	// because the row above then overwrites the diagonal.
 	var best [vectors]reg.VecVirtual

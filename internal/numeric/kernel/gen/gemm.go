@@ -35,7 +35,8 @@ type tile struct {
 
 func (t *tile) generate(ones operand.Mem) {
 	shape := map[int]string{1: "Narrow", 2: "Wide"}[t.vectors]
-	build.TEXT(fmt.Sprintf("gemm%s%d%s", shape, t.rows, t.name), build.NOSPLIT, "func(c, start, a, b *float32, stride, startRow, aRow, aColumn, aJump, k, taps, tiles, lanes int)")
+	build.TEXT(fmt.Sprintf("gemm%s%d%s", shape, t.rows, t.name), build.NOSPLIT,
+		"func(c, start, a, b *float32, stride, startRow, aRow, aColumn, aJump, k, taps, tiles, lanes int)")
 	build.Pragma("noescape")
 	if t.vectors == 1 {
 		t.loadMask(ones)

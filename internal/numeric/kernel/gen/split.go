@@ -10,20 +10,38 @@ var (
 	addMultiple = elementwise{"addMultiple", "dst, x, y", "times", func(s isa, at []operand.Mem, k []reg.VecVirtual) {
 		build.VMOVUPS(s.do(build.VPADDD, at[1], s.do(build.VPMULLD, at[2], k[0])), at[0])
 	}}
-	gains = elementwise{"gains", "dst, sums, counts", "sum, count, penalty, least", func(s isa, at []operand.Mem, k []reg.VecVirtual) {
-		float := func(whole operand.Op) reg.VecVirtual {
-			v := s.vector()
-			build.VCVTDQ2PS(whole, v)
-			return v
-		}
-		sumA, sumB := float(at[1]), float(s.do(build.VPSUBD, at[1], k[0]))
-		countA, countB := float(at[2]), float(s.do(build.VPSUBD, at[2], k[1]))
-		small := s.do(build.VPSRAD, operand.U8(31), s.do(build.VSUBPS, k[3], s.do(build.VMINPS, countA, countB)))
-		a, b := s.do(build.VADDPS, k[2], countA), s.do(build.VADDPS, k[2], countB)
-		above := s.do(build.VADDPS, s.do(build.VMULPS, s.do(build.VMULPS, sumA, sumA), b), s.do(build.VMULPS, s.do(build.VMULPS, sumB, sumB), a))
-		build.VMOVUPS(s.do(build.VANDNPS, s.do(build.VDIVPS, s.do(build.VMULPS, a, b), above), small), at[0])
-	}}
+	gains = elementwise{"gains", "dst, sums, counts", "sum, count, penalty, least", gainsOfVector}
 )
+
+// gainsOfVector computes what kernel.ISA.Gains does. A and B are the two sides of a split.
+func gainsOfVector(s isa, at []operand.Mem, constants []reg.VecVirtual) {
+	dst := at[0]
+	sums := at[1]
+	counts := at[2]
+	parentSum, parentCount := constants[0], constants[1]
+	penalty, least := constants[2], constants[3]
+	float := func(whole operand.Op) reg.VecVirtual {
+		v := s.vector()
+		build.VCVTDQ2PS(whole, v)
+		return v
+	}
+	sumA := float(sums)
+	sumB := float(s.do(build.VPSUBD, sums, parentSum))
+	countA := float(counts)
+	countB := float(s.do(build.VPSUBD, counts, parentCount))
+
+	// The sign bit of the smaller count less the least fills each lane whose split is too uneven.
+	spare := s.do(build.VSUBPS, least, s.do(build.VMINPS, countA, countB))
+	tooSmall := s.do(build.VPSRAD, operand.U8(31), spare)
+
+	a := s.do(build.VADDPS, penalty, countA)
+	b := s.do(build.VADDPS, penalty, countB)
+	termA := s.do(build.VMULPS, s.do(build.VMULPS, sumA, sumA), b)
+	termB := s.do(build.VMULPS, s.do(build.VMULPS, sumB, sumB), a)
+	numerator := s.do(build.VADDPS, termA, termB)
+	gain := s.do(build.VDIVPS, s.do(build.VMULPS, a, b), numerator)
+	build.VMOVUPS(s.do(build.VANDNPS, gain, tooSmall), dst)
+}
 
 func generateSplit() {
 	for _, s := range isas {
@@ -40,7 +58,10 @@ func generateTally(s isa) {
 	bits := s.bytes / 8
 	build.TEXT("tally"+s.name, build.NOSPLIT, "func(sums, counts *int32, panel *uint32, terms *int32, n int)")
 	build.Pragma("noescape")
-	outputs, panel, terms, n := []reg.Register{argument("sums"), argument("counts")}, argument("panel"), argument("terms"), argument("n")
+	outputs := []reg.Register{argument("sums"), argument("counts")}
+	panel := argument("panel")
+	terms := argument("terms")
+	n := argument("n")
 	done, shift := build.GP64(), build.XMM()
 	build.XORQ(done, done)
 
@@ -59,7 +80,8 @@ func generateTally(s isa) {
 	term := operand.Mem{Base: terms, Index: i, Scale: 8}
 	build.MOVL(term, line.As32())
 	build.SHLQ(operand.U8(6), line)
-	words, value := s.do(build.VPSLLD, shift, s.load(operand.Mem{Base: panel, Index: line, Scale: 1})), s.broadcast(term.Offset(4))
+	words := s.do(build.VPSLLD, shift, s.load(operand.Mem{Base: panel, Index: line, Scale: 1}))
+	value := s.broadcast(term.Offset(4))
 	for bit := range bits {
 		if bit > 0 {
 			build.VPADDD(words, words, words)
