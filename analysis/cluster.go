@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -76,6 +77,9 @@ func Cluster(ctx context.Context, in Experiment, o ClusterOptions) (*Result, err
 
 // checkClustering refuses, before any long work, what would fail after it.
 func (r *run) checkClustering(c Clustering) error {
+	if err := allowed.Positive(option.Memory, c.Gigabytes); err != nil {
+		return err
+	}
 	if c.Label != "" {
 		if _, _, err := r.curves.selected.Column(c.Label); err != nil {
 			return curve.Blame(option.Label, err)

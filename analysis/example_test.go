@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/plate"
 )
 
 const readings = `time_h,A1,A2,blank
@@ -21,8 +24,8 @@ const readings = `time_h,A1,A2,blank
 `
 
 func Example() {
-	plate := analysis.FromReader("plate.csv", strings.NewReader(readings))
-	experiment := analysis.Experiment{Files: []analysis.Source{plate}}
+	file := analysis.FromReader("plate.csv", strings.NewReader(readings))
+	experiment := analysis.Experiment{Files: []analysis.Source{file}}
 	result, err := analysis.Traits(context.Background(), experiment, analysis.TraitsOptions{})
 	if err != nil {
 		log.Fatal(err)
@@ -35,14 +38,85 @@ func Example() {
 // An error says which option would settle it, so a program can put that to its user as a question.
 func Example_question() {
 	withoutUnit := strings.Replace(readings, "time_h", "time", 1)
-	plate := analysis.FromReader("plate.csv", strings.NewReader(withoutUnit))
-	experiment := analysis.Experiment{Files: []analysis.Source{plate}}
-	_, err := analysis.Traits(context.Background(), experiment, analysis.TraitsOptions{})
+	file := analysis.FromReader("plate.csv", strings.NewReader(withoutUnit))
+	experiment := analysis.Experiment{Files: []analysis.Source{file}}
+	var options analysis.TraitsOptions
+	_, err := analysis.Traits(context.Background(), experiment, options)
+	if err != nil && curve.AsError(err).Code == code.MissingTimeUnit {
+		question := curve.AsError(err).Settings[0]
+		fmt.Println(question.Option, question.Choices)
 
-	question := curve.AsError(err)
-	fmt.Println(question.Code)
-	fmt.Println(question.Settings[0].Option, question.Settings[0].Choices)
+		const answer = "h"
+		options.Reading.Format.TimeUnit, _ = plate.ParseTimeUnit(answer)
+		_, err = analysis.Traits(context.Background(), experiment, options)
+	}
+	fmt.Println(err)
 	// Output:
-	// missing_time_unit
-	// the "time-unit" option [s min h d]
+	// "time-unit" [s min h d]
+	// <nil>
+}
+
+// fiveStrains is the simulated plate in the repository's folder of examples.
+var fiveStrains = analysis.Experiment{
+	Files:  analysis.FromFiles("../examples/plate.csv"),
+	Layout: analysis.FromFile("../examples/layout.csv"),
+}
+
+func ExampleTraits_control() {
+	var options analysis.TraitsOptions
+	options.Reading.Where = []curve.Condition{{Column: "medium", Value: "LB"}}
+	options.Comparing.Control = []curve.Condition{{Column: "strain", Value: "wild type"}}
+	result, err := analysis.Traits(context.Background(), fiveStrains, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	rates := result.Replicates.Contrasts[0]
+	for _, comparison := range rates.Comparisons {
+		fmt.Printf("%s grows at %.2f times the rate\n", comparison.Values[0], comparison.Ratio)
+	}
+	// Output:
+	// ΔrpoS grows at 1.03 times the rate
+	// ΔlacZ grows at 0.99 times the rate
+	// Δfis grows at 0.91 times the rate
+	// ΔleuB grows at 0.97 times the rate
+}
+
+func ExampleDose() {
+	const curves = "time_h,A1,A2,A3,A4\n0,0.05,0.05,0.05,0.05\n18,0.95,0.90,0.50,0.05\n"
+	const layout = "well,ampicillin\nA1,0\nA2,2\nA3,4\nA4,8\n"
+	experiment := analysis.Experiment{
+		Files:  []analysis.Source{analysis.FromReader("plate.csv", strings.NewReader(curves))},
+		Layout: analysis.FromReader("layout.csv", strings.NewReader(layout)),
+	}
+	result, err := analysis.Dose(context.Background(), experiment, analysis.DoseOptions{Column: "ampicillin"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("MIC", result.Doses.Series[0].MIC)
+	// Output: MIC 8
+}
+
+// A model is one of a result's files. Here it passes through memory; report.Write would save it.
+func ExamplePredict() {
+	ctx := context.Background()
+	options := analysis.ClassifyOptions{Label: "medium"}
+	options.Learning.Network.Epochs = 1 // enough for so plain a difference
+	trained, err := analysis.Classify(ctx, fiveStrains, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	var saved bytes.Buffer
+	file, _ := trained.File("model.auxo")
+	if err := file.Write(&saved); err != nil {
+		log.Fatal(err)
+	}
+
+	model := analysis.FromReader("model.auxo", &saved)
+	result, err := analysis.Predict(ctx, model, fiveStrains, analysis.PredictOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	named := result.NewClasses
+	fmt.Println(named.Cases[0].Sample.ID, "is in", named.Classes[named.Of[0].Class])
+	// Output: A1 is in LB
 }

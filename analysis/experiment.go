@@ -59,6 +59,9 @@ func (r *run) load(ctx context.Context, in Experiment, reading Reading) error {
 	if len(in.Files) == 0 {
 		return curve.Errorf(code.MissingOption, "name at least one file of curves")
 	}
+	if err := reading.check(); err != nil {
+		return err
+	}
 	set, err := r.readPlates(ctx, in, reading.format())
 	if err != nil {
 		return err

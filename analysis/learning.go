@@ -1,13 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -36,13 +36,7 @@ type Learning struct {
 }
 
 // Check reports options that are out of range, or that do not go together.
-func (l Learning) Check() error {
-	if l.Validation.Scheme == learn.Random && l.Validation.Group != "" {
-		return curve.Errorf(code.ConflictingOptions, "%v ignores groups, so give it or %v",
-			option.Validate.Set(learn.Random.String()), option.Group)
-	}
-	return l.Network.Check()
-}
+func (l Learning) Check() error { return cmp.Or(validate.Check(l.Validation), l.Network.Check()) }
 
 // beginLearning is begin for an analysis that trains autoencoders. It checks their options before it reads a file.
 func beginLearning(ctx context.Context, in Experiment, e Execution, reading Reading, l Learning) (*run, error) {

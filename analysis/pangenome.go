@@ -7,15 +7,15 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// DefaultAdvantage is an effect that a study of the default size finds with ease, in standard deviations.
-const DefaultAdvantage = 2
+// defaultAdvantage is an effect that a study of the default size finds with ease, in standard deviations.
+const defaultAdvantage = 2
 
 // PangenomeOptions are the options of SimulatePangenome. Those without a comment are as in pangenome.Options.
 type PangenomeOptions struct {
 	Execution Execution
 	Strains   int
 	Gain      float64
-	// Advantage is what the causal gene adds to the trait, in standard deviations. Nil means DefaultAdvantage.
+	// Advantage is what the causal gene adds to the trait, in standard deviations. Nil means 2.
 	Advantage *float64
 	Origins   int
 	Curves    bool
@@ -24,7 +24,7 @@ type PangenomeOptions struct {
 // SimulatePangenome evolves genes along a tree, with a trait that one of them raises. It fills Pangenome.
 func SimulatePangenome(ctx context.Context, o PangenomeOptions) (*Result, error) {
 	r := newRun("Simulation of a pangenome", o.Execution)
-	advantage := float64(DefaultAdvantage)
+	advantage := float64(defaultAdvantage)
 	if o.Advantage != nil {
 		advantage = *o.Advantage
 	}

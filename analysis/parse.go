@@ -51,7 +51,10 @@ func parseWithin[T any](ctx context.Context, source Source, maxBytes int64, read
 
 func openWithin(source Source, maxBytes int64) (io.ReadCloser, error) {
 	if !source.given() {
-		return nil, curve.Errorf(code.BadOption, "the source %q has no Open function", source.Name)
+		return nil, curve.Errorf(code.MissingOption, "an input that this analysis needs was not given")
+	}
+	if source.Open == nil {
+		return nil, curve.Errorf(code.BadOption, "the source %q has no content to open", source.Name)
 	}
 	content, err := source.Open()
 	if err != nil {

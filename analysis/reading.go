@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/plate"
@@ -28,6 +30,10 @@ type Reading struct {
 	// Interval is the hours between the points that an analysis takes. Clusters and learners resample the curves to
 	// it, and the other analyses thin them. It is also the default of Format.Interval.
 	Interval float64
+}
+
+func (reading Reading) check() error {
+	return cmp.Or(allowed.Positive(option.Until, reading.Until), allowed.Positive(option.Interval, reading.Interval))
 }
 
 func (reading Reading) format() plate.Options {

@@ -104,7 +104,7 @@ func (r *run) addTable(name string, fill func(*csvWriter)) {
 func (r *run) finish() *Result {
 	r.Methods = r.methodsParagraph()
 	if r.store != nil {
-		r.Tasks = new(r.store.Tally())
+		r.setTasks(r.store.Tally())
 	}
 	return r.Result
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/shard"
 )
 
@@ -60,12 +61,15 @@ func (r *run) doPart(ctx context.Context, part shard.Part, tasks []shard.Task) (
 	if err := part.Do(ctx, tasks, r.store, r.workers, r.progress); err != nil {
 		return nil, err
 	}
-	return &Result{
-		Title:   r.Title,
-		Inputs:  r.Inputs,
-		Seed:    r.Seed,
-		Started: r.Started,
-		Tasks:   new(r.store.Tally()),
-		Partial: true,
-	}, nil
+	partial := &Result{Title: r.Title, Inputs: r.Inputs, Seed: r.Seed, Started: r.Started, Partial: true}
+	partial.setTasks(r.store.Tally())
+	return partial, nil
+}
+
+func (r *Result) setTasks(tally shard.Tally) {
+	r.Tasks = &tally
+	if tally.Damaged > 0 {
+		r.Notes.Warnf(code.DamagedTasks, "Auxo found %s damaged, and did that work again. The results are not affected.",
+			text.Count(tally.Damaged, "saved task"))
+	}
 }

@@ -2,10 +2,13 @@ package analysis
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/synth"
 	"github.com/auxo-bio/auxo/shard"
@@ -72,5 +75,13 @@ func TestNoRunTakesTheTasksOfAnother(t *testing.T) {
 	same := TraitsOptions{Sharing: sharing, Execution: Execution{Seed: new(uint64(DefaultSeed)), Workers: 1}}
 	if mustMeasure(t, first, same).Tasks.Found != 1 {
 		t.Error("the same run did its task again")
+	}
+}
+
+func TestAnUnwritableFolderOfTasksBlamesItsOwnOption(t *testing.T) {
+	belowAFile := filepath.Join("sharing_test.go", "work")
+	_, err := Traits(t.Context(), twoStrains(t), TraitsOptions{Sharing: Sharing{Folder: belowAFile}})
+	if err == nil || !strings.Contains(curve.AsError(err).Word(option.AsFlag), "--work") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -43,6 +43,9 @@ func FromFiles(paths ...string) []Source { return slice.Map(paths, FromFile) }
 
 // FromReader returns a source that takes its content from r when it is first opened, and keeps that in memory.
 func FromReader(name string, r io.Reader) Source {
+	if r == nil {
+		return Source{Name: name} // which an analysis refuses
+	}
 	readOnce := sync.OnceValues(func() ([]byte, error) {
 		return io.ReadAll(io.LimitReader(r, table.MaxBytes+1))
 	})
@@ -59,7 +62,7 @@ func FromReader(name string, r io.Reader) Source {
 	return Source{Name: name, Open: open}
 }
 
-func (s Source) given() bool { return s.Open != nil }
+func (s Source) given() bool { return s.Name != "" || s.Open != nil }
 
 func openFile(path string) (io.ReadCloser, error) {
 	info, err := os.Stat(path)
@@ -69,7 +72,12 @@ func openFile(path string) (io.ReadCloser, error) {
 	if err == nil && info.IsDir() {
 		return nil, curve.Errorf(code.NoSuchFile, "%s is a folder; name the files in it", path)
 	}
-	return os.Open(path)
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, curve.Errorf(code.Unreadable,
+			"%w; check the path and its permissions, and close any program that has the file open", err)
+	}
+	return file, nil
 }
 
 // pathsUnder returns what a folder holds, bar hidden files, or what a pattern matches. A single file gives none.

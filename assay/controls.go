@@ -28,7 +28,7 @@ func (d *Design) findControls(marks []curve.Condition) (controlSet, error) {
 	}
 	if len(marks) == 0 || !slices.Contains(isControl, true) {
 		return controlSet{}, curve.Errorf(code.ControlMissing,
-			"no well is a control; mark them with %v, such as strain=wt", option.Control.Set("COL=VALUE"))
+			"no well is a control; mark them with %v, such as strain=wt", option.Control)
 	}
 	columns := curve.Levels(slice.Map(marks, func(mark curve.Condition) string {
 		name, _, _ := d.Set.Column(mark.Column) // Match has found it

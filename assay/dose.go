@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -109,10 +110,11 @@ type doseRun struct {
 // Doses gives the MIC and the IC50 of each series: the wells that are equal in every other column of the design.
 func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	threshold := cmp.Or(o.Threshold, DefaultThreshold)
-	isShare := threshold > 0 && threshold < 1
-	if !isShare || o.Response < Area || o.Response > Rate {
-		return nil, curve.Errorf(code.BadOption,
-			"the threshold must lie between 0 and 1, and the response be a known one")
+	if isShare := threshold > 0 && threshold < 1; !isShare {
+		return nil, curve.Errorf(code.BadOption, "%v must lie between 0 and 1, and is %g", option.Threshold, threshold)
+	}
+	if err := allowed.OneOf(option.Response, o.Response, Area, Final, Yield, Rate); err != nil {
+		return nil, err
 	}
 	column, cells, err := d.Set.Column(o.Column)
 	if err != nil {

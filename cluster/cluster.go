@@ -3,12 +3,13 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"math"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/numeric/dtw"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -48,17 +49,20 @@ type Options struct {
 }
 
 func (o Options) check() error {
-	for _, v := range []float64{o.Floor, o.LeastFloor, o.Interval, o.Window} {
-		if v < 0 || math.IsNaN(v) || math.IsInf(v, 0) {
-			return curve.Errorf(code.BadOption, "the floor, interval and window must be finite, and not negative")
+	if !o.choosesAlpha() {
+		if err := allowed.Between(option.Alpha, *o.Alpha, 0, 1); err != nil {
+			return err
 		}
 	}
-	validAlpha := o.choosesAlpha() || *o.Alpha >= 0 && *o.Alpha <= 1
-	validK := o.choosesK() || o.K >= minK && o.K <= MaxK
-	if !validAlpha || !validK {
-		return curve.Errorf(code.BadOption, "alpha must be from 0 to 1, and k from %d to %d", minK, MaxK)
-	}
-	return nil
+	return cmp.Or(
+		allowed.OneOf(option.Transform, o.Transform, curve.Log, curve.Raw, curve.Derivative),
+		allowed.Positive(option.Floor, o.Floor),
+		allowed.Positive(option.Floor, o.LeastFloor),
+		allowed.Positive(option.Interval, o.Interval),
+		allowed.OneOf(option.Cost, o.Cost, Absolute, Squared),
+		allowed.Positive(option.Window, o.Window),
+		allowed.Count(option.K, o.K, minK, MaxK),
+	)
 }
 
 func (o Options) choosesAlpha() bool { return o.Alpha == nil }

@@ -3,6 +3,7 @@ package curve
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve/code"
@@ -43,6 +44,13 @@ func Wrapf(format string, args ...any) error {
 // exist, those become the option's choices.
 func Blame(o option.Option, err error) error {
 	return Wrapf("%v: %w", o.Among(AsError(err).choices...), err)
+}
+
+// Offer adds an option that would settle an error, where the text has no need to name it.
+func Offer(err error, setting option.Setting) error {
+	e := *AsError(err)
+	e.Settings = append(slices.Clone(e.Settings), setting)
+	return &e
 }
 
 // withChoices adds the values that would have been right to an error from Errorf.

@@ -21,9 +21,9 @@ func TestEachFrontEndWordsTheOptions(t *testing.T) {
 	m := curve.Messagef("%d%% of %s: give %v, or %v.", 50, "--until", unit, option.Stitch.Set("no"))
 
 	for want, got := range map[string]string{
-		`50% of --until: give the "time-unit" option as h, or the "stitch" option as no.`: m.Text,
-		`50% of --until: give --time-unit h, or --stitch=no.`:                             m.Word(option.AsFlag),
-		`50% of --until: give [time-unit], or [stitch].`:                                  m.Word(asField),
+		`50% of --until: give "time-unit=h", or "stitch=no".`: m.Text,
+		`50% of --until: give --time-unit h, or --stitch=no.`: m.Word(option.AsFlag),
+		`50% of --until: give [time-unit], or [stitch].`:      m.Word(asField),
 	} {
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -5,27 +5,23 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // unvalidatedCaveat is a model's only caveat until validation replaces it.
 const unvalidatedCaveat = "The model was not validated, so nothing shows how well it predicts."
 
-func warnNotValidated(notes *curve.Notes) {
-	notes.Warnf(code.NotValidated, "With %v, nothing shows how well the model predicts.", option.Validate.Set("none"))
-}
-
 func warnNoLineagesHeldOut(notes *curve.Notes) {
 	notes.Warnf(code.LineagesUntested,
 		"No lineages were held out, so the scores hold only for close relatives of these strains.")
 }
 
-// setCaveats has a new model remember what validation found against it. The caveats must name no option.
+// setCaveats has a new model remember what validation found against it.
 func (m *Model) setCaveats(caveats curve.Notes) {
 	m.parts.Caveats = nil
-	for _, caveat := range caveats {
-		m.parts.Caveats = append(m.parts.Caveats, caveat.Text)
+	if len(caveats) > 0 { // a model's file has null, and not an empty list
+		m.parts.Caveats = caveat.Texts(caveats)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/growth"
 )
 
 // Direction is where resistant strains lie on a trait.
@@ -80,10 +81,12 @@ type nameParser struct {
 	saysMedium  bool
 	// anyDose is set once a dose above 0 has been seen.
 	anyDose bool
+	// traitEnd is the place in the name up to which it has been read as one of Auxo's growth traits.
+	traitEnd int
 }
 
 func conditionOf(name string) condition {
-	p := nameParser{name: name, series: name, dose: math.NaN(), saysLower: strings.Contains(name, "half_rise")}
+	p := nameParser{name: name, series: name, dose: math.NaN()}
 	for _, span := range nameWord.FindAllStringIndex(name, -1) {
 		p.readWord(span[0], span[1])
 	}
@@ -100,7 +103,10 @@ func (p *nameParser) readWord(start, end int) {
 	value := word[strings.IndexByte(word, '=')+1:]
 	lower := strings.ToLower(value)
 	isYieldTime := p.name[:start] == "yield_at_"
+	p.readGrowthTrait(end - len(value))
 	switch {
+	case end <= p.traitEnd:
+		// The table of traits has given its direction.
 	case slices.Contains(lowerWords, lower):
 		p.saysLower = true
 	case slices.Contains(higherWords, lower):
@@ -120,7 +126,32 @@ func (p *nameParser) readWord(start, end int) {
 	}
 }
 
+// readGrowthTrait looks for the longest name in growth.TraitTable, less any unit of time, at a place in the name.
+func (p *nameParser) readGrowthTrait(start int) {
+	if start < p.traitEnd {
+		return
+	}
+	var direction growth.Direction
+	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
+		stem := strings.TrimSuffix(strings.TrimSuffix(trait.Name, "_h"), "_per")
+		rest, found := strings.CutPrefix(p.name[start:], stem)
+		endsWord := rest == "" || !nameWord.MatchString(rest[:1])
+		if found && endsWord && start+len(stem) > p.traitEnd {
+			p.traitEnd = start + len(stem)
+			direction = trait.Direction
+		}
+	}
+	switch {
+	case p.traitEnd <= start: // none was found
+	case direction == growth.LowerIsFitter:
+		p.saysLower = true
+	default:
+		p.saysHigher = true
+	}
+}
+
 // readDose takes the bounds of a doseWord. What stands before its number may be a drug, as in amp10.
+// A name only has to order its series, so unlike a layout's dose it counts a mass and a molarity alike.
 func (p *nameParser) readDose(start, end int) {
 	word := p.name[start:end]
 	spans := doseWord.FindStringSubmatchIndex(word)

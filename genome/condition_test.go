@@ -22,6 +22,9 @@ func TestNamesTellDrugDoseAndDirection(t *testing.T) {
 		"OD600":                             "|OD600|NaN|higher",
 		"yield_TET_half_MIC":                "TET|yield_TET_half_MIC|NaN|higher",
 		"half_rise_h":                       "|half_rise_h|NaN|lower",
+		"log2_half_rise_h drug=TET dose=2":  "TET|log2_half_rise_h drug=TET dose=|2|lower",
+		"yield_at_12h drug=TET dose=2":      "TET|yield_at_12h drug=TET dose=|2|higher",
+		"lagoon_2":                          "lagoon|lagoon|2|auto",
 		"kill_rate_AMP_8":                   "AMP|kill_rate_AMP|8|auto",
 		"survival_time":                     "|survival_time|NaN|auto",
 		"yield_TET_0_25":                    "TET|yield_TET|0.25|higher",
@@ -38,7 +41,6 @@ func TestNamesTellDrugDoseAndDirection(t *testing.T) {
 	}
 }
 
-// A new row of the table may need its words added to those that conditionOf knows.
 func TestEveryGrowthTraitIsReadAsAMeasure(t *testing.T) {
 	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
 		want := Higher

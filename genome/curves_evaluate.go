@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
@@ -64,7 +65,7 @@ func EvaluateCurves(ctx context.Context, s *Study, o Options) (*CurveEvaluation,
 	e.Dim = l.dim
 	e.Model = l.newModel(whole)
 	if len(e.Held) == 0 {
-		warnNotValidated(&e.Notes)
+		caveat.WarnNotValidated(&e.Notes)
 	} else {
 		e.addCaveats()
 	}

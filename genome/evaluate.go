@@ -5,6 +5,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/shard"
@@ -82,7 +83,7 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 		return nil, err
 	}
 	if len(e.Comparisons) == 0 {
-		warnNotValidated(&e.Notes)
+		caveat.WarnNotValidated(&e.Notes)
 		return e, nil
 	}
 	e.addCaveats(s)

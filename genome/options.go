@@ -7,6 +7,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -93,36 +94,28 @@ type Options struct {
 // Check reports options that are out of range, or that do not go together.
 func (o Options) Check() error {
 	err := cmp.Or(
-		checkRange("trees", o.Trees, MaxTrees),
-		checkRange("depth", o.Depth, MaxDepth),
-		checkRange("findings", o.Top, MaxTop),
-		checkRange("genes", len(o.Genes), MaxGenes),
-		checkRange("dimensions", o.Dim, learn.MaxDim),
-		checkRange("epochs", o.Epochs, learn.MaxEpochs),
-		checkRange("protocol", int(o.Protocol), int(Paper)),
-		checkRange("scheme", int(o.Scheme), int(learn.None)),
-		checkRange("direction", int(o.Resistant), int(Lower)),
+		allowed.EachOf(option.Model, o.Methods, Ensemble, Boost, Lasso, Net),
+		allowed.OneOf(option.Protocol, o.Protocol, CrossValidation, Paper),
+		o.Scheme.Check(),
+		allowed.Count(option.Trees, o.Trees, 1, MaxTrees),
+		allowed.Count(option.Depth, o.Depth, 1, MaxDepth),
+		allowed.Counts(option.PCA, o.Components, 1, MaxComponents),
+		allowed.OneOf(option.Resistant, o.Resistant, ByName, Higher, Lower),
+		allowed.Count(option.Top, o.Top, 1, MaxTop),
+		allowed.Count(option.Dim, o.Dim, 1, learn.MaxDim),
+		allowed.Count(option.Epochs, o.Epochs, 1, learn.MaxEpochs),
 	)
 	switch {
 	case err != nil:
 		return err
-	case slices.ContainsFunc(o.Components, func(n int) bool { return n < 1 || n > MaxComponents }):
-		return curve.Errorf(code.BadOption, "the components must number from 1 to %d", MaxComponents)
-	case slices.ContainsFunc(o.Methods, Method.isUnknown):
-		return curve.Errorf(code.BadOption, "a method is unknown")
+	case len(o.Genes) > MaxGenes:
+		return curve.Errorf(code.BadOption, "%v names %d genes, and the limit is %d", option.Gene, len(o.Genes), MaxGenes)
 	case o.Protocol == Paper && slices.Contains(o.Methods, Ensemble):
 		return curve.Errorf(code.ConflictingOptions, "the paper has no ensemble; choose boost, lasso or net")
 	case o.Scheme == learn.None && o.comparesModels():
 		return curve.Errorf(code.ConflictingOptions,
 			"without validation, nothing can be compared; leave out %v, or give one model and no comparisons",
 			option.Validate.Set("none"))
-	}
-	return nil
-}
-
-func checkRange(name string, value, most int) error {
-	if value < 0 || value > most {
-		return curve.Errorf(code.BadOption, "%s: %d is not from 0 to %d", name, value, most)
 	}
 	return nil
 }

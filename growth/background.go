@@ -1,12 +1,15 @@
 package growth
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
@@ -29,7 +32,7 @@ const (
 // Correction holds the options of Correct.
 type Correction struct {
 	Background Background
-	// Level is what Fixed subtracts.
+	// Level is what Fixed subtracts. With any other Background it must be zero.
 	Level float64
 	// Inoculum is the starting density above the background, if it is known.
 	Inoculum float64
@@ -40,18 +43,24 @@ type Correction struct {
 	Workers int
 }
 
-func (o Correction) check() error {
-	sum := o.Level + o.Inoculum + o.MinRise
-	if o.Inoculum < 0 || o.MinRise < 0 || math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return curve.Errorf(code.BadOption,
-			"the background, inoculum and least rise must be finite, and the last two not negative")
+// Check reports an option that is out of its range, or a Level that would be ignored.
+func (o Correction) Check() error {
+	if o.Background < Auto || o.Background > Fixed {
+		return allowed.Unknown(option.Background, "auto", "min", "none")
 	}
-	return nil
+	if o.Level != 0 && o.Background != Fixed {
+		return curve.Errorf(code.BadOption, "%v has a level of %g, and so must be fixed", option.Background, o.Level)
+	}
+	return cmp.Or(
+		allowed.Between(option.Background, o.Level, -curve.MaxValue, curve.MaxValue),
+		allowed.Positive(option.Inoculum, o.Inoculum),
+		allowed.Positive(option.MinRise, o.MinRise),
+	)
 }
 
 // Correct removes the background from one of the set's channels, plate by plate.
 func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) (*Channel, error) {
-	if err := o.check(); err != nil {
+	if err := o.Check(); err != nil {
 		return nil, err
 	}
 	channel, err := set.Channel(channel)

@@ -1,11 +1,12 @@
 package growth
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -31,11 +32,12 @@ type Options struct {
 }
 
 func (o Options) check() error {
-	isNoModel := func(m Method) bool { return !slices.Contains(Models(), m) }
-	if o.Method < Window || o.Method > Richards || slices.ContainsFunc(o.Fits, isNoModel) {
-		return curve.Errorf(code.BadOption, "the method is unknown, or a fit is not a model")
-	}
-	return nil
+	return cmp.Or(
+		allowed.OneOf(option.Method, o.Method, append([]Method{Window, EasyLinear}, Models()...)...),
+		allowed.EachOf(option.Fit, o.Fits, Models()...),
+		allowed.Positive(option.NoiseFloor, o.Floor),
+		allowed.Positive(option.YieldAt, o.YieldAt),
+	)
 }
 
 // modelsToFit returns the Fits, and the Method if it is a model, once each and in the order of Models.

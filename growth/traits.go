@@ -51,7 +51,8 @@ type Traits struct {
 // DoublingTime returns the hours per doubling at the maximum rate.
 func (t Traits) DoublingTime() float64 { return math.Ln2 / t.Rate }
 
-// Unmeasured returns the traits of a culture of which nothing is known yet. Each is NaN, never 0.
+// Unmeasured returns the traits of a culture of which nothing is known yet. Each is NaN, never 0,
+// bar Rise, which is only the least that the culture rose.
 func Unmeasured() Traits {
 	unknown := math.NaN()
 	return Traits{

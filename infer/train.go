@@ -7,6 +7,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/nn"
@@ -50,9 +51,12 @@ type study struct {
 // train simulates the model at the set's times, trains the network, and measures how well each parameter comes back.
 func train(ctx context.Context, set *curve.Set, o Options) (*study, error) {
 	count := cmp.Or(o.Simulations, defaultSimulations)
-	if count < MinSimulations || count > MaxSimulations || o.Epochs < 0 {
-		return nil, curve.Errorf(code.BadOption,
-			"there can be %d to %d simulations, and no negative epochs", MinSimulations, MaxSimulations)
+	err := cmp.Or(
+		allowed.Count(option.Simulations, count, MinSimulations, MaxSimulations),
+		allowed.Count(option.Epochs, o.Epochs, 1, learn.MaxEpochs),
+	)
+	if err != nil {
+		return nil, err
 	}
 	t, m, err := prepare(ctx, set, o)
 	if err != nil {

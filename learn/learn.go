@@ -4,7 +4,9 @@ package learn
 
 import (
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/allowed"
 )
 
 // Selection says which samples of a set to use, and what to subtract from them. Blanks are never used.
@@ -48,6 +50,9 @@ const (
 
 // String returns the name by which a user gives the scheme.
 func (s Scheme) String() string { return [...]string{"grouped", "random", "none"}[s] }
+
+// Check returns an error if the scheme is unknown.
+func (s Scheme) Check() error { return allowed.OneOf(option.Validate, s, Grouped, Random, None) }
 
 // Validation says how scores are to be measured.
 type Validation struct {

@@ -1,8 +1,12 @@
 package learn
 
 import (
+	"cmp"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 )
 
 // Encoder is an autoencoder's architecture.
@@ -47,26 +51,15 @@ const (
 
 // Check returns an error if a field is out of its range.
 func (n Network) Check() error {
-	if n.inRange() {
-		return nil
+	if len(n.Dims) > MaxDims {
+		return curve.Errorf(code.BadOption, "%v has %d lengths, and the limit is %d", option.Dim, len(n.Dims), MaxDims)
 	}
-	return curve.Errorf(code.BadOption,
-		"a network has a known encoder, up to %d dimensions of 1 to %d, "+
-			"and up to %d channels, a depth of %d, %d epochs and a batch of %d",
-		MaxDims, MaxDim, MaxChannels, MaxDepth, MaxEpochs, MaxBatch)
-}
-
-func (n Network) inRange() bool {
-	for _, dim := range n.Dims {
-		if dim < 1 || dim > MaxDim {
-			return false
-		}
-	}
-	upTo := func(v, most int) bool { return v >= 0 && v <= most }
-	return (n.Encoder == Causal || n.Encoder == VAE) &&
-		len(n.Dims) <= MaxDims &&
-		upTo(n.Channels, MaxChannels) &&
-		upTo(n.Depth, MaxDepth) &&
-		upTo(n.Epochs, MaxEpochs) &&
-		upTo(n.Batch, MaxBatch)
+	return cmp.Or(
+		allowed.OneOf(option.Encoder, n.Encoder, Causal, VAE),
+		allowed.Counts(option.Dim, n.Dims, 1, MaxDim),
+		allowed.Count(option.Channels, n.Channels, 1, MaxChannels),
+		allowed.Count(option.Depth, n.Depth, 1, MaxDepth),
+		allowed.Count(option.Epochs, n.Epochs, 1, MaxEpochs),
+		allowed.Count(option.Batch, n.Batch, 1, MaxBatch),
+	)
 }

@@ -8,9 +8,12 @@
 package plate
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/plate/internal/collect"
 	"github.com/auxo-bio/auxo/plate/internal/scan"
 )
@@ -44,7 +47,7 @@ func (s Stitching) String() string {
 
 // Options settle what a file leaves open. Most files need none.
 type Options struct {
-	// TimeUnit is the unit of times for which the file states none.
+	// TimeUnit is the unit of times for which the file states none, such as time.Minute.
 	TimeUnit time.Duration
 	// TimeColumn names a table's time column, when its header is not a usual one.
 	TimeColumn string
@@ -62,6 +65,18 @@ type Options struct {
 	Stitch Stitching
 	// Pause is the time by which each restart delayed the next read, where the files do not tell.
 	Pause time.Duration
+}
+
+func (o Options) check() error {
+	if o.Decimal != 0 && o.Decimal != Point && o.Decimal != Comma {
+		return allowed.Unknown(option.Decimal, "point", "comma")
+	}
+	return cmp.Or(
+		allowed.Duration(option.TimeUnit, o.TimeUnit),
+		allowed.Duration(option.Interval, o.Interval),
+		allowed.Duration(option.Pause, o.Pause),
+		allowed.OneOf(option.Stitch, o.Stitch, StitchAuto, StitchAlways, StitchNever),
+	)
 }
 
 // forReaders returns the options that the reader of a sheet needs.

@@ -28,6 +28,9 @@ const maxTypedColumns = 8
 
 // Read reads the curves in a file: text or xlsx, gzipped or not. The path is only for messages.
 func Read(path string, r io.Reader, o Options) (*File, error) {
+	if err := o.check(); err != nil {
+		return nil, err
+	}
 	sheets, err := table.Read(path, r)
 	if err != nil {
 		return nil, err
@@ -80,11 +83,8 @@ func chooseSheet(path string, sheets []*table.Sheet, name string) ([]*table.Shee
 	if i := text.Find(names, name); i >= 0 {
 		return sheets[i : i+1], nil
 	}
-	err := curve.AsError(curve.Errorf(code.NoSuchSheet,
-		"%s: there is no sheet %q; the sheets are: %s", path, name, text.List(names)))
-	// The text need not name the option, which the user has just given. A front end still needs its choices.
-	err.Settings = []option.Setting{option.Sheet.Among(names...)}
-	return nil, err
+	err := curve.Errorf(code.NoSuchSheet, "%s: there is no sheet %q; the sheets are: %s", path, name, text.List(names))
+	return nil, curve.Offer(err, option.Sheet.Among(names...))
 }
 
 func sheetNames(sheets []*table.Sheet) []string {

@@ -25,7 +25,9 @@ const (
 )
 
 // Formats lists them all.
-func Formats() []Format { return []Format{SVG, PDF, PNG, CSV} }
+func Formats() []Format {
+	return slice.Map(figure.Formats(), func(f figure.Format) Format { return Format(f) })
+}
 
 // String returns the format's extension, without the dot.
 func (f Format) String() string { return figure.Format(f).String() }

@@ -8,12 +8,15 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/file/outdir"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // CheckFolder reports whether a path could not be a folder of results. Call it before a long analysis.
-func CheckFolder(folder string) error { return outdir.Check(folder) }
+func CheckFolder(folder string) error { return resultsFolder(folder).Check() }
+
+func resultsFolder(path string) outdir.Folder { return outdir.Folder{Path: path, ChosenBy: option.Out} }
 
 // Save writes files into a folder, which it makes if need be. Nothing there changes unless all can be written.
 func Save(ctx context.Context, folder string, files ...analysis.File) error {
@@ -23,7 +26,7 @@ func Save(ctx context.Context, folder string, files ...analysis.File) error {
 // save refuses to replace any of the inputs, which are paths.
 func save(ctx context.Context, folder string, files []analysis.File, inputs []string) error {
 	outputs := slice.Map(files, func(file analysis.File) outdir.File { return outdir.File(file) })
-	return outdir.Write(ctx, folder, outputs, inputs)
+	return resultsFolder(folder).Write(ctx, outputs, inputs)
 }
 
 // staleFiles lists what the folder's last run wrote, and a run with the given outputs will not replace.

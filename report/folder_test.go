@@ -125,3 +125,12 @@ func TestAPartOfARunHasNoReport(t *testing.T) {
 		t.Error("the folder was made")
 	}
 }
+
+func TestNoResultOrAnUnknownFormatIsRefused(t *testing.T) {
+	if _, err := Files(t.Context(), nil, Options{}); err == nil {
+		t.Error("a nil result was accepted")
+	}
+	if _, err := Files(t.Context(), &analysis.Result{}, Options{Formats: []Format{9}}); err == nil {
+		t.Error("an unknown format was accepted")
+	}
+}

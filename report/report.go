@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -84,6 +85,12 @@ type bundle struct {
 }
 
 func newBundle(ctx context.Context, result *analysis.Result, o Options) (*bundle, error) {
+	if result == nil {
+		return nil, curve.Errorf(code.BadOption, "there is no result to report; see the error of its analysis")
+	}
+	if err := allowed.EachOf(option.Figures, o.Formats, Formats()...); err != nil {
+		return nil, err
+	}
 	if result.Partial {
 		return nil, curve.Errorf(code.BadOption,
 			"a run with %v has no report; run it again without, to gather the parts", option.Part)

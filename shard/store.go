@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"sync/atomic"
 
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/file/outdir"
 )
 
@@ -97,7 +98,8 @@ func save[Result any](ctx context.Context, s *Store, task string, result Result)
 		_, err := encoded.WriteTo(w)
 		return err
 	}}
-	if err := outdir.Write(ctx, s.folder, []outdir.File{file}, nil); err != nil {
+	folder := outdir.Folder{Path: s.folder, ChosenBy: option.Work}
+	if err := folder.Write(ctx, []outdir.File{file}, nil); err != nil {
 		return err
 	}
 	s.done.Add(1)

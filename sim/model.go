@@ -10,6 +10,8 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -47,10 +49,12 @@ type Setting struct {
 	Hours float64 `json:"hours"`
 }
 
-// inRange reports whether every field is within its limits.
-func (s Setting) inRange() bool {
-	knownVary := s.Vary >= Usual && s.Vary <= Both
-	return knownVary && s.Members >= 0 && s.Members <= MaxMembers && s.Hours >= 0 && s.Hours <= maxHours
+func (s Setting) check() error {
+	return cmp.Or(
+		allowed.OneOf(option.Vary, s.Vary, Usual, Initial, Parameters, Both),
+		allowed.Count(option.Members, s.Members, 1, MaxMembers),
+		allowed.Between(option.Until, s.Hours, 0, maxHours),
+	)
 }
 
 // withDefaults fills in what the setting leaves to the model.
@@ -88,13 +92,11 @@ func New(name string, s Setting) (*Model, error) {
 	names := Names()
 	i := text.Find(names, name)
 	if i < 0 {
-		return nil, curve.Errorf(code.NoSuchModel,
-			"there is no model %q; choose from %s", name, strings.Join(names, ", "))
+		err := curve.Errorf(code.NoSuchModel, "there is no model %q; choose from %s", name, strings.Join(names, ", "))
+		return nil, curve.Offer(err, option.Model.Among(names...))
 	}
-	if !s.inRange() {
-		return nil, curve.Errorf(code.BadOption,
-			"a model has up to %d members and %.0f million hours, "+
-				"and varies its initial values, its parameters or both", MaxMembers, maxHours/1e6)
+	if err := s.check(); err != nil {
+		return nil, err
 	}
 	m := models[names[i]](s)
 	m.Name = names[i]

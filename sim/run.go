@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -71,21 +72,20 @@ func (m *Model) Run(ctx context.Context, o Options) (*curve.Set, error) {
 	return &curve.Set{Channels: m.Channels, Columns: m.parameterNames(), Samples: samples}, nil
 }
 
-// checkReadings refuses too few points, too many readings in all, and noise that is out of range.
 func (m *Model) checkReadings(runs, points int, noise float64) error {
-	perRun := float64(points)*float64(len(m.Channels)) + readingsPerParameter*float64(len(m.Parameters))
-	var cause code.Code
-	switch {
-	case points < 2 || !(noise >= 0 && noise <= maxNoise):
-		cause = code.BadOption
-	case float64(runs)*perRun > maxReadings:
-		cause = code.PastLimit
-	default:
-		return nil
+	if points < 2 {
+		return curve.Errorf(code.BadOption, "%v must be 2 or more, and is %d", option.Points, points)
 	}
-	return curve.Errorf(cause,
-		"a simulation has 2 or more points, at most %d million readings (a parameter counts as ten), "+
-			"and noise that is not negative; give a lower %v or %v", maxReadings/1_000_000, option.N, option.Points)
+	if err := allowed.Between(option.Noise, noise, 0, maxNoise); err != nil {
+		return err
+	}
+	perRun := float64(points)*float64(len(m.Channels)) + readingsPerParameter*float64(len(m.Parameters))
+	if float64(runs)*perRun > maxReadings {
+		return curve.Errorf(code.PastLimit,
+			"a simulation has at most %d million readings (a parameter counts as ten); give a lower %v or %v",
+			maxReadings/1_000_000, option.N, option.Points)
+	}
+	return nil
 }
 
 // simulation is the runs of a model, ready to be integrated.

@@ -47,6 +47,9 @@ func TestADamagedTaskIsDoneAgainWithAWarning(t *testing.T) {
 			if !strings.HasPrefix(resumed.stdout, "Did 1 task") || !strings.Contains(resumed.stderr, "damaged") {
 				t.Errorf("got %s\nwith the warnings %s", resumed.stdout, resumed.stderr)
 			}
+			if !strings.Contains(readText(t, resumed.path("run.json")), `"code": "damaged_tasks"`) {
+				t.Error("run.json lacks the warning")
+			}
 			checkSameFiles(t, resumed, clean, "*.csv")
 			checkSameFiles(t, resumed, clean, "model.auxo")
 

@@ -10,6 +10,10 @@ func OfFlag(flag fmt.Stringer) Code { return Code(flag.String()) }
 const (
 	// NoSuchFile is a path that names nothing, or a folder where a file is needed.
 	NoSuchFile Code = "no_such_file"
+	// Unreadable is a file that the system would not open, as when its user lacks the permission.
+	Unreadable Code = "unreadable"
+	// DamagedTasks is saved tasks that failed their checksums, and were done again.
+	DamagedTasks Code = "damaged_tasks"
 	// CopiedFile is one file that was given twice, under any names.
 	CopiedFile Code = "copied_file"
 	// UnusedLayout is a workbook's sheet that looks like a layout, and was not given as one.

@@ -5,7 +5,6 @@
 package option
 
 import (
-	"fmt"
 	"strconv"
 
 	"github.com/auxo-bio/auxo/internal/text"
@@ -39,21 +38,31 @@ const (
 	Where      Option = "where"
 )
 
-// The options for replicates, controls and doses.
+// The options for traits, replicates, controls and doses.
 const (
-	By        Option = "by"
-	Control   Option = "control"
-	Dose      Option = "dose"
-	Group     Option = "group"
-	Normalise Option = "normalise"
-	Response  Option = "response"
+	By         Option = "by"
+	Control    Option = "control"
+	Dose       Option = "dose"
+	Fit        Option = "fit"
+	Group      Option = "group"
+	Method     Option = "method"
+	NoiseFloor Option = "noise-floor"
+	Normalise  Option = "normalise"
+	Response   Option = "response"
+	Threshold  Option = "threshold"
+	YieldAt    Option = "yield-at"
 )
 
 // The options for clusters and for learning from curves.
 const (
+	Alpha       Option = "alpha"
+	Batch       Option = "batch"
 	Channels    Option = "channels"
 	Condition   Option = "condition"
+	Cost        Option = "cost"
+	Depth       Option = "depth"
 	Dim         Option = "dim"
+	Encoder     Option = "encoder"
 	Epochs      Option = "epochs"
 	Floor       Option = "floor"
 	From        Option = "from"
@@ -65,10 +74,12 @@ const (
 	Simulations Option = "simulations"
 	Transform   Option = "transform"
 	Validate    Option = "validate"
+	Window      Option = "window"
 )
 
 // The options for genomes.
 const (
+	Advantage     Option = "advantage"
 	Curves        Option = "curves"
 	Features      Option = "features"
 	Gain          Option = "gain"
@@ -76,8 +87,10 @@ const (
 	Genes         Option = "genes"
 	LearningCurve Option = "learning-curve"
 	Lineages      Option = "lineages"
+	Origins       Option = "origins"
 	PCA           Option = "pca"
 	Protocol      Option = "protocol"
+	Repeats       Option = "repeats"
 	Resistant     Option = "resistant"
 	SameRun       Option = "same-run"
 	SD            Option = "sd"
@@ -85,16 +98,20 @@ const (
 	Top           Option = "top"
 	Trait         Option = "trait"
 	Traits        Option = "traits"
+	Trees         Option = "trees"
 )
 
 // The options for simulations, templates and the run itself.
 const (
+	Figures Option = "figures"
 	Grids   Option = "grids"
 	Members Option = "members"
 	N       Option = "n"
+	Noise   Option = "noise"
 	Out     Option = "out"
 	Part    Option = "part"
 	Points  Option = "points"
+	Vary    Option = "vary"
 	Work    Option = "work"
 )
 
@@ -135,13 +152,13 @@ func (s Setting) String() string { return Plain(s) }
 // Wording is a front end's way to name a setting within a sentence.
 type Wording func(Setting) string
 
-// Plain is the wording that suits any front end, such as: the "time-unit" option as h.
+// Plain is the wording that suits any front end: "time-unit", or with a value "time-unit=h".
+// Like a flag, it reads as a name, so that one sentence serves both.
 func Plain(s Setting) string {
-	named := fmt.Sprintf("the %q option", string(s.Option))
 	if s.Value == "" {
-		return named
+		return strconv.Quote(string(s.Option))
 	}
-	return named + " as " + s.Value
+	return strconv.Quote(string(s.Option) + "=" + s.Value)
 }
 
 // AsFlag is the wording of the command line and of the manual, such as: --time-unit h.

@@ -9,7 +9,9 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -128,14 +130,17 @@ func Power(ctx context.Context, o PowerOptions) (*PowerAnalysis, error) {
 }
 
 func (o PowerOptions) checkTrials(scenarios int) error {
-	trials := float64(o.Repeats) * float64(scenarios*len(o.Advantages))
-	invalid := func(advantage float64) bool { return !isValidAdvantage(advantage) }
-	if o.Repeats < 1 || trials > MaxTrials || slices.ContainsFunc(o.Advantages, invalid) {
-		return curve.Errorf(code.BadOption,
-			"a power analysis fits up to %d models, with advantages of up to %d; give fewer settings or repeats",
-			MaxTrials, MaxAdvantage)
+	for _, advantage := range o.Advantages {
+		if err := checkAdvantage(advantage); err != nil {
+			return err
+		}
 	}
-	return nil
+	trials := float64(o.Repeats) * float64(scenarios*len(o.Advantages))
+	if trials > MaxTrials {
+		return curve.Errorf(code.BadOption, "a power analysis fits up to %d models; give fewer settings or a lower %v",
+			MaxTrials, option.Repeats)
+	}
+	return allowed.Count(option.Repeats, o.Repeats, 1, MaxTrials)
 }
 
 // add appends a series, with a warning if its causal genes were far from half of the strains.

@@ -15,7 +15,9 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -59,23 +61,27 @@ type Options struct {
 }
 
 func (o Options) check() error {
+	err := cmp.Or(
+		allowed.Counts(option.N, []int{o.Strains}, genome.FewestStrains, MaxStrains),
+		checkAdvantage(o.Advantage),
+		allowed.Count(option.Origins, o.Origins, 1, o.Strains/2),
+	)
+	if err != nil {
+		return err
+	}
 	// A pangenome has about log(strains) times a genome's accessory genes. This allows for an unusually deep tree.
 	const margin = 3
 	calls := float64(o.Strains) * o.Gain / LossRate * margin * math.Log(float64(o.Strains))
-	valid := o.Strains >= genome.FewestStrains && o.Strains <= MaxStrains &&
-		o.Gain > 0 && o.Gain <= MaxGainRate && calls <= genome.MaxCalls &&
-		isValidAdvantage(o.Advantage) &&
-		o.Origins >= 0 && 2*o.Origins <= o.Strains
-	if valid {
+	if o.Gain > 0 && o.Gain <= MaxGainRate && calls <= genome.MaxCalls {
 		return nil
 	}
-	return curve.Errorf(code.BadOption, "a simulation has %d to %d strains, a gain of up to %g "+
-		"(less for over 2,000 strains), an advantage of up to %d, and at most half as many origins as strains",
-		genome.FewestStrains, MaxStrains, MaxGainRate, MaxAdvantage)
+	return curve.Errorf(code.BadOption, "%v must be above zero and up to %g (less for over 2,000 strains), and is %g",
+		option.Gain, MaxGainRate, o.Gain)
 }
 
-// isValidAdvantage is false for NaN too.
-func isValidAdvantage(advantage float64) bool { return math.Abs(advantage) <= MaxAdvantage }
+func checkAdvantage(advantage float64) error {
+	return allowed.Between(option.Advantage, advantage, -MaxAdvantage, MaxAdvantage)
+}
 
 // Cause is a gene that was given an effect.
 type Cause struct {

@@ -9,11 +9,11 @@ import (
 )
 
 // Match returns the place of each wanted name among some distinct names, or -1. It pairs equal names first, and
-// then those that are equal when Relaxed, unless a third name is too.
+// then those that are equal when relaxed, unless a third name is too.
 func Match(wanted, names []string) []int {
 	places := slices.Repeat([]int{-1}, len(wanted))
 	matchBy(func(name string) string { return name }, wanted, names, places)
-	matchBy(Relaxed, wanted, names, places)
+	matchBy(relaxed, wanted, names, places)
 	return places
 }
 
@@ -73,7 +73,7 @@ func Misses(wanted, names []string, places []int) []Miss {
 	}
 	// A name that is near to several, as happens among serial numbers, is no help.
 	for i, miss := range misses {
-		if timesSuggested[miss.Near] > 1 && Relaxed(miss.Near) != Relaxed(miss.Name) {
+		if timesSuggested[miss.Near] > 1 && relaxed(miss.Near) != relaxed(miss.Name) {
 			misses[i].Near = ""
 		}
 	}

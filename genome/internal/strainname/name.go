@@ -50,19 +50,19 @@ func OfPath(path string) string {
 // IsGeneric reports whether a name, such as contigs.fa, tells no strain.
 func IsGeneric(name string) bool { return toolWords.ReplaceAllString(OfPath(name), "") == "" }
 
-// Relaxed reduces a strain's name to what programs keep of it. They change its letter case, put underscores
+// relaxed reduces a strain's name to what programs keep of it. They change its letter case, put underscores
 // for spaces, and add the folder and extension of its file.
-func Relaxed(name string) string {
+func relaxed(name string) string {
 	return strings.ToLower(strings.ReplaceAll(OfPath(name), " ", "_"))
 }
 
-// Among returns the test of whether a name is one of some strains, once both are Relaxed.
+// Among returns the test of whether a name is one of some strains, once both are relaxed.
 func Among(strains []string) func(name string) bool {
 	known := make(map[string]bool, len(strains))
 	for _, strain := range strains {
-		known[Relaxed(strain)] = true
+		known[relaxed(strain)] = true
 	}
-	return func(name string) bool { return name != "" && known[Relaxed(name)] }
+	return func(name string) bool { return name != "" && known[relaxed(name)] }
 }
 
 // Repeats returns, once each, the names that occur more than once.

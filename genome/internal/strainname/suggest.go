@@ -42,7 +42,7 @@ var comparisons = []struct {
 
 // spellings returns a name's forms in each of the ways to write it.
 func spellings(name string) [wayCount][]string {
-	plain := punctuation.ReplaceAllString(Relaxed(text.Short(name)), " ")
+	plain := punctuation.ReplaceAllString(relaxed(text.Short(name)), " ")
 	words := strings.Fields(leadingZeros.ReplaceAllString(plain, "$1$2"))
 	whole := strings.Join(words, "")
 

@@ -24,25 +24,25 @@ func holding(content string) File {
 func TestAFailedOrStoppedRunLeavesEarlierResults(t *testing.T) {
 	dir := t.TempDir()
 	kept := filepath.Join(dir, "a.csv")
-	if err := Write(t.Context(), dir, []File{holding("old")}, nil); err != nil {
+	if err := (Folder{Path: dir}).Write(t.Context(), []File{holding("old")}, nil); err != nil {
 		t.Fatal(err)
 	}
 	replacement := holding("new")
 
 	failing := File{Name: "b.csv", Write: func(io.Writer) error { return errors.New("disk full") }}
-	err := Write(t.Context(), dir, []File{replacement, failing}, nil)
+	err := Folder{Path: dir}.Write(t.Context(), []File{replacement, failing}, nil)
 	if err == nil || curve.AsError(err).Code != code.Unwritable {
 		t.Errorf("a later file fails: got %v", err)
 	}
 
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
-	err = Write(stopped, dir, []File{replacement}, nil)
+	err = Folder{Path: dir}.Write(stopped, []File{replacement}, nil)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("Ctrl-C: got %v", err)
 	}
 
-	err = Write(t.Context(), dir, []File{replacement}, []string{kept})
+	err = Folder{Path: dir}.Write(t.Context(), []File{replacement}, []string{kept})
 	if err == nil || curve.AsError(err).Code != code.WouldOverwrite {
 		t.Errorf("it is an input: got %v", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -79,10 +80,14 @@ func Choose(ctx context.Context, set *curve.Set, in learn.Input, label string, w
 	if in.Transform != nil {
 		t.Transform = *in.Transform
 	}
-	inRange := in.Floor >= 0 && in.Interval >= 0 && !math.IsInf(in.Floor+in.Interval, 0)
-	if !isKnown(t.Transform) || !inRange {
-		return nil, curve.Errorf(code.BadOption,
-			"the transform must be known, and the floor and interval finite and not negative")
+	err := cmp.Or(
+		allowed.OneOf(option.Transform, t.Transform, transforms...),
+		allowed.Positive(option.Floor, in.Floor),
+		allowed.Positive(option.Interval, in.Interval),
+		in.Background.Check(),
+	)
+	if err != nil {
+		return nil, err
 	}
 
 	if err := t.chooseSignals(set, in.Selection); err != nil {

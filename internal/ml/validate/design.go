@@ -127,9 +127,8 @@ func (c *chooser) forecastFromMeasurements(predictors []Column) grouping {
 
 // newChooser returns a chooser whose Design has its classes and replicates, and no groups yet.
 func newChooser(set *curve.Set, label string, v learn.Validation) (*chooser, error) {
-	isKnown := v.Scheme >= learn.Grouped && v.Scheme <= learn.None
-	if !isKnown || v.Scheme == learn.Random && v.Group != "" {
-		return nil, curve.Errorf(code.BadOption, "the validation scheme is unknown, or is random and has a group too")
+	if err := Check(v); err != nil {
+		return nil, err
 	}
 	n := len(set.Samples)
 	c := &chooser{Design: &Design{Classes: oneGroup(n)}, set: set, columns: Columns(set), validation: v}
@@ -233,4 +232,13 @@ func (c *chooser) checkClasses() error {
 			"and these classes of %q have one: %s (the groups are %s); "+
 			"name other groups with %v, or leave such classes out with %v",
 		c.label.Name, text.List(tooSmall), c.Split.Groups, c.groupOption(), option.Where)
+}
+
+// Check returns an error if the scheme is unknown, or cannot use the group.
+func Check(v learn.Validation) error {
+	if v.Scheme == learn.Random && v.Group != "" {
+		return curve.Errorf(code.ConflictingOptions, "%v ignores groups, so give it or %v",
+			option.Validate.Set(learn.Random.String()), option.Group)
+	}
+	return v.Scheme.Check()
 }

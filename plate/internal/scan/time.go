@@ -98,8 +98,8 @@ func parseBareNumber(cell string, unit time.Duration, numbers table.Numbers) (fl
 		return 0, err
 	case unit == 0:
 		return 0, curve.Errorf(code.MissingTimeUnit,
-			"the times have no unit; give %v, min, h or d, or name the column like time_h",
-			option.TimeUnit.Set("s").Among("s", "min", "h", "d"))
+			"the times have no unit; give %v s, min, h or d, or name the column like time_h",
+			option.TimeUnit.Among("s", "min", "h", "d"))
 	case math.Abs(number) > maxTimeNumber:
 		return 0, curve.Errorf(code.BadTime, "%q is too large for a time; correct the cell", cell)
 	}

@@ -87,6 +87,7 @@ func addBackground(flags *pflag.FlagSet, background *growth.Correction) {
 
 func setBackground(background *growth.Correction, s string) error {
 	level, isNumber := parseFinite(s)
+	background.Level = 0 // the flag may have been given before
 	switch word := strings.ToLower(s); {
 	case word == "auto":
 		background.Background = growth.Auto

@@ -45,6 +45,7 @@ func (a *app) reporting(out *string, analyze analyzer) func(*cobra.Command, []st
 			a.printTasks(*found.Tasks)
 		}
 		if found.Partial {
+			a.printWarnings(found.Notes)
 			return nil
 		}
 		notes, err := report.Write(ctx, *out, found, report.Options{
@@ -63,10 +64,6 @@ func (a *app) reporting(out *string, analyze analyzer) func(*cobra.Command, []st
 
 func (a *app) printTasks(tally shard.Tally) {
 	a.printf("Did %s, and found %d done, in %s.", text.Count(tally.Done, "task"), tally.Found, tally.Folder)
-	if tally.Damaged > 0 {
-		a.warnf("Warning: Auxo found %s damaged, and did that work again. The results are not affected.",
-			text.Count(tally.Damaged, "saved task"))
-	}
 }
 
 func (a *app) printSummary(summary []curve.Message, notes curve.Notes) {
