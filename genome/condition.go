@@ -133,6 +133,9 @@ func (p *nameParser) readGrowthTrait(start int) {
 	}
 	var direction growth.Direction
 	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
+		if trait.Name == growth.YieldAtName(growth.DefaultYieldAt) {
+			continue // its name has any time, and starts as that of the yield does
+		}
 		stem := strings.TrimSuffix(strings.TrimSuffix(trait.Name, "_h"), "_per")
 		rest, found := strings.CutPrefix(p.name[start:], stem)
 		endsWord := rest == "" || !nameWord.MatchString(rest[:1])
