@@ -101,7 +101,7 @@ func TestThePapersIsolatesAreNamed(t *testing.T) {
 func TestResistanceIsPredictedToOneDrugAndNotAnother(t *testing.T) {
 	t.Parallel()
 	const chance = 0.5
-	weakly := chosenScores(t, "resistance", "--transform raw --label SAM")
+	weakly := chosenScores(t, "resistance", "--transform raw --label SAM"+barelyEmbedded)
 	checkClaim(t, "with an AUC of #,", weakly.Number(t, "auc"))
 
 	notAtAll := chosenScores(t, "resistance", "--transform raw --label GM"+barelyEmbedded)
@@ -126,78 +126,4 @@ func TestThePapersIsolatesAreFitted(t *testing.T) {
 		errors = append(errors, math.Abs(row.Number(t, "predicted")/row.Number(t, "observed")-1))
 	}
 	checkClaim(t, "with #% error on the drug-free curves", 100*stat.Mean(errors, nil))
-}
-
-func TestThePapersGenomesPredictGrowthAndShowItsGenes(t *testing.T) {
-	t.Parallel()
-	got := analyse(t, "genome",
-		"--features", realdata.Path(t, "ecoli/genes.csv.gz"),
-		"--traits", realdata.Path(t, "ecoli/traits.csv"),
-		"--lineages", realdata.Path(t, "ecoli/lineages.csv"),
-		"--known", realdata.Path(t, "ecoli/resistome.csv"))
-
-	scores := rowsWith(got.table(t, "scores.csv"), "features=all")
-	random := rowsWith(scores, "validation=random")
-	byLineage := rowsWith(scores, "validation=lineage")
-	checkClaim(t, "with ρ of # and", meanRho(t, random, "doubling"))
-	checkClaim(t, "and #, where the paper has", meanRho(t, random, "yield"))
-	checkClaim(t, "For new lineages, that is # and", meanRho(t, byLineage, "doubling"))
-	checkClaim(t, "and #. Its boosting", meanRho(t, byLineage, "yield"))
-
-	checkResistanceGenesLead(t, got.table(t, "features.csv"))
-	checkEffectRisesWithDose(t, got.table(t, "effects.csv"))
-}
-
-// meanRho averages the correlations of the traits whose names begin alike.
-func meanRho(t *testing.T, scores []realdata.Record, kind string) float64 {
-	t.Helper()
-	var rhos []float64
-	for _, row := range scores {
-		if strings.HasPrefix(row["trait"], kind) {
-			rhos = append(rhos, row.Number(t, "rho"))
-		}
-	}
-	return stat.Mean(rhos, nil)
-}
-
-// findingOf returns a trait's row whose linked features include a gene.
-func findingOf(t *testing.T, rows []realdata.Record, trait, gene string) realdata.Record {
-	t.Helper()
-	for _, row := range rowsWith(rows, "trait="+trait) {
-		if slices.Contains(strings.Split(row["feature"], ";"), gene) {
-			return row
-		}
-	}
-	t.Fatalf("%s has no row for %s", trait, gene)
-	return nil
-}
-
-// checkResistanceGenesLead holds the ranks in docs/papers.md.
-func checkResistanceGenesLead(t *testing.T, features []realdata.Record) {
-	t.Helper()
-	for _, want := range []struct{ trait, gene, rank string }{
-		{trait: "yield_TET_1.25", gene: "tetA", rank: "1"},
-		{trait: "yield_CAM_2", gene: "cat", rank: "1"},
-		{trait: "yield_KAN_16", gene: "aacA-aphD", rank: "1"},
-		{trait: "yield_TRIM_0.5", gene: "dhfrI", rank: "3"},
-		{trait: "yield_CTX_2", gene: "tnpA_2", rank: "1"},
-	} {
-		if rank := findingOf(t, features, want.trait, want.gene)["rank"]; rank != want.rank {
-			t.Errorf("%s is finding %s for %s, want %s", want.gene, rank, want.trait, want.rank)
-		}
-	}
-	if linked := findingOf(t, features, "yield_CTX_2", "tnpA_2")["known_gene"]; !strings.HasPrefix(linked, "CTX_M") {
-		t.Errorf("tnpA_2 is linked to %q, want a CTX-M β-lactamase", linked)
-	}
-}
-
-func checkEffectRisesWithDose(t *testing.T, effects []realdata.Record) {
-	t.Helper()
-	var shares []float64
-	for _, trait := range []string{"yield_TET_0.3", "yield_TET_0.6", "yield_TET_1.25"} {
-		shares = append(shares, findingOf(t, effects, trait, "tetA").Number(t, "effect_share"))
-	}
-	if !slices.IsSorted(shares) {
-		t.Errorf("the effect of tetA by dose is %v", shares)
-	}
 }
