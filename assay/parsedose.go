@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -86,7 +86,4 @@ func commonestUnit(units []string) string {
 	return commonest
 }
 
-func roundDose(dose float64) float64 {
-	rounded, _ := strconv.ParseFloat(table.Format(dose, doseDigits), 64) // a finite number always parses back
-	return rounded
-}
+func roundDose(dose float64) float64 { return stats.Round(dose, doseDigits) }

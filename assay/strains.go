@@ -2,7 +2,6 @@ package assay
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -63,6 +62,6 @@ func emptyStrainMeasure(m Measure, columns []validate.Column, c Condition, strai
 	for k, column := range columns {
 		m.Within[k] = column.Name + "=" + cmp.Or(c.Values[k], "none")
 	}
-	m.Values = slices.Repeat([]float64{math.NaN()}, strains)
+	m.Values = stats.Unknowns(strains)
 	return m
 }

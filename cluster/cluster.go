@@ -55,7 +55,7 @@ func (o Options) check() error {
 		}
 	}
 	return cmp.Or(
-		allowed.OneOf(option.Transform, o.Transform, curve.Log, curve.Raw, curve.Derivative),
+		allowed.OneOf(option.Transform, o.Transform, curve.Transforms()...),
 		allowed.Positive(option.Floor, o.Floor),
 		allowed.Positive(option.Floor, o.LeastFloor),
 		allowed.Positive(option.Interval, o.Interval),

@@ -84,7 +84,7 @@ func (d distances) appendSquares(squares []float64, curves []int, alpha float64)
 // bestOverlaps returns, for each of k classes, its largest Jaccard overlap with a cluster, or NaN
 // if it has no sample.
 func (t contingency) bestOverlaps(k int) []float64 {
-	best := slices.Repeat([]float64{math.NaN()}, k)
+	best := stats.Unknowns(k)
 	for class, size := range t.classSizes {
 		if size == 0 {
 			continue

@@ -3,7 +3,6 @@ package curve
 import (
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -23,6 +22,9 @@ const (
 )
 
 func (t Transform) String() string { return [...]string{"log", "raw", "derivative"}[t] }
+
+// Transforms lists them all.
+func Transforms() []Transform { return []Transform{Log, Raw, Derivative} }
 
 // Apply returns s on the transform's scale. Only Log uses the floor, which must then be positive.
 func (t Transform) Apply(s Series, floor float64) Series {
@@ -52,11 +54,5 @@ func DefaultFloor(all []Series, least float64) float64 {
 	)
 	peaks := slice.Map(all, func(s Series) float64 { return slices.Max(s.Value) })
 	floor := max(shareOfPeak*stats.Quantile(peaks, highYielding), least, math.SmallestNonzeroFloat32)
-	return roundToOneDigit(floor)
-}
-
-// roundToOneDigit keeps one significant digit.
-func roundToOneDigit(x float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 0, 64), 64) // a formatted number parses back
-	return rounded
+	return stats.Round(floor, 1)
 }

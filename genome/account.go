@@ -120,5 +120,5 @@ func (a *Account) firmFindings() []*Finding {
 
 // firmGroups returns the groups of up to so many of the first firm findings.
 func (a *Account) firmGroups(most int) []*Group {
-	return slice.Map(firstFew(a.firmFindings(), most), func(f *Finding) *Group { return &f.Group })
+	return slice.Map(slice.First(a.firmFindings(), most), func(f *Finding) *Group { return &f.Group })
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/growth"
@@ -126,29 +127,37 @@ func (p *nameParser) readWord(start, end int) {
 	}
 }
 
-// readGrowthTrait looks for the longest name in growth.TraitTable, less any unit of time, at a place in the name.
+// growthTraits has the direction of each trait in growth.TraitTable, by its name less any unit of time.
+var growthTraits = sync.OnceValue(func() map[string]growth.Direction {
+	directions := map[string]growth.Direction{}
+	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
+		stem := strings.TrimSuffix(strings.TrimSuffix(trait.Name, "_h"), "_per")
+		directions[stem] = trait.Direction
+	}
+	// The set-time yield's name has any time, and starts as that of the yield does.
+	delete(directions, growth.YieldAtName(growth.DefaultYieldAt))
+	return directions
+})
+
+// readGrowthTrait looks for the longest of the growthTraits at a place in the name.
 func (p *nameParser) readGrowthTrait(start int) {
 	if start < p.traitEnd {
 		return
 	}
-	var direction growth.Direction
-	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
-		if trait.Name == growth.YieldAtName(growth.DefaultYieldAt) {
-			continue // its name has any time, and starts as that of the yield does
-		}
-		stem := strings.TrimSuffix(strings.TrimSuffix(trait.Name, "_h"), "_per")
+	longest := ""
+	for stem := range growthTraits() {
 		rest, found := strings.CutPrefix(p.name[start:], stem)
-		endsWord := rest == "" || !nameWord.MatchString(rest[:1])
-		if found && endsWord && start+len(stem) > p.traitEnd {
-			p.traitEnd = start + len(stem)
-			direction = trait.Direction
+		if found && len(stem) > len(longest) && (rest == "" || !nameWord.MatchString(rest[:1])) {
+			longest = stem
 		}
 	}
-	switch {
-	case p.traitEnd <= start: // none was found
-	case direction == growth.LowerIsFitter:
+	if longest == "" {
+		return
+	}
+	p.traitEnd = start + len(longest)
+	if growthTraits()[longest] == growth.LowerIsFitter {
 		p.saysLower = true
-	default:
+	} else {
 		p.saysHigher = true
 	}
 }

@@ -60,7 +60,7 @@ func (g *Group) names() []string {
 func (g *Group) Annotation() string {
 	const shown = 10
 	annotations := curve.Levels(slice.Map(g.Features, func(f Feature) string { return f.Annotation }))
-	return strings.Join(firstFew(annotations, shown), "; ")
+	return strings.Join(slice.First(annotations, shown), "; ")
 }
 
 // Label returns one or two names and a count of the rest. It prefers names that are more than serial numbers.
@@ -71,7 +71,7 @@ func (g *Group) Label() string {
 	serial, telling := partition(names, func(name string) bool {
 		return serialName.MatchString(strings.TrimPrefix(name, inversePrefix))
 	})
-	shown := firstFew(slices.Concat(telling, serial), 2)
+	shown := slice.First(slices.Concat(telling, serial), 2)
 	if len(strings.Join(shown, "")) > longestPair {
 		shown = shown[:1]
 	}

@@ -57,7 +57,7 @@ func (p *parts) isSound() bool {
 	badTrait := func(t Trait) bool { return t.Classes != nil && len(t.Classes) != 2 }
 	badSource := func(s source) bool { return s.Format < genotype.Plain || s.Format > genotype.RGI }
 
-	return !p.Method.isUnknown() &&
+	return slices.Contains(Methods(), p.Method) &&
 		p.Reach > 0 &&
 		len(p.Markers) > 0 &&
 		len(p.Lineages) > 0 &&

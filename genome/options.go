@@ -28,7 +28,8 @@ const (
 
 func (m Method) String() string { return [...]string{"ensemble", "boost", "lasso", "net"}[m] }
 
-func (m Method) isUnknown() bool { return m < Ensemble || m > Net }
+// Methods lists them all.
+func Methods() []Method { return []Method{Ensemble, Boost, Lasso, Net} }
 
 // Protocol is a way to tune and to test.
 type Protocol int
@@ -94,7 +95,7 @@ type Options struct {
 // Check reports options that are out of range, or that do not go together.
 func (o Options) Check() error {
 	err := cmp.Or(
-		allowed.EachOf(option.Model, o.Methods, Ensemble, Boost, Lasso, Net),
+		allowed.EachOf(option.Model, o.Methods, Methods()...),
 		allowed.OneOf(option.Protocol, o.Protocol, CrossValidation, Paper),
 		o.Scheme.Check(),
 		allowed.Count(option.Trees, o.Trees, 1, MaxTrees),

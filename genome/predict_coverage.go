@@ -90,7 +90,7 @@ func (q *query) lackingFeatures(trait, strain int) []string {
 		return reliance[feature] > 0 && q.unknown[feature].Has(strain)
 	})
 	slices.SortStableFunc(lacking, func(a, b int) int { return cmp.Compare(reliance[b], reliance[a]) })
-	return slice.Map(firstFew(lacking, shown), func(feature int) string {
+	return slice.Map(slice.First(lacking, shown), func(feature int) string {
 		return text.Short(q.lookup.nameOfLacking(q.model.parts.Features[feature]))
 	})
 }

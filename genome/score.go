@@ -86,7 +86,7 @@ type heldOut struct {
 }
 
 func gatherHeldOut(t Trait, outcomes []outcome) *heldOut {
-	h := &heldOut{trait: t, predicted: allNaN(len(t.Values)), foldOf: make([]int, len(t.Values))}
+	h := &heldOut{trait: t, predicted: stats.Unknowns(len(t.Values)), foldOf: make([]int, len(t.Values))}
 	for _, o := range outcomes {
 		scorable := func(strain int) bool { return !math.IsNaN(t.Values[strain]) && !math.IsNaN(o.Predicted[strain]) }
 		var fold validate.Fold

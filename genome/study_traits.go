@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -84,15 +85,12 @@ func noTraitError(k *straintable.Keyed, flaws []string) error {
 	const flawsShown = 3
 	reason := "its columns are " + text.List(k.Header)
 	if len(flaws) > 0 {
-		reason = strings.Join(firstFew(flaws, flawsShown), "; ")
+		reason = strings.Join(slice.First(flaws, flawsShown), "; ")
 	}
 	return curve.Errorf(code.BadStrainTable,
 		"%s: it has no trait to learn (%s); give columns of numbers or of two classes beside that of the strains",
 		k.Source(), reason)
 }
-
-// firstFew returns up to so many items from the start.
-func firstFew[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 // checkNotAFeature refuses a trait of two classes if a feature has both its name and its values.
 func (s *Study) checkNotAFeature(t Trait) error {

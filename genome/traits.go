@@ -85,5 +85,3 @@ func (t Trait) noiseCeiling(seed uint64) float64 {
 }
 
 func withoutNaN(values []float64) []float64 { return slice.Pick(values, stats.Known(values)) }
-
-func allNaN(count int) []float64 { return slices.Repeat([]float64{math.NaN()}, count) }

@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -129,7 +130,7 @@ func (r traitReader) readColumn(rows []int, column int) (t Trait, isTrait bool, 
 	if !hasClasses {
 		return Trait{}, false, nil
 	}
-	t = Trait{Name: r.Header[column], Classes: make([]string, 2), Values: allNaN(len(rows))}
+	t = Trait{Name: r.Header[column], Classes: make([]string, 2), Values: stats.Unknowns(len(rows))}
 	for i, cell := range cells {
 		if cell == "" {
 			continue
@@ -175,7 +176,7 @@ func (r traitReader) readNumbers(rows []int, column int) (Trait, error) {
 
 // values returns a column's numbers in some rows, with NaN for an empty cell or a row of -1.
 func (r traitReader) values(rows []int, column int) ([]float64, error) {
-	values := allNaN(len(rows))
+	values := stats.Unknowns(len(rows))
 	for i, cell := range r.Cells(rows, column) {
 		if cell == "" {
 			continue

@@ -6,6 +6,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // The places of the solver's parameters. Those that must be positive are logarithms. The last is the logarithm of the
@@ -95,7 +96,7 @@ func newFit(model Method, params, standardErrors []float64) Fit {
 
 // failedFit returns a fit in which every number is NaN.
 func failedFit(model Method) Fit {
-	f := newFit(model, slices.Repeat([]float64{math.NaN()}, mostParams), nil)
+	f := newFit(model, stats.Unknowns(mostParams), nil)
 	f.RMSE = math.NaN()
 	f.AIC = math.NaN()
 	f.Flags = FitFailed

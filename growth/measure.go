@@ -33,7 +33,7 @@ type Options struct {
 
 func (o Options) check() error {
 	return cmp.Or(
-		allowed.OneOf(option.Method, o.Method, append([]Method{Window, EasyLinear}, Models()...)...),
+		allowed.OneOf(option.Method, o.Method, Methods()...),
 		allowed.EachOf(option.Fit, o.Fits, Models()...),
 		allowed.Positive(option.NoiseFloor, o.Floor),
 		allowed.Positive(option.YieldAt, o.YieldAt),

@@ -25,6 +25,9 @@ func (m Method) String() string {
 	return [...]string{"window", "easylinear", "logistic", "gompertz", "baranyi", "richards"}[m]
 }
 
+// Methods lists them all.
+func Methods() []Method { return append([]Method{Window, EasyLinear}, Models()...) }
+
 // Models lists the methods that are models.
 func Models() []Method { return []Method{Logistic, Gompertz, Baranyi, Richards} }
 

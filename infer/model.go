@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -108,8 +109,8 @@ func (m *Model) fitSamples(
 func (m *Model) fitSample(ctx context.Context, curves []curve.Series, starts [][]float64) *SampleFit {
 	r := m.refine(ctx, curves, starts)
 	fit := &SampleFit{
-		Values:        unknown(len(m.free)),
-		Errors:        unknown(len(m.free)),
+		Values:        stats.Unknowns(len(m.free)),
+		Errors:        stats.Unknowns(len(m.free)),
 		Statuses:      r.statuses,
 		Observed:      curves,
 		Fitted:        r.fitted,

@@ -39,6 +39,3 @@ func r2(observed, fitted []float64) float64 {
 	mean := slices.Repeat([]float64{stats.Mean(observed)}, len(observed))
 	return 1 - math.Pow(floats.Distance(observed, fitted, 2)/floats.Distance(observed, mean, 2), 2)
 }
-
-// unknown returns n values that are NaN.
-func unknown(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

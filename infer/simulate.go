@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -75,7 +76,7 @@ func (s *simulator) runAtRandom(rng *rand.Rand) ([]float64, bool) {
 // curves returns a copy of the model's readings for some shares. They are NaN if it diverges.
 func (s *simulator) curves(shares []float64) [][]float64 {
 	if !s.run(shares) {
-		return slice.Map(s.readings, func(readings []float64) []float64 { return unknown(len(readings)) })
+		return slice.Map(s.readings, func(readings []float64) []float64 { return stats.Unknowns(len(readings)) })
 	}
 	return slice.Map(s.readings, slices.Clone)
 }

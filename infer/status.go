@@ -8,6 +8,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // Status says whether a sample's curves determine a parameter.
@@ -93,7 +94,7 @@ func (m *Model) highestStart() float64 {
 
 // poorFit returns the standard errors and statuses of so many parameters that mean nothing.
 func poorFit(parameters int) ([]float64, []Status) {
-	return unknown(parameters), slices.Repeat([]Status{PoorFit}, parameters)
+	return stats.Unknowns(parameters), slices.Repeat([]Status{PoorFit}, parameters)
 }
 
 // identifiability returns each parameter's standard error and status, given some fits with the best first.

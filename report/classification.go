@@ -32,7 +32,7 @@ func (c *classificationSection) Mistakes() []classify.Confusion {
 	const mostMistakes = 50
 	mistakes := slice.Keep(c.Confusions(), func(m classify.Confusion) bool { return m.Observed != m.Predicted })
 	slices.SortStableFunc(mistakes, func(a, b classify.Confusion) int { return cmp.Compare(b.Count, a.Count) })
-	return firstOf(mistakes, mostMistakes)
+	return slice.First(mistakes, mostMistakes)
 }
 
 // predictionSection shows a saved classifier's answers.
@@ -46,5 +46,5 @@ func (p *page) addNewClasses(answers *analysis.NewClasses) {
 func (p *predictionSection) Shown() []learn.Case {
 	// A longer table makes the page slow, and predictions.csv has the rest.
 	const mostShown = 2000
-	return firstOf(p.Cases, mostShown)
+	return slice.First(p.Cases, mostShown)
 }

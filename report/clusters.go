@@ -5,6 +5,7 @@ import (
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/cluster"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -80,7 +81,7 @@ type crosstabRow struct {
 // CrosstabRows returns the first rows of a table of the clusters against a layout column.
 func (*clusterSection) CrosstabRows(crosstab cluster.Crosstab) []crosstabRow {
 	var rows []crosstabRow
-	for v, value := range firstOf(crosstab.Values, mostRows) {
+	for v, value := range slice.First(crosstab.Values, mostRows) {
 		row := crosstabRow{Value: value}
 		for _, counts := range crosstab.Counts {
 			row.Counts = append(row.Counts, counts[v])

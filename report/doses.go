@@ -35,7 +35,7 @@ func (p *page) doseTable(titration *assay.Titration) pageTable {
 		}
 	}
 
-	t := newTable(firstOf(titration.Series, mostRows), note)
+	t := newTable(slice.First(titration.Series, mostRows), note)
 	addConditionColumns(t, titration.Columns, func(s *assay.Series) assay.Condition { return s.Condition })
 	t.numbers("MIC", func(s *assay.Series) string { return s.MIC.String() })
 	t.numbers("By replicate", func(s *assay.Series) string {

@@ -39,7 +39,7 @@ func (p *page) addEmbedding(embedding *analysis.Embedding) {
 	worstFirst := e.WorstFirst()
 	section := &embeddingSection{
 		Embedding: e,
-		Worst:     firstOf(worstFirst, mostListed),
+		Worst:     slice.First(worstFirst, mostListed),
 		colourBy:  e.BestSeparatedColumn(len(figure.Palette)),
 	}
 	if embedding.Trained != nil {
@@ -50,7 +50,7 @@ func (p *page) addEmbedding(embedding *analysis.Embedding) {
 		figure.Reconstructions("reconstructions", "Typical samples, from the better to the worse reconstructed",
 			e, typicalCases(worstFirst)),
 		figure.Reconstructions("worst_reconstructions", "The worst-reconstructed samples",
-			e, firstOf(worstFirst, panelsAcross)),
+			e, slice.First(worstFirst, panelsAcross)),
 	}
 	p.Embedding = section
 	p.addFigures(section.Figures...)

@@ -23,7 +23,7 @@ const (
 func (p *page) addFindings(study *genome.Study, e *genome.Explanation) {
 	g := gallery{Title: "Findings", Tables: []pageTable{firstFindingTable(study, e)}, Figures: figure.Doses(e)}
 	best := e.BestTraits()
-	withPages := slices.Sorted(slices.Values(firstOf(best, mostFindingPages)))
+	withPages := slices.Sorted(slices.Values(slice.First(best, mostFindingPages)))
 	for _, trait := range withPages {
 		folded := gallery{
 			Title:   study.Traits[trait].Name,
@@ -33,7 +33,7 @@ func (p *page) addFindings(study *genome.Study, e *genome.Explanation) {
 		if interactions := measuredInteractions(e, trait); len(interactions) > 0 {
 			folded.Tables = append(folded.Tables, interactionTable(interactions))
 		}
-		if slices.Contains(firstOf(best, mostTrees), trait) {
+		if slices.Contains(slice.First(best, mostTrees), trait) {
 			folded.Figures = append(folded.Figures, figure.Phylogeny(study, e, trait))
 		}
 		g.Pages = append(g.Pages, folded)
@@ -72,7 +72,7 @@ func star(finding *genome.Finding) string { return when(finding.Independent, " *
 func findingTable(account *genome.Account) pageTable {
 	// Later findings seldom have any importance to speak of, and features.csv has them.
 	const mostFindings = 10
-	t := newTable(firstOf(account.Findings, mostFindings),
+	t := newTable(slice.First(account.Findings, mostFindings),
 		"Stability is the share of the folds that rank it in their first 20. "+
 			"The effect is the difference in median SHAP value, as a share of the trait's range. "+
 			"Pairs are strains on separate branches that differ in both the feature and the trait: "+

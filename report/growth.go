@@ -29,7 +29,7 @@ func (p *page) addPlateFigures(measured analysis.Measured) {
 	// A screen of hundreds of plates would otherwise spend most of its time on figures that nobody opens.
 	const mostPlates = 24
 	hasWell := func(i int) bool { return measured.Cultures[i].Sample.Well.Row > 0 }
-	for k, members := range firstOf(measured.Set(nil).Plates(), mostPlates) {
+	for k, members := range slice.First(measured.Set(nil).Plates(), mostPlates) {
 		members = slice.Keep(members, hasWell)
 		if len(members) > 0 {
 			cultures := slice.Pick(measured.Cultures, members)

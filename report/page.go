@@ -90,7 +90,7 @@ func describeInputs(inputs []analysis.Input) []string {
 	// A study can have a file for each of a thousand strains, which nobody would read through.
 	const mostInputs = 30
 	var lines []string
-	for _, input := range firstOf(inputs, mostInputs) {
+	for _, input := range slice.First(inputs, mostInputs) {
 		lines = append(lines, input.Name+": "+input.About+".")
 	}
 	if more := len(inputs) - mostInputs; more > 0 {
@@ -103,9 +103,6 @@ func describeInputs(inputs []analysis.Input) []string {
 func commandLine(arguments []string) string {
 	return "auxo " + strings.Join(slice.Map(arguments, text.ShellWord), " ")
 }
-
-// firstOf returns the items, or only the first so many of them.
-func firstOf[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 func (p *page) word(m curve.Message) string { return m.Word(p.wording) }
 

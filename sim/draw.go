@@ -5,11 +5,11 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 const (
@@ -20,10 +20,7 @@ const (
 )
 
 // rounded returns a value cut to drawnDigits.
-func rounded(v float64) float64 {
-	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', drawnDigits, 64), 64)
-	return v
-}
+func rounded(v float64) float64 { return stats.Round(v, drawnDigits) }
 
 // Common returns the value that each parameter has in all the runs of a seed, unless it is varied or given.
 func (m *Model) Common(seed uint64) []float64 {

@@ -7,6 +7,7 @@ package option
 import (
 	"strconv"
 
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -130,8 +131,7 @@ func (o Option) Set(value string) Setting { return Setting{Option: o, Value: val
 // SetTime returns the option with a length of time as its suggested value, such as 90m. The amount is rounded to the
 // given significant digits, and has no exponent, which an option's time cannot have.
 func (o Option) SetTime(amount float64, digits int, unit string) Setting {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(amount, 'g', digits, 64), 64) // it reads what it wrote
-	return o.Set(strconv.FormatFloat(rounded, 'f', -1, 64) + unit)
+	return o.Set(strconv.FormatFloat(stats.Round(amount, digits), 'f', -1, 64) + unit)
 }
 
 // Among returns the option with the values that the user could give.

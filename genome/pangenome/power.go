@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -52,7 +51,7 @@ func (o PowerOptions) advantages() []float64 {
 	if len(o.Advantages) == 0 {
 		return []float64{0, 0.05, 0.1, 0.25, 0.5, 1, 1.5, 2, 5, 10}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(o.Advantages)))
+	return slice.SortedDistinct(o.Advantages)
 }
 
 // PowerAnalysis is how often a causal gene was found, in each kind of population.

@@ -1,7 +1,10 @@
 // Package slice has the few operations on slices that the standard library lacks. None changes its input.
 package slice
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Map returns f of each item.
 func Map[T, U any](items []T, f func(T) U) []U {
@@ -51,4 +54,12 @@ func Codes[T comparable](values []T) (codes []int, distinct []T) {
 		codes[i] = index[v]
 	}
 	return codes, distinct
+}
+
+// First returns the first n items, or all of them if there are fewer.
+func First[T any](items []T, n int) []T { return items[:min(len(items), n)] }
+
+// SortedDistinct returns each value once, in rising order.
+func SortedDistinct[T cmp.Ordered](values []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(values)))
 }

@@ -123,7 +123,7 @@ func TrainEstimator(
 ) (*Estimator, error) {
 	e := &Estimator{Shape: shape, Outputs: targets.Width, Knee: kneeOf(x)}
 	e.build()
-	e.weights = randomWeights(e.net, training.Seed)
+	e.weights = e.net.RandomWeights(training.Seed)
 
 	training.Feeds = []nn.Feed{e.feed(x, noise), nn.RowsOf(e.target, targets)}
 	training.Rate = 2e-3

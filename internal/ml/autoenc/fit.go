@@ -3,11 +3,9 @@ package autoenc
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/ml/nn"
-	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -23,7 +21,7 @@ func (t Trainer) Linear(job Job) *Model {
 	)
 	shape := t.shape(job.Dim)
 	m := &Model{Shape: shape, Scaling: t.Table.Scaling(job.Rows), net: shape.Build()}
-	m.weights = randomWeights(&m.net.Net, t.Seed)
+	m.weights = m.net.RandomWeights(t.Seed)
 	for _, name := range []string{projectLayer, expandLayer, axesLayer, latentLayer, outputLayer} {
 		clear(m.tensor(name + ".weight"))
 		clear(m.tensor(name + ".bias"))
@@ -34,12 +32,6 @@ func (t Trainer) Linear(job Job) *Model {
 	rows := t.Table.X.Take(slice.Spaced(job.Rows, mostRows))
 	m.setLinearPath(m.Scaling.Scaled(rows).Principal(m.Dim))
 	return m
-}
-
-func randomWeights(net *nn.Net, seed uint64) []float32 {
-	weights := kernel.Aligned(net.Size())
-	net.Randomise(weights, rand.New(rand.NewPCG(seed, 0)))
-	return weights
 }
 
 // setLinearPath gives the code unit variance along each principal component, and the embedding the curves' own.

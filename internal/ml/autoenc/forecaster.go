@@ -160,7 +160,7 @@ func (f *Forecaster) addNetwork(
 // firstWeights draws the perceptron's weights, and copies the decoder's. A feature that never varies in
 // training, such as a category that only held-out rows have, gets no weight.
 func (f *Forecaster) firstWeights(vae *Model, given matrix.Matrix, seed uint64) []float32 {
-	weights := randomWeights(&f.net.Net, seed)
+	weights := f.net.RandomWeights(seed)
 	for _, t := range f.net.Tensors() {
 		if !strings.HasPrefix(t.Name, "perceptron") {
 			copy(t.Of(weights), vae.tensor(t.Name))

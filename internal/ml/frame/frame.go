@@ -115,7 +115,7 @@ func (f *Frame) Readings(row []float32, channel int) []float64 {
 // Sound reports whether a frame that was read from a file is one that Learn could have made.
 func (f *Frame) Sound() bool {
 	switch {
-	case !isKnown(f.Transform):
+	case !slices.Contains(curve.Transforms(), f.Transform):
 		return false
 	case f.Points < minReadings-1 || f.Points > maxPoints || f.Width() > maxWidth:
 		return false
@@ -132,8 +132,3 @@ func (f *Frame) Sound() bool {
 	}
 	return true
 }
-
-// transforms lists the scales that a frame can have.
-var transforms = []curve.Transform{curve.Log, curve.Raw, curve.Derivative}
-
-func isKnown(transform curve.Transform) bool { return slices.Contains(transforms, transform) }

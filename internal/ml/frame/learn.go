@@ -32,7 +32,7 @@ func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, wo
 	if t.rowsAreIdentical() {
 		return nil, unsuitablef(code.IdenticalCurves,
 			"all the curves are the same on the %s scale; check the file, or try another %v",
-			t.Transform, option.Transform.Among(slice.Map(transforms, curve.Transform.String)...))
+			t.Transform, option.Transform.Among(slice.Map(curve.Transforms(), curve.Transform.String)...))
 	}
 	t.noteDominantSample()
 	return t, nil
@@ -81,7 +81,7 @@ func Choose(ctx context.Context, set *curve.Set, in learn.Input, label string, w
 		t.Transform = *in.Transform
 	}
 	err := cmp.Or(
-		allowed.OneOf(option.Transform, t.Transform, transforms...),
+		allowed.OneOf(option.Transform, t.Transform, curve.Transforms()...),
 		allowed.Positive(option.Floor, in.Floor),
 		allowed.Positive(option.Interval, in.Interval),
 		in.Background.Check(),

@@ -8,6 +8,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 )
 
 // Value is what a layer gives for one sample: Points rows of Channels numbers.
@@ -113,6 +115,13 @@ func (n *Net) Randomise(weights []float32, rng *rand.Rand) {
 			}
 		}
 	}
+}
+
+// RandomWeights returns the starting weights that Randomise draws from a seed.
+func (n *Net) RandomWeights(seed uint64) []float32 {
+	weights := kernel.Aligned(n.size)
+	n.Randomise(weights, rand.New(rand.NewPCG(seed, 0)))
+	return weights
 }
 
 // Work returns the multiplications in training on one sample, forward and back.

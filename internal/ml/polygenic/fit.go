@@ -3,8 +3,6 @@ package polygenic
 import (
 	"cmp"
 	"context"
-	"math"
-	"slices"
 
 	"github.com/auxo-bio/auxo/internal/ml/boost"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -47,7 +45,7 @@ type Target struct {
 
 // Only returns the target without its values for any but some strains.
 func (t Target) Only(strains []int) Target {
-	values := slices.Repeat([]float64{math.NaN()}, len(t.Values))
+	values := stats.Unknowns(len(t.Values))
 	for _, i := range strains {
 		values[i] = t.Values[i]
 	}

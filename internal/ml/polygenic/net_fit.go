@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/ml/nn"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
-	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -139,8 +137,7 @@ func (l learner) tryNetwork(ctx context.Context, n *Network, lesson netLesson) (
 }
 
 func (g *graph) train(ctx context.Context, lesson netLesson, seed uint64, workers int) ([]float32, error) {
-	weights := kernel.Aligned(g.Size())
-	g.Randomise(weights, rand.New(rand.NewPCG(seed, 0)))
+	weights := g.RandomWeights(seed)
 	// A small last layer starts the predictions near the mean.
 	for _, name := range []string{"output.weight", "output.bias"} {
 		output := g.Tensor(name).Of(weights)

@@ -2,12 +2,12 @@ package polygenic
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/internal/ml/boost"
 	"github.com/auxo-bio/auxo/internal/ml/lasso"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -49,7 +49,7 @@ func (h *Head) scores(g Genomes, strains []int) []float64 {
 // values turns some strains' scores into the trait's units.
 func (h *Head) values(g Genomes, strains []int, scores []float64) []float64 {
 	if h.empty() {
-		return slices.Repeat([]float64{math.NaN()}, len(strains))
+		return stats.Unknowns(len(strains))
 	}
 	values := slice.Map(scores, h.Scale.value)
 	for i, strain := range strains {

@@ -75,15 +75,11 @@ func ranked(values []float64) ([]float64, Scale) {
 	// mostKnots keeps a saved model small.
 	const mostKnots = 200
 	scores, _ := standardised(stats.Ranks(values))
-	distinctScores := sortedDistinct(scores)
-	distinctValues := sortedDistinct(values)
+	distinctScores := slice.SortedDistinct(scores)
+	distinctValues := slice.SortedDistinct(values)
 	last := len(distinctScores) - 1
 	knots := append(slice.Spaced(slice.Indices(last), mostKnots), last)
 	return scores, Scale{Scores: slice.Pick(distinctScores, knots), Values: slice.Pick(distinctValues, knots)}
-}
-
-func sortedDistinct(values []float64) []float64 {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
 
 // score undoes value, for a Scale that is not Logistic.
@@ -98,7 +94,7 @@ func (s Scale) calibrated(scores, values []float64) Scale {
 	const strainsForHalf = 300
 	weight := float64(len(scores)) / float64(len(scores)+strainsForHalf)
 	means := risingMeans(scores, values)
-	knots := sortedDistinct(slices.Concat(s.Scores, means.Scores))
+	knots := slice.SortedDistinct(slices.Concat(s.Scores, means.Scores))
 	blended := slice.Map(knots, func(score float64) float64 {
 		return weight*means.value(score) + (1-weight)*s.value(score)
 	})

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // The descent ends after so many steps, or once a step lowers the RSS by less than this share of it. A rough problem
@@ -237,7 +239,7 @@ func (s *solver) cholesky(damping float64) *mat.Cholesky {
 
 // standardErrors returns the Solution's SE. The solver must be linearised at Params.
 func (s *solver) standardErrors() []float64 {
-	se := slices.Repeat([]float64{math.NaN()}, len(s.Params))
+	se := stats.Unknowns(len(s.Params))
 	degreesOfFreedom := s.N - len(s.Params)
 	factor := s.cholesky(0)
 	if degreesOfFreedom <= 0 || factor == nil {

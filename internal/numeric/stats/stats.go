@@ -1,4 +1,4 @@
-// Package stats holds the small robust summaries that several packages need. Each leaves its input
+// Package stats holds the small summaries and roundings that several packages need. Each leaves its input
 // as it was. The quantiles, the mean and the spread of no values are NaN.
 package stats
 
@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -92,4 +93,13 @@ func Entropy(sizes []int, n int) float64 {
 		}
 	}
 	return sum
+}
+
+// Unknowns returns n values of NaN.
+func Unknowns(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+
+// Round returns x to so many significant digits.
+func Round(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // a formatted number parses back
+	return rounded
 }

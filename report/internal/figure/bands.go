@@ -30,7 +30,7 @@ func Bands(d *assay.Design) Figure {
 	panelOf, titles := groupByOtherColumns(d.Conditions, column)
 
 	var plots []*plot.Plot
-	for _, title := range firstFew(titles, mostBandPanels) {
+	for _, title := range slice.First(titles, mostBandPanels) {
 		plots = append(plots, newPlot(clip(title, longestName), timeLabel, correctedLabel(channel)))
 	}
 	legend := plot.NewLegend()

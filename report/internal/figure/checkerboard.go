@@ -32,7 +32,7 @@ func Checkerboards(t *assay.Titration, response assay.Response) []Figure {
 	}
 
 	var figures []Figure
-	for i, rows := range firstFew(boards, mostBoards) {
+	for i, rows := range slice.First(boards, mostBoards) {
 		slices.SortStableFunc(rows, func(a, b *assay.Series) int {
 			return cmp.Compare(doseIn(a, column), doseIn(b, column))
 		})
@@ -52,7 +52,7 @@ func Checkerboards(t *assay.Titration, response assay.Response) []Figure {
 func secondDoseColumn(t *assay.Titration) int {
 	const leastDoses = 3 // With two, a column only says whether something was added.
 	for column := range t.Columns {
-		doses := sortedDistinct(slice.Map(t.Series, func(s *assay.Series) float64 { return doseIn(s, column) }))
+		doses := slice.SortedDistinct(slice.Map(t.Series, func(s *assay.Series) float64 { return doseIn(s, column) }))
 		if len(doses) >= leastDoses && doses[0] == 0 { // NaN would sort before 0.
 			return column
 		}
@@ -68,10 +68,6 @@ func doseIn(s *assay.Series, column int) float64 {
 	return math.NaN()
 }
 
-func sortedDistinct(values []float64) []float64 {
-	return slices.Compact(slices.Sorted(slices.Values(values)))
-}
-
 // addBoard draws a row of tiles for each series, from the bottom up, and returns the highest mean response.
 func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest float64) {
 	const ringOffset = 0.32 // A ring lies to the left of its tile's number.
@@ -79,7 +75,7 @@ func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest f
 	for _, s := range rows {
 		doses = append(doses, slice.Pick(t.Doses, s.Wells)...)
 	}
-	doses = sortedDistinct(doses)
+	doses = slice.SortedDistinct(doses)
 
 	cells, highest := boardTiles(t, rows, doses)
 	percentages := slice.Map(cells, func(cell tile) float64 { return 100 * cell.shade })

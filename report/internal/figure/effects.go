@@ -52,7 +52,7 @@ func effectsByDose(series string, doses []float64, effects []genome.Effect) pain
 	p.X.Tick.Marker = namedTicks(slice.Map(doses, func(dose float64) string { return fmt.Sprint(dose) }))
 	addGuide(p, plotter.XY{X: -margin}, plotter.XY{X: float64(len(doses)) - (1 - margin)}, 0.8)
 	legend := plot.NewLegend()
-	for i, ofGene := range firstFew(byStrongestGene(effects), mostGenes) {
+	for i, ofGene := range slice.First(byStrongestGene(effects), mostGenes) {
 		var positions, percentages []float64
 		for _, f := range ofGene {
 			positions = append(positions, float64(slices.Index(doses, f.Dose)))

@@ -28,7 +28,7 @@ func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 			"the median, the middle half and the middle 90%. Beside it, the correlation between the findings, " +
 			"from −1 in purple through 0 in green to 1 in yellow."
 	)
-	findings := firstFew(e.Accounts[trait].Findings, mostFindings)
+	findings := slice.First(e.Accounts[trait].Findings, mostFindings)
 	shap, legend := shapByFinding(findings, s.Traits[trait], len(s.Strains))
 	correlations := findingCorrelations(findings, len(s.Strains))
 	paint := func(c draw.Canvas) {

@@ -37,7 +37,7 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 		caption      = "Held-out scores by trait and model, with 95% intervals. " +
 			"The grey line is chance: a ρ of 0, or an AUC of 0.5."
 	)
-	traits := firstFew(s.Traits, mostTraits)
+	traits := slice.First(s.Traits, mostTraits)
 	_, measures := slice.Codes(slice.Map(traits, genome.Trait.Measure))
 	shown := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role != genome.Smaller })
 	modelOf, models := slice.Codes(slice.Map(shown, (*genome.Comparison).Label))
@@ -108,7 +108,7 @@ func addChance(p *plot.Plot, traits []genome.Trait) {
 func renderByTrait(name, caption string, traits []genome.Trait, panel func(trait int) *plot.Plot) Figure {
 	const squareSide = 620 // This, shared between the columns, is the height that makes the panels about square.
 	var plots []*plot.Plot
-	for i, trait := range firstFew(traits, mostPanels) {
+	for i, trait := range slice.First(traits, mostPanels) {
 		p := panel(i)
 		p.Title.Text = traitName(trait)
 		p.Title.TextStyle.Font = sans(smallText)

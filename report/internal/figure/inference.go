@@ -80,7 +80,7 @@ func parameterRecovery(in *infer.Result) Figure {
 			"They are not yet refined, so a cloud here may still be determined."
 	)
 	var plots []*plot.Plot
-	for i, r := range firstFew(in.Recovery, mostPanels) {
+	for i, r := range slice.First(in.Recovery, mostPanels) {
 		title := fmt.Sprintf("%s (R² %.2f)", in.Parameters[i].Name, r.Network)
 		points := slice.Spaced(pairs(r.Truths, r.Estimates), mostDots)
 		plots = append(plots, agreementPlot(title, "True", "Estimated", points))

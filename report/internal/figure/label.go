@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -50,7 +51,7 @@ func ScaleLabel(channel string, t curve.Transform) string {
 func scaleLabels(channels []string, t curve.Transform) []string {
 	const mostChannels = 4 // Each takes a row of panels, and more rows would not fit on a page.
 	var labels []string
-	for _, channel := range firstFew(channels, mostChannels) {
+	for _, channel := range slice.First(channels, mostChannels) {
 		labels = append(labels, ScaleLabel(channel, t))
 	}
 	return labels

@@ -9,11 +9,6 @@ import (
 // mostPanels is how many traits, parameters or series get a panel each. More would make a figure pages long.
 const mostPanels = 40
 
-// firstFew returns the first n items, or all of them if there are fewer.
-func firstFew[T any](items []T, n int) []T {
-	return items[:min(len(items), n)]
-}
-
 // columnCount returns how many panels go in a row: all of them, within some limits.
 func columnCount(panels, least, most int) int {
 	return max(least, min(panels, most))

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/genome/pangenome"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -32,7 +33,7 @@ func Power(series []pangenome.Series) Figure {
 			"is led by it (orange), and would hold a gene drawn at random (dashed)."
 	)
 	var plots []*plot.Plot
-	for _, detections := range firstFew(series, mostPanels) {
+	for _, detections := range slice.First(series, mostPanels) {
 		if len(detections) > 0 {
 			plots = append(plots, powerPanel(detections))
 		}

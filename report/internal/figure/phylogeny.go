@@ -22,7 +22,7 @@ func Phylogeny(s *genome.Study, e *genome.Explanation, trait int) Figure {
 	tree := newStrainTree(s.Branches(), treeLeft, treeWidth)
 	cells := stripOfShades(0, slice.Pick(traitShades(s.Traits[trait]), tree.tips))
 	names := []string{traitName(s.Traits[trait])}
-	for i, f := range firstFew(e.Accounts[trait].Findings, mostFindings) {
+	for i, f := range slice.First(e.Accounts[trait].Findings, mostFindings) {
 		cells = append(cells, stripOfShades(float64(i+1), presenceShades(f, tree.tips))...)
 		names = append(names, clip(f.Label(), longestName))
 	}
@@ -50,7 +50,7 @@ func traitShades(trait genome.Trait) []float64 {
 	if trait.Classes != nil {
 		return trait.Values
 	}
-	shades := unknowns(len(trait.Values))
+	shades := stats.Unknowns(len(trait.Values))
 	known := stats.Known(trait.Values)
 	for i, rank := range stats.Ranks(slice.Pick(trait.Values, known)) {
 		shades[known[i]] = math.Floor(levels*rank) / (levels - 1)
@@ -61,7 +61,7 @@ func traitShades(trait genome.Trait) []float64 {
 // presenceShades returns a shade for each of some strains that has a finding's lead feature, and NaN for the others.
 func presenceShades(f *genome.Finding, strains []int) []float64 {
 	const darkBlue = 0.25
-	shades := unknowns(len(strains))
+	shades := stats.Unknowns(len(strains))
 	for i, strain := range strains {
 		if f.Has(strain) {
 			shades[i] = darkBlue

@@ -42,7 +42,7 @@ func runsByTime(set *curve.Set, runs []curve.Sample) Figure {
 		rowHeight    = 220
 	)
 	var plots []*plot.Plot
-	for i, channel := range firstFew(set.Channels, mostChannels) {
+	for i, channel := range slice.First(set.Channels, mostChannels) {
 		p := newPlot("", timeLabel, text.Short(channel))
 		for _, run := range runs {
 			addSeries(p, run.Series[channel], groupColour(i, 0.5), 0.7)
@@ -66,7 +66,7 @@ func phasePortrait(title string, channels []string, orbits []orbit, colour color
 	var starts plotter.XYs
 	for _, o := range orbits {
 		line := addLine(p, o.x, o.y, colour, 0.7)
-		starts = append(starts, firstFew(line.XYs, 1)...)
+		starts = append(starts, slice.First(line.XYs, 1)...)
 	}
 	addDots(p, starts, ink, 1.3)
 	return p

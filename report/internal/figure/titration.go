@@ -21,7 +21,7 @@ import (
 func Titration(t *assay.Titration, response assay.Response) Figure {
 	const mostSeries = 24 // Eight rows of three fill a page.
 	var plots []*plot.Plot
-	for _, s := range firstFew(t.Series, mostSeries) {
+	for _, s := range slice.First(t.Series, mostSeries) {
 		plots = append(plots, doseResponse(t, s, response))
 	}
 	caption := fmt.Sprintf(

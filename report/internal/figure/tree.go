@@ -42,7 +42,7 @@ func (t *strainTree) placeTips() {
 			withStrain = append(withStrain, node)
 		}
 	}
-	t.y = unknowns(len(t.branches))
+	t.y = stats.Unknowns(len(t.branches))
 	for row, node := range slice.Spaced(withStrain, mostTips) {
 		t.y[node] = -float64(row)
 		t.tips = append(t.tips, t.branches[node].Strain)
@@ -92,9 +92,4 @@ func (t *strainTree) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	c.SetLineStyle(draw.LineStyle{Color: ink, Width: 0.4})
 	c.Stroke(path)
-}
-
-// unknowns returns n values of NaN.
-func unknowns(n int) []float64 {
-	return slices.Repeat([]float64{math.NaN()}, n)
 }

@@ -10,7 +10,7 @@ import (
 
 // addScale takes the name of the default scale, which differs by command.
 func addScale(flags *pflag.FlagSet, scale *analysis.Scale, byDefault string) {
-	transform := func(t *curve.Transform) pflag.Value { return choice(t, curve.Log, curve.Raw, curve.Derivative) }
+	transform := func(t *curve.Transform) pflag.Value { return choice(t, curve.Transforms()...) }
 	flags.Var(optional("NAME", &scale.Transform, transform), "transform",
 		"scale of the curves: log, raw or derivative (default "+byDefault+")")
 	flags.Var(positive(&scale.Floor), "floor", "raise lower readings to this before the log (default 2% of the peak)")

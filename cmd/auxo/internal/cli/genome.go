@@ -103,7 +103,7 @@ func addStudy(flags *pflag.FlagSet, paths *genomePaths, o *analysis.GenomeOption
 }
 
 func addGenomeModels(flags *pflag.FlagSet, o *analysis.GenomeOptions) {
-	flags.Var(choices("NAME,...", &o.Methods, genome.Ensemble, genome.Boost, genome.Lasso, genome.Net), "model",
+	flags.Var(choices("NAME,...", &o.Methods, genome.Methods()...), "model",
 		"ensemble, boost, lasso or net; several are compared, and the first is kept (default ensemble)")
 	flags.Var(choice(&o.Protocol, genome.CrossValidation, genome.Paper), "protocol",
 		"paper runs the paper's grids, 80/20 split and choice, by default for boost")

@@ -44,8 +44,7 @@ func (a *app) traitsCommand() *cobra.Command {
 }
 
 func addMeasuring(flags *pflag.FlagSet, measuring *analysis.Measuring, background *growth.Correction) {
-	methods := append([]growth.Method{growth.Window, growth.EasyLinear}, growth.Models()...)
-	flags.Var(choice(&measuring.Method, methods...), "method",
+	flags.Var(choice(&measuring.Method, growth.Methods()...), "method",
 		"source of the growth rate: window, easylinear, logistic, gompertz, baranyi or richards (default window)")
 	flags.Var(growthModels(&measuring.Fits), "fit",
 		"write fits.csv, with standard errors and AIC, for logistic, gompertz, baranyi, richards or all")
