@@ -75,7 +75,8 @@ func openFile(path string) (io.ReadCloser, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, curve.Errorf(code.Unreadable,
-			"%w; check the path and its permissions, and close any program that has the file open", err)
+			"%s cannot be opened (%w); check its name and that you may read it, and close any program that has it open",
+			path, errors.Unwrap(err))
 	}
 	return file, nil
 }

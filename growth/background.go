@@ -49,7 +49,8 @@ func (o Correction) Check() error {
 		return allowed.Unknown(option.Background, "auto", "min", "none")
 	}
 	if o.Level != 0 && o.Background != Fixed {
-		return curve.Errorf(code.BadOption, "%v has a level of %g, and so must be fixed", option.Background, o.Level)
+		return curve.Errorf(code.BadOption,
+			"a level of %g would not be subtracted; make %v a fixed one, or leave the level out", o.Level, option.Background)
 	}
 	return cmp.Or(
 		allowed.Between(option.Background, o.Level, -curve.MaxValue, curve.MaxValue),

@@ -52,7 +52,7 @@ const (
 // Check returns an error if a field is out of its range.
 func (n Network) Check() error {
 	if len(n.Dims) > MaxDims {
-		return curve.Errorf(code.BadOption, "%v has %d lengths, and the limit is %d", option.Dim, len(n.Dims), MaxDims)
+		return curve.Errorf(code.BadOption, "%v lists %d values; give at most %d", option.Dim, len(n.Dims), MaxDims)
 	}
 	return cmp.Or(
 		allowed.OneOf(option.Encoder, n.Encoder, Causal, VAE),

@@ -50,10 +50,13 @@ type Setting struct {
 }
 
 func (s Setting) check() error {
+	if inRange := s.Hours >= 0 && s.Hours <= maxHours; !inRange {
+		return curve.Errorf(code.BadOption, "a run can last up to %.0f million hours; give a time within that to %v",
+			maxHours/1e6, option.Until)
+	}
 	return cmp.Or(
 		allowed.OneOf(option.Vary, s.Vary, Usual, Initial, Parameters, Both),
 		allowed.Count(option.Members, s.Members, 1, MaxMembers),
-		allowed.Between(option.Until, s.Hours, 0, maxHours),
 	)
 }
 

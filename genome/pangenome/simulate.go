@@ -64,10 +64,14 @@ func (o Options) check() error {
 	err := cmp.Or(
 		allowed.Counts(option.N, []int{o.Strains}, genome.FewestStrains, MaxStrains),
 		checkAdvantage(o.Advantage),
-		allowed.Count(option.Origins, o.Origins, 1, o.Strains/2),
 	)
 	if err != nil {
 		return err
+	}
+	if o.Origins < 0 || 2*o.Origins > o.Strains {
+		return curve.Errorf(code.BadOption,
+			"the causal gene can arise at most once for every two strains; for %d strains, give %v from 1 to %d",
+			o.Strains, option.Origins, o.Strains/2)
 	}
 	// A pangenome has about log(strains) times a genome's accessory genes. This allows for an unusually deep tree.
 	const margin = 3
