@@ -96,6 +96,9 @@ func TestThePapersIsolatesAreNamed(t *testing.T) {
 	checkClaim(t, "It names # to 100% of held-out replicates", 100*resistance.Number(t, "accuracy"))
 	identity := chosenScores(t, "identity", "--label isolate"+barelyEmbedded)
 	checkClaim(t, "to #% of held-out replicates", 100*identity.Number(t, "accuracy"))
+
+	embedded := chosenScores(t, "identity", "--label isolate --dim 10 --epochs 3")
+	checkBetween(t, "the accuracy from 10 dimensions", embedded.Number(t, "accuracy"), 0.97, 1)
 }
 
 func TestResistanceIsPredictedToOneDrugAndNotAnother(t *testing.T) {
@@ -106,8 +109,13 @@ func TestResistanceIsPredictedToOneDrugAndNotAnother(t *testing.T) {
 
 	notAtAll := chosenScores(t, "resistance", "--transform raw --label GM"+barelyEmbedded)
 	checkBetween(t, "GM's least balanced accuracy", notAtAll.Number(t, "balanced_accuracy_low"), 0, chance)
+	const embeddedGM = "--transform raw --label GM --dim 10 --epochs 3"
+	notAtAll = chosenScores(t, "resistance", embeddedGM)
+	checkBetween(t, "GM's least balanced accuracy", notAtAll.Number(t, "balanced_accuracy_low"), 0, chance)
 	byReplicates := chosenScores(t, "resistance", "--transform raw --label GM --validate random"+barelyEmbedded)
 	checkBetween(t, "GM's accuracy on a random split", byReplicates.Number(t, "accuracy"), 0.95, 1)
+	byReplicates = chosenScores(t, "resistance", embeddedGM+" --validate random")
+	checkBetween(t, "the same from 10 dimensions", byReplicates.Number(t, "accuracy"), 0.9, 1)
 }
 
 func TestThePapersCommunitiesAreForecast(t *testing.T) {
@@ -116,13 +124,23 @@ func TestThePapersCommunitiesAreForecast(t *testing.T) {
 	scores := onlyRow(t, got.table(t, "scores.csv"), "channel=all")
 	checkClaim(t, "under new drug conditions with an R² of #,", scores.Number(t, "r2"))
 	checkClaim(t, "bands hold #% of the readings", 100*scores.Number(t, "coverage"))
+
+	for channel, leastR2 := range map[string]float64{"OD": 0.93, "GFP": 0.91} {
+		own := onlyRow(t, got.table(t, "scores.csv"), "channel="+channel)
+		checkBetween(t, "R² of "+channel, own.Number(t, "r2"), leastR2, 1)
+		checkBetween(t, "the share in the bands of "+channel, own.Number(t, "coverage"), 0.85, 0.95)
+	}
 }
 
 func TestThePapersIsolatesAreFitted(t *testing.T) {
 	t.Parallel()
 	got := analyse(t, "infer", realdata.Path(t, "beta-lactam/curves.csv.gz"), "--model", "beta-lactam")
+	fitted := got.table(t, "fitted.csv")
+	r2 := stat.RSquaredFrom(numbers(t, fitted, "predicted"), numbers(t, fitted, "observed"), nil)
+	checkBetween(t, "R²", r2, 0.994, 1)
+
 	var errors []float64
-	for _, row := range rowsWith(got.table(t, "fitted.csv"), "channel=none") {
+	for _, row := range rowsWith(fitted, "channel=none") {
 		errors = append(errors, math.Abs(row.Number(t, "predicted")/row.Number(t, "observed")-1))
 	}
 	checkClaim(t, "with #% error on the drug-free curves", 100*stat.Mean(errors, nil))

@@ -34,6 +34,7 @@ func TestThePapersGenesAreFoundAndPredictYield(t *testing.T) {
 	got := analyseEcoli(t, flags...)
 	checkResistanceGenesLead(t, got.table(t, "features.csv"))
 	checkEffectRisesWithDose(t, got.table(t, "effects.csv"))
+	checkGenesBeatLineage(t, got.table(t, "scores.csv"))
 
 	// These are the means of the model that gives the README's figures. Those take all 38 traits, and the slow test.
 	const tolerance = 0.005
@@ -109,5 +110,18 @@ func checkEffectRisesWithDose(t *testing.T, effects []realdata.Record) {
 	}
 	if !slices.IsSorted(shares) {
 		t.Errorf("the effect of tetA by dose is %v", shares)
+	}
+}
+
+// checkGenesBeatLineage takes the highest dose of each drug.
+func checkGenesBeatLineage(t *testing.T, scores []realdata.Record) {
+	t.Helper()
+	for _, trait := range []string{"TET_1.25", "CAM_2", "KAN_16", "TRIM_0.5", "CTX_2"} {
+		own := rowsWith(scores, "trait=yield_"+trait)
+		lineageAlone := onlyRow(t, own, "features=lineage", "validation=random").Number(t, "rho_high")
+		newStrains := onlyRow(t, own, "features=all", "validation=random").Number(t, "rho")
+		newLineages := onlyRow(t, own, "features=all", "validation=lineage").Number(t, "rho")
+		checkBetween(t, "ρ of "+trait+" for new strains", newStrains, max(0.55, lineageAlone), 1)
+		checkBetween(t, "ρ of "+trait+" for new lineages", newLineages, 0.4, 1)
 	}
 }
