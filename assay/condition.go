@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -77,7 +78,7 @@ func conditionLabel(columns []validate.Column, well int) string {
 		if value == "" {
 			continue
 		}
-		if table.Numeric(value) && c.Role != validate.Unit {
+		if table.Numeric(value) && c.Role != role.Unit {
 			value = c.Name + " " + value
 		}
 		words = append(words, value)

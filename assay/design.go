@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -63,7 +64,7 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 
 	layout := append(validate.Columns(d.Set), validate.Plates(d.Set))
 	d.conditionColumns = validate.Conditions(layout)
-	d.replicateColumns = validate.Having(layout, validate.Batch, validate.Replicate)
+	d.replicateColumns = validate.Having(layout, role.Batch, role.Replicate)
 	if err := d.chooseRepeats(layout, o.Group); err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 func (d *Design) chooseRepeats(layout []validate.Column, group string) error {
 	repeats := slice.Keep(d.replicateColumns, func(c validate.Column) bool {
 		isBiological := strings.HasPrefix(text.Key(c.Name), "bio")
-		return c.Role == validate.Batch || isBiological
+		return c.Role == role.Batch || isBiological
 	})
 	if group != "" {
 		column, err := d.findColumn(layout, group, option.Group)

@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -110,7 +111,7 @@ func (p controlPool) match(control, well int) (equal, compatible bool) {
 		if group == column.Of[well] {
 			continue
 		}
-		if column.Role == validate.Unit || slices.Contains(p.dosedGroups[k], group) {
+		if column.Role == role.Unit || slices.Contains(p.dosedGroups[k], group) {
 			return false, false
 		}
 		equal = false

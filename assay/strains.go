@@ -8,13 +8,14 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // strainColumn returns the column that is named as a strain or an isolate, or else the first that marks the controls.
 func (d *Design) strainColumn(controls controlSet) (validate.Column, error) {
-	if named := validate.Having(d.conditionColumns, validate.Unit); len(named) > 0 {
+	if named := validate.Having(d.conditionColumns, role.Unit); len(named) > 0 {
 		return named[0], nil
 	}
 	if i := slices.Index(d.Columns, controls.columns[0]); i >= 0 {

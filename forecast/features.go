@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -61,7 +62,7 @@ func resolveFrom(set *curve.Set, from []string) (columns []validate.Column, init
 // isCondition reports whether FromAll includes a column. A number that differs in every row does count, since a
 // simulation's parameters do.
 func isCondition(c validate.Column) bool {
-	inDesign := c.Role == validate.Treatment || c.Role == validate.Unit
+	inDesign := c.Role == role.Treatment || c.Role == role.Unit
 	return c.Count > 1 && (inDesign || c.Unnamed && c.Numeric())
 }
 
@@ -114,7 +115,7 @@ func columnPredictor(set *curve.Set, column validate.Column) (predictor, []float
 	}
 	numbers, words := parseNumbers(cells)
 	levels := curve.Levels(cells)
-	mayBeNumeric := column.Role != validate.Unit // the number of an isolate is only its name
+	mayBeNumeric := column.Role != role.Unit // the number of an isolate is only its name
 	switch {
 	case mayBeNumeric && len(words) == 0:
 		return numberPredictor(column.Name, numbers), numbers, nil

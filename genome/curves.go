@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -125,7 +126,7 @@ func bestStrainColumn(columns []layoutColumn, genotyped []string) layoutColumn {
 
 // checkOneCondition refuses cultures in which a strain's wells differ in a treatment.
 func (c *cultures) checkOneCondition() error {
-	treatments := validate.Having(validate.Columns(c.Set), validate.Treatment)
+	treatments := validate.Having(validate.Columns(c.Set), role.Treatment)
 	mixed := validate.Names(slice.Keep(treatments, func(column validate.Column) bool {
 		return slices.ContainsFunc(c.rowsOf, func(rows []int) bool { return column.Among(rows).Count > 1 })
 	}))

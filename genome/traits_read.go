@@ -12,8 +12,8 @@ import (
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -65,7 +65,7 @@ func (r traitReader) read(places []int, wanted []string) ([]Trait, error) {
 
 // mayBeTrait is false for a header that names strains, lineages, replicates or the like.
 func mayBeTrait(header string) bool {
-	return validate.RoleOf(header) == validate.Treatment && !strainname.MayBeHeader(header) && !namesLineages(header)
+	return role.Of(header) == role.Treatment && !strainname.MayBeHeader(header) && !namesLineages(header)
 }
 
 // choose returns the places among some names of those that are wanted or, if none is, of the usual ones.

@@ -7,8 +7,8 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -161,5 +161,5 @@ func (r traitReader) mayBeCondition(column int) bool {
 	}
 	well := slices.Index(r.Header, wellColumn)
 	fromLayout := well >= 0 && column > well
-	return fromLayout && validate.RoleOf(strings.TrimPrefix(name, "layout_")) == validate.Treatment
+	return fromLayout && role.Of(strings.TrimPrefix(name, "layout_")) == role.Treatment
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -24,7 +25,7 @@ func (e *Embedding) BestSeparatedColumn(maxGroups int) string {
 
 	best := ""
 	widest := -1.0
-	for _, column := range validate.Having(columns, validate.Unit, validate.Treatment) {
+	for _, column := range validate.Having(columns, role.Unit, role.Treatment) {
 		separation := e.separation(cases, column.Members())
 		if column.Count > maxGroups {
 			separation /= manyGroupsPenalty

@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -94,13 +95,13 @@ func (t *Table) inConditions(set *curve.Set, column string, values []string) (*c
 func joinKeys(set *curve.Set, conditions validate.Partition) []validate.Column {
 	present := conditions.Among(slice.Indices(len(set.Samples))) // a new plate may lack some conditions
 	isKey := func(c validate.Column) bool {
-		isOnlyStrain := c.Role == validate.Unit && c.Count <= 1
+		isOnlyStrain := c.Role == role.Unit && c.Count <= 1
 		switch {
-		case c.Role == validate.Aside:
+		case c.Role == role.Aside:
 			return false
 		case present.Within(c.Partition) && !isOnlyStrain:
 			return false // a column that the condition fixes, such as its dose, is part of the condition
-		case c.Role == validate.Batch:
+		case c.Role == role.Batch:
 			return c.Spans(conditions) // a plate or a day counts where each has every condition
 		}
 		return true

@@ -8,57 +8,15 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
-
-// Role is what a layout column says of a sample, judged by its name.
-type Role int
-
-// The roles. Unit and Treatment columns make up an experiment's design.
-const (
-	// Treatment is any column that has no other role.
-	Treatment Role = iota
-	// Unit names the isolate or strain.
-	Unit
-	// Replicate numbers the repeats of one culture.
-	Replicate
-	// Batch is the plate, or when or how it was run.
-	Batch
-	// Aside is a position, a remark, anything that differs in every row, or a measurement that nearly does.
-	Aside
-)
-
-// roleNames has the pattern that the text.Key of a column's name matches, for each role but Treatment.
-var roleNames = [...]*regexp.Regexp{
-	Unit: namePattern(`(clinical|bacterial)?(isolate|strain|clone)`),
-	Replicate: namePattern(
-		`(bio|biol|biological|tech|technical)?(rep|repl|replicate|replica|repeat|repetition)`),
-	Batch: namePattern(
-		`plate|barcode|batch|(run|read|plate|experiment)?(date|day)|run|experiment|reader|instrument|operator`),
-	Aside: namePattern(`(plate|well)?(row|col|column|pos|position)|well|note|comment|remark`),
-}
-
-// namePattern matches any of some words, also as a plural or with an ending such as "id".
-func namePattern(words string) *regexp.Regexp {
-	return regexp.MustCompile(`^(` + words + `)s?(id|name|no|nr|num|number|code|label)?$`)
-}
-
-// RoleOf returns the role that a column's name suggests.
-func RoleOf(name string) Role {
-	key := text.Key(name)
-	for role := Unit; role <= Aside; role++ {
-		if roleNames[role].MatchString(key) {
-			return role
-		}
-	}
-	return Treatment
-}
 
 // Column is a layout column as a partition of the samples.
 type Column struct {
 	Name string
-	Role Role
+	// Role is also Aside for a column that differs in every row, or a measurement that nearly does.
+	Role role.Role
 	// Unnamed is set when the Role is Aside only because nearly every value differs.
 	Unnamed bool
 	Partition
@@ -74,8 +32,8 @@ func Columns(set *curve.Set) []Column {
 }
 
 func newColumn(name string, values []string) Column {
-	c := Column{Name: name, Role: RoleOf(name), values: values}
-	if c.Role != Treatment {
+	c := Column{Name: name, Role: role.Of(name), values: values}
+	if c.Role != role.Treatment {
 		// Letter case is ignored, since to join two groups is safe, and to part one is not.
 		c.Partition = partitionValues(slice.Map(values, strings.ToLower))
 		return c
@@ -84,7 +42,7 @@ func newColumn(name string, values []string) Column {
 	allDiffer := c.Count == len(values)
 	mostDiffer := 2*c.Count > len(values)
 	if allDiffer || mostDiffer && areMeasurements(values) {
-		c.Role = Aside
+		c.Role = role.Aside
 		c.Unnamed = true
 	}
 	return c
@@ -116,7 +74,7 @@ func partitionValues(values []string) Partition {
 // Plates returns the samples' plates as a column.
 func Plates(set *curve.Set) Column {
 	values := slice.Map(set.Samples, func(s curve.Sample) string { return s.Plate })
-	return Column{Name: "plate", Role: Batch, Partition: PartitionOf(values), values: values}
+	return Column{Name: "plate", Role: role.Batch, Partition: PartitionOf(values), values: values}
 }
 
 // Value returns what the layout says of a sample in this column, given the sample's index in the set.
@@ -125,7 +83,7 @@ func (c Column) Value(sample int) string { return c.values[sample] }
 // Numeric reports whether the column holds quantities, judged by its role and its first value.
 func (c Column) Numeric() bool {
 	_, err := strconv.ParseFloat(c.values[0], 64)
-	return err == nil && c.Role != Unit
+	return err == nil && c.Role != role.Unit
 }
 
 var replicateSuffix = regexp.MustCompile(`(?i)([-_ .#/]+((r|rep|replicate)[-_ .#]?)?\d+|rep\d+|[-_ ][a-h])$`)
@@ -140,11 +98,9 @@ func (c Column) stems() Partition {
 }
 
 // Having returns the columns that play one of the roles, and tell some samples apart.
-func Having(columns []Column, roles ...Role) []Column {
+func Having(columns []Column, roles ...role.Role) []Column {
 	return slice.Keep(columns, func(c Column) bool { return c.Count > 1 && slices.Contains(roles, c.Role) })
 }
-
-var identifier = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
 
 // Conditions returns the columns that say what was grown and how. One whose values all differ stays among them,
 // unless it is named as an id, since to drop it would make replicates of wells that are not.
@@ -154,10 +110,10 @@ func Conditions(columns []Column) []Column {
 		if !hasValues {
 			return false
 		}
-		if c.Role == Treatment || c.Role == Unit {
+		if c.Role == role.Treatment || c.Role == role.Unit {
 			return true
 		}
-		return c.Unnamed && !identifier.MatchString(text.Key(c.Name))
+		return c.Unnamed && !role.IsIdentifier(c.Name)
 	})
 }
 

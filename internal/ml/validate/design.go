@@ -6,6 +6,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -155,7 +156,7 @@ func (c *chooser) setLabel(name string) {
 func (c *chooser) hasLabel() bool { return c.label.Name != "" }
 
 // designColumns returns the columns, besides the label, in which the wells of a set of replicates are equal.
-func (c *chooser) designColumns() []Column { return Having(c.columns, Unit, Treatment) }
+func (c *chooser) designColumns() []Column { return Having(c.columns, role.Unit, role.Treatment) }
 
 // groupOption returns the option that names the groups, with the columns that it could name.
 func (c *chooser) groupOption() option.Setting { return option.Group.Among(c.set.Columns...) }
@@ -206,7 +207,7 @@ func (c *chooser) givenGroups(name string) (grouping, error) {
 		return g, curve.Errorf(code.TooFewGroups,
 			"%v: all the samples have one %s, so none can be held out; choose another column", c.groupOption(), name)
 	}
-	if slices.Contains(Names(Having(c.columns, Unit)), name) {
+	if slices.Contains(Names(Having(c.columns, role.Unit)), name) {
 		g.question = newIsolates
 	}
 	c.noteEmpty(name, values)

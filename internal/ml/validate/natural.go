@@ -7,6 +7,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -16,7 +17,7 @@ func (c *chooser) naturalGroups() (grouping, error) {
 	if units := c.unitColumns(); len(units) > 0 {
 		return c.byUnit(units)
 	}
-	if c.hasLabel() && c.label.Role != Unit {
+	if c.hasLabel() && c.label.Role != role.Unit {
 		ids := Column{Name: "id", values: slice.Map(c.set.Samples, func(s curve.Sample) string { return s.ID })}
 		for _, names := range append(slices.Clone(c.columns), ids) {
 			if g, found := c.byStem(names); found {
@@ -37,8 +38,8 @@ func (c *chooser) naturalGroups() (grouping, error) {
 // unitColumns returns the columns that name a biological unit which could be held out. Where the label names the
 // isolate, a second name for it, or a broader one, is none such.
 func (c *chooser) unitColumns() []Column {
-	units := Having(c.columns, Unit)
-	if c.label.Role != Unit {
+	units := Having(c.columns, role.Unit)
+	if c.label.Role != role.Unit {
 		return units
 	}
 	return slice.Keep(units, func(unit Column) bool { return !c.Classes.Within(unit.Partition) })
@@ -92,7 +93,7 @@ func (c *chooser) byStem(names Column) (g grouping, found bool) {
 		description: "the names in column " + names.Name + ", less their replicate endings",
 		related:     true,
 	}
-	if names.Role == Unit {
+	if names.Role == role.Unit {
 		return g, true
 	}
 	// The stems of any other column are used only where they keep more together than the design does.
@@ -123,7 +124,7 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 	if isReplicated(c.Replicates) {
 		return g, nil
 	}
-	if numbers := Having(c.columns, Replicate); len(numbers) > 0 && c.hasLabel() {
+	if numbers := Having(c.columns, role.Replicate); len(numbers) > 0 && c.hasLabel() {
 		return g, curve.Errorf(code.UnclearGroups,
 			"column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; "+
 				"name the column to hold out with %v",
@@ -149,7 +150,7 @@ func (c *chooser) givesLabelAway(column Column) bool {
 
 // byReplicate is for a design that says nothing beyond the label.
 func (c *chooser) byReplicate() grouping {
-	numbers := Having(c.columns, Replicate)
+	numbers := Having(c.columns, role.Replicate)
 	if len(numbers) == 0 {
 		g := c.singly("single curves")
 		if c.Classes.Count > 1 {

@@ -4,11 +4,12 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/role"
 )
 
 // noteUnnamedUnit warns that the default groups may part an isolate's wells, since nothing names the isolates.
 func (c *chooser) noteUnnamedUnit() {
-	if c.Classes.Count > 1 && c.label.Role != Unit && c.validation.Group == "" {
+	if c.Classes.Count > 1 && c.label.Role != role.Unit && c.validation.Group == "" {
 		c.Notes.Warnf(code.NoIsolateColumn,
 			"No layout column names the isolate or strain, so wells of one may lie on both sides of a split. "+
 				"If several isolates share a value of %q, add a column called isolate, or the scores are inflated.",
@@ -62,7 +63,7 @@ func (c *chooser) noteConfounding() {
 	if c.Classes.Count <= 1 {
 		return
 	}
-	for _, batch := range Having(append(c.columns, Plates(c.set)), Batch) {
+	for _, batch := range Having(append(c.columns, Plates(c.set)), role.Batch) {
 		if c.isConfounded(batch) {
 			c.Notes.Warnf(code.LabelFollowsBatch,
 				"The label %q is confounded with %q, so the classifier may have learnt that instead. "+
