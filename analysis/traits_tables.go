@@ -56,6 +56,7 @@ func (g *Growth) writeTraitColumns(out *csvWriter, columns traitColumns) {
 	out.traitHeader(columns.afterFlags)
 	out.header("growth_rate_se", "lag_se", "window_start_h", "window_end_h")
 	out.header("background", "noise_floor", "plate", "well")
+	out.header("growth_rate_low", "growth_rate_high", "lag_low", "lag_high")
 	out.traitHeader(columns.last)
 	out.layoutHeader(g.Columns)
 	out.endRow()
@@ -75,6 +76,7 @@ func (g *Growth) writeTraitColumns(out *csvWriter, columns traitColumns) {
 			}
 			out.numbers(culture.Background, t.Floor)
 			out.text(culture.Sample.Plate, culture.Sample.Well.String())
+			out.numbers(t.RateRange.Low, t.RateRange.High, t.LagRange.Low, t.LagRange.High)
 			out.traits(columns.last, t)
 			out.layout(culture.Sample, g.Columns)
 			out.endRow()
@@ -86,18 +88,20 @@ func (g *Growth) writeFits(out *csvWriter) {
 	out.header("id", "channel", "model")
 	out.header("r", "r_se", "k", "k_se", "n0", "n0_se", "lag_h", "lag_se", "shape", "shape_se")
 	out.header("rmse", "aic", "best", "flags")
+	out.header("r_low", "r_high", "lag_low", "lag_high")
 	out.endRow()
 
 	for _, channel := range g.Channels {
 		for i, t := range channel.Traits {
 			for _, fit := range t.Fits {
 				out.text(channel.Cultures[i].Sample.ID, channel.Name, fit.Model.String())
-				for _, parameter := range []growth.Parameter{fit.Rate, fit.Capacity, fit.Start, fit.Lag, fit.Shape} {
+				for _, parameter := range fit.Settled() {
 					out.numbers(parameter.Value, parameter.SE)
 				}
 				out.numbers(fit.RMSE, fit.AIC)
 				out.boolean(hasLowestAIC(fit, t.Fits))
 				out.text(fit.Flags.String())
+				out.numbers(fit.Rate.Range.Low, fit.Rate.Range.High, fit.Lag.Range.Low, fit.Lag.Range.High)
 				out.endRow()
 			}
 		}

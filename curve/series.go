@@ -64,11 +64,20 @@ func (s Series) Until(hours float64) Series {
 	return Series{Time: s.Time[:readings], Value: s.Value[:readings], Overflow: s.Overflow[:overflows]}
 }
 
+// Since returns the series without the readings before the given time.
+func (s Series) Since(hours float64) Series {
+	justBefore := hours - 2*clockRounding
+	readings := countUntil(s.Time, justBefore)
+	overflows := countUntil(s.Overflow, justBefore)
+	return Series{Time: s.Time[readings:], Value: s.Value[readings:], Overflow: s.Overflow[overflows:]}
+}
+
+// clockRounding keeps a time that differs from a limit only by its conversion to hours.
+const clockRounding = 1e-9
+
 // countUntil returns how many of some rising times are not after the given one.
 func countUntil(times []float64, hours float64) int {
-	// rounding keeps a time that differs from the limit only by its conversion to hours.
-	const rounding = 1e-9
-	return sort.Search(len(times), func(i int) bool { return times[i] > hours+rounding })
+	return sort.Search(len(times), func(i int) bool { return times[i] > hours+clockRounding })
 }
 
 // Thin returns the first reading in each step from the start, allowing for a clock that runs a

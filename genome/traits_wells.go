@@ -160,6 +160,7 @@ func (r traitReader) mayBeCondition(column int) bool {
 		return true
 	}
 	well := slices.Index(r.Header, wellColumn)
-	fromLayout := well >= 0 && column > well
+	_, isTrait := growth.TraitNamed(name)
+	fromLayout := well >= 0 && column > well && !isTrait && !slices.Contains(growth.RangeColumns(), name)
 	return fromLayout && role.Of(strings.TrimPrefix(name, "layout_")) == role.Treatment
 }

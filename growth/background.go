@@ -10,7 +10,6 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/allowed"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // Background is a way to find what the medium and the plate add to every reading.
@@ -39,6 +38,8 @@ type Correction struct {
 	// MinRise is the least rise that counts as growth. By default it is eight times the noise, and for
 	// an optical density at least 0.02, which evaporation and settling can reach.
 	MinRise float64
+	// KeepArtefacts leaves steps, humps, condensation and precipitates in the curves.
+	KeepArtefacts bool
 	// Workers is the number of goroutines; zero means one per core.
 	Workers int
 }
@@ -59,8 +60,34 @@ func (o Correction) Check() error {
 	)
 }
 
-// Correct removes the background from one of the set's channels, plate by plate.
+// Correct removes the background and the artefacts from one of the set's channels, plate by plate.
 func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) (*Channel, error) {
+	ch, err := correctPlates(ctx, set, channel, o, func(ctx context.Context, p *plateRun) error { return p.correct(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range ch.Cultures {
+		if c.Series.Len() < MinReadings { // too few to tell anything from
+			ch.Cultures[i].Cells = c.Series
+		}
+	}
+	return ch, nil
+}
+
+// SubtractMedium is the part of Correct that gives each culture's Series, which is all that clusters and learners need.
+// It leaves Cells empty.
+func SubtractMedium(ctx context.Context, set *curve.Set, channel string, o Correction) (*Channel, error) {
+	o.KeepArtefacts = true
+	return correctPlates(ctx, set, channel, o, func(ctx context.Context, p *plateRun) error {
+		_, err := p.subtractMedia(ctx)
+		return err
+	})
+}
+
+// correctPlates runs a correction on each plate of a channel.
+func correctPlates(
+	ctx context.Context, set *curve.Set, channel string, o Correction, correct func(context.Context, *plateRun) error,
+) (*Channel, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
@@ -71,11 +98,12 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 	set = samplesHaving(set, channel)
 	ch := &Channel{
 		Name:     channel,
-		Cultures: uncorrectedCultures(set.Samples, channel, o.Inoculum),
+		Cultures: uncorrectedCultures(set.Samples, channel),
 		Blanked:  o.Background <= BlanksOnly,
 	}
-	isDensity := inDensityUnits(set.Samples, channel)
+	isDensity := InDensityUnits(set.Samples, channel)
 	plates := set.Plates()
+	var found findings
 	for _, members := range plates {
 		p := plateRun{
 			Correction: o,
@@ -83,6 +111,7 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 			columns:    set.Columns,
 			isDensity:  isDensity,
 			notes:      &ch.Notes,
+			found:      &found,
 		}
 		if len(p.wells) == 0 {
 			continue
@@ -93,11 +122,12 @@ func Correct(ctx context.Context, set *curve.Set, channel string, o Correction) 
 		if len(set.Channels) > 1 {
 			p.notePrefix += "Channel " + channel + ": "
 		}
-		if err := p.correct(ctx); err != nil {
+		if err := correct(ctx, &p); err != nil {
 			return nil, err
 		}
 		ch.Blanked = ch.Blanked && slices.ContainsFunc(p.wells, (*well).isCleanBlank)
 	}
+	found.warn(&ch.Notes)
 	return ch, nil
 }
 
@@ -110,7 +140,7 @@ func samplesHaving(set *curve.Set, channel string) *curve.Set {
 }
 
 // uncorrectedCultures returns the samples as cultures whose background and noise are not known yet.
-func uncorrectedCultures(samples []curve.Sample, channel string, inoculum float64) []Culture {
+func uncorrectedCultures(samples []curve.Sample, channel string) []Culture {
 	cultures := make([]Culture, len(samples))
 	for i, sample := range samples {
 		cultures[i] = Culture{
@@ -118,60 +148,36 @@ func uncorrectedCultures(samples []curve.Sample, channel string, inoculum float6
 			Series:     sample.Series[channel],
 			Background: math.NaN(),
 			Noise:      math.NaN(),
-			inoculum:   estimate{value: inoculum},
 		}
 	}
 	return cultures
 }
 
-// correct measures the noise of the plate's wells, and subtracts their background.
+// correct takes each term of the model from the plate's readings, in the order in which they can be told.
 func (p *plateRun) correct(ctx context.Context) error {
-	if err := p.measureNoise(ctx); err != nil {
-		return err
-	}
-	err := p.forEachWell(ctx, func(w *well) { w.raw = w.profile() })
+	media, err := p.subtractMedia(ctx)
 	if err != nil {
 		return err
 	}
-	switch p.Background {
-	case Minimum:
-		for _, w := range p.wells {
-			w.subtractLevel(slices.Min(w.Series.Value))
-		}
-		p.assumef(code.BackgroundGiven, "Subtracted each well's lowest reading. "+
-			"That removes the inoculum too, which raises rates measured at low density.")
-	case Fixed:
-		p.subtractFixed(p.Level)
-		p.assumef(code.BackgroundGiven, "Subtracted the given background, %g.", p.Level)
-	case Auto, BlanksOnly:
-		p.flagBlanks()
-		if blanks := cleanBlanks(p.wells); len(blanks) > 0 {
-			return p.subtractBlanks(ctx, blanks)
-		}
-		if p.Background == Auto {
-			return p.estimateBackground(ctx)
-		}
-		p.subtractFixed(0)
-		p.assumef(code.NothingSubtracted, "There are no blanks, and nothing was subtracted.")
+	if err := p.removeDrift(ctx, media); err != nil {
+		return err
 	}
-	return nil
+	for _, m := range media {
+		if err := m.findZeros(ctx); err != nil {
+			return err
+		}
+	}
+	return p.forEachWell(ctx, (*well).finish)
 }
 
-// subtractFixed takes one level from every well. Wells that then start below zero show how far
-// their true backgrounds scatter.
-func (p *plateRun) subtractFixed(level float64) {
-	// Noise alone can put a start two standard errors below the level, so only the excess counts.
-	const squaredErrorsByChance = 2 * 2
-	excess := make([]float64, len(p.wells))
-	for i, w := range p.wells {
-		start := w.raw.start
-		shortfall := min(0, start.value-level)
-		excess[i] = max(0, shortfall*shortfall-squaredErrorsByChance*start.se*start.se)
+// subtractMedia finds the noise, the artefacts and the plate's media, and sets each well's Series.
+func (p *plateRun) subtractMedia(ctx context.Context) ([]*medium, error) {
+	p.measureSize()
+	if err := p.measureNoise(ctx); err != nil {
+		return nil, err
 	}
-	// The half of the scatter that lies above the level is hidden by the cells, so the half below counts twice.
-	scatter := math.Sqrt(2 * stats.Mean(excess))
-	for _, w := range p.wells {
-		w.subtractLevel(level)
-		w.Uncertainty = scatter
+	if err := p.removeArtefacts(ctx); err != nil {
+		return nil, err
 	}
+	return p.findMedia(ctx)
 }

@@ -1,7 +1,6 @@
 package growth
 
 import (
-	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -13,31 +12,30 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// flagBlanks marks the blanks that grew or drifted. A rise that all the blanks share is drift, unless it is as large
-// as a culture's.
+// tolerableBlankSpread is the optical density by which blanks may scatter before they blur the low readings, from
+// which rates come.
+const tolerableBlankSpread = 0.01
+
+// flagBlanks marks the blanks that grew or drifted. A rise is drift if it is slow, or if all the blanks share it and it
+// is smaller than a culture's.
 func (p *plateRun) flagBlanks() {
-	// An optical density that rises by this many times the least growth is past what drift can do.
+	// An optical density that rises by this many times the least growth is past what a medium does by itself.
 	const cultureRiseFactor = 5
 	blanks := slice.Keep(p.wells, func(w *well) bool { return w.Sample.Blank })
 	if len(blanks) == 0 {
 		return
 	}
-	drift := sharedRise(blanks)
-	var grown []*well
+	shared := sharedRise(blanks)
 	for _, w := range blanks {
-		aboveOthers := w.raw.lastingRise() > drift+w.minRise
-		likeCulture := p.isDensity && w.raw.rise > cultureRiseFactor*w.minRise
-		if w.grew() && (aboveOthers || likeCulture) {
-			w.flags |= BlankGrew
-			grown = append(grown, w)
-		}
-		if w.raw.drifted {
+		aboveOthers := w.clean.lastingRise() > shared+w.minRise
+		likeCulture := p.isDensity && w.clean.rise > cultureRiseFactor*w.minRise
+		switch {
+		case w.clean.drifted || w.grew() && p.isDensity && w.clean.creeps():
 			w.flags |= Drift
+		case w.grew() && (aboveOthers || likeCulture):
+			w.flags |= BlankGrew
+			p.found.grownBlanks = append(p.found.grownBlanks, w)
 		}
-	}
-	if len(grown) > 0 {
-		p.warnf(code.BlankGrew, "%s grew, and played no part in the background: %s.",
-			text.Count(len(grown), "blank"), wellIDs(grown))
 	}
 }
 
@@ -45,38 +43,29 @@ func (p *plateRun) flagBlanks() {
 func sharedRise(blanks []*well) float64 {
 	// With this many blanks the lower quartile no longer rests on the lowest, which may be a stray.
 	const enoughForQuartile = 5
-	rises := slice.Map(blanks, func(w *well) float64 { return w.raw.lastingRise() })
+	rises := slice.Map(blanks, func(w *well) float64 { return w.clean.lastingRise() })
 	if len(blanks) >= enoughForQuartile {
 		return stats.Quantile(rises, 0.25)
 	}
 	return slices.Min(rises)
 }
 
-// subtractBlanks gives each well the blanks of its own medium: by the layout, or else by level.
-func (p *plateRun) subtractBlanks(ctx context.Context, blanks []*well) error {
-	// Blanks that scatter by more than this optical density blur the low readings, from which rates come.
-	const tolerableSpread = 0.01
-
-	if column := p.mediumColumn(blanks); column != "" {
-		return p.subtractBlanksByColumn(ctx, column, blanks)
+// mediaOfBlanks gives each well the blanks of its own medium: by the layout, or else by level.
+func (p *plateRun) mediaOfBlanks(blanks []*well) []*medium {
+	if column := p.columnOfBlanks(blanks); column != "" {
+		return p.mediaByColumn(column, blanks)
 	}
 	if upper, lower, found := p.splitByBlankLevel(blanks); found {
-		p.warnf(code.BlanksDiffer, "The blanks lie at several levels, as different media do. "+
-			"Each well got the highest that is not above its own start. "+
-			"To be sure, name each well's medium in a layout column.")
-		if err := upper.subtractBlanks(ctx, cleanBlanks(upper.wells)); err != nil {
-			return err
-		}
-		return lower.subtractBlanks(ctx, cleanBlanks(lower.wells))
+		p.found.layeredBlanks = append(p.found.layeredBlanks, cleanBlanks(upper.wells)...)
+		return append(upper.mediaOfBlanks(cleanBlanks(upper.wells)), lower.mediaOfBlanks(cleanBlanks(lower.wells))...)
 	}
 	level := subtractReference(p.wells, blanks)
 	p.assumef(code.BlanksSubtracted, "Subtracted the median of %s at each time, about %.3g (%s).",
 		text.Count(len(blanks), "blank"), level, wellIDs(blanks))
-	if spread := blanks[0].Uncertainty; p.isDensity && spread > tolerableSpread {
-		p.warnf(code.BlanksDiffer, "The blanks differ by about %.2g, which blurs every rate. "+
-			"If they hold different media, name each well's medium in a layout column.", spread)
+	if p.isDensity && blanks[0].Uncertainty > tolerableBlankSpread {
+		p.found.scatteredBlanks = append(p.found.scatteredBlanks, blanks...)
 	}
-	return nil
+	return p.separateTinted(blanks)
 }
 
 // splitByBlankLevel parts the wells below the highest level of blanks, if the next level is clearly lower.
@@ -91,28 +80,26 @@ func (p *plateRun) splitByBlankLevel(blanks []*well) (upper, lower *plateRun, fo
 	return upper, lower, slices.ContainsFunc(lower.wells, (*well).isCleanBlank)
 }
 
-// subtractReference takes the course of the reference wells from each of the wells, and returns its mean level.
+// subtractReference takes the course of the reference wells from each well's Series, and returns its mean level.
 func subtractReference(wells, reference []*well) float64 {
-	course := medianCourse(reference)
+	course := medianCourse(slice.Map(reference, func(w *well) profile { return w.raw }))
 	course.Value = runningMean(course)
-	spread, margin := referenceSpread(reference)
+	spread := referenceSpread(reference)
 	for _, w := range wells {
 		w.subtract(course)
 		w.Uncertainty = spread
-		w.uncertaintyMargin = margin
 	}
 	return stats.Mean(course.Value)
 }
 
-// medianCourse returns the wells' median at each time, on the clock of the one that has the most readings.
-func medianCourse(wells []*well) curve.Series {
-	longest := slices.MaxFunc(wells, func(a, b *well) int { return a.raw.Len() - b.raw.Len() })
-	clock := longest.raw.Time
+// medianCourse returns some curves' median at each time, on the clock of the one that has the most readings.
+func medianCourse(curves []profile) curve.Series {
+	clock := slices.MaxFunc(curves, func(a, b profile) int { return a.Len() - b.Len() }).Time
 	medians := make([]float64, len(clock))
-	readings := make([]float64, len(wells))
+	readings := make([]float64, len(curves))
 	for i, t := range clock {
-		for k, w := range wells {
-			readings[k] = w.raw.At(t)
+		for k := range curves {
+			readings[k] = curves[k].At(t)
 		}
 		medians[i] = stats.Median(readings)
 	}
@@ -129,20 +116,15 @@ func runningMean(s curve.Series) []float64 {
 	return smoothed(s.Value, readingsEachSide, stats.Mean)
 }
 
-// referenceSpread returns the standard deviation of the background between wells, and the share by which that may be
-// too low.
-func referenceSpread(reference []*well) (spread, margin float64) {
+// referenceSpread returns the standard deviation of the background between wells.
+func referenceSpread(reference []*well) float64 {
 	levels := slice.Map(reference, func(w *well) float64 { return stats.Median(w.raw.Value) })
-	spread = stats.Spread(levels)
-	n := len(reference)
-	if n == 1 && reference[0].isDensity {
-		spread = usualError
+	switch n := len(reference); {
+	case n == 1 && reference[0].isDensity:
+		return usualError
+	case n == 3 || n == 4: // a median of so few deviations is often near zero
+		return max(stats.Spread(levels), stat.StdDev(levels, nil))
+	default:
+		return stats.Spread(levels)
 	}
-	if n == 3 || n == 4 { // a median of so few deviations is often near zero
-		spread = max(spread, stat.StdDev(levels, nil))
-	}
-	if n > 1 {
-		margin = 2 / float64(n-1)
-	}
-	return spread, margin
 }

@@ -14,10 +14,14 @@ const (
 	maxDensity = 6
 	// emptyPlate is less than the optical density of any plate, even a dry one.
 	emptyPlate = 0.02
+	// clearMedium is the least that a filled polystyrene well reads. Its surfaces reflect 8% of the light.
+	clearMedium = 0.035
+	// dryPlate is the most that a well reads if it is dry, or holds water.
+	dryPlate = 0.055
 	// densityDrift is the change in optical density that evaporation and settling bring in a day.
 	densityDrift = 0.02
 	// maxDriftPerHour is the most that they add to it in an hour.
-	maxDriftPerHour = 0.003
+	maxDriftPerHour = 0.006
 	// usualError is a typical noise in optical density, and a typical difference between wells.
 	usualError = 0.002
 )
@@ -41,20 +45,24 @@ func DensityChannels(set *curve.Set) []string {
 		}
 		if absorbanceName.MatchString(name) {
 			named = append(named, name)
-		} else if inDensityUnits(set.Samples, name) {
+		} else if InDensityUnits(set.Samples, name) && hasReadings(set.Samples, name) {
 			likely = append(likely, name)
 		}
 	}
 	return append(named, likely...)
 }
 
-// inDensityUnits reports whether most of the curves stay within the range of an optical density.
-func inDensityUnits(samples []curve.Sample, channel string) bool {
+// InDensityUnits reports whether most of the curves stay within the range of an optical density.
+func InDensityUnits(samples []curve.Sample, channel string) bool {
 	var peaks []float64
 	for _, sample := range samples {
 		if values := sample.Series[channel].Value; len(values) > 0 {
 			peaks = append(peaks, slices.Max(values))
 		}
 	}
-	return stats.Median(peaks) <= maxDensity
+	return len(peaks) == 0 || stats.Median(peaks) <= maxDensity
+}
+
+func hasReadings(samples []curve.Sample, channel string) bool {
+	return slices.ContainsFunc(samples, func(s curve.Sample) bool { return s.Series[channel].Len() > 0 })
 }

@@ -25,9 +25,54 @@ const (
 	mostShape  = 100
 )
 
-// fitModel fits a curve that grew, from several starts.
-func fitModel(model Method, s curve.Series, p profile) Fit {
-	rough := guessLogistic(s, p)
+// fitModel fits a curve that grew, and then again with the background at each end of its range.
+func (c *Culture) fitModel(model Method) Fit {
+	p := c.cells
+	rough := guessLogistic(p.Series, p)
+	f, params := fitFrom(model, p.Series, rough, rough.startingPoints(model))
+	if f.Flags.has(FitFailed) {
+		return f
+	}
+	refit := func(zero float64) Fit {
+		if zero == 0 {
+			return f
+		}
+		starts := append(rough.startingPoints(model), params)
+		other, _ := fitFrom(model, p.lowered(zero).Series, rough, starts)
+		return other
+	}
+	atLow, atHigh := refit(min(0, c.zero.low)), refit(max(0, c.zero.high))
+	f.Rate.widen(atLow.Rate, atHigh.Rate)
+	f.Capacity.widen(atLow.Capacity, atHigh.Capacity)
+	f.Start.widen(atLow.Start, atHigh.Start)
+	f.Lag.widen(atLow.Lag, atHigh.Lag)
+	f.Shape.widen(atLow.Shape, atHigh.Shape)
+	if c.isGiven { // these options ask for another package's numbers
+		return f
+	}
+	f.Rate.Range.Tolerance = RateTolerance * f.Rate.Value
+	f.Lag.Range.Tolerance = lagTolerance(f.Lag.Value, f.Rate.Value)
+	if f.Flags == 0 {
+		f.Flags = f.Rate.Range.doubt(BackgroundSensitive, Imprecise)
+	}
+	if !f.Flags.has(FitUncertain) && !math.IsNaN(f.Lag.Value) {
+		f.Flags |= f.Lag.Range.doubt(InoculumUnseen, LagImprecise)
+	}
+	return f
+}
+
+// widen gives a parameter its range, from its standard error and its values at the ends of the background's range.
+func (p *Parameter) widen(atLow, atHigh Parameter) {
+	noise := RangeInErrors * p.SE
+	if math.IsNaN(noise) { // it rests on a bound, as a lag of 0 does
+		noise = 0
+	}
+	p.Range = spanning(p.Value, atLow.Value, atHigh.Value, noise, noise)
+	p.SE = math.Hypot(p.SE, p.Range.backgroundReach()/RangeInErrors)
+}
+
+// fitFrom returns the best of the fits from some starts, and the solver's parameters.
+func fitFrom(model Method, s curve.Series, rough logisticGuess, starts [][]float64) (Fit, []float64) {
 	lower, upper := rough.bounds(model, s.End())
 	problem := lsq.Problem{
 		N:     s.Len(),
@@ -41,14 +86,14 @@ func fitModel(model Method, s curve.Series, p profile) Fit {
 		},
 	}
 	var best lsq.Solution
-	for i, start := range rough.startingPoints(model) {
+	for i, start := range starts {
 		solution := problem.Solve(start)
 		if i == 0 || solution.RSS < best.RSS {
 			best = solution
 		}
 	}
 	if math.IsInf(best.RSS, 0) || s.Len() <= len(best.Params) {
-		return failedFit(model)
+		return failedFit(model), nil
 	}
 
 	f := newFit(model, best.Params, best.SE)
@@ -62,7 +107,7 @@ func fitModel(model Method, s curve.Series, p profile) Fit {
 	if !best.Converged || !rateSettled || shapeAtBound {
 		f.Flags = FitUncertain
 	}
-	return f
+	return f, best.Params
 }
 
 // newFit reads the solver's parameters. The standard errors may be nil.
@@ -97,6 +142,9 @@ func newFit(model Method, params, standardErrors []float64) Fit {
 // failedFit returns a fit in which every number is NaN.
 func failedFit(model Method) Fit {
 	f := newFit(model, stats.Unknowns(mostParams), nil)
+	for _, p := range []*Parameter{&f.Rate, &f.Capacity, &f.Start, &f.Lag, &f.Shape} {
+		p.Range = UnknownRange()
+	}
 	f.RMSE = math.NaN()
 	f.AIC = math.NaN()
 	f.Flags = FitFailed

@@ -5,6 +5,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Flags is a set of remarks on one culture's traits.
@@ -34,11 +35,21 @@ const (
 	EdgeEffect
 	OddReplicate
 	Jump
+	Hump
+	Condensation
+	Precipitate
+	NoOwnBlank
+	LagImprecise
 )
 
+// Artefacts are the flags of what was removed from a well's readings.
+const Artefacts = Spike | Jump | Hump | Condensation | Precipitate
+
+// unsureBackground holds the reasons why only limits are known of a well's background.
+const unsureBackground = BackgroundEstimated | BelowBlank | NoOwnBlank
+
 // Faults are the flags that question a well, as opposed to those that describe it.
-const Faults = BlankGrew | Drift | BackgroundSensitive | Overflow | Spike | SecondPhase | EdgeEffect | OddReplicate |
-	Jump
+const Faults = BlankGrew | Drift | BackgroundSensitive | Overflow | SecondPhase | EdgeEffect | OddReplicate | Artefacts
 
 // flagTexts has each flag's name in tables and its meaning, in the order of the flags.
 var flagTexts = [...]struct {
@@ -94,33 +105,32 @@ var flagTexts = [...]struct {
 	{
 		flag:    Imprecise,
 		name:    "rate_imprecise",
-		meaning: curve.Messagef("The rate's standard error is over 10%% of it."),
+		meaning: curve.Messagef("The readings are too noisy or too few for one rate, so only its range is given."),
 	},
 	{
 		flag: BackgroundEstimated,
 		name: "background_estimated",
-		meaning: curve.Messagef("With no blank or sterile well, the background comes from the curve's own shape. "+
-			"Rate and lag can be off by a third or more, above all after a heavy inoculum. "+
-			"Give %v, %v or %v (none, if the readings are already blanked).",
-			option.Blank, option.Inoculum, option.Background),
+		meaning: curve.Messagef("With no blank, the readings show only limits for how much of the start is cells. "+
+			"Name a well of sterile medium with %v, or give %v.",
+			option.Blank, option.Inoculum),
 	},
 	{
 		flag: BackgroundSensitive,
 		name: "background_sensitive",
-		meaning: curve.Messagef("Another fair choice of blank or background changes the rate by over 25%%. "+
-			"Check the blanks, or give %v or %v.",
-			option.Blank, option.Background),
+		meaning: curve.Messagef("The background is too uncertain for one rate, so only its range is given. " +
+			"The steepest slope, max_slope, needs no background."),
 	},
 	{
 		flag: BelowBlank,
 		name: "below_blank",
-		meaning: curve.Messagef("The well starts below the background. " +
-			"For the rate alone, its own first readings were taken as zero."),
+		meaning: curve.Messagef("The blanks read higher than the cultures' medium can, so they were not used for the rate. "+
+			"Give %v, or blanks of the same medium and volume.",
+			option.Inoculum),
 	},
 	{
 		flag: InoculumUnseen,
 		name: "inoculum_unseen",
-		meaning: curve.Messagef("The starting density is within the noise, so the lag cannot be told. "+
+		meaning: curve.Messagef("The starting density is too uncertain for one lag, so only its range is given. "+
 			"Give %v, or compare half_rise_h.",
 			option.Inoculum),
 	},
@@ -155,8 +165,8 @@ var flagTexts = [...]struct {
 	{
 		flag: SecondPhase,
 		name: "second_phase",
-		meaning: curve.Messagef("Growth paused and resumed. The rate is the faster phase's, and yield and area " +
-			"span both."),
+		meaning: curve.Messagef("Growth paused and resumed. The rate is the faster phase's, and the lag the first one's. " +
+			"Yield and area span both."),
 	},
 	{
 		flag: EdgeEffect,
@@ -173,9 +183,64 @@ var flagTexts = [...]struct {
 	{
 		flag: Jump,
 		name: "jump",
-		meaning: curve.Messagef("The readings step up or down at once and stay there for a while, as with a " +
-			"bubble or a restart. Any trait may be off."),
+		meaning: curve.Messagef("The readings stepped up or down at once, as with a bubble or a restart. " +
+			"The step was subtracted."),
 	},
+	{
+		flag: Hump,
+		name: "hump",
+		meaning: curve.Messagef("The whole plate rose and fell again, as it can while it warms up. "+
+			"That hump was subtracted, or else its readings were left out. If it is growth, give %v.",
+			option.KeepArtefacts),
+	},
+	{
+		flag: Condensation,
+		name: "condensation",
+		meaning: curve.Messagef("The first readings were high and soon fell, as when condensation clears. " +
+			"That was subtracted, or else those readings were left out."),
+	},
+	{
+		flag: Precipitate,
+		name: "precipitate",
+		meaning: curve.Messagef("The readings rose fastest at the very start and soon levelled off, "+
+			"as when a precipitate forms. That rise was subtracted. If it is growth, give %v.",
+			option.KeepArtefacts),
+	},
+	{
+		flag: NoOwnBlank,
+		name: "no_own_blank",
+		meaning: curve.Messagef("The well's medium has no blank, and starts apart from those that have. "+
+			"Add a blank of that medium, or give %v.",
+			option.Inoculum),
+	},
+	{
+		flag:    LagImprecise,
+		name:    "lag_imprecise",
+		meaning: curve.Messagef("The start of growth was not seen well enough for one lag, so only its range is given."),
+	},
+}
+
+// OfPlate returns the flags that most of a plate's cultures have. Those describe the plate, and single out no well.
+func OfPlate(traits []Traits) Flags {
+	const (
+		// Fewer cultures than this are quickly named.
+		leastCultures = 12
+		leastShare    = 2.0 / 3
+	)
+	cultures := slice.Keep(traits, func(t Traits) bool { return !t.Flags.has(Blank) })
+	var shared Flags
+	for _, about := range flagTexts {
+		having := 0
+		for _, t := range cultures {
+			if t.Flags.has(about.flag) {
+				having++
+			}
+		}
+		if len(cultures) >= leastCultures && float64(having) >= leastShare*float64(len(cultures)) {
+			shared |= about.flag
+		}
+	}
+	return shared
 }
 
 // has reports whether the set holds any of the given flags.

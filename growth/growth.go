@@ -1,5 +1,9 @@
-// Package growth turns readings into growth traits. Correct removes one channel's background and
-// estimates its noise; Measure then gives each culture's rate, lag, yield and area.
+// Package growth turns readings into growth traits. It takes a reading to be a sum:
+//
+//	reading = cells + medium + the well's own offset + drift + artefacts + noise
+//
+// Correct estimates each term but the first, with its uncertainty, and takes it away. Measure then gives each culture's
+// rate, lag, yield and area, and carries those uncertainties into their ranges.
 //
 // A value that cannot be determined is NaN, and the culture's flags say why.
 package growth
@@ -33,12 +37,21 @@ type Channel struct {
 	Notes curve.Notes
 }
 
-// Set returns the cultures as a set with this one channel, and the given layout columns.
+// Set returns the cultures' Series as a set with this one channel, and the given layout columns.
 func (ch *Channel) Set(columns []string) *curve.Set {
+	return ch.setOf(columns, func(c *Culture) curve.Series { return c.Series })
+}
+
+// CellSet is Set with the cultures' Cells.
+func (ch *Channel) CellSet(columns []string) *curve.Set {
+	return ch.setOf(columns, func(c *Culture) curve.Series { return c.Cells })
+}
+
+func (ch *Channel) setOf(columns []string, seriesOf func(*Culture) curve.Series) *curve.Set {
 	samples := make([]curve.Sample, len(ch.Cultures))
-	for i, c := range ch.Cultures {
-		samples[i] = c.Sample
-		samples[i].Series = map[string]curve.Series{ch.Name: c.Series}
+	for i := range ch.Cultures {
+		samples[i] = ch.Cultures[i].Sample
+		samples[i].Series = map[string]curve.Series{ch.Name: seriesOf(&ch.Cultures[i])}
 	}
 	return &curve.Set{Samples: samples, Channels: []string{ch.Name}, Columns: columns}
 }
@@ -57,57 +70,4 @@ func (ch *Channel) NoiseFloor() float64 {
 		return 0
 	}
 	return stats.Median(floors)
-}
-
-// Culture is one sample's readings above the background.
-type Culture struct {
-	Sample curve.Sample
-	Series curve.Series
-	// Background is the mean level that was subtracted.
-	Background float64
-	// Uncertainty is the standard deviation of the background's error in this well.
-	Uncertainty float64
-	// Noise is the standard deviation of a reading near the background.
-	Noise float64
-
-	// minRise is the least rise that counts as growth.
-	minRise float64
-	// isDensity is set for readings in units of optical density.
-	isDensity bool
-	// mayDrift is set when a slow, straight rise is not to count as growth.
-	mayDrift bool
-	// uncertaintyMargin is the share by which Uncertainty may be too low, because few wells measured it.
-	uncertaintyMargin float64
-	// alternativeShift is how much higher another fair estimate would put the background.
-	alternativeShift float64
-	// backgroundFromShape is set when only the curves' shapes tell the background from the inoculum.
-	backgroundFromShape bool
-	// inoculum is the starting density where it is known better than the first readings tell, and otherwise zero.
-	inoculum estimate
-	// flags are those that Correct has found.
-	flags Flags
-}
-
-// estimate is a value and its standard error.
-type estimate struct {
-	value float64
-	se    float64
-}
-
-// subtract takes a background that changes with time from the readings.
-func (c *Culture) subtract(background curve.Series) {
-	values := make([]float64, c.Series.Len())
-	for i, t := range c.Series.Time {
-		values[i] = background.At(t)
-	}
-	c.Background = stats.Mean(values)
-	for i, reading := range c.Series.Value {
-		values[i] = reading - values[i]
-	}
-	c.Series.Value = values
-}
-
-// subtractLevel takes a constant background from the readings.
-func (c *Culture) subtractLevel(level float64) {
-	c.subtract(curve.Series{Time: []float64{0}, Value: []float64{level}})
 }

@@ -1,12 +1,20 @@
 package growth
 
 import (
+	"context"
 	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/numeric/lsq"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
+
+// implyInocula sets the inoculum that each well's early growth implies, and returns the typical one. Cells that lie
+// dormant look like medium, so a gradual lag makes these too low.
+func (p *plateRun) implyInocula(ctx context.Context) (typical float64, err error) {
+	err = p.forEachWell(ctx, func(w *well) { w.implied = extrapolateInoculum(w.clean, w.noise) })
+	return poolInocula(p.wells), err
+}
 
 // extrapolateInoculum fits a logistic curve on a free baseline to the first half of a well's rise, and
 // returns how far the baseline lies below the first readings. The error is infinite on failure.
@@ -96,9 +104,9 @@ func fitBaseline(times, heights []float64, noise float64) (inoculum, se float64)
 func poolInocula(wells []*well) float64 {
 	var values, standardErrors []float64
 	for _, w := range wells {
-		if !math.IsInf(w.inoculum.se, 0) {
-			values = append(values, w.inoculum.value)
-			standardErrors = append(standardErrors, w.inoculum.se)
+		if !math.IsInf(w.implied.se, 0) {
+			values = append(values, w.implied.value)
+			standardErrors = append(standardErrors, w.implied.se)
 		}
 	}
 	var typical, varianceOfTypical, varianceBetween float64
@@ -110,9 +118,9 @@ func poolInocula(wells []*well) float64 {
 		varianceBetween = max(0, scatter*scatter-usualSE*usualSE)
 	}
 	for _, w := range wells {
-		ownWeight := varianceBetween / (varianceBetween + w.inoculum.se*w.inoculum.se)
-		pooled := typical + ownWeight*(w.inoculum.value-typical)
-		w.inoculum = estimate{
+		ownWeight := varianceBetween / (varianceBetween + w.implied.se*w.implied.se)
+		pooled := typical + ownWeight*(w.implied.value-typical)
+		w.implied = estimate{
 			value: min(max(0, pooled), max(0, w.start())),
 			se:    math.Sqrt((1-ownWeight)*varianceBetween + varianceOfTypical),
 		}

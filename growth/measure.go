@@ -3,6 +3,7 @@ package growth
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve/option"
@@ -78,37 +79,53 @@ func measureCulture(c Culture, o Options) Traits {
 		return t
 	}
 
-	p := c.profile()
-	t.flagIf(p.spiked, Spike)
-	t.flagIf(p.hasJump(c.minRise), Jump)
-	t.measureSize(p, o.YieldAt)
+	c.fallBackOnSeries()
+	p := c.cells
+	t.Shared = c.shared
+	t.Resolution = Resolution{Density: max(c.noise, c.lastDigit), Hours: p.Interval()}
+	t.measureSize(&c, o.YieldAt)
 	if c.Sample.Blank {
 		return t
 	}
 	switch {
 	case o.NoRates:
 		t.Flags |= NotDensity
-	case p.drifted && o.Method == Window: // the other methods reproduce packages that know no drift
+	case p.drifted && o.Method == Window && c.Window == Span{}: // the other methods are of packages that know no drift
 		t.Flags |= NoGrowth | Drift
 	case p.grew || p.drifted:
-		t.measureGrowth(c, p, o)
+		t.measureGrowth(&c, o)
 	default:
 		t.Flags |= NoGrowth
+	}
+	if t.Flags.has(NoGrowth | NotDensity) { // it has no rate that its background could matter to
+		t.Flags &^= unsureBackground
 	}
 	return t
 }
 
-// measureGrowth sets the fits, the traits and the flags that only a culture that rose has.
-func (t *Traits) measureGrowth(c Culture, p profile, o Options) {
-	for _, model := range o.Fits {
-		t.Fits = append(t.Fits, fitModel(model, c.Series, p))
+// fallBackOnSeries takes the readings less the medium for the cells, if there are no Cells or the user asks for a window
+// among the readings that they lack.
+func (c *Culture) fallBackOnSeries() {
+	if c.cells.Len() > 0 && c.Window.end() > c.cells.Time[0] {
+		return
 	}
-	t.measureRate(c, p, o)
-	t.measureTiming(p)
+	c.cells = c.outline(condensed(c.Series))
+	c.firstTime = c.cells.Time[0]
+	c.inoculum = estimate{value: c.cells.start.value, se: math.Hypot(c.cells.start.se, c.Uncertainty)}.interval()
+	c.zero = estimate{se: c.Uncertainty}.interval()
+}
+
+// measureGrowth sets the fits, the traits and the flags that only a culture that rose has.
+func (t *Traits) measureGrowth(c *Culture, o Options) {
+	p := c.cells
+	for _, model := range o.Fits {
+		t.Fits = append(t.Fits, c.fitModel(model))
+	}
+	t.measureRate(c, o)
+	t.measureTiming(c)
 	t.flagIf(p.drifted, Drift)
-	t.flagIf(c.backgroundFromShape, BackgroundEstimated)
-	t.flagIf(!t.Flags.has(Jump) && p.hasSecondPhase(c.Noise, c.minRise), SecondPhase)
-	t.flagIf(!t.Flags.has(Overflow) && p.isStillGrowing(c.Noise), StillGrowing)
+	t.flagIf(p.hasSecondPhase(c.detection), SecondPhase)
+	t.flagIf(!t.Flags.has(Overflow) && p.isStillGrowing(c.noise), StillGrowing)
 }
 
 func (t *Traits) flagIf(condition bool, flag Flags) {

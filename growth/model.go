@@ -31,10 +31,12 @@ func Methods() []Method { return append([]Method{Window, EasyLinear}, Models()..
 // Models lists the methods that are models.
 func Models() []Method { return []Method{Logistic, Gompertz, Baranyi, Richards} }
 
-// Parameter is a fitted value and its standard error. Both are NaN in a model that lacks it.
+// Parameter is a fitted value, with its standard error and its range. All are NaN in a model that lacks it.
 type Parameter struct {
 	Value float64
+	// SE includes the background's error.
 	SE    float64
+	Range Range
 }
 
 // Fit is a model fitted to a curve by unweighted least squares on the linear scale, so that all
@@ -55,8 +57,28 @@ type Fit struct {
 	RMSE float64
 	// AIC is Akaike's information criterion. The model with the lowest describes the curve best.
 	AIC float64
-	// Flags is FitFailed, FitUncertain, or empty.
+	// Flags is FitFailed or FitUncertain, or else says that the range of the rate or the lag is too wide to report one
+	// value. The parameters keep their values, so that At can draw the curve.
 	Flags Flags
+}
+
+// Settled returns Rate, Capacity, Start, Lag and Shape. A value whose range is too wide to report is NaN there, and so
+// is its standard error.
+func (f Fit) Settled() []Parameter {
+	unless := func(doubts Flags, p Parameter) Parameter {
+		if f.Flags.has(doubts) {
+			p.Value = math.NaN()
+			p.SE = math.NaN()
+		}
+		return p
+	}
+	return []Parameter{
+		unless(BackgroundSensitive|Imprecise|FitUncertain, f.Rate),
+		f.Capacity,
+		unless(BackgroundSensitive|InoculumUnseen, f.Start),
+		unless(InoculumUnseen|LagImprecise|FitUncertain, f.Lag),
+		f.Shape,
+	}
 }
 
 // At returns the model's density at time t.

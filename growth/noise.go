@@ -20,6 +20,8 @@ const (
 	// beyondNoise is a change, in standard deviations of the noise, that chance does not bring even once in all the
 	// readings of a plate.
 	beyondNoise = 8
+	// From denseInNoises times the reader's noise, that noise is under 1% of a reading.
+	denseInNoises = 100
 )
 
 // residuals returns how far each inner value lies off the line between its neighbours, scaled to
@@ -116,19 +118,26 @@ func (p *plateRun) measureNoise(ctx context.Context) error {
 		// A well's own estimate is rough, so it counts only from this many times the plate's.
 		clearlyWorse = 2
 	)
-	err := p.forEachWell(ctx, func(w *well) { w.evidence = observeNoise(w.Series, p.isDensity) })
+	err := p.forEachWell(ctx, func(w *well) {
+		w.readings = condensed(w.Series)
+		w.evidence = observeNoise(w.readings, p.isDensity)
+	})
 	if err != nil {
 		return err
 	}
-	ranges := slice.Map(p.wells, func(w *well) float64 { return valueRange(w.Series.Value) })
+	ranges := slice.Map(p.wells, func(w *well) float64 { return valueRange(w.readings.Value) })
 	p.fullRange = stats.Quantile(ranges, wellGrown)
-	typical := max(p.pooledNoise(), p.leastNoise())
+	digit := slices.Min(slice.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) }))
+	typical := max(p.pooledNoise(), p.leastNoise(digit))
 	for _, w := range p.wells {
-		w.Noise = robustSD(w.evidence.early)
-		if len(w.evidence.early) < enoughResiduals || w.Noise < clearlyWorse*typical {
-			w.Noise = typical
+		w.noise = robustSD(w.evidence.early)
+		if len(w.evidence.early) < enoughResiduals || w.noise < clearlyWorse*typical {
+			w.noise = typical
 		}
+		// Noise is that of a single reading, and a condensed one stands for several.
+		w.Noise = w.noise * math.Sqrt(float64(w.Series.Len())/float64(w.readings.Len()))
 		w.isDensity = p.isDensity
+		w.lastDigit = digit
 		w.minRise = p.leastGrowth(w)
 		w.mayDrift = p.isDensity && p.MinRise == 0
 	}
@@ -152,12 +161,11 @@ func (p *plateRun) pooledNoise() float64 {
 	return min(mostRaised*noise, max(noise, overall))
 }
 
-// leastNoise returns the error that rounding alone gives the readings. It is above zero, so that it can divide.
-func (p *plateRun) leastNoise() float64 {
+// leastNoise returns the error that rounding to a last digit gives. It is above zero, so that it can divide.
+func (p *plateRun) leastNoise(digit float64) float64 {
 	// shareOfRange stands in for the noise of computed curves, which have none.
 	const shareOfRange = 1e-9
-	step := slices.Min(slice.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) }))
-	rounding := step / math.Sqrt(12) // the standard deviation of a uniform error
+	rounding := digit / math.Sqrt(12) // the standard deviation of a uniform error
 	return max(rounding, shareOfRange*p.fullRange, math.SmallestNonzeroFloat32)
 }
 
@@ -173,9 +181,9 @@ func (p *plateRun) leastGrowth(w *well) float64 {
 	case p.MinRise > 0:
 		return p.MinRise
 	case p.isDensity:
-		return max(beyondNoise*w.Noise, densityDrift)
+		return max(beyondNoise*w.noise, densityDrift)
 	default:
-		return max(beyondNoise*w.Noise, shareOfStart*math.Abs(w.Series.Value[0]), shareOfRange*p.fullRange)
+		return max(beyondNoise*w.noise, shareOfStart*math.Abs(w.readings.Value[0]), shareOfRange*p.fullRange)
 	}
 }
 
@@ -186,8 +194,6 @@ func relativeNoise(s curve.Series, logs []float64, noise float64) float64 {
 		// No reading is trusted to better than leastShare, and scatter past mostShare is no mere error.
 		leastShare = 0.01
 		mostShare  = 0.3
-		// From this many times the reader's noise, that noise is under leastShare of a reading.
-		denseInNoises = 100
 		// Fewer residuals than this cannot show a zigzag.
 		leastResiduals = 5
 	)
@@ -207,6 +213,31 @@ func relativeNoise(s curve.Series, logs []float64, noise float64) float64 {
 		return leastShare
 	}
 	return min(max(robustSD(dense), leastShare), mostShare)
+}
+
+// noiseInEarlyGrowth returns the noise of a culture's first readings above its start, if that is clearly more than the
+// reader's, and otherwise the reader's. Wells can lie still on one digit until their cells begin to move.
+func (p profile) noiseInEarlyGrowth(noise float64) float64 {
+	const (
+		// So few residuals give a rough estimate, which counts only from this many times the reader's noise.
+		leastResiduals = 8
+		clearlyWorse   = 1.6
+	)
+	from := p.firstAtOrBelow(p.start.value)
+	for from < p.Len() && p.smooth[from] < p.start.value+floorInNoises*noise {
+		from++
+	}
+	end := from
+	for end < p.Len() && p.smooth[end] < p.start.value+denseInNoises*noise {
+		end++
+	}
+	if !isDenselyRead(p.Series) || end-from < leastResiduals+2 {
+		return noise
+	}
+	if early := robustSD(residuals(p.Time[from:end], p.Value[from:end])); early > clearlyWorse*noise {
+		return early
+	}
+	return noise
 }
 
 // lastDigit returns the place value, 0.01 at most, of the last digit that the readings have, or 0

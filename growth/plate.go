@@ -20,23 +20,27 @@ const mediumGap = 0.25
 type plateRun struct {
 	Correction
 	wells []*well
+	// plate holds all the plate's wells.
+	plate []*well
+	// rows and lastColumn are the plate's size, or 0 if its wells have no positions.
+	rows       int
+	lastColumn int
 	// columns are the layout's.
 	columns []string
 	// isDensity is set for readings in units of optical density.
 	isDensity bool
 	// fullRange is the distance from the lowest reading to the highest in a curve that grew well.
 	fullRange float64
+	// usualStart is the median of the wells' first levels.
+	usualStart float64
 	// notePrefix opens each note, and says which wells it is about.
 	notePrefix string
 	notes      *curve.Notes
+	found      *findings
 }
 
 func (p *plateRun) assumef(c code.Code, format string, args ...any) {
 	p.notes.Assumef(c, "%s%v", p.notePrefix, curve.Messagef(format, args...))
-}
-
-func (p *plateRun) warnf(c code.Code, format string, args ...any) {
-	p.notes.Warnf(c, "%s%v", p.notePrefix, curve.Messagef(format, args...))
 }
 
 // forEachWell runs a task on all the wells, in parallel.
@@ -49,6 +53,20 @@ func (p *plateRun) part(keep func(*well) bool) *plateRun {
 	part := *p
 	part.wells = slice.Keep(p.wells, keep)
 	return &part
+}
+
+// measureSize sets the plate's wells and its size.
+func (p *plateRun) measureSize() {
+	p.plate = p.wells
+	positions := slice.Map(p.wells, func(w *well) curve.Well { return w.Sample.Well })
+	if !slices.Contains(positions, curve.Well{}) {
+		p.rows, p.lastColumn = curve.PlateSize(positions)
+	}
+}
+
+func (p *plateRun) isOutermost(w *well) bool {
+	at := w.Sample.Well
+	return p.rows > 0 && (at.Row == 1 || at.Row == p.rows || at.Column == 1 || at.Column == p.lastColumn)
 }
 
 // splitBelow parts the wells that start about as high as a group, or higher, from the rest.
@@ -67,9 +85,23 @@ type well struct {
 	*Culture
 	// index is its place among the channel's cultures.
 	index int
-	// raw is the profile of its readings before any subtraction.
-	raw      profile
+	// readings are those of the reader, condensed if there are very many.
+	readings curve.Series
 	evidence noiseEvidence
+	// raw is their profile.
+	raw profile
+	// clean is the profile of what is left, as the artefacts and then the drift are taken away.
+	clean profile
+	// startDoubt is the standard error that removing an artefact adds to the start of clean.
+	startDoubt float64
+	// grownUnseen is how far the well grew during the readings that were left out.
+	grownUnseen float64
+	// offsetDoubt is the standard deviation of what an artefact may have left in all of clean.
+	offsetDoubt float64
+	// implied is the inoculum that the shape of early growth implies, where that has been asked.
+	implied estimate
+	// origin is the reading of clean that becomes 0 in Cells.
+	origin float64
 }
 
 // measurableWells returns those of a plate's cultures that have enough readings for a profile.
@@ -84,14 +116,53 @@ func measurableWells(cultures []Culture, plate []int) []*well {
 }
 
 // start returns the well's level before growth, with the background still in it.
-func (w *well) start() float64 { return w.raw.start.value }
+func (w *well) start() float64 { return w.clean.start.value }
 
-func (w *well) grew() bool { return w.raw.grew }
+// startError returns the standard error of start.
+func (w *well) startError() float64 { return math.Hypot(w.clean.start.se, w.startDoubt) }
+
+func (w *well) grew() bool { return w.clean.grew }
+
+func (w *well) isFlat() bool { return w.clean.isFlat(w.minRise) }
+
+func (w *well) isCulture() bool { return !w.Sample.Blank }
 
 // isCleanBlank reports whether the well is a blank that flagBlanks has not found to have grown.
 func (w *well) isCleanBlank() bool { return w.Sample.Blank && !w.flags.has(BlankGrew) }
 
+// take subtracts a course from the well's clean readings.
+func (w *well) take(course func(hours float64) float64) { w.setClean(less(w.clean.Series, course)) }
+
+// setClean outlines what is left of the well's readings.
+func (w *well) setClean(left curve.Series) {
+	w.clean = w.outline(left)
+	if w.grownUnseen > 0 {
+		w.clean.start.value -= w.grownUnseen
+		w.clean.rise += w.grownUnseen
+		w.clean.startTime = w.readings.Time[0]
+	}
+}
+
+// less returns a series less a course.
+func less(s curve.Series, course func(hours float64) float64) curve.Series {
+	left := curve.Series{Time: s.Time, Value: make([]float64, s.Len()), Overflow: s.Overflow}
+	for i, t := range s.Time {
+		left.Value[i] = s.Value[i] - course(t)
+	}
+	return left
+}
+
+// finish sets the culture's Cells, once the well's origin and zero are known.
+func (w *well) finish() {
+	w.cells = w.clean.lowered(w.origin)
+	w.Cells = w.cells.Series
+	w.zero = w.zero.plus(-w.origin)
+	w.firstTime = w.readings.Time[0]
+}
+
 func cleanBlanks(wells []*well) []*well { return slice.Keep(wells, (*well).isCleanBlank) }
+
+func culturesAmong(wells []*well) []*well { return slice.Keep(wells, (*well).isCulture) }
 
 func starts(wells []*well) []float64 { return slice.Map(wells, (*well).start) }
 
@@ -113,7 +184,7 @@ func groupByStart(wells []*well, share float64) [][]*well {
 	slices.SortStableFunc(wells, func(a, b *well) int { return cmp.Compare(b.start(), a.start()) })
 	var groups [][]*well
 	for i, w := range wells {
-		leastGap := max(leastGapInErrors*w.raw.start.se, share*w.start())
+		leastGap := max(leastGapInErrors*w.clean.start.se, share*w.start())
 		if i == 0 || wells[i-1].start()-w.start() >= leastGap {
 			groups = append(groups, nil)
 		}

@@ -9,6 +9,9 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
+// clockRounding lets a time such as 7.9999 h, rounded in the file, stand for the 8 h that was asked for.
+const clockRounding = 1e-3
+
 // profile is the outline of a series, which single readings do not sway.
 type profile struct {
 	// Series holds the readings without spikes.
@@ -19,6 +22,8 @@ type profile struct {
 	spiked bool
 	// start is the level before growth.
 	start estimate
+	// startTime is the middle of the readings that gave it.
+	startTime float64
 	// rise is the largest climb from a trough to a later peak.
 	rise float64
 	// grew is set if the rise counts as growth.
@@ -27,17 +32,27 @@ type profile struct {
 	drifted bool
 }
 
-// profile returns the outline of the culture's readings, of which there must be MinReadings.
-func (c *Culture) profile() profile {
-	p := profile{Series: c.Series, smooth: runningMedian(c.Series)}
-	p.dropSpikes(c.Noise)
-	onset := p.findRise(c.minRise)
-	if p.grew && c.mayDrift && p.isDrift(c.Noise) {
+// detection says what can be told from noise in one well.
+type detection struct {
+	// noise is the standard deviation of a reading near the background.
+	noise float64
+	// minRise is the least rise that counts as growth.
+	minRise float64
+	// mayDrift is set when a slow, straight rise is not to count as growth.
+	mayDrift bool
+}
+
+// outline returns the profile of a series, which must have MinReadings.
+func (d detection) outline(s curve.Series) profile {
+	p := profile{Series: s, smooth: runningMedian(s)}
+	p.dropSpikes(d.noise)
+	onset := p.findRise(d.minRise)
+	if p.grew && d.mayDrift && p.isDrift(d.noise) {
 		p.grew = false
 		p.drifted = true
 		onset = 0
 	}
-	p.start = p.levelAround(onset, c.Noise)
+	p.findStart(onset, d.noise)
 	return p
 }
 
@@ -57,9 +72,9 @@ func (p *profile) findRise(minRise float64) (onset int) {
 	return onset
 }
 
-// levelAround returns the mean of the earlier half of the flat stretch around a reading. In the later half, growth
+// findStart takes the mean of the earlier half of the flat stretch around a reading. In the later half, growth
 // has begun unseen.
-func (p profile) levelAround(onset int, noise float64) estimate {
+func (p *profile) findStart(onset int, noise float64) {
 	isFlat := func(i int) bool { return math.Abs(p.smooth[i]-p.smooth[onset]) <= significantErrors*noise }
 	from := onset
 	for from > 0 && isFlat(from-1) {
@@ -69,29 +84,47 @@ func (p profile) levelAround(onset int, noise float64) estimate {
 	for end < p.Len() && isFlat(end) {
 		end++
 	}
-	earlier := p.Value[from : (from+end+1)/2]
-	return estimate{value: stats.Mean(earlier), se: noise / math.Sqrt(float64(len(earlier)))}
+	middle := (from + end + 1) / 2
+	p.start = estimate{value: stats.Mean(p.Value[from:middle]), se: noise / math.Sqrt(float64(middle-from))}
+	p.startTime = stats.Mean(p.Time[from:middle])
 }
 
 // isDrift reports whether the rise is small, slow and straight from end to end.
 func (p profile) isDrift(noise float64) bool {
 	const (
-		// mostRise is five days' drift.
-		mostRise = 5 * densityDrift
+		// mostRise is two days of the fastest drift.
+		mostRise = 48 * maxDriftPerHour
 		// A curve that strays from a line by more than this share of its rise has the bends of growth.
 		mostBend = 0.04
 	)
-	var line regression
-	for i, v := range p.smooth {
-		line.add(p.Time[i], v, 1)
-	}
+	line := lineThrough(p.Time, p.smooth)
 	_, residual := line.sumsOfSquares()
 	straight := math.Sqrt(residual/line.count) < mostBend*p.rise+noise
 	return p.rise < mostRise && line.slope() < maxDriftPerHour && straight
 }
 
+// isFlat reports whether the curve neither grew nor fell by as much as would count as growth. It may have drifted.
+func (p profile) isFlat(minRise float64) bool { return p.drifted || valueRange(p.smooth) < minRise }
+
+// indexAt returns the index of the first reading that is not before a time, or else of the last.
+func (p profile) indexAt(hours float64) int {
+	i, _ := slices.BinarySearch(p.Time, hours)
+	return min(i, p.Len()-1)
+}
+
 // final returns the smoothed level at the end of the run.
 func (p profile) final() float64 { return p.smooth[p.Len()-1] }
+
+// finalLevel returns the mean of the last readings, as far back as they keep to the smoothed level at the end.
+func (p profile) finalLevel(noise float64) float64 {
+	// More readings than this would add little, and might reach back into a slow rise.
+	const mostReadings = 10
+	first := p.Len() - 1
+	for first > max(0, p.Len()-mostReadings) && math.Abs(p.smooth[first-1]-p.final()) <= RangeInErrors*noise {
+		first--
+	}
+	return stats.Mean(p.smooth[first:])
+}
 
 // duration returns the hours from the first reading to the last.
 func (p profile) duration() float64 { return p.End() - p.Time[0] }
@@ -108,6 +141,17 @@ func (p profile) lowered(level float64) profile {
 	p.Value = slice.Map(p.Value, lower)
 	p.smooth = slice.Map(p.smooth, lower)
 	p.start.value -= level
+	return p
+}
+
+// within returns the readings of a span, which may be none. The start and the rise remain the whole curve's.
+func (p profile) within(span Span) profile {
+	first, _ := slices.BinarySearch(p.Time, span.From-clockRounding)
+	end, _ := slices.BinarySearch(p.Time, span.end()+clockRounding)
+	end = max(first, end)
+	p.Time = p.Time[first:end]
+	p.Value = p.Value[first:end]
+	p.smooth = p.smooth[first:end]
 	return p
 }
 

@@ -50,7 +50,7 @@ func groupReplicates(cultures []Culture, plate []int, conditions map[string]int)
 	for _, i := range plate {
 		c := &cultures[i]
 		condition, described := conditions[c.Sample.ID]
-		if c.Sample.Blank || c.Series.Len() < MinReadings || len(conditions) > 0 && !described {
+		if c.Sample.Blank || c.cells.Len() < MinReadings || len(conditions) > 0 && !described {
 			continue
 		}
 		group, seen := groupOf[condition]
@@ -102,7 +102,7 @@ func (r plateReview) gapsFromMedian(wells []int) []float64 {
 	curves := make([]curve.Series, len(wells))
 	from, to := math.Inf(-1), math.Inf(1)
 	for k, i := range wells {
-		p := r.cultures[i].profile()
+		p := r.cultures[i].cells
 		curves[k] = p.lowered(p.start.value).smoothSeries()
 		from = max(from, p.Time[0])
 		to = min(to, p.End())

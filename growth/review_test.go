@@ -116,12 +116,11 @@ func TestEachFlagFindsItsFault(t *testing.T) {
 			w.culture.Capacity *= 0.88
 		}
 	}
-	weakGrowthAndScatteredBlanks := func(w *simulatedWell) {
+	weakGrowthAndScatteredWells := func(w *simulatedWell) {
 		w.culture.Capacity /= 5
 		w.culture.Inoculum *= 3
-		if isBlank := w.culture.Rate == 0; isBlank {
-			w.culture.Inoculum = 0.02 * float64(w.position.Column%3-1)
-		}
+		offset := 0.02 * float64(w.position.Column%3-1)
+		w.extra = func(float64) float64 { return offset }
 	}
 	for _, c := range []struct {
 		flag    Flags
@@ -135,7 +134,7 @@ func TestEachFlagFindsItsFault(t *testing.T) {
 		{flag: OddReplicate, well: "C3", planted: onlyIn("C3", slowGrowth)},
 		{flag: SecondPhase, well: "C3", planted: onlyIn("C3", lateGrowth)},
 		{flag: EdgeEffect, well: "H5", planted: poorEdges},
-		{flag: BackgroundSensitive, well: "C3", planted: weakGrowthAndScatteredBlanks},
+		{flag: BackgroundSensitive, well: "C3", planted: weakGrowthAndScatteredWells},
 	} {
 		for seed := range uint64(4) {
 			if got := reviewedFaults(t, seed, c.planted)[c.well]; !got.has(c.flag) {

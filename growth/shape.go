@@ -1,23 +1,18 @@
 package growth
 
 import (
+	"math"
 	"slices"
-
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
-// hasSecondPhase reports whether growth paused and resumed. It takes the culture's noise, and its least growth.
-func (p profile) hasSecondPhase(noise, minRise float64) bool {
-	const (
-		// In a pause the climb is this many times slower than on either side.
-		slowdown = 4
-		// Each side must bring one of this many parts of the rise, so that a wobble is no phase.
-		phaseParts = 7
-	)
+// firstPause returns the time at which growth first paused, to resume later, or +Inf if it never did. Each side must
+// bring the given rise, so that a wobble is no phase. It takes the culture's noise.
+func (p profile) firstPause(noise, leastPhase float64) float64 {
+	// In a pause the climb is this many times slower than on either side.
+	const slowdown = 4
 	// Dense cultures scatter more than the reader's noise does.
 	half := p.Len() / 2
 	noise = max(noise, robustSD(residuals(p.Time[half:], p.Value[half:])))
-	leastPhase := max(p.rise/phaseParts, 2*minRise)
 
 	climbs := p.climbs()
 	laterClimb := maximaOnward(climbs)
@@ -31,18 +26,37 @@ func (p profile) hasSecondPhase(noise, minRise float64) bool {
 		smallerSide := min(earlierPeak-p.start.value, laterPeak[i]-level)
 		paused := climbs[i] < slowerSide/slowdown && slowerSide-climbs[i] > beyondNoise*noise
 		if paused && smallerSide > leastPhase {
-			return true
+			return p.Time[i]
 		}
 	}
-	return false
+	return math.Inf(1)
+}
+
+// hasSecondPhase reports whether growth paused and resumed, with a good part of the rise on each side.
+func (p profile) hasSecondPhase(d detection) bool {
+	// Each side must bring one of this many parts of the rise.
+	const phaseParts = 7
+	return p.firstPause(d.noise, max(p.rise/phaseParts, 2*d.minRise)) < p.End()
+}
+
+// creeps reports whether the curve never climbs much faster than drift can.
+func (p profile) creeps() bool {
+	// Drift need not be even, so its steepest stretch may be this many times the most that it averages.
+	const unevenness = 2
+	return slices.Max(p.climbs()) < unevenness*maxDriftPerHour*p.climbHours()
+}
+
+// climbHours returns the length of the stretches of climbs.
+func (p profile) climbHours() float64 {
+	// A stretch is one of this many parts of the run, and reaches at least to the reading on either side.
+	const runParts = 20
+	return max(2*p.Interval(), p.duration()/runParts)
 }
 
 // climbs returns how far the smoothed curve rises within a short stretch around each reading.
 func (p profile) climbs() []float64 {
-	// A stretch is one of this many parts of the run, and reaches at least to the reading on either side.
-	const runParts = 20
 	smooth := p.smoothSeries()
-	width := max(2*p.Interval(), p.duration()/runParts)
+	width := p.climbHours()
 	climbs := make([]float64, p.Len())
 	for i, t := range p.Time {
 		climbs[i] = smooth.At(t+width/2) - smooth.At(t-width/2)
@@ -57,36 +71,6 @@ func maximaOnward(values []float64) []float64 {
 		maxima[i] = max(maxima[i], maxima[i+1])
 	}
 	return maxima
-}
-
-// hasJump reports whether the smoothed curve moves far in one step, as with a bubble or a restart. Only a densely read
-// curve can show that. It takes the culture's least growth.
-func (p profile) hasJump(minRise float64) bool {
-	const (
-		// A jump that matters is this many times the least growth, and one of this many parts of the rise.
-		leastInMinRises = 2.5
-		riseParts       = 20
-		// Growth changes pace gradually, so a jump is this many times the median of so many steps on each side.
-		suddenness    = 4
-		stepsEachSide = 3
-		// A step that takes this many of the usual intervals spans a gap, over which the culture may have grown.
-		gapInIntervals = 1.5
-	)
-	if !isDenselyRead(p.Series) {
-		return false
-	}
-	steps := stepSizes(p.smooth)
-	leastJump := max(leastInMinRises*minRise, p.rise/riseParts)
-	gap := gapInIntervals * p.Interval()
-	for i := stepsEachSide; i < len(steps)-stepsEachSide; i++ {
-		if steps[i] > leastJump && p.Time[i+1]-p.Time[i] < gap {
-			around := slices.Concat(steps[i-stepsEachSide:i], steps[i+1:i+1+stepsEachSide])
-			if steps[i] > suddenness*stats.Median(around) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // isStillGrowing reports whether the curve ends at its highest, and rose markedly in the last tenth of the run.

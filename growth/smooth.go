@@ -19,6 +19,35 @@ func isDenselyRead(s curve.Series) bool {
 	return s.Len() >= manyReadings && s.Interval() <= longestInterval
 }
 
+// condensed returns a series that was read very often as the medians of a few minutes each. Growth holds no finer
+// detail, and such readings are not independent.
+func condensed(s curve.Series) curve.Series {
+	const (
+		// blockHours is a quarter of the doubling time of fast bacteria.
+		blockHours = 5.0 / 60
+		// Fewer readings than this cost little, and may be of a short run that needs them all.
+		leastReadings = 200
+	)
+	if s.Len() < 2*leastReadings {
+		return s
+	}
+	size := min(int(math.Round(blockHours/s.Interval())), s.Len()/leastReadings)
+	if size < 2 {
+		return s
+	}
+	blocks := curve.Series{Overflow: s.Overflow}
+	for first := 0; first < s.Len(); {
+		end := first + 1
+		for end < min(s.Len(), first+size) && s.Time[end]-s.Time[first] < 2*blockHours { // no block spans a gap
+			end++
+		}
+		blocks.Time = append(blocks.Time, stats.Median(s.Time[first:end]))
+		blocks.Value = append(blocks.Value, stats.Median(s.Value[first:end]))
+		first = end
+	}
+	return blocks
+}
+
 // smoothed replaces each value by a summary of it and of so many neighbours on each side. Near the ends it takes
 // fewer, so as to stay centred.
 func smoothed(values []float64, eachSide int, summary func([]float64) float64) []float64 {

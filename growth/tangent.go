@@ -14,7 +14,7 @@ type Tangent struct {
 	SE float64
 	// Level is the line's density at From.
 	Level float64
-	// Zero is the reading that was taken for no cells. It is 0 unless the well starts below that.
+	// Zero is the reading that was taken for no cells. It is 0 unless a given background does not suit the well.
 	Zero float64
 }
 
@@ -42,6 +42,20 @@ func (r *regression) add(x, y, weight float64) {
 	r.sumYY += weight * y * y
 }
 
+// lineThrough returns the unweighted line through some points.
+func lineThrough(x, y []float64) regression {
+	var line regression
+	for i := range x {
+		line.add(x[i], y[i], 1)
+	}
+	return line
+}
+
+// at returns the line's y for an x.
+func (r *regression) at(x float64) float64 {
+	return r.sumY/r.sumWeights + r.slope()*(x-r.sumX/r.sumWeights)
+}
+
 // spreadX returns the sum of squares of x about its mean.
 func (r *regression) spreadX() float64 { return r.sumXX - r.sumX*r.sumX/r.sumWeights }
 
@@ -59,12 +73,11 @@ func (r *regression) sumsOfSquares() (explained, residual float64) {
 func (r *regression) tangent(from, to, leastVariance float64) Tangent {
 	_, residual := r.sumsOfSquares()
 	variance := max(leastVariance, residual/(r.count-2))
-	intercept := (r.sumY - r.slope()*r.sumX) / r.sumWeights
 	return Tangent{
 		From:  from,
 		To:    to,
 		Rate:  r.slope(),
 		SE:    math.Sqrt(variance / r.spreadX()),
-		Level: math.Exp(intercept),
+		Level: math.Exp(r.at(0)),
 	}
 }

@@ -14,14 +14,19 @@ import (
 
 // Traits describes one culture's growth. Densities are above the background, and times in hours.
 type Traits struct {
-	// Rate is the maximum specific growth rate, per hour.
-	Rate float64
-	// RateSE is the standard error of Rate.
+	// Rate is the maximum specific growth rate, per hour. It is NaN if RateRange is too wide to stand behind one value.
+	Rate      float64
+	RateRange Range
+	// RateSE is the standard error of Rate: half the distance to the farther limit of its range.
 	RateSE float64
-	// Lag is the time at which growth at Rate would have left the starting density.
-	Lag float64
-	// LagSE is the standard error of Lag.
+	// Lag is the time at which the steepest line of the first growth phase leaves the starting density. It is NaN if
+	// LagRange is too wide.
+	Lag      float64
+	LagRange Range
+	// LagSE is the standard error of Lag, as RateSE is that of Rate.
 	LagSE float64
+	// MaxSlope is the steepest slope of the density, per hour. It does not depend on the background.
+	MaxSlope float64
 	// Max is the highest reading.
 	Max float64
 	// Yield is Max less the starting density.
@@ -46,6 +51,21 @@ type Traits struct {
 	Fits []Fit
 	// Flags say why a value is missing, or may be off.
 	Flags Flags
+
+	// MaxRange and AreaRange say what the background leaves open of Max and Area.
+	MaxRange  Range
+	AreaRange Range
+	// Shared lists the errors in the background that other cultures have too.
+	Shared     []SharedError
+	Resolution Resolution
+}
+
+// Resolution is the least difference that a culture's readings can show.
+type Resolution struct {
+	// Density is the noise of a reading, or its last digit if that is more.
+	Density float64
+	// Hours is the time between readings.
+	Hours float64
 }
 
 // DoublingTime returns the hours per doubling at the maximum rate.
@@ -68,6 +88,12 @@ func Unmeasured() Traits {
 		NetArea:  unknown,
 		HalfRise: unknown,
 		Floor:    unknown,
+		MaxSlope: unknown,
+
+		RateRange: UnknownRange(),
+		LagRange:  UnknownRange(),
+		MaxRange:  UnknownRange(),
+		AreaRange: UnknownRange(),
 	}
 }
 
@@ -98,8 +124,34 @@ type Trait struct {
 	// Secondary is set if the trait says little beside the others, so that the report's summaries leave it out.
 	Secondary bool
 
+	// rangeOf is set for the traits that depend on the background.
+	rangeOf func(Traits) Range
 	// showsEdgeEffect is set for the traits in which Review compares a plate's outermost wells with the inner ones.
 	showsEdgeEffect bool
+}
+
+// Range returns what a culture's readings leave open of the trait. That may be known where the value is not.
+func (t Trait) Range(of Traits) Range {
+	if t.rangeOf != nil {
+		if r := t.rangeOf(of); r.Low < r.High { // a caller's own Traits may have values without ranges
+			return r
+		}
+	}
+	return ExactRange(t.Of(of))
+}
+
+// Resolution returns the least standard deviation that the trait can have between wells that have a value,
+// and readings of a resolution.
+func (t Trait) Resolution(value float64, of Resolution) float64 {
+	share := Repeatability * value
+	switch t.Unit {
+	case "":
+		return math.Hypot(share, of.Density)
+	case "h":
+		return math.Hypot(share, Repeatability*of.Hours)
+	default:
+		return math.Abs(share)
+	}
 }
 
 // Heading returns the label and the unit, as an axis or a report's table shows them.
@@ -119,6 +171,7 @@ func TraitTable(yieldAt float64) []Trait {
 			Unit:            "1/h",
 			Direction:       HigherIsFitter,
 			Of:              func(t Traits) float64 { return t.Rate },
+			rangeOf:         func(t Traits) Range { return t.RateRange },
 			showsEdgeEffect: true,
 		},
 		{
@@ -127,6 +180,7 @@ func TraitTable(yieldAt float64) []Trait {
 			Unit:       "h",
 			Direction:  LowerIsFitter,
 			Of:         Traits.DoublingTime,
+			rangeOf:    func(t Traits) Range { return t.RateRange.doublingTimes() },
 			Normalised: true,
 			Secondary:  true,
 		},
@@ -136,6 +190,7 @@ func TraitTable(yieldAt float64) []Trait {
 			Unit:      "h",
 			Direction: LowerIsFitter,
 			Of:        func(t Traits) float64 { return t.Lag },
+			rangeOf:   func(t Traits) Range { return t.LagRange },
 		},
 		{
 			Name:            "yield",
@@ -159,6 +214,7 @@ func TraitTable(yieldAt float64) []Trait {
 			Label:     "Maximum",
 			Direction: HigherIsFitter,
 			Of:        func(t Traits) float64 { return t.Max },
+			rangeOf:   func(t Traits) Range { return t.MaxRange },
 			WholeRun:  true,
 			Secondary: true,
 		},
@@ -167,6 +223,7 @@ func TraitTable(yieldAt float64) []Trait {
 			Label:           "Area",
 			Direction:       HigherIsFitter,
 			Of:              func(t Traits) float64 { return t.Area },
+			rangeOf:         func(t Traits) Range { return t.AreaRange },
 			WholeRun:        true,
 			Normalised:      true,
 			showsEdgeEffect: true,
@@ -179,7 +236,19 @@ func TraitTable(yieldAt float64) []Trait {
 			Of:        func(t Traits) float64 { return t.HalfRise },
 			WholeRun:  true,
 		},
+		{
+			Name:      "max_slope",
+			Label:     "Steepest slope",
+			Unit:      "OD/h",
+			Direction: HigherIsFitter,
+			Of:        func(t Traits) float64 { return t.MaxSlope },
+		},
 	}
+}
+
+// RangeColumns returns the names in tables of the limits of RateRange, and then of LagRange.
+func RangeColumns() []string {
+	return []string{"growth_rate_low", "growth_rate_high", "lag_low", "lag_high"}
 }
 
 // DefaultYieldAt is the time of the set-time yield, in hours, unless Options say otherwise.
@@ -201,9 +270,8 @@ func TraitNamed(name string) (trait Trait, found bool) {
 }
 
 // measureSize sets the traits that any curve has, whether or not it grew.
-func (t *Traits) measureSize(p profile, yieldAt float64) {
-	// A time such as 7.9999 h, rounded in the file, stands for the 8 h that was asked for.
-	const clockRounding = 1e-3
+func (t *Traits) measureSize(c *Culture, yieldAt float64) {
+	p := c.cells
 	start := p.start.value
 	overflowed := len(p.Overflow) > 0
 
@@ -215,20 +283,39 @@ func (t *Traits) measureSize(p profile, yieldAt float64) {
 		t.YieldAt = p.At(yieldAt) - start
 	}
 	if !overflowed || slices.Max(p.Overflow) < p.End() {
-		t.Final = p.final() - start
+		t.Final = p.finalLevel(c.noise) - start
 	}
-	if !overflowed {
-		t.Max = slices.Max(p.Value)
-		t.Yield = t.Max - start
-		t.Area = integrate.Trapezoidal(p.Time, p.Value)
-		t.NetArea = t.Area - start*p.duration()
+	if overflowed {
+		return
+	}
+	t.Max = slices.Max(p.Value)
+	t.Yield = t.Max - start
+	t.MaxRange = c.aboveZero(t.Max, 1)
+	t.NetArea = integrate.Trapezoidal(p.Time, p.Value) - start*p.duration()
+	// Readings that were left out at the start count as the starting density, so that all areas span the same time.
+	hours := p.End() - c.firstTime
+	t.Area = t.NetArea + start*hours
+	t.AreaRange = c.aboveZero(t.Area, hours)
+}
+
+// aboveZero returns the range of a trait that falls by a factor times any rise in the background.
+func (c *Culture) aboveZero(value, factor float64) Range {
+	atLow := value + factor*(c.zero.value-c.zero.low)
+	atHigh := value - factor*(c.zero.high-c.zero.value)
+	return Range{
+		Low:              atHigh,
+		High:             atLow,
+		Best:             value,
+		AtLowBackground:  atLow,
+		AtHighBackground: atHigh,
+		Tolerance:        math.Inf(1),
 	}
 }
 
 // measureTiming sets the traits, besides the rate and the lag, that only a curve that rose has.
-func (t *Traits) measureTiming(p profile) {
-	overflowed := len(p.Overflow) > 0
-	if !overflowed {
-		t.HalfRise = p.timeToRise(0.5)
+func (t *Traits) measureTiming(c *Culture) {
+	t.MaxSlope = c.steepestSlope()
+	if overflowed := len(c.cells.Overflow) > 0; !overflowed {
+		t.HalfRise = c.cells.timeToRise(0.5)
 	}
 }

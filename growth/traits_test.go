@@ -4,7 +4,10 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 )
 
@@ -36,6 +39,9 @@ func analyticTraits() map[string]quantity {
 	top := knownDensity(knownEnd)
 	halfway := (knownStart + top) / 2
 	area := knownStart*knownLag + (top-knownStart)/knownRate + top*(knownEnd-knownStop)
+	// It takes the last four readings of growth to bring a sixth of the rise.
+	lastTimes := []float64{8.625, 8.75, 8.875, knownStop}
+	_, lastSlope := stat.LinearRegression(lastTimes, slice.Map(lastTimes, knownDensity), nil, false)
 	return map[string]quantity{
 		"growth_rate_per_h": {value: knownRate, unit: "1/h"},
 		"doubling_time_h":   {value: math.Ln2 / knownRate, unit: "h"},
@@ -45,6 +51,7 @@ func analyticTraits() map[string]quantity {
 		"max_od":            {value: top, unit: asReadings},
 		"auc":               {value: area, unit: asReadings},
 		"half_rise_h":       {value: knownLag + math.Log(halfway/knownStart)/knownRate, unit: "h"},
+		"max_slope":         {value: lastSlope, unit: "OD/h"},
 	}
 }
 

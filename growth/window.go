@@ -10,68 +10,175 @@ import (
 // windowPrecisions are the standard errors, as shares of the slope, that a window is asked to meet in turn.
 var windowPrecisions = [...]float64{0.04, 0.08, 0.16}
 
-// steepestWindow returns the steepest window of readings above the floor. The best of many noisy slopes
-// is too high, and a long window reaches into saturation, so each window is just long enough to
-// span a doubling and to know its slope to 4%. It accepts 8%, then 16%, where none can, or where
-// a brief phase is steeper beyond doubt.
-func steepestWindow(p profile, noise, floor float64) (best Tangent, found bool) {
-	const (
-		// mostStarts bounds the windows tried on a densely read curve, where neighbours differ little.
-		mostStarts = 400
-		// A less precise window must be steeper by this many of its standard errors, since it is the best of many.
-		errorsToOverrule = 4
-	)
-	search := newWindowSearch(p, noise, floor)
-	stride := 1 + p.Len()/mostStarts
-	for _, precision := range windowPrecisions {
-		preciseRate := best.Rate
-		for first := 0; first < p.Len(); first += stride {
-			window, ok := search.shortestFrom(first, precision)
-			overrules := preciseRate == 0 || window.Rate-errorsToOverrule*window.SE > preciseRate
-			if ok && window.Rate > best.Rate && overrules {
-				best = window
-			}
-		}
-	}
-	return best, best.Rate > 0
-}
+// mostStarts bounds the windows that are tried on a long curve, where neighbours differ little. The search then takes
+// time in proportion to the readings.
+const mostStarts = 200
 
 // windowSearch holds what all the windows of one curve share.
 type windowSearch struct {
 	profile
+	culture *Culture
+	// floor is the density below which no reading is used.
+	floor float64
 	// logs holds the logarithm of each reading.
 	logs []float64
-	// weights holds the inverse of each logarithm's variance.
+	// weights holds the inverse of each logarithm's variance, or 0 for a reading below the floor.
 	weights []float64
 	// leastFold is the factor by which the density must rise within a window.
 	leastFold float64
-	// floor is the density below which no reading is used.
-	floor float64
+	// isChosen is set if the user gave both ends of the stretch to search.
+	isChosen bool
 }
 
-func newWindowSearch(p profile, noise, floor float64) *windowSearch {
-	logs := slice.Map(p.Value, math.Log)
-	share := relativeNoise(p.Series, logs, noise)
-	weights := make([]float64, p.Len())
+// window is a run of readings, and the line through their logarithms.
+type window struct {
+	Tangent
+	first int
+	last  int
+}
+
+// newWindowSearch takes the reading that stands for no cells, and the density below which none is used.
+func newWindowSearch(c *Culture, zero, floor float64, span Span) *windowSearch {
+	p := c.cells.within(span).lowered(zero)
+	s := &windowSearch{
+		profile:  p,
+		culture:  c,
+		floor:    floor,
+		logs:     slice.Map(p.Value, math.Log),
+		weights:  make([]float64, p.Len()),
+		isChosen: span == c.Window && span.Until > 0,
+	}
+	if p.Len() < 2 {
+		return s
+	}
+	share := relativeNoise(p.Series, s.logs, c.noise)
 	for i, density := range p.smooth {
-		weights[i] = 1 / (noise*noise/(density*density) + share*share)
+		if density >= floor && p.Value[i] > 0 {
+			s.weights[i] = 1 / (c.varianceAt(p.Time[i])/(density*density) + share*share)
+		}
 	}
 	// A culture that doubles less than twice above the floor need only show half of its doublings.
-	wholeFold := slices.Max(p.smooth) / max(floor, slices.Min(p.smooth))
-	return &windowSearch{
-		profile:   p,
-		logs:      logs,
-		weights:   weights,
-		leastFold: min(2, math.Sqrt(wholeFold)),
-		floor:     floor,
+	s.leastFold = min(2, math.Sqrt((c.peakOfGrowth()-zero)/max(floor, slices.Min(p.smooth))))
+	return s
+}
+
+// steepest returns the steepest window of readings above the floor. The best of many noisy slopes
+// is too high, and a long window reaches into saturation, so each window is just long enough to
+// span a doubling and to know its slope to 4%. It accepts 8%, then 16%, where none can, or where
+// a brief phase is steeper beyond doubt.
+func (s *windowSearch) steepest() (line steepest, found bool) {
+	// A less precise window must be steeper by this many of its standard errors, since it is the best of many.
+	const errorsToOverrule = 4
+	var best window
+	starts := s.starts()
+	for _, precision := range windowPrecisions {
+		preciseRate := best.Rate
+		for _, first := range starts {
+			w, ok := s.shortestFrom(first, precision)
+			overrules := preciseRate == 0 || w.Rate-errorsToOverrule*w.SE > preciseRate
+			if ok && w.Rate > best.Rate && overrules {
+				best = w
+			}
+		}
 	}
+	if best.Rate == 0 && s.isChosen {
+		best = s.whole()
+	}
+	if !(best.Rate > 0) {
+		return steepest{}, false
+	}
+	phase := s.extended(best)
+	return steepest{
+		Tangent:     phase.Tangent,
+		windowRate:  best.Rate,
+		courseError: s.courseError(phase),
+		hidden:      s.hidden(best),
+	}, true
+}
+
+// extended returns the whole exponential phase around a window, if that is far longer. The window is then the steepest
+// of many alike, and owes some of its slope to luck.
+func (s *windowSearch) extended(w window) window {
+	const (
+		// A reading lies on the line within so many of its standard errors, and luck adds so many to a slope.
+		mostOffLine = 2.5
+		mostLuck    = 2
+		// A bend can pass for a line unless that knows its slope this many times as well as the window.
+		leastGain = 5
+	)
+	var line regression
+	add := func(to *regression, i int) { to.add(s.Time[i]-w.From, s.logs[i], s.weights[i]) }
+	for i := w.first; i <= w.last; i++ {
+		if s.weights[i] > 0 {
+			add(&line, i)
+		}
+	}
+	lowest := w.Rate - mostLuck*line.tangent(w.From, w.To, 0).SE
+	ofWindow := line.spreadX()
+	first, last := w.first, w.last
+	tryToAdd := func(i, neighbour int) bool {
+		if i < 0 || i >= s.Len() || s.weights[i] == 0 {
+			return false
+		}
+		longer := line
+		add(&longer, i)
+		offLine := math.Abs(s.logs[i]-line.at(s.Time[i]-w.From)) * math.Sqrt(s.weights[i])
+		spansBreak := s.culture.nextBreak(s.Time[min(i, neighbour)]) < s.Time[max(i, neighbour)]
+		if spansBreak || offLine > mostOffLine || longer.slope() < lowest {
+			return false
+		}
+		line = longer
+		return true
+	}
+	for grown := true; grown; {
+		grown = false
+		if tryToAdd(last+1, last) {
+			last++
+			grown = true
+		}
+		if tryToAdd(first-1, first) {
+			first--
+			grown = true
+		}
+	}
+	if line.spreadX() < leastGain*leastGain*ofWindow {
+		return w
+	}
+	longer := s.through(first, last)
+	longer.SE = max(longer.SE, w.SE)
+	return longer
+}
+
+// starts returns the readings from which a window is tried: those above the floor that the curve later rises from.
+// Of very many, it takes the first at each of evenly spaced heights.
+func (s *windowSearch) starts() []int {
+	laterPeak := maximaOnward(s.smooth)
+	starts := slice.Keep(slice.Indices(s.Len()), func(i int) bool {
+		return s.weights[i] > 0 && laterPeak[i] >= s.leastFold*s.smooth[i]
+	})
+	if len(starts) <= mostStarts {
+		return starts
+	}
+	travelled := make([]float64, len(starts))
+	for k := 1; k < len(starts); k++ {
+		travelled[k] = travelled[k-1] + max(0, math.Log(s.smooth[starts[k]]/s.smooth[starts[k-1]]))
+	}
+	spacing := travelled[len(starts)-1] / mostStarts
+	spaced := []int{starts[0]}
+	for k, first := range starts {
+		if travelled[k] > float64(len(spaced))*spacing {
+			spaced = append(spaced, first)
+		}
+	}
+	return spaced
 }
 
 // shortestFrom returns the shortest window that starts at a reading and meets the precision. It reports whether there
 // is one, and it looks like growth.
-func (s *windowSearch) shortestFrom(first int, precision float64) (Tangent, bool) {
+func (s *windowSearch) shortestFrom(first int, precision float64) (window, bool) {
+	limit := s.culture.nextBreak(s.Time[first])
 	var line regression
-	for last := first; last < s.Len() && s.smooth[last] >= s.floor && s.Value[last] > 0; last++ {
+	for last := first; last < s.Len() && s.weights[last] > 0 && s.Time[last] < limit; last++ {
 		hours := s.Time[last] - s.Time[first]
 		line.add(hours, s.logs[last], s.weights[last])
 		if !isLongEnough(line.count, hours) || s.smooth[last] < s.leastFold*s.smooth[first] {
@@ -81,20 +188,117 @@ func (s *windowSearch) shortestFrom(first int, precision float64) (Tangent, bool
 		if precision*line.slope()*math.Sqrt(line.spreadX()) < 1 {
 			continue
 		}
-		return line.tangent(s.Time[first], s.Time[last], 1), s.looksLikeGrowth(&line, first, last)
+		return s.window(&line, first, last), s.looksLikeGrowth(&line, first, last)
 	}
-	return Tangent{}, false
+	return window{}, false
 }
+
+// whole returns the window of all the readings above the floor, or the zero window if there are too few.
+func (s *windowSearch) whole() window {
+	usable := slice.Keep(slice.Indices(s.Len()), func(i int) bool { return s.weights[i] > 0 })
+	if len(usable) < sparseReadings {
+		return window{}
+	}
+	return s.through(usable[0], usable[len(usable)-1])
+}
+
+// through returns the window of the readings from first to last that are above the floor.
+func (s *windowSearch) through(first, last int) window {
+	var line regression
+	for i := first; i <= last; i++ {
+		if s.weights[i] > 0 {
+			line.add(s.Time[i]-s.Time[first], s.logs[i], s.weights[i])
+		}
+	}
+	return s.window(&line, first, last)
+}
+
+// window returns the window of a line through the readings from first to last.
+func (s *windowSearch) window(line *regression, first, last int) window {
+	// Sparse readings leave a line because the curve bends. That is no noise, and counts as this share of the slope at
+	// most.
+	const mostBend = 0.04
+	w := window{Tangent: line.tangent(s.Time[first], s.Time[last], 1), first: first, last: last}
+	if line.count < usualReadings {
+		w.SE = min(w.SE, max(1/math.Sqrt(line.spreadX()), mostBend*w.Rate))
+	}
+	return w
+}
+
+// courseError returns how far a window's slope is moved by one standard error in each course that was subtracted.
+func (s *windowSearch) courseError(w window) float64 {
+	total := 0.0
+	for _, doubt := range s.culture.doubts {
+		var moved regression
+		for i := w.first; i <= w.last; i++ {
+			if s.weights[i] > 0 {
+				moved.add(s.Time[i]-w.From, doubt(s.Time[i])/s.smooth[i], s.weights[i])
+			}
+		}
+		total = math.Hypot(total, moved.slope())
+	}
+	return total
+}
+
+// hidden returns how much steeper than a window the curve may be. A window averages over a bend, and a curve that is
+// already slowing when it can first be read was faster before. Both show in how far the next window falls short.
+func (s *windowSearch) hidden(w window) float64 {
+	const (
+		// Within the readings, a bend hides this share of the fall to the next window, and of the rate at most.
+		shareOfFall = 0.5
+		mostShare   = 0.05
+		// Below the floor it hides this many times the fall, and this share of the rate at most.
+		timesFall           = 1.5
+		mostShareBelowFloor = 0.12
+		// A window that starts under this many times the floor might have started lower without it.
+		nearFloor = 1.6
+	)
+	fall := 0.0
+	middle := w.first + slices.IndexFunc(s.smooth[w.first:], func(density float64) bool {
+		return density >= math.Sqrt(s.smooth[w.first]*s.smooth[w.last])
+	})
+	if next, found := s.shortestFrom(max(middle, w.first+1), windowPrecisions[0]); found {
+		fall = max(0, w.Rate-next.Rate)
+	}
+	switch grewBefore := s.floor > s.culture.inoculum.low; {
+	case s.followsBlindStretch(w):
+		return max(timesFall*fall, s.slowingByCrowding(w))
+	case grewBefore && s.smooth[w.first] < nearFloor*s.floor:
+		return min(max(timesFall*fall, s.slowingByCrowding(w)), mostShareBelowFloor*w.Rate)
+	default:
+		return min(shareOfFall*fall, mostShare*w.Rate)
+	}
+}
+
+// followsBlindStretch reports whether a window starts right after readings that are missing, or blurred by a hump.
+// A user who chose the window answers for it.
+func (s *windowSearch) followsBlindStretch(w window) bool {
+	c := s.culture
+	earlier := s.Time[max(0, w.first-2)]
+	startsLate := w.first < 2 && c.cells.Time[0] > promptly
+	isBlurred := c.blur != nil && c.blur(earlier) > c.noise
+	return c.Window == Span{} && (startsLate || isBlurred)
+}
+
+// slowingByCrowding returns how much faster than in a window a logistic culture grew when it was sparse.
+func (s *windowSearch) slowingByCrowding(w window) float64 {
+	// A culture this near its peak tells nothing of its earlier rate, and the result is as large as it need be.
+	const mostCrowded = 0.95
+	crowding := min(w.At((w.From+w.To)/2)/slices.Max(s.smooth), mostCrowded)
+	return w.Rate * crowding / (1 - crowding)
+}
+
+const (
+	// usualReadings is enough to show whether they lie on a line.
+	usualReadings = 5
+	// sparseReadings must do where they are far apart.
+	sparseReadings = 3
+)
 
 // isLongEnough reports whether so many readings, over so many hours, can make a window.
 func isLongEnough(readings, hours float64) bool {
-	const (
-		// usualReadings is enough to show whether they lie on a line.
-		usualReadings = 5
-		// Fewer must do when they are sparse, and span an hour by a clock that may run a little early.
-		sparseReadings = 3
-		sparseHours    = 0.95
-	)
+	// Sparse readings span an hour, by a clock that may run a little early.
+	const sparseHours = 0.95
 	return readings >= usualReadings || readings >= sparseReadings && hours >= sparseHours
 }
 

@@ -9,11 +9,13 @@ package plate
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/allowed"
+	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/plate/internal/collect"
 	"github.com/auxo-bio/auxo/plate/internal/scan"
 )
@@ -105,6 +107,13 @@ type File struct {
 
 	// started is when the run began, if the file says so.
 	started scan.Moment
+}
+
+// ParseHours reads a time in a layout's cell, such as 90 min, 2:30 or 2.5. A bare number is in hours.
+func ParseHours(cell string) (float64, error) {
+	inHours := scan.TimeUnits{Number: time.Hour, Colon: time.Hour}
+	hours, _, err := scan.ParseTime(strings.Replace(cell, ",", ".", 1), inHours, table.NewNumbers(nil, 0, '.'))
+	return hours, err
 }
 
 // ParseTimeUnit reads a unit such as s, min, h or days.

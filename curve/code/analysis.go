@@ -18,6 +18,8 @@ const (
 	CopiedFile Code = "copied_file"
 	// UnusedLayout is a workbook's sheet that looks like a layout, and was not given as one.
 	UnusedLayout Code = "unused_layout"
+	// EarlyReadingsDropped says that the readings before a given time were left out.
+	EarlyReadingsDropped Code = "early_readings_dropped"
 	// LateReadingsDropped says that the readings after a given time were left out.
 	LateReadingsDropped Code = "late_readings_dropped"
 	// SamplesNotSelected counts the samples that did not meet the user's conditions.

@@ -18,6 +18,12 @@ const (
 	BlanksDiffer Code = "blanks_differ"
 	// BlankMissing is a medium or a plate that has no blank of its own, and needs one.
 	BlankMissing Code = "blank_missing"
+	// InoculumContradicted is a given inoculum that the blanks and the first readings do not bear out.
+	InoculumContradicted Code = "inoculum_contradicted"
+	// BadWindow is a limit of a rate's window, in the layout, that is no time or is out of order.
+	BadWindow Code = "bad_window"
+	// DriftRemoved says how fast the wells drifted, which was subtracted.
+	DriftRemoved Code = "drift_removed"
 )
 
 // The causes that arise in comparing cultures.

@@ -30,13 +30,15 @@ const (
 
 // The options that choose samples and readings, and what to subtract from them.
 const (
-	Background Option = "background"
-	Blank      Option = "blank"
-	Channel    Option = "channel"
-	Inoculum   Option = "inoculum"
-	MinRise    Option = "min-rise"
-	Until      Option = "until"
-	Where      Option = "where"
+	Background    Option = "background"
+	Blank         Option = "blank"
+	Channel       Option = "channel"
+	Inoculum      Option = "inoculum"
+	KeepArtefacts Option = "keep-artefacts"
+	Since         Option = "since"
+	MinRise       Option = "min-rise"
+	Until         Option = "until"
+	Where         Option = "where"
 )
 
 // The options for traits, replicates, controls and doses.

@@ -44,6 +44,8 @@ func Quantity(e learn.Estimate) string {
 	value := Number(e.Value)
 	low, high := Number(e.Low), Number(e.High)
 	switch {
+	case value == "" && low != "" && high != "":
+		return fmt.Sprintf("between %s and %s", low, high)
 	case value == "" || low == "" && high == "":
 		return value
 	case low == "":

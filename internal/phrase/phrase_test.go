@@ -18,7 +18,8 @@ func TestOnlyWhatIsKnownIsWorded(t *testing.T) {
 		{Quantity(learn.Estimate{Value: 12, Low: unknown, High: 16}), "12 (up to 16)"},
 		{Quantity(learn.Estimate{Value: 12, Low: 8, High: math.Inf(1)}), "12 (from 8)"},
 		{Quantity(learn.Estimate{Value: 12, Low: unknown, High: unknown}), "12"},
-		{Quantity(learn.Estimate{Value: unknown, Low: 8, High: 16}), ""},
+		{Quantity(learn.Estimate{Value: unknown, Low: 8, High: 16}), "between 8 and 16"},
+		{Quantity(learn.Estimate{Value: unknown, Low: unknown, High: unknown}), ""},
 		{Percent(0.12345), "12.3%"},
 		{Percent(unknown), ""},
 	} {

@@ -30,7 +30,7 @@ const (
 	EdgeDrift
 	// NoBlanks leaves the blanks out.
 	NoBlanks
-	// HighBlanks makes the blanks read 0.02 above the cultures' medium.
+	// HighBlanks makes the blanks read 0.005 to 0.02 above where the cultures start.
 	HighBlanks
 	// DyedMedium puts half of the cultures in a medium that reads 0.01 to 0.05 higher, and has no blank.
 	DyedMedium
@@ -74,6 +74,8 @@ type plateRecipe struct {
 	drift float64
 	// dye is what the second medium adds.
 	dye float64
+	// blankExcess is how far high blanks read above the typical start.
+	blankExcess float64
 	// humpHeight is a typical well's. The hump peaks at humpTime, and humpWidth is its standard deviation, in hours.
 	humpHeight float64
 	humpTime   float64
@@ -131,6 +133,7 @@ func drawRecipe(rng *rand.Rand, flaws []Flaw) plateRecipe {
 		blankColumn: either(rng, plateColumns, plateColumns/2),
 		drift:       Between(rng, 0.001, 0.003),
 		dye:         Between(rng, 0.01, 0.05),
+		blankExcess: Between(rng, 0.005, 0.02),
 		humpHeight:  Between(rng, 0.03, 0.2),
 		humpTime:    Between(rng, 1.5, 3),
 		humpWidth:   Between(rng, 0.4, 0.8),
@@ -180,10 +183,7 @@ func (r plateRecipe) read(rng *rand.Rand, sample curve.Sample, g Growth) curve.S
 
 // drawFlaw returns what a flaw adds to one well's readings.
 func (r plateRecipe) drawFlaw(rng *rand.Rand, flaw Flaw, sample curve.Sample) func(t float64) float64 {
-	const (
-		plateRows  = plateWells / plateColumns
-		blankError = 0.02
-	)
+	const plateRows = plateWells / plateColumns
 	well := sample.Well
 	atEdge := well.Row == 1 || well.Row == plateRows || well.Column == 1 || well.Column == plateColumns
 	switch {
@@ -204,7 +204,7 @@ func (r plateRecipe) drawFlaw(rng *rand.Rand, flaw Flaw, sample curve.Sample) fu
 		slope := r.drift * Between(rng, 0.8, 1.2)
 		return func(t float64) float64 { return slope * t }
 	case flaw == HighBlanks && sample.Blank:
-		return func(float64) float64 { return blankError }
+		return func(float64) float64 { return r.inoculum + r.blankExcess }
 	case flaw == DyedMedium && sample.Meta["medium"] == "dyed":
 		return func(float64) float64 { return r.dye }
 	default:

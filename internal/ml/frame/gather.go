@@ -70,7 +70,7 @@ func (t *Table) gather(
 			continue
 		}
 
-		channel, err := growth.Correct(ctx, set, name, growth.Correction{
+		channel, err := growth.SubtractMedium(ctx, set, name, growth.Correction{
 			Background: signal.Background,
 			Level:      signal.Level,
 			Inoculum:   how.Background.Inoculum,

@@ -1,0 +1,83 @@
+package growth
+
+import (
+	"context"
+
+	"github.com/auxo-bio/auxo/curve"
+)
+
+// leastArtefact is the optical density from which an artefact is removed. Real curves wobble by nearly as much.
+const leastArtefact = 0.008
+
+// Artefact is something in a well's readings that is not cells.
+type Artefact struct {
+	// Kind is Jump, Hump, Condensation or Precipitate.
+	Kind Flags
+	// Span is when it came or went.
+	Span Span
+	// Size is the most that it added to a reading. It is below 0 for a step down.
+	Size float64
+	// LeftOut is set if the readings of the Span were dropped, since the artefact could not be subtracted from them.
+	LeftOut bool
+}
+
+// removeArtefacts outlines each well's readings, as they are and without their artefacts. Other signals than optical
+// density may well jump or fade, so only their spikes are removed.
+func (p *plateRun) removeArtefacts(ctx context.Context) error {
+	err := p.forEachWell(ctx, func(w *well) {
+		w.raw = w.outline(w.readings)
+		w.clean = w.raw
+		if w.raw.spiked {
+			w.flags |= Spike
+		}
+	})
+	if err != nil || p.KeepArtefacts || !p.isDensity {
+		return err
+	}
+	p.usualStart = medianStart(p.wells)
+	shared, err := p.findHump(ctx)
+	if err != nil {
+		return err
+	}
+	err = p.forEachWell(ctx, func(w *well) {
+		if shared != nil {
+			shared.removeFrom(w)
+			return
+		}
+		w.removeSteps(p.usualStart, 0)
+		w.removeSettling()
+	})
+	p.allowForUnseenCondensation()
+	return err
+}
+
+func (w *well) record(a Artefact) {
+	w.Artefacts = append(w.Artefacts, a)
+	w.flags |= a.Kind
+}
+
+// trial returns a copy of the well that holds other readings, on which a correction can be tried.
+func (w *well) trial(clean profile) *well {
+	return &well{Culture: &Culture{detection: w.detection}, readings: w.readings, raw: w.raw, clean: clean}
+}
+
+// leaveOutBefore drops the readings before an index, for an artefact. It keeps enough for a profile.
+func (w *well) leaveOutBefore(first int, kind Flags, size float64) {
+	p := w.clean
+	first = min(first, p.Len()-MinReadings)
+	if first <= 0 {
+		return
+	}
+	w.record(Artefact{Kind: kind, Span: Span{From: p.Time[0], Until: p.Time[first]}, Size: size, LeftOut: true})
+	w.setClean(curve.Series{Time: p.Time[first:], Value: p.Value[first:], Overflow: p.Overflow})
+}
+
+// lostStart reports whether the well's first readings were left out for an artefact of the given kind.
+func (c *Culture) lostStart(kind Flags) bool {
+	for _, a := range c.Artefacts {
+		if a.LeftOut && a.Kind == kind {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,108 @@
+package growth
+
+import (
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/role"
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// columnOfBlanks returns the layout column, such as the medium, by which the blanks differ, or nothing. A well's
+// position, strain or remark is no reason for another background.
+func (p *plateRun) columnOfBlanks(blanks []*well) string {
+	// A column explains the blanks if they scatter this many times as much overall as within its values.
+	const leastScatterRatio = 2
+	explaining := ""
+	leastWithin := math.Inf(1)
+	for _, column := range p.columns {
+		blanksOf := groupByValue(blanks, column)
+		if !mayTellMedia(column) || len(blanksOf) < 2 || len(p.blankedCultures(column, blanksOf)) == 0 {
+			continue
+		}
+		within := scatterWithinValues(blanks, column)
+		if stat.StdDev(starts(blanks), nil) > leastScatterRatio*within && within < leastWithin {
+			explaining = column
+			leastWithin = within
+		}
+	}
+	return explaining
+}
+
+func mayTellMedia(column string) bool {
+	kind := role.Of(column)
+	return (kind == role.Treatment || kind == role.Batch) && !role.IsIdentifier(column) && !role.IsInoculum(column)
+}
+
+// groupByValue groups wells by their value in a layout column.
+func groupByValue(wells []*well, column string) map[string][]*well {
+	groups := map[string][]*well{}
+	for _, w := range wells {
+		value := w.Sample.Meta[column]
+		groups[value] = append(groups[value], w)
+	}
+	return groups
+}
+
+// blankedCultures returns the cultures whose value in a column has blanks.
+func (p *plateRun) blankedCultures(column string, blanksOf map[string][]*well) []*well {
+	return slice.Keep(p.wells, func(w *well) bool {
+		value := w.Sample.Meta[column]
+		return w.isCulture() && value != "" && len(blanksOf[value]) > 0
+	})
+}
+
+// scatterWithinValues returns the pooled standard deviation of the starts of blanks that share a value in a column.
+func scatterWithinValues(blanks []*well, column string) float64 {
+	// With one blank to a value, nothing measures their scatter; a few percent is usual.
+	const usualShare = 0.03
+	means := map[string]float64{}
+	for value, group := range groupByValue(blanks, column) {
+		means[value] = stats.Mean(starts(group))
+	}
+	freedom := len(blanks) - len(means)
+	if freedom == 0 {
+		return usualShare * math.Abs(medianStart(blanks))
+	}
+	sumSquares := 0.0
+	for _, w := range blanks {
+		deviation := w.start() - means[w.Sample.Meta[column]]
+		sumSquares += deviation * deviation
+	}
+	return max(math.Sqrt(sumSquares/float64(freedom)), blanks[0].startError())
+}
+
+// mediaByColumn gives each well the blanks that share its value in a column. A value that has none borrows them all.
+func (p *plateRun) mediaByColumn(column string, blanks []*well) []*medium {
+	var media []*medium
+	var unblanked []*plateRun
+	var inocula []float64
+	_, levels := slice.Codes(slice.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] }))
+	for _, value := range levels {
+		part := p.part(func(w *well) bool { return w.Sample.Meta[column] == value })
+		part.notePrefix += fmt.Sprintf("%s %s: ", column, value)
+		own := cleanBlanks(part.wells)
+		if len(own) == 0 {
+			unblanked = append(unblanked, part)
+			continue
+		}
+		level := subtractReference(part.wells, own)
+		part.assumef(code.BlanksSubtracted, "Subtracted the median of its own blanks, about %.3g (%s).",
+			level, wellIDs(own))
+		media = append(media, part.separateTinted(own)...)
+		blankStart := medianStart(own)
+		for _, w := range culturesAmong(part.wells) {
+			inocula = append(inocula, w.start()-blankStart)
+		}
+	}
+	for _, part := range unblanked {
+		subtractReference(part.wells, blanks)
+		tint := medianStart(part.wells) - medianStart(blanks) - stats.Median(inocula)
+		media = append(media, part.tinted(blanks, tint))
+	}
+	return media
+}

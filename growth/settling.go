@@ -1,0 +1,152 @@
+package growth
+
+import (
+	"math"
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// Settling is a change that is fastest at the first reading, and over within a few hours. Condensation clears in that
+// way, and a precipitate forms. Growth does the opposite: it starts slowly.
+
+// settlingWithin is the hours in which settling is over.
+const settlingWithin = 3 * mostSettlingHours
+
+// removeSettling takes condensation or a precipitate out of a well. Condensation that no curve describes is left out.
+func (w *well) removeSettling() {
+	if fit, found := w.fitSettling(); found {
+		w.takeSettling(fit)
+		return
+	}
+	p := w.clean
+	trough, fall := p.firstFall()
+	isBrief := p.smooth[0]-p.At(p.Time[0]+1) > fall/2
+	if isDenselyRead(p.Series) && fall > max(leastArtefact, stepInNoises*w.noise) && isBrief {
+		w.leaveOutBefore(p.firstAtOrBelow(p.smooth[trough]+w.noise), Condensation, fall)
+		w.startDoubt = math.Hypot(w.startDoubt, fall/2) // what is left starts with some growth
+	}
+}
+
+// allowForUnseenCondensation doubts every start, if so many wells had condensation that the rest may have had too
+// little to show.
+func (p *plateRun) allowForUnseenCondensation() {
+	const leastShare = 0.1
+	fogged := slice.Keep(p.wells, func(w *well) bool { return w.flags.has(Condensation) })
+	if float64(len(fogged)) <= leastShare*float64(len(p.wells)) {
+		return
+	}
+	for _, w := range p.wells {
+		w.unseenFog = leastArtefact / 2
+	}
+}
+
+// firstFall returns the index of the lowest reading of the first hours, and how far the curve has fallen by then.
+func (p profile) firstFall() (trough int, fall float64) {
+	early := p.smooth[:p.indexAt(p.Time[0]+settlingWithin)+1]
+	trough = slices.Index(early, slices.Min(early))
+	return trough, max(p.Value[0], p.smooth[0]) - early[trough]
+}
+
+// fitSettling returns the fit of a well's settling, if it falls or slows at first and the fit describes that.
+func (w *well) fitSettling() (fit onsetFit, found bool) {
+	p := w.clean
+	if !isDenselyRead(p.Series) {
+		return fit, false
+	}
+	settled, fall := p.firstFall()
+	if falls := fall > max(leastArtefact/2, significantErrors*w.noise); !falls {
+		var slows bool
+		if settled, slows = p.slowsAtFirst(w.noise); !slows || !p.startsAtFullPace(w.noise) {
+			return fit, false
+		}
+	}
+	fit = onsetProblem{profile: p, noise: w.noise, end: p.onsetEnd(settled), settles: true}.solve()
+	isLarge := math.Abs(fit.settling.value) > max(leastArtefact, stepInNoises*fit.settling.se)
+	return fit, isLarge && fit.describes() && fit.settlingHours < mostSettlingHours
+}
+
+// slowsAtFirst reports whether the curve rises from its first reading, and soon much less steeply. It returns the
+// index at which it is slowest.
+func (p profile) slowsAtFirst(noise float64) (slowest int, slows bool) {
+	const (
+		// stretchHours is long enough to show a climb, and short enough to lie within the settling.
+		stretchHours = 0.5
+		// slowdown is the share of the first climb that a later one stays under.
+		slowdown = 0.7
+	)
+	smooth := p.smoothSeries()
+	climbFrom := func(i int) float64 { return smooth.At(p.Time[i]+stretchHours) - p.smooth[i] }
+	first := smooth.At(p.Time[0]+stretchHours) - p.Value[0]
+	for i := 1; i < p.Len() && p.Time[i] < min(p.Time[0]+settlingWithin, p.End()-stretchHours); i++ {
+		if climb := climbFrom(i); climb > first+beyondNoise*noise {
+			break // growth has taken over
+		} else if climb < climbFrom(slowest) {
+			slowest = i
+		}
+	}
+	slowed := climbFrom(slowest)
+	return slowest, first > leastArtefact/2 && slowed < slowdown*first && first-slowed > significantErrors*noise
+}
+
+// startsAtFullPace reports whether a curve's first step is about as steep as those that follow it. Cells that grow a
+// little before a drug stops them need some time to get going.
+func (p profile) startsAtFullPace(noise float64) bool {
+	const (
+		leastShare = 0.8
+		firstHours = 0.75
+	)
+	first := p.Value[1] - p.Value[0]
+	steps := curve.Differences(p.Value[:p.indexAt(p.Time[0]+firstHours)+1])
+	return first+2*RangeInErrors*noise >= leastShare*slices.Max(steps)
+}
+
+// onsetEnd returns the index after the readings that show the onset of growth, from an index on.
+func (p profile) onsetEnd(from int) int {
+	const (
+		// Growth is simple up to this share of the rise.
+		shareOfRise = 0.2
+		// Readings after this many hours more say nothing about the first ones.
+		mostHours = 5
+		// This many readings more are the least that show growth.
+		leastReadings = 4
+	)
+	end := from
+	for end < p.Len() && p.Time[end] < p.Time[from]+mostHours {
+		if end >= from+leastReadings && p.smooth[end]-p.smooth[from] > max(shareOfRise*p.rise, densityDrift) {
+			break
+		}
+		end++
+	}
+	return end
+}
+
+// takeSettling subtracts the settling that was fitted, if any.
+func (w *well) takeSettling(fit onsetFit) {
+	// shapeError is the share of what is left to settle by which the fitted course may be off.
+	const shapeError = 0.03
+	size := fit.settling
+	if size.value == 0 {
+		return
+	}
+	first := w.clean.Time[0]
+	artefact := Artefact{
+		Kind: Condensation,
+		Span: Span{From: first, Until: min(w.clean.End(), first+3*fit.settlingHours)},
+		Size: math.Abs(size.value),
+	}
+	// share gives how much of the artefact is there. Condensation goes, and a precipitate comes to stay.
+	share := fit.fade
+	if size.value < 0 {
+		artefact.Kind = Precipitate
+		w.offsetDoubt = math.Hypot(w.offsetDoubt, artefact.Size/4) // some may have formed before the first reading
+		share = func(hours float64) float64 { return 1 - fit.fade(hours) }
+	}
+	w.take(func(hours float64) float64 { return artefact.Size * share(hours) })
+	w.doubts = append(w.doubts, func(hours float64) float64 {
+		return size.se*share(hours) + shapeError*artefact.Size*fit.fade(hours)
+	})
+	w.startDoubt = math.Hypot(w.startDoubt, size.se)
+	w.record(artefact)
+}
