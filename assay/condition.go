@@ -55,9 +55,10 @@ func (d *Design) conditionsOf(wells []int, columns []validate.Column) []Conditio
 func sortByColumn(conditions []Condition, column validate.Column) {
 	groupOf := func(c Condition) int { return column.Of[c.Wells[0]] }
 	rank := map[int]float64{} // 0 for a name
-	for _, c := range conditions {
-		if dose, _, ok := ParseDose(column.Value(c.Wells[0])); ok {
-			rank[groupOf(c)] = dose + 1
+	doses := parseDoses(slice.Map(conditions, func(c Condition) string { return column.Value(c.Wells[0]) }))
+	for k, c := range conditions {
+		if doses[k].ok {
+			rank[groupOf(c)] = doses[k].inBaseUnit() + 1
 		}
 	}
 	slices.SortStableFunc(conditions, func(a, b Condition) int {

@@ -43,6 +43,8 @@ type Design struct {
 	Hours float64
 	Notes curve.Notes
 
+	// grownBlanks holds the blanks in which something grew.
+	grownBlanks []curve.Sample
 	// oddLength marks the wells that were read for clearly more or less time than Hours.
 	oddLength []bool
 	// conditionColumns are those that Columns names.
@@ -61,6 +63,11 @@ func NewDesign(set *curve.Set, traits []growth.Traits, o Options) (*Design, erro
 	isCulture := func(i int) bool { return !set.Samples[i].Blank }
 	cultures := slice.Keep(slice.Indices(len(traits)), isCulture)
 	d := &Design{Set: set.Filter(isCulture), Traits: slice.Pick(traits, cultures)}
+	for i, sample := range set.Samples {
+		if traits[i].Flags&growth.BlankGrew != 0 {
+			d.grownBlanks = append(d.grownBlanks, sample)
+		}
+	}
 
 	layout := append(validate.Columns(d.Set), validate.Plates(d.Set))
 	d.conditionColumns = validate.Conditions(layout)

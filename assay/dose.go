@@ -47,6 +47,10 @@ func (r Response) of(t growth.Traits) float64 {
 		if t.Flags&growth.NoGrowth != 0 {
 			return 0
 		}
+		// The curve through many rates averages their errors, so it can take a range twice as wide as one rate may have.
+		if r := t.RateRange; math.IsNaN(t.Rate) && max(r.High-r.Best, r.Best-r.Low) <= 2*r.Tolerance {
+			return r.Best
+		}
 		return t.Rate
 	}
 }
@@ -54,12 +58,16 @@ func (r Response) of(t growth.Traits) float64 {
 // DefaultThreshold is the share of the control's yield at which a well counts as grown.
 const DefaultThreshold = 0.1
 
+// VisibleGrowth is the rise in optical density that the eye sees as turbid, however dense the control is.
+const VisibleGrowth = 0.1
+
 // DoseOptions are those of Doses.
 type DoseOptions struct {
 	// Column holds the doses.
 	Column   string
 	Response Response
-	// Threshold is the share of the control's yield at which a well counts as grown. Zero means DefaultThreshold.
+	// Threshold is the share of the control's yield at which a well counts as grown. Zero means DefaultThreshold, or
+	// VisibleGrowth if that is less.
 	Threshold float64
 	// Workers is the number of goroutines; zero means one per core.
 	Workers int
@@ -69,8 +77,12 @@ type DoseOptions struct {
 type Titration struct {
 	// Column holds the doses.
 	Column string
-	// Unit is what the doses state, if anything.
+	// Unit is what the doses state, if they all do.
 	Unit string
+	// Threshold is the share of the control's rise at which a well has grown.
+	Threshold float64
+	// Visible is the rise at which it has grown whatever the control did, or +Inf.
+	Visible float64
 	// Columns tell the Series apart.
 	Columns []string
 	Series  []*Series
@@ -89,7 +101,9 @@ type Series struct {
 	// Grew has a value for each of the Wells.
 	Grew []bool
 	// MIC is the median of the Replicates' or, between two, the higher.
-	MIC        MIC
+	MIC MIC
+	// MIC80 is the same for a growth of over a fifth of the control's. Labs read that where growth trails.
+	MIC80      MIC
 	Replicates []Replicate
 	// IC50 has a 95% interval, which is open where it would pass the doses that were tested.
 	IC50 learn.Estimate
@@ -101,10 +115,13 @@ type Series struct {
 // doseRun is a titration under way.
 type doseRun struct {
 	*Titration
-	design    *Design
-	threshold float64
+	design *Design
 	// units has the unit of each well's dose.
 	units []string
+	// partnerShares has the dose of each well's second drug, as a multiple of the first's, or 0.
+	partnerShares []float64
+	// untreated has, for each series, the wells of its culture that got no drug at all.
+	untreated map[*Series][]int
 }
 
 // Doses gives the MIC and the IC50 of each series: the wells that are equal in every other column of the design.
@@ -122,10 +139,15 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	}
 	t := &Titration{
 		Column:    column,
+		Threshold: threshold,
+		Visible:   math.Inf(1),
 		Responses: slice.Map(d.Traits, o.Response.of),
 		Notes:     slices.Clone(d.Notes),
 	}
-	run := &doseRun{Titration: t, design: d, threshold: threshold}
+	run := &doseRun{Titration: t, design: d}
+	if o.Threshold == 0 && growth.InDensityUnits(d.Set.Samples, d.Set.Channels[0]) {
+		t.Visible = VisibleGrowth
+	}
 	if err := run.readDoses(cells); err != nil {
 		return nil, err
 	}
@@ -139,21 +161,22 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 // readDoses takes each well's dose and unit from its cell in the layout.
 func (r *doseRun) readDoses(cells []string) error {
 	var leftOut []int
-	for i, cell := range cells {
-		dose, unit, ok := ParseDose(cell)
+	for i, typed := range parseDoses(cells) {
+		dose, cell := typed.dose, cells[i]
 		switch {
-		case sterileWord.MatchString(text.Key(cell)) || lacksReadings(r.design.Traits[i]):
+		case text.Key(cell) == "" || IsSterilityControl(cell) || lacksReadings(r.design.Traits[i]):
 			dose = math.NaN()
 			leftOut = append(leftOut, i)
-		case !ok:
+		case !typed.ok:
 			return curve.Errorf(code.UnreadableDose, "in the layout, the %s of %s is %q, which is no dose; "+
-				"write one plain number such as 0.5 or 1000, 0 for cells without drug, or blank for no cells",
+				"write a number such as 0.5, 1000, 1/2 or 8/4, 0 for cells without drug, or blank for no cells",
 				r.Column, r.design.ids(i), text.Short(cell))
 		case r.design.oddLength[i]: // the design has warned of it
 			dose = math.NaN()
 		}
 		r.Doses = append(r.Doses, dose)
-		r.units = append(r.units, unit)
+		r.units = append(r.units, typed.unit)
+		r.partnerShares = append(r.partnerShares, typed.partner/dose)
 	}
 	if len(leftOut) > 0 {
 		r.Notes.Warnf(code.WellsInNoSeries,
@@ -170,14 +193,32 @@ func lacksReadings(t growth.Traits) bool {
 
 // analyse finds which of a series' wells grew, and then its MIC and IC50, as far as its controls allow.
 func (r *doseRun) analyse(s *Series) {
-	controlsGrew := r.scoreGrowth(s)
+	shares, controlsGrew := r.scoreGrowth(s)
 	if !slices.Contains(s.Flags, ControlFailed) {
-		r.findMIC(s)
+		r.findMIC(s, shares)
 	}
 	if controlsGrew {
 		r.findIC50(s)
 	}
+	s.flagIf(r.isContaminated(s), SterilityFailed)
 }
+
+// isContaminated reports whether a sterility control grew that stands for the series: one in its row or column or,
+// if that has no series, any on its plate.
+func (r *doseRun) isContaminated(s *Series) bool {
+	samples := r.design.Set.Samples
+	for _, blank := range r.design.grownBlanks {
+		onPlate := func(i int) bool { return samples[i].Plate == blank.Plate }
+		inLine := func(i int) bool { return onPlate(i) && r.isDosed(i) && sharesLine(samples[i].Well, blank.Well) }
+		hasOwnSeries := slices.ContainsFunc(r.design.wells(), inLine)
+		if slices.ContainsFunc(s.Wells, inLine) || !hasOwnSeries && slices.ContainsFunc(s.Wells, onPlate) {
+			return true
+		}
+	}
+	return false
+}
+
+func sharesLine(a, b curve.Well) bool { return a.Row > 0 && (a.Row == b.Row || a.Column == b.Column) }
 
 func (r *doseRun) isControl(well int) bool { return r.Doses[well] == 0 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -30,27 +32,40 @@ func TestParseDose(t *testing.T) {
 		{cell: "16 ug/mL", dose: 16, unit: "µg/ml"},
 		{cell: "2 %", dose: 2, unit: "%"},
 		{cell: "No drug", dose: 0},
+		{cell: "1/2", dose: 0.5},
+		{cell: "¼ MIC", dose: 0.25, unit: "MIC"},
+		{cell: "8/4 mg/L", dose: 8, unit: "mg/l"},
 	} {
 		if dose, unit, ok := ParseDose(want.cell); !ok || dose != want.dose || unit != want.unit {
 			t.Errorf("%q: got %v, %q, %v", want.cell, dose, unit, ok)
 		}
 	}
-	for _, cell := range []string{"", "high", "-1", "1,000", "1/2", "1e99"} {
+	for _, cell := range []string{"", "high", "-1", "1,000", "1/2/4", "8/", "1e99"} {
 		if dose, _, ok := ParseDose(cell); ok {
 			t.Errorf("%q was read as %v", cell, dose)
 		}
 	}
 }
 
-// The expected values are SciPy's.
+// The expected values are SciPy's, for errors that are all alike.
 func TestIC50AndItsInterval(t *testing.T) {
 	const tolerance = 1e-4
 	s := titrated(t, "dose", "0: 1.02 .98", "1: .93", "2: .85", "4: .55", "8: .31", "16: .16", "32: .12")[0]
 	checkNear(t, "the IC50", s.IC50.Value, 4.6822948, tolerance)
-	checkNear(t, "its lower limit", s.IC50.Low, 4.1253822, tolerance)
-	checkNear(t, "its upper limit", s.IC50.High, 5.3340208, tolerance)
 	checkNear(t, "the slope", s.Fit.Slope, 1.9786368, tolerance)
 	checkNear(t, "the bottom", s.Fit.Bottom, 0.10595784, tolerance)
+
+	data := doseResponses{
+		doses:     []float64{0, 0, 1, 2, 4, 8, 16, 32},
+		responses: []float64{1.02, .98, .93, .85, .55, .31, .16, .12},
+	}
+	fit, _ := data.fit()
+	low, high := data.profileLimit(fit, s.IC50.Value, 1), data.profileLimit(fit, s.IC50.Value, 32)
+	checkNear(t, "the lower limit", low, 4.1253822, tolerance)
+	checkNear(t, "the upper limit", high, 5.3340208, tolerance)
+	if !(s.IC50.Low <= low && s.IC50.High >= high) {
+		t.Errorf("the interval for unequal errors, %v, is narrower", s.IC50)
+	}
 }
 
 func TestMICsAndTheirFlags(t *testing.T) {
@@ -59,6 +74,12 @@ func TestMICsAndTheirFlags(t *testing.T) {
 		">8 [ic50_not_bracketed]":           {"0: 1", "1: 1", "2: 1", "4: .9", "8: .6"},
 		"<=1 [ic50_not_bracketed]":          {"0: 1", "1: 0", "2: 0", "4: 0", "8: 0"},
 		"8 [skipped_well poor_fit]":         {"0: 1", "1: 1", "2: 0", "4: 1", "8: 0"},
+		" [several_skips poor_fit]":         {"0: 1", "1: 1", "2: 0", "4: 0", "8: 1", "16: 0"},
+		">16 [trailing]":                    {"0: 1", "1: 1", "2: .6", "4: .16", "8: .15", "16: .14"},
+		"16 []":                             {"0: 5", "1: 5", "2: 5", "4: 4", "8: .3", "16: 0"},
+		"2/4 []":                            {"0: 1", "0.5/4: 1", "1/4: .6", "2/4: 0", "4/4: 0"},
+		"<=1/0.5 [ic50_not_bracketed]":      {"0: 1", "1/0.5: 0", "2/1: 0", "4/2: 0", "8/4: 0"},
+		"0.5 []":                            {"0: 1", "1/8: 1", "1/4: .6", "1/2: 0", "1: 0"},
 		"4 [dose_missing]":                  {"0: 1 1 1", "1: 1 1 1", "2: 1 1 1", "4: 0", "8: 0 0 0"},
 		"4 [control_left_out]":              {"0: 1 0", "1: 1", "2: 1", "4: 0", "8: 0"},
 		"1000 [no_control]":                 {"500 ng/ml: 1", "1 ug/mL: 0"},
@@ -82,5 +103,37 @@ func TestDrugsShareAControlOfTheirStrain(t *testing.T) {
 	got := slice.Map(all, func(s *Series) string { return s.Label + " " + s.MIC.String() })
 	if want := []string{"a, x 2", "a, y >2", "b, x <=1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestTrailingGrowthGetsThe80PercentEndpoint(t *testing.T) {
+	s := titrated(t, "dose", "0: 1", "1: 1", "2: .6", "4: .16", "8: .15", "16: .14")[0]
+	if got := s.MIC80.String(); got != "4" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARowThatASecondDrugKillsIsJudgedByTheUntreatedCulture(t *testing.T) {
+	all := titrated(t, "other,dose",
+		"0,0: 1", "0,1: 1", "0,2: 0.6", "0,4: 0.02", "0,8: 0.01",
+		"8,0: 0.03", "8,1: 0.02", "8,2: 0.04", "8,4: 0.03", "8,8: 0")
+	got := slice.Map(all, func(s *Series) string { return fmt.Sprint(s.MIC, " ", s.Flags) })
+	if want := []string{"4 []", "<=1 [no_growth_in_series]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestABareDoseIsLentNoUnit(t *testing.T) {
+	d := designOf("dose", "0: 1", "500 ng/ml: 1", "1: 1", "2: 0")
+	_, err := d.Doses(t.Context(), DoseOptions{Column: "dose"})
+	if err == nil || curve.AsError(err).Code != code.UnreadableDose || len(curve.AsError(err).Samples) != 2 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestConditionsSortByAmountWhateverTheUnit(t *testing.T) {
+	d := designOf("dose", "1 ug/ml: 1", "250 ng/ml: 1", "2 ug/ml: 1")
+	if got := d.Conditions[0].Label; got != "250 ng/ml" {
+		t.Errorf("the first is %s", got)
 	}
 }

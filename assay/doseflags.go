@@ -2,7 +2,6 @@ package assay
 
 import (
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/option"
 )
 
 // DoseFlag is a remark on a series.
@@ -20,6 +19,11 @@ const (
 	FewDoses
 	ResponseMissing
 	PoorFit
+	SeveralSkips
+	Trailing
+	SterilityFailed
+	ControlLysed
+	InhibitedWithout
 )
 
 // doseFlagTexts has each flag's name in tables, and its meaning.
@@ -52,10 +56,8 @@ var doseFlagTexts = [...]struct {
 			"If they hold no cells, call them blank."),
 	},
 	ControlFailed: {
-		name: "control_no_growth",
-		meaning: curve.Messagef("The wells at dose 0 did not grow, or had lysed by the end (try %v), so there is "+
-			"no MIC or IC50.",
-			option.Until),
+		name:    "control_no_growth",
+		meaning: curve.Messagef("The wells at dose 0 did not grow, so there is no MIC or IC50."),
 	},
 	NotBracketed: {
 		name: "ic50_not_bracketed",
@@ -74,6 +76,30 @@ var doseFlagTexts = [...]struct {
 	PoorFit: {
 		name:    "poor_fit",
 		meaning: curve.Messagef("The curve explains under 80%% of the responses' variance."),
+	},
+	SeveralSkips: {
+		name: "several_skips",
+		meaning: curve.Messagef("Two or more wells of a replicate did not grow below one that did, so it has no MIC. " +
+			"Repeat it."),
+	},
+	Trailing: {
+		name: "trailing",
+		meaning: curve.Messagef("A little growth persists over three doses or more. " +
+			"For such drugs labs read the 80%% endpoint, mic_80, in place of the MIC."),
+	},
+	SterilityFailed: {
+		name: "sterility_failed",
+		meaning: curve.Messagef("Something grew in a sterility control, so growth in other wells may be a " +
+			"contaminant too. Repeat the series."),
+	},
+	ControlLysed: {
+		name: "control_lysed",
+		meaning: curve.Messagef("The controls lost over a third of their density by the end, " +
+			"so wells that lysed alike were judged by their peak."),
+	},
+	InhibitedWithout: {
+		name:    "no_growth_in_series",
+		meaning: curve.Messagef("The series' other treatment alone stops all growth, so there is no IC50."),
 	},
 }
 

@@ -11,6 +11,10 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
+// contaminatedRise is the optical density by which a blank must pass the clean ones to have grown. Wells that are read
+// once differ by a good part of it.
+const contaminatedRise = VisibleGrowth / 2
+
 // Endpoints returns traits for a channel that was read too seldom for curves: how far each sample ends above its first
 // reading, less the same for its plate's blanks. With only one reading, it is how far that lies above the blanks'.
 func Endpoints(set *curve.Set) ([]growth.Traits, error) {
@@ -28,6 +32,9 @@ func Endpoints(set *curve.Set) ([]growth.Traits, error) {
 		}
 		for k, i := range plate {
 			traits[i] = endpointTraits(series[k], rises[k]-background)
+			if samples[k].Blank && (traits[i].Rise > contaminatedRise || traits[i].Flags == growth.Overflow) {
+				traits[i].Flags |= growth.BlankGrew
+			}
 		}
 	}
 	return traits, nil
@@ -46,19 +53,24 @@ func endpointRise(s curve.Series, plateReadOnce bool) float64 {
 	}
 }
 
-// blankRise returns the rise of a plate's blanks, or 0 if none has one. It is their lower quartile, since a blank may
-// be contaminated.
+// blankRise returns the median rise of a plate's clean blanks, and reports whether any blank has a rise. If all of them
+// grew, the plate's clearest wells stand in.
 func blankRise(samples []curve.Sample, rises []float64) (rise float64, found bool) {
-	var ofBlanks []float64
-	for i, sample := range samples {
-		if sample.Blank && !math.IsNaN(rises[i]) {
-			ofBlanks = append(ofBlanks, rises[i])
-		}
-	}
+	// clearestShare is the share of a plate's wells in which nothing is likely to have grown.
+	const clearestShare = 0.1
+	measured := stats.Known(rises)
+	ofBlanks := slice.Pick(rises, slice.Keep(measured, func(i int) bool { return samples[i].Blank }))
 	if len(ofBlanks) == 0 {
 		return 0, false
 	}
-	return stats.Quantile(ofBlanks, 0.25), true
+	lowest := slices.Min(ofBlanks)
+	if len(ofBlanks) > 4 { // one of many may be dry
+		lowest = stats.Quantile(ofBlanks, 0.25)
+	}
+	if clearest := stats.Quantile(slice.Pick(rises, measured), clearestShare); lowest > clearest+VisibleGrowth {
+		return clearest, true
+	}
+	return stats.Median(slice.Keep(ofBlanks, func(rise float64) bool { return rise <= lowest+contaminatedRise })), true
 }
 
 // endpointTraits returns the traits of a series that rose so far above the blanks.
@@ -80,5 +92,6 @@ func endpointTraits(s curve.Series, rise float64) growth.Traits {
 	traits.Final = rise
 	traits.Rise = rise
 	traits.Flags = flags
+	traits.Resolution.Density = leastRise / 4 // single readings are no surer
 	return traits
 }

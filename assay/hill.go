@@ -75,6 +75,8 @@ type hillFit struct {
 type doseResponses struct {
 	doses     []float64
 	responses []float64
+	// errors has each response's error, in any one unit, or is nil if they are all alike.
+	errors []float64
 }
 
 // fit returns the best curve whose IC50 lies among the tested doses, or else nil and the reason.
@@ -145,6 +147,9 @@ func (d doseResponses) fitBetween(lowest, highest float64, starts ...hillParams)
 			hill := hillParamsOf(params).hill()
 			for i, dose := range d.doses {
 				dst[i] = hill.At(dose) - d.responses[i]
+				if d.errors != nil {
+					dst[i] /= d.errors[i]
+				}
 			}
 		},
 	}
@@ -162,31 +167,4 @@ func (d doseResponses) fitBetween(lowest, highest float64, starts ...hillParams)
 func (d doseResponses) r2(fit *hillFit) float64 {
 	total := stat.PopVariance(d.responses, nil) * float64(len(d.responses))
 	return 1 - fit.rss/total
-}
-
-// profileLimit returns how far toward a dose the IC50 can go before an F-test rejects it, or NaN if it gets there.
-// A standard error would mislead where the response falls between two doses.
-func (d doseResponses) profileLimit(best *hillFit, toward float64) float64 {
-	// halvings narrows the limit to a 65,536th of the way.
-	const halvings = 16
-	freedom := float64(len(d.doses) - hillParamCount)
-	t := criticalT(freedom)
-	mostRSS := best.rss * (1 + t*t/freedom)
-	isRejected := func(logIC50 float64) bool {
-		freshStart := hillParams{top: 1, bottomShare: 0.02, logSlope: 0.5, logIC50: logIC50}
-		return d.fitBetween(logIC50, logIC50, best.hillParams, freshStart).rss > mostRSS
-	}
-	accepted, rejected := best.logIC50, math.Log(toward)
-	if !isRejected(rejected) {
-		return math.NaN()
-	}
-	for range halvings {
-		middle := (accepted + rejected) / 2
-		if isRejected(middle) {
-			rejected = middle
-		} else {
-			accepted = middle
-		}
-	}
-	return math.Exp(rejected)
 }

@@ -39,14 +39,11 @@ func (r *doseRun) findIC50(s *Series) {
 func (r *doseRun) ic50Interval(wells []int, data doseResponses, fit *hillFit) learn.Estimate {
 	tested := r.testedDoses(wells)
 	lowest, highest := tested[0], tested[len(tested)-1]
-	ic50 := learn.Estimate{
-		Value: math.Exp(fit.logIC50),
-		Low:   data.profileLimit(fit, lowest),
-		High:  data.profileLimit(fit, highest),
-	}
+	ic50 := learn.Estimate{Value: math.Exp(fit.logIC50)}
+	ic50.Low, ic50.High = data.limits(fit, lowest, highest)
 	// Wells of one plate are alike, so the interval must also hold that of the plates' own values.
 	if logs := r.logIC50OfEachRepeat(wells); len(logs) > 1 {
-		between := logs.mean()
+		between := logs.mean().interval()
 		ic50.Low = min(ic50.Low, math.Exp(between.Low))
 		ic50.High = max(ic50.High, math.Exp(between.High))
 	}

@@ -16,7 +16,20 @@ type Measure struct {
 	Logarithmic bool
 	// Within names the conditions, such as "medium=LB", of a measure that holds only their values.
 	Within []string
+	// Values is NaN for a well that has only a range.
 	Values []float64
+
+	// ranges holds what is known of each well, or is nil if that is just the Values.
+	ranges []growth.Range
+}
+
+// likeliest returns each well's likeliest value, even where its range is too wide to report one. Leaving those wells
+// out of a mean would keep just the ones that happen to read high, or low.
+func (m Measure) likeliest() []float64 {
+	if m.ranges == nil {
+		return m.Values
+	}
+	return slice.Map(m.ranges, func(r growth.Range) float64 { return r.Best })
 }
 
 // Name returns the measure's name in tables, such as yield, or "log2_yield medium=LB".
@@ -42,13 +55,15 @@ func (d *Design) Measures(yieldAt float64) []Measure {
 	var measures []Measure
 	for _, trait := range growth.TraitTable(yieldAt) {
 		values := slice.Map(d.Traits, trait.Of)
+		ranges := slice.Map(d.Traits, trait.Range)
 		for i, odd := range d.oddLength {
 			if odd && trait.WholeRun {
 				values[i] = math.NaN()
+				ranges[i] = growth.UnknownRange()
 			}
 		}
-		if len(stats.Known(values)) > 0 {
-			measures = append(measures, Measure{Trait: trait, Values: values})
+		if m := (Measure{Trait: trait, Values: values, ranges: ranges}); len(stats.Known(m.likeliest())) > 0 {
+			measures = append(measures, m)
 		}
 	}
 	return measures

@@ -28,14 +28,19 @@ const (
 type MIC struct {
 	Dose  float64
 	Bound Bound
+	// Partner is the dose of the second drug, if the doses are combinations such as 8/4.
+	Partner float64
 }
 
-// String returns a text such as 16, >128 or <=0.5, or nothing if the MIC is unknown.
+// String returns a text such as 16, 8/4, >128 or <=0.5, or nothing if the MIC is unknown.
 func (m MIC) String() string {
 	if m.Dose == 0 {
 		return ""
 	}
 	dose := table.Format(m.Dose, doseDigits)
+	if m.Partner > 0 {
+		dose += "/" + table.Format(m.Partner, doseDigits)
+	}
 	switch m.Bound {
 	case AtMost:
 		return "<=" + dose
@@ -59,39 +64,76 @@ func (m MIC) place(tested []float64) int {
 	return place
 }
 
-// findMIC reads each replicate's MIC, and takes their median. The series' growth must have been scored.
-func (r *doseRun) findMIC(s *Series) {
+// findMIC reads each replicate's MIC, and takes their median. The series' growth must have been scored. It takes each
+// of its wells' growth as a share of the control's.
+func (r *doseRun) findMIC(s *Series, shares []float64) {
 	// Replicates that each lie within one dose of the truth, as is usual for the method, are at most this far apart.
 	const tolerableSpread = 2
 
-	grew := map[int]bool{}
-	for k, i := range s.Wells {
-		grew[i] = s.Grew[k]
-	}
 	tested := r.testedDoses(s.Wells)
-	s.Replicates = r.splitReplicates(slice.Keep(s.Wells, r.isDosed))
-	for k := range s.Replicates {
-		s.Replicates[k].readMIC(grew, r.Doses, tested)
-	}
+	s.Replicates = r.readReplicates(s, s.Grew)
+	readable := slice.Keep(s.Replicates, func(rep Replicate) bool { return rep.MIC.Dose > 0 })
+	s.MIC = medianMIC(readable)
+	overAFifth := slice.Map(shares, func(share float64) bool { return share > trailingShare })
+	s.MIC80 = medianMIC(r.readReplicates(s, overAFifth))
 
-	counted := slice.Keep(s.Replicates, func(rep Replicate) bool { return !rep.unsettled })
-	s.flagIf(len(counted) < len(s.Replicates), DoseMissing)
-	if len(counted) == 0 {
-		counted = s.Replicates
+	s.flagIf(slices.ContainsFunc(readable, func(rep Replicate) bool { return rep.unsettled }), DoseMissing)
+	s.flagIf(slices.ContainsFunc(readable, func(rep Replicate) bool { return len(rep.Skipped) > 0 }), SkippedWell)
+	s.flagIf(len(readable) < len(s.Replicates), SeveralSkips)
+	s.flagIf(r.trails(s, shares), Trailing)
+	if len(readable) == 0 {
+		return
 	}
-	mics := slice.Map(counted, func(rep Replicate) MIC { return rep.MIC })
-	slices.SortFunc(mics, MIC.compare)
-	s.MIC = mics[len(mics)/2]
-
+	mics := countedMICs(readable)
 	lowest, highest := mics[0], mics[len(mics)-1]
-	for _, rep := range s.Replicates {
+	for _, rep := range readable {
 		// Growth at a replicate's highest dose disagrees with a low MIC, whether it is settled or not.
 		if rep.MIC.Bound == Above && rep.MIC.compare(highest) > 0 {
 			highest = rep.MIC
 		}
 	}
-	s.flagIf(slices.ContainsFunc(s.Replicates, func(rep Replicate) bool { return len(rep.Skipped) > 0 }), SkippedWell)
 	s.flagIf(highest.place(tested)-lowest.place(tested) > tolerableSpread, ReplicatesDisagree)
+}
+
+// readReplicates returns a series' replicates with their MICs, given whether each of its wells counts as grown.
+func (r *doseRun) readReplicates(s *Series, grown []bool) []Replicate {
+	grew := map[int]bool{}
+	for k, i := range s.Wells {
+		grew[i] = grown[k]
+	}
+	replicates := r.splitReplicates(slice.Keep(s.Wells, r.isDosed))
+	for k := range replicates {
+		rep := &replicates[k]
+		rep.readMIC(grew, r.Doses, r.testedDoses(s.Wells))
+		// One skipped well is a slip of the pipette. With more, nothing says which wells to believe.
+		if len(rep.Skipped) > 1 {
+			rep.MIC = MIC{}
+			continue
+		}
+		well := rep.Wells[slices.Index(slice.Pick(r.Doses, rep.Wells), rep.MIC.Dose)]
+		rep.MIC.Partner = roundDose(r.partnerShares[well] * rep.MIC.Dose)
+	}
+	return replicates
+}
+
+// countedMICs returns the MICs of the replicates that have a settled one or, failing those, any. They are in order.
+func countedMICs(replicates []Replicate) []MIC {
+	replicates = slice.Keep(replicates, func(rep Replicate) bool { return rep.MIC.Dose > 0 })
+	if settled := slice.Keep(replicates, func(rep Replicate) bool { return !rep.unsettled }); len(settled) > 0 {
+		replicates = settled
+	}
+	mics := slice.Map(replicates, func(rep Replicate) MIC { return rep.MIC })
+	slices.SortFunc(mics, MIC.compare)
+	return mics
+}
+
+// medianMIC returns the middle one of those or, of two, the higher. It is unknown if there are none.
+func medianMIC(replicates []Replicate) MIC {
+	mics := countedMICs(replicates)
+	if len(mics) == 0 {
+		return MIC{}
+	}
+	return mics[len(mics)/2]
 }
 
 // readMIC sets the replicate's MIC and its skipped wells. It takes whether each well grew, each well's dose, and the

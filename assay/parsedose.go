@@ -1,6 +1,7 @@
 package assay
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,15 +16,20 @@ import (
 // dose equals one that was typed.
 const doseDigits = 12
 
+// doseNumber is the pattern of a number with a decimal point or comma.
+const doseNumber = `\d*[.,]?\d+(?:[eE][-+]?\d+)?`
+
 var (
-	// numberAndUnit matches a number with a decimal point or comma, and then a unit if there is one.
-	numberAndUnit = regexp.MustCompile(`^(\d*[.,]?\d+(?:[eE][-+]?\d+)?) ?([\pL%][^\d]*)?$`)
+	// numbersAndUnit matches a number, then a second after a slash, and then a unit. The last two may be missing.
+	numbersAndUnit = regexp.MustCompile(`^(` + doseNumber + `)(?: ?/ ?(` + doseNumber + `))? ?([\pL%×][^\d]*)?$`)
+	// fractionSigns spells out the fractions that have a sign of their own.
+	fractionSigns = strings.NewReplacer("½", "1/2", "¼", "1/4", "⅛", "1/8")
 	// ambiguousComma matches a number such as 1,000, whose comma may mark decimals or thousands.
 	ambiguousComma = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
 	// untreatedWord matches the words for a dose of 0, as text.Key reduces them.
 	untreatedWord = regexp.MustCompile(`^(none|control|ctrl|untreated|nodrug|vehicle|growthcontrol|gc)$`)
-	// sterileWord matches the words for a well without cells, and an empty cell.
-	sterileWord = regexp.MustCompile(`^(sc|sterile|sterility|sterilitycontrol)?$`)
+	// sterileWord matches the words for a well without cells.
+	sterileWord = regexp.MustCompile(`^(sc|sterile|sterility|steril(e|ity)(control|ctrl))$`)
 
 	// unitSpelling gives each unit one spelling. Its third pair turns the Greek letter mu into the micro sign.
 	unitSpelling = strings.NewReplacer("ug", "µg", "uM", "µM", "μ", "µ", "mL", "ml", "/L", "/l", " ", "")
@@ -34,22 +40,75 @@ var (
 	}
 )
 
-// ParseDose reads a dose such as 0.5, "16 µg/ml" or none. It returns the unit in one spelling, or empty if the cell
-// states none. It refuses a number such as 1,000, which can be read in two ways.
+// ParseDose reads a dose such as 0.5, "16 µg/ml", 1/2 or none. Of a combination such as 8/4 it returns the first drug's.
+// It returns the unit in one spelling, or empty if the cell states none. It refuses a number such as 1,000, which can
+// be read in two ways.
 func ParseDose(cell string) (dose float64, unit string, ok bool) {
+	parsed := parseDoses([]string{cell})[0]
+	return parsed.dose, parsed.unit, parsed.ok
+}
+
+// IsSterilityControl reports whether a layout's cell, such as SC, names a well of medium without cells.
+func IsSterilityControl(cell string) bool { return sterileWord.MatchString(text.Key(cell)) }
+
+// typedDose is what a cell says of a dose.
+type typedDose struct {
+	dose float64
+	// partner is the dose of the second drug in a combination such as 8/4, and otherwise 0.
+	partner float64
+	unit    string
+	ok      bool
+}
+
+// parseDoses reads a column. A cell such as 1/4 is a fraction, unless it continues a series of combinations: one with a
+// fixed partner, such as 2/4, or with a fixed ratio, such as 2/8.
+func parseDoses(cells []string) []typedDose {
+	doses := slice.Map(cells, parseCell)
+	partners := map[float64]bool{}
+	ratios := map[float64]bool{}
+	for _, d := range doses {
+		if d.ok && d.partner > 0 && d.dose != 1 {
+			partners[d.partner] = true
+			ratios[stats.Round(d.partner/d.dose, 1)] = true // 0.12/2.38 stands for 1 to 19
+		}
+	}
+	for i, d := range doses {
+		isCombination := partners[d.partner] || ratios[stats.Round(d.partner, 1)]
+		if d.dose == 1 && d.partner > 0 && !isCombination {
+			doses[i].dose = roundDose(1 / d.partner)
+			doses[i].partner = 0
+		}
+	}
+	return doses
+}
+
+// parseCell reads any two numbers as a combination.
+func parseCell(cell string) typedDose {
 	if untreatedWord.MatchString(text.Key(cell)) {
-		return 0, "", true
+		return typedDose{ok: true}
 	}
-	match := numberAndUnit.FindStringSubmatch(cell)
+	match := numbersAndUnit.FindStringSubmatch(fractionSigns.Replace(cell))
 	if match == nil {
-		return 0, "", false
+		return typedDose{}
 	}
-	number, typedUnit := match[1], match[2]
-	if ambiguousComma.MatchString(number) {
-		return 0, "", false
+	dose, doseOK := parseAmount(match[1])
+	partner, partnerOK := parseAmount(cmp.Or(match[2], "0"))
+	return typedDose{dose: dose, partner: partner, unit: unitSpelling.Replace(match[3]), ok: doseOK && partnerOK}
+}
+
+func parseAmount(number string) (amount float64, ok bool) {
+	amount, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
+	return amount, err == nil && amount < curve.MaxValue && !ambiguousComma.MatchString(number)
+}
+
+// inBaseUnit returns the dose in the unit that its family's sizes refer to, so that doses sort by amount.
+func (d typedDose) inBaseUnit() float64 {
+	for _, sizes := range unitFamilies {
+		if size, converts := sizes[d.unit]; converts {
+			return d.dose * size
+		}
 	}
-	dose, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
-	return dose, unitSpelling.Replace(typedUnit), err == nil && dose < curve.MaxValue
+	return d.dose
 }
 
 // convertToCommonestUnit changes some wells' doses and units in place, as far as they convert.

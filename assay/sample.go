@@ -27,9 +27,20 @@ func (s sample) varianceOfMean() float64 {
 	return sd * sd / float64(len(s))
 }
 
-// mean returns the mean with its 95% t interval.
-func (s sample) mean() learn.Estimate {
-	return tEstimate{value: stats.Mean(s), variance: s.varianceOfMean(), freedom: float64(len(s) - 1)}.interval()
+func (s sample) mean() tEstimate {
+	return tEstimate{value: stats.Mean(s), variance: s.varianceOfMean(), freedom: float64(len(s) - 1)}
+}
+
+// scatter returns the variance between the values.
+func (s sample) scatter() scatter {
+	sd := s.sd()
+	return scatter{variance: sd * sd, freedom: float64(len(s) - 1)}
+}
+
+// scatter is a variance and its degrees of freedom.
+type scatter struct {
+	variance float64
+	freedom  float64
 }
 
 // tEstimate is a value whose error follows Student's t distribution.
@@ -43,10 +54,7 @@ type tEstimate struct {
 
 // interval returns the value with its 95% interval. The limits are NaN if nothing measures the error.
 func (e tEstimate) interval() learn.Estimate {
-	margin := math.NaN()
-	if e.freedom > 0 && e.variance >= 0 {
-		margin = criticalT(e.freedom) * math.Sqrt(e.variance)
-	}
+	margin := e.margin()
 	return learn.Estimate{Value: e.value, Low: e.value - margin, High: e.value + margin}
 }
 
@@ -64,29 +72,31 @@ func criticalT(freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
 }
 
-// welchDifference returns the mean of a less that of b, without taking their variances to be equal.
-func welchDifference(a, b sample) tEstimate {
-	varianceA, varianceB := a.varianceOfMean(), b.varianceOfMean()
-	freedomA, freedomB := float64(len(a)-1), float64(len(b)-1)
-	variance := varianceA + varianceB
+// minus returns one estimate less an independent one, as Welch does: without taking their variances to be equal.
+func (e tEstimate) minus(other tEstimate) tEstimate {
+	variance := e.variance + other.variance
 	return tEstimate{
-		value:    stats.Mean(a) - stats.Mean(b),
+		value:    e.value - other.value,
 		variance: variance,
-		freedom:  variance * variance / (varianceA*varianceA/freedomA + varianceB*varianceB/freedomB),
+		freedom:  variance * variance / (e.variance*e.variance/e.freedom + other.variance*other.variance/other.freedom),
 	}
 }
 
-// pairedDifference returns the mean of a less that of b, whose values pair up in order.
-func pairedDifference(a, b sample) tEstimate {
-	differences := make(sample, len(a))
+// margin returns half the width of the 95% interval, or NaN if nothing measures the error.
+func (e tEstimate) margin() float64 {
+	if e.freedom > 0 && e.variance >= 0 {
+		return criticalT(e.freedom) * math.Sqrt(e.variance)
+	}
+	return math.NaN()
+}
+
+// less returns the differences of two samples whose values pair up in order.
+func (s sample) less(other sample) sample {
+	differences := make(sample, len(s))
 	for i := range differences {
-		differences[i] = a[i] - b[i]
+		differences[i] = s[i] - other[i]
 	}
-	return tEstimate{
-		value:    stats.Mean(a) - stats.Mean(b),
-		variance: differences.varianceOfMean(),
-		freedom:  float64(len(a) - 1),
-	}
+	return differences
 }
 
 // hedgesG returns the mean of a less that of b in pooled standard deviations, corrected for the bias of small samples.

@@ -27,15 +27,20 @@ func (r *doseRun) findSeries() error {
 		conditions:  d.conditionsOf(d.wellsWhere(r.isControl), columns),
 		columns:     columns,
 		dosedGroups: slice.Map(columns, func(c validate.Column) []int { return slice.Pick(c.Of, dosed) }),
+		meansNone:   slice.Map(columns, groupsMeaningNone),
 	}
+	r.untreated = map[*Series][]int{}
 	for _, condition := range d.conditionsOf(dosed, columns) {
 		s, err := r.newSeries(condition, pool.controlsFor(condition.Wells[0]))
 		if err != nil {
 			return err
 		}
 		r.Series = append(r.Series, s)
+		r.untreated[s] = pool.untreatedFor(condition.Wells[0])
 	}
-	r.Unit = strings.Join(curve.Levels(slice.Pick(r.units, dosed)), " or ")
+	if units := slice.Pick(r.units, dosed); !slices.Contains(units, "") {
+		r.Unit = strings.Join(curve.Levels(units), " or ")
+	}
 
 	hasTwoDoses := func(s *Series) bool { return len(r.testedDoses(s.Wells)) > 1 }
 	if !slices.ContainsFunc(r.Series, hasTwoDoses) {
@@ -63,6 +68,11 @@ func (r *doseRun) newSeries(c Condition, controls []int) (*Series, error) {
 		return nil, curve.Errorf(code.UnreadableDose,
 			"the doses of %s are in several units (%s); write them all in one", c.Label, text.List(units))
 	}
+	if bare := slice.Keep(c.Wells, func(i int) bool { return r.units[i] == "" }); len(bare) > 0 && len(units) > 0 {
+		return nil, curve.Errorf(code.UnreadableDose,
+			"in the layout, some doses of %s are in %s, and those of %s have no unit; write the unit of each dose, or of none",
+			c.Label, units[0], r.design.ids(bare...))
+	}
 	c.Wells = slices.Concat(controls, c.Wells)
 	slices.SortStableFunc(c.Wells, func(a, b int) int { return cmp.Compare(r.Doses[a], r.Doses[b]) })
 	s := &Series{
@@ -83,6 +93,8 @@ type controlPool struct {
 	columns []validate.Column
 	// dosedGroups has, for each column, the groups that the dosed wells are in.
 	dosedGroups [][]int
+	// meansNone has, for each column, whether each of its groups stands for no treatment.
+	meansNone []map[int]bool
 }
 
 // controlsFor returns the controls of a well's series. A series with none of its own takes those of its strain that
@@ -101,6 +113,38 @@ func (p controlPool) controlsFor(well int) []int {
 		return own
 	}
 	return borrowed
+}
+
+// untreatedFor returns the controls that differ from a well only by having none of its other drugs, if it has any.
+func (p controlPool) untreatedFor(well int) []int {
+	var untreated []int
+	mostAbsent := 1
+	for _, c := range p.conditions {
+		absent, isAlike := 0, true
+		for k, column := range p.columns {
+			if control := c.Wells[0]; column.Of[control] != column.Of[well] {
+				absent++
+				isAlike = isAlike && p.meansNone[k][column.Of[control]]
+			}
+		}
+		if isAlike && absent > mostAbsent {
+			untreated, mostAbsent = nil, absent
+		}
+		if isAlike && absent == mostAbsent {
+			untreated = append(untreated, c.Wells...)
+		}
+	}
+	return untreated
+}
+
+// groupsMeaningNone returns a treatment's groups whose value, such as 0 or none, says that it is absent.
+func groupsMeaningNone(c validate.Column) map[int]bool {
+	none := map[int]bool{}
+	for group, members := range c.Members() {
+		dose, _, ok := ParseDose(c.Value(members[0]))
+		none[group] = ok && dose == 0 && c.Role != role.Unit
+	}
+	return none
 }
 
 // match reports whether a control equals a well in every column, and whether it could stand in for one that does.

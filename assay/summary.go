@@ -1,6 +1,8 @@
 package assay
 
 import (
+	"math"
+
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -27,12 +29,13 @@ func (b Basis) String() string {
 // Summary describes one condition by one measure.
 type Summary struct {
 	Condition
-	// Measured counts the wells that have a value.
+	// Measured counts the wells that have a value or a range.
 	Measured int
 	// N counts the units of the Basis.
 	N     int
 	Basis Basis
-	// Mean has a 95% interval.
+	// Mean has a 95% interval, which includes the errors of the background that its wells share.
+	// Its value is NaN if those leave it too uncertain.
 	Mean learn.Estimate
 	// SD is the standard deviation between the units of the Basis.
 	SD float64
@@ -40,39 +43,27 @@ type Summary struct {
 
 // Summarise gives each condition's mean. Where it has several repeats, each counts once.
 func (d *Design) Summarise(m Measure) []Summary {
-	summaries := make([]Summary, len(d.Conditions))
-	for k, c := range d.Conditions {
-		wells := measuredWells(c.Wells, m.Values)
-		basis := Repeats
-		values := d.meansByRepeat(m, wells).means
-		if len(values) < 2 {
-			basis = Wells
-			values = slice.Pick(m.Values, wells)
+	values := m.likeliest()
+	return slice.Map(d.Conditions, func(c Condition) Summary {
+		s := d.sideOf(values, c.Wells)
+		summary := Summary{Condition: c, Measured: len(s.wells), Basis: Repeats}
+		units := s.means
+		if len(units) < 2 {
+			summary.Basis = Wells
+			units = slice.Pick(values, s.wells)
 		}
-		summaries[k] = Summary{
-			Condition: c,
-			Measured:  len(wells),
-			N:         len(values),
-			Basis:     basis,
-			Mean:      values.mean(),
-			SD:        values.sd(),
+		summary.N = len(units)
+		summary.SD = units.sd()
+
+		mean := units.mean()
+		mean.variance = max(mean.variance, d.leastVariance(m, values, s.wells)/float64(len(s.wells)))
+		doubt := d.doubtOf(m, summary.Basis, s.weights(summary.Basis, 1))
+		summary.Mean = doubt.widen(mean)
+		if !doubt.isTolerable() {
+			summary.Mean.Value = math.NaN()
+			summary.Mean.Low = max(0, summary.Mean.Low) // only rates and times can be too uncertain
+			summary.SD = math.NaN()
 		}
-	}
-	return summaries
-}
-
-// repeatMeans is the mean of some wells in each repeat that has any of them.
-type repeatMeans struct {
-	repeats []int
-	means   sample
-}
-
-// meansByRepeat takes wells that all have a value.
-func (d *Design) meansByRepeat(m Measure, wells []int) repeatMeans {
-	var r repeatMeans
-	for _, own := range split(wells, d.repeat) {
-		r.repeats = append(r.repeats, d.repeat.Of[own[0]])
-		r.means = append(r.means, meanOf(own, m.Values))
-	}
-	return r
+		return summary
+	})
 }
