@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 )
 
@@ -16,7 +17,7 @@ type correctionKey struct {
 	correction growth.Correction
 }
 
-// correct returns the selected samples of a channel, less the background that all the samples show.
+// correct returns the cells of a channel's selected samples, by the background that all the samples show.
 func (r *run) correct(ctx context.Context, channel string, how growth.Correction) (*growth.Channel, error) {
 	how.Workers = r.workers
 	key := correctionKey{channel: channel, correction: how}
@@ -27,14 +28,41 @@ func (r *run) correct(ctx context.Context, channel string, how growth.Correction
 	if err != nil {
 		return nil, err
 	}
+	r.adopt(corrected, how)
+	r.corrected[key] = corrected
+	return corrected, r.setWindows(corrected)
+}
+
+// subtractMedium returns a channel's selected samples less their medium, which correct may already have found.
+func (r *run) subtractMedium(ctx context.Context, channel string, how growth.Correction) (*growth.Channel, error) {
+	how.Workers = r.workers
+	if corrected, found := r.corrected[correctionKey{channel: channel, correction: how}]; found {
+		return corrected, nil
+	}
+	corrected, err := growth.SubtractMedium(ctx, r.curves.all, channel, how)
+	if err != nil {
+		return nil, err
+	}
+	r.adopt(corrected, how)
+	return corrected, nil
+}
+
+// adopt narrows a corrected channel to the selected samples, and records what was done to it.
+func (r *run) adopt(corrected *growth.Channel, how growth.Correction) {
 	selected := r.curves.selectedIDs()
 	corrected.Cultures = slices.DeleteFunc(corrected.Cultures, func(c growth.Culture) bool {
 		return !selected[c.Sample.ID]
 	})
-	r.Notes.Add(corrected.Notes...)
+	r.Notes.Add(slices.DeleteFunc(slices.Clone(corrected.Notes), r.hasWarnedOf)...)
 	r.describe("From channel %s, Auxo subtracted %s.", corrected.Name, describeBackground(corrected, how))
-	r.corrected[key] = corrected
-	return corrected, nil
+}
+
+// hasWarnedOf reports whether another channel has brought a warning of the same cause, about the same wells or more.
+func (r *run) hasWarnedOf(note curve.Note) bool {
+	return note.Kind == curve.Warning && slices.ContainsFunc(r.Notes, func(earlier curve.Note) bool {
+		isNew := func(id string) bool { return !slices.Contains(earlier.Samples, id) }
+		return earlier.Code == note.Code && !slices.ContainsFunc(note.Samples, isNew)
+	})
 }
 
 func describeBackground(corrected *growth.Channel, how growth.Correction) string {

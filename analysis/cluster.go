@@ -133,7 +133,7 @@ func (r *run) channelToCluster(ctx context.Context, how growth.Correction, t cur
 	if how.Background == growth.Auto && t != curve.Log {
 		how = blanksOnly
 	}
-	channel, err := r.correct(ctx, candidates[0], how)
+	channel, err := r.subtractMedium(ctx, candidates[0], how)
 	if err != nil {
 		return nil, err
 	}

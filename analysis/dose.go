@@ -3,6 +3,8 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/assay"
@@ -51,6 +53,7 @@ func Dose(ctx context.Context, in Experiment, o DoseOptions) (*Result, error) {
 			option.Dose.Among(r.curves.selected.Columns...))
 	}
 	r.thin(o.Reading.Interval)
+	r.markSterilityControls(o.Column)
 
 	var design *assay.Design
 	channel := r.curves.growthChannels()[0]
@@ -71,6 +74,23 @@ func Dose(ctx context.Context, in Experiment, o DoseOptions) (*Result, error) {
 		return nil, err
 	}
 	return r.finish(), nil
+}
+
+// markSterilityControls makes blanks of the wells that have a word such as SC for their dose. In another column it
+// counts only if the dose is empty, since SC may well be a medium or a strain.
+func (r *run) markSterilityControls(doseColumn string) {
+	name, _, err := r.curves.all.Column(doseColumn)
+	if err != nil { // it is refused with the doses
+		return
+	}
+	for _, set := range []*curve.Set{r.curves.all, r.curves.selected} {
+		for i, sample := range set.Samples {
+			saysSterile := func(column string) bool { return assay.IsSterilityControl(sample.Meta[column]) }
+			if saysSterile(name) || sample.Meta[name] == "" && slices.ContainsFunc(set.Columns, saysSterile) {
+				set.Samples[i].Blank = true
+			}
+		}
+	}
 }
 
 // hasCurves reports whether any sample was read often enough in the channel to have traits.
@@ -102,6 +122,15 @@ func (r *run) measureEndpoints(channel string, o DoseOptions) (*assay.Design, er
 	if err != nil {
 		return nil, r.failed(err)
 	}
+	var contaminated curve.IDs
+	for i, t := range traits {
+		if t.Flags&growth.BlankGrew != 0 {
+			contaminated = append(contaminated, withBlanks.Samples[i].ID)
+		}
+	}
+	if len(contaminated) > 0 {
+		r.Notes.Add(growth.GrownBlanksNote(contaminated))
+	}
 	return assay.NewDesign(withBlanks, traits, o.Design)
 }
 
@@ -119,7 +148,7 @@ func (r *run) titrate(ctx context.Context, design *assay.Design, o DoseOptions) 
 	section := &Doses{Titration: titration, Design: design, Response: o.Response}
 	r.Doses = section
 	r.Notes.Add(titration.Notes...)
-	r.describeDoses(section, cmp.Or(o.Threshold, assay.DefaultThreshold))
+	r.describeDoses(section)
 	r.summariseDoses(section)
 	r.warnOfDoseFlags(section)
 	r.addTable("dose.csv", section.writeSeries)
@@ -129,17 +158,19 @@ func (r *run) titrate(ctx context.Context, design *assay.Design, o DoseOptions) 
 	return nil
 }
 
-func (r *run) describeDoses(d *Doses, threshold float64) {
-	percent := 100 * threshold
+func (r *run) describeDoses(d *Doses) {
+	growing := fmt.Sprintf("%.3g%% of the untreated control's rise", 100*d.Threshold)
+	if !math.IsInf(d.Visible, 0) {
+		growing += fmt.Sprintf(" or by %g OD", d.Visible)
+	}
 	r.Notes.Assumef(code.GrowthThreshold,
-		"A well has grown if, in channel %s at %.3g h, it stands above its start by %.3g%% of the control's rise. "+
-			"The IC50 halves the %s.",
-		d.Design.Set.Channels[0], d.Design.Hours, percent, d.Response)
-	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well ended "+
-		"%.3g%% of the controls' rise above its start, at %.3g h. "+
+		"A well has grown if, in channel %s at %.3g h, it stands above its start by %s. The IC50 halves the %s.",
+		d.Design.Set.Channels[0], d.Design.Hours, growing, d.Response)
+	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well stood "+
+		"above its start, at %.3g h, by %s. "+
 		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, "+
-		"with a 95%% profile interval.",
-		d.Column, percent, d.Design.Hours, d.Response)
+		"with a 95%% profile interval that allows for unequal errors.",
+		d.Column, d.Design.Hours, growing, d.Response)
 }
 
 func (r *run) summariseDoses(d *Doses) {
@@ -151,6 +182,12 @@ func (r *run) summariseDoses(d *Doses) {
 			drug += " in " + series.Unit
 		}
 		mic := cmp.Or(series.MIC.String(), "unknown")
+		if slices.Contains(series.Flags, assay.Trailing) {
+			mic += fmt.Sprintf(" (growth trails; the 80%% endpoint is %s)", cmp.Or(series.MIC80.String(), "unknown"))
+		}
+		if slices.Contains(series.Flags, assay.InhibitedWithout) {
+			mic += " (no growth even without it)"
+		}
 		ic50 := cmp.Or(phrase.Quantity(series.IC50), "not determined")
 		r.summarise("%s (%s): MIC %s, IC50 %s.", drug, series.Label, mic, ic50)
 	}
@@ -161,8 +198,8 @@ func (r *run) summariseDoses(d *Doses) {
 
 func (r *run) warnOfDoseFlags(d *Doses) {
 	for _, flag := range assay.DoseFlags() {
-		// An IC50 outside the tested doses is a finding about the strain, and no fault of the plate.
-		if flag == assay.NotBracketed {
+		// These are findings about the strain, and no fault of the plate.
+		if flag == assay.NotBracketed || flag == assay.InhibitedWithout {
 			continue
 		}
 		var flagged []assay.Condition

@@ -8,7 +8,7 @@ import (
 func (d *Doses) writeSeries(out *csvWriter) {
 	out.header("mic")
 	out.estimateHeader("ic50")
-	out.header("unit", "slope", "top", "bottom", "r2", "replicates", "replicate_mics", "flags")
+	out.header("unit", "slope", "top", "bottom", "r2", "replicates", "replicate_mics", "flags", "mic_80")
 	out.layoutHeader(d.Columns)
 	out.endRow()
 
@@ -24,6 +24,7 @@ func (d *Doses) writeSeries(out *csvWriter) {
 		out.counts(len(series.Replicates))
 		out.list(slice.Map(series.Replicates, func(r assay.Replicate) string { return r.MIC.String() }))
 		out.list(words(series.Flags))
+		out.text(series.MIC80.String())
 		out.text(series.Values...)
 		out.endRow()
 	}

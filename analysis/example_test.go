@@ -75,8 +75,8 @@ func ExampleTraits_control() {
 		fmt.Printf("%s grows at %.2f times the rate\n", comparison.Values[0], comparison.Ratio)
 	}
 	// Output:
-	// ΔrpoS grows at 1.03 times the rate
-	// ΔlacZ grows at 0.99 times the rate
+	// ΔrpoS grows at 1.01 times the rate
+	// ΔlacZ grows at 0.98 times the rate
 	// Δfis grows at 0.91 times the rate
 	// ΔleuB grows at 0.97 times the rate
 }

@@ -25,6 +25,8 @@ type Reading struct {
 	Where []curve.Condition
 	// Blank marks the samples that meet any of its conditions as blanks, besides those that the layout marks.
 	Blank []curve.Condition
+	// Since drops the readings before this many hours. The rest keep their times.
+	Since float64
 	// Until drops the readings after this many hours. Zero keeps them all.
 	Until float64
 	// Interval is the hours between the points that an analysis takes. Clusters and learners resample the curves to
@@ -33,7 +35,14 @@ type Reading struct {
 }
 
 func (reading Reading) check() error {
-	return cmp.Or(allowed.Positive(option.Until, reading.Until), allowed.Positive(option.Interval, reading.Interval))
+	if reading.Until > 0 && reading.Since >= reading.Until {
+		return curve.Errorf(code.ConflictingOptions, "%v must come before %v", option.Since, option.Until)
+	}
+	return cmp.Or(
+		allowed.Positive(option.Since, reading.Since),
+		allowed.Positive(option.Until, reading.Until),
+		allowed.Positive(option.Interval, reading.Interval),
+	)
 }
 
 func (reading Reading) format() plate.Options {
@@ -48,6 +57,9 @@ func (reading Reading) format() plate.Options {
 func (r *run) narrow(reading Reading) error {
 	if err := r.curves.keepChannels(reading.Channels); err != nil {
 		return curve.Blame(option.Channel, err)
+	}
+	if reading.Since > 0 {
+		r.dropReadingsBefore(reading.Since)
 	}
 	if reading.Until > 0 {
 		r.dropReadingsAfter(reading.Until)
@@ -73,6 +85,12 @@ func (c *loadedCurves) keepChannels(names []string) error {
 	c.all.Channels = curve.Levels(channels)
 	c.channelsNamed = true
 	return nil
+}
+
+func (r *run) dropReadingsBefore(hours float64) {
+	r.curves.all = r.curves.all.Map(func(s curve.Series) curve.Series { return s.Since(hours) })
+	r.curves.leaveOut("Readings before %g h were dropped.", hours)
+	r.Notes.Skipf(code.EarlyReadingsDropped, "Readings before %g h.", hours)
 }
 
 func (r *run) dropReadingsAfter(hours float64) {
@@ -158,6 +176,7 @@ func curveOptionUses(in Experiment, reading Reading, background growth.Correctio
 		{option.Layout, in.Layout.given()},
 		{option.Pause, format.Pause != 0},
 		{option.Sheet, format.Sheet != ""},
+		{option.Since, reading.Since != 0},
 		{option.Stitch, format.Stitch != plate.StitchAuto},
 		{option.TimeColumn, format.TimeColumn != ""},
 		{option.TimeUnit, format.TimeUnit != 0},

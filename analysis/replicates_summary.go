@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -30,7 +31,8 @@ func (r *run) summariseComparisons(contrasts []Contrast) {
 	comparisons := contrasts[0].Comparisons
 	tests := slice.Map(comparisons, func(c assay.Comparison) string { return describeTest(c.Basis) })
 	r.describe("Conditions were compared with their controls by two-sided t-tests, on %s, "+
-		"and corrected for each trait by Holm's method.", text.List(curve.Levels(tests)))
+		"and corrected for each trait by Holm's method. Variances from two or three values were moderated across "+
+		"conditions (Smyth 2004), and each difference was first reduced by what another background could explain.", text.List(curve.Levels(tests)))
 
 	significant := func(c assay.Comparison) bool { return c.Holm < significanceLevel }
 	var counts []string
@@ -41,9 +43,10 @@ func (r *run) summariseComparisons(contrasts []Contrast) {
 	r.summarise("Of %s, these differ from their controls after Holm's correction: %s.",
 		text.Count(len(comparisons), "condition"), strings.Join(counts, ", "))
 
-	if slices.ContainsFunc(comparisons, func(c assay.Comparison) bool { return c.Basis == assay.Wells }) {
-		r.Notes.Warnf(code.OnePlateOnly, "Where comparisons.csv has the basis wells, they are of one plate. "+
-			"Its P values then show no more than that those wells differ; repeat the plate to test the biology.")
+	ofOnePlate := func(c assay.Comparison) bool { return c.Basis == assay.Wells && !math.IsNaN(c.P) }
+	if slices.ContainsFunc(contrasts, func(c Contrast) bool { return slices.ContainsFunc(c.Comparisons, ofOnePlate) }) {
+		r.Notes.Warnf(code.OnePlateOnly, "The P values whose basis is wells compare wells on one plate. "+
+			"Repeat the plate on another day to confirm them.")
 	}
 }
 

@@ -55,6 +55,9 @@ type Measured struct {
 	Traits []growth.Traits
 	// Design sorts the cultures that are not blanks into conditions.
 	Design *assay.Design
+
+	// hasRates is set for a channel that measures cells.
+	hasRates bool
 }
 
 // Traits measures each culture's growth. It fills Growth and, if the layout has conditions, Replicates.
@@ -107,6 +110,7 @@ func (r *run) planChannels(background growth.Correction, m Measuring) []channelP
 			if background.Background == growth.Auto || background.Level != 0 {
 				plan.background = blanksOnly
 			}
+			plan.background.KeepArtefacts = true // another signal may well jump or fade
 		}
 		plans = append(plans, plan)
 	}
@@ -153,15 +157,17 @@ func (r *run) measureTraits(ctx context.Context, background growth.Correction, m
 	// Only a curve with enough readings has a noise floor.
 	if !slices.ContainsFunc(section.Channels, func(m Measured) bool { return m.NoiseFloor() > 0 }) {
 		return r.failed(curve.Errorf(code.NoCurveToMeasure,
-			"no curve has the four readings that traits need (curves: %s); check the file, %v and %v",
-			curve.IDs(idsOf(r.curves.selected.Samples)), option.Until, option.Interval))
+			"no curve has the four readings that traits need (curves: %s); check the file, %v, %v and %v",
+			curve.IDs(idsOf(r.curves.selected.Samples)), option.Since, option.Until, option.Interval))
 	}
 	r.Growth = section
+	r.warnOfFlags(section)
 
 	method := describeRateMethod(m.Method)
 	r.Notes.Assumef(code.RateMethod, "Rates are %s.", method)
 	r.describe("Growth rates are %s. Yield is the highest reading less the starting density, "+
 		"and area is by the trapezoid rule.", method)
+	r.describeCorrections(section)
 	r.addTable("traits.csv", section.writeTraits)
 	if len(m.Fits) > 0 || slices.Contains(growth.Models(), m.Method) {
 		r.addTable("fits.csv", section.writeFits)
@@ -181,15 +187,14 @@ func (r *run) measureChannel(ctx context.Context, plan channelPlan, by assay.Opt
 	if err != nil {
 		return Measured{}, err
 	}
-	design, err := assay.NewDesign(channel.Set(r.curves.selected.Columns), traits, by)
+	design, err := assay.NewDesign(channel.CellSet(r.curves.selected.Columns), traits, by)
 	if err != nil {
 		return Measured{}, r.failed(err)
 	}
-	measured := Measured{Channel: channel, Traits: traits, Design: design}
+	measured := Measured{Channel: channel, Traits: traits, Design: design, hasRates: !plan.options.NoRates}
 	if !plan.options.NoRates {
 		growth.Review(channel, traits, design.ConditionOf())
 		r.summariseRates(measured)
-		r.warnOfFlags(measured)
 	}
 	return measured, nil
 }

@@ -3,19 +3,12 @@ package analysis
 import (
 	"fmt"
 	"math"
+	"strings"
 
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/text"
 )
-
-// doubtfulFlags are those that get a warning, since they say that a culture's numbers are missing or may mislead.
-const doubtfulFlags = growth.TooFewReadings | growth.NoWindow | growth.Imprecise |
-	growth.BackgroundEstimated | growth.BackgroundSensitive | growth.Overflow |
-	growth.FitFailed | growth.FitUncertain |
-	growth.SecondPhase | growth.EdgeEffect | growth.OddReplicate | growth.Jump
 
 // Flagged returns the ids of the cultures that have any of the given flags.
 func (m Measured) Flagged(flags growth.Flags) []string {
@@ -30,9 +23,12 @@ func (m Measured) Flagged(flags growth.Flags) []string {
 
 func (r *run) summariseRates(m Measured) {
 	var rates []float64
+	onlyRanges := 0
 	for _, traits := range m.Traits {
 		if !math.IsNaN(traits.Rate) {
 			rates = append(rates, traits.Rate)
+		} else if !math.IsNaN(traits.RateRange.Low) {
+			onlyRanges++
 		}
 	}
 	cultures := len(m.Traits) - len(m.Flagged(growth.Blank))
@@ -41,19 +37,37 @@ func (r *run) summariseRates(m Measured) {
 		median := stats.Median(rates)
 		line += fmt.Sprintf(", median %.3g per hour (doubling in %.3g min)", median, 60*math.Ln2/median)
 	}
+	if onlyRanges > 0 {
+		line += fmt.Sprintf("; only a range for %d", onlyRanges)
+	}
 	if flat := m.Flagged(growth.NoGrowth); len(flat) > 0 {
 		line += fmt.Sprintf("; %d did not grow", len(flat))
 	}
 	r.summarise("%s.", line)
 }
 
-func (r *run) warnOfFlags(m Measured) {
-	for _, flag := range doubtfulFlags.Each() {
-		if ids := m.Flagged(flag); len(ids) > 0 {
-			r.Notes.Warnf(code.OfFlag(flag), "Channel %s, %s in %s (%s): %s",
-				m.Name, flag, text.Count(len(ids), "curve"), curve.IDs(ids), flag.Meaning())
+// describeCorrections adds to the Methods what was removed besides the medium, and how the ranges were made.
+func (r *run) describeCorrections(g *Growth) {
+	var removed []string
+	for _, artefact := range []struct {
+		flag growth.Flags
+		name string
+	}{
+		{flag: growth.Spike, name: "isolated spikes"},
+		{flag: growth.Jump, name: "steps"},
+		{flag: growth.Hump, name: "a hump that the whole plate shared"},
+		{flag: growth.Condensation, name: "condensation"},
+		{flag: growth.Precipitate, name: "a precipitate"},
+	} {
+		if wells := len(g.Channels[0].Flagged(artefact.flag)); wells > 0 {
+			removed = append(removed, fmt.Sprintf("%s (%s)", artefact.name, text.Count(wells, "well")))
 		}
 	}
+	if len(removed) > 0 {
+		r.describe("These artefacts were removed: %s.", strings.Join(removed, ", "))
+	}
+	r.describe("The 95%% ranges of rate and lag include the uncertainty of each well's background. "+
+		"No rate is given where that could move it by over %.0f%%.", 100*growth.RateTolerance)
 }
 
 func describeRateMethod(method growth.Method) string {

@@ -56,7 +56,7 @@ func (g *Growth) writeTraitColumns(out *csvWriter, columns traitColumns) {
 	out.traitHeader(columns.afterFlags)
 	out.header("growth_rate_se", "lag_se", "window_start_h", "window_end_h")
 	out.header("background", "noise_floor", "plate", "well")
-	out.header("growth_rate_low", "growth_rate_high", "lag_low", "lag_high")
+	out.header(growth.RangeColumns()...)
 	out.traitHeader(columns.last)
 	out.layoutHeader(g.Columns)
 	out.endRow()

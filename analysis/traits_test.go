@@ -77,7 +77,8 @@ func TestEveryTraitReachesTheTables(t *testing.T) {
 
 func TestANewTraitGoesAfterTheReleasedColumnsAndBeforeTheLayouts(t *testing.T) {
 	const released = "id,channel,growth_rate_per_h,doubling_time_h,lag_h,yield,max_od,auc,flags," +
-		"yield_at_8h,half_rise_h,growth_rate_se,lag_se,window_start_h,window_end_h,background,noise_floor,plate,well,"
+		"yield_at_8h,half_rise_h,growth_rate_se,lag_se,window_start_h,window_end_h,background,noise_floor,plate,well," +
+		"growth_rate_low,growth_rate_high,lag_low,lag_high,"
 	added := growth.Trait{Name: "added", Of: func(growth.Traits) float64 { return 0 }}
 	traits := append([]growth.Trait{added}, growth.TraitTable(growth.DefaultYieldAt)...)
 	section := &Growth{Columns: []string{"strain", "added"}, YieldAt: growth.DefaultYieldAt}

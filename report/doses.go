@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,8 +39,12 @@ func (p *page) doseTable(titration *assay.Titration) pageTable {
 	t := newTable(slice.First(titration.Series, mostRows), note)
 	addConditionColumns(t, titration.Columns, func(s *assay.Series) assay.Condition { return s.Condition })
 	t.numbers("MIC", func(s *assay.Series) string { return s.MIC.String() })
+	trails := func(s *assay.Series) bool { return slices.Contains(s.Flags, assay.Trailing) }
+	if slices.ContainsFunc(titration.Series, trails) {
+		t.numbers("80% endpoint", func(s *assay.Series) string { return s.MIC80.String() })
+	}
 	t.numbers("By replicate", func(s *assay.Series) string {
-		return text.List(slice.Map(s.Replicates, func(r assay.Replicate) string { return r.MIC.String() }))
+		return text.List(slice.Map(s.Replicates, func(r assay.Replicate) string { return cmp.Or(r.MIC.String(), "none") }))
 	})
 	t.numbers("IC50 (95% interval)", func(s *assay.Series) string { return phrase.Quantity(s.IC50) })
 	t.numbers("Wells", func(s *assay.Series) string { return strconv.Itoa(len(s.Wells)) })

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
@@ -40,6 +43,10 @@ type curveData struct {
 	Flags   string   `json:"flags"`
 	// Faults has the reason for each quality flag.
 	Faults []string `json:"faults"`
+	// Marked is set if the well has one that most of its plate does not share.
+	Marked bool `json:"marked"`
+	// Ranges words those of the rate and the lag.
+	Ranges []string `json:"ranges"`
 	Floor  number   `json:"floor"`
 	// Clock is an index into Clocks.
 	Clock  int       `json:"clock"`
@@ -47,6 +54,9 @@ type curveData struct {
 	Window *lineData `json:"window"`
 	// Fits are the fitted models' curves.
 	Fits []lineData `json:"fits"`
+	// Uncorrected is the curve with its artefacts, if it had any, and Artefacts has the span of each.
+	Uncorrected *lineData `json:"uncorrected"`
+	Artefacts   []numbers `json:"artefacts"`
 }
 
 type lineData struct {
@@ -77,7 +87,7 @@ func (g *growthSection) Data() growthData {
 	var wells []curve.Well
 	for _, measured := range g.Channels {
 		for _, culture := range measured.Cultures {
-			readings += culture.Series.Len()
+			readings += culture.Cells.Len()
 			wells = append(wells, culture.Sample.Well)
 		}
 	}
@@ -86,10 +96,17 @@ func (g *growthSection) Data() growthData {
 
 	for _, measured := range g.Channels {
 		channel := channelData{Name: measured.Name, LogBottom: number(figure.LogBottom(measured.Channel))}
+		ofPlate := measured.PlateFlags()
 		for i, culture := range measured.Cultures {
+			flags := measured.Traits[i].Flags
 			drawn := g.describeCulture(culture, measured.Traits[i], traitTable)
-			drawn.Clock = data.clockFor(everyNth(culture.Series.Time, step))
-			drawn.Values = everyNth(culture.Series.Value, step)
+			drawn.Marked = flags&growth.Faults&^ofPlate[culture.Sample.Plate] != 0
+			if flags&growth.Artefacts != 0 {
+				asRead := culture.Series
+				drawn.Uncorrected = &lineData{Times: everyNth(asRead.Time, step), Values: everyNth(asRead.Value, step)}
+			}
+			drawn.Clock = data.clockFor(everyNth(culture.Cells.Time, step))
+			drawn.Values = everyNth(culture.Cells.Value, step)
 			channel.Curves = append(channel.Curves, drawn)
 		}
 		data.Channels = append(data.Channels, channel)
@@ -111,26 +128,38 @@ func (g *growthSection) describeCulture(culture growth.Culture, t growth.Traits,
 	sample := culture.Sample
 	fault := func(flag growth.Flags) string { return flag.String() + ": " + flag.Meaning().Word(g.wording) }
 	fitted := func(fit growth.Fit) lineData {
-		return trace(fit.Model.String(), culture.Series.Time[0], culture.Series.End(), fitPoints, fit.At)
+		return trace(fit.Model.String(), culture.Cells.Time[0], culture.Cells.End(), fitPoints, fit.At)
 	}
+	spanOf := func(a growth.Artefact) numbers { return numbers{a.Span.From, a.Span.Until} }
 	drawn := curveData{
-		ID:      sample.ID,
-		Plate:   sample.Plate,
-		Row:     sample.Well.Row,
-		Column:  sample.Well.Column,
-		Blank:   sample.Blank,
-		Cluster: g.clusters[sample.ID],
-		Meta:    slice.Map(g.Columns, func(column string) string { return sample.Meta[column] }),
-		Traits:  slice.Map(traitTable, func(trait growth.Trait) float64 { return trait.Of(t) }),
-		Flags:   t.Flags.String(),
-		Faults:  slice.Map((t.Flags & growth.Faults).Each(), fault),
-		Floor:   number(t.Floor),
-		Fits:    slice.Map(t.Fits, fitted),
+		ID:        sample.ID,
+		Plate:     sample.Plate,
+		Row:       sample.Well.Row,
+		Column:    sample.Well.Column,
+		Blank:     sample.Blank,
+		Cluster:   g.clusters[sample.ID],
+		Meta:      slice.Map(g.Columns, func(column string) string { return sample.Meta[column] }),
+		Traits:    slice.Map(traitTable, func(trait growth.Trait) float64 { return trait.Of(t) }),
+		Flags:     t.Flags.String(),
+		Faults:    slice.Map((t.Flags & growth.Faults).Each(), fault),
+		Ranges:    slices.Concat(describeRange("Rate", t.RateRange, "per hour"), describeRange("Lag", t.LagRange, "h")),
+		Floor:     number(t.Floor),
+		Artefacts: slice.Map(culture.Artefacts, spanOf),
+		Fits:      slice.Map(t.Fits, fitted),
 	}
 	if tangent := t.Tangent; tangent != nil {
 		drawn.Window = new(trace("fitted window", tangent.From, tangent.To, windowPoints, tangent.At))
 	}
 	return drawn
+}
+
+// describeRange words a trait's range, if it has one.
+func describeRange(label string, r growth.Range, unit string) []string {
+	if math.IsNaN(r.Low) {
+		return nil
+	}
+	low, high := phrase.Number(r.Low), phrase.Number(r.High)
+	return []string{fmt.Sprintf("%s from %s to %s %s (95%% range)", label, low, high, unit)}
 }
 
 // trace returns a function's values at evenly spread times.

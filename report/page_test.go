@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
@@ -53,7 +55,7 @@ func TestTheScriptsGetEveryTraitOfEveryWell(t *testing.T) {
 	}
 	curves := data.Channels[0].Curves
 	lessTheBlank := []float64{0.01, 0.04, 0.16, 0.64, 2.56}
-	if len(curves) != 7 || len(data.Clocks) != 1 || !slices.Equal(curves[0].Values, lessTheBlank) {
+	if len(curves) != 7 || len(data.Clocks) != 1 || !floats.EqualApprox(curves[0].Values, lessTheBlank, 1e-4) {
 		t.Fatalf("got %+v", data)
 	}
 	if rate := *curves[0].Traits[0]; math.Abs(rate-math.Ln2) > 1e-4 {

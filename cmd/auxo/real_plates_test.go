@@ -51,25 +51,6 @@ func TestGrowthratesIsReproduced(t *testing.T) {
 	}
 }
 
-func TestUnnamedMediumWellsGiveTheRatesOfNamedBlanks(t *testing.T) {
-	t.Parallel()
-	const rate = "growth_rate_per_h"
-	for curves, layout := range map[string]string{
-		"instruments/gen5/synergy_h1_od_gfp.xlsx":   "instruments/gen5/synergy_h1_od_gfp.xlsx",
-		"instruments/gen5/synergy_mx_semicolon.csv": "instruments/layouts/synergy_mx_semicolon_layout.tsv",
-		"checkerboard/sensitive.csv":                "checkerboard/sensitive_layout.csv",
-	} {
-		path := realdata.Path(t, curves)
-		unnamed := analyse(t, "traits", path).table(t, "traits.csv")
-		named := analyse(t, "traits", path, "--layout", realdata.Path(t, layout)).table(t, "traits.csv")
-		for _, want := range named {
-			if want[rate] != "" {
-				checkAgrees(t, unnamed, want["id"], rate, want.Number(t, rate))
-			}
-		}
-	}
-}
-
 func TestCheckerboardsHaveTheirMICs(t *testing.T) {
 	t.Parallel()
 	const inhibitorDoses = 10

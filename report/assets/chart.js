@@ -2,6 +2,7 @@
 
 const mostOthers = 400;
 const windowColour = "#d55e00";
+const artefactColour = "#cc79a7";
 
 /** @type {uPlot|undefined} */
 let chart;
@@ -28,6 +29,10 @@ function drawBehind(u, low) {
       Object.assign(pen, { fillStyle: windowColour, globalAlpha: 0.12 });
       pen.fillRect(x(fitted.times[0]), u.bbox.top, x(fitted.times.at(-1)) - x(fitted.times[0]), u.bbox.height);
     }
+    Object.assign(pen, { fillStyle: artefactColour, globalAlpha: 0.15 });
+    for (const [from, until] of view.chosen.artefacts ?? []) {
+      pen.fillRect(x(from), u.bbox.top, x(until) - x(from), u.bbox.height);
+    }
     Object.assign(pen, { globalAlpha: Math.min(0.25, 12 / Math.min(view.curves.length, mostOthers)), lineWidth: uPlot.pxRatio });
     for (let i = 0; i < view.curves.length; i += Math.ceil(view.curves.length / mostOthers)) {
       const c = view.curves[i];
@@ -40,7 +45,11 @@ function drawBehind(u, low) {
 /** @param {uPlot} u @param {number} low */
 function drawFits(u, low) {
   inFrame(u, low, (pen, x, y) => {
-    const { fits, floor, window: fitted } = view.chosen;
+    const { fits, floor, uncorrected, window: fitted } = view.chosen;
+    if (uncorrected) {
+      Object.assign(pen, { strokeStyle: artefactColour, lineWidth: 1.5 * uPlot.pxRatio });
+      strokeLine(pen, uncorrected.times, uncorrected.values, x, y);
+    }
     fits.forEach((fit, i) => {
       Object.assign(pen, { strokeStyle: data.palette[i], lineWidth: 2 * uPlot.pxRatio });
       strokeLine(pen, fit.times, fit.values, x, y);
@@ -82,7 +91,9 @@ function drawChart() {
   );
   byId("chosen").textContent = [c.id, ...data.columns.flatMap((name, i) => (c.meta[i] ? `${name} ${c.meta[i]}` : []))].join(" · ");
   const traits = [0, 1, 2, 3].flatMap((i) => (c.traits[i] === null ? [] : `${data.traits[i]} ${brief(c.traits[i])}`));
-  byId("about").replaceChildren([...traits, ...(c.flags ? [c.flags] : [])].join(" · "), ...c.faults.map((fault) => element("div", fault)));
+  const key = c.uncorrected ? ["Pink is the curve as it was read. Shading marks when each artefact came or went."] : [];
+  const lines = [(c.ranges ?? []).join(" · "), ...key, ...c.faults].map((line) => element("div", line));
+  byId("about").replaceChildren([...traits, ...(c.flags ? [c.flags] : [])].join(" · "), ...lines);
   c.fits.forEach((fit, i) => {
     byId("about").append(" · ", element("strong", fit.name));
     byId("about").lastChild.style.color = data.palette[i];

@@ -34,7 +34,7 @@ function drawPlate() {
     pen.fillRect(left + 1, top + 1, width - 2, height - 2);
     pen.globalAlpha = 1;
     strokeLine(pen, data.clocks[c.clock], c.values, (t) => left + width * (0.08 + (0.84 * (t - start)) / (end - start)), (v) => top + height * (0.9 - 0.8 * level(v)));
-    if (c.faults.length) {
+    if (c.marked) {
       const side = Math.max(5, width / 4);
       pen.fillStyle = "#d55e00";
       pen.fill(new Path2D(`M${left + 1} ${top + 1}h${side}l${-side} ${side}z`));

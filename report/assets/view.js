@@ -13,6 +13,10 @@
  * @property {(number|null)[]} traits
  * @property {string} flags
  * @property {string[]} faults
+ * @property {boolean} marked Whether it has a fault that most of its plate does not share.
+ * @property {string[]|null} ranges
+ * @property {Line|null} uncorrected The curve with its artefacts, if it had any.
+ * @property {number[][]|null} artefacts The first and last time of each.
  * @property {number|null} floor
  * @property {number} clock
  * @property {number[]} values

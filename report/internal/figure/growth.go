@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 
@@ -14,6 +15,9 @@ import (
 
 // tinyReading stands in for a reading or a range of 0, which has no logarithm and cannot be divided by.
 const tinyReading = 1e-30
+
+// artefactColour is a pale reddish purple, which no curve of cells has.
+var artefactColour = color.NRGBA{R: 204, G: 121, B: 167, A: 130}
 
 // Curves draws a channel's curves on linear and logarithmic axes, with the fitted windows. There must be traits for
 // each culture.
@@ -28,6 +32,9 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 		"%d of the %d curves of channel %s. Orange marks the readings that gave each rate; blanks are grey.",
 		len(shown), len(ch.Cultures), ch.Name,
 	)
+	if slices.ContainsFunc(ch.Cultures, func(c growth.Culture) bool { return len(c.Artefacts) > 0 }) {
+		caption += " Pink shows a curve as it was before its artefacts were removed."
+	}
 	return render(name, caption, height, panels(plots, 2))
 }
 
@@ -35,8 +42,12 @@ func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
 func linearCurves(ch *growth.Channel, shown []int) *plot.Plot {
 	p := newPlot("", timeLabel, correctedLabel(ch.Name))
 	for _, c := range slice.Pick(ch.Cultures, shown) {
+		if len(c.Artefacts) > 0 {
+			nameSeries(p, c.Sample.ID+", with its artefacts")
+			addSeries(p, c.Series, artefactColour, 0.4)
+		}
 		nameSeries(p, c.Sample.ID)
-		addSeries(p, c.Series, cultureColour(c, 0.45), 0.6)
+		addSeries(p, c.Cells, cultureColour(c, 0.45), 0.6)
 	}
 	return p
 }
@@ -47,7 +58,7 @@ func logCurves(ch *growth.Channel, traits []growth.Traits, shown []int) *plot.Pl
 	bottom := LogBottom(ch)
 	for _, c := range slice.Pick(ch.Cultures, shown) {
 		nameSeries(p, c.Sample.ID)
-		addSeries(p, raised(c.Series, bottom), cultureColour(c, 0.3), 0.6)
+		addSeries(p, raised(c.Cells, bottom), cultureColour(c, 0.3), 0.6)
 	}
 	for _, i := range shown {
 		tangent := traits[i].Tangent
@@ -105,7 +116,7 @@ func LogBottom(ch *growth.Channel) float64 {
 func readingRange(cultures []growth.Culture) (lowest, highest float64) {
 	lowest = math.Inf(1)
 	for _, c := range cultures {
-		for _, v := range c.Series.Value {
+		for _, v := range c.Cells.Value {
 			if !math.IsNaN(v) {
 				lowest, highest = min(lowest, v), max(highest, v)
 			}

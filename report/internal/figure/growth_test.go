@@ -21,7 +21,7 @@ func hourly(values ...float64) curve.Series {
 
 func cultureIn(row, column int, values ...float64) growth.Culture {
 	sample := curve.Sample{ID: curve.RowName(row) + strconv.Itoa(column), Well: curve.Well{Row: row, Column: column}}
-	return growth.Culture{Sample: sample, Series: hourly(values...)}
+	return growth.Culture{Sample: sample, Series: hourly(values...), Cells: hourly(values...)}
 }
 
 // doublingChannel has a culture in A1 that doubles every hour, and a flagged blank in C5.

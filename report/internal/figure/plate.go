@@ -35,7 +35,7 @@ func Plate(name, channel string, cultures []growth.Culture, traits []growth.Trai
 	rows, columns := curve.PlateSize(wells)
 	addWellGrid(p, rows, columns)
 	for _, c := range cultures {
-		x, y := scale.place(c.Series, c.Sample.Well)
+		x, y := scale.place(c.Cells, c.Sample.Well)
 		addLine(p, x, y, cultureColour(c, 1), 0.9)
 	}
 	addFlagDots(p, wells, traits, columns)
@@ -75,8 +75,9 @@ func addFlagDots(p *plot.Plot, wells []curve.Well, traits []growth.Traits, colum
 		largestRadius   = 4
 	)
 	var dots plotter.XYs
+	marked := growth.Faults &^ growth.OfPlate(traits)
 	for i, well := range wells {
-		if traits[i].Flags&growth.Faults != 0 {
+		if traits[i].Flags&marked != 0 {
 			dots = append(dots, plotter.XY{X: float64(well.Column) - offset, Y: offset - float64(well.Row)})
 		}
 	}
@@ -99,8 +100,8 @@ type wellScale struct {
 func newWellScale(cultures []growth.Culture) wellScale {
 	hours := math.SmallestNonzeroFloat32 // Times are divided by it.
 	for _, c := range cultures {
-		if c.Series.Len() > 0 {
-			hours = max(hours, c.Series.End())
+		if c.Cells.Len() > 0 {
+			hours = max(hours, c.Cells.End())
 		}
 	}
 	lowest, highest := readingRange(cultures)

@@ -29,6 +29,7 @@ func addReading(flags *pflag.FlagSet, reading *analysis.Reading, intervalHelp st
 		"keep only the matching samples or, with != for =, the others (repeatable)")
 	flags.Var(conditions(&reading.Blank), "blank",
 		"treat the matching samples as blanks too, such as well=H12 (repeatable)")
+	flags.Var(hours(&reading.Since), "since", "drop the readings before this time, such as 2h")
 	flags.Var(hours(&reading.Until), "until", "drop the readings after this time, such as 24h")
 	flags.Var(hours(&reading.Interval), "interval", intervalHelp)
 	addFormat(flags, &reading.Format)

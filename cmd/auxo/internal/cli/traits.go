@@ -53,6 +53,8 @@ func addMeasuring(flags *pflag.FlagSet, measuring *analysis.Measuring, backgroun
 		"take no rate from densities below this (default from the noise)")
 	flags.Var(positive(&background.MinRise), "min-rise",
 		"the least rise that counts as growth (default 0.02 OD, or 8 times the noise if that is more)")
+	flags.BoolVar(&background.KeepArtefacts, "keep-artefacts", false,
+		"leave steps, humps, condensation and precipitates in the curves")
 }
 
 func growthModels(target *[]growth.Method) pflag.Value {
