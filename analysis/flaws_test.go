@@ -89,12 +89,14 @@ func TestADifferenceThatADyeExplainsIsNoFinding(t *testing.T) {
 func TestAPlateWithoutBlanksGetsOneWarningAndCanStillBeCompared(t *testing.T) {
 	slow := ordinary
 	slow.Rate *= 0.8
-	in := experimentOf(t, synth.Typical, "strain", slices.Concat(wellsOf(8, "wt", ordinary.At), wellsOf(8, "a", slow.At))...)
+	wells := slices.Concat(wellsOf(8, "wt", ordinary.At), wellsOf(8, "a", slow.At))
+	in := experimentOf(t, synth.Typical, "strain", wells...)
 	control := []curve.Condition{{Column: "strain", Value: "wt"}}
 	result := mustMeasure(t, in, TraitsOptions{Comparing: Comparing{Control: control}})
 
 	warnings := result.Notes.OfKind(curve.Warning)
-	if len(warnings) != 2 || !strings.HasPrefix(warnings[0].Text, "Most wells (16 of 16)") || len(warnings[0].Samples) != 16 {
+	isOfThePlate := strings.HasPrefix(warnings[0].Text, "Most wells (16 of 16)")
+	if len(warnings) != 2 || !isOfThePlate || len(warnings[0].Samples) != 16 {
 		t.Errorf("the warnings are %v", warnings)
 	}
 	slope := rowOfTrait(t, result, "comparisons.csv", "max_slope")
@@ -127,7 +129,10 @@ func TestABadWindowIsRefusedWithItsWell(t *testing.T) {
 	for _, limits := range []string{"soon,", "5,4", ",0", "-1,", "300,"} {
 		in := experimentOf(t, synth.Typical, "fit_from,fit_until", madeWell{layout: limits, course: ordinary.At})
 		_, err := Traits(t.Context(), in, TraitsOptions{})
-		if err == nil || curve.AsError(err).Code != code.BadWindow || !slices.Equal(curve.AsError(err).Samples, []string{"A1"}) {
+		if err == nil {
+			t.Fatalf("%s was accepted", limits)
+		}
+		if got := curve.AsError(err); got.Code != code.BadWindow || !slices.Equal(got.Samples, []string{"A1"}) {
 			t.Errorf("%s: got %v", limits, err)
 		}
 	}

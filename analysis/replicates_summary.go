@@ -32,7 +32,8 @@ func (r *run) summariseComparisons(contrasts []Contrast) {
 	tests := slice.Map(comparisons, func(c assay.Comparison) string { return describeTest(c.Basis) })
 	r.describe("Conditions were compared with their controls by two-sided t-tests, on %s, "+
 		"and corrected for each trait by Holm's method. Variances from two or three values were moderated across "+
-		"conditions (Smyth 2004), and each difference was first reduced by what another background could explain.", text.List(curve.Levels(tests)))
+		"conditions (Smyth 2004), and each difference was first reduced by what another background could explain.",
+		text.List(curve.Levels(tests)))
 
 	significant := func(c assay.Comparison) bool { return c.Holm < significanceLevel }
 	var counts []string

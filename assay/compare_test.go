@@ -55,7 +55,8 @@ func TestRepeatsThatAgreeByLuckMakeNoFinding(t *testing.T) {
 
 func TestNoVarianceIsBelowTheResolution(t *testing.T) {
 	c := compared(t, designOf("strain", "wt: 0.4 0.4 0.4 0.4", "a: 0.397 0.397 0.397 0.397"))[0]
-	// Each well is taken to be known to 1%, so the difference has a standard error of about 0.0028 and 6 degrees of freedom.
+	// Each well is taken to be known to 1%, so the difference has a standard error of about 0.0028,
+	// with 6 degrees of freedom.
 	checkNear(t, "P", c.P, 0.328, 0.01)
 }
 

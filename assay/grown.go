@@ -153,8 +153,8 @@ func (r *doseRun) grew(well int, y yardstick) bool {
 // trailingShare is the growth, as a share of the control's, that the 80% endpoint allows.
 const trailingShare = 0.2
 
-// trails reports whether a little growth persists at much the same level over several doses. It takes the growth of each
-// of the series' wells as a share of the control's.
+// trails reports whether a little growth persists at much the same level over several doses. It takes the growth of
+// each of the series' wells as a share of the control's.
 func (r *doseRun) trails(s *Series, shares []float64) bool {
 	const (
 		leastDoses = 3

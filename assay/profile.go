@@ -10,7 +10,8 @@ import (
 // high doses would then make the IC50 seem too sure. A few wells cannot show how their errors differ, so the interval
 // holds for each pattern of errors that they do not rule out.
 
-// errorPatterns give a response's error from the curve's height, as a share of its top. Besides these, all may be alike.
+// errorPatterns give a response's error from the curve's height, as a share of its top. Besides these, all may be
+// alike.
 var errorPatterns = []func(height float64) float64{
 	func(height float64) float64 { return math.Hypot(quietShare, height) },
 	func(height float64) float64 {

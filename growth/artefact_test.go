@@ -61,6 +61,8 @@ func checkTypical(t *testing.T, name string, got Traits) {
 }
 
 func TestAWellsOwnArtefactIsRemoved(t *testing.T) {
+	fog := func(hours float64) float64 { return 0.06 * math.Exp(-2*hours) }
+	cloud := func(hours float64) float64 { return -0.1 * math.Expm1(-2*hours) }
 	for name, c := range map[string]struct {
 		artefact course
 		flag     Flags
@@ -69,8 +71,8 @@ func TestAWellsOwnArtefactIsRemoved(t *testing.T) {
 		"a bubble during growth":    {artefact: stepAt(4.5, 0.05), flag: Jump},
 		"a bubble on the plateau":   {artefact: sum(stepAt(18, 0.3), stepAt(19, -0.3)), flag: Jump},
 		"a bubble that bursts late": {artefact: sum(stepAt(0, 0.05), stepAt(16, -0.05)), flag: Jump},
-		"condensation":              {artefact: func(h float64) float64 { return 0.06 * math.Exp(-2*h) }, flag: Condensation},
-		"a precipitate":             {artefact: func(h float64) float64 { return -0.1 * math.Expm1(-2*h) }, flag: Precipitate},
+		"condensation":              {artefact: fog, flag: Condensation},
+		"a precipitate":             {artefact: cloud, flag: Precipitate},
 	} {
 		set := plateWith(append(times(6, typical.At), sum(typical.At, c.artefact), c.artefact), times(4, nothing)...)
 		ch, traits := analyse(t, set, Correction{}, Options{})

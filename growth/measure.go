@@ -103,8 +103,8 @@ func measureCulture(c Culture, o Options) Traits {
 	return t
 }
 
-// fallBackOnSeries takes the readings less the medium for the cells, if there are no Cells or the user asks for a window
-// among the readings that they lack.
+// fallBackOnSeries takes the readings less the medium for the cells, if there are no Cells or the user asks for a
+// window among the readings that they lack.
 func (c *Culture) fallBackOnSeries() {
 	if c.cells.Len() > 0 && c.Window.end() > c.cells.Time[0] {
 		return

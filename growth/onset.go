@@ -117,10 +117,7 @@ func (o onsetProblem) residuals(scale float64) func(dst, params []float64) {
 		lateMisfit = 0.2
 	)
 	usual := o.guess(scale, 1)
-	leeway := [onsetParams]float64{
-		levelParam: 10, logSeedParam: 5, logOnsetRateParam: 0.8, onsetLagParam: 4, logRoomParam: 0.4,
-		humpParam: max(o.humpHeight, o.noise) / scale / 2, settlingParam: 10, logSettlingHoursParam: 2, settlingShapeParam: 0.3,
-	}
+	leeway := o.leeway(scale)
 	lowest := slices.Min(o.smooth[min(o.end-1, o.indexAt(o.Time[0]+mostSettlingHours)):o.end])
 	errors := make([]float64, o.end)
 	humps := make([]float64, o.end)
@@ -148,6 +145,23 @@ func (o onsetProblem) residuals(scale float64) func(dst, params []float64) {
 		for k, param := range params {
 			dst[o.end+k] = (param - usual[k]) / leeway[k]
 		}
+	}
+}
+
+// leeway returns how far each parameter may well be from its usual value.
+func (o onsetProblem) leeway(scale float64) [onsetParams]float64 {
+	// free is so far that it holds nothing back.
+	const free = 10
+	return [onsetParams]float64{
+		levelParam:            free,
+		logSeedParam:          5,
+		logOnsetRateParam:     0.8,
+		onsetLagParam:         4,
+		logRoomParam:          0.4,
+		humpParam:             max(o.humpHeight, o.noise) / scale / 2,
+		settlingParam:         free,
+		logSettlingHoursParam: 2,
+		settlingShapeParam:    0.3,
 	}
 }
 

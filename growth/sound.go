@@ -73,8 +73,8 @@ func (w *well) leastInoculum() float64 {
 	return max(implied, w.clean.fewestCells(w.noise))
 }
 
-// surelyInoculated is leastInoculum for a well that has no other evidence. Growth that is linear from the start, as under
-// some drugs, implies several times too many cells.
+// surelyInoculated is leastInoculum for a well that has no other evidence. Growth that is linear from the start, as
+// under some drugs, implies several times too many cells.
 func (w *well) surelyInoculated() float64 {
 	const mostExcess = 4
 	return min(w.leastInoculum(), max(w.implied.value/mostExcess, w.clean.fewestCells(w.noise)))

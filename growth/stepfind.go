@@ -80,7 +80,7 @@ func (s stepSearch) standsOut(candidate step, all []step) bool {
 	)
 	size := math.Abs(candidate.size.value)
 	// A bubble's coming and its going are no wiggles to each other.
-	undoing := slice.Keep(all, func(other step) bool { return candidate.undoes(other) })
+	undoing := slice.Keep(all, candidate.undoes)
 	wiggles := s.wigglesAround(candidate, undoing)
 	cells := min(s.smooth[candidate.before], s.smooth[candidate.after]) - s.start.value
 	if cells < denseInSizes*size {

@@ -191,7 +191,10 @@ func (r plateRecipe) drawFlaw(rng *rand.Rand, flaw Flaw, sample curve.Sample) fu
 		return drawBubble(rng)
 	case flaw == Hump:
 		height := r.humpHeight * Between(rng, 0.75, 1.25)
-		return func(t float64) float64 { return height * math.Exp(-math.Pow((t-r.humpTime)/r.humpWidth, 2)/2) }
+		return func(t float64) float64 {
+			widths := (t - r.humpTime) / r.humpWidth
+			return height * math.Exp(-widths*widths/2)
+		}
 	case flaw == Condensation && rng.IntN(2) == 0:
 		height := Between(rng, 0.01, 0.08)
 		hours := Between(rng, 0.2, 0.8)
