@@ -2,6 +2,7 @@ package growth
 
 import (
 	"context"
+	"math"
 
 	"github.com/auxo-bio/auxo/curve"
 )
@@ -44,8 +45,11 @@ func (p *plateRun) removeArtefacts(ctx context.Context) error {
 			shared.removeFrom(w)
 			return
 		}
+		misted := w.leaveOutPassingMist()
 		w.removeSteps(p.usualStart, 0)
-		w.removeSettling()
+		if !misted {
+			w.removeSettling()
+		}
 	})
 	p.allowForUnseenCondensation()
 	return err
@@ -70,6 +74,22 @@ func (w *well) leaveOutBefore(first int, kind Flags, size float64) {
 	}
 	w.record(Artefact{Kind: kind, Span: Span{From: p.Time[0], Until: p.Time[first]}, Size: size, LeftOut: true})
 	w.setClean(curve.Series{Time: p.Time[first:], Value: p.Value[first:], Overflow: p.Overflow})
+}
+
+// leftShare is the share of a bump that is left when it counts as over.
+const leftShare = 0.05
+
+// leaveOutBump is leaveOutBefore for an artefact that came after the first reading. If growth is under way by its end,
+// only that reading shows where the culture started.
+func (w *well) leaveOutBump(over int, kind Flags, height float64) {
+	p := w.clean
+	w.leaveOutBefore(over, kind, height)
+	soonAfter := p.smooth[min(over+MinReadings, p.Len()-1)]
+	if soonAfter > p.smooth[over]+significantErrors*w.noise && w.start() > p.Value[0] {
+		w.grownUnseen = w.start() - p.Value[0]
+		w.startDoubt = math.Hypot(w.noise, leftShare*height)
+		w.setClean(w.clean.Series)
+	}
 }
 
 // lostStart reports whether the well's first readings were left out for an artefact of the given kind.

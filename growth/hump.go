@@ -45,11 +45,10 @@ func (h *hump) fitTo(w *well) (rest *well, fit onsetFit) {
 	alone.settling = estimate{}
 	problem.settles = true
 	both := problem.solve()
-	settles := math.Abs(both.settling.value) > max(leastArtefact, stepInNoises*both.settling.se)
 	// The three further parameters must explain more than chance would in one well of 20.
 	const byChance = 8
 	gain := (alone.misfit*alone.misfit - both.misfit*both.misfit) * float64(problem.end)
-	if settles && gain > byChance && both.settlingHours < mostSettlingHours {
+	if both.isSettling() && gain > byChance {
 		return rest, both
 	}
 	return rest, alone
@@ -101,8 +100,6 @@ func (h *hump) removeFrom(w *well) {
 
 // leaveOut drops a well's readings until its hump is over.
 func (h *hump) leaveOut(w *well) {
-	// A hump is over when this share of it is left.
-	const leftShare = 0.05
 	p := w.clean
 	from, end := p.indexAt(h.peak), p.Len()
 	top := from + slices.Index(p.smooth[from:], slices.Max(p.smooth[from:]))
@@ -122,12 +119,5 @@ func (h *hump) leaveOut(w *well) {
 	if w.mayDrift {
 		w.minRise = max(w.minRise, h.height/2)
 	}
-	w.leaveOutBefore(over, Hump, h.height)
-	// If growth is under way by then, only the first reading shows where it started.
-	soonAfter := p.smooth[min(over+MinReadings, p.Len()-1)]
-	if soonAfter > p.smooth[over]+significantErrors*w.noise && w.start() > p.Value[0] {
-		w.grownUnseen = w.start() - p.Value[0]
-		w.startDoubt = math.Hypot(w.noise, leftShare*h.height)
-		w.setClean(w.clean.Series)
-	}
+	w.leaveOutBump(over, Hump, h.height)
 }

@@ -64,7 +64,7 @@ func (m *medium) zerosByFlatWells(ctx context.Context) (isMeasured bool, err err
 	if _, err := m.implyInocula(ctx); err != nil {
 		return false, err
 	}
-	m.doubtLevel(grown, func(w *well) float64 { return max(0, w.inoculum.value-w.surelyInoculated()) })
+	m.doubtLevel(grown, func(w *well) float64 { return max(0, w.inoculum.value-w.leastInoculum()) })
 	return false, nil
 }
 
@@ -95,7 +95,7 @@ func (m *medium) boundZeros(ctx context.Context, cause Flags, leastMedium float6
 	}
 	liquids := slice.Keep(m.columns, role.IsMedium)
 	for _, w := range cultures {
-		least := w.surelyInoculated()
+		least := w.leastInoculum()
 		likeliest := max(w.implied.value, least)
 		most := w.start() - leastMedium
 		if w.lostStart(Hump) { // what the hump left is no inoculum

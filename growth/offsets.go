@@ -231,11 +231,9 @@ func (m *offsetModel) poolGroups(inoculum float64) {
 	means := make([]float64, len(m.groups))
 	errors := make([]float64, len(m.groups))
 	for g, group := range m.groups {
-		sure := surestAmong(group.wells)
-		kept := withoutStrays(starts(sure), m.strayLimit)
+		kept := withoutStrays(starts(surestAmong(group.wells)), m.strayLimit)
 		means[g] = stats.Mean(kept)
-		doubt := sure[0].offsetDoubt
-		errors[g] = (m.startVariance + doubt*doubt) / float64(len(kept))
+		errors[g] = m.startVariance / float64(len(kept))
 	}
 	n := float64(len(means))
 	overall := stat.Mean(means, slice.Map(errors, func(variance float64) float64 { return 1 / variance }))

@@ -26,10 +26,12 @@ const (
 	onsetParams
 )
 
-// The limits of the time in which settling falls to a third, in hours. Growth that stops takes longer.
+// The limits of the time in which settling falls to a third, in hours. Growth that stops takes longer, and so does
+// a culture that dies.
 const (
-	leastSettlingHours = 0.05
-	mostSettlingHours  = 1.3
+	leastSettlingHours    = 0.05
+	mostPrecipitateHours  = 1.45
+	mostCondensationHours = 2
 )
 
 // onsetProblem says which artefacts to fit to a well's first readings.
@@ -66,6 +68,15 @@ func (f onsetFit) describes() bool {
 	return f.fade != nil && f.misfit < mostMisfit
 }
 
+// isSettling reports whether the settling is beyond chance, and as brief and as small as such artefacts are. Cultures
+// that lyse or stop at once change by more, or for longer.
+func (f onsetFit) isSettling() bool {
+	const mostSize = 0.35 // an optical density
+	size := math.Abs(f.settling.value)
+	isBrief := f.settlingHours < mostPrecipitateHours || f.settling.value > 0 && f.settlingHours < mostCondensationHours
+	return isBrief && size > max(leastArtefact, stepInNoises*f.settling.se) && size < mostSize
+}
+
 // solve fits the artefacts, from starts with no lag and with longer ones.
 func (o onsetProblem) solve() onsetFit {
 	scale := max(valueRange(o.Value[:o.end]), o.noise)
@@ -100,11 +111,17 @@ func (o onsetProblem) solve() onsetFit {
 	}
 }
 
+// fading returns the share of settling that is left at each time. With a shape of 0 it falls exponentially, and with
+// 1 in a straight line.
 func (o onsetProblem) fading(params []float64) func(hours float64) float64 {
 	first := o.Time[0]
 	settlingHours := math.Exp(params[logSettlingHoursParam])
 	shape := params[settlingShapeParam]
-	return func(hours float64) float64 { return math.Exp(-math.Pow(max(0, hours-first)/settlingHours, shape)) }
+	if shape == 0 {
+		return func(hours float64) float64 { return math.Exp(-max(0, hours-first) / settlingHours) }
+	}
+	pace := math.Expm1(-shape) / settlingHours
+	return func(hours float64) float64 { return math.Pow(max(0, 1+pace*max(0, hours-first)), 1/shape) }
 }
 
 // residuals returns the function that gives the readings' errors, and then each parameter's distance from its usual
@@ -118,7 +135,7 @@ func (o onsetProblem) residuals(scale float64) func(dst, params []float64) {
 	)
 	usual := o.guess(scale, 1)
 	leeway := o.leeway(scale)
-	lowest := slices.Min(o.smooth[min(o.end-1, o.indexAt(o.Time[0]+mostSettlingHours)):o.end])
+	lowest := slices.Min(o.smooth[min(o.end-1, o.indexAt(o.Time[0]+mostPrecipitateHours)):o.end])
 	errors := make([]float64, o.end)
 	humps := make([]float64, o.end)
 	for i := range errors {
@@ -185,7 +202,6 @@ func (o onsetProblem) guess(scale, lag float64) []float64 {
 	guess[onsetLagParam] = lag
 	guess[logRoomParam] = math.Log(max(o.rise/scale, 1))
 	guess[logSettlingHoursParam] = math.Log(usualSettlingHours)
-	guess[settlingShapeParam] = 1
 	if o.settles {
 		guess[levelParam] = settled / scale
 		guess[settlingParam] = (o.Value[0] - settled) / scale
@@ -205,8 +221,8 @@ func (o onsetProblem) bounds() (lower, upper []float64) {
 	upper[logOnsetRateParam] = math.Log(mostRate)
 	lower[onsetLagParam] = -1 // the same curve as 0 with another level, and no bound for a fit to rest on
 	lower[logSettlingHoursParam] = math.Log(leastSettlingHours)
-	upper[logSettlingHoursParam] = math.Log(2 * mostSettlingHours)
-	lower[settlingShapeParam] = 0.5
-	upper[settlingShapeParam] = 2
+	upper[logSettlingHoursParam] = math.Log(2 * mostCondensationHours)
+	lower[settlingShapeParam] = -0.2
+	upper[settlingShapeParam] = 1.2
 	return lower, upper
 }

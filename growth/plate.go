@@ -96,7 +96,8 @@ type well struct {
 	startDoubt float64
 	// grownUnseen is how far the well grew during the readings that were left out.
 	grownUnseen float64
-	// offsetDoubt is the standard deviation of what an artefact may have left in all of clean.
+	// offsetDoubt is the standard deviation of what an artefact may have left in all of clean. It counts if the well
+	// starts unlike its fellows.
 	offsetDoubt float64
 	// implied is the inoculum that the shape of early growth implies, where that has been asked.
 	implied estimate

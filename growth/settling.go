@@ -12,7 +12,7 @@ import (
 // way, and a precipitate forms. Growth does the opposite: it starts slowly.
 
 // settlingWithin is the hours in which settling is over.
-const settlingWithin = 3 * mostSettlingHours
+const settlingWithin = 4
 
 // removeSettling takes condensation or a precipitate out of a well. Condensation that no curve describes is left out.
 func (w *well) removeSettling() {
@@ -27,6 +27,37 @@ func (w *well) removeSettling() {
 		w.leaveOutBefore(p.firstAtOrBelow(p.smooth[trough]+w.noise), Condensation, fall)
 		w.startDoubt = math.Hypot(w.startDoubt, fall/2) // what is left starts with some growth
 	}
+}
+
+// leaveOutPassingMist leaves out condensation that forms after the first reading and soon clears, and reports whether
+// there was any. Cells that grow and then lyse take longer, and end below where they started.
+func (w *well) leaveOutPassingMist() bool {
+	const (
+		// Mist is thickest within this many hours, and gone within this many.
+		peakHours  = 2
+		clearHours = 3.5
+		// Growth under it may keep this share of its rise.
+		mostKept = 0.5
+	)
+	p := profile{Series: w.readings, smooth: runningMedian(w.readings)}
+	if !isDenselyRead(p.Series) {
+		return false
+	}
+	early := p.within(Span{Until: p.Time[0] + clearHours})
+	b, found := early.firstBump(w.noise)
+	if !found || early.Time[b.peak] > p.Time[0]+peakHours || b.fall < (1-mostKept)*b.rise {
+		return false
+	}
+	later := p.within(Span{From: early.Time[b.trough], Until: p.Time[0] + 2*clearHours})
+	if slices.Min(later.smooth) < p.smooth[0]-max(leastArtefact, leftShare*b.rise) {
+		return false
+	}
+	over := b.peak
+	for early.smooth[over] > early.smooth[b.trough]+max(w.noise, leftShare*b.rise) {
+		over++
+	}
+	w.leaveOutBump(w.clean.indexAt(early.Time[over]), Condensation, b.rise)
+	return true
 }
 
 // allowForUnseenCondensation doubts every start, if so many wells had condensation that the rest may have had too
@@ -63,8 +94,7 @@ func (w *well) fitSettling() (fit onsetFit, found bool) {
 		}
 	}
 	fit = onsetProblem{profile: p, noise: w.noise, end: p.onsetEnd(settled), settles: true}.solve()
-	isLarge := math.Abs(fit.settling.value) > max(leastArtefact, stepInNoises*fit.settling.se)
-	return fit, isLarge && fit.describes() && fit.settlingHours < mostSettlingHours
+	return fit, fit.describes() && fit.isSettling()
 }
 
 // slowsAtFirst reports whether the curve rises from its first reading, and soon much less steeply. It returns the

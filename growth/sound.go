@@ -47,12 +47,12 @@ func (m *medium) checkSterileLevel(ctx context.Context) (level float64, isSound 
 	needy := sample.wells[:1+len(sample.wells)/needyParts]
 	room, need := roomOf(grown), needOf(sample.wells)
 	roomOfNeedy := roomOf(needy)
-	// A tiny inoculum leaves no room to see, so sound blanks may well read a last digit above it.
-	leeway := room.se
+	// A tiny inoculum leaves no room to see, so sound blanks may well read a little above it.
+	leeway := 2 * room.se
 	if m.isDensity {
-		leeway = usualError / 2
+		leeway = usualError + room.se/2
 	}
-	isSound = room.value+room.se+leeway > need && roomOfNeedy.interval().high+leeway > needOf(needy)
+	isSound = room.value+leeway > need && roomOfNeedy.value+roomOfNeedy.se+leeway > needOf(needy)
 	if !isSound {
 		return level, false, nil
 	}
@@ -64,20 +64,14 @@ func (m *medium) checkSterileLevel(ctx context.Context) (level float64, isSound 
 // leastInoculum returns the fewest cells from which the well's early growth could come. Its inoculum must have been
 // implied.
 func (w *well) leastInoculum() float64 {
-	// Growth that slows sooner than a logistic curve implies too many cells: by this factor, and this share of the rise.
+	// Growth that slows sooner than a logistic curve implies too many cells: by up to this factor where it is linear from
+	// the start, as under some drugs, and by this share of the rise where the inoculum is tiny.
 	const (
-		mostExcess = 1.3
+		mostExcess = 4
 		mostMisfit = 0.006
 	)
-	implied := w.implied.value/mostExcess - w.implied.se - mostMisfit*w.clean.rise
+	implied := min(w.implied.value/mostExcess, w.implied.value-w.implied.se-mostMisfit*w.clean.rise)
 	return max(implied, w.clean.fewestCells(w.noise))
-}
-
-// surelyInoculated is leastInoculum for a well that has no other evidence. Growth that is linear from the start, as
-// under some drugs, implies several times too many cells.
-func (w *well) surelyInoculated() float64 {
-	const mostExcess = 4
-	return min(w.leastInoculum(), max(w.implied.value/mostExcess, w.clean.fewestCells(w.noise)))
 }
 
 // fewestCells returns the inoculum that would bring the curve's first clear gain in time, if it grew from the first

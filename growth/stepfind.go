@@ -13,7 +13,7 @@ import (
 const (
 	// paceIntervals is how many intervals on each side give the pace around a step. Their median ignores another step.
 	paceIntervals = 3
-	// stepInNoises is how far a change must pass what growth allows, to be looked at.
+	// stepInNoises is how many standard errors a sudden change must span, since any of many readings could bring one.
 	stepInNoises = 4.5
 )
 
@@ -28,6 +28,8 @@ type step struct {
 type stepSearch struct {
 	profile
 	noise float64
+	// isDense is set for a curve that was read often.
+	isDense bool
 	// slopes has the slope from each reading to the next.
 	slopes []float64
 	// offLine has each inner reading's residual.
@@ -39,7 +41,7 @@ func findSteps(p profile, noise float64) []step {
 	if p.Len() < manyReadings {
 		return nil
 	}
-	s := stepSearch{profile: p, noise: noise, offLine: residuals(p.Time, p.Value)}
+	s := stepSearch{profile: p, noise: noise, isDense: isDenselyRead(p.Series), offLine: residuals(p.Time, p.Value)}
 	for i := 1; i < p.Len(); i++ {
 		s.slopes = append(s.slopes, (p.Value[i]-p.Value[i-1])/(p.Time[i]-p.Time[i-1]))
 	}
@@ -70,11 +72,14 @@ func findSteps(p profile, noise float64) []step {
 // shape by fits, so a step in one must also be brief, and the curve must go on as before.
 func (s stepSearch) standsOut(candidate step, all []step) bool {
 	const (
-		// A step is this many times the wiggles, or so many in a dense culture.
+		// A step is this many times the wiggles, or so many in a culture that is growing or dense.
 		timesWiggles      = 3
+		timesWigglesEarly = 4
 		timesWigglesDense = 7
 		// A culture is dense, for a step, from this many times the step's size.
 		denseInSizes = 1.5
+		// Growth is early up to this share of the rise.
+		earlyShare = 0.15
 		// The changes just before and just after a step in one differ by this share of it at most.
 		mostChangeOfPace = 0.15
 	)
@@ -91,8 +96,9 @@ func (s stepSearch) standsOut(candidate step, all []step) bool {
 	if candidate.after > candidate.before+1 || changeOfPace > max(mostChangeOfPace*size, timesWiggles*wiggles) {
 		return false
 	}
-	if len(undoing) > 0 {
-		return size > timesWigglesDense*wiggles/2
+	// In early growth, cultures are still smooth and a step matters most.
+	if isEarly := cells < earlyShare*s.rise; isEarly || len(undoing) > 0 {
+		return size > timesWigglesEarly*wiggles
 	}
 	return size > timesWigglesDense*wiggles
 }
@@ -185,10 +191,11 @@ func (s stepSearch) isSudden(before, after int) bool {
 		return false
 	}
 	excess := math.Abs(change) - s.fastestPace(before, after, math.Copysign(1, change))*hours
-	if excess < max(least, clumpShare*(s.smooth[before]-s.start.value)) {
+	// The fastest pace has its own allowance for noise, so the excess needs less.
+	if excess < max(least/2, clumpShare*(s.smooth[before]-s.start.value)) {
 		return false
 	}
-	return excess > stepInNoises*s.noiseAround(before, after)
+	return excess > significantErrors*s.noiseAround(before, after)
 }
 
 // paces returns the usual slope before a stretch, and after it.
@@ -211,14 +218,29 @@ func (s stepSearch) fastestPace(before, after int, direction float64) float64 {
 	reach := (s.Time[after]-s.Time[before])/2 + (s.Time[before]-s.Time[max(0, before-paceIntervals)])/2
 	// Exponential growth keeps gaining pace, right up to a sudden stop.
 	risen := s.smooth[max(0, before-1)] - s.start.value
-	if left > 0 && risen > floorInNoises*s.noise {
+	if stops := left > max(0, right); stops && risen > floorInNoises*s.noise {
 		left *= math.Exp(min(left/risen, highestRate) * reach)
 	}
-	peak := math.Cosh(briskRate * reach / 2)
-	around := peak * peak * max(0, direction*left, direction*right)
-	// Between sparse readings, fast growth can peak far above even the intervals next to it.
-	peak = math.Cosh(highestRate * (s.Time[before+1] - s.Time[before]) / 2)
-	return max(around, peak*peak*max(direction*s.slopes[before-1], direction*s.slopes[after]))
+	// A pace that goes on rising after the stretch has not peaked within it.
+	later := min(after+paceIntervals, len(s.slopes)) - 1
+	if s.isDense && right > left && s.slopes[later] > s.slopes[after] {
+		return max(0, direction*left, direction*right, direction*s.slopes[before-1], direction*s.slopes[after])
+	}
+	interval := s.Time[before+1] - s.Time[before]
+	around := peakPace(direction*left, direction*right, briskRate*reach)
+	adjacent := peakPace(direction*s.slopes[before-1], direction*s.slopes[after], highestRate*interval)
+	if !s.isDense { // the whole of growth may lie in two intervals
+		adjacent = max(adjacent, direction*s.slopes[before-1]*math.Exp(highestRate*interval))
+	}
+	return max(around, adjacent)
+}
+
+// peakPace returns the fastest pace between two others, as at the middle of a logistic curve. It takes that curve's
+// rate times the hours to either of them.
+func peakPace(left, right, logFold float64) float64 {
+	left, right = max(0, left), max(0, right)
+	peak := math.Cosh(logFold / 2)
+	return max(left, right, peak*peak*math.Sqrt(left*right))
 }
 
 // noiseAround returns the scatter of the readings near a stretch, which is the reader's noise at least.
@@ -239,7 +261,7 @@ func (s stepSearch) measure(candidate step, first, last int) estimate {
 		errorByLines    = 1.3
 		errorByReadings = 2
 		// Where the paces on the two sides differ, this share of what that makes over the step is in doubt.
-		bendShare = 0.25
+		bendShare = 0.15
 	)
 	before, after := candidate.before, candidate.after
 	noise := s.noiseAround(before, after)
@@ -248,14 +270,14 @@ func (s stepSearch) measure(candidate step, first, last int) estimate {
 	bend := bendShare * math.Abs(left-right) * hours
 
 	from, to := max(first, before+1-lineReadings), min(last+1, after+lineReadings)
-	isSlow := max(math.Abs(left), math.Abs(right))*(s.Time[before+1]-s.Time[before]) < significantErrors*noise
-	if isSlow && before-from >= 2 && to-after > 2 {
+	bendsLittle := math.Abs(left-right)*(s.Time[before+1]-s.Time[before]) < floorInNoises*noise
+	if bendsLittle && before-from >= 2 && to-after > 2 {
 		earlier := lineThrough(s.Time[from:before+1], s.Value[from:before+1])
 		later := lineThrough(s.Time[after:to], s.Value[after:to])
 		middle := s.Time[before] + hours/2
 		return estimate{value: later.at(middle) - earlier.at(middle), se: math.Hypot(errorByLines*noise, bend)}
 	}
-	size := s.Value[after] - s.Value[before] - (left+right)/2*hours
+	size := s.Value[after] - s.Value[before] - (s.slopes[before-1]+s.slopes[after])/2*hours
 	return estimate{value: size, se: math.Hypot(errorByReadings*noise, bend)}
 }
 

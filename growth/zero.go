@@ -156,7 +156,11 @@ func (m *medium) zerosAround(level float64) {
 // offset, its inoculum and noise, and each takes a share of that by its variance.
 func (m *medium) placeZero(w *well, model offsetModel, group fellows, level estimate) {
 	departure := w.start() - group.start.value
-	ofOffset := model.variance + w.offsetDoubt*w.offsetDoubt
+	ofArtefact := 0.0
+	if isUnlike := departure*departure > RangeInErrors*RangeInErrors*model.startVariance; isUnlike {
+		ofArtefact = w.offsetDoubt * w.offsetDoubt
+	}
+	ofOffset := model.variance + ofArtefact
 	ofNoise := w.startError() * w.startError()
 	whole := ofOffset + model.inoculumVariance + ofNoise
 	if math.Abs(departure) > max(model.strayLimit, strayInSpreads*math.Sqrt(whole)) {
@@ -165,7 +169,7 @@ func (m *medium) placeZero(w *well, model offsetModel, group fellows, level esti
 	}
 	// The model's share allows for the doubt in its variances, and is that of a well without artefacts.
 	usual := model.startVariance / whole
-	share := min(1, model.share.value*usual+w.offsetDoubt*w.offsetDoubt/whole)
+	share := min(1, model.share.value*usual+ofArtefact/whole)
 	inoculumShare := (1 - share) * model.inoculumVariance / (model.inoculumVariance + ofNoise)
 
 	ofGroup := share * group.start.se
@@ -191,7 +195,7 @@ func (w *well) placeStray(level estimate, offsetSD, departure float64) {
 	zero := estimate{value: level.value, se: math.Hypot(level.se, offsetSD)}
 	w.setZero(zero, estimate{value: w.start() - level.value, se: math.Hypot(zero.se, w.startError())})
 	w.implied = extrapolateInoculum(w.clean, w.noise)
-	if isBorneOut := w.leastInoculum() > w.inoculum.value/2; isBorneOut && departure > 0 {
+	if isBorneOut := w.implied.value-w.implied.se > w.inoculum.value/2; isBorneOut && departure > 0 {
 		return
 	}
 	w.stretchZero(departure)
