@@ -20,9 +20,8 @@ func (w *well) stretchZero(shift float64) {
 	w.inoculum.low = max(0, w.inoculum.low)
 }
 
-// zerosByOtherBlanks takes the tint for the medium's, and leaves room for it to be cells.
-func (m *medium) zerosByOtherBlanks() {
-	m.zerosAround(m.sterileLevel() + m.tint)
+// doubtTint widens the cultures' ranges, so that they would also hold if the tint were cells.
+func (m *medium) doubtTint() {
 	for _, w := range culturesAmong(m.wells) {
 		// Another medium may also have had another preculture, whose inoculum differs by half.
 		otherInoculum := min(math.Abs(m.tint), w.inoculum.value) / 2

@@ -70,18 +70,18 @@ func (m *medium) measureZeros(ctx context.Context) (isMeasured bool, err error) 
 		}
 		m.zerosAround(0)
 		return true, nil
-	case byBlanks:
+	case byBlanks, byOtherBlanks:
 		level, isSound, err := m.checkSterileLevel(ctx)
 		if err != nil || !isSound {
 			return false, cmp.Or(err, m.boundZeros(ctx, BelowBlank, clearMedium))
 		}
 		m.zerosAround(level)
-		return true, nil
+		if m.witness == byOtherBlanks {
+			m.doubtTint()
+		}
+		return m.witness == byBlanks, nil
 	case byFlatWells:
 		return m.zerosByFlatWells(ctx)
-	case byOtherBlanks:
-		m.zerosByOtherBlanks()
-		return false, nil
 	default:
 		return false, m.boundZeros(ctx, BackgroundEstimated, clearMedium)
 	}
@@ -101,10 +101,10 @@ func steadyAmong(sterile []*well) []*well {
 	return steady
 }
 
-// sterileLevel returns the mean start of the sterile wells, without strays.
+// sterileLevel returns the mean start of the sterile wells, without strays, plus the medium's tint.
 func (m *medium) sterileLevel() float64 {
 	levels := starts(m.sterile)
-	return stats.Mean(withoutStrays(levels, strayLimit([][]float64{levels})))
+	return stats.Mean(withoutStrays(levels, strayLimit([][]float64{levels}))) + m.tint
 }
 
 // source names an error that the medium's wells share.
