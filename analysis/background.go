@@ -33,15 +33,15 @@ func (r *run) correct(ctx context.Context, channel string, how growth.Correction
 	return corrected, r.setWindows(corrected)
 }
 
-// subtractMedium returns a channel's selected samples less their medium, which correct may already have found.
+// subtractMedium returns a channel's selected samples less their medium, with their artefacts still in them.
 func (r *run) subtractMedium(ctx context.Context, channel string, how growth.Correction) (*growth.Channel, error) {
 	how.Workers = r.workers
-	if corrected, found := r.corrected[correctionKey{channel: channel, correction: how}]; found {
-		return corrected, nil
-	}
 	corrected, err := growth.SubtractMedium(ctx, r.curves.all, channel, how)
 	if err != nil {
 		return nil, err
+	}
+	if _, isDescribed := r.corrected[correctionKey{channel: channel, correction: how}]; isDescribed {
+		corrected.Notes = nil
 	}
 	r.adopt(corrected, how)
 	return corrected, nil

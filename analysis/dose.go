@@ -158,19 +158,28 @@ func (r *run) titrate(ctx context.Context, design *assay.Design, o DoseOptions) 
 	return nil
 }
 
+// responseWords names each response in a sentence.
+var responseWords = map[assay.Response]string{
+	assay.Area:  "area under the curve",
+	assay.Final: "final density",
+	assay.Yield: "yield",
+	assay.Rate:  "growth rate",
+}
+
 func (r *run) describeDoses(d *Doses) {
 	growing := fmt.Sprintf("%.3g%% of the untreated control's rise", 100*d.Threshold)
 	if !math.IsInf(d.Visible, 0) {
 		growing += fmt.Sprintf(" or by %g OD", d.Visible)
 	}
 	r.Notes.Assumef(code.GrowthThreshold,
-		"A well has grown if, in channel %s at %.3g h, it stands above its start by %s. The IC50 halves the %s.",
-		d.Design.Set.Channels[0], d.Design.Hours, growing, d.Response)
+		"A well has grown if, in channel %s at %.3g h, it stands above its start by %s. "+
+			"The IC50 is the dose that halves the %s.",
+		d.Design.Set.Channels[0], d.Design.Hours, growing, responseWords[d.Response])
 	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well stood "+
 		"above its start, at %.3g h, by %s. "+
 		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, "+
 		"with a 95%% profile interval that allows for unequal errors.",
-		d.Column, d.Design.Hours, growing, d.Response)
+		d.Column, d.Design.Hours, growing, responseWords[d.Response])
 }
 
 func (r *run) summariseDoses(d *Doses) {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -59,7 +60,9 @@ func (r *run) narrow(reading Reading) error {
 		return curve.Blame(option.Channel, err)
 	}
 	if reading.Since > 0 {
-		r.dropReadingsBefore(reading.Since)
+		if err := r.dropReadingsBefore(reading.Since); err != nil {
+			return err
+		}
 	}
 	if reading.Until > 0 {
 		r.dropReadingsAfter(reading.Until)
@@ -87,10 +90,23 @@ func (c *loadedCurves) keepChannels(names []string) error {
 	return nil
 }
 
-func (r *run) dropReadingsBefore(hours float64) {
+func (r *run) dropReadingsBefore(hours float64) error {
+	end := math.Inf(-1)
+	for _, sample := range r.curves.all.Samples {
+		for _, s := range sample.Series {
+			if s.Len() > 0 {
+				end = max(end, s.End())
+			}
+		}
+	}
+	if hours > end {
+		return curve.Errorf(code.BadOption,
+			"%v is %g h, and the last reading is at %.3g h; give an earlier time", option.Since, hours, end)
+	}
 	r.curves.all = r.curves.all.Map(func(s curve.Series) curve.Series { return s.Since(hours) })
 	r.curves.leaveOut("Readings before %g h were dropped.", hours)
 	r.Notes.Skipf(code.EarlyReadingsDropped, "Readings before %g h.", hours)
+	return nil
 }
 
 func (r *run) dropReadingsAfter(hours float64) {

@@ -161,7 +161,7 @@ func (r *run) measureTraits(ctx context.Context, background growth.Correction, m
 			curve.IDs(idsOf(r.curves.selected.Samples)), option.Since, option.Until, option.Interval))
 	}
 	r.Growth = section
-	r.warnOfFlags(section)
+	r.warnOfFlags(section, background.Inoculum > 0)
 
 	method := describeRateMethod(m.Method)
 	r.Notes.Assumef(code.RateMethod, "Rates are %s.", method)

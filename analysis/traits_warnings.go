@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -15,7 +14,7 @@ import (
 // doubtfulFlags are those that get a warning: a culture's numbers are missing, or its readings were changed.
 const doubtfulFlags = growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundSensitive |
 	backgroundCauses | growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.EdgeEffect |
-	growth.OddReplicate | growth.Jump | growth.Hump | growth.Condensation | growth.Precipitate
+	growth.OddReplicate | growth.Jump | growth.Hump | growth.Condensation | growth.Precipitate | growth.Drift
 
 // backgroundCauses are the flags that say why a background is uncertain.
 const backgroundCauses = growth.BackgroundEstimated | growth.BelowBlank | growth.NoOwnBlank
@@ -33,6 +32,9 @@ func (m Measured) PlateFlags() map[string]growth.Flags {
 // only if that costs the culture its rate.
 func causesOf(t growth.Traits) growth.Flags {
 	flags := t.Flags & doubtfulFlags
+	if t.Flags&growth.NoGrowth == 0 { // drift is worth a warning where it may be growth that was refused a rate
+		flags &^= growth.Drift
+	}
 	switch {
 	case flags&growth.BackgroundSensitive == 0:
 		return flags &^ backgroundCauses
@@ -44,13 +46,11 @@ func causesOf(t growth.Traits) growth.Flags {
 }
 
 // warnOfFlags gives one warning for each cause, however many channels and plates show it.
-func (r *run) warnOfFlags(g *Growth) {
+func (r *run) warnOfFlags(g *Growth, hasInoculum bool) {
 	channels := slice.Keep(g.Channels, func(m Measured) bool { return m.hasRates })
 	for _, flag := range doubtfulFlags.Each() {
 		var names, ids []string
-		cultures := 0
 		for _, m := range channels {
-			cultures = max(cultures, len(m.Traits)-len(m.Flagged(growth.Blank)))
 			for i, t := range m.Traits {
 				if causesOf(t)&flag != 0 {
 					names = append(names, m.Name)
@@ -62,37 +62,37 @@ func (r *run) warnOfFlags(g *Growth) {
 			continue
 		}
 		ids, names = curve.Levels(ids), curve.Levels(names)
-		where := describeWells(ids, cultures, platesSharing(channels, flag))
+		where := describeWells(ids, r.curves.selected)
 		if len(names) < len(channels) {
 			where += " in channel " + text.List(names)
 		}
-		r.warnAbout(ids, code.OfFlag(flag), "%s %s: %s", where, describeFlagged(flag), adviceFor(flag))
+		r.warnAbout(ids, code.OfFlag(flag), "%s %s: %s", where, describeFlagged(flag), adviceFor(flag, hasInoculum))
 	}
 }
 
-// platesSharing returns the plates on which most cultures have a flag, in any of some channels.
-func platesSharing(channels []Measured, flag growth.Flags) []string {
+// describeWells names some of a set's wells, or says that they are most of its cultures, or of some plates'.
+func describeWells(ids []string, set *curve.Set) string {
+	isListed := map[string]bool{}
+	for _, id := range ids {
+		isListed[id] = true
+	}
+	countIn := func(samples []curve.Sample) (listed, cultures int) {
+		counted := slice.Keep(samples, func(s curve.Sample) bool { return !s.Blank || isListed[s.ID] })
+		return len(slice.Keep(counted, func(s curve.Sample) bool { return isListed[s.ID] })), len(counted)
+	}
+	if listed, cultures := countIn(set.Samples); growth.IsMostOfPlate(listed, cultures) {
+		return fmt.Sprintf("Most wells (%d of %d)", listed, cultures)
+	}
 	var plates []string
-	for _, m := range channels {
-		for plate, flags := range m.PlateFlags() {
-			if flags&flag != 0 {
-				plates = append(plates, plate)
-			}
+	for _, members := range set.Plates() {
+		if growth.IsMostOfPlate(countIn(slice.Pick(set.Samples, members))) {
+			plates = append(plates, set.Samples[members[0]].Plate)
 		}
 	}
-	return slice.SortedDistinct(plates)
-}
-
-// describeWells names some of so many wells, or says that they are most of those on the given plates.
-func describeWells(ids []string, all int, plates []string) string {
-	switch {
-	case len(plates) == 0:
-		return fmt.Sprintf("%s (%s)", text.Count(len(ids), "well"), curve.IDs(ids))
-	case 2*len(ids) > all || slices.Contains(plates, ""):
-		return fmt.Sprintf("Most wells (%d of %d)", len(ids), all)
-	default:
-		return fmt.Sprintf("%d wells, and most of plate %s", len(ids), text.List(plates))
+	if len(plates) > 0 {
+		return fmt.Sprintf("%d wells, among them most of plate %s,", len(ids), text.List(plates))
 	}
+	return fmt.Sprintf("%s (%s)", text.Count(len(ids), "well"), curve.IDs(ids))
 }
 
 func describeFlagged(flag growth.Flags) string {
@@ -103,14 +103,18 @@ func describeFlagged(flag growth.Flags) string {
 }
 
 // adviceFor returns a flag's meaning, with what would settle it.
-func adviceFor(flag growth.Flags) curve.Message {
+func adviceFor(flag growth.Flags, hasInoculum bool) curve.Message {
+	const meanwhile = "Meanwhile, max_slope ranks the wells."
 	switch {
-	case flag == growth.BackgroundSensitive:
-		return curve.Messagef("The wells' backgrounds differ by too much for so little growth. Give %v. "+
-			"Meanwhile, max_slope ranks the wells.", option.Inoculum)
-	case flag&backgroundCauses != 0:
-		return curve.Messagef("%s Meanwhile, max_slope ranks the wells.", flag.Meaning())
-	default:
+	case flag&(backgroundCauses|growth.BackgroundSensitive) == 0:
 		return flag.Meaning()
+	case hasInoculum:
+		return curve.Messagef("The inoculum does not settle their background. Give %v, or name blanks with %v. %s",
+			option.Background, option.Blank, meanwhile)
+	case flag == growth.BackgroundSensitive:
+		return curve.Messagef("Their growth is fastest at densities near the error of their background. "+
+			"Give %v, or use more blanks and replicates. %s", option.Inoculum, meanwhile)
+	default:
+		return curve.Messagef("%s %s", flag.Meaning(), meanwhile)
 	}
 }

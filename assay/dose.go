@@ -47,9 +47,8 @@ func (r Response) of(t growth.Traits) float64 {
 		if t.Flags&growth.NoGrowth != 0 {
 			return 0
 		}
-		// The curve through many rates averages their errors, so it can take a range twice as wide as one rate may have.
-		if r := t.RateRange; math.IsNaN(t.Rate) && max(r.High-r.Best, r.Best-r.Low) <= 2*r.Tolerance {
-			return r.Best
+		if math.IsNaN(t.Rate) {
+			return t.RateRange.Rough()
 		}
 		return t.Rate
 	}
@@ -161,7 +160,7 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 // readDoses takes each well's dose and unit from its cell in the layout.
 func (r *doseRun) readDoses(cells []string) error {
 	var leftOut []int
-	for i, typed := range parseDoses(cells) {
+	for i, typed := range r.parseBySeries(cells) {
 		dose, cell := typed.dose, cells[i]
 		switch {
 		case text.Key(cell) == "" || IsSterilityControl(cell) || lacksReadings(r.design.Traits[i]):
@@ -184,6 +183,20 @@ func (r *doseRun) readDoses(cells []string) error {
 			text.Count(len(leftOut), "well"), r.design.ids(leftOut...))
 	}
 	return nil
+}
+
+// parseBySeries reads each series' cells on their own, since 1/4 may be a fraction for one drug and a combination for
+// another.
+func (r *doseRun) parseBySeries(cells []string) []typedDose {
+	byCell := validate.PartitionOf(cells)
+	columns := slice.Keep(r.design.columnsWithout(r.Column), func(c validate.Column) bool { return !c.Within(byCell) })
+	doses := make([]typedDose, len(cells))
+	for _, wells := range validate.Crossed(len(cells), columns).Members() {
+		for k, typed := range parseDoses(slice.Pick(cells, wells)) {
+			doses[wells[k]] = typed
+		}
+	}
+	return doses
 }
 
 // lacksReadings reports whether nothing shows if a well grew. Readings past the detector's range do show that.

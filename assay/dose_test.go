@@ -96,10 +96,10 @@ func TestMICsAndTheirFlags(t *testing.T) {
 
 func TestDrugsShareAControlOfTheirStrain(t *testing.T) {
 	all := titrated(t, "strain,drug,dose",
-		"a,none,0: 1", "b,none,0: 10",
-		"a,x,1: .5", "a,x,2: 0",
-		"b,x,1: .5", "b,x,2: 0",
-		"a,y,1: 1", "a,y,2: 1")
+		"a,none,0: .1", "b,none,0: 1",
+		"a,x,1: .05", "a,x,2: 0",
+		"b,x,1: .05", "b,x,2: 0",
+		"a,y,1: .1", "a,y,2: .1")
 	got := slice.Map(all, func(s *Series) string { return s.Label + " " + s.MIC.String() })
 	if want := []string{"a, x 2", "a, y >2", "b, x <=1"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

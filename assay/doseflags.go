@@ -85,7 +85,7 @@ var doseFlagTexts = [...]struct {
 	Trailing: {
 		name: "trailing",
 		meaning: curve.Messagef("A little growth persists over three doses or more. " +
-			"For such drugs labs read the 80%% endpoint, mic_80, in place of the MIC."),
+			"For such drugs labs read the lowest dose that cuts growth by 80%%, if there is one. That is mic_80."),
 	},
 	SterilityFailed: {
 		name: "sterility_failed",

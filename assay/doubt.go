@@ -26,9 +26,13 @@ type sharedShift struct {
 	atLow   float64
 	atHigh  float64
 	bounded bool
+	// repeat is that of the first well that has the background, and spansRepeats is set if others have it too.
+	repeat       int
+	spansRepeats bool
 }
 
-// doubtOf takes the wells' shares in a mean or a difference. Between repeats, measured errors show in the scatter.
+// doubtOf takes the wells' shares in a mean or a difference. A measured error that is one repeat's alone shows in
+// the scatter between repeats.
 func (d *Design) doubtOf(m Measure, basis Basis, weights []weighted) doubt {
 	if m.ranges == nil {
 		return doubt{tolerance: math.Inf(1)}
@@ -46,9 +50,10 @@ func (d *Design) doubtOf(m Measure, basis Basis, weights []weighted) doubt {
 		for _, shared := range d.Traits[w.well].Shared {
 			if _, seen := placeOf[shared.Source]; !seen {
 				placeOf[shared.Source] = len(shifts)
-				shifts = append(shifts, sharedShift{bounded: shared.Bounded})
+				shifts = append(shifts, sharedShift{bounded: shared.Bounded, repeat: d.repeat.Of[w.well]})
 			}
 			shift := &shifts[placeOf[shared.Source]]
+			shift.spansRepeats = shift.spansRepeats || shift.repeat != d.repeat.Of[w.well]
 			shift.atLow += w.weight * shared.Share * (r.AtLowBackground - r.Best)
 			shift.atHigh += w.weight * shared.Share * (r.AtHighBackground - r.Best)
 		}
@@ -59,7 +64,7 @@ func (d *Design) doubtOf(m Measure, basis Basis, weights []weighted) doubt {
 		if shift.bounded {
 			result.below -= min(0, shift.atLow, shift.atHigh)
 			result.above += max(0, shift.atLow, shift.atHigh)
-		} else if basis == Wells {
+		} else if basis == Wells || shift.spansRepeats {
 			se := max(math.Abs(shift.atLow), math.Abs(shift.atHigh)) / growth.RangeInErrors
 			result.variance += se * se
 		}

@@ -71,6 +71,12 @@ type hillFit struct {
 	rss float64
 }
 
+// isAsSteepAsAllowed reports whether the slope is at or near its bound, so that the responses may be steeper still.
+func (f hillFit) isAsSteepAsAllowed() bool {
+	const nearShare = 0.8
+	return f.hill().Slope > nearShare*mostSlope
+}
+
 // doseResponses holds some wells' doses, from the lowest, and their responses relative to the control's.
 type doseResponses struct {
 	doses     []float64

@@ -2,6 +2,7 @@ package assay
 
 import (
 	"math"
+	"slices"
 
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -41,6 +42,11 @@ func (r *doseRun) ic50Interval(wells []int, data doseResponses, fit *hillFit) le
 	lowest, highest := tested[0], tested[len(tested)-1]
 	ic50 := learn.Estimate{Value: math.Exp(fit.logIC50)}
 	ic50.Low, ic50.High = data.limits(fit, lowest, highest)
+	// A response that falls from all to nothing between two doses may do so anywhere between them.
+	if next, _ := slices.BinarySearch(tested, ic50.Value); next > 0 && next < len(tested) && fit.isAsSteepAsAllowed() {
+		ic50.Low = min(ic50.Low, tested[next-1])
+		ic50.High = max(ic50.High, tested[next])
+	}
 	// Wells of one plate are alike, so the interval must also hold that of the plates' own values.
 	if logs := r.logIC50OfEachRepeat(wells); len(logs) > 1 {
 		between := logs.mean().interval()

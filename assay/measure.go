@@ -2,6 +2,7 @@ package assay
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/growth"
@@ -30,6 +31,17 @@ func (m Measure) likeliest() []float64 {
 		return m.Values
 	}
 	return slice.Map(m.ranges, func(r growth.Range) float64 { return r.Best })
+}
+
+// rough returns the Values, with the likeliest one for a well whose range is only somewhat too wide.
+func (m Measure) rough() []float64 {
+	values := slices.Clone(m.Values)
+	for i, r := range m.ranges {
+		if math.IsNaN(values[i]) {
+			values[i] = r.Rough()
+		}
+	}
+	return values
 }
 
 // Name returns the measure's name in tables, such as yield, or "log2_yield medium=LB".

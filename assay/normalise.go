@@ -111,10 +111,11 @@ func (d *Design) squaredDistance(from, to int) int {
 
 // logRatios returns a measure as log2 ratios to each well's nearby controls.
 func (d *Design) logRatios(m Measure, nearby [][]int) Measure {
-	logs := slice.Map(m.Values, func(v float64) float64 { return math.Log2(max(0, v)) })
+	values := m.rough()
+	logs := slice.Map(values, func(v float64) float64 { return math.Log2(max(0, v)) })
 	ratios := make([]float64, len(nearby))
 	for well, controls := range nearby {
-		controls = slice.Keep(controls, func(i int) bool { return m.Values[i] > 0 })
+		controls = slice.Keep(controls, func(i int) bool { return values[i] > 0 })
 		controls = withoutStrays(controls[:min(len(controls), neighbours)], logs)
 		ratios[well] = max(leastLogRatio, logs[well]-d.planeAt(well, controls, logs))
 	}

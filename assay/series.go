@@ -117,6 +117,9 @@ func (p controlPool) controlsFor(well int) []int {
 
 // untreatedFor returns the controls that differ from a well only by having none of its other drugs, if it has any.
 func (p controlPool) untreatedFor(well int) []int {
+	if !slices.ContainsFunc(p.meansNone, func(groups map[int]bool) bool { return len(groups) > 0 }) {
+		return nil
+	}
 	var untreated []int
 	mostAbsent := 1
 	for _, c := range p.conditions {
@@ -137,12 +140,19 @@ func (p controlPool) untreatedFor(well int) []int {
 	return untreated
 }
 
-// groupsMeaningNone returns a treatment's groups whose value, such as 0 or none, says that it is absent.
+// groupsMeaningNone returns the groups of a column of drugs or doses whose value, such as 0 or none, says that there is
+// none. A plasmid of "none" is another strain, and no untreated culture.
 func groupsMeaningNone(c validate.Column) map[int]bool {
+	doses := parseDoses(slice.Map(c.Members(), func(members []int) string { return c.Value(members[0]) }))
+	holdsDoses := !slices.ContainsFunc(doses, func(d typedDose) bool { return !d.ok })
 	none := map[int]bool{}
-	for group, members := range c.Members() {
-		dose, _, ok := ParseDose(c.Value(members[0]))
-		none[group] = ok && dose == 0 && c.Role != role.Unit
+	if c.Role == role.Unit || !holdsDoses && !role.IsMedium(c.Name) {
+		return none
+	}
+	for group, d := range doses {
+		if d.ok && d.dose == 0 {
+			none[group] = true
+		}
 	}
 	return none
 }

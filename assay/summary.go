@@ -61,8 +61,10 @@ func (d *Design) Summarise(m Measure) []Summary {
 		summary.Mean = doubt.widen(mean)
 		if !doubt.isTolerable() {
 			summary.Mean.Value = math.NaN()
-			summary.Mean.Low = max(0, summary.Mean.Low) // only rates and times can be too uncertain
 			summary.SD = math.NaN()
+		}
+		if isNeverNegative := m.Trait.Unit != "" && !m.Logarithmic; isNeverNegative { // rates and times
+			summary.Mean.Low = max(0, summary.Mean.Low)
 		}
 		return summary
 	})

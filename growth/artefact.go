@@ -35,7 +35,7 @@ func (p *plateRun) removeArtefacts(ctx context.Context) error {
 	if err != nil || p.KeepArtefacts || !p.isDensity {
 		return err
 	}
-	p.usualStart = medianStart(p.wells)
+	p.usual = p.observeFirstReadings()
 	shared, err := p.findHump(ctx)
 	if err != nil {
 		return err
@@ -45,10 +45,10 @@ func (p *plateRun) removeArtefacts(ctx context.Context) error {
 			shared.removeFrom(w)
 			return
 		}
-		misted := w.leaveOutPassingMist()
-		w.removeSteps(p.usualStart, 0)
-		if !misted {
-			w.removeSettling()
+		hasPassed := w.leaveOutPassingCondensation(p.usual)
+		w.removeSteps(p.usual.start, math.Inf(-1))
+		if !hasPassed {
+			w.removeSettling(p.usual)
 		}
 	})
 	p.allowForUnseenCondensation()

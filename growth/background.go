@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -117,7 +118,7 @@ func correctPlates(
 			continue
 		}
 		if len(plates) > 1 {
-			p.notePrefix = "Plate " + set.Samples[members[0]].Plate + ": "
+			p.notePrefix = "Plate " + strings.TrimPrefix(set.Samples[members[0]].Plate, "Plate ") + ": "
 		}
 		if len(set.Channels) > 1 {
 			p.notePrefix += "Channel " + channel + ": "

@@ -78,7 +78,7 @@ func TestWhatIsSubtracted(t *testing.T) {
 		{set: withBlanks, level: 0.09, code: code.BlanksSubtracted, wells: 2, words: "median of 2 blanks"},
 		{set: contaminated, level: 0.09, code: code.BlankGrew, wells: 1, words: "1 blank grew"},
 		{set: withDryWells, level: 0.09, code: code.FlatWellsAsBlanks, wells: 4, words: "4 wells that stayed flat"},
-		{set: culturesOnly, level: 0.09, code: code.BackgroundEstimated, words: "less the inoculum"},
+		{set: culturesOnly, level: 0.09, code: code.BackgroundEstimated, words: "early growth suggests"},
 		{set: alreadyBlanked, level: 0, code: code.NothingSubtracted, words: "already blanked"},
 	} {
 		ch, _ := analyse(t, c.set, Correction{}, Options{})

@@ -30,7 +30,7 @@ func (p *plateRun) flagBlanks() {
 		aboveOthers := w.clean.lastingRise() > shared+w.minRise
 		likeCulture := p.isDensity && w.clean.rise > cultureRiseFactor*w.minRise
 		switch {
-		case w.clean.drifted || w.grew() && p.isDensity && w.clean.creeps():
+		case w.clean.drifted || w.grew() && p.isDensity && w.clean.creeps() && !(aboveOthers && likeCulture):
 			w.flags |= Drift
 		case w.grew() && (aboveOthers || likeCulture):
 			w.flags |= BlankGrew

@@ -3,6 +3,7 @@ package growth
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -79,30 +80,37 @@ func scatterWithinValues(blanks []*well, column string) float64 {
 // mediaByColumn gives each well the blanks that share its value in a column. A value that has none borrows them all.
 func (p *plateRun) mediaByColumn(column string, blanks []*well) []*medium {
 	var media []*medium
-	var unblanked []*plateRun
+	var unblanked [][]*well
 	var inocula []float64
-	_, levels := slice.Codes(slice.Map(p.wells, func(w *well) string { return w.Sample.Meta[column] }))
-	for _, value := range levels {
-		part := p.part(func(w *well) bool { return w.Sample.Meta[column] == value })
-		part.notePrefix += fmt.Sprintf("%s %s: ", column, value)
-		own := cleanBlanks(part.wells)
+	for _, group := range groupByValues(p.wells, []string{column}) {
+		own := cleanBlanks(group.wells)
 		if len(own) == 0 {
-			unblanked = append(unblanked, part)
+			unblanked = append(unblanked, group.wells)
 			continue
 		}
+		part := p.of(group.wells)
+		part.notePrefix += fmt.Sprintf("%s %s: ", column, group.name)
 		level := subtractReference(part.wells, own)
 		part.assumef(code.BlanksSubtracted, "Subtracted the median of its own blanks, about %.3g (%s).",
 			level, wellIDs(own))
-		media = append(media, part.separateTinted(own)...)
 		blankStart := medianStart(own)
 		for _, w := range culturesAmong(part.wells) {
 			inocula = append(inocula, w.start()-blankStart)
 		}
+		media = append(media, part.separateTinted(own)...)
 	}
-	for _, part := range unblanked {
-		subtractReference(part.wells, blanks)
-		tint := medianStart(part.wells) - medianStart(blanks) - stats.Median(inocula)
-		media = append(media, part.tinted(blanks, tint))
+	if len(unblanked) == 0 {
+		return media
 	}
-	return media
+	untinted := medianStart(blanks) + stats.Median(inocula)
+	leastTint := min(0, clearMedium-medianStart(blanks)) // no medium reads lower than a clear one
+	for _, wells := range unblanked {
+		start := medianStart(wells)
+		for _, w := range wells {
+			w.tint = max(start-untinted, leastTint)
+		}
+	}
+	rest := p.of(slices.Concat(unblanked...))
+	subtractReference(rest.wells, blanks)
+	return append(media, rest.tinted(blanks))
 }

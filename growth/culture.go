@@ -34,6 +34,8 @@ type Culture struct {
 	lastDigit float64
 	// cells is the profile of Cells.
 	cells profile
+	// isSparse is set if the readings are few, or over half an hour apart.
+	isSparse bool
 	// firstTime is the time of the first reading, even if that was left out.
 	firstTime float64
 	// zero is the value of Cells at which there are no cells. It is about 0, and its range is the background's.
@@ -42,8 +44,8 @@ type Culture struct {
 	zeroMargin float64
 	// inoculum is the density before growth, above zero.
 	inoculum interval
-	// unseenFog is how much condensation the inoculum may include.
-	unseenFog float64
+	// unseenCondensation is how much condensation the inoculum may include.
+	unseenCondensation float64
 	// lagFrom is the inoculum that the user gave, if the blanks say otherwise. It then sets the lag alone.
 	lagFrom float64
 	// doubts has an entry for each course that was subtracted. It gives what one standard error adds at each time.
@@ -60,10 +62,18 @@ type Culture struct {
 	flags Flags
 }
 
-// Span is a stretch of time, in hours. An Until of 0 leaves it open, so the zero Span is the whole run.
+// Span is a stretch of time, in hours. A From or an Until of 0 leaves that end open, so the zero Span is the whole run.
 type Span struct {
 	From  float64
 	Until float64
+}
+
+// start returns From, or -Inf if the span is open.
+func (s Span) start() float64 {
+	if s.From == 0 {
+		return math.Inf(-1)
+	}
+	return s.From
 }
 
 // end returns Until, or +Inf if the span is open.

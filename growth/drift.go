@@ -14,9 +14,8 @@ import (
 // Drift is the course that the sterile wells share, plus a slope of its own for the plate's outermost wells and for the
 // inner ones. Evaporation makes the first steeper.
 
-// zone is the outermost wells of a medium, or the inner ones.
+// zone is the drift of a plate's outermost wells, or of the inner ones.
 type zone struct {
-	wells []*well
 	// slope is how fast a well drifts, per hour, and how far a single well may be from that.
 	slope estimate
 	// seen is set if wells without growth showed the slope.
@@ -25,37 +24,48 @@ type zone struct {
 
 // removeDrift takes the drift from the wells of each medium, unless the user gave the background.
 func (p *plateRun) removeDrift(ctx context.Context, media []*medium) error {
-	if media[0].witness <= byMinimum {
+	if media[0].witness.isGiven() {
 		return nil
 	}
 	// Media share wells as witnesses, so every drift is found before any is taken.
 	drifts := map[*well]func(hours float64) float64{}
-	gap := sync.OnceValue(p.findDriftGap)
+	ofCultures := cultureDrift{
+		gap:   sync.OnceValue(p.findDriftGap),
+		edge:  sync.OnceValue(func() zone { return p.observeFlatWells(p.isOutermost) }),
+		inner: sync.OnceValue(func() zone { return p.observeFlatWells(p.isInner) }),
+	}
 	var edge, inner zone
 	for _, m := range media {
 		course := sharedCourse(m.blanks())
-		if !p.isDensity {
+		// Blanking has already taken the drift away.
+		if !p.isDensity || m.witness == byBlanking {
 			for _, w := range m.wells {
 				drifts[w] = course.At
 			}
 			continue
 		}
-		edge, inner = m.findZones(gap)
-		for _, z := range []zone{edge, inner} {
-			z.planDrift(course, drifts)
-		}
+		edge, inner = m.findZones(ofCultures)
+		edge.planDrift(slice.Keep(m.wells, p.isOutermost), course, drifts)
+		inner.planDrift(slice.Keep(m.wells, p.isInner), course, drifts)
 	}
 	p.noteDrift(edge.slope.value, inner.slope.value)
 	return p.forEachWell(ctx, func(w *well) { w.take(drifts[w]) })
 }
 
-// planDrift gives each of the zone's wells the bends of a shared course, on the zone's own slope.
-func (z zone) planDrift(course curve.Series, drifts map[*well]func(hours float64) float64) {
+// cultureDrift is what a plate's cultures show of its drift. Each part is found when it is first needed.
+type cultureDrift struct {
+	gap   func() driftGap
+	edge  func() zone
+	inner func() zone
+}
+
+// planDrift gives each of some wells the bends of a shared course, on the zone's own slope.
+func (z zone) planDrift(wells []*well, course curve.Series, drifts map[*well]func(hours float64) float64) {
 	steeper := z.slope.value
 	if course.Len() > 1 {
 		steeper -= slopeOf(course)
 	}
-	for _, w := range z.wells {
+	for _, w := range wells {
 		first, start := w.raw.Time[0], w.clean.startTime
 		drifts[w] = func(hours float64) float64 { return course.At(hours) + steeper*(hours-first) }
 		w.doubts = append(w.doubts, func(hours float64) float64 { return z.slope.se * (hours - start) })
@@ -87,15 +97,24 @@ func slopeOf(s curve.Series) float64 {
 	return line.slope()
 }
 
-// findZones returns the medium's outermost and inner wells, with their drift. Wells without a position are all inner.
-// A zone that does not show its own drift takes the other's, and the gap between them.
-func (m *medium) findZones(findGap func() driftGap) (edge, inner zone) {
-	edge = m.observeZone(m.isOutermost)
-	inner = m.observeZone(func(w *well) bool { return !m.isOutermost(w) })
+// findZones returns the drift of the medium's outermost and inner wells. Wells without a position are all inner.
+// Blanks show it best, and flat cultures next. A zone that has neither takes the other's, and the gap between them.
+func (m *medium) findZones(ofCultures cultureDrift) (edge, inner zone) {
+	edge = observeSlopes(slice.Keep(m.blanks(), m.isOutermost))
+	inner = observeSlopes(slice.Keep(m.blanks(), m.isInner))
+	if !inner.seen {
+		inner = ofCultures.inner()
+		if edge.seen { // the inner wells dry no faster
+			inner.slope.value = min(inner.slope.value, max(0, edge.slope.value))
+		}
+	}
+	if !edge.seen {
+		edge = ofCultures.edge()
+	}
 	if edge.seen && inner.seen {
 		return edge, inner
 	}
-	gap := findGap()
+	gap := ofCultures.gap()
 	if edge.seen {
 		atEdge := max(0, edge.slope.value)
 		inner.slope.value = edge.slope.value - min(gap.value, atEdge)
@@ -113,31 +132,38 @@ func (m *medium) findZones(findGap func() driftGap) (edge, inner zone) {
 // driftScatter is the share by which wells differ in their drift, at least.
 const driftScatter = 0.15
 
-// observeZone returns the wells that pass a test, and the drift of the blanks there or, failing those, of the
-// wells that stayed flat.
-func (m *medium) observeZone(isIn func(*well) bool) zone {
+// observeSlopes returns the drift of some wells without growth, if there are any.
+func observeSlopes(wells []*well) zone {
+	if len(wells) == 0 {
+		return zone{}
+	}
+	slopes := slice.Map(wells, func(w *well) float64 { return slopeOf(w.clean.Series) })
+	slope := stats.Median(slopes)
+	return zone{slope: estimate{value: slope, se: max(stats.Spread(slopes), driftScatter*math.Abs(slope))}, seen: true}
+}
+
+// observeFlatWells returns the drift of the flat wells that pass a test. They may be growing slowly, so it counts only
+// if it is marked, and the plateaus of the cultures beside them show it too.
+func (p *plateRun) observeFlatWells(isIn func(*well) bool) zone {
 	// Cells that do not grow may swell or die, so it takes this many flat cultures to show drift.
 	const leastFlat = 3
-	z := zone{wells: slice.Keep(m.wells, isIn)}
-	witnesses := slice.Keep(m.blanks(), isIn)
-	areSterile := len(witnesses) > 0
-	if !areSterile {
-		witnesses = slice.Keep(m.plate, func(w *well) bool { return isIn(w) && w.isFlat() })
-		if len(witnesses) < leastFlat || m.rows == 0 && len(m.plate) > mostWellsOfAPlate {
-			return z
-		}
+	flat := slice.Keep(p.plate, func(w *well) bool { return isIn(w) && w.isFlat() })
+	if len(flat) < leastFlat || p.rows == 0 && len(p.plate) > mostWellsOfAPlate {
+		return zone{}
 	}
-	slopes := slice.Map(witnesses, func(w *well) float64 { return slopeOf(w.clean.Series) })
-	slope := stats.Median(slopes)
-	if isSlight := slope*witnesses[0].clean.duration() < densityDrift/2; isSlight && !areSterile {
-		slope = 0 // it may be a trace of growth
+	z := observeSlopes(flat)
+	grown := slice.Keep(p.plate, func(w *well) bool { return isIn(w) && w.grew() })
+	isSlight := z.slope.value*flat[0].clean.duration() < densityDrift/2
+	if isSlight || stats.Median(slice.Map(grown, (*well).lastSlope)) < z.slope.value/2 {
+		return zone{seen: true}
 	}
-	z.slope = estimate{value: slope, se: driftScatter * math.Abs(slope)}
-	if areSterile || slope > 0 {
-		z.slope.se = max(z.slope.se, stats.Spread(slopes))
-	}
-	z.seen = true
 	return z
+}
+
+// lastSlope returns the slope at the end of the run, where most cultures have stopped, or NaN with too few readings.
+func (w *well) lastSlope() float64 {
+	const lastShare = 0.2
+	return w.clean.slopeBetween(w.clean.End()-lastShare*w.clean.duration(), w.clean.End())
 }
 
 // mostWellsOfAPlate is more curves than a table without positions can have, if it is of one plate.
@@ -155,8 +181,6 @@ type driftGap struct {
 func (p *plateRun) findDriftGap() driftGap {
 	const (
 		firstHours = 2
-		// lastShare is the share of the run in which most cultures have stopped.
-		lastShare = 0.2
 		// Plateaus that differ by this many standard errors are too alike within each zone for that to be the cultures'.
 		unmistakable = 10
 	)
@@ -166,9 +190,7 @@ func (p *plateRun) findDriftGap() driftGap {
 		}
 		return w.clean.slopeBetween(w.clean.Time[0], w.clean.Time[0]+firstHours)
 	})
-	late := p.compareZones(func(w *well) float64 {
-		return w.clean.slopeBetween(w.clean.End()-lastShare*w.clean.duration(), w.clean.End())
-	})
+	late := p.compareZones((*well).lastSlope)
 	gap := driftGap{estimate: early}
 	if agree := math.Abs(late.value-early.value) < significantErrors*math.Hypot(early.se, late.se); agree {
 		showsEarly := early.value > early.se && early.se < usualError/2
@@ -187,11 +209,7 @@ func (p *plateRun) findDriftGap() driftGap {
 // compareZones returns the median of something in the plate's outermost cultures, less that in the inner ones.
 // Its error is infinite if either has too few.
 func (p *plateRun) compareZones(of func(*well) float64) estimate {
-	const (
-		leastWells = 6
-		// medianError is the standard error of a median, over that of a mean.
-		medianError = 1.25
-	)
+	const leastWells = 6
 	var outer, inner []float64
 	for _, w := range culturesAmong(p.plate) {
 		switch value := of(w); {

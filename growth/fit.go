@@ -27,8 +27,11 @@ const (
 
 // fitModel fits a curve that grew, and then again with the background at each end of its range.
 func (c *Culture) fitModel(model Method) Fit {
-	p := c.cells
-	rough := guessLogistic(p.Series, p)
+	rough := guessLogistic(c.cells.Series, c.cells)
+	p := c.cells.within(c.Window)
+	if p.Len() < MinReadings {
+		return failedFit(model)
+	}
 	f, params := fitFrom(model, p.Series, rough, rough.startingPoints(model))
 	if f.Flags.has(FitFailed) {
 		return f
@@ -52,11 +55,13 @@ func (c *Culture) fitModel(model Method) Fit {
 	}
 	f.Rate.Range.Tolerance = RateTolerance * f.Rate.Value
 	f.Lag.Range.Tolerance = lagTolerance(f.Lag.Value, f.Rate.Value)
-	if f.Flags == 0 {
-		f.Flags = f.Rate.Range.doubt(BackgroundSensitive, Imprecise)
+	if f.Flags.has(FitUncertain) {
+		f.Flags |= Imprecise | LagImprecise
+		return f
 	}
-	if !f.Flags.has(FitUncertain) && !math.IsNaN(f.Lag.Value) {
-		f.Flags |= f.Lag.Range.doubt(InoculumUnseen, LagImprecise)
+	f.Flags = f.Rate.Range.whyTooWide(BackgroundSensitive, Imprecise)
+	if !math.IsNaN(f.Lag.Value) {
+		f.Flags |= f.Lag.Range.whyTooWide(InoculumUnseen, LagImprecise)
 	}
 	return f
 }

@@ -111,8 +111,8 @@ var flagTexts = [...]struct {
 		flag: BackgroundEstimated,
 		name: "background_estimated",
 		meaning: curve.Messagef("With no blank, the readings show only limits for how much of the start is cells. "+
-			"Name a well of sterile medium with %v, or give %v.",
-			option.Blank, option.Inoculum),
+			"Name a well of sterile medium with %v, or give %v. If the data is already blanked, give %v.",
+			option.Blank, option.Inoculum, option.Background.Set("none")),
 	},
 	{
 		flag: BackgroundSensitive,
@@ -123,7 +123,8 @@ var flagTexts = [...]struct {
 	{
 		flag: BelowBlank,
 		name: "below_blank",
-		meaning: curve.Messagef("The blanks read higher than the cultures' medium can, so they were not used for the rate. "+
+		meaning: curve.Messagef("The cultures start below the blanks, or too close to them for how soon they grow. "+
+			"So the blanks were not used for the rate. "+
 			"Give %v, or blanks of the same medium and volume.",
 			option.Inoculum),
 	},
@@ -183,8 +184,9 @@ var flagTexts = [...]struct {
 	{
 		flag: Jump,
 		name: "jump",
-		meaning: curve.Messagef("The readings stepped up or down at once, as with a bubble or a restart. " +
-			"The step was subtracted."),
+		meaning: curve.Messagef("The readings stepped up or down at once, as with a bubble or a restart. "+
+			"The step was subtracted. If it is real, give %v.",
+			option.KeepArtefacts),
 	},
 	{
 		flag: Hump,
@@ -196,8 +198,9 @@ var flagTexts = [...]struct {
 	{
 		flag: Condensation,
 		name: "condensation",
-		meaning: curve.Messagef("The first readings were high and soon fell, as when condensation clears. " +
-			"That was subtracted, or else those readings were left out."),
+		meaning: curve.Messagef("The first readings were high and soon fell, as when condensation clears. "+
+			"That was subtracted, or else those readings were left out. If cells died, give %v.",
+			option.KeepArtefacts),
 	},
 	{
 		flag: Precipitate,
@@ -222,11 +225,6 @@ var flagTexts = [...]struct {
 
 // OfPlate returns the flags that most of a plate's cultures have. Those describe the plate, and single out no well.
 func OfPlate(traits []Traits) Flags {
-	const (
-		// Fewer cultures than this are quickly named.
-		leastCultures = 12
-		leastShare    = 2.0 / 3
-	)
 	cultures := slice.Keep(traits, func(t Traits) bool { return !t.Flags.has(Blank) })
 	var shared Flags
 	for _, about := range flagTexts {
@@ -236,11 +234,21 @@ func OfPlate(traits []Traits) Flags {
 				having++
 			}
 		}
-		if len(cultures) >= leastCultures && float64(having) >= leastShare*float64(len(cultures)) {
+		if IsMostOfPlate(having, len(cultures)) {
 			shared |= about.flag
 		}
 	}
 	return shared
+}
+
+// IsMostOfPlate reports whether some of a plate's cultures are so many that they stand for the plate.
+func IsMostOfPlate(some, cultures int) bool {
+	const (
+		// Fewer cultures than this are quickly named.
+		leastCultures = 12
+		leastShare    = 2.0 / 3
+	)
+	return cultures >= leastCultures && float64(some) >= leastShare*float64(cultures)
 }
 
 // has reports whether the set holds any of the given flags.

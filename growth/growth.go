@@ -21,6 +21,8 @@ const MinReadings = 4
 const (
 	// significantErrors is how many standard errors a difference must span before chance is ruled out.
 	significantErrors = 3
+	// medianError is the standard error of a median, over that of a mean.
+	medianError = 1.25
 	// floorInNoises is the lowest usable density, in standard deviations of the noise. Below it the logarithm of a
 	// reading is mostly noise.
 	floorInNoises = 5
@@ -54,6 +56,11 @@ func (ch *Channel) setOf(columns []string, seriesOf func(*Culture) curve.Series)
 		samples[i].Series = map[string]curve.Series{ch.Name: seriesOf(&ch.Cultures[i])}
 	}
 	return &curve.Set{Samples: samples, Channels: []string{ch.Name}, Columns: columns}
+}
+
+// AsRead returns a culture's readings less the mean level of its medium, so with all their drift and artefacts.
+func (ch *Channel) AsRead(c Culture) curve.Series {
+	return less(c.Sample.Series[ch.Name], func(float64) float64 { return c.Background })
 }
 
 // NoiseFloor returns the density below which a typical culture's reading cannot be told from the background.

@@ -15,10 +15,9 @@ type hump struct {
 	// height is a typical well's.
 	height float64
 	// peak and end are in hours.
-	peak float64
-	end  float64
-	// usualStart is that of the plate's wells.
-	usualStart float64
+	peak  float64
+	end   float64
+	usual firstReadings
 	// noise is that of the wells that gave the shape, or 0.
 	noise float64
 }
@@ -30,7 +29,7 @@ func (h *hump) fitTo(w *well) (rest *well, fit onsetFit) {
 		return nil, onsetFit{}
 	}
 	rest = w.trial(w.outline(less(w.readings, func(hours float64) float64 { return h.height * h.shape.At(hours) })))
-	rest.removeSteps(h.usualStart, h.end)
+	rest.removeSteps(h.usual.start, h.end)
 	p := rest.clean
 	// A few readings after the hump show the growth under it.
 	const readingsAfter = 3
@@ -69,7 +68,7 @@ func (h *hump) removeFrom(w *well) {
 	rest, fit := h.fitTo(w)
 	if !fit.describes() {
 		h.leaveOut(w)
-		w.removeSteps(h.usualStart, h.end)
+		w.removeSteps(h.usual.start, h.end)
 		return
 	}
 	w.flags = w.flags&^Spike | rest.flags
@@ -91,7 +90,7 @@ func (h *hump) removeFrom(w *well) {
 	w.startDoubt = math.Hypot(w.startDoubt, shapeError*height)
 	w.record(Artefact{Kind: Hump, Span: Span{From: w.clean.Time[0], Until: h.end}, Size: height})
 	// If the shape starts high it holds condensation, and a well that starts lower had less of that.
-	if fog := height * h.shape.Value[0]; fit.settling.value < 0 && -fit.settling.value < 2*fog {
+	if shared := height * h.shape.Value[0]; fit.settling.value < 0 && -fit.settling.value < 2*shared {
 		w.take(func(hours float64) float64 { return fit.settling.value * fit.fade(hours) })
 		return
 	}

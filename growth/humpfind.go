@@ -69,7 +69,7 @@ func (p *plateRun) humpOf(wells []*well) *hump {
 		// It is over once it is under this share of its height.
 		overShare = 0.01
 	)
-	course := medianCourse(leastFogged(wells))
+	course := medianCourse(leastClouded(wells))
 	median := profile{Series: course, smooth: runningMedian(course)}
 	// The hump's bends have raised the estimate from the first readings.
 	noise := min(wells[0].noise, stats.Median(slice.Map(wells, func(w *well) float64 { return w.evidence.overall })))
@@ -83,10 +83,10 @@ func (p *plateRun) humpOf(wells []*well) *hump {
 		end++
 	}
 	end = min(end+max(2, (end-b.peak)/3), median.Len()-2) // its last traces are within the noise
-	h := &hump{peak: median.Time[b.peak], end: median.Time[end], usualStart: p.usualStart, noise: noise}
+	h := &hump{peak: median.Time[b.peak], end: median.Time[end], usual: p.usual, noise: noise}
 
 	// The baseline is the line through a stretch after the hump. It holds any drift.
-	after := median.within(Span{From: h.end, Until: 3*h.end - 2*median.Time[0]})
+	after := median.between(h.end, h.end+2*(h.end-median.Time[0]))
 	baseline := lineThrough(after.Time, after.smooth)
 	heights := less(course.Until(h.end), baseline.at)
 	heights.Value[end] = 0
@@ -99,9 +99,9 @@ func (p *plateRun) humpOf(wells []*well) *hump {
 	return h
 }
 
-// leastFogged returns the readings of those wells that start no higher than most, each less its first.
+// leastClouded returns the readings of those wells that start no higher than most, each less its first.
 // The top of a brief hump can pass for a spike, so they are all there.
-func leastFogged(wells []*well) []profile {
+func leastClouded(wells []*well) []profile {
 	first := func(w *well) float64 { return w.readings.Value[0] }
 	highest := stats.Quantile(slice.Map(wells, first), 0.25) + densityDrift/2
 	wells = slice.Keep(wells, func(w *well) bool { return first(w) <= highest })
@@ -146,7 +146,7 @@ func (p *plateRun) findHumpWithoutBlanks(ctx context.Context) (*hump, error) {
 	if !isAtOnce || stats.Spread(rises) > mostUnlike*stats.Median(rises) {
 		return nil, nil
 	}
-	h := &hump{height: stats.Median(rises), peak: stats.Median(peaks), end: stats.Median(ends), usualStart: p.usualStart}
+	h := &hump{height: stats.Median(rises), peak: stats.Median(peaks), end: stats.Median(ends), usual: p.usual}
 	if len(spent) >= 2 {
 		h = p.humpOf(spent)
 	} else if float64(len(bumped)) < leastShare*float64(len(p.wells)) {
@@ -164,7 +164,8 @@ func (p *plateRun) findHumpWithoutBlanks(ctx context.Context) (*hump, error) {
 // shares reports whether nearly all of the plate's wells have the hump, and have it at the same time.
 func (p *plateRun) shares(ctx context.Context, h *hump) (bool, error) {
 	const (
-		leastShare = 0.85
+		leastShare          = 0.85
+		leastShareOfGrowing = 0.6
 		// A well's hump is one of this many parts of the typical one, at least.
 		heightParts = 3
 	)
@@ -180,6 +181,11 @@ func (p *plateRun) shares(ctx context.Context, h *hump) (bool, error) {
 		least := h.height + fit.hump.value - RangeInErrors*fit.hump.se
 		lacking[i] = !fit.describes() || least < h.height/heightParts
 	})
-	lackers := len(slice.Keep(lacking, func(lacks bool) bool { return lacks }))
-	return float64(lackers) <= (1-leastShare)*float64(len(p.wells)), err
+	shareAmong := func(wells []int) float64 {
+		return 1 - float64(len(slice.Keep(wells, func(i int) bool { return lacking[i] })))/float64(len(wells))
+	}
+	// Where infected cultures lyse, the few that go on growing are the controls, which have no hump.
+	all := slice.Indices(len(p.wells))
+	growing := slice.Keep(all, func(i int) bool { return p.wells[i].clean.lastingRise() > heightParts*h.height })
+	return shareAmong(all) >= leastShare && !(shareAmong(growing) < leastShareOfGrowing), err
 }

@@ -16,7 +16,7 @@ func (p *plateRun) implyInocula(ctx context.Context) (typical float64, err error
 	return poolInocula(p.wells), err
 }
 
-// extrapolateInoculum fits a logistic curve on a free baseline to the first half of a well's rise, and
+// extrapolateInoculum fits a logistic curve on a free baseline to the first half of a well's first rise, and
 // returns how far the baseline lies below the first readings. The error is infinite on failure.
 func extrapolateInoculum(p profile, noise float64) estimate {
 	// misfit is an error, as a share of the rise, that is added because real growth is not quite logistic.
@@ -24,6 +24,9 @@ func extrapolateInoculum(p profile, noise float64) estimate {
 	failed := estimate{se: math.Inf(1)}
 
 	peak := p.firstPeak(noise)
+	if pause := p.firstPause(noise, max(densityDrift, beyondNoise*noise)); p.grew && pause < p.Time[peak] {
+		peak = p.indexAt(pause)
+	}
 	rise := p.smooth[peak] - p.start.value
 	if !p.grew || rise <= 0 {
 		return failed

@@ -5,11 +5,29 @@ import "math"
 // promptly is the hours within which a first reading is as good as one at the inoculation.
 const promptly = 0.6
 
+// lagRangeInWindow is lagRange for a culture that may have a window of the user's. That may be meant to pass over an
+// artefact, or to measure a later phase, so the range takes in the lag of the whole curve too.
+func (s rateSearch) lagRangeInWindow(found tangents) Range {
+	r := s.lagRange(found, s.Window)
+	if s.Window == (Span{}) {
+		return r
+	}
+	if whole, ok := s.tangentsIn(Span{}); ok {
+		other := s.lagRange(whole, Span{})
+		r.Low, r.High = min(r.Low, other.Low), max(r.High, other.High)
+		r.Tolerance = min(r.Tolerance, other.Tolerance)
+		if math.Abs(other.Best-r.Best) > r.Tolerance/2 {
+			r.Tolerance = 0
+		}
+	}
+	return r
+}
+
 // lagRange returns the range of the time at which the line of the first growth phase crosses the inoculum.
-// It takes the steepest lines of the whole curve, which are those of the first phase unless growth paused before them.
-func (s rateSearch) lagRange(found tangents) Range {
-	if end := s.firstPhaseEnd(); end < found.best.To {
-		first, ok := s.tangentsIn(Span{From: s.Window.From, Until: end})
+// It takes the steepest lines of a span, which are those of the first phase unless growth paused before them.
+func (s rateSearch) lagRange(found tangents, span Span) Range {
+	if end := s.firstPhaseEnd(span); end < found.best.To {
+		first, ok := s.tangentsIn(Span{From: span.From, Until: end})
 		if !ok && end < found.best.From {
 			return s.lagOfUnmeasuredPhase(end)
 		}
@@ -30,8 +48,8 @@ func (s rateSearch) lagRange(found tangents) Range {
 	steeper := lever * best.hidden / (best.Rate + best.hidden)
 	// The first readings may already hold some growth: as much as the line gains up to then, at most.
 	grownUnseen := best.At(s.cells.startTime) - best.At(0)
-	fog := min(s.unseenFog, inoculum.value/4)
-	earlier := lag - best.crossing(inoculum.value-min(grownUnseen, s.mostGrownUnseen())-fog)
+	condensation := min(s.unseenCondensation, inoculum.value/4)
+	earlier := lag - best.crossing(inoculum.value-min(grownUnseen, s.mostGrownUnseen())-condensation)
 
 	if s.blur != nil { // what is left of a hump may be in the first readings, and in the line
 		noise = math.Hypot(noise, RangeInErrors*s.blur(max(lag, s.cells.startTime))/max(inoculum.value, s.noise)/best.Rate)
@@ -39,7 +57,7 @@ func (s rateSearch) lagRange(found tangents) Range {
 
 	r := spanning(lag, found.atLow.crossing(inoculum.high), found.atHigh.crossing(inoculum.low),
 		math.Hypot(noise, earlier), noise)
-	r.High += steeper
+	r.High = max(lag, min(r.High+steeper, best.To))
 	r.Bias = lever * best.bias() / best.Rate
 	r.Tolerance = lagTolerance(lag, best.Rate)
 	return r
@@ -64,8 +82,8 @@ func (l Tangent) crossing(density float64) float64 {
 
 // firstPhaseEnd returns the time at which growth first paused, or +Inf. A phase may be small beside later ones, but
 // must add half to the inoculum.
-func (s rateSearch) firstPhaseEnd() float64 {
-	p := s.cells.within(Span{From: s.Window.From})
+func (s rateSearch) firstPhaseEnd(span Span) float64 {
+	p := s.cells.within(Span{From: span.From})
 	if p.Len() < MinReadings {
 		return math.Inf(1)
 	}

@@ -1,8 +1,8 @@
 package growth
 
 import (
-	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 
@@ -24,10 +24,10 @@ func (w *well) stretchZero(shift float64) {
 func (m *medium) doubtTint() {
 	for _, w := range culturesAmong(m.wells) {
 		// Another medium may also have had another preculture, whose inoculum differs by half.
-		otherInoculum := min(math.Abs(m.tint), w.inoculum.value) / 2
-		w.stretchZero(-m.tint)
-		w.stretchZero(math.Copysign(otherInoculum, m.tint))
-		w.shared = []SharedError{{Source: m.source("tint"), Share: 1, Bounded: true}}
+		otherInoculum := min(math.Abs(w.tint), w.inoculum.value) / 2
+		w.stretchZero(-w.tint)
+		w.stretchZero(math.Copysign(otherInoculum, w.tint))
+		w.shared = []SharedError{{Source: m.source(fmt.Sprint("tint ", w.tint)), Share: 1, Bounded: true}}
 		w.flags |= NoOwnBlank
 	}
 }
@@ -37,20 +37,26 @@ func (m *medium) doubtTint() {
 func (m *medium) zerosByFlatWells(ctx context.Context) (isMeasured bool, err error) {
 	level := m.sterileLevel()
 	grown := slice.Keep(m.wells, (*well).grew)
+	if len(grown) == 0 { // they only drifted
+		return false, m.boundZeros(ctx, BackgroundEstimated, clearMedium)
+	}
 	spread := pooledScatter([][]float64{starts(m.sterile), starts(grown)}).sd()
 	byChance := significantErrors * spread * math.Sqrt(1/float64(len(m.sterile))+1/float64(len(grown)))
 	// The start of a culture that grew already holds a little of its growth.
 	standApart := medianStart(grown)-level > max(byChance, usualError/2)+grown[0].noise
-	strainColumns := slice.Keep(m.columns, func(column string) bool { return role.Of(column) <= role.Unit })
+	strainColumns := slice.Keep(m.columns, func(column string) bool { return role.Of(column).IsOfDesign() })
 	described := slices.ContainsFunc(m.sterile, func(w *well) bool { return w.valuesIn(strainColumns) != "" })
 	if !standApart || described {
 		return false, m.boundZeros(ctx, BackgroundEstimated, clearMedium)
 	}
-	level, isSound, err := m.checkSterileLevel(ctx)
-	if err != nil || !isSound {
-		return false, cmp.Or(err, m.boundZeros(ctx, BackgroundEstimated, clearMedium))
+	level, isSound := m.checkSterileLevel()
+	if !isSound {
+		return false, m.boundZeros(ctx, BackgroundEstimated, clearMedium)
 	}
 	m.zerosAround(level)
+	for _, w := range grown {
+		w.flags |= BackgroundEstimated
+	}
 	// Other flat wells that read lower, and are not dry, may be the true medium.
 	isLower := func(w *well) bool { return w.isFlat() && w.start() > dryPlate && w.start() < level-leastArtefact }
 	if lower := slice.Keep(m.wells, isLower); m.isDensity && len(lower) >= 2 {
@@ -72,7 +78,6 @@ func (m *medium) doubtLevel(wells []*well, shiftOf func(*well) float64) {
 	for _, w := range wells {
 		w.stretchZero(shiftOf(w))
 		w.shared = []SharedError{{Source: m.source("level"), Share: 1, Bounded: true}}
-		w.flags |= BackgroundEstimated
 	}
 }
 
@@ -94,9 +99,12 @@ func (m *medium) boundZeros(ctx context.Context, cause Flags, leastMedium float6
 	}
 	liquids := slice.Keep(m.columns, role.IsMedium)
 	for _, w := range cultures {
-		least := w.leastInoculum()
-		likeliest := max(w.implied.value, least)
 		most := w.start() - leastMedium
+		least := min(w.leastInoculum(), max(0, most))
+		likeliest := max(w.implied.value, least)
+		if cause == BelowBlank { // which shows that there is a medium
+			likeliest = max(least, min(likeliest, most))
+		}
 		if w.lostStart(Hump) { // what the hump left is no inoculum
 			most = min(most, max(0, w.readings.Value[0]-leastMedium)+likeliest)
 		}
@@ -135,10 +143,26 @@ func (m *medium) applyInoculum(w *well, isMeasured bool) {
 			return
 		}
 	}
+	if w.wasGrowingUnseen() { // it then started with the inoculum and more
+		w.zero.high = min(w.zero.high, zero.high)
+		w.zero.value = min(w.zero.value, zero.value)
+		w.zero.low = min(w.zero.low, zero.low)
+		w.lagFrom = given.value
+		return
+	}
 	w.zero = zero
 	w.zeroMargin = zero.high - zero.value
 	w.inoculum = given.interval()
 	w.lagFrom = 0
 	w.shared = nil
 	w.flags &^= BackgroundEstimated | BelowBlank | NoOwnBlank
+}
+
+// wasGrowingUnseen reports whether the well's readings begin late, with no stretch before growth.
+func (w *well) wasGrowingUnseen() bool {
+	// A lag shows as a start that lasts for this many hours.
+	const leastLag = 1
+	p := w.clean
+	isRising := p.At(p.Time[0]+leastLag)-p.smooth[0] > RangeInErrors*w.noise
+	return p.Time[0] > promptly && w.grownUnseen == 0 && isRising
 }

@@ -81,6 +81,7 @@ func measureCulture(c Culture, o Options) Traits {
 
 	c.fallBackOnSeries()
 	p := c.cells
+	c.isSparse = !isDenselyRead(p.Series)
 	t.Shared = c.shared
 	t.Resolution = Resolution{Density: max(c.noise, c.lastDigit), Hours: p.Interval()}
 	t.measureSize(&c, o.YieldAt)

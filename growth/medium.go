@@ -24,11 +24,14 @@ const (
 	byBlanking
 	// byFlatWells is wells that stayed flat, and are not named as blanks.
 	byFlatWells
-	// byOtherBlanks is the blanks of a medium that reads differently.
+	// byOtherBlanks is the blanks of a medium that reads differently. Each well then has a tint.
 	byOtherBlanks
 	// byNothing leaves only the curves themselves.
 	byNothing
 )
+
+// isGiven reports whether the user said what the background is.
+func (by witness) isGiven() bool { return by == byOption || by == byMinimum }
 
 // medium is the wells of a plate that hold one liquid.
 type medium struct {
@@ -36,8 +39,6 @@ type medium struct {
 	witness witness
 	// sterile holds the blanks or the flat wells, which need not be among the medium's own.
 	sterile []*well
-	// tint is how much higher than its sterile wells the medium reads, if its inoculum is like that of theirs.
-	tint float64
 }
 
 // asMedium returns the run's wells as one medium.

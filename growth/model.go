@@ -73,10 +73,10 @@ func (f Fit) Settled() []Parameter {
 		return p
 	}
 	return []Parameter{
-		unless(BackgroundSensitive|Imprecise|FitUncertain, f.Rate),
+		unless(BackgroundSensitive|Imprecise, f.Rate),
 		f.Capacity,
 		unless(BackgroundSensitive|InoculumUnseen, f.Start),
-		unless(InoculumUnseen|LagImprecise|FitUncertain, f.Lag),
+		unless(InoculumUnseen|LagImprecise, f.Lag),
 		f.Shape,
 	}
 }

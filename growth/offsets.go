@@ -18,16 +18,16 @@ import (
 // strayInSpreads is how many standard deviations from its fellows a value must lie to be of another kind.
 const strayInSpreads = 4
 
-// scatter is a sum of squared deviations, with its degrees of freedom.
-type scatter struct {
+// deviations is a sum of squared deviations, with its degrees of freedom.
+type deviations struct {
 	sumSquares float64
 	freedom    float64
 }
 
-func (s scatter) sd() float64 { return math.Sqrt(s.sumSquares / s.freedom) }
+func (s deviations) sd() float64 { return math.Sqrt(s.sumSquares / s.freedom) }
 
 // sdOr returns the standard deviation or, if nothing measures it, a usual one.
-func (s scatter) sdOr(usual float64) float64 {
+func (s deviations) sdOr(usual float64) float64 {
 	if s.freedom == 0 {
 		return usual
 	}
@@ -35,14 +35,14 @@ func (s scatter) sdOr(usual float64) float64 {
 }
 
 // logLikelihood returns that of a true variance, less a constant.
-func (s scatter) logLikelihood(variance float64) float64 {
+func (s deviations) logLikelihood(variance float64) float64 {
 	return -(s.freedom*math.Log(variance) + s.sumSquares/variance) / 2
 }
 
 // pooledScatter returns the scatter of values about the means of their groups, without strays.
-func pooledScatter(groups [][]float64) scatter {
+func pooledScatter(groups [][]float64) deviations {
 	limit := strayLimit(groups)
-	var s scatter
+	var s deviations
 	for _, group := range groups {
 		kept := withoutStrays(group, limit)
 		mean := stats.Mean(kept)
@@ -180,7 +180,7 @@ func (w *well) valuesIn(columns []string) string {
 
 // divide shares the scatter of the cultures' starts between offsets and inocula. It averages over all the ways to do
 // so, each weighted by how usual it is, and by how well it explains the blanks and the cultures.
-func (m *offsetModel) divide(ofSterile, ofCultures scatter, inoculum, startError float64) {
+func (m *offsetModel) divide(ofSterile, ofCultures deviations, inoculum, startError float64) {
 	const (
 		// Inocula usually differ by these shares: between replicates, and between all the cultures of a plate.
 		replicateShare = 0.08
@@ -229,25 +229,25 @@ func (m *offsetModel) poolGroups(inoculum float64) {
 	// Conditions differ in their inocula by this share at least.
 	const leastShare = 0.1
 	means := make([]float64, len(m.groups))
-	errors := make([]float64, len(m.groups))
+	variances := make([]float64, len(m.groups))
 	for g, group := range m.groups {
 		kept := withoutStrays(starts(surestAmong(group.wells)), m.strayLimit)
 		means[g] = stats.Mean(kept)
-		errors[g] = m.startVariance / float64(len(kept))
+		variances[g] = m.startVariance / float64(len(kept))
 	}
 	n := float64(len(means))
-	overall := stat.Mean(means, slice.Map(errors, func(variance float64) float64 { return 1 / variance }))
+	overall := stat.Mean(means, slice.Map(variances, func(variance float64) float64 { return 1 / variance }))
 	between := leastShare * leastShare * inoculum * inoculum
 	if n > 1 {
 		// Few groups can look alike by luck, so their variance is taken at a standard error above what it seems.
 		seen := stat.Variance(means, nil) * (1 + math.Sqrt(2/(n-1)))
-		between = max(between, seen-stats.Mean(errors))
+		between = max(between, seen-stats.Mean(variances))
 	}
 	for g := range m.groups {
-		own := between / (between + errors[g])
+		own := between / (between + variances[g])
 		m.groups[g].start = estimate{
 			value: overall + own*(means[g]-overall),
-			se:    math.Sqrt(errors[g] * (own + (1-own)/n)),
+			se:    math.Sqrt(variances[g] * (own + (1-own)/n)),
 		}
 	}
 }

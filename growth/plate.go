@@ -31,8 +31,7 @@ type plateRun struct {
 	isDensity bool
 	// fullRange is the distance from the lowest reading to the highest in a curve that grew well.
 	fullRange float64
-	// usualStart is the median of the wells' first levels.
-	usualStart float64
+	usual     firstReadings
 	// notePrefix opens each note, and says which wells it is about.
 	notePrefix string
 	notes      *curve.Notes
@@ -48,10 +47,13 @@ func (p *plateRun) forEachWell(ctx context.Context, task func(*well)) error {
 	return parallel.Do(ctx, p.Workers, len(p.wells), func(i int) { task(p.wells[i]) })
 }
 
-// part returns the run of some of the plate's wells.
-func (p *plateRun) part(keep func(*well) bool) *plateRun {
+// part returns the run of the wells that pass a test.
+func (p *plateRun) part(keep func(*well) bool) *plateRun { return p.of(slice.Keep(p.wells, keep)) }
+
+// of returns the run of some of the plate's wells.
+func (p *plateRun) of(wells []*well) *plateRun {
 	part := *p
-	part.wells = slice.Keep(p.wells, keep)
+	part.wells = wells
 	return &part
 }
 
@@ -68,6 +70,8 @@ func (p *plateRun) isOutermost(w *well) bool {
 	at := w.Sample.Well
 	return p.rows > 0 && (at.Row == 1 || at.Row == p.rows || at.Column == 1 || at.Column == p.lastColumn)
 }
+
+func (p *plateRun) isInner(w *well) bool { return !p.isOutermost(w) }
 
 // splitBelow parts the wells that start about as high as a group, or higher, from the rest.
 func (p *plateRun) splitBelow(group []*well) (upper, lower *plateRun) {
@@ -101,6 +105,8 @@ type well struct {
 	offsetDoubt float64
 	// implied is the inoculum that the shape of early growth implies, where that has been asked.
 	implied estimate
+	// tint is how much higher than the blanks its medium reads, if it got as many cells as their cultures did.
+	tint float64
 	// origin is the reading of clean that becomes 0 in Cells.
 	origin float64
 }
@@ -155,6 +161,15 @@ func less(s curve.Series, course func(hours float64) float64) curve.Series {
 
 // finish sets the culture's Cells, once the well's origin and zero are known.
 func (w *well) finish() {
+	// The plate's drift is gone, and a well has no more than this of its own. A larger rise is growth, however straight.
+	const mostOwnDrift = 0.12
+	if w.clean.drifted && w.clean.rise > mostOwnDrift {
+		w.clean.drifted = false
+		w.clean.grew = true
+	}
+	if w.flags.has(BelowBlank) {
+		w.Background = w.origin
+	}
 	w.cells = w.clean.lowered(w.origin)
 	w.Cells = w.cells.Series
 	w.zero = w.zero.plus(-w.origin)

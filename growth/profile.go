@@ -145,9 +145,12 @@ func (p profile) lowered(level float64) profile {
 }
 
 // within returns the readings of a span, which may be none. The start and the rise remain the whole curve's.
-func (p profile) within(span Span) profile {
-	first, _ := slices.BinarySearch(p.Time, span.From-clockRounding)
-	end, _ := slices.BinarySearch(p.Time, span.end()+clockRounding)
+func (p profile) within(span Span) profile { return p.between(span.start(), span.end()) }
+
+// between is within for two times, of which 0 is one like any other.
+func (p profile) between(from, until float64) profile {
+	first, _ := slices.BinarySearch(p.Time, from-clockRounding)
+	end, _ := slices.BinarySearch(p.Time, until+clockRounding)
 	end = max(first, end)
 	p.Time = p.Time[first:end]
 	p.Value = p.Value[first:end]

@@ -56,6 +56,16 @@ func spanning(best, atLowBackground, atHighBackground, below, above float64) Ran
 	}
 }
 
+// Rough returns Best if the range is no more than twice as wide as that of one reported value may be, and otherwise
+// NaN.
+// That will do among many values, whose errors average out.
+func (r Range) Rough() float64 {
+	if r.reach() > 2*r.Tolerance {
+		return math.NaN()
+	}
+	return r.Best
+}
+
 // standardError returns that of a normal distribution whose 95% range would hold this one.
 func (r Range) standardError() float64 { return r.reach() / RangeInErrors }
 
@@ -67,8 +77,9 @@ func (r Range) backgroundReach() float64 {
 	return max(math.Abs(r.AtLowBackground-r.Best), math.Abs(r.AtHighBackground-r.Best))
 }
 
-// doubt returns why the range is too wide to stand behind one value, as one of the two given flags, or 0 if it is not.
-func (r Range) doubt(ofBackground, ofNoise Flags) Flags {
+// whyTooWide returns why the range is too wide to stand behind one value, as one of the two given flags, or 0 if it is
+// not.
+func (r Range) whyTooWide(ofBackground, ofNoise Flags) Flags {
 	const (
 		// Noise seldom reaches the end of its range, as an unknown background may, so it gets this many times the room.
 		roomBelow = 1.65

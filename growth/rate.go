@@ -27,7 +27,7 @@ func (t *Traits) measureRate(c *Culture, o Options) {
 	}
 	t.Tangent = &found.best.Tangent
 	t.RateRange = search.rateRange(found)
-	t.LagRange = search.lagRange(found)
+	t.LagRange = search.lagRangeInWindow(found)
 	if o.Method == EasyLinear && c.isGiven { // these options ask for another package's number
 		t.RateRange.Tolerance = math.Inf(1)
 	}
@@ -37,9 +37,9 @@ func (t *Traits) measureRate(c *Culture, o Options) {
 
 // settleRate gives the rate if its range is narrow enough, and otherwise the reason.
 func (t *Traits) settleRate() {
-	doubt := t.RateRange.doubt(BackgroundSensitive, Imprecise)
-	t.Flags |= doubt
-	if doubt == 0 {
+	reason := t.RateRange.whyTooWide(BackgroundSensitive, Imprecise)
+	t.Flags |= reason
+	if reason == 0 {
 		t.Rate = t.RateRange.Best
 		t.RateSE = t.RateRange.standardError()
 	}
@@ -50,19 +50,19 @@ func (t *Traits) settleLag() {
 	if math.IsNaN(t.LagRange.Best) {
 		return
 	}
-	doubt := t.LagRange.doubt(InoculumUnseen, LagImprecise)
-	if doubt == 0 {
+	reason := t.LagRange.whyTooWide(InoculumUnseen, LagImprecise)
+	if reason == 0 && !t.Flags.has(Imprecise) {
 		t.Lag = t.LagRange.Best
 		t.LagSE = t.LagRange.standardError()
 	} else if !math.IsNaN(t.Rate) { // otherwise the rate's reason is the lag's too
-		t.Flags |= doubt
+		t.Flags |= reason
 	}
 }
 
 // takeRateFromFit copies a model's rate and lag, or else the flags that say why they cannot be trusted.
 func (t *Traits) takeRateFromFit(fit Fit) {
 	if fit.Flags.has(FitFailed | FitUncertain) {
-		t.Flags |= fit.Flags
+		t.Flags |= fit.Flags & (FitFailed | FitUncertain)
 		return
 	}
 	t.RateRange = fit.Rate.Range
@@ -193,7 +193,11 @@ func (l steepest) above(zero float64) steepest {
 
 func (s rateSearch) steepestAbove(zero float64, span Span) (line steepest, found bool) {
 	if s.method == Window {
-		line, found = newWindowSearch(s.Culture, zero, s.floor, span).steepest()
+		floor := s.floor
+		if s.isSparse { // one reading that crossed the floor would choose a far other window
+			floor += min(max(s.zero.value-zero, -s.zeroMargin, -s.floor/2), s.zeroMargin)
+		}
+		line, found = newWindowSearch(s.Culture, zero, floor, span).steepest()
 		line.Zero = zero
 		return line, found
 	}

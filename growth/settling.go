@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -14,26 +15,93 @@ import (
 // settlingWithin is the hours in which settling is over.
 const settlingWithin = 4
 
+// firstReadings is how a plate's wells start. That tells settling from cultures that grow or die from the first
+// reading.
+type firstReadings struct {
+	// start is the median of all the wells' levels before growth.
+	start float64
+	// medium is the level without cells, roughly.
+	medium float64
+	// steadyCultures is the start of the cultures that do not fall at first, or NaN if there are few.
+	steadyCultures float64
+	// mostCondensation is the largest fall that can be condensation.
+	mostCondensation float64
+}
+
+func (p *plateRun) observeFirstReadings() firstReadings {
+	const (
+		// Condensation adds this optical density at most, or so many times what it adds to a blank.
+		mostCondensation = 0.12
+		timesBlank       = 2
+		// This many steady cultures show where the others would start.
+		leastSteady = 3
+		// Without blanks, the medium lies a usual inoculum below this quantile of the starts.
+		clearestShare = 0.1
+	)
+	fallOf := func(w *well) float64 {
+		_, fall := w.clean.firstFall()
+		return fall
+	}
+	usual := firstReadings{
+		start:            medianStart(p.wells),
+		medium:           stats.Quantile(starts(p.wells), clearestShare) - densityDrift,
+		steadyCultures:   math.NaN(),
+		mostCondensation: mostCondensation,
+	}
+	if blanks := slice.Keep(p.wells, func(w *well) bool { return w.Sample.Blank }); len(blanks) > 0 {
+		usual.medium = medianStart(blanks)
+		usual.mostCondensation = max(mostCondensation, timesBlank*slices.Max(slice.Map(blanks, fallOf)))
+	}
+	steady := slice.Keep(culturesAmong(p.wells), func(w *well) bool { return fallOf(w) < leastArtefact })
+	if len(steady) >= leastSteady {
+		usual.steadyCultures = medianStart(steady)
+	}
+	return usual
+}
+
+// couldBeSettling reports whether a well's change from its first reading is no work of its cells. The change is above 0
+// for a fall.
+func (usual firstReadings) couldBeSettling(w *well, change float64) bool {
+	const (
+		// Cells that are about to stop grow no faster than this, per hour.
+		mostRate = 1
+		// firstHours shows the first pace.
+		firstHours = 0.5
+	)
+	p := w.clean
+	first := w.readings.Value[0]
+	if change < 0 {
+		gain := w.readings.At(p.Time[0]+firstHours) - first
+		return gain > (first-usual.medium)*math.Expm1(mostRate*firstHours)
+	}
+	// Condensation starts above the other cultures, and cells that die start level with them.
+	startsLevel := w.isCulture() && first < usual.steadyCultures+change/4
+	return change < usual.mostCondensation && !startsLevel
+}
+
 // removeSettling takes condensation or a precipitate out of a well. Condensation that no curve describes is left out.
-func (w *well) removeSettling() {
+func (w *well) removeSettling(usual firstReadings) {
 	if fit, found := w.fitSettling(); found {
-		w.takeSettling(fit)
+		if usual.couldBeSettling(w, fit.settling.value) {
+			w.takeSettling(fit)
+		}
 		return
 	}
 	p := w.clean
 	trough, fall := p.firstFall()
 	isBrief := p.smooth[0]-p.At(p.Time[0]+1) > fall/2
-	if isDenselyRead(p.Series) && fall > max(leastArtefact, stepInNoises*w.noise) && isBrief {
+	isLarge := fall > max(leastArtefact, stepInNoises*w.noise)
+	if isDenselyRead(p.Series) && isLarge && isBrief && usual.couldBeSettling(w, fall) {
 		w.leaveOutBefore(p.firstAtOrBelow(p.smooth[trough]+w.noise), Condensation, fall)
 		w.startDoubt = math.Hypot(w.startDoubt, fall/2) // what is left starts with some growth
 	}
 }
 
-// leaveOutPassingMist leaves out condensation that forms after the first reading and soon clears, and reports whether
-// there was any. Cells that grow and then lyse take longer, and end below where they started.
-func (w *well) leaveOutPassingMist() bool {
+// leaveOutPassingCondensation leaves out condensation that forms after the first reading and soon clears, and reports
+// whether there was any. Cells that grow and then lyse take longer, and end below where they started.
+func (w *well) leaveOutPassingCondensation(usual firstReadings) bool {
 	const (
-		// Mist is thickest within this many hours, and gone within this many.
+		// It is thickest within this many hours, and gone within this many.
 		peakHours  = 2
 		clearHours = 3.5
 		// Growth under it may keep this share of its rise.
@@ -43,12 +111,12 @@ func (w *well) leaveOutPassingMist() bool {
 	if !isDenselyRead(p.Series) {
 		return false
 	}
-	early := p.within(Span{Until: p.Time[0] + clearHours})
+	early := p.between(p.Time[0], p.Time[0]+clearHours)
 	b, found := early.firstBump(w.noise)
-	if !found || early.Time[b.peak] > p.Time[0]+peakHours || b.fall < (1-mostKept)*b.rise {
+	if !found || early.Time[b.peak] > p.Time[0]+peakHours || b.fall < (1-mostKept)*b.rise || b.rise > usual.mostCondensation {
 		return false
 	}
-	later := p.within(Span{From: early.Time[b.trough], Until: p.Time[0] + 2*clearHours})
+	later := p.between(early.Time[b.trough], p.Time[0]+2*clearHours)
 	if slices.Min(later.smooth) < p.smooth[0]-max(leastArtefact, leftShare*b.rise) {
 		return false
 	}
@@ -64,12 +132,12 @@ func (w *well) leaveOutPassingMist() bool {
 // little to show.
 func (p *plateRun) allowForUnseenCondensation() {
 	const leastShare = 0.1
-	fogged := slice.Keep(p.wells, func(w *well) bool { return w.flags.has(Condensation) })
-	if float64(len(fogged)) <= leastShare*float64(len(p.wells)) {
+	clouded := slice.Keep(p.wells, func(w *well) bool { return w.flags.has(Condensation) })
+	if float64(len(clouded)) <= leastShare*float64(len(p.wells)) {
 		return
 	}
 	for _, w := range p.wells {
-		w.unseenFog = leastArtefact / 2
+		w.unseenCondensation = leastArtefact / 2
 	}
 }
 

@@ -8,14 +8,11 @@ import (
 
 // steepestSlope returns the steepest slope of the density itself, per hour, or NaN if no run of readings shows one.
 // A background does not change it. Each run is the shortest that brings a good part of the rise, and knows its slope
-// to 4% at the scatter that the curve has. No run spans a break.
+// to 4% at the scatter that the curve has.
 func (c *Culture) steepestSlope() float64 {
 	// A run brings one of this many parts of the rise. Around the middle of a logistic curve, that costs 1%.
 	const riseParts = 6
-	p := c.cells.within(c.Window)
-	if p.Len() < MinReadings {
-		return math.NaN()
-	}
+	p := c.cells
 	scatter := max(c.noise, robustSD(residuals(p.Time, p.Value)))
 	if !isDenselyRead(p.Series) { // its residuals are bends
 		scatter = c.noise
@@ -26,12 +23,14 @@ func (c *Culture) steepestSlope() float64 {
 
 	steepest, end := math.NaN(), 0
 	for _, first := range slice.Spaced(starts, 2*mostStarts) {
-		limit := c.nextBreak(p.Time[first])
 		var line regression
-		for last := first; last < p.Len() && p.Time[last] < limit; last++ {
+		for last := first; last < p.Len(); last++ {
 			line.add(p.Time[last]-p.Time[first], p.Value[last], 1)
 			isPrecise := windowPrecisions[0]*line.slope()*math.Sqrt(line.spreadX()) >= scatter
-			if line.count < sparseReadings || p.smooth[last]-p.smooth[first] < leastRise || !isPrecise {
+			risen := p.smooth[last] - p.smooth[first]
+			// Two readings will do if growth is so fast that a third would blur it.
+			isLongEnough := line.count >= sparseReadings || line.count == 2 && risen >= 2*leastRise
+			if !isLongEnough || risen < leastRise || !isPrecise {
 				continue
 			}
 			if !(line.slope() <= steepest) {

@@ -2,7 +2,6 @@ package growth
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 
@@ -15,17 +14,13 @@ import (
 
 // checkSterileLevel returns the level of the sterile wells, lowered as far as the cultures' need of room suggests.
 // It reports whether the room that they have is within chance of that need.
-func (m *medium) checkSterileLevel(ctx context.Context) (level float64, isSound bool, err error) {
-	const (
-		// The shapes of this many curves are asked.
-		enoughCurves = 32
-		// A long lag hides what a culture needs, so the neediest of this many parts of them are asked apart.
-		needyParts = 4
-	)
+func (m *medium) checkSterileLevel() (level float64, isSound bool) {
+	// A long lag hides what a culture needs, so the neediest of this many parts of them are asked apart.
+	const needyParts = 4
 	level = m.sterileLevel()
 	grown := slice.Keep(culturesAmong(m.wells), func(w *well) bool { return w.grew() && !w.lostStart(Hump) })
 	if len(grown) == 0 {
-		return level, true, nil
+		return level, true
 	}
 	spread := max(pooledScatter([][]float64{starts(m.sterile)}).sdOr(usualError), usualError/2)
 	if !m.isDensity {
@@ -36,16 +31,16 @@ func (m *medium) checkSterileLevel(ctx context.Context) (level float64, isSound 
 		se := math.Hypot(spread/math.Sqrt(float64(len(m.sterile))), ofStart/math.Sqrt(float64(len(wells))))
 		return estimate{value: medianStart(wells) - level, se: se}
 	}
-	needOf := func(wells []*well) float64 { return stats.Median(slice.Map(wells, (*well).leastInoculum)) }
-
-	sample := *m.plateRun
-	sample.wells = slices.Clone(slice.Spaced(grown, enoughCurves))
-	if _, err := sample.implyInocula(ctx); err != nil {
-		return 0, false, err
+	needs := map[*well]float64{}
+	for _, w := range grown {
+		needs[w] = w.clean.fewestCells(w.noise)
 	}
-	slices.SortStableFunc(sample.wells, func(a, b *well) int { return cmp.Compare(b.leastInoculum(), a.leastInoculum()) })
-	needy := sample.wells[:1+len(sample.wells)/needyParts]
-	room, need := roomOf(grown), needOf(sample.wells)
+	needOf := func(wells []*well) float64 {
+		return stats.Median(slice.Map(wells, func(w *well) float64 { return needs[w] }))
+	}
+	slices.SortStableFunc(grown, func(a, b *well) int { return cmp.Compare(needs[b], needs[a]) })
+	needy := grown[:1+len(grown)/needyParts]
+	room, need := roomOf(grown), needOf(grown)
 	roomOfNeedy := roomOf(needy)
 	// A tiny inoculum leaves no room to see, so sound blanks may well read a little above it.
 	leeway := 2 * room.se
@@ -54,11 +49,11 @@ func (m *medium) checkSterileLevel(ctx context.Context) (level float64, isSound 
 	}
 	isSound = room.value+leeway > need && roomOfNeedy.value+roomOfNeedy.se+leeway > needOf(needy)
 	if !isSound {
-		return level, false, nil
+		return level, false
 	}
 	// Room that is within an error of too little was likelier measured short, so it is taken half way to enough.
 	shortfall := max(0, need/2+room.se-room.value)
-	return level - shortfall/2, true, nil
+	return level - shortfall/2, true
 }
 
 // leastInoculum returns the fewest cells from which the well's early growth could come. Its inoculum must have been

@@ -25,7 +25,8 @@ func (w *well) removeSteps(usualStart, humpEnd float64) {
 		size := s.size.value
 		span := Span{From: p.Time[s.before], Until: p.Time[s.after]}
 		// A bubble that was there from the first reading shows only when it bursts.
-		bursts := raised+size/2 < 0 && math.Abs(values[0]+size-usualStart) < math.Abs(size)/2
+		isSudden := s.after == s.before+1
+		bursts := isSudden && raised+size/2 < 0 && math.Abs(values[0]+size-usualStart) < math.Abs(size)/2
 		if !bursts && w.isOfTheCells(s, raised) {
 			for i := s.before; i < s.after; i++ {
 				w.breaks = append(w.breaks, (p.Time[i]+p.Time[i+1])/2)
@@ -70,15 +71,16 @@ func (w *well) isOfTheCells(s step, raised float64) bool {
 	)
 	p := w.clean
 	cells := p.smooth[s.before] - raised - p.start.value
-	if cells < w.minRise/2 {
+	hasGrown := cells >= w.minRise/2
+	isGradual := s.after > s.before+1
+	if size := s.size.value; size < 0 { // cells can sink, lyse or be diluted
+		endsBubble := -size < 2*raised
+		return !endsBubble && (hasGrown || isGradual)
+	}
+	if !hasGrown {
 		return false
 	}
-	if size := s.size.value; size < 0 {
-		endsBubble := -size < 2*raised
-		staysAboveStart := p.Value[s.after]-raised > p.start.value-w.minRise/2
-		return !endsBubble && staysAboveStart // cells can sink, lyse or be diluted
-	}
-	if isSurge := s.after > s.before+1 && s.size.value > 0 && cells > w.minRise; isSurge {
+	if isSurge := isGradual && s.size.value > 0 && cells > w.minRise; isSurge {
 		return true
 	}
 	from, to := max(0, s.before+1-reach), min(p.Len(), s.after+2*reach)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -28,14 +27,12 @@ func (p *plateRun) separateTinted(blanks []*well) []*medium {
 			}
 		}
 	}
-	var media []*medium
-	for _, tint := range slice.SortedDistinct(slice.Map(p.wells, func(w *well) float64 { return tints[w] })) {
-		part := p.part(func(w *well) bool { return tints[w] == tint })
-		if tint == 0 {
-			media = append(media, part.asMedium(byBlanks, blanks)...)
-		} else {
-			media = append(media, part.tinted(blanks, tint))
-		}
+	for w, tint := range tints {
+		w.tint = tint
+	}
+	media := p.part(func(w *well) bool { return w.tint == 0 }).asMedium(byBlanks, blanks)
+	if len(tints) > 0 {
+		media = append(media, p.part(func(w *well) bool { return w.tint != 0 }).tinted(blanks))
 	}
 	return media
 }
@@ -45,14 +42,21 @@ func (p *plateRun) tintsBy(column string, blanks []*well) map[*well]float64 {
 	const (
 		// leastTint is an optical density. Cultures differ by as much in what they carry over.
 		leastTint = 0.003
-		// medianError is the standard error of a median, over that of a mean.
-		medianError = 1.25
+		// It must span this many standard errors, since a plate has many groups, and the clearest is low by luck.
+		tintInErrors = 4
+		// A column whose name does not say that it is of the liquid must show this much.
+		leastTintOfAnyColumn = 0.015
 	)
 	blanksOf := groupByValue(blanks, column)
-	culturesOf := groupByValue(culturesAmong(p.wells), column)
-	suited := p.blankedCultures(column, blanksOf)
-	if len(suited) == 0 && role.IsMedium(column) {
+	// Wells that do not grow may have got no cells, so they show no tint.
+	culturesOf := groupByValue(slice.Keep(culturesAmong(p.wells), (*well).grew), column)
+	suited := slice.Keep(p.blankedCultures(column, blanksOf), (*well).grew)
+	least := leastTint
+	if len(suited) == 0 && role.Of(column) == role.Treatment {
 		suited = clearestGroup(culturesOf, medianStart(blanks))
+		if !role.IsMedium(column) {
+			least = leastTintOfAnyColumn
+		}
 	}
 	if len(suited) == 0 {
 		return nil
@@ -63,12 +67,13 @@ func (p *plateRun) tintsBy(column string, blanks []*well) map[*well]float64 {
 	spread := pooledScatter(groups).sd() // NaN if no value has two wells, which then shows no tint
 	usualStart := medianStart(suited)
 	tints := map[*well]float64{}
+	everyWellOf := groupByValue(culturesAmong(p.wells), column)
 	for value, wells := range culturesOf {
 		tint := medianStart(wells) - usualStart
 		se := medianError * spread * math.Sqrt(1/float64(len(wells))+1/float64(len(suited)))
 		hasBlank := value != "" && len(blanksOf[value]) > 0
-		if !hasBlank && math.Abs(tint) > max(leastTint, significantErrors*se) {
-			for _, w := range wells {
+		if !hasBlank && math.Abs(tint) > max(least, tintInErrors*se) {
+			for _, w := range everyWellOf[value] {
 				tints[w] = tint
 			}
 		}
@@ -90,18 +95,19 @@ func clearestGroup(groups map[string][]*well, blankStart float64) []*well {
 	return clearest
 }
 
-// tinted returns the run's wells as a medium that reads higher, by a tint, than the blanks that were subtracted.
-func (p *plateRun) tinted(blanks []*well, tint float64) *medium {
-	if p.Background != Auto {
-		return &medium{plateRun: p, witness: byOtherBlanks, sterile: blanks, tint: tint}
-	}
+// tinted takes each well's tint away, and returns the run's wells as one medium. The blanks must have been subtracted.
+func (p *plateRun) tinted(blanks []*well) *medium {
 	for _, w := range p.wells {
-		ofBlanks := w.Background
-		w.subtractLevel(tint)
-		w.Background += ofBlanks
+		w.take(func(float64) float64 { return w.tint })
+		if p.Background == Auto {
+			ofBlanks := w.Background
+			w.subtractLevel(w.tint)
+			w.Background += ofBlanks
+		}
 	}
-	level := stats.Mean(slice.Map(p.wells, func(w *well) float64 { return w.Background }))
-	p.assumef(code.BlankMissing, "No blank has the medium of %s. Their background is about %.3g, "+
-		"if they got as many cells as the other cultures.", wellIDs(p.wells), level)
-	return &medium{plateRun: p, witness: byOtherBlanks, sterile: blanks, tint: tint}
+	if p.Background == Auto {
+		p.assumef(code.BlankMissing, "No blank has the medium of %s. "+
+			"Their background was estimated, by taking them to have got as many cells as the other cultures.", wellIDs(p.wells))
+	}
+	return &medium{plateRun: p, witness: byOtherBlanks, sterile: blanks}
 }

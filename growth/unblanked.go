@@ -3,6 +3,7 @@ package growth
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve/code"
@@ -27,6 +28,8 @@ func (p *plateRun) mediaWithoutBlanks(ctx context.Context) ([]*medium, error) {
 		return nil, err
 	}
 	if upper, lower, found := p.splitBySterileLevel(grown, inoculum); found {
+		upper.notePrefix += fmt.Sprintf("%s that start higher: ", text.Count(len(upper.wells), "well"))
+		lower.notePrefix += fmt.Sprintf("%s that start lower: ", text.Count(len(lower.wells), "well"))
 		above, errAbove := upper.mediaWithoutBlanks(ctx)
 		below, errBelow := lower.mediaWithoutBlanks(ctx)
 		return append(above, below...), cmp.Or(errAbove, errBelow)
@@ -40,11 +43,13 @@ func (p *plateRun) mediaWithoutBlanks(ctx context.Context) ([]*medium, error) {
 	case len(sterile) > 0 || p.isReadByHand():
 		return p.takeAsBlanked(start), nil
 	case start-inoculum < least:
-		media := p.takeAsBlanked(start)
-		if mayHoldMedium := p.isDensity && start > dryPlate; mayHoldMedium {
-			media[0].witness = byNothing
+		if mayHoldMedium := p.isDensity && start > dryPlate; !mayHoldMedium {
+			return p.takeAsBlanked(start), nil
 		}
-		return media, nil
+		p.subtractFixed(0)
+		p.assumef(code.NothingSubtracted,
+			"There are no blanks. The curves start at about %.2g, which may be all cells, so nothing was subtracted.", start)
+		return p.asMedium(byNothing, nil), nil
 	default:
 		return p.subtractStartsLessOwnInoculum(start, inoculum), nil
 	}
@@ -146,7 +151,7 @@ func (p *plateRun) subtractStartsLessOwnInoculum(start, inoculum float64) []*med
 		w.subtractLevel(w.start() - w.implied.value)
 		w.Uncertainty = w.implied.se
 	}
-	p.assumef(code.BackgroundEstimated, "There are no blanks. Subtracted each well's first readings (about %.3g), "+
-		"less the inoculum that its early growth implies (about %.2g).", start, inoculum)
+	p.assumef(code.BackgroundEstimated, "There are no blanks. The wells start at about %.3g, "+
+		"and their early growth suggests that about %.2g of that is cells. The rest was subtracted.", start, inoculum)
 	return p.asMedium(byNothing, nil)
 }

@@ -26,7 +26,7 @@ type windowSearch struct {
 	weights []float64
 	// leastFold is the factor by which the density must rise within a window.
 	leastFold float64
-	// isChosen is set if the user gave both ends of the stretch to search.
+	// isChosen is set if the user gave the stretch to search.
 	isChosen bool
 }
 
@@ -46,7 +46,7 @@ func newWindowSearch(c *Culture, zero, floor float64, span Span) *windowSearch {
 		floor:    floor,
 		logs:     slice.Map(p.Value, math.Log),
 		weights:  make([]float64, p.Len()),
-		isChosen: span == c.Window && span.Until > 0,
+		isChosen: span == c.Window && span != Span{},
 	}
 	if p.Len() < 2 {
 		return s

@@ -42,6 +42,11 @@ func (s *windowSearch) hidden(w window) float64 {
 	if next, found := s.shortestFrom(max(middle, w.first+1), windowPrecisions[0]); found {
 		fall = max(0, w.Rate-next.Rate)
 	}
+	if s.culture.isSparse {
+		if steeper := s.steepestInterval(w) - w.Rate; steeper > mostShareBelowFloor*w.Rate {
+			return steeper
+		}
+	}
 	switch grewBefore := s.floor > s.culture.inoculum.low; {
 	case s.followsBlindStretch(w):
 		return max(timesFall*fall, s.slowingByCrowding(w))
@@ -50,6 +55,19 @@ func (s *windowSearch) hidden(w window) float64 {
 	default:
 		return min(shareOfFall*fall, mostShare*w.Rate)
 	}
+}
+
+// steepestInterval returns the least that the slope was between some two readings in or before a window. Sparse
+// readings make a window so long that it may run into the plateau.
+func (s *windowSearch) steepestInterval(w window) float64 {
+	steepest := 0.0
+	for i := max(1, w.first-1); i <= w.last; i++ {
+		earlier := max(s.Value[i-1]+s.culture.noise, s.floor/2)
+		if later := s.Value[i] - s.culture.noise; later > earlier {
+			steepest = max(steepest, math.Log(later/earlier)/(s.Time[i]-s.Time[i-1]))
+		}
+	}
+	return steepest
 }
 
 // followsBlindStretch reports whether a window starts right after readings that are missing, or blurred by a hump.

@@ -1,12 +1,14 @@
 package growth
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 	"strconv"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -29,7 +31,10 @@ func (m *medium) findZeros(ctx context.Context) error {
 	m.sterile = steadyAmong(m.sterile)
 	for _, w := range m.wells {
 		w.origin = w.start() // a blank is its own zero
-		w.zero = estimate{value: w.start(), se: w.startError()}.interval()
+		if m.witness.isGiven() {
+			w.origin = w.Background
+		}
+		w.zero = estimate{value: w.origin, se: w.startError()}.interval()
 	}
 	if len(culturesAmong(m.wells)) == 0 {
 		return nil
@@ -38,12 +43,17 @@ func (m *medium) findZeros(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	start := medianStart(culturesAmong(m.wells))
+	if !isMeasured && m.witness != byBlanking && m.Inoculum > max(0, start) {
+		return curve.Errorf(code.BadOption, "%v is %g, but the wells read only %.3g at the start, medium and all; "+
+			"give the density as this reader would measure it", option.Inoculum, m.Inoculum, start)
+	}
 	for _, w := range culturesAmong(m.wells) {
 		if m.Inoculum > 0 {
 			m.applyInoculum(w, isMeasured)
 		}
 		w.origin = w.zero.value
-		if m.witness <= byMinimum {
+		if m.witness.isGiven() {
 			w.origin = w.Background
 			w.isGiven = true
 		}
@@ -71,9 +81,9 @@ func (m *medium) measureZeros(ctx context.Context) (isMeasured bool, err error) 
 		m.zerosAround(0)
 		return true, nil
 	case byBlanks, byOtherBlanks:
-		level, isSound, err := m.checkSterileLevel(ctx)
-		if err != nil || !isSound {
-			return false, cmp.Or(err, m.boundZeros(ctx, BelowBlank, clearMedium))
+		level, isSound := m.checkSterileLevel()
+		if !isSound {
+			return false, m.boundZeros(ctx, BelowBlank, clearMedium)
 		}
 		m.zerosAround(level)
 		if m.witness == byOtherBlanks {
@@ -101,10 +111,10 @@ func steadyAmong(sterile []*well) []*well {
 	return steady
 }
 
-// sterileLevel returns the mean start of the sterile wells, without strays, plus the medium's tint.
+// sterileLevel returns the mean start of the sterile wells, without strays.
 func (m *medium) sterileLevel() float64 {
 	levels := starts(m.sterile)
-	return stats.Mean(withoutStrays(levels, strayLimit([][]float64{levels}))) + m.tint
+	return stats.Mean(withoutStrays(levels, strayLimit([][]float64{levels})))
 }
 
 // source names an error that the medium's wells share.

@@ -102,7 +102,7 @@ func (g *growthSection) Data() growthData {
 			drawn := g.describeCulture(culture, measured.Traits[i], traitTable)
 			drawn.Marked = flags&growth.Faults&^ofPlate[culture.Sample.Plate] != 0
 			if flags&growth.Artefacts != 0 {
-				asRead := culture.Series
+				asRead := measured.AsRead(culture)
 				drawn.Uncorrected = &lineData{Times: everyNth(asRead.Time, step), Values: everyNth(asRead.Value, step)}
 			}
 			drawn.Clock = data.clockFor(everyNth(culture.Cells.Time, step))

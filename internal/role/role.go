@@ -24,6 +24,9 @@ const (
 	Aside
 )
 
+// IsOfDesign reports whether the role says what was grown, or how.
+func (r Role) IsOfDesign() bool { return r == Treatment || r == Unit }
+
 // roleNames has the pattern that the text.Key of a column's name matches, for each role but Treatment.
 var roleNames = [...]*regexp.Regexp{
 	Unit: namePattern(`(clinical|bacterial)?(isolate|strain|clone)`),
@@ -38,7 +41,7 @@ var (
 	identifierName = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
 	mediumName     = regexp.MustCompile(`medi(um|a)|broth|dye|substrate|carbon|supplement|additive|` +
 		`drug|antibiotic|compound|extract|treatment|dose|conc`)
-	inoculumName = regexp.MustCompile(`inoc|cell|cfu|densit|dilution`)
+	inoculumName = regexp.MustCompile(`inoc|cells|cell(count|number|conc|$)|cfu|densit|dilution|^(start|starting|initial)?od`)
 )
 
 // namePattern matches any of some words, also as a plural or with an ending such as "id".

@@ -44,7 +44,7 @@ func linearCurves(ch *growth.Channel, shown []int) *plot.Plot {
 	for _, c := range slice.Pick(ch.Cultures, shown) {
 		if len(c.Artefacts) > 0 {
 			nameSeries(p, c.Sample.ID+", with its artefacts")
-			addSeries(p, c.Series, artefactColour, 0.4)
+			addSeries(p, ch.AsRead(c), artefactColour, 0.4)
 		}
 		nameSeries(p, c.Sample.ID)
 		addSeries(p, c.Cells, cultureColour(c, 0.45), 0.6)
