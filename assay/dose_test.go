@@ -137,3 +137,31 @@ func TestConditionsSortByAmountWhateverTheUnit(t *testing.T) {
 		t.Errorf("the first is %s", got)
 	}
 }
+
+func TestFractionsAreReadForEachDrugApart(t *testing.T) {
+	all := titrated(t, "drug,dose",
+		"alone,0: 1", "alone,1/4: 1", "alone,1/2: 0", "alone,1: 0",
+		"combined,0: 1", "combined,1/4: 1", "combined,2/4: 0", "combined,4/4: 0")
+	got := slice.Map(all, func(s *Series) string { return s.MIC.String() })
+	if want := []string{"0.5", "2/4"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAStrainWithoutAPlasmidIsNoControlForOneWith(t *testing.T) {
+	all := titrated(t, "plasmid,dose",
+		"none,0: 1", "none,1: 1", "none,2: 0.6", "none,4: 0",
+		"pToxic,0: 0.09", "pToxic,1: 0.09", "pToxic,2: 0.06", "pToxic,4: 0")
+	for _, s := range all {
+		if got := s.MIC.String(); got != "4" {
+			t.Errorf("%s: got an MIC of %s (%v)", s.Label, got, s.Flags)
+		}
+	}
+}
+
+func TestAnIC50BetweenAllAndNothingSpansBothDoses(t *testing.T) {
+	s := titrated(t, "dose", "0: 1 1.01", "1: 1 1.01", "2: 1.01 1", "4: 0 0.01", "8: 0.01 0", "16: 0 0")[0]
+	if s.IC50.Low > 2 || s.IC50.High < 4 {
+		t.Errorf("got %v", s.IC50)
+	}
+}

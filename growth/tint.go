@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -65,11 +66,10 @@ func (p *plateRun) tintsBy(column string, blanks []*well) map[*well]float64 {
 		return starts(culturesOf[value])
 	})
 	spread := pooledScatter(groups).sd() // NaN if no value has two wells, which then shows no tint
-	usualStart := medianStart(suited)
 	tints := map[*well]float64{}
 	everyWellOf := groupByValue(culturesAmong(p.wells), column)
 	for value, wells := range culturesOf {
-		tint := medianStart(wells) - usualStart
+		tint := p.startAbove(wells, suited)
 		se := medianError * spread * math.Sqrt(1/float64(len(wells))+1/float64(len(suited)))
 		hasBlank := value != "" && len(blanksOf[value]) > 0
 		if !hasBlank && math.Abs(tint) > max(least, tintInErrors*se) {
@@ -79,6 +79,26 @@ func (p *plateRun) tintsBy(column string, blanks []*well) map[*well]float64 {
 		}
 	}
 	return tints
+}
+
+// startAbove returns how far some cultures start above others. Strains differ in their inocula, so those that both have
+// are compared, each with itself.
+func (p *plateRun) startAbove(wells, others []*well) float64 {
+	strainColumns := slice.Keep(p.columns, func(column string) bool { return role.Of(column) == role.Unit })
+	usualStarts := map[string]float64{}
+	for _, strain := range groupByValues(others, strainColumns) {
+		usualStarts[strain.name] = medianStart(strain.wells)
+	}
+	var differences []float64
+	for _, w := range wells {
+		if usual, found := usualStarts[w.valuesIn(strainColumns)]; found {
+			differences = append(differences, w.start()-usual)
+		}
+	}
+	if len(differences) == 0 {
+		return medianStart(wells) - medianStart(others)
+	}
+	return stats.Median(differences)
 }
 
 // clearestGroup returns the group that starts lowest without starting below the blanks. It is the likeliest to be of

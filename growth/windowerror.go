@@ -3,6 +3,8 @@ package growth
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // A window's own standard error is only part of what is open about its slope. This file has the rest.
@@ -42,28 +44,40 @@ func (s *windowSearch) hidden(w window) float64 {
 	if next, found := s.shortestFrom(max(middle, w.first+1), windowPrecisions[0]); found {
 		fall = max(0, w.Rate-next.Rate)
 	}
-	if s.culture.isSparse {
-		if steeper := s.steepestInterval(w) - w.Rate; steeper > mostShareBelowFloor*w.Rate {
-			return steeper
-		}
+	if steeper := s.averagedAway(w); steeper > mostShareBelowFloor*w.Rate {
+		return steeper
 	}
+	crowded := s.slowingByCrowding(w, w.At((w.From+w.To)/2))
 	switch grewBefore := s.floor > s.culture.inoculum.low; {
 	case s.followsBlindStretch(w):
-		return max(timesFall*fall, s.slowingByCrowding(w))
+		return max(timesFall*fall, crowded)
 	case grewBefore && s.smooth[w.first] < nearFloor*s.floor:
-		return min(max(timesFall*fall, s.slowingByCrowding(w)), mostShareBelowFloor*w.Rate)
+		return min(max(timesFall*fall, crowded), mostShareBelowFloor*w.Rate)
 	default:
 		return min(shareOfFall*fall, mostShare*w.Rate)
 	}
 }
 
-// steepestInterval returns the least that the slope was between some two readings in or before a window. Sparse
-// readings make a window so long that it may run into the plateau.
-func (s *windowSearch) steepestInterval(w window) float64 {
+// averagedAway returns how much steeper growth may be within a window that sparse readings made so long that it may
+// run into the plateau. That is what crowding would explain, as far as single intervals bear it out.
+func (s *windowSearch) averagedAway(w window) float64 {
+	// An interval is itself an average, and shows one of about this many parts of what the window hides.
+	const partsHidden = 2
+	if !s.culture.isSparse || w.last-w.first >= usualReadings {
+		return 0
+	}
+	atLeast := s.steepestInterval(w, s.culture.noise) - w.Rate
+	atMost := partsHidden * (s.steepestInterval(w, 0) - w.Rate)
+	return max(atLeast, min(atMost, s.slowingByCrowding(w, s.weightedDensity(w))))
+}
+
+// steepestInterval returns the steepest slope between two neighbouring readings in or before a window, once each is
+// moved toward the other by an allowance.
+func (s *windowSearch) steepestInterval(w window, allowance float64) float64 {
 	steepest := 0.0
 	for i := max(1, w.first-1); i <= w.last; i++ {
-		earlier := max(s.Value[i-1]+s.culture.noise, s.floor/2)
-		if later := s.Value[i] - s.culture.noise; later > earlier {
+		earlier := max(s.Value[i-1]+allowance, s.floor/2)
+		if later := s.Value[i] - allowance; later > earlier {
 			steepest = max(steepest, math.Log(later/earlier)/(s.Time[i]-s.Time[i-1]))
 		}
 	}
@@ -80,10 +94,15 @@ func (s *windowSearch) followsBlindStretch(w window) bool {
 	return c.Window == Span{} && (startsLate || isBlurred)
 }
 
-// slowingByCrowding returns how much faster than in a window a logistic culture grew when it was sparse.
-func (s *windowSearch) slowingByCrowding(w window) float64 {
+// weightedDensity returns the density that a window's slope stands for. Its high readings weigh most.
+func (s *windowSearch) weightedDensity(w window) float64 {
+	return stat.Mean(s.smooth[w.first:w.last+1], s.weights[w.first:w.last+1])
+}
+
+// slowingByCrowding returns how much faster a logistic culture grew when it was sparse than in a window at a density.
+func (s *windowSearch) slowingByCrowding(w window, density float64) float64 {
 	// A culture this near its peak tells nothing of its earlier rate, and the result is as large as it need be.
 	const mostCrowded = 0.95
-	crowding := min(w.At((w.From+w.To)/2)/slices.Max(s.smooth), mostCrowded)
+	crowding := min(density/slices.Max(s.smooth), mostCrowded)
 	return w.Rate * crowding / (1 - crowding)
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 )
 
@@ -109,5 +111,26 @@ func TestAStepGetsNoRateFromAModel(t *testing.T) {
 	_, traits := analyse(t, plateWith(times(1, stepAt(8, 0.6)), nothing), Correction{}, Options{Method: Baranyi})
 	if got := traits[0]; !math.IsNaN(got.Rate) || got.Flags != NoGrowth|Jump {
 		t.Errorf("got a rate of %v (%v)", got.Rate, got.Flags)
+	}
+}
+
+func TestAnInoculumAboveTheFirstReadingsIsRefused(t *testing.T) {
+	_, err := Correct(t.Context(), plateWith(times(4, typical.At)), synth.Channel, Correction{Inoculum: 0.5})
+	if err == nil || curve.AsError(err).Code != code.BadOption {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAClockThatStartsBelowZeroGivesTheSameRate(t *testing.T) {
+	set := plateWith(times(6, typical.At), times(4, nothing)...)
+	_, fromZero := analyse(t, set, Correction{}, Options{})
+	for _, sample := range set.Samples {
+		series := sample.Series[synth.Channel]
+		series.Time = slice.Map(series.Time, func(hours float64) float64 { return hours - 10 })
+		sample.Series[synth.Channel] = series
+	}
+	_, shifted := analyse(t, set, Correction{}, Options{})
+	if got, want := shifted[0].Rate, fromZero[0].Rate; !near(got, want, 0.02) {
+		t.Errorf("got a rate of %v, want %v", got, want)
 	}
 }
