@@ -51,7 +51,7 @@ func (p *plateRun) removeArtefacts(ctx context.Context) error {
 			w.removeSettling(p.usual)
 		}
 	})
-	p.allowForUnseenCondensation()
+	p.allowForUnseenSettling()
 	return err
 }
 

@@ -33,6 +33,10 @@ func humpOfHeight(height float64) course {
 	return func(hours float64) float64 { return height * math.Exp(-(hours-2.5)*(hours-2.5)) }
 }
 
+func fog(hours float64) float64 { return 0.06 * math.Exp(-2*hours) }
+
+func cloud(hours float64) float64 { return -0.06 * math.Expm1(-2*hours) }
+
 func nothing(float64) float64 { return 0 }
 
 // quietReader has half the typical noise, so that one well shows what a correction does.
@@ -61,8 +65,6 @@ func checkTypical(t *testing.T, name string, got Traits) {
 }
 
 func TestAWellsOwnArtefactIsRemoved(t *testing.T) {
-	fog := func(hours float64) float64 { return 0.06 * math.Exp(-2*hours) }
-	cloud := func(hours float64) float64 { return -0.1 * math.Expm1(-2*hours) }
 	for name, c := range map[string]struct {
 		artefact course
 		flag     Flags
@@ -87,6 +89,13 @@ func TestAWellsOwnArtefactIsRemoved(t *testing.T) {
 			t.Errorf("%s was removed though it was to be kept", name)
 		}
 	}
+}
+
+func TestCondensationMayHideAPrecipitate(t *testing.T) {
+	cultures := slices.Concat(times(1, sum(typical.At, fog, cloud)),
+		times(4, sum(typical.At, fog)), times(4, sum(typical.At, cloud)), times(8, typical.At))
+	_, traits := analyse(t, plateWith(cultures, times(4, nothing)...), Correction{}, Options{})
+	checkTypical(t, "with both", traits[0])
 }
 
 func TestFastGrowthIsNoJump(t *testing.T) {

@@ -128,16 +128,24 @@ func (w *well) leaveOutPassingCondensation(usual firstReadings) bool {
 	return true
 }
 
-// allowForUnseenCondensation doubts every start, if so many wells had condensation that the rest may have had too
-// little to show.
-func (p *plateRun) allowForUnseenCondensation() {
+// allowForUnseenSettling doubts every start, if so many wells had condensation that the rest may have had too little
+// to show. If many had a precipitate too, the two may cancel in a well, which then starts high and shows neither.
+func (p *plateRun) allowForUnseenSettling() {
 	const leastShare = 0.1
-	clouded := slice.Keep(p.wells, func(w *well) bool { return w.flags.has(Condensation) })
-	if float64(len(clouded)) <= leastShare*float64(len(p.wells)) {
+	isCommon := func(kind Flags) bool {
+		having := slice.Keep(p.wells, func(w *well) bool { return w.flags.has(kind) })
+		return float64(len(having)) > leastShare*float64(len(p.wells))
+	}
+	if !isCommon(Condensation) {
 		return
 	}
+	mayCancel := isCommon(Precipitate)
+	usualStart := medianStart(p.wells)
 	for _, w := range p.wells {
 		w.unseenCondensation = leastArtefact / 2
+		if excess := w.start() - usualStart; mayCancel && excess > leastArtefact {
+			w.offsetDoubt = math.Hypot(w.offsetDoubt, excess)
+		}
 	}
 }
 
