@@ -35,8 +35,16 @@ func (d *Design) ConditionOf() map[string]int {
 // conditionsOf sorts some wells into the conditions that some columns make, in order of the first column, then of the
 // second, and so on.
 func (d *Design) conditionsOf(wells []int, columns []validate.Column) []Condition {
+	if len(wells) == 0 {
+		return nil
+	}
+	// The columns are cut down to these wells, so that many small series take no longer than one large one.
+	cut := slice.Map(columns, func(c validate.Column) validate.Column {
+		return validate.Column{Partition: c.Among(wells)}
+	})
 	var conditions []Condition
-	for _, group := range split(wells, validate.Crossed(len(d.Traits), columns)) {
+	for _, members := range validate.Crossed(len(wells), cut).Members() {
+		group := slice.Pick(wells, members)
 		first := group[0]
 		conditions = append(conditions, Condition{
 			Values: slice.Map(columns, func(c validate.Column) string { return c.Value(first) }),

@@ -29,8 +29,9 @@ func (p *plateRun) flagBlanks() {
 	for _, w := range blanks {
 		aboveOthers := w.clean.lastingRise() > shared+w.minRise
 		likeCulture := p.isDensity && w.clean.rise > cultureRiseFactor*w.minRise
+		mayBeDrift := p.isDensity && (!aboveOthers || !likeCulture)
 		switch {
-		case w.clean.drifted || w.grew() && p.isDensity && w.clean.creeps() && !(aboveOthers && likeCulture):
+		case w.clean.drifted || w.grew() && mayBeDrift && w.clean.creeps():
 			w.flags |= Drift
 		case w.grew() && (aboveOthers || likeCulture):
 			w.flags |= BlankGrew

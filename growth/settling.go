@@ -113,7 +113,10 @@ func (w *well) leaveOutPassingCondensation(usual firstReadings) bool {
 	}
 	early := p.between(p.Time[0], p.Time[0]+clearHours)
 	b, found := early.firstBump(w.noise)
-	if !found || early.Time[b.peak] > p.Time[0]+peakHours || b.fall < (1-mostKept)*b.rise || b.rise > usual.mostCondensation {
+	if !found || early.Time[b.peak] > p.Time[0]+peakHours {
+		return false
+	}
+	if b.fall < (1-mostKept)*b.rise || b.rise > usual.mostCondensation {
 		return false
 	}
 	later := p.between(early.Time[b.trough], p.Time[0]+2*clearHours)

@@ -41,7 +41,8 @@ var (
 	identifierName = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
 	mediumName     = regexp.MustCompile(`medi(um|a)|broth|dye|substrate|carbon|supplement|additive|` +
 		`drug|antibiotic|compound|extract|treatment|dose|conc`)
-	inoculumName = regexp.MustCompile(`inoc|cells|cell(count|number|conc|$)|cfu|densit|dilution|^(start|starting|initial)?od`)
+	inoculumName = regexp.MustCompile(
+		`inoc|cells|cell(count|number|conc|$)|cfu|densit|dilution|^(start|starting|initial)?od`)
 )
 
 // namePattern matches any of some words, also as a plural or with an ending such as "id".

@@ -41,11 +41,20 @@ func newLine(points plotter.XYs, colour color.Color, width vg.Length) *plotter.L
 	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour, Width: width}}
 }
 
+// longLine is a line that asks for room at two corners only. Asking at every point takes longer than drawing it.
+type longLine struct{ *plotter.Line }
+
+// GlyphBoxes implements plot.GlyphBoxer.
+func (l longLine) GlyphBoxes(p *plot.Plot) []plot.GlyphBox {
+	left, right, bottom, top := l.DataRange()
+	return newLine(plotter.XYs{{X: left, Y: bottom}, {X: right, Y: top}}, l.Color, l.Width).GlyphBoxes(p)
+}
+
 // addLine joins some points, thinned to what a figure can show.
 func addLine(p *plot.Plot, x, y []float64, colour color.Color, width vg.Length) *plotter.Line {
 	line := newLine(thinned(x, y), colour, width)
 	if len(x) > 0 {
-		p.Add(line)
+		p.Add(longLine{line})
 	}
 	p.Add(record{shape: lineShape, points: line.XYs})
 	return line
