@@ -95,7 +95,7 @@ func TestAPlateWithoutBlanksGetsOneWarningAndCanStillBeCompared(t *testing.T) {
 	result := mustMeasure(t, in, TraitsOptions{Comparing: Comparing{Control: control}})
 
 	warnings := result.Notes.OfKind(curve.Warning)
-	isOfThePlate := strings.HasPrefix(warnings[0].Text, "Most wells (16 of 16)")
+	isOfThePlate := strings.HasPrefix(warnings[0].Text, "All 16 wells")
 	if len(warnings) != 2 || !isOfThePlate || len(warnings[0].Samples) != 16 {
 		t.Errorf("the warnings are %v", warnings)
 	}

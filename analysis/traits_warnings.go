@@ -81,6 +81,9 @@ func describeWells(ids []string, set *curve.Set) string {
 		return len(slice.Keep(counted, func(s curve.Sample) bool { return isListed[s.ID] })), len(counted)
 	}
 	if listed, cultures := countIn(set.Samples); growth.IsMostOfPlate(listed, cultures) {
+		if listed == cultures {
+			return fmt.Sprintf("All %d wells", listed)
+		}
 		return fmt.Sprintf("Most wells (%d of %d)", listed, cultures)
 	}
 	var plates []string

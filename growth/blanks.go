@@ -63,7 +63,8 @@ func (p *plateRun) mediaOfBlanks(blanks []*well) []*medium {
 	level := subtractReference(p.wells, blanks)
 	p.assumef(code.BlanksSubtracted, "Subtracted the median of %s at each time, about %.3g (%s).",
 		text.Count(len(blanks), "blank"), level, wellIDs(blanks))
-	if p.isDensity && blanks[0].Uncertainty > tolerableBlankSpread {
+	isExplained := p.removeLineOffsets()
+	if p.isDensity && !isExplained && blanks[0].Uncertainty > tolerableBlankSpread {
 		p.found.scatteredBlanks = append(p.found.scatteredBlanks, blanks...)
 	}
 	return p.separateTinted(blanks)

@@ -119,7 +119,7 @@ func TestEachFlagFindsItsFault(t *testing.T) {
 	weakGrowthAndScatteredWells := func(w *simulatedWell) {
 		w.culture.Capacity /= 5
 		w.culture.Inoculum *= 3
-		offset := 0.02 * float64(w.position.Column%3-1)
+		offset := 0.02 * float64((w.position.Row+w.position.Column)%3-1)
 		w.extra = func(float64) float64 { return offset }
 	}
 	for _, c := range []struct {

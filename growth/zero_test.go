@@ -134,3 +134,23 @@ func TestAClockThatStartsBelowZeroGivesTheSameRate(t *testing.T) {
 		t.Errorf("got a rate of %v, want %v", got, want)
 	}
 }
+
+func TestAnOffsetThatARowSharesIsNoInoculum(t *testing.T) {
+	const rowLength = 12
+	var wells []course
+	for _, offset := range []float64{0.02, 0, 0.01, 0.025, 0.005} {
+		wells = append(wells, times(rowLength-1, sum(typical.At, stepAt(0, offset)))...)
+		wells = append(wells, stepAt(0, offset))
+	}
+	set := plateWith(wells)
+	set.Columns = []string{"strain"}
+	for i := range set.Samples {
+		sample := &set.Samples[i]
+		sample.Meta["strain"] = strconv.Itoa(sample.Well.Row)
+		sample.Blank = i >= rowLength && sample.Well.Column == rowLength // the first row has none
+	}
+	_, traits := analyse(t, set, Correction{}, Options{})
+	for i := 0; i < len(traits); i += rowLength {
+		checkTypical(t, set.Samples[i].ID, traits[i])
+	}
+}
