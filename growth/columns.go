@@ -18,6 +18,9 @@ import (
 func (p *plateRun) columnOfBlanks(blanks []*well) string {
 	// A column explains the blanks if they scatter this many times as much overall as within its values.
 	const leastScatterRatio = 2
+	// Up to this many media keep their own blanks even where those read alike. That costs little precision, and a
+	// tint that is too faint to show could still make a finding.
+	const fewMedia = 3
 	explaining := ""
 	leastWithin := math.Inf(1)
 	for _, column := range p.columns {
@@ -26,12 +29,43 @@ func (p *plateRun) columnOfBlanks(blanks []*well) string {
 			continue
 		}
 		within := scatterWithinValues(blanks, column)
-		if stat.StdDev(starts(blanks), nil) > leastScatterRatio*within && within < leastWithin {
+		blanksDiffer := stat.StdDev(starts(blanks), nil) > leastScatterRatio*within
+		areFewMedia := role.IsMedium(column) && len(blanksOf) <= fewMedia && len(blanksOf[""]) == 0
+		// Blanks that scatter widely within its values differ by something else.
+		mayDiffer := p.isDensity && within < tolerableBlankSpread && (areFewMedia || p.culturesBearOut(column, blanksOf))
+		if (blanksDiffer || mayDiffer) && within < leastWithin {
 			explaining = column
 			leastWithin = within
 		}
 	}
 	return explaining
+}
+
+// culturesBearOut reports whether the cultures start apart by a column, the same way as their blanks. Being many, they
+// show a tint that is too faint for a few blanks, and would yet move every rate in that medium alike.
+func (p *plateRun) culturesBearOut(column string, blanksOf map[string][]*well) bool {
+	const (
+		// The values' starts must scatter by this many standard errors. That is few, since a needless split costs only
+		// precision.
+		leastErrors = 1.5
+		// Their own blanks must leave no more than this share of that scatter.
+		mostLeft = 0.9
+	)
+	cultures := p.blankedCultures(column, blanksOf)
+	var groups [][]float64
+	var levels, aboveBlanks []float64
+	for _, group := range groupByValues(cultures, []string{column}) {
+		level := stats.Mean(starts(group.wells))
+		groups = append(groups, starts(group.wells))
+		levels = append(levels, level)
+		aboveBlanks = append(aboveBlanks, level-medianStart(blanksOf[group.name]))
+	}
+	if len(groups) < 2 {
+		return false
+	}
+	se := pooledScatter(groups).sd() * math.Sqrt(float64(len(groups))/float64(len(cultures)))
+	scatter := stat.StdDev(levels, nil)
+	return scatter > max(leastErrors*se, usualError/2) && stat.StdDev(aboveBlanks, nil) < mostLeft*scatter
 }
 
 func mayTellMedia(column string) bool {

@@ -154,3 +154,26 @@ func TestAnOffsetThatARowSharesIsNoInoculum(t *testing.T) {
 		checkTypical(t, set.Samples[i].ID, traits[i])
 	}
 }
+
+func TestAFaintTintIsTakenFromItsOwnMedium(t *testing.T) {
+	const tint = 0.004
+	for _, media := range []int{2, 4} {
+		var cultures, blanks []course
+		for medium := range media {
+			level := stepAt(0, tint*float64(medium%2))
+			cultures = append(cultures, times(6, sum(typical.At, level))...)
+			// These scatter too much to show the tint by themselves.
+			blanks = append(blanks, sum(level, stepAt(0, -0.002)), sum(level, stepAt(0, 0.002)))
+		}
+		set := withMedium(plateWith(cultures, blanks...), func(i int) string {
+			if i < len(cultures) {
+				return strconv.Itoa(i / 6)
+			}
+			return strconv.Itoa((i - len(cultures)) / 2)
+		})
+		ch, _ := analyse(t, set, Correction{}, Options{})
+		if got := ch.Cultures[6].Background - ch.Cultures[0].Background; !near(got, tint, 0.1) {
+			t.Errorf("%d media: the backgrounds differ by %v", media, got)
+		}
+	}
+}
