@@ -12,12 +12,12 @@ import (
 )
 
 // doubtfulFlags are those that get a warning: a culture's numbers are missing, or its readings were changed.
-const doubtfulFlags = growth.TooFewReadings | growth.NoWindow | growth.Imprecise | growth.BackgroundSensitive |
-	backgroundCauses | growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.EdgeEffect |
+const doubtfulFlags = growth.TooFewReadings | growth.NoWindow | growth.Imprecise | backgroundFlags |
+	growth.Overflow | growth.FitFailed | growth.FitUncertain | growth.EdgeEffect |
 	growth.OddReplicate | growth.Jump | growth.Hump | growth.Condensation | growth.Precipitate | growth.Drift
 
-// backgroundCauses are the flags that say why a background is uncertain.
-const backgroundCauses = growth.BackgroundEstimated | growth.BelowBlank | growth.NoOwnBlank
+// backgroundFlags are those of a rate that the background leaves open: the flag itself, and its causes.
+const backgroundFlags = growth.BackgroundSensitive | growth.UnsureBackground
 
 // PlateFlags returns the flags that most of each plate's cultures have, by the plate's name.
 func (m Measured) PlateFlags() map[string]growth.Flags {
@@ -37,8 +37,8 @@ func causesOf(t growth.Traits) growth.Flags {
 	}
 	switch {
 	case flags&growth.BackgroundSensitive == 0:
-		return flags &^ backgroundCauses
-	case flags&backgroundCauses != 0:
+		return flags &^ growth.UnsureBackground
+	case flags&growth.UnsureBackground != 0:
 		return flags &^ growth.BackgroundSensitive
 	default:
 		return flags
@@ -99,7 +99,7 @@ func describeWells(ids []string, set *curve.Set) string {
 }
 
 func describeFlagged(flag growth.Flags) string {
-	if flag&(backgroundCauses|growth.BackgroundSensitive) != 0 {
+	if flag&backgroundFlags != 0 {
 		return fmt.Sprintf("got only a range for the rate, flagged %s", flag)
 	}
 	return fmt.Sprintf("got the flag %s", flag)
@@ -109,7 +109,7 @@ func describeFlagged(flag growth.Flags) string {
 func adviceFor(flag growth.Flags, hasInoculum bool) curve.Message {
 	const meanwhile = "Meanwhile, max_slope ranks the wells."
 	switch {
-	case flag&(backgroundCauses|growth.BackgroundSensitive) == 0:
+	case flag&backgroundFlags == 0:
 		return flag.Meaning()
 	case hasInoculum:
 		return curve.Messagef("The inoculum does not settle their background. Give %v, or name blanks with %v. %s",

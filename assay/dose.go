@@ -223,8 +223,10 @@ func (r *doseRun) isContaminated(s *Series) bool {
 	for _, blank := range r.design.grownBlanks {
 		onPlate := func(i int) bool { return samples[i].Plate == blank.Plate }
 		inLine := func(i int) bool { return onPlate(i) && r.isDosed(i) && sharesLine(samples[i].Well, blank.Well) }
-		hasOwnSeries := slices.ContainsFunc(r.design.wells(), inLine)
-		if slices.ContainsFunc(s.Wells, inLine) || !hasOwnSeries && slices.ContainsFunc(s.Wells, onPlate) {
+		if !slices.ContainsFunc(s.Wells, onPlate) {
+			continue
+		}
+		if slices.ContainsFunc(s.Wells, inLine) || !slices.ContainsFunc(r.design.wells(), inLine) {
 			return true
 		}
 	}

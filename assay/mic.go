@@ -101,10 +101,11 @@ func (r *doseRun) readReplicates(s *Series, grown []bool) []Replicate {
 	for k, i := range s.Wells {
 		grew[i] = grown[k]
 	}
+	tested := r.testedDoses(s.Wells)
 	replicates := r.splitReplicates(slice.Keep(s.Wells, r.isDosed))
 	for k := range replicates {
 		rep := &replicates[k]
-		rep.readMIC(grew, r.Doses, r.testedDoses(s.Wells))
+		rep.readMIC(grew, r.Doses, tested)
 		// One skipped well is a slip of the pipette. With more, nothing says which wells to believe.
 		if len(rep.Skipped) > 1 {
 			rep.MIC = MIC{}

@@ -41,9 +41,8 @@ var (
 )
 
 // ParseDose reads a dose such as 0.5, "16 µg/ml", 1/2 or none. Of a combination such as 8/4 it returns the first
-// drug's.
-// It returns the unit in one spelling, or empty if the cell states none. It refuses a number such as 1,000, which can
-// be read in two ways.
+// drug's. It returns the unit in one spelling, or empty if the cell states none. It refuses a number such as 1,000,
+// which can be read in two ways.
 func ParseDose(cell string) (dose float64, unit string, ok bool) {
 	parsed := parseDoses([]string{cell})[0]
 	return parsed.dose, parsed.unit, parsed.ok

@@ -62,8 +62,7 @@ func resolveFrom(set *curve.Set, from []string) (columns []validate.Column, init
 // isCondition reports whether FromAll includes a column. A number that differs in every row does count, since a
 // simulation's parameters do.
 func isCondition(c validate.Column) bool {
-	inDesign := c.Role == role.Treatment || c.Role == role.Unit
-	return c.Count > 1 && (inDesign || c.Unnamed && c.Numeric())
+	return c.Count > 1 && (c.Role.IsOfDesign() || c.Unnamed && c.Numeric())
 }
 
 // featuresOf returns the predictors of a table, and the features of each of its rows.

@@ -21,7 +21,7 @@ const tolerableBlankSpread = 0.01
 func (p *plateRun) flagBlanks() {
 	// An optical density that rises by this many times the least growth is past what a medium does by itself.
 	const cultureRiseFactor = 5
-	blanks := slice.Keep(p.wells, func(w *well) bool { return w.Sample.Blank })
+	blanks := blanksAmong(p.wells)
 	if len(blanks) == 0 {
 		return
 	}

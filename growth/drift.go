@@ -82,8 +82,7 @@ func sharedCourse(sterile []*well) curve.Series {
 	course := medianCourse(slice.Map(sterile, func(w *well) profile { return w.clean.lowered(w.start()) }))
 	noise := robustSD(residuals(course.Time, course.Value))
 	line := lineThrough(course.Time, course.Value)
-	_, residual := line.sumsOfSquares()
-	if math.Sqrt(residual/line.count) < leastBend*noise {
+	if line.misfit() < leastBend*noise {
 		course.Value = slice.Map(course.Time, line.at)
 	} else {
 		course.Value = runningMean(course)

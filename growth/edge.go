@@ -26,8 +26,12 @@ func (r plateReview) flagEdgeEffect() {
 
 // sidesOf reports whether a culture lies on the plate's top, bottom, left and right edge.
 func (r plateReview) sidesOf(culture int) [plateSides]bool {
-	w := r.cultures[culture].Sample.Well
-	return [...]bool{w.Row == 1, w.Row == r.rows, w.Column == 1, w.Column == r.columns}
+	return sidesAt(r.cultures[culture].Sample.Well, r.rows, r.columns)
+}
+
+// sidesAt does the same for a position on a plate of the given size.
+func sidesAt(w curve.Well, rows, columns int) [plateSides]bool {
+	return [...]bool{w.Row == 1, w.Row == rows, w.Column == 1, w.Column == columns}
 }
 
 func (r plateReview) isOutermost(culture int) bool { return r.sidesOf(culture) != [plateSides]bool{} }

@@ -45,8 +45,8 @@ const (
 // Artefacts are the flags of what was removed from a well's readings.
 const Artefacts = Spike | Jump | Hump | Condensation | Precipitate
 
-// unsureBackground holds the reasons why only limits are known of a well's background.
-const unsureBackground = BackgroundEstimated | BelowBlank | NoOwnBlank
+// UnsureBackground holds the reasons why only limits are known of a well's background.
+const UnsureBackground = BackgroundEstimated | BelowBlank | NoOwnBlank
 
 // Faults are the flags that question a well, as opposed to those that describe it.
 const Faults = BlankGrew | Drift | BackgroundSensitive | Overflow | SecondPhase | EdgeEffect | OddReplicate | Artefacts

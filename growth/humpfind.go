@@ -46,7 +46,7 @@ func (p profile) firstBump(noise float64) (b bump, found bool) {
 
 // findHump returns the plate's hump, or nil if it has none.
 func (p *plateRun) findHump(ctx context.Context) (*hump, error) {
-	blanks := slice.Keep(p.wells, func(w *well) bool { return w.Sample.Blank })
+	blanks := blanksAmong(p.wells)
 	if len(blanks) == 0 {
 		return p.findHumpWithoutBlanks(ctx)
 	}

@@ -44,8 +44,8 @@ func (m *medium) zerosByFlatWells(ctx context.Context) (isMeasured bool, err err
 	byChance := significantErrors * spread * math.Sqrt(1/float64(len(m.sterile))+1/float64(len(grown)))
 	// The start of a culture that grew already holds a little of its growth.
 	standApart := medianStart(grown)-level > max(byChance, usualError/2)+grown[0].noise
-	strainColumns := slice.Keep(m.columns, func(column string) bool { return role.Of(column).IsOfDesign() })
-	described := slices.ContainsFunc(m.sterile, func(w *well) bool { return w.valuesIn(strainColumns) != "" })
+	designColumns := slice.Keep(m.columns, func(column string) bool { return role.Of(column).IsOfDesign() })
+	described := slices.ContainsFunc(m.sterile, func(w *well) bool { return w.valuesIn(designColumns) != "" })
 	if !standApart || described {
 		return false, m.boundZeros(ctx, BackgroundEstimated, clearMedium)
 	}
@@ -155,7 +155,7 @@ func (m *medium) applyInoculum(w *well, isMeasured bool) {
 	w.inoculum = given.interval()
 	w.lagFrom = 0
 	w.shared = nil
-	w.flags &^= BackgroundEstimated | BelowBlank | NoOwnBlank
+	w.flags &^= UnsureBackground
 }
 
 // wasGrowingUnseen reports whether the well's readings begin late, with no stretch before growth.

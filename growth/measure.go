@@ -99,7 +99,7 @@ func measureCulture(c Culture, o Options) Traits {
 		t.Flags |= NoGrowth
 	}
 	if t.Flags.has(NoGrowth | NotDensity) { // it has no rate that its background could matter to
-		t.Flags &^= unsureBackground
+		t.Flags &^= UnsureBackground
 	}
 	return t
 }

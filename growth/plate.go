@@ -67,8 +67,7 @@ func (p *plateRun) measureSize() {
 }
 
 func (p *plateRun) isOutermost(w *well) bool {
-	at := w.Sample.Well
-	return p.rows > 0 && (at.Row == 1 || at.Row == p.rows || at.Column == 1 || at.Column == p.lastColumn)
+	return p.rows > 0 && sidesAt(w.Sample.Well, p.rows, p.lastColumn) != [plateSides]bool{}
 }
 
 func (p *plateRun) isInner(w *well) bool { return !p.isOutermost(w) }
@@ -177,6 +176,10 @@ func (w *well) finish() {
 }
 
 func cleanBlanks(wells []*well) []*well { return slice.Keep(wells, (*well).isCleanBlank) }
+
+func blanksAmong(wells []*well) []*well {
+	return slice.Keep(wells, func(w *well) bool { return w.Sample.Blank })
+}
 
 func culturesAmong(wells []*well) []*well { return slice.Keep(wells, (*well).isCulture) }
 

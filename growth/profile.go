@@ -98,8 +98,7 @@ func (p profile) isDrift(noise float64) bool {
 		mostBend = 0.04
 	)
 	line := lineThrough(p.Time, p.smooth)
-	_, residual := line.sumsOfSquares()
-	straight := math.Sqrt(residual/line.count) < mostBend*p.rise+noise
+	straight := line.misfit() < mostBend*p.rise+noise
 	return p.rise < mostRise && line.slope() < maxDriftPerHour && straight
 }
 

@@ -57,8 +57,7 @@ func spanning(best, atLowBackground, atHighBackground, below, above float64) Ran
 }
 
 // Rough returns Best if the range is no more than twice as wide as that of one reported value may be, and otherwise
-// NaN.
-// That will do among many values, whose errors average out.
+// NaN. That will do among many values, whose errors average out.
 func (r Range) Rough() float64 {
 	if r.reach() > 2*r.Tolerance {
 		return math.NaN()

@@ -48,7 +48,7 @@ func (p *plateRun) observeFirstReadings() firstReadings {
 		steadyCultures:   math.NaN(),
 		mostCondensation: mostCondensation,
 	}
-	if blanks := slice.Keep(p.wells, func(w *well) bool { return w.Sample.Blank }); len(blanks) > 0 {
+	if blanks := blanksAmong(p.wells); len(blanks) > 0 {
 		usual.medium = medianStart(blanks)
 		usual.mostCondensation = max(mostCondensation, timesBlank*slices.Max(slice.Map(blanks, fallOf)))
 	}

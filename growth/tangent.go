@@ -56,6 +56,12 @@ func (r *regression) at(x float64) float64 {
 	return r.sumY/r.sumWeights + r.slope()*(x-r.sumX/r.sumWeights)
 }
 
+// misfit returns the root mean square of the points' distances from an unweighted line.
+func (r *regression) misfit() float64 {
+	_, residual := r.sumsOfSquares()
+	return math.Sqrt(residual / r.count)
+}
+
 // spreadX returns the sum of squares of x about its mean.
 func (r *regression) spreadX() float64 { return r.sumXX - r.sumX*r.sumX/r.sumWeights }
 

@@ -106,13 +106,7 @@ func (s *windowSearch) extended(w window) window {
 		// A bend can pass for a line unless that knows its slope this many times as well as the window.
 		leastGain = 5
 	)
-	var line regression
-	add := func(to *regression, i int) { to.add(s.Time[i]-w.From, s.logs[i], s.weights[i]) }
-	for i := w.first; i <= w.last; i++ {
-		if s.weights[i] > 0 {
-			add(&line, i)
-		}
-	}
+	line := s.lineOver(w.first, w.last)
 	lowest := w.Rate - mostLuck*line.tangent(w.From, w.To, 0).SE
 	ofWindow := line.spreadX()
 	first, last := w.first, w.last
@@ -121,7 +115,7 @@ func (s *windowSearch) extended(w window) window {
 			return false
 		}
 		longer := line
-		add(&longer, i)
+		longer.add(s.Time[i]-w.From, s.logs[i], s.weights[i])
 		offLine := math.Abs(s.logs[i]-line.at(s.Time[i]-w.From)) * math.Sqrt(s.weights[i])
 		spansBreak := s.culture.nextBreak(s.Time[min(i, neighbour)]) < s.Time[max(i, neighbour)]
 		if spansBreak || offLine > mostOffLine || longer.slope() < lowest {
@@ -204,13 +198,19 @@ func (s *windowSearch) whole() window {
 
 // through returns the window of the readings from first to last that are above the floor.
 func (s *windowSearch) through(first, last int) window {
+	line := s.lineOver(first, last)
+	return s.window(&line, first, last)
+}
+
+// lineOver returns the line through the logarithms of those readings, by the hours since the first.
+func (s *windowSearch) lineOver(first, last int) regression {
 	var line regression
 	for i := first; i <= last; i++ {
 		if s.weights[i] > 0 {
 			line.add(s.Time[i]-s.Time[first], s.logs[i], s.weights[i])
 		}
 	}
-	return s.window(&line, first, last)
+	return line
 }
 
 // window returns the window of a line through the readings from first to last.

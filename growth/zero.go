@@ -102,8 +102,7 @@ func (m *medium) measureZeros(ctx context.Context) (isMeasured bool, err error) 
 func steadyAmong(sterile []*well) []*well {
 	steady := slice.Keep(sterile, func(w *well) bool {
 		line := lineThrough(w.clean.Time, w.clean.smooth)
-		_, residual := line.sumsOfSquares()
-		return math.Sqrt(residual/line.count) < w.noise+usualError/2
+		return line.misfit() < w.noise+usualError/2
 	})
 	if 2*len(steady) < len(sterile) {
 		return sterile

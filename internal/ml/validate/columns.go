@@ -110,7 +110,7 @@ func Conditions(columns []Column) []Column {
 		if !hasValues {
 			return false
 		}
-		if c.Role == role.Treatment || c.Role == role.Unit {
+		if c.Role.IsOfDesign() {
 			return true
 		}
 		return c.Unnamed && !role.IsIdentifier(c.Name)
