@@ -107,7 +107,7 @@ func describeFlagged(flag growth.Flags) string {
 
 // adviceFor returns a flag's meaning, with what would settle it.
 func adviceFor(flag growth.Flags, hasInoculum bool) curve.Message {
-	const meanwhile = "Meanwhile, max_slope ranks the wells."
+	const meanwhile = "Meanwhile, rank the wells by their steepest slope, max_slope."
 	switch {
 	case flag&backgroundFlags == 0:
 		return flag.Meaning()
@@ -115,7 +115,7 @@ func adviceFor(flag growth.Flags, hasInoculum bool) curve.Message {
 		return curve.Messagef("The inoculum does not settle their background. Give %v, or name blanks with %v. %s",
 			option.Background, option.Blank, meanwhile)
 	case flag == growth.BackgroundSensitive:
-		return curve.Messagef("Their growth is fastest at densities near the error of their background. "+
+		return curve.Messagef("They grow fastest while the cells add little to the medium's own reading. "+
 			"Give %v, or use more blanks and replicates. %s", option.Inoculum, meanwhile)
 	default:
 		return curve.Messagef("%s %s", flag.Meaning(), meanwhile)

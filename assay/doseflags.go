@@ -99,7 +99,7 @@ var doseFlagTexts = [...]struct {
 	},
 	InhibitedWithout: {
 		name:    "no_growth_in_series",
-		meaning: curve.Messagef("The series' other treatment alone stops all growth, so there is no IC50."),
+		meaning: curve.Messagef("The other drug or treatment stops all growth by itself, so there is no IC50."),
 	},
 }
 

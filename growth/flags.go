@@ -212,7 +212,7 @@ var flagTexts = [...]struct {
 	{
 		flag: NoOwnBlank,
 		name: "no_own_blank",
-		meaning: curve.Messagef("The well's medium has no blank, and starts apart from those that have. "+
+		meaning: curve.Messagef("The well's medium has no blank, and reads higher or lower than those that have. "+
 			"Add a blank of that medium, or give %v.",
 			option.Inoculum),
 	},
