@@ -52,9 +52,10 @@ func Analyze(ctx context.Context, in Experiment, o AnalyzeOptions) (*Result, err
 	if err := r.compareReplicates(o.Comparing); err != nil {
 		return nil, err
 	}
+	r.summariseGrowth()
 	if r.Growth.IsEndpoint() {
 		r.Notes.Skipf(code.NeedsCurves, "Clusters and the embedding, which need growth curves.")
-		r.summarise("An endpoint plate has no curves to cluster or embed.")
+		r.detail("An endpoint plate has no curves to cluster or embed.")
 		return r.finish(), nil
 	}
 	if err := r.clusterIfPossible(ctx, o); err != nil {

@@ -1,14 +1,10 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 )
 
@@ -70,7 +66,7 @@ func (r *run) adopt(corrected *growth.Channel, how growth.Correction) {
 		return !selected[c.Sample.ID]
 	})
 	r.Notes.Add(slices.DeleteFunc(slices.Clone(corrected.Notes), r.hasWarnedOf)...)
-	r.describe("From channel %s, Auxo subtracted %s.", corrected.Name, describeBackground(corrected, how))
+	r.describeBackground(corrected, how)
 }
 
 // hasWarnedOf reports whether another channel has brought a warning of the same cause, about the same wells or more.
@@ -79,50 +75,4 @@ func (r *run) hasWarnedOf(note curve.Note) bool {
 		isNew := func(id string) bool { return !slices.Contains(earlier.Samples, id) }
 		return earlier.Code == note.Code && !slices.ContainsFunc(note.Samples, isNew)
 	})
-}
-
-func describeBackground(corrected *growth.Channel, how growth.Correction) string {
-	if corrected.IsEndpoint && how.Background != growth.Fixed {
-		return describeEndpointBackground(corrected.Notes)
-	}
-	if corrected.Blanked {
-		return "the median of each plate's blanks, or of each medium's where those differ"
-	}
-	switch how.Background {
-	case growth.BlanksOnly:
-		return "the median of each plate's or medium's blanks, if it had any"
-	case growth.Minimum:
-		return "each well's lowest reading"
-	case growth.Fixed:
-		return fmt.Sprintf("a background of %g", how.Level)
-	default:
-		return "the median of each plate's or medium's blanks or, without them, " +
-			"a background estimated from the plate's curves"
-	}
-}
-
-// describeEndpointBackground names what the notes of an endpoint channel say was subtracted from its plates.
-func describeEndpointBackground(notes curve.Notes) string {
-	has := func(c code.Code) bool {
-		return slices.ContainsFunc(notes, func(n curve.Note) bool { return n.Code == c })
-	}
-	var subtracted []string
-	switch {
-	case has(code.FirstReadingsSubtracted) && has(code.BlanksSubtracted):
-		subtracted = append(subtracted, "each well's first reading, and the median change in the blanks")
-	case has(code.FirstReadingsSubtracted):
-		subtracted = append(subtracted, "each well's first reading")
-	case has(code.BlanksSubtracted):
-		subtracted = append(subtracted, "the median of each plate's or medium's blanks")
-	}
-	if has(code.FlatWellsAsBlanks) {
-		subtracted = append(subtracted, "the median of the clearest wells, where there were no blanks")
-	}
-	if has(code.NothingSubtracted) {
-		subtracted = append(subtracted, "nothing from readings that had no blanks and were taken to need none")
-	}
-	if has(code.BlankMissing) {
-		subtracted = append(subtracted, "nothing where the medium's reading was unknown")
-	}
-	return cmp.Or(strings.Join(subtracted, ", or "), "nothing")
 }

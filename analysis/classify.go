@@ -2,11 +2,9 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/auxo-bio/auxo/classify"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -53,6 +51,7 @@ func Classify(ctx context.Context, in Experiment, o ClassifyOptions) (*Result, e
 
 	r.Classification = e
 	r.Notes.Add(e.Notes...)
+	r.Title = "Telling " + text.Short(e.Label) + " from the curves of " + r.curves.describeExperiment(e.Label)
 	r.reportClassifier(e)
 	r.addFile(modelFileName, e.Model.Save)
 	if e.Validated() {
@@ -61,6 +60,8 @@ func Classify(ctx context.Context, in Experiment, o ClassifyOptions) (*Result, e
 		r.addTable("predictions.csv", func(out *csvWriter) { writeHeldClasses(out, e) })
 		r.addTable("scores.csv", func(out *csvWriter) { writeClassifierScores(out, e) })
 		r.addTable("confusion.csv", func(out *csvWriter) { writeConfusions(out, e) })
+	} else {
+		r.summariseUntested()
 	}
 	return r.finish(), nil
 }
@@ -69,43 +70,13 @@ func (r *run) reportClassifier(e *classify.Evaluation) {
 	samples := text.Count(len(e.Cases), "sample")
 	representation := e.Model.Representation()
 	kernel, gamma, cost := e.Model.Machine()
-	r.summarise("Learnt %s (%d classes) from %s. The saved model takes %s, with the %s kernel.",
+	r.detail("Learnt %s (%d classes) from %s. The saved model takes %s, with the %s kernel.",
 		e.Label, len(e.Classes), samples, representation, kernel)
 	r.describe("A support vector machine learnt %s from %s. "+
 		"Its settings, and any autoencoder, were fitted within the training samples. "+
 		"The final one takes %s, with the %s kernel, γ = %.3g and C = %.3g.",
 		e.Label, samples, representation, kernel, gamma, cost)
 	r.describeChoices(e.Notes)
-}
-
-func (r *run) summariseAccuracy(e *classify.Evaluation) {
-	r.summarise("Accuracy %s, against %.3f for always the commonest class. Balanced accuracy %s, against %.3f. AUC %s.",
-		phrase.Score(e.Score.Accuracy), e.Baseline.Accuracy.Value,
-		phrase.Score(e.Score.BalancedAccuracy), e.Baseline.BalancedAccuracy.Value,
-		phrase.Score(e.Score.AUC))
-
-	var byInput []string
-	for _, compared := range e.Compared {
-		input := compared.String()
-		if compared.Source == classify.Embedding {
-			input = fmt.Sprintf("dimension %d", compared.Dim)
-		}
-		byInput = append(byInput, fmt.Sprintf("%.3f for %s", compared.Accuracy.Value, input))
-	}
-	r.summarise("Accuracy by input: %s.", text.List(byInput))
-
-	switch {
-	case e.BeatsBaseline():
-		given, right := classify.Reliability(e.Held)
-		r.summarise("It beats the baseline. Its predictions have a mean probability of %.2f, "+
-			"and %.2f of them are right.", given, right)
-	case e.RanksBetterThanChance():
-		r.summarise("Its calls are no better than the baseline, " +
-			"though its probabilities rank the samples better than chance.")
-	default:
-		r.summarise("It does no better than the baseline: this is no evidence that the curves predict %s for %s.",
-			e.Label, e.Split.Question)
-	}
 }
 
 // classifyNew applies a saved classifier, and fills NewClasses.
@@ -118,15 +89,7 @@ func (r *run) classifyNew(ctx context.Context, model *classify.Model, selection 
 	r.NewClasses = section
 	r.Notes.Add(predictions.Notes...)
 
-	var counts []string
-	for _, c := range predictions.Counts() {
-		counts = append(counts, fmt.Sprintf("%d × %s", c.Count, text.Short(section.Classes[c.Class])))
-	}
-	r.summarise("Predicted %s for %s: %s.", section.Label, countAnswered(predictions.Cases), text.List(counts))
-	if evidence, _ := model.Evidence(); evidence.Convincing() {
-		r.summarise("In validation on %s, the model's balanced accuracy was %s.",
-			evidence.Split.Question, phrase.Score(evidence.BalancedAccuracy))
-	}
+	r.summariseNewClasses(section, model)
 	r.addTable("predictions.csv", section.writePredictions)
 	return nil
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"strconv"
 
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/curve"
@@ -10,7 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/allowed"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -56,6 +54,8 @@ type Clusters struct {
 	// Channel is the one that was clustered, and Transform the scale on which its curves were compared.
 	Channel   string
 	Transform curve.Transform
+	// Axis names the channel's readings, before the Transform.
+	Axis string
 	// Columns are the layout's.
 	Columns []string
 }
@@ -72,6 +72,7 @@ func Cluster(ctx context.Context, in Experiment, o ClusterOptions) (*Result, err
 	if err := r.clusterCurves(ctx, o); err != nil {
 		return nil, err
 	}
+	r.Title = "Shapes of the growth curves of " + r.curves.describeExperiment()
 	return r.finish(), nil
 }
 
@@ -113,9 +114,15 @@ func (r *run) clusterCurves(ctx context.Context, o ClusterOptions) error {
 		return r.failed(err)
 	}
 
-	r.Clusters = &Clusters{Result: fitted, Channel: channel.Name, Transform: transform, Columns: columns}
+	r.Clusters = &Clusters{
+		Result:    fitted,
+		Channel:   channel.Name,
+		Transform: transform,
+		Axis:      withSubtracted(r.QuantityOf(channel.Name), channel),
+		Columns:   columns,
+	}
 	r.Notes.Add(fitted.Notes...)
-	r.summariseClusters(fitted)
+	r.summariseClusters(r.Clusters)
 	r.describeClusters(fitted)
 	r.addClusterTables(r.Clusters, o.Clustering.Distances)
 	r.lap("cluster")
@@ -150,30 +157,6 @@ func (r *run) channelToCluster(ctx context.Context, how growth.Correction, t cur
 			text.Count(len(lacking), "sample"), channel.Name)
 	}
 	return channel, nil
-}
-
-func (r *run) summariseClusters(c *cluster.Result) {
-	sizes := slice.Map(c.Sizes(), strconv.Itoa)
-	r.summarise("%d curves form N = %d clusters at α = %g (sizes %s; silhouette %.2f).",
-		len(c.Samples), c.K, c.Alpha, text.List(sizes), c.Silhouette)
-
-	if agreement := c.Agreement; agreement != nil {
-		tuned := ""
-		if c.Tuned {
-			tuned = ", tuned on those same labels"
-		}
-		r.summarise("Against %s: %d of %d misplaced (ARI %.3f, AMI %.3f, V-measure %.3f)%s.",
-			c.Label, agreement.Errors, agreement.Scored, agreement.ARI, agreement.AMI, agreement.VMeasure, tuned)
-	} else if len(c.Crosstabs) > 0 {
-		closest := c.Crosstabs[0]
-		r.summarise("The layout column most like the clusters is %s (AMI %.2f, where 1 is a match and 0 is chance).",
-			closest.Column, closest.Agreement.AMI)
-	}
-
-	if stable := c.AcrossAlpha; stable != nil {
-		r.summarise("Stability across α: the clusters stay alike (ARI at least 0.9) from %g to %g, "+
-			"and at %.0f%% of all the values tried.", stable.From, stable.To, 100*stable.Share)
-	}
 }
 
 func (r *run) describeClusters(c *cluster.Result) {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -12,9 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/role"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // DoseOptions are the options of Dose.
@@ -107,6 +104,7 @@ func (r *run) titrate(ctx context.Context, design *assay.Design, o DoseOptions) 
 	r.Notes.Add(titration.Notes...)
 	r.describeDoses(section)
 	r.summariseDoses(section)
+	r.Details = append(r.Details, r.growthOverviews()...)
 	r.warnOfDoseFlags(section)
 	r.addTable("dose.csv", section.writeSeries)
 	r.addTable("dose_replicates.csv", section.writeReplicates)
@@ -137,58 +135,26 @@ func (r *run) describeDoses(d *Doses) {
 		growing += fmt.Sprintf(" or by %g OD", d.Visible)
 	}
 	r.Notes.Assumef(code.GrowthThreshold,
-		"A well has grown if, in channel %s %s, it stands above its %s by %s. "+
+		"A well has grown if,%s %s, it stands above its %s by %s. "+
 			"The IC50 is the dose that halves the %s.",
-		d.Design.Set.Channels[0], when, baseline, growing, responseWords[d.Response])
-	r.describe("The MIC of %s is the median, over replicates, of the lowest dose from which on no well stood "+
+		r.curves.inChannel(d.Design.Set.Channels[0]), when, baseline, growing, responseWords[d.Response])
+	r.describe("The MIC is the median, over replicates, of the lowest dose from which on no well stood "+
 		"above its %s, %s, by %s. "+
 		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, "+
 		"with a 95%% profile interval that allows for unequal errors.",
-		d.Column, baseline, when, growing, responseWords[d.Response])
+		baseline, when, growing, responseWords[d.Response])
 }
 
-func (r *run) summariseDoses(d *Doses) {
-	// A 96-well plate usually has a series in each of its eight rows.
-	const mostSeries = 8
-	for _, series := range d.Series[:min(len(d.Series), mostSeries)] {
-		drug := d.Column
-		if series.Unit != "" && series.Unit != assay.DilutionUnit {
-			drug += " in " + series.Unit
-		}
-		mic := cmp.Or(series.MIC.String(), "unknown")
-		if slices.Contains(series.Flags, assay.Trailing) {
-			mic += fmt.Sprintf(" (growth trails; the 80%% endpoint is %s)", cmp.Or(series.MIC80.String(), "unknown"))
-		}
-		if slices.Contains(series.Flags, assay.InhibitedWithout) {
-			mic += " (no growth even without it)"
-		}
-		ic50 := cmp.Or(phrase.Quantity(series.IC50), "not determined")
-		if series.Unit == assay.DilutionUnit && series.Fit != nil {
-			ic50 += fmt.Sprintf(" of the stock, a dilution of 1:%s", phrase.Number(1/series.IC50.Value))
-		}
-		r.summarise("%s (%s): MIC %s, IC50 %s.", drug, series.Label, mic, ic50)
-	}
-	if len(d.Series) > mostSeries {
-		r.summarise("dose.csv has all %d series.", len(d.Series))
-	}
-}
-
-func (r *run) warnOfDoseFlags(d *Doses) {
-	for _, flag := range assay.DoseFlags() {
-		// These are findings about the strain, and no fault of the plate.
-		if flag == assay.NotBracketed || flag == assay.InhibitedWithout {
-			continue
-		}
-		var flagged []assay.Condition
-		for _, series := range d.Series {
-			if slices.Contains(series.Flags, flag) {
-				flagged = append(flagged, series.Condition)
-			}
-		}
-		if len(flagged) > 0 {
-			labels, wells := labelsAndWells(d.Design, flagged)
-			r.warnAbout(wells, code.OfFlag(flag), "%s in %d of the series (%s): %s",
-				flag, len(flagged), text.List(labels), flag.Meaning())
-		}
+// ResponseHeading names the response with its unit, for readings of the given unit.
+func (d *Doses) ResponseHeading(readingUnit string) string {
+	switch d.Response {
+	case assay.Area:
+		return "Area under the curve (" + readingUnit + " × h)"
+	case assay.Final:
+		return "Final density (" + readingUnit + ")"
+	case assay.Yield:
+		return "Yield (" + readingUnit + ")"
+	default:
+		return "Growth rate (1/h)"
 	}
 }

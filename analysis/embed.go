@@ -2,12 +2,14 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/learn"
@@ -52,6 +54,8 @@ func Embed(ctx context.Context, in Experiment, o EmbedOptions) (*Result, error) 
 	if err := r.embedCurves(ctx, training); err != nil {
 		return nil, err
 	}
+	r.Title = "Map of the growth curves of " + r.curves.describeExperiment()
+	r.summariseEmbedding(r.Embedding)
 	return r.finish(), nil
 }
 
@@ -78,7 +82,7 @@ func (r *run) embedCurves(ctx context.Context, o latent.Options) error {
 	r.reportAutoencoder(e)
 	if e.Validated() {
 		r.reportSplit(e.Split)
-		r.summariseEmbeddingScores(e)
+		r.detailEmbeddingScores(e)
 		r.addTable("scores.csv", func(out *csvWriter) { writeEmbeddingScores(out, e.Scores) })
 	}
 	r.addFile(modelFileName, e.Model.Save)
@@ -92,8 +96,9 @@ func (r *run) embedNew(ctx context.Context, model *latent.Model, selection learn
 	if err != nil {
 		return err
 	}
-	r.summarise("Embedded %s in %s.", countAnswered(e.Cases), text.Count(e.Dim, "dimension"))
 	r.addEmbedding(&Embedding{Embedding: e})
+	r.Title = "Map of the growth curves of " + r.curves.describeExperiment()
+	r.summariseEmbedding(r.Embedding)
 	return nil
 }
 
@@ -108,26 +113,26 @@ func (r *run) reportAutoencoder(e *latent.Evaluation) {
 	epochsRun, improved := e.Model.Epochs()
 	epochs := text.Count(epochsRun, "epoch")
 	dimensions := text.Count(e.Dim, "dimension")
-	r.summarise("Embedded %s in %s (%s encoder, %s).",
+	r.detail("Embedded %s in %s (%s encoder, %s).",
 		text.Count(len(e.Embedded()), "sample"), dimensions, e.Model.Encoder(), epochs)
 	r.describe("Curves were embedded in %s by a %s autoencoder trained for %s, after %s.",
 		dimensions, e.Model.Encoder(), epochs, autoencoderPaper)
 	r.describeChoices(e.Notes)
 	if !improved {
 		r.describe("Training did not improve on PCA, which was kept.")
-		r.summarise("The saved embedding is PCA's, " +
+		r.detail("The saved embedding is PCA's, " +
 			"since training did not improve on it for curves that were kept aside.")
 	}
 }
 
-func (r *run) summariseEmbeddingScores(e *latent.Evaluation) {
+func (r *run) detailEmbeddingScores(e *latent.Evaluation) {
 	// Each dimension has a score for each of the two methods.
 	for pair := range slices.Chunk(e.Scores, 2) {
 		autoencoder, pca := pair[latent.Autoencoder], pair[latent.PCA]
-		r.summarise("Dimension %d: held-out R² %s, against PCA's %.3f. "+
-			"It keeps %.0f%% of the differences between curves, against %.0f%%.",
-			autoencoder.Dim, phrase.Score(autoencoder.R2), pca.R2.Value,
-			100*autoencoder.Between.Value, 100*pca.Between.Value)
+		r.detail("Dimension %d: held-out R² %s, against PCA's %s. "+
+			"It keeps %s of the differences between curves, against %s.",
+			autoencoder.Dim, phrase.Score(autoencoder.R2), phrase.Share(pca.R2.Value),
+			phrase.Percent(autoencoder.Between.Value), phrase.Percent(pca.Between.Value))
 	}
 	if heldOut := e.HeldOutCount(); heldOut > 0 {
 		r.Notes.Assumef(code.TrainedWithoutHeldOut,
@@ -135,7 +140,29 @@ func (r *run) summariseEmbeddingScores(e *latent.Evaluation) {
 				"%v trains on them all.",
 			heldOut, option.Validate.Set(learn.None.String()))
 	} else {
-		r.summarise("Those scores are of each fold's own model. " +
+		r.detail("Those scores are of each fold's own model. " +
 			"The saved one was then trained in the same way on every sample.")
 	}
+}
+
+// mostGroupsOnMap is how many colours a reader can tell apart on a map.
+const mostGroupsOnMap = 10
+
+// Separated returns the layout column whose groups lie furthest apart on the map, or "" if there is none.
+func (e *Embedding) Separated() string { return e.BestSeparatedColumn(mostGroupsOnMap) }
+
+func (r *run) summariseEmbedding(e *Embedding) {
+	words := fmt.Sprintf("The curves of %s were reduced to %s each.", countAnswered(e.Cases), text.Count(e.Dim, "number"))
+	if e.Trained != nil && e.Trained.Validated() {
+		pair := e.Trained.Scores[len(e.Trained.Scores)-2:]
+		words += fmt.Sprintf(" Those keep %s of the differences between curves %s, where PCA keeps %s.",
+			phrase.Percent(pair[latent.Autoencoder].Between.Value), heldOutFor(e.Trained.Split),
+			phrase.Percent(pair[latent.PCA].Between.Value))
+	}
+	r.summarise("%s", words)
+	if column := e.Separated(); column != "" {
+		r.summarise("Of the layout's columns, %s separates the samples best on the map.", column)
+	}
+	worst := slice.Map(slice.First(e.WorstFirst(), mostNamed), func(i int) string { return e.Cases[i].Sample.ID })
+	r.summarise("The curves that the embedding describes least well are those of %s.", text.And(worst, mostNamed))
 }

@@ -43,9 +43,9 @@ func begin(ctx context.Context, in Experiment, e Execution, reading Reading) (*r
 		return nil, err
 	}
 	if len(in.Files) == 1 {
-		r.summarise("Read %s.", r.Inputs[0].About)
+		r.detail("Read %s.", r.Inputs[0].About)
 	} else {
-		r.summarise("Read %d files: %s.", len(in.Files), countSamplesAndChannels(r.curves.all))
+		r.detail("Read %d files: %s.", len(in.Files), countSamplesAndChannels(r.curves.all))
 	}
 	r.lap("read")
 	return r, nil
@@ -78,6 +78,10 @@ func (r *run) load(ctx context.Context, in Experiment, reading Reading) error {
 	}
 	if err := r.narrow(reading); err != nil {
 		return curve.Wrapf("%s: %w", text.List(namesOf(in.Files)), err)
+	}
+	r.quantities = map[string]growth.Quantity{}
+	for _, channel := range r.curves.all.Channels {
+		r.quantities[channel] = growth.QuantityOf(channel, r.curves.all.Samples)
 	}
 	return nil
 }
@@ -138,7 +142,10 @@ func (r *run) readPlate(ctx context.Context, source Source, format plate.Options
 		r.Notes.Warnf(code.CopiedFile, "%s and %s are copies of one file, so their curves count twice.",
 			r.Inputs[twin].Name, source.Name)
 	}
-	about := fmt.Sprintf("%s, %s (%s)", file.Format, countSamplesAndChannels(file.Set), text.List(file.Set.Channels))
+	about := fmt.Sprintf("%s, %s", file.Format, countSamplesAndChannels(file.Set))
+	if !slices.Equal(file.Set.Channels, []string{curve.UnnamedChannel}) {
+		about += " (" + text.List(file.Set.Channels) + ")"
+	}
 	r.addInput(source, file.Format, hash, about)
 	return file, nil
 }
@@ -187,4 +194,12 @@ func (c *loadedCurves) forLearning() *curve.Set {
 
 func idsOf(samples []curve.Sample) []string {
 	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
+}
+
+// inChannel returns a space and the words that name a channel, or nothing if the experiment has no other.
+func (c *loadedCurves) inChannel(name string) string {
+	if len(c.all.Channels) == 1 {
+		return ""
+	}
+	return " in channel " + name
 }

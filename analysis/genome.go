@@ -70,8 +70,7 @@ func (r *run) learnTraits(ctx context.Context, g *GenomeStudy, o genome.Options)
 	r.describeGenomeModel(g, o.Protocol)
 	r.addFile(modelFileName, e.Model.Save)
 	if len(e.Comparisons) > 0 {
-		r.summariseGenomeScores(g)
-		r.summariseCalls(g)
+		r.detailGenomeScores(g)
 		r.addTable("predictions.csv", g.writeHeldTraits)
 		r.addTable("scores.csv", g.writeTraitScores)
 		r.addTable("resistance.csv", g.writeCallings)
@@ -91,7 +90,7 @@ func (r *run) describeGenomeModel(g *GenomeStudy, protocol genome.Protocol) {
 	if protocol == genome.Paper {
 		r.describe("As in that paper, settings were tuned on four fifths of the strains, and scored on the rest.")
 	} else {
-		r.describe("Scores are uncorrected means of five random folds.")
+		r.describe("Scores are for held-out strains, in five random folds, and are not corrected for noise.")
 	}
 	if byLineage := e.Find(genome.Chosen, genome.Lineage); byLineage != nil {
 		folds := slices.Max(slices.Concat(byLineage.Fold...))
@@ -111,7 +110,7 @@ func (r *run) explainTraits(ctx context.Context, g *GenomeStudy, o genome.Option
 	r.Notes.Add(e.Notes...)
 	r.describe("Features were ranked by the mean absolute TreeSHAP value of %s, grouped where |r| > %g, "+
 		"and tested against the tree by pairwise comparisons.", e.Model(), genome.Linked)
-	r.summariseFindings(g)
+	r.summariseGenome(g)
 	r.addTable("features.csv", g.writeFindings)
 	r.addTable("shap.csv", g.writeSHAP)
 	r.addTable("effects.csv", g.writeEffects)

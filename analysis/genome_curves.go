@@ -2,11 +2,11 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -23,28 +23,37 @@ func (r *run) learnCurves(ctx context.Context, g *GenomeStudy, o genome.Options)
 	dimensions := text.Count(e.Dim, "dimension")
 	r.describe("The curves of %s were embedded in %s, which the %s model predicted from their genomes.",
 		text.Count(len(g.Study.Strains), "strain"), dimensions, e.Model.Method())
-	r.summarise("Predicted whole curves through an embedding of %s. This is so far tested on simulations alone.",
-		dimensions)
+	r.Title = "Predicting growth curves from the genomes of " + text.Count(len(g.Study.Strains), "strain")
+	r.detail("Whole curves were predicted through an embedding of %s.", dimensions)
 	r.addFile(modelFileName, e.Model.Save)
 	if len(e.Held) > 0 {
 		r.describe("Scores are for strains that neither the autoencoder nor that model had seen.")
 		r.summariseCurveScores(g)
 		r.addTable("predictions.csv", g.writeHeldCurves)
 		r.addTable("scores.csv", g.writeCurveScores)
+	} else {
+		r.summariseUntested()
 	}
+	r.summarise("The prediction of whole curves from genomes is so far tested on simulations alone.")
 	return nil
 }
 
+// summariseCurveScores says how much better than the mean curve each of the first channels is predicted.
 func (r *run) summariseCurveScores(g *GenomeStudy) {
 	channels := g.Study.Curves.Channels()
-	for c, channel := range channels[:min(len(channels), mostSummaryLines)] {
-		var scores []string
-		for _, held := range g.Curves.Held {
-			score := held.Scores[c]
-			scores = append(scores, fmt.Sprintf("R² %s %s, against %.3f for the mean curve",
-				phrase.Score(score.R2), held.Validation.Question(), score.MeanCurve.Value))
+	for c, channel := range slice.First(channels, mostSummaryLines) {
+		subject := "the curves"
+		if len(channels) > 1 {
+			subject += " of channel " + channel
 		}
-		r.summarise("Channel %s: %s.", channel, strings.Join(scores, "; "))
+		gains := slice.Map(g.Curves.Held, func(held *genome.HeldCurves) string {
+			return phrase.ScoreInSentence(held.Scores[c].Gain) + " " + held.Validation.Question()
+		})
+		verdict := "no better than the mean curve does"
+		if g.Curves.Held[0].Scores[c].Gain.Low > 0 {
+			verdict = "better than the mean curve does"
+		}
+		r.summarise("The genomes predict %s %s: the gain is %s.", subject, verdict, strings.Join(gains, ", and "))
 	}
 }
 

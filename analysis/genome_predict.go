@@ -1,11 +1,17 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -30,12 +36,36 @@ func (r *run) predictStrains(ctx context.Context, model *genome.Model, sources [
 		predicted = text.Count(len(p.Traits), "trait")
 		write = writeNewTraits
 	}
-	r.summarise("Applied a model of %s to %s, of which %d are far from any in training.",
-		predicted, text.Count(len(p.Strains), "strain"), len(p.NovelStrains()))
-	r.summarise("The files list %d of the model's %d features. The coverage of what it relies on is at least %.1f%%.",
+	strains := text.Count(len(p.Strains), "strain")
+	r.Title = "Predictions from the genomes of " + strains
+	r.summarise("The model predicted %s for %s, of which %d %s far from any in training.",
+		predicted, strains, len(p.NovelStrains()), text.Agree(len(p.NovelStrains()), "is", "are"))
+	for _, trait := range slice.First(p.Traits, mostTraitsNamed) {
+		r.summarisePredictedTrait(trait, p.Strains)
+	}
+	r.detail("The files list %d of the model's %d features. The coverage of what it relies on is at least %.1f%%.",
 		p.Found, p.Features, percentRoundedDown(p.LowestCoverage()))
 	r.addTable("predictions.csv", func(out *csvWriter) { write(out, p) })
 	return nil
+}
+
+// summarisePredictedTrait names the strains with the highest and the lowest prediction.
+func (r *run) summarisePredictedTrait(trait genome.Trait, strains []string) {
+	known := stats.Known(trait.Values)
+	if len(known) == 0 {
+		return
+	}
+	slices.SortStableFunc(known, func(a, b int) int { return cmp.Compare(trait.Values[a], trait.Values[b]) })
+	word := func(i int) string { return phrase.Number(trait.Values[i]) + " for " + strains[i] }
+	subject := "The predicted " + text.Short(trait.Name)
+	if trait.Classes != nil {
+		subject = fmt.Sprintf("For %s, the probability of %s", text.Short(trait.Name), text.Short(trait.Classes[1]))
+	}
+	if len(known) == 1 {
+		r.summarise("%s is %s.", subject, word(known[0]))
+		return
+	}
+	r.summarise("%s ranges from %s to %s.", subject, word(known[0]), word(known[len(known)-1]))
 }
 
 // percentRoundedDown returns a share as a percentage with one decimal, so that "at least" holds of it.

@@ -118,7 +118,7 @@ func (r *run) reportStudy(study *genome.Study) {
 	for _, set := range study.Sets {
 		varying = append(varying, fmt.Sprintf("%d in %s", len(set.Features), filepath.Base(set.Name)))
 	}
-	r.summarise("Matched %s. Of their features, %s vary, in %s. They form %s, by %s.",
+	r.detail("Matched %s. Of their features, %s vary, in %s. They form %s, by %s.",
 		text.Count(len(study.Strains), "strain"), text.List(varying), text.Count(study.Patterns(), "pattern"),
 		text.Count(study.LineageCount(), "lineage"), filepath.Base(study.LineageSource))
 	r.addTable("strains.csv", func(out *csvWriter) { writeLineages(out, study) })

@@ -1,103 +1,101 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// traitFamily is some traits that share one line of the summary. They have one kind of score.
-type traitFamily struct {
-	name string
-	// traits are indices into the study's.
-	traits []int
-}
+// mostTraitsNamed is how many traits get sentences of their own, from the best predicted.
+const mostTraitsNamed = 3
 
-// traitFamilies gives each trait a family of its own or, if that would make too many lines, groups them more and
-// more coarsely by the start of their names.
-func traitFamilies(traits []genome.Trait) []traitFamily {
-	wholeName := func(name string) string { return name }
-	firstWord := func(name string) string { return strings.Fields(name)[0] }
-	firstPart := func(name string) string {
-		// A name of nothing but underscores has no part of its own, and takes the added word.
-		return strings.FieldsFunc(name+" traits", func(r rune) bool { return r == '_' || r == ' ' })[0]
+// summariseGenome says how well the first traits are predicted, and by which genes.
+func (r *run) summariseGenome(g *GenomeStudy) {
+	study := g.Study
+	names := slice.Map(study.Traits, func(t genome.Trait) string { return t.Name })
+	r.Title = fmt.Sprintf("Predicting %s from the genomes of %d strains", nameOrCount(names, "trait", "traits"), len(study.Strains))
+	names = text.Abbreviate(names, longestLabel)
+
+	isValidated := len(g.Traits.Comparisons) > 0
+	if !isValidated {
+		r.summariseUntested()
 	}
-	for _, familyOf := range []func(string) string{wholeName, firstWord, firstPart} {
-		if families := groupTraits(traits, familyOf); len(families) <= mostSummaryLines {
-			return families
+	ranked := g.RankedTraits()
+	if isValidated && len(ranked) > mostTraitsNamed {
+		predicted := slice.Keep(g.Traits.Comparisons[0].Scores, genome.Score.BeatsChance)
+		r.summarise("The genomes predict %d of the %d traits better than chance. The best %d follow.",
+			len(predicted), len(ranked), mostTraitsNamed)
+	}
+	for _, trait := range slice.First(ranked, mostTraitsNamed) {
+		if words := joinWords(g.describeScore(trait, names[trait]), g.describeFirstFinding(trait, names[trait])); words != "" {
+			r.summarise("%s", words)
 		}
 	}
-	return groupTraits(traits, func(string) string { return "Traits" })
+	if isValidated {
+		r.summariseCalls(g)
+	}
 }
 
-func groupTraits(traits []genome.Trait, familyOf func(name string) string) []traitFamily {
-	type key struct{ family, score string }
-	var families []traitFamily
-	places := map[key]int{}
-	for t, trait := range traits {
-		k := key{family: familyOf(trait.Name), score: trait.Measure()}
-		if _, seen := places[k]; !seen {
-			places[k] = len(families)
-			families = append(families, traitFamily{name: k.family})
-		}
-		family := &families[places[k]]
-		family.traits = append(family.traits, t)
+// RankedTraits returns the indices of the traits, from the best predicted for new strains.
+func (g *GenomeStudy) RankedTraits() []int {
+	ranked := slice.Indices(len(g.Study.Traits))
+	if len(g.Traits.Comparisons) > 0 {
+		scores := g.Traits.Comparisons[0].Scores
+		slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(scores[b].Rho.Value, scores[a].Rho.Value) })
 	}
-	return families
+	return ranked
 }
 
-// mean words the mean of a value over the family's traits that have one.
-func (f traitFamily) mean(valueOf func(trait int) float64) (worded string, known bool) {
-	values := slice.Map(f.traits, valueOf)
-	values = slice.Pick(values, stats.Known(values))
-	if len(values) == 0 {
-		return "none", false
+// describeScore says how well a trait is predicted, or nothing if no strains were held out.
+func (g *GenomeStudy) describeScore(trait int, name string) string {
+	if len(g.Traits.Comparisons) == 0 {
+		return ""
 	}
-	return fmt.Sprintf("%.3f", stats.Mean(values)), true
+	score := g.Traits.Comparisons[0].Scores[trait]
+	skill := phrase.ScoreInSentence(score.Skill())
+	if skill == "" {
+		return "The prediction of " + name + " could not be scored."
+	}
+	verdict := "The genomes predict " + name
+	if !score.BeatsChance() {
+		verdict += " no better than chance"
+	}
+	words := fmt.Sprintf("%s: %s is %s for new strains", verdict, g.Study.Traits[trait].Measure(), skill)
+	if byLineage := g.Traits.Find(genome.Chosen, genome.Lineage); byLineage != nil {
+		if skill := phrase.Share(byLineage.Scores[trait].Skill().Value); skill != "" {
+			words += ", and " + skill + " for new lineages"
+		}
+	}
+	return words + "."
 }
 
-// skill words a comparison's mean score for the family. The chosen model's score for a single trait has its interval.
-func (f traitFamily) skill(c *genome.Comparison) string {
-	first := c.Scores[f.traits[0]]
-	if c.Role == genome.Chosen && len(f.traits) == 1 && !math.IsNaN(first.Rho.Value) {
-		return phrase.Score(first.Skill())
+// describeFirstFinding names a trait's most important feature with its effect, or nothing if its model is unsound.
+func (g *GenomeStudy) describeFirstFinding(trait int, name string) string {
+	account := g.Explanation.Accounts[trait]
+	if account.Doubtful() || len(account.Findings) == 0 {
+		return ""
 	}
-	mean, _ := f.mean(func(t int) float64 { return c.Scores[t].Skill().Value })
-	return mean
-}
-
-func (r *run) summariseGenomeScores(g *GenomeStudy) {
-	for _, family := range traitFamilies(g.Study.Traits) {
-		var chosen, others []string
-		for _, c := range g.Traits.Comparisons {
-			if c.Role == genome.Chosen {
-				chosen = append(chosen, family.skill(c)+" "+c.Validation.Question())
-			} else if c.Validation == genome.Random && c.Role != genome.Smaller {
-				others = append(others, family.skill(c)+" by "+c.Label())
-			}
+	finding := account.Findings[0]
+	words := fmt.Sprintf("The strongest predictor of %s is %s, which %s of the strains have",
+		name, finding.Label(), phrase.Percent(finding.Frequency))
+	if direction := finding.Direction(); direction != "" {
+		if classes := g.Study.Traits[trait].Classes; classes != nil {
+			words += fmt.Sprintf(": with it, the chance of %s is %s", text.Short(classes[1]), direction)
+		} else {
+			words += fmt.Sprintf(": with it, the prediction is %s %s", phrase.Number(math.Abs(finding.Effect())), direction)
 		}
-
-		first := g.Study.Traits[family.traits[0]]
-		name := text.Short(first.Name)
-		score := first.Measure()
-		if len(family.traits) > 1 {
-			name = fmt.Sprintf("%s (%d traits)", text.Short(family.name), len(family.traits))
-			score = "mean " + score
-		}
-		ceiling := ""
-		if mean, known := family.mean(func(t int) float64 { return g.Traits.Ceilings[t] }); known {
-			ceiling = " The noise ceiling is " + mean + "."
-		}
-		r.summarise("%s: %s %s. On the random folds, %s.%s",
-			name, score, strings.Join(chosen, ", and "), strings.Join(others, ", "), ceiling)
 	}
+	if finding.Independent {
+		return words + ". Shared descent alone does not explain that."
+	}
+	return words + ". Shared descent may explain that."
 }
 
 // NumericTraits returns the indices of the traits that are numbers. Only those can give resistance calls.
@@ -113,34 +111,23 @@ func (r *run) summariseCalls(g *GenomeStudy) {
 		calling := g.Traits.Callings[t]
 		name := text.Short(g.Study.Traits[t].Name)
 		switch {
+		case calling.Declined == genome.NoDrug:
 		case calling.Declined != "":
 			refusals = append(refusals, calling.Declined)
 		case math.IsNaN(calling.Precision.Value) || math.IsNaN(calling.Recall.Value):
 			called = append(called, name)
 		default:
 			called = append(called,
-				fmt.Sprintf("%s (precision %.2f, recall %.2f)", name, calling.Precision.Value, calling.Recall.Value))
+				fmt.Sprintf("%s (precision %s, recall %s)",
+					name, phrase.Share(calling.Precision.Value), phrase.Share(calling.Recall.Value)))
 		}
 	}
 	if len(called) > 0 {
-		r.summarise("Called resistance from %d of %s: %s.",
-			len(called), text.Count(len(numeric), "trait"), text.List(called))
+		r.summarise("Strains were called resistant or susceptible from %d of %s: %s.",
+			len(called), text.Count(len(numeric), "trait"), text.And(called, mostNamed))
 	} else if len(refusals) > 0 {
 		_, distinct := slice.Codes(refusals)
 		reasons := slice.Map(distinct, genome.Refusal.Message)
-		r.summarise("No resistance calls: %s.", curve.JoinMessages(reasons, ", or "))
-	}
-}
-
-// summariseFindings names the first finding of each trait whose model is sound, starting with the best predicted.
-func (r *run) summariseFindings(g *GenomeStudy) {
-	var findings []string
-	for _, t := range g.Explanation.BestTraits() {
-		if account := g.Explanation.Accounts[t]; !account.Doubtful() {
-			findings = append(findings, account.Findings[0].Label()+" for "+text.Short(g.Study.Traits[t].Name))
-		}
-	}
-	if len(findings) > 0 {
-		r.summarise("First findings, from %s: %s.", g.Explanation.Model(), text.List(findings))
+		r.summarise("No strain was called resistant or susceptible, since %s.", curve.JoinMessages(reasons, ", or "))
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"math"
+	"slices"
 
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/infer"
 	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -80,15 +82,27 @@ func (r *run) addInference(inferred *infer.Result) {
 		"and refined by bounded least squares. Those that the curves do not determine were left out.",
 		inferred.Model.Name(), autoencoderPaper)
 	r.describeChoices(inferred.Notes)
+	r.Title = "Parameters of the " + inferred.Model.Name() + " model for " + r.curves.describeExperiment()
 	r.summariseMisfits(inferred)
 	r.summariseParameters(inferred)
 }
 
 func (r *run) summariseMisfits(inferred *infer.Result) {
-	r2 := func(m infer.Misfit) string { return cmp.Or(phrase.CloseFit(m.R2), "undefined") }
+	r2 := func(m infer.Misfit) string { return cmp.Or(phrase.Share(m.R2), "undefined") }
 	network, refined := inferred.Misfits(infer.AllChannels)
-	r.summarise("Fitted the %s model to %s: R² %s from the network alone, and %s once refined.",
-		inferred.Model.Name(), countAnswered(inferred.Cases), r2(network), r2(refined))
+	words := fmt.Sprintf("The %s model was fitted to %s, with an R² of %s.",
+		inferred.Model.Name(), countAnswered(inferred.Cases), r2(refined))
+	var poor []string
+	for _, i := range inferred.Fitted() {
+		if inferred.Fits[i].Poor() {
+			poor = append(poor, inferred.Cases[i].Sample.ID)
+		}
+	}
+	if len(poor) > 0 {
+		words += fmt.Sprintf(" It does not describe %s (%s).", text.Count(len(poor), "sample"), text.And(poor, mostNamed))
+	}
+	r.summarise("%s", words)
+	r.detail("Before they were refined, the network's estimates had an R² of %s.", r2(network))
 
 	var byChannel []string
 	for c, channel := range inferred.Channels {
@@ -98,20 +112,46 @@ func (r *run) summariseMisfits(inferred *infer.Result) {
 				fmt.Sprintf("%s %s (network %s)", channel, relative, phrase.Percent(network.Relative)))
 		}
 	}
-	r.summarise("Mean relative error: %s.", text.List(byChannel))
+	r.detail("Mean relative error: %s.", text.List(byChannel))
 }
 
+// summariseParameters gives the span of each of the first parameters that most samples determine.
 func (r *run) summariseParameters(inferred *infer.Result) {
-	var determined []string
-	for k, summary := range inferred.Summaries() {
-		if summary.MostlyDetermined() {
-			determined = append(determined, inferred.Parameters[k].Name)
+	summaries := inferred.Summaries()
+	var determined, open []string
+	for k, parameter := range inferred.Parameters {
+		if !summaries[k].MostlyDetermined() {
+			open = append(open, parameter.Name)
+			continue
+		}
+		determined = append(determined, parameter.Name)
+		if len(determined) <= mostNamed {
+			r.summariseParameter(inferred, k, summaries[k])
 		}
 	}
-	names := ""
-	if len(determined) > 0 {
-		names = ": " + strings.Join(determined, ", ")
+	if len(determined) > mostNamed {
+		r.summarise("Most samples also determine %s.", text.And(determined[mostNamed:], mostSummaryLines))
 	}
-	r.summarise("%d of the %d parameters are determined in most samples%s. "+
-		"A value that is not determined is left empty.", len(determined), len(inferred.Parameters), names)
+	if len(open) > 0 {
+		r.summarise("In at least half of the samples, the curves do not determine %s. Such a value is left empty.",
+			text.And(open, mostSummaryLines))
+	}
+}
+
+// summariseParameter takes the index of a parameter that some sample determines.
+func (r *run) summariseParameter(inferred *infer.Result, k int, summary infer.Summary) {
+	parameter := inferred.Parameters[k]
+	valueOf := func(i int) float64 { return inferred.Fits[i].Values[k] }
+	cases := slice.Keep(inferred.Fitted(), func(i int) bool { return !math.IsNaN(valueOf(i)) })
+	slices.SortStableFunc(cases, func(a, b int) int { return cmp.Compare(valueOf(a), valueOf(b)) })
+	word := func(i int) string {
+		return phrase.WithUnit(phrase.Number(valueOf(i)), phrase.Unit(parameter.Unit)) +
+			" in " + inferred.Cases[i].Sample.ID
+	}
+	span := "is " + word(cases[0])
+	if len(cases) > 1 {
+		span = fmt.Sprintf("ranges from %s to %s, with a median of %s",
+			word(cases[0]), word(cases[len(cases)-1]), phrase.Number(summary.Median))
+	}
+	r.summarise("%s (%s) %s.", parameter.Name, parameter.Meaning, span)
 }

@@ -76,7 +76,7 @@ func learnerInput(reading Reading, background growth.Correction, scale Scale, jo
 	}
 }
 
-// reportSplit says, in the summary and in the Methods, how samples were held out and what the scores hold for.
+// reportSplit says, in the details and in the Methods, how samples were held out and what the scores hold for.
 func (r *run) reportSplit(split learn.Split) {
 	groups := text.Count(split.Count, "group")
 	folds := text.Count(split.Folds, "fold")
@@ -86,7 +86,7 @@ func (r *run) reportSplit(split learn.Split) {
 		r.describe("Replicates of the held-out curves were in training, which inflates those scores.")
 		meaning = "are inflated, since replicates of the held-out curves were in training"
 	}
-	r.summarise("The scores %s. Held out: %s (%s), in %s.", meaning, split.Groups, groups, folds)
+	r.detail("The scores %s. Held out: %s (%s), in %s.", meaning, split.Groups, groups, folds)
 }
 
 // countAnswered says how many of the cases a model could answer for, and how many of those are new to it.
@@ -97,4 +97,17 @@ func countAnswered(cases []learn.Case) string {
 		count += fmt.Sprintf(" (%d unlike any in training)", len(unlike))
 	}
 	return count
+}
+
+// heldOutFor says whom a score holds for, such as "for new isolates", or why it holds for none.
+func heldOutFor(split learn.Split) string {
+	if split.Inflated {
+		return "for curves whose replicates were in training, which inflates the score"
+	}
+	return "for " + split.Question
+}
+
+// summariseUntested is the summary of a model that was trained without validation.
+func (r *run) summariseUntested() {
+	r.summarise("The model was saved. No samples were held out, so nothing is known of how well it predicts.")
 }

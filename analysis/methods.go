@@ -6,6 +6,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -33,7 +34,7 @@ func (r *run) describe(format string, args ...any) {
 func (r *run) describeChoices(notes curve.Notes) {
 	for _, note := range notes.OfKind(curve.Assumed) {
 		if note.Code == code.BlanksSubtracted {
-			r.describe("The median of each plate's or medium's blanks was subtracted.")
+			r.describe("Auxo subtracted %s.", r.subtractions(curve.Notes{note}, growth.Correction{})[0])
 		} else {
 			r.describe("%s", note)
 		}

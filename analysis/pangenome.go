@@ -59,10 +59,10 @@ func (r *run) reportPangenome(s *pangenome.Simulation) {
 	genes := len(s.Genotypes.Features)
 	varying := s.VaryingGenes()
 	causal := s.Causes[0]
-	r.summarise("Simulated %s and %s, of which %d (%.0f%%) vary. A genome has %d.",
+	r.summarise("The simulation has %s and %s, of which %d (%.0f%%) vary. A genome has about %d genes.",
 		strains, text.Count(genes, "gene"), varying, 100*float64(varying)/float64(genes), s.GenomeSize())
-	r.summarise("Gene %s, which %.0f%% of them have, adds %g standard deviations to %s.",
-		causal.Gene, 100*causal.Frequency, causal.Effect, causal.Affects)
+	r.summarise("The gene named %s, which %.0f%% of the strains have, adds %s to the %s.",
+		causal.Gene, 100*causal.Frequency, standardDeviations(causal.Effect), causal.Affects)
 	r.describe("Genes were gained and lost along a coalescent tree of %s. "+
 		"One adds %g standard deviations to a normal trait.", strains, causal.Effect)
 }

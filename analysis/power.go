@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -60,7 +61,7 @@ func Power(ctx context.Context, genotypes Source, o PowerOptions) (*Result, erro
 			return nil, err
 		}
 		trials.Genotypes = files
-		sampled = genotypes.Name
+		sampled = filepath.Base(genotypes.Name)
 	}
 	power, err := pangenome.Power(ctx, trials)
 	if err != nil {
@@ -77,18 +78,33 @@ func Power(ctx context.Context, genotypes Source, o PowerOptions) (*Result, erro
 
 func (r *run) reportPower(power *pangenome.PowerAnalysis, sampled string) {
 	trials := text.Count(power.Series[0][0].Repeats, "trial")
-	r.describe("In %s of each setting, on %s, a gene was given an advantage, "+
-		"and counted as found if it was in the first finding of a boosted model.", trials, sampled)
-	r.summarise("The least advantage at which the gene is in the first finding in %.0f%% of %s:",
-		100*pangenome.EnoughPower, trials)
-	for _, series := range power.Series {
-		advantage := "none of those tried"
-		if least, found := series.LeastDetectable(); found {
-			advantage = fmt.Sprintf("%g standard deviations, at which the share found is %s",
-				least.Advantage, phrase.Score(least.Found))
+	r.describe("In %s of each setting, on %s, a gene was given an advantage, and sought with a boosted model.", trials, sampled)
+	for _, note := range power.Notes.OfKind(curve.Assumed) {
+		if len(note.Settings) == 0 { // advice has no place in a paper
+			r.describe("%s", note)
 		}
-		r.summarise("%d strains and about %.0f genes that vary: %s.", series[0].Strains, series[0].Genes, advantage)
 	}
+	for _, series := range power.Series {
+		study := fmt.Sprintf("With %d strains and about %.0f genes that vary", series[0].Strains, series[0].Genes)
+		least, found := series.LeastDetectable()
+		if !found {
+			r.summarise("%s, none of the effects that were tried is found in %.0f%% of the trials.", study, 100*pangenome.EnoughPower)
+			continue
+		}
+		r.summarise("%s, a gene that raises the trait by %s is found in %s of %s (95%% CI %.0f to %.0f%%).",
+			study, standardDeviations(least.Advantage), phrase.Percent(least.Found.Value), trials,
+			100*least.Found.Low, 100*least.Found.High)
+	}
+	r.summarise("Each effect that is named is the least, of those tried, that is found in %.0f%% of the trials. "+
+		"The gene is taken to be in about half of the strains, and a group of linked genes that holds it counts as a find.",
+		100*pangenome.EnoughPower)
+}
+
+func standardDeviations(count float64) string {
+	if count == 1 {
+		return "1 standard deviation"
+	}
+	return fmt.Sprintf("%g standard deviations", count)
 }
 
 func writePower(out *csvWriter, power *pangenome.PowerAnalysis) {

@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // Comparing says which wells are replicates, and which are controls.
@@ -49,6 +50,25 @@ func (c Contrast) Ratio(comparison assay.Comparison) float64 {
 	return comparison.Ratio
 }
 
+// RatioInterval is Ratio with its 95% interval.
+func (c Contrast) RatioInterval(comparison assay.Comparison) learn.Estimate {
+	if d := comparison.Difference; c.Measure.Logarithmic {
+		return learn.Estimate{Value: math.Exp2(d.Value), Low: math.Exp2(d.Low), High: math.Exp2(d.High)}
+	}
+	return comparison.RatioInterval()
+}
+
+// Leading returns the contrast that the summary opens with: the first in which a condition differs from its control,
+// or else the first that has a value.
+func (s *Replicates) Leading() Contrast {
+	contrasts := s.headlineContrasts()
+	if len(contrasts) == 0 {
+		return s.Contrasts[0]
+	}
+	hasDifference := func(c Contrast) bool { return slices.ContainsFunc(c.Comparisons, assay.Comparison.Differs) }
+	return contrasts[max(0, slices.IndexFunc(contrasts, hasDifference))]
+}
+
 // FirstChannel returns the contrasts of the first channel, which the summary and the report show.
 func (s *Replicates) FirstChannel() []Contrast {
 	return slice.Keep(s.Contrasts, func(c Contrast) bool { return c.Channel == s.Contrasts[0].Channel })
@@ -81,7 +101,7 @@ func (r *run) compareReplicates(o Comparing) error {
 	r.addTable("summary.csv", section.writeSummaries)
 	if section.Compared {
 		r.addTable("comparisons.csv", section.writeComparisons)
-		r.summariseComparisons(section.FirstChannel())
+		r.describeComparisons(section.FirstChannel())
 	}
 	return nil
 }
@@ -150,7 +170,7 @@ func (r *run) normalise(d *assay.Design, measures []assay.Measure, control []cur
 	}
 	r.describe("Traits were taken as log2 ratios to a plane through the 12 nearest controls, " +
 		"and each strain's median kept.")
-	r.summarise("Normalised %s to the nearest controls. "+
+	r.detail("The traits of %s were normalised to the nearest controls. "+
 		"Give normalised.csv and normalised_sd.csv to auxo genome as %v and %v.",
 		text.Count(len(n.Strains), "strain"), option.Traits, option.SD)
 	r.addTable("normalised.csv", measureTable(n.Unit, n.Strains, n.Medians))

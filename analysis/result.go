@@ -3,6 +3,7 @@ package analysis
 import (
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/auxo-bio/auxo/classify"
@@ -10,17 +11,21 @@ import (
 	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/genome/pangenome"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/infer"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/shard"
 )
 
 // Result is what an analysis found. Of its sections, those that the analysis does not fill are nil.
 type Result struct {
-	// Title names the inputs, or the simulation.
+	// Title says what the experiment is, such as "Growth of 5 strains in LB and M9".
 	Title  string
 	Inputs []Input
 	// Summary has the findings, in a few sentences.
 	Summary []curve.Message
+	// Details has what a reader seldom needs first: what was read, and then how the models were tuned.
+	Details []curve.Message
 	// Methods is a paragraph for a paper.
 	Methods curve.Message
 	Notes   curve.Notes
@@ -53,6 +58,9 @@ type Result struct {
 	NewClasses   *NewClasses
 	NewForecasts *forecast.Predictions
 	NewStrains   *genome.Predictions
+
+	// quantities says what each channel that was read measures.
+	quantities map[string]growth.Quantity
 }
 
 // Input records a source that was read.
@@ -78,4 +86,18 @@ func (r *Result) File(name string) (file File, found bool) {
 		return File{}, false
 	}
 	return r.Files[i], true
+}
+
+// QuantityOf says what a channel measures. For one that joins wells, the name ends with their condition.
+func (r *Result) QuantityOf(channel string) growth.Quantity {
+	if quantity, wasRead := r.quantities[channel]; wasRead {
+		return quantity
+	}
+	signal, condition, isJoined := strings.Cut(channel, frame.Joiner)
+	if !isJoined {
+		return growth.QuantityOf(channel, nil)
+	}
+	quantity := r.QuantityOf(signal)
+	quantity.Name += ", " + condition
+	return quantity
 }

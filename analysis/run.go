@@ -37,6 +37,8 @@ const mostSummaryLines = 6
 // run is an analysis under way. Each stage adds to its Result, and finish completes that.
 type run struct {
 	*Result
+	// sources names the inputs, for an error that is about their content.
+	sources  string
 	workers  int
 	progress learn.Progress
 	// lastLap is when the last stage ended.
@@ -52,10 +54,12 @@ type run struct {
 	store *shard.Store
 }
 
+// newRun takes the names of the inputs or, if there are none, the title. That stands until an analysis gives a better.
 func newRun(title string, e Execution) *run {
 	now := time.Now()
 	return &run{
 		Result:    &Result{Title: title, Seed: e.seed(), Started: now, Timings: map[string]time.Duration{}},
+		sources:   title,
 		workers:   e.Workers,
 		progress:  e.Progress,
 		lastLap:   now,
@@ -71,6 +75,14 @@ func (r *run) summarise(format string, args ...any) {
 	r.Summary = append(r.Summary, curve.Messagef(format, args...))
 }
 
+// detail adds a sentence to the details. It takes its arguments as curve.Messagef does.
+func (r *run) detail(format string, args ...any) {
+	r.Details = append(r.Details, curve.Messagef(format, args...))
+}
+
+// mostNamed is how many strains, conditions or samples one sentence of the summary names.
+const mostNamed = 4
+
 // warnAbout adds a warning that concerns the given samples, for a text that names them in some other way.
 func (r *run) warnAbout(samples []string, c code.Code, format string, args ...any) {
 	message := curve.Messagef(format, args...)
@@ -79,7 +91,7 @@ func (r *run) warnAbout(samples []string, c code.Code, format string, args ...an
 }
 
 // failed names the inputs in an error that is about their content.
-func (r *run) failed(err error) error { return curve.Wrapf("%s: %w", r.Title, err) }
+func (r *run) failed(err error) error { return curve.Wrapf("%s: %w", r.sources, err) }
 
 // lap gives the time since the last lap to a stage.
 func (r *run) lap(stage string) {

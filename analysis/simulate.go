@@ -45,7 +45,7 @@ func Simulate(ctx context.Context, parameters Source, o SimulateOptions) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	r := newRun("Simulation of "+model.Name, o.Execution)
+	r := newRun("Simulation of the "+model.Name+" model", o.Execution)
 	running := sim.Options{Runs: o.Runs, Points: o.Points, Noise: o.Noise, Seed: r.Seed, Workers: r.workers}
 	if parameters.given() {
 		running, err = r.withParameters(ctx, model, parameters, running)
@@ -83,16 +83,20 @@ func (r *run) reportSimulation(model *sim.Model, runs *curve.Set, noise float64)
 	count := text.Count(len(runs.Samples), "run")
 	first := runs.Samples[0]
 	clock := first.Series[runs.Channels[0]]
-	r.summarise("Simulated %s of %s: %s at %d times from 0 to %g h.",
-		count, model.Name, text.List(runs.Channels), clock.Len(), clock.End())
+	r.summarise("The simulation has %s of the %s model, each with %s at %d times from 0 to %g h.",
+		count, model.Name, text.And(runs.Channels, mostSummaryLines), clock.Len(), clock.End())
 
 	varied := slice.Keep(runs.Columns, func(column string) bool {
 		differs := func(s curve.Sample) bool { return s.Meta[column] != first.Meta[column] }
 		return slices.ContainsFunc(runs.Samples, differs)
 	})
-	r.summarise("What differs between them: %s. layout.csv has every parameter.", text.List(varied))
-	r.describe("The %s model was integrated for %s over %g h, with normal noise of standard deviation %g.",
-		model.Name, count, clock.End(), noise)
+	if len(varied) > 0 {
+		r.summarise("The runs differ in %s. layout.csv has every parameter.", text.And(varied, mostSummaryLines))
+	}
+	r.describe("The %s model was integrated for %s over %g h.", model.Name, count, clock.End())
+	if noise > 0 {
+		r.describe("Normal noise of standard deviation %g was added.", noise)
+	}
 }
 
 func (r *run) addSimulatedCurves(runs *curve.Set) {

@@ -67,8 +67,21 @@ type Measured struct {
 	// Design sorts the cultures that are not blanks into conditions.
 	Design *assay.Design
 
+	// Quantity says what the channel measures.
+	Quantity growth.Quantity
+
 	// hasRates is set for a channel that measures cells.
 	hasRates bool
+}
+
+// Axis names the cultures' densities: the quantity, and what was subtracted from it.
+func (m Measured) Axis() string { return withSubtracted(m.Quantity, m.Channel) }
+
+func withSubtracted(quantity growth.Quantity, channel *growth.Channel) string {
+	if subtracted := channel.Subtracted(); subtracted != "" {
+		return quantity.Name + ", " + subtracted
+	}
+	return quantity.Name
 }
 
 // Traits measures each culture's growth. It fills Growth and, if the layout has conditions, Replicates.
@@ -95,6 +108,7 @@ func Traits(ctx context.Context, in Experiment, o TraitsOptions) (*Result, error
 	if err := r.compareReplicates(o.Comparing); err != nil {
 		return nil, err
 	}
+	r.summariseGrowth()
 	return r.finish(), nil
 }
 
@@ -233,10 +247,15 @@ func (r *run) measureChannel(
 	if err != nil {
 		return Measured{}, r.failed(err)
 	}
-	measured := Measured{Channel: channel, Traits: traits, Design: design, hasRates: !plan.options.NoRates}
+	measured := Measured{
+		Channel:  channel,
+		Traits:   traits,
+		Design:   design,
+		Quantity: r.QuantityOf(channel.Name),
+		hasRates: !plan.options.NoRates,
+	}
 	if !plan.options.NoRates && !plan.isEndpoint {
 		growth.Review(channel, traits, design.ConditionOf())
-		r.summariseRates(measured)
 	}
 	return measured, nil
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -70,11 +68,6 @@ func (r *run) measureEndpoints(ctx context.Context, background growth.Correction
 			option.Where, option.Until))
 	}
 	r.Growth = section
-	for _, measured := range section.Channels {
-		if measured.hasRates {
-			r.summariseEndpoints(measured)
-		}
-	}
 	r.warnOfFlags(section, false)
 	r.addTable("traits.csv", section.writeTraits)
 	r.lap("traits")
@@ -92,31 +85,4 @@ func (r *run) describeEndpoints() {
 		"A well's final density is its last reading less its background."
 	r.describe(method, times)
 	r.Notes.Assumef(code.EndpointResponse, method, times)
-}
-
-func (r *run) summariseEndpoints(m Measured) {
-	cultures := slice.Keep(m.Traits, func(t growth.Traits) bool { return t.Flags&growth.NoCulture == 0 })
-	finals := knownValues(cultures, func(t growth.Traits) float64 { return t.Final })
-	readings := knownValues(cultures, func(t growth.Traits) float64 { return t.Reading })
-	line := fmt.Sprintf("Channel %s is an endpoint: a final density for %d of %s", m.Name, len(finals), m.countCultures())
-	if len(finals) > 0 {
-		line += ", " + describeSpan(finals)
-	} else if len(readings) > 0 {
-		line += "; with their medium they read " + describeSpan(readings)
-	}
-	if clearWells := m.Flagged(growth.Clear); len(clearWells) > 0 {
-		line += fmt.Sprintf("; %d stayed clear", len(clearWells))
-	}
-	r.summarise("%s.%s", line, m.describeEmptyWells())
-}
-
-// knownValues returns one value of each of some wells' traits, less those that are NaN.
-func knownValues(traits []growth.Traits, of func(growth.Traits) float64) []float64 {
-	values := slice.Map(traits, of)
-	return slice.Pick(values, stats.Known(values))
-}
-
-// describeSpan words the lowest and the highest of some values. There must be at least one.
-func describeSpan(values []float64) string {
-	return fmt.Sprintf("from %s to %s", phrase.Number(slices.Min(values)), phrase.Number(slices.Max(values)))
 }

@@ -3,10 +3,13 @@ package analysis
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -21,34 +24,87 @@ func (m Measured) Flagged(flags growth.Flags) []string {
 	return ids
 }
 
-func (r *run) summariseRates(m Measured) {
-	var rates []float64
-	onlyRanges := 0
-	for _, traits := range m.Traits {
-		if !math.IsNaN(traits.Rate) {
-			rates = append(rates, traits.Rate)
-		} else if !math.IsNaN(traits.RateRange.Low) {
-			onlyRanges++
-		}
+// summariseGrowth gives the title, and says which conditions differ and how the cultures grew on the whole.
+func (r *run) summariseGrowth() {
+	r.Title = "Growth of " + r.curves.describeExperiment()
+	switch {
+	case r.Replicates == nil:
+		r.summariseExtremeCultures(r.Growth.Channels[0])
+	case r.Replicates.Compared:
+		r.summariseComparisons(r.Replicates)
+	default:
+		r.summariseExtremeConditions(r.Replicates)
 	}
-	line := fmt.Sprintf("Channel %s: a growth rate for %d of %s", m.Name, len(rates), m.countCultures())
-	if len(rates) > 0 {
-		median := stats.Median(rates)
-		line += fmt.Sprintf(", median %.3g per hour (doubling in %.3g min)", median, 60*math.Ln2/median)
-	}
-	if onlyRanges > 0 {
-		line += fmt.Sprintf("; only a range for %d", onlyRanges)
-	}
-	if flat := m.Flagged(growth.NoGrowth); len(flat) > 0 {
-		line += fmt.Sprintf("; %d did not grow", len(flat))
-	}
-	r.summarise("%s.%s", line, m.describeEmptyWells())
+	overviews := r.growthOverviews()
+	r.Summary = append(r.Summary, slice.First(overviews, 1)...)
+	r.Details = append(r.Details, overviews[min(1, len(overviews)):]...)
 }
 
-// countCultures says how many of the wells are neither blank nor empty.
-func (m Measured) countCultures() string {
-	return text.Count(len(m.Traits)-len(m.Flagged(growth.NoCulture)), "culture")
+// growthOverviews returns a few sentences for each channel that measures cells.
+func (r *run) growthOverviews() []curve.Message {
+	var overviews []curve.Message
+	for _, m := range slice.Keep(r.Growth.Channels, func(m Measured) bool { return m.hasRates }) {
+		describe := m.describeRates
+		if m.IsEndpoint {
+			describe = m.describeFinalDensities
+		}
+		overviews = append(overviews, curve.Messagef("%s%s", describe(r.curves.inChannel(m.Name)), m.describeEmptyWells()))
+	}
+	return overviews
 }
+
+// describeRates takes the words that name the channel.
+func (m Measured) describeRates(inChannel string) string {
+	rates := knownValues(m.Traits, func(t growth.Traits) float64 { return t.Rate })
+	cultures := text.Count(m.countCultures(), "culture")
+	words := fmt.Sprintf("Auxo could give no single growth rate for the %s%s.", cultures, inChannel)
+	if len(rates) > 0 {
+		words = fmt.Sprintf("Auxo measured a growth rate for %d of %s%s: the median is %s.",
+			len(rates), cultures, inChannel, describeRate(stats.Median(rates)))
+	}
+	hasOnlyRange := func(t growth.Traits) bool { return math.IsNaN(t.Rate) && !math.IsNaN(t.RateRange.Low) }
+	if onlyRanges := len(slice.Keep(m.Traits, hasOnlyRange)); onlyRanges > 0 {
+		words += fmt.Sprintf(" For %d, the readings give only a range.", onlyRanges)
+	}
+	if flat := m.Flagged(growth.NoGrowth); len(flat) > 0 {
+		words += fmt.Sprintf(" %s did not grow (%s).", text.Count(len(flat), "culture"), text.And(flat, mostNamed))
+	}
+	return words
+}
+
+// describeRate words a growth rate with its doubling time.
+func describeRate(perHour float64) string {
+	// Past this many minutes, hours are easier to picture.
+	const mostMinutes = 180
+	hours := math.Ln2 / perHour
+	doubling := phrase.Number(hours) + " h"
+	if 60*hours <= mostMinutes {
+		doubling = phrase.Number(60*hours) + " min"
+	}
+	return fmt.Sprintf("%s per hour (doubling in %s)", phrase.Number(perHour), doubling)
+}
+
+// describeFinalDensities takes the words that name the channel.
+func (m Measured) describeFinalDensities(inChannel string) string {
+	cultures := slice.Keep(m.Traits, func(t growth.Traits) bool { return t.Flags&growth.NoCulture == 0 })
+	finals := knownValues(cultures, func(t growth.Traits) float64 { return t.Final })
+	readings := knownValues(cultures, func(t growth.Traits) float64 { return t.Reading })
+	count := text.Count(len(cultures), "culture")
+	words := fmt.Sprintf("Auxo could give no final density for the %s%s.", count, inChannel)
+	if len(finals) > 0 {
+		words = fmt.Sprintf("Auxo measured a final density for %d of %s%s: %s %s.",
+			len(finals), count, inChannel, describeSpan(finals), m.Quantity.Unit)
+	} else if len(readings) > 0 {
+		words += fmt.Sprintf(" With their medium, they read %s.", describeSpan(readings))
+	}
+	if clearWells := m.Flagged(growth.Clear); len(clearWells) > 0 {
+		words += fmt.Sprintf(" %s stayed clear.", text.Count(len(clearWells), "well"))
+	}
+	return words
+}
+
+// countCultures returns how many of the wells are neither blank nor empty.
+func (m Measured) countCultures() int { return len(m.Traits) - len(m.Flagged(growth.NoCulture)) }
 
 // describeEmptyWells returns a space and a sentence that counts the empty wells, or nothing if there are none.
 func (m Measured) describeEmptyWells() string {
@@ -59,37 +115,13 @@ func (m Measured) describeEmptyWells() string {
 	return fmt.Sprintf(" The layout leaves %s empty.", text.Count(len(empty), "well"))
 }
 
-// describeCorrections adds to the Methods what was removed besides the medium, and how the ranges were made.
-func (r *run) describeCorrections(g *Growth) {
-	var removed []string
-	for _, artefact := range []struct {
-		flag growth.Flags
-		name string
-	}{
-		{flag: growth.Spike, name: "isolated spikes"},
-		{flag: growth.Jump, name: "steps"},
-		{flag: growth.Hump, name: "a hump that the whole plate shared"},
-		{flag: growth.Condensation, name: "condensation"},
-		{flag: growth.Precipitate, name: "a precipitate"},
-	} {
-		if wells := len(g.Channels[0].Flagged(artefact.flag)); wells > 0 {
-			removed = append(removed, fmt.Sprintf("%s (%s)", artefact.name, text.Count(wells, "well")))
-		}
-	}
-	if len(removed) > 0 {
-		r.describe("These artefacts were removed: %s.", strings.Join(removed, ", "))
-	}
-	r.describe("The 95%% ranges of rate and lag include the uncertainty of each well's background. "+
-		"No rate is given where that could move it by over %.0f%%.", 100*growth.RateTolerance)
+// knownValues returns one value of each of some wells' traits, less those that are NaN.
+func knownValues(traits []growth.Traits, of func(growth.Traits) float64) []float64 {
+	values := slice.Map(traits, of)
+	return slice.Pick(values, stats.Known(values))
 }
 
-func describeRateMethod(method growth.Method) string {
-	switch method {
-	case growth.Window:
-		return "the steepest slope of the log density over a doubling or more, above the noise floor"
-	case growth.EasyLinear:
-		return "by the easylinear rule, which has no noise floor"
-	default:
-		return "the rate parameter of the " + method.String() + " model"
-	}
+// describeSpan words the lowest and the highest of some values. There must be at least one.
+func describeSpan(values []float64) string {
+	return fmt.Sprintf("from %s to %s", phrase.Number(slices.Min(values)), phrase.Number(slices.Max(values)))
 }

@@ -69,7 +69,8 @@ func (r *run) warnOfFlags(g *Growth, hasInoculum bool) {
 		if len(names) < len(channels) {
 			where += " in channel " + text.List(names)
 		}
-		r.warnAbout(ids, code.OfFlag(flag), "%s %s: %s", where, describeFlagged(flag), adviceFor(flag, hasInoculum))
+		r.warnAbout(ids, code.OfFlag(flag), "%s %s %s (Flag: %s.)",
+			where, describeFlagged(flag, len(ids)), adviceFor(flag, hasInoculum), flag)
 	}
 }
 
@@ -103,11 +104,12 @@ func describeWells(ids []string, set *curve.Set) string {
 	return fmt.Sprintf("%s (%s)", text.Count(len(ids), "well"), curve.IDs(ids))
 }
 
-func describeFlagged(flag growth.Flags) string {
+// describeFlagged ends a sentence that starts with so many wells.
+func describeFlagged(flag growth.Flags, wells int) string {
 	if flag&backgroundFlags != 0 {
-		return fmt.Sprintf("got only a range for the rate, flagged %s", flag)
+		return "got only a range for the growth rate."
 	}
-	return fmt.Sprintf("got the flag %s", flag)
+	return text.Agree(wells, "needs", "need") + " a look."
 }
 
 // adviceFor returns a flag's meaning, with what would settle it.

@@ -2,6 +2,7 @@ package assay
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -13,7 +14,9 @@ import (
 // Comparison sets a condition against the controls that are like it in all else.
 type Comparison struct {
 	Condition
-	Basis Basis
+	// Controls are the wells that it was compared with.
+	Controls []int
+	Basis    Basis
 	// N counts the condition's units of the Basis.
 	N int
 	// ControlN counts those of the controls.
@@ -23,6 +26,8 @@ type Comparison struct {
 	Difference learn.Estimate
 	// Ratio is the condition's mean over the controls'.
 	Ratio float64
+	// ControlMean is the mean that the Difference and the Ratio are from.
+	ControlMean float64
 	// Effect is Hedges's g.
 	Effect float64
 	// P is that of a two-sided t-test, paired or Welch's, of the least difference that another background leaves.
@@ -31,6 +36,29 @@ type Comparison struct {
 	Holm float64
 	// FDR is P after Benjamini and Hochberg's correction for them.
 	FDR float64
+}
+
+// SignificanceLevel is the usual one.
+const SignificanceLevel = 0.05
+
+// Differs reports whether the corrected P value is below the SignificanceLevel.
+func (c Comparison) Differs() bool { return c.Holm < SignificanceLevel }
+
+// RatioInterval returns the Ratio with a 95% interval, which leaves out 1 just when that of the Difference leaves out 0.
+// Each limit lays the Difference's whole error on whichever mean moves the ratio more, so the interval holds Fieller's.
+// High is +Inf if the controls' mean may be 0. All is NaN if there is no Ratio.
+func (c Comparison) RatioInterval() learn.Estimate {
+	if math.IsNaN(c.Ratio) || c.ControlMean <= 0 {
+		return learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	}
+	mean := c.Ratio * c.ControlMean
+	ratioAt := func(difference float64) float64 {
+		if difference <= 0 {
+			return 1 + difference/c.ControlMean
+		}
+		return mean / max(0, mean-difference)
+	}
+	return learn.Estimate{Value: c.Ratio, Low: ratioAt(c.Difference.Low), High: ratioAt(c.Difference.High)}
 }
 
 // Compare tests each condition that has controls, and lists those that have none.

@@ -76,6 +76,9 @@ func sortByColumn(conditions []Condition, column validate.Column) {
 	})
 }
 
+// wholeSetLabel is the label of wells that no column describes.
+const wholeSetLabel = "all"
+
 // conditionLabel gives a well's values, with the column's name before one that is a number. It leaves out what all
 // wells share.
 func conditionLabel(columns []validate.Column, well int) string {
@@ -93,5 +96,5 @@ func conditionLabel(columns []validate.Column, well int) string {
 		}
 		words = append(words, value)
 	}
-	return cmp.Or(strings.Join(words, ", "), "all")
+	return cmp.Or(strings.Join(words, ", "), wholeSetLabel)
 }

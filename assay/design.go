@@ -158,10 +158,11 @@ func (d *Design) compareRunLengths() {
 		return
 	}
 	shortest := min(d.Hours, slices.Min(slice.Pick(ends, odd)))
-	d.Notes.Warnf(code.UnequalRuns, "Most wells were read for %.3g h, and %d for more or less (%s). "+
+	d.Notes.Warnf(code.UnequalRuns, "The runs last from %.3g to %.3g h, and %d of the %d wells "+
+		"were not read for the median %.3g h (%s). "+
 		"Those are in no MIC or IC50, and no mean of a trait that depends on the run's length, "+
 		"such as area or yield. To use them all, give %v.",
-		d.Hours, len(odd), d.ids(odd...), option.Until.SetTime(shortest, 3, "h"))
+		shortest, slices.Max(ends), len(odd), len(ends), d.Hours, d.ids(odd...), option.Until.SetTime(shortest, 3, "h"))
 }
 
 // runEnd returns the last time at which a well was read, even if that was past the detector's range, or else 0.

@@ -54,11 +54,14 @@ func (m Measure) Name() string {
 }
 
 // Heading returns the measure's label and unit, as an axis or a report's table shows them.
-func (m Measure) Heading() string {
+func (m Measure) Heading() string { return m.HeadingIn(growth.DensityUnit) }
+
+// HeadingIn is Heading for readings of the given unit.
+func (m Measure) HeadingIn(readingUnit string) string {
 	if m.Logarithmic {
-		return "log₂ " + m.Trait.Heading()
+		return m.Trait.Label + " (log₂ ratio to nearby controls)"
 	}
-	return m.Trait.Heading()
+	return m.Trait.HeadingIn(readingUnit)
 }
 
 // Measures returns the traits that any well has. It takes the time of the set-time yield, in hours.

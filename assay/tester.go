@@ -47,7 +47,7 @@ func (t *tester) priorOf(samples []sample) prior {
 func (t *tester) compare(c Condition, controls []int) Comparison {
 	own, control := t.sideOf(t.values, c.Wells), t.sideOf(t.values, controls)
 	shared := slice.Keep(own.repeats, func(repeat int) bool { return slices.Contains(control.repeats, repeat) })
-	result := Comparison{Condition: c, Holm: math.NaN(), FDR: math.NaN()}
+	result := Comparison{Condition: c, Controls: controls, Holm: math.NaN(), FDR: math.NaN()}
 	a, b := own.means, control.means
 	var difference tEstimate
 	switch fewest := min(len(own.repeats), len(control.repeats)); {
@@ -82,6 +82,7 @@ func (t *tester) compare(c Condition, controls []int) Comparison {
 	if result.Basis == Repeats {
 		controlMean = stats.Mean(control.means)
 	}
+	result.ControlMean = controlMean
 	result.Ratio = 1 + difference.value/controlMean
 	if !t.hasRatioTo(control) {
 		result.Ratio = math.NaN()

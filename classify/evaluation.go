@@ -170,3 +170,15 @@ func (s *study) baselineScore() Score {
 		AUC:              exactly(chanceAUC),
 	}
 }
+
+// Misclassified returns the indices of the cases whose held-out prediction was wrong.
+func (e *Evaluation) Misclassified() []int {
+	return slice.Keep(slice.Indices(len(e.Held)), func(i int) bool { return e.Held[i].Class != e.Held[i].Observed })
+}
+
+// Mistakes returns the Confusions of one class for another, the commonest first.
+func (e *Evaluation) Mistakes() []Confusion {
+	mistakes := slice.Keep(e.Confusions(), func(c Confusion) bool { return c.Observed != c.Predicted })
+	slices.SortStableFunc(mistakes, func(a, b Confusion) int { return b.Count - a.Count })
+	return mistakes
+}

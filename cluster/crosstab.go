@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -101,4 +102,31 @@ func classesOf(values, levels []string) []int {
 		classes[i] = class
 	}
 	return classes
+}
+
+// Commonest returns the value that most of a cluster's samples have, and how many do. Clusters count from 1.
+// The value is empty if none of them has one.
+func (c Crosstab) Commonest(cluster int) (value string, count int) {
+	for v, n := range c.Counts[cluster-1] {
+		if n > count {
+			value, count = c.Values[v], n
+		}
+	}
+	return value, count
+}
+
+// Misplaced returns the indices of the Samples whose value in a table's column is not the commonest of their cluster.
+func (r *Result) Misplaced(c Crosstab) []int {
+	set := curve.Set{Samples: r.Samples}
+	if slices.ContainsFunc(r.Samples, func(s curve.Sample) bool { return s.Meta[c.Column] != "" }) {
+		set.Columns = []string{c.Column}
+	}
+	_, values, _ := set.Column(c.Column) // it is the layout's or the plate's
+	commonest := make([]string, r.K)
+	for k := range commonest {
+		commonest[k], _ = c.Commonest(k + 1)
+	}
+	return slice.Keep(slice.Indices(len(values)), func(i int) bool {
+		return values[i] != "" && values[i] != commonest[r.Clusters[i]-1]
+	})
 }

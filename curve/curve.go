@@ -32,6 +32,9 @@ type Sample struct {
 	Series map[string]Series
 }
 
+// UnnamedChannel is the name of the channel of a file that gives it none.
+const UnnamedChannel = "value"
+
 // Set is one experiment.
 type Set struct {
 	Samples []Sample

@@ -23,9 +23,10 @@ const maxPredictedPoints = 200_000_000
 // Predictions is the curves of some new conditions.
 type Predictions struct {
 	// IDs names each condition, by the table's column of ids or else by its row.
-	IDs       []string
-	Channels  []string
-	Transform curve.Transform
+	IDs        []string
+	Conditions Conditions
+	Channels   []string
+	Transform  curve.Transform
 	// Beyond says, for each condition, how it lies outside those of training, or is "" if it does not.
 	Beyond []string
 	// Notes has the model's caveats, and a warning of any extrapolation.
@@ -61,7 +62,8 @@ func (m *Model) Predict(ctx context.Context, path string, r io.Reader, workers i
 	if err != nil {
 		return nil, err
 	}
-	features, beyond, err := m.readFeatures(records)
+	conditions := m.newConditions(records.Len())
+	features, beyond, err := m.readFeatures(records, conditions)
 	if err != nil {
 		return nil, err
 	}
@@ -71,13 +73,14 @@ func (m *Model) Predict(ctx context.Context, path string, r io.Reader, workers i
 	}
 
 	p := &Predictions{
-		IDs:       ids,
-		Channels:  slice.Map(m.parts.Frame.Channels, func(c frame.Channel) string { return c.Name }),
-		Transform: m.parts.Frame.Transform,
-		Beyond:    beyond,
-		Notes:     caveat.Notes(m.parts.Caveats),
-		model:     m,
-		predicted: predicted,
+		IDs:        ids,
+		Conditions: conditions,
+		Channels:   slice.Map(m.parts.Frame.Channels, func(c frame.Channel) string { return c.Name }),
+		Transform:  m.parts.Frame.Transform,
+		Beyond:     beyond,
+		Notes:      caveat.Notes(m.parts.Caveats),
+		model:      m,
+		predicted:  predicted,
 	}
 	p.noteExtrapolation()
 	return p, nil
@@ -96,7 +99,10 @@ func conditionIDs(records *table.Records) ([]string, error) {
 }
 
 // readFeatures returns the features of each record, and how it lies beyond the training conditions, if it does.
-func (m *Model) readFeatures(records *table.Records) (features matrix.Matrix, beyond []string, err error) {
+// It fills the values of the conditions.
+func (m *Model) readFeatures(
+	records *table.Records, conditions Conditions,
+) (features matrix.Matrix, beyond []string, err error) {
 	features = matrix.New(records.Len(), m.parts.Network.Features)
 	beyond = make([]string, records.Len())
 	first := 0
@@ -106,6 +112,7 @@ func (m *Model) readFeatures(records *table.Records) (features matrix.Matrix, be
 			return matrix.Matrix{}, nil, err
 		}
 		for row, v := range values {
+			conditions.Values[row] = append(conditions.Values[row], p.word(v))
 			if p.outOfRange(v) {
 				beyond[row] = fmt.Sprintf("%s is %g, and was %.4g to %.4g in training", p.Name, v, p.Low, p.High)
 			}

@@ -59,7 +59,8 @@ func (r Refusal) Message() curve.Message {
 	case AlreadyClasses:
 		return curve.Messagef("the trait has two classes already")
 	case NoDrug:
-		return curve.Messagef("the trait's name says that there was no drug")
+		return curve.Messagef("the trait's name mentions no drug; if it was measured with one, give %v",
+			option.Resistant.Among(Higher.String(), Lower.String()))
 	case UnknownDirection:
 		remedy := option.Resistant.Set(Higher.String()).Among(Higher.String(), Lower.String())
 		return curve.Messagef("the trait's name does not say which way resistance lies; give %v or %v", remedy, Lower)
@@ -145,7 +146,7 @@ func (e *Evaluation) callResistance(ctx context.Context, s *Study, o Options) er
 func (s *Study) callTrait(t int, held *Comparison, given Direction) (*Calling, *caller) {
 	trait, predicted := s.Traits[t], held.Predicted[t]
 	c := &Calling{Advantage: math.NaN(), Precision: unknown, Recall: unknown}
-	direction, refusal := resistantDirection(trait, given)
+	direction, refusal := resistantDirection(trait, given, s.clinicalLabelFor(trait) != nil)
 	if refusal != "" {
 		c.Declined = refusal
 		return c, nil
@@ -172,14 +173,15 @@ func (s *Study) callTrait(t int, held *Comparison, given Direction) (*Calling, *
 }
 
 // resistantDirection returns the given direction or else that of the trait's name, or why neither will do.
-func resistantDirection(t Trait, given Direction) (Direction, Refusal) {
+// Clinical labels show that a trait is about a drug, though its name may not say so.
+func resistantDirection(t Trait, given Direction, isLabelled bool) (Direction, Refusal) {
 	named := conditionOf(t.Name)
 	switch {
 	case t.Classes != nil:
 		return ByName, AlreadyClasses
 	case given != ByName:
 		return given, ""
-	case named.control:
+	case named.control, !named.treated && !isLabelled:
 		return ByName, NoDrug
 	case named.resistant == ByName:
 		return ByName, UnknownDirection

@@ -45,7 +45,7 @@ func TestResistanceIsCalledOnlyFromBimodalPredictions(t *testing.T) {
 		noisyTrait("yield_TET", 1, strains, raisedBy(5, resistant)),
 		noisyTrait("doubling_TET", 2, strains, raisedBy(-5, resistant)),
 		noisyTrait("yield_CIP", 3, strains, func(i int) float64 { return smallGenes[i] }),
-		noisyTrait("score", 4, strains, raisedBy(5, resistant)),
+		noisyTrait("score_AMP", 4, strains, raisedBy(5, resistant)),
 	)
 	e := must(genome.Evaluate(t.Context(), study, genome.Options{}))
 

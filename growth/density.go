@@ -28,13 +28,16 @@ const (
 	usualError = 0.002
 )
 
+// densityWords is the pattern of a name that says by itself that it is of an optical density.
+const densityWords = `(?i)(^|[^a-z])(od|abs|absorbance)([^a-z]|$)`
+
 var (
 	// otherSignalName matches the names of fluorescence, luminescence, pH and temperature channels.
 	otherSignalName = regexp.MustCompile(`(?i)[gyrcb]fp|mcherry|fluor|lumi|riboflavin|nadh|_emit\d|\bDO\(|^FI:` +
 		`|(^|[^a-z])(lum|rfu|rlu|ph|temp(erature)?)([^a-z]|$)` +
 		`|\d{3}(/\d+)?,\d{3}`) // two wavelengths, of excitation and emission
 	// absorbanceName matches the usual words for optical density, and a name that ends in a single wavelength.
-	absorbanceName = regexp.MustCompile(`(?i)(^|[^a-z])(od|abs|absorbance)([^a-z]|$)|(^|:)\d{3}$`)
+	absorbanceName = regexp.MustCompile(densityWords + `|(^|:)\d{3}$`)
 )
 
 // DensityChannels returns the channels that measure optical density, judged by their names and

@@ -42,6 +42,7 @@ func EndpointTraitTable() []Trait {
 		{
 			Name:       "final_od",
 			Label:      "Final density",
+			Meaning:    "The last reading, less the background.",
 			Direction:  HigherIsFitter,
 			Of:         func(t Traits) float64 { return t.FinalRange.Best },
 			rangeOf:    func(t Traits) Range { return t.FinalRange },
@@ -51,6 +52,7 @@ func EndpointTraitTable() []Trait {
 		{
 			Name:           "final_reading",
 			Label:          "Uncorrected reading",
+			Meaning:        "The last reading, with the medium's own still in it.",
 			Direction:      HigherIsFitter,
 			Of:             func(t Traits) float64 { return t.Reading },
 			WholeRun:       true,

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/integrate"
 )
@@ -122,6 +123,8 @@ type Trait struct {
 	Label string
 	// Unit is empty for a trait that is in the units of the readings.
 	Unit string
+	// Meaning says what the trait is, in a sentence.
+	Meaning string
 	// Of returns a culture's value, which is NaN where it could not be determined.
 	Of        func(Traits) float64
 	Direction Direction
@@ -133,6 +136,8 @@ type Trait struct {
 	Secondary bool
 	// IncludesMedium is set if the background is still in the value, so that differences mean something and ratios do not.
 	IncludesMedium bool
+	// isIntegral is set for a trait in the units of the readings times hours.
+	isIntegral bool
 
 	// rangeOf is set for the traits that depend on the background.
 	rangeOf func(Traits) Range
@@ -164,12 +169,27 @@ func (t Trait) Resolution(value float64, of Resolution) float64 {
 	}
 }
 
-// Heading returns the label and the unit, as an axis or a report's table shows them.
-func (t Trait) Heading() string {
-	if t.Unit == "" {
-		return t.Label
+// DensityUnit is the unit of readings that are optical densities.
+const DensityUnit = "OD"
+
+// Heading returns the label and the unit, as an axis or a report's table shows them for optical densities.
+func (t Trait) Heading() string { return t.HeadingIn(DensityUnit) }
+
+// HeadingIn is Heading for readings of the given unit.
+func (t Trait) HeadingIn(readingUnit string) string {
+	return t.Label + " (" + t.UnitIn(readingUnit) + ")"
+}
+
+// UnitIn returns the trait's unit, for readings of the given unit.
+func (t Trait) UnitIn(readingUnit string) string {
+	switch {
+	case t.isIntegral:
+		return readingUnit + " × h"
+	case t.Unit == "":
+		return readingUnit
+	default:
+		return strings.Replace(t.Unit, DensityUnit, readingUnit, 1)
 	}
-	return t.Label + " (" + t.Unit + ")"
 }
 
 // TraitTable returns every trait of a curve, in the order of the summaries. It takes the time of the set-time yield, in
@@ -178,7 +198,8 @@ func TraitTable(yieldAt float64) []Trait {
 	return []Trait{
 		{
 			Name:            "growth_rate_per_h",
-			Label:           "Rate",
+			Label:           "Growth rate",
+			Meaning:         "The fastest relative increase in density, per hour.",
 			Unit:            "1/h",
 			Direction:       HigherIsFitter,
 			Of:              func(t Traits) float64 { return t.Rate },
@@ -188,6 +209,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:       "doubling_time_h",
 			Label:      "Doubling time",
+			Meaning:    "The time that the density takes to double at the growth rate.",
 			Unit:       "h",
 			Direction:  LowerIsFitter,
 			Of:         Traits.DoublingTime,
@@ -198,6 +220,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:      "lag_h",
 			Label:     "Lag",
+			Meaning:   "The time before exponential growth began.",
 			Unit:      "h",
 			Direction: LowerIsFitter,
 			Of:        func(t Traits) float64 { return t.Lag },
@@ -206,6 +229,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:            "yield",
 			Label:           "Yield",
+			Meaning:         "The highest density, less the starting density.",
 			Direction:       HigherIsFitter,
 			Of:              func(t Traits) float64 { return t.Yield },
 			WholeRun:        true,
@@ -215,6 +239,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:       YieldAtName(yieldAt),
 			Label:      fmt.Sprintf("Yield at %.6g\u00a0h", yieldAt),
+			Meaning:    "The density at that time, less the starting density.",
 			Direction:  HigherIsFitter,
 			Of:         func(t Traits) float64 { return t.YieldAt },
 			Normalised: true,
@@ -223,6 +248,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:      "max_od",
 			Label:     "Maximum",
+			Meaning:   "The highest density.",
 			Direction: HigherIsFitter,
 			Of:        func(t Traits) float64 { return t.Max },
 			rangeOf:   func(t Traits) Range { return t.MaxRange },
@@ -232,6 +258,8 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:            "auc",
 			Label:           "Area",
+			isIntegral:      true,
+			Meaning:         "The area under the curve, which reflects lag, rate and yield together.",
 			Direction:       HigherIsFitter,
 			Of:              func(t Traits) float64 { return t.Area },
 			rangeOf:         func(t Traits) Range { return t.AreaRange },
@@ -242,6 +270,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:      "half_rise_h",
 			Label:     "Time to half yield",
+			Meaning:   "The time at which half of the yield was reached.",
 			Unit:      "h",
 			Direction: LowerIsFitter,
 			Of:        func(t Traits) float64 { return t.HalfRise },
@@ -250,6 +279,7 @@ func TraitTable(yieldAt float64) []Trait {
 		{
 			Name:      "max_slope",
 			Label:     "Steepest slope",
+			Meaning:   "The fastest rise in density per hour. It does not depend on the background.",
 			Unit:      "OD/h",
 			Direction: HigherIsFitter,
 			Of:        func(t Traits) float64 { return t.MaxSlope },

@@ -27,8 +27,8 @@ func misfitTable(inferred *infer.Result) pageTable {
 		network, refined := inferred.Misfits(c)
 		t.Rows = append(t.Rows, []string{
 			channel,
-			phrase.CloseFit(network.R2),
-			phrase.CloseFit(refined.R2),
+			phrase.Share(network.R2),
+			phrase.Share(refined.R2),
 			phrase.Percent(network.Relative),
 			phrase.Percent(refined.Relative),
 		})

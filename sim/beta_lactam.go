@@ -42,6 +42,9 @@ const (
 	uninhibitedEnzymeDecay = 0.001
 )
 
+// perDensityAndHour is the unit of the rates at which the drug is broken down.
+const perDensityAndHour = "1/(OD × h)"
+
 // minLogDrug stands for any lower logarithm of the drug, which is then as good as gone.
 const minLogDrug = -100
 
@@ -55,17 +58,28 @@ func newBetaLactam(s Setting) *Model {
 		Points:     145,
 		Runs:       10_000,
 		Parameters: []Parameter{
-			lactamAlpha:   constant("alpha", notNegative).usually(1.4).between(0.2, 3).normal(1.4, 4),
-			lactamKs:      constant("ks", positive).usually(0.1).between(1e-3, 0.6).normal(0.1, 0.5),
-			lactamTheta:   constant("theta", positive).usually(3).between(0.5, 6).normal(3, 5),
-			lactamLn:      constant("ln", notNegative).usually(0.2).between(0, 0.8).normal(0.2, 0.4),
-			lactamKappaB:  constant("kappa_b", notNegative).usually(3).between(0, 10).normal(3, 10),
-			lactamPhiMax:  constant("phi_max", notNegative).usually(3).between(0, 10).normal(3, 10),
-			lactamGamma:   constant("gamma", notNegative).usually(2).between(0, 6).normal(2, 3.2),
-			lactamBetaMin: constant("beta_min", fraction).usually(0.5).between(0, 1),
-			lactamDB:      constant("d_b", notNegative).usually(1.5).between(0.01, 5).normal(1.5, 3),
-			lactamC:       constant("c", fraction).usually(0.5).between(0, 1),
-			lactamN0:      start("n", density).named("n0").usually(0.036).between(0.02, 0.05).normal(0.036, 0.0047),
+			lactamAlpha: constant("alpha", notNegative).usually(1.4).between(0.2, 3).normal(1.4, 4).
+				meaning("highest growth rate", perHour),
+			lactamKs: constant("ks", positive).usually(0.1).between(1e-3, 0.6).normal(0.1, 0.5).
+				meaning("density at which growth is halved", ofCapacity),
+			lactamTheta: constant("theta", positive).usually(3).between(0.5, 6).normal(3, 5).
+				meaning("how sharply growth slows with density", ""),
+			lactamLn: constant("ln", notNegative).usually(0.2).between(0, 0.8).normal(0.2, 0.4).
+				meaning("density from which cells lyse", "OD"),
+			lactamKappaB: constant("kappa_b", notNegative).usually(3).between(0, 10).normal(3, 10).
+				meaning("breakdown of the drug by free β-lactamase", perDensityAndHour),
+			lactamPhiMax: constant("phi_max", notNegative).usually(3).between(0, 10).normal(3, 10).
+				meaning("breakdown of the drug by living cells", perDensityAndHour),
+			lactamGamma: constant("gamma", notNegative).usually(2).between(0, 6).normal(2, 3.2).
+				meaning("highest lysis rate", perHour),
+			lactamBetaMin: constant("beta_min", fraction).usually(0.5).between(0, 1).
+				meaning("share of lysis that private β-lactamase does not prevent", ""),
+			lactamDB: constant("d_b", notNegative).usually(1.5).between(0.01, 5).normal(1.5, 3).
+				meaning("decay of free β-lactamase with the inhibitor", perHour),
+			lactamC: constant("c", fraction).usually(0.5).between(0, 1).
+				meaning("the inhibitor's effect inside cells, from 0 to 1", ""),
+			lactamN0: start("n", density).named("n0").usually(0.036).between(0.02, 0.05).normal(0.036, 0.0047).
+				meaning("starting density", "OD"),
 		},
 		equations: solveBetaLactam,
 	}

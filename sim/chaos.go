@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/auxo-bio/auxo/internal/numeric/ode"
@@ -29,7 +30,8 @@ func newChaos(s Setting) *Model {
 	for i, row := range chaosInteractions {
 		for j, gamma := range row {
 			spread := chaosSpread * math.Abs(gamma)
-			p := constant(interactionName(i, j, chaosSpecies), anyNumber)
+			effect := fmt.Sprintf("how much species %d holds back species %d", j+1, i+1)
+			p := constant(interactionName(i, j, chaosSpecies), anyNumber).meaning(effect, perHour)
 			parameters = append(parameters, p.usually(gamma).between(gamma-spread, gamma+spread))
 		}
 	}

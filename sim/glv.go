@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/auxo-bio/auxo/internal/numeric/ode"
-	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 func init() { models["glv"] = newGLV }
@@ -77,15 +76,19 @@ func newGLV(s Setting) *Model {
 
 // parameters lists each μ, then γ row by row without its diagonal, then σ.
 func (c community) parameters(members int) []Parameter {
-	all := slice.Map(numbered("mu", members), c.growthRate.named)
+	var all []Parameter
+	for i, name := range numbered("mu", members) {
+		all = append(all, c.growthRate.named(name).meaning(fmt.Sprint("growth rate of species ", i+1), perHour))
+	}
 	for i := range members {
 		for j := range members {
 			if i != j {
-				all = append(all, c.interaction.named(interactionName(i, j, members)))
+				effect := fmt.Sprintf("effect of species %d on species %d: help if above 0, harm if below", j+1, i+1)
+				all = append(all, c.interaction.named(interactionName(i, j, members)).meaning(effect, ""))
 			}
 		}
 	}
-	return append(all, c.stress.named("sigma"))
+	return append(all, c.stress.named("sigma").meaning("stress, which helpers relieve", ""))
 }
 
 // interactionName names the effect of species j on species i, both counted from 0.

@@ -14,9 +14,10 @@ func newLimitCycle(s Setting) *Model {
 		Runs:     5625,
 		Parameters: append(
 			starts(species, unnamed(positive).usually(0.5).between(0.01, 1)),
-			constant("a", notNegative).usually(1).between(0.5, 1.5),
-			constant("b", notNegative).usually(0.2).between(0.1, 0.3),
-			constant("d", positive).usually(0.1).between(0.05, 0.15),
+			constant("a", notNegative).usually(1).between(0.5, 1.5).meaning("highest rate of predation", perHour),
+			constant("b", notNegative).usually(0.2).between(0.1, 0.3).meaning("growth rate of the predators", perHour),
+			constant("d", positive).usually(0.1).between(0.05, 0.15).
+				meaning("density of prey at which predation is halved", ofCapacity),
 		),
 		equations: solveLimitCycle,
 	}

@@ -10,7 +10,7 @@ const logisticMostGrowth = 60
 // newLogistic returns the model of one population that grows to a capacity of 1.
 func newLogistic(s Setting) *Model {
 	s = s.withDefaults(Setting{Vary: Parameters, Hours: 100})
-	mu := constant("mu", anyNumber).usually(0.13)
+	mu := constant("mu", anyNumber).usually(0.13).meaning("growth rate", perHour)
 	if s.Vary == Both {
 		mu = mu.between(0, logisticMostGrowth/s.Hours)
 	} else {

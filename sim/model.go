@@ -127,6 +127,14 @@ func (m *Model) Inferable() bool {
 	return !slices.ContainsFunc(m.Parameters, func(p Parameter) bool { return !m.Varies(p) && !p.hasUsual })
 }
 
+// Quantity says what the model's channels measure, with the unit.
+func (m *Model) Quantity() string {
+	if m.Conditions {
+		return "Optical density"
+	}
+	return "Density (" + ofCapacity + ")"
+}
+
 // parameterNames lists the names of the model's Parameters.
 func (m *Model) parameterNames() []string {
 	return slice.Map(m.Parameters, func(p Parameter) string { return p.Name })

@@ -11,6 +11,10 @@ import (
 // Parameter is a constant of a model, or a starting value.
 type Parameter struct {
 	Name string
+	// Meaning says what it stands for, in a phrase.
+	Meaning string
+	// Unit is empty for a pure number.
+	Unit string
 	// Initial is set for a starting value.
 	Initial bool
 	// Low and High bound its draws, and a fit of it.
@@ -54,17 +58,33 @@ func constant(name string, possible interval) Parameter {
 
 // start begins the description of the starting value of a state.
 func start(state string, possible interval) Parameter {
-	return Parameter{Name: state + "_0", Initial: true, possible: possible}
+	return starts([]string{state}, unnamed(possible))[0]
 }
 
 // starts returns the starting values of some states, all with the range and the usual value of one description.
 func starts(states []string, like Parameter) []Parameter {
 	like.Initial = true
-	return slice.Map(states, func(state string) Parameter { return like.named(state + "_0") })
+	return slice.Map(states, func(state string) Parameter {
+		return like.named(state+"_0").meaning("starting density of "+state, ofCapacity)
+	})
 }
 
 // unnamed begins a description that several parameters share.
 func unnamed(possible interval) Parameter { return Parameter{possible: possible} }
+
+// The units that several models use.
+const (
+	perHour = "1/h"
+	// ofCapacity is the unit of density in the models whose carrying capacity is 1.
+	ofCapacity = "share of capacity"
+)
+
+// meaning returns the parameter with its Meaning and its Unit.
+func (p Parameter) meaning(meaning, unit string) Parameter {
+	p.Meaning = meaning
+	p.Unit = unit
+	return p
+}
 
 // named returns the parameter under another name.
 func (p Parameter) named(name string) Parameter {

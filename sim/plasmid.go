@@ -31,8 +31,8 @@ var errTooManyCarriers = curve.Errorf(code.BadParameter, "a plasmid's carriers o
 func newPlasmid(s Setting) *Model {
 	species := numbered("s", 2)
 	carriers := []string{"p11", "p12", "p21", "p22"}
-	transfer := unnamed(notNegative).between(0, 0.05).normal(0, 0.01)
-	cost := unnamed(notNegative).between(0, 2.5).normal(0, 0.5)
+	transfer := unnamed(notNegative).between(0, 0.05).normal(0, 0.01).meaning("rate of a plasmid's transfer", perHour)
+	cost := unnamed(notNegative).between(0, 2.5).normal(0, 0.5).meaning("cost of a plasmid to a species", "")
 	return &Model{
 		Setting:  s.withDefaults(Setting{Vary: Initial, Hours: 3000}),
 		Channels: species,
@@ -42,9 +42,9 @@ func newPlasmid(s Setting) *Model {
 			starts(species, unnamed(positive).fixedAt(0.04)),
 			starts(carriers, unnamed(notNegative).usually(0.02).between(0, 0.04)),
 			[]Parameter{
-				constant("mu", notNegative).fixedAt(0.3),
-				constant("dilution", notNegative).fixedAt(0.005),
-				constant("kappa", notNegative).fixedAt(0.001),
+				constant("mu", notNegative).fixedAt(0.3).meaning("growth rate", perHour),
+				constant("dilution", notNegative).fixedAt(0.005).meaning("rate of dilution", perHour),
+				constant("kappa", notNegative).fixedAt(0.001).meaning("rate at which plasmids are lost", perHour),
 			},
 			slice.Map([]string{"eta1", "eta2"}, transfer.named),
 			slice.Map([]string{"lambda11", "lambda12", "lambda21", "lambda22"}, cost.named),

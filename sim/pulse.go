@@ -20,8 +20,8 @@ const (
 func newPulse(s Setting) *Model {
 	species := numbered("p", pulseSpecies)
 	pulse := []Parameter{
-		constant("a0", notNegative).usually(1.5).between(1, 2),
-		constant("t0", notNegative).usually(20).between(10, 30),
+		constant("a0", notNegative).usually(1.5).between(1, 2).meaning("highest rate of killing", perHour),
+		constant("t0", notNegative).usually(20).between(10, 30).meaning("time of the pulse's peak", "h"),
 	}
 	drawnOnce := usualCommunity.parameters(pulseSpecies)
 	for i := range drawnOnce {

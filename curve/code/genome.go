@@ -70,6 +70,8 @@ const (
 	IncomparableGenotypes Code = "incomparable_genotypes"
 	// OutdatedModel is a model that learnt from a kind of file which is now read in more detail.
 	OutdatedModel Code = "outdated_model"
+	// PowerModel says what a power analysis takes for granted.
+	PowerModel Code = "power_model"
 	// UnevenCausalGene says that a power analysis found no gene that about half of the strains have.
 	UnevenCausalGene Code = "uneven_causal_gene"
 )

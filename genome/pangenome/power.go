@@ -106,7 +106,7 @@ func Power(ctx context.Context, o PowerOptions) (*PowerAnalysis, error) {
 	if err := o.checkTrials(len(scenarios)); err != nil {
 		return nil, err
 	}
-	analysis := &PowerAnalysis{}
+	analysis := &PowerAnalysis{Notes: o.assumptions()}
 	advance := o.Progress.Stage("simulating", len(scenarios)*o.Repeats)
 	for _, s := range scenarios {
 		run := func(repeat, workers int) ([]trial, error) {
@@ -126,6 +126,21 @@ func Power(ctx context.Context, o PowerOptions) (*PowerAnalysis, error) {
 		analysis.add(series)
 	}
 	return analysis, nil
+}
+
+// assumptions returns what the trials take for granted, which a real study may not have.
+func (o PowerOptions) assumptions() curve.Notes {
+	var notes curve.Notes
+	notes.Assumef(code.PowerModel, "The causal gene is in about half of the strains. A rarer gene needs more strains.")
+	notes.Assumef(code.PowerModel, "One gene raises the trait. "+
+		"The rest of the trait is normal noise, which related strains do not share.")
+	notes.Assumef(code.PowerModel, "The gene counts as found if it is anywhere in the first finding, "+
+		"which is a group of linked genes. Which of them is the cause may remain open.")
+	if len(o.Genotypes) == 0 {
+		notes.Assumef(code.PowerModel, "The genomes are simulated, and each gene arises only once on their tree. "+
+			"To plan with your own, give %v.", option.Features)
+	}
+	return notes
 }
 
 func (o PowerOptions) checkTrials(scenarios int) error {

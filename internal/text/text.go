@@ -75,13 +75,13 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-// Short cuts a cell's text to a length that suits a message or a label.
+// Short cuts a cell's text to a length that suits a message. For names that must stay distinct, use Abbreviate.
 func Short(s string) string {
 	runes := []rune(s)
 	if len(runes) <= maxShortRunes {
 		return s
 	}
-	return string(runes[:maxShortRunes-1]) + "…"
+	return string(runes[:maxShortRunes-1]) + ellipsis
 }
 
 // ShellWord quotes a word, if it needs that to be safe in a POSIX shell.
@@ -93,4 +93,24 @@ func ShellWord(word string) string {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// And joins a few names as a sentence does, and counts those past the given number.
+func And(names []string, most int) string {
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
+}
+
+// Agree returns the form of a word that agrees with a count, such as "is" or "are".
+func Agree(n int, singular, plural string) string {
+	if n == 1 {
+		return singular
+	}
+	return plural
 }

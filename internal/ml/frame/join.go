@@ -17,13 +17,13 @@ import (
 const (
 	// maxConditions keeps a column of names or measurements from being taken for one of conditions.
 	maxConditions = 100
-	// joiner stands between the signal and the condition in a joined channel's name, as in "OD600 in LB".
-	joiner = " in "
+	// Joiner stands between the signal and the condition in a joined channel's name, as in "OD600 in LB".
+	Joiner = " in "
 )
 
 // ConditionOf returns the condition in a joined channel's name, or "".
 func ConditionOf(channel string) string {
-	_, condition, _ := strings.Cut(channel, joiner)
+	_, condition, _ := strings.Cut(channel, Joiner)
 	return condition
 }
 
@@ -114,7 +114,7 @@ func (f *Frame) joinedChannels() []string {
 	var names []string
 	for _, condition := range f.Conditions {
 		for _, signal := range f.Signals {
-			names = append(names, signal.Name+joiner+condition)
+			names = append(names, signal.Name+Joiner+condition)
 		}
 	}
 	return names

@@ -19,6 +19,7 @@ func (d *Design) AUC(scores matrix.Matrix, folds []Fold) learn.Estimate {
 	// An AUC is made of pairs, and so can vary less than a proportion of as many samples. It is credited with up
 	// to this many times their number.
 	const mostGain = 3
+	const guessedAUC = 0.5
 
 	n := scores.Rows
 	byClass := scores.Transposed()
@@ -46,7 +47,7 @@ func (d *Design) AUC(scores matrix.Matrix, folds []Fold) learn.Estimate {
 		}
 	}
 	floats.Scale(1/float64(len(aucs)), influence)
-	return d.Groups.proportion(stats.Mean(aucs), influence, mostGain*float64(n))
+	return d.proportion(stats.Mean(aucs), influence, mostGain*float64(n), guessedAUC)
 }
 
 // pairTally counts, for each sample, the pairs that it makes in which one sample is of a class and the other is not.

@@ -41,16 +41,30 @@ func (p Partition) margin(influence []float64) float64 {
 	return p.criticalT() * math.Sqrt(p.variance(influence))
 }
 
-// proportion gives Wilson's interval, for as many independent samples as would have the variance that
-// was found, up to mostSamples. Where nothing varies, each group counts as one.
-func (p Partition) proportion(value float64, influence []float64, mostSamples float64) learn.Estimate {
+// proportion gives the 95% interval of a score from 0 to 1, of which guessing gets the given share.
+//
+// It starts from Wilson's, for as many independent samples as would have the variance that was found, up to
+// mostSamples. That variance cannot show a kind of group that the study happened to miss, so the interval is widened
+// to allow for one. No score has a higher lower limit than a perfect one.
+func (d *Design) proportion(value float64, influence []float64, mostSamples, guess float64) learn.Estimate {
 	const roundingError = 1e-20 // a variance under this stands for 0
 
-	n := float64(p.Count)
-	if variance := p.variance(influence); variance > roundingError {
+	n := mostSamples
+	if variance := d.Groups.variance(influence); variance > roundingError {
 		n = min(value*(1-value)/variance, mostSamples)
 	}
-	return wilson(value, n, p.criticalT())
+	e := wilson(value, n, d.Groups.criticalT())
+
+	// A kind of group as common as this is missed by one study in forty.
+	missed := 1 - math.Pow(1-upperQuantile, 1/float64(d.Groups.Count))
+	// A group of one class can be wholly wrong. Groups of several classes are guessed at, at worst.
+	worst := 0.0
+	if !d.Groups.Within(d.Classes) {
+		worst = min(guess, value)
+	}
+	e.Low = min(e.Low, value-missed*(value-worst))
+	e.High = max(e.High, value+missed*(1-value))
+	return e
 }
 
 // Fraction returns a count's share of so many independent samples, with Wilson's interval. It is NaN for none.
@@ -120,7 +134,7 @@ func (d *Design) hits(predicted []int) []float64 {
 // Accuracy returns the share of the samples whose class is the predicted one.
 func (d *Design) Accuracy(predicted []int) learn.Estimate {
 	accuracy, influence := meanAndInfluence(d.hits(predicted))
-	return d.Groups.proportion(accuracy, influence, float64(len(predicted)))
+	return d.proportion(accuracy, influence, float64(len(predicted)), 1/float64(d.Classes.Count))
 }
 
 // BalancedAccuracy returns the mean of each class's accuracy.
@@ -137,7 +151,7 @@ func (d *Design) BalancedAccuracy(predicted []int) learn.Estimate {
 			influence[i] = scale * (hits[i] - recall)
 		}
 	}
-	return d.Groups.proportion(min(1, sumRecalls/classes), influence, float64(len(predicted)))
+	return d.proportion(min(1, sumRecalls/classes), influence, float64(len(predicted)), 1/classes)
 }
 
 // besselFactor makes up for the spread that is lost by centring a class's few groups on their own mean.

@@ -16,7 +16,7 @@ import (
 )
 
 // UnnamedChannel is the channel of a table that names none.
-const UnnamedChannel = "value"
+const UnnamedChannel = curve.UnnamedChannel
 
 // maxChannels is far above any protocol's, and stops a misread column from making millions.
 const maxChannels = 1000

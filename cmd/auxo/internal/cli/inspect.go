@@ -68,8 +68,8 @@ func overviewLines(found *analysis.Inspection) []string {
 		lines = append(lines, "Strains: "+text.List(found.Strains))
 	}
 	if found.Calls != nil {
-		lines = append(lines, fmt.Sprintf("Entries: %d, which give %s and say present %d times",
-			*found.Features, text.Count(*found.Usable, "feature"), *found.Calls))
+		lines = append(lines, fmt.Sprintf("Entries: %d, which give %s and say present %s",
+			*found.Features, text.Count(*found.Usable, "feature"), text.Count(*found.Calls, "time")))
 	}
 	if len(found.Plates) > 0 {
 		lines = append(lines, "Plates:  "+text.List(found.Plates))

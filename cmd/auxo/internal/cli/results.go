@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report"
 	"github.com/auxo-bio/auxo/shard"
@@ -75,7 +76,7 @@ func (a *app) reporting(out *output, analyze analyzer) func(*cobra.Command, []st
 		if err != nil {
 			return err
 		}
-		a.printSummary(found.Summary, notes)
+		a.printSummary(found, notes)
 		a.printf("Wrote %s, with the tables and figures beside it.", filepath.Join(out.folder, report.PageName))
 		return nil
 	})
@@ -85,11 +86,15 @@ func (a *app) printTasks(tally shard.Tally) {
 	a.printf("Did %s, and found %d done, in %s.", text.Count(tally.Done, "task"), tally.Found, tally.Folder)
 }
 
-func (a *app) printSummary(summary []curve.Message, notes curve.Notes) {
+// printSummary prints the findings and then, indented, what was read and assumed.
+func (a *app) printSummary(found *result, notes curve.Notes) {
 	// More assumptions than this would push the findings off a small screen.
 	const mostAssumptions = 6
-	for _, line := range summary {
+	for _, line := range found.Summary {
 		a.printf("%s", line.Word(option.AsFlag))
+	}
+	for _, line := range slice.First(found.Details, 1) {
+		a.printf("  %s", line.Word(option.AsFlag))
 	}
 	assumed := notes.OfKind(curve.Assumed)
 	for _, note := range assumed[:min(len(assumed), mostAssumptions)] {

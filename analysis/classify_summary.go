@@ -1,0 +1,55 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/auxo-bio/auxo/classify"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+func (r *run) summariseAccuracy(e *classify.Evaluation) {
+	wrong := e.Misclassified()
+	count := fmt.Sprintf("%d of %s were named rightly, an accuracy of %s. Always naming the commonest class gives %s.",
+		len(e.Held)-len(wrong), text.Count(len(e.Held), "held-out sample"),
+		phrase.ScoreInSentence(e.Score.Accuracy), phrase.Share(e.Baseline.Accuracy.Value))
+	switch {
+	case e.BeatsBaseline():
+		r.summarise("The curves predict %s %s. %s", e.Label, heldOutFor(e.Split), count)
+	case e.RanksBetterThanChance():
+		r.summarise("The curves say something of %s %s (AUC %s), but too little to beat guessing on single samples. %s",
+			e.Label, heldOutFor(e.Split), phrase.Share(e.Score.AUC.Value), count)
+	default:
+		r.summarise("There is no clear evidence that the curves predict %s %s. %s", e.Label, heldOutFor(e.Split), count)
+	}
+	if len(wrong) > 0 {
+		mistake := e.Mistakes()[0]
+		ids := slice.Map(wrong, func(i int) string { return e.Cases[i].Sample.ID })
+		r.summarise("The commonest mistake is to take %s for %s (%s). The misclassified %s %s.",
+			text.Short(e.Classes[mistake.Observed]), text.Short(e.Classes[mistake.Predicted]), text.Count(mistake.Count, "sample"),
+			text.Agree(len(ids), "sample is", "samples are"), text.And(ids, mostNamed))
+	}
+	r.detailAccuracy(e)
+}
+
+func (r *run) detailAccuracy(e *classify.Evaluation) {
+	r.detail("The balanced accuracy is %s, against %s for guessing, and the AUC is %s.",
+		phrase.Score(e.Score.BalancedAccuracy), phrase.Share(e.Baseline.BalancedAccuracy.Value), phrase.Score(e.Score.AUC))
+	given, right := classify.Reliability(e.Held)
+	r.detail("The predictions have a mean probability of %s, and %s of them are right.",
+		phrase.Percent(given), phrase.Percent(right))
+}
+
+func (r *run) summariseNewClasses(answers *NewClasses, model *classify.Model) {
+	r.Title = "Predicted " + text.Short(answers.Label) + " of " + text.Count(len(answers.Cases), "sample")
+	names := text.Abbreviate(answers.Classes, longestLabel)
+	counts := slice.Map(answers.Counts(), func(c classify.ClassCount) string {
+		return fmt.Sprintf("%s for %d", names[c.Class], c.Count)
+	})
+	r.summarise("The model predicted %s for %s: %s.", answers.Label, countAnswered(answers.Cases), text.And(counts, mostSummaryLines))
+	if evidence, _ := model.Evidence(); evidence.Convincing() {
+		r.summarise("When it was tested on %s, its balanced accuracy was %s.",
+			evidence.Split.Question, phrase.ScoreInSentence(evidence.BalancedAccuracy))
+	}
+}

@@ -1,0 +1,81 @@
+package analysis
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/auxo-bio/auxo/cluster"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// leastAgreement is the AMI from which clusters are said to follow a column: they share half its information.
+const leastAgreement = 0.5
+
+// Followed returns the table of the column that the clusters were scored against or, without one, of the column that
+// they follow. It reports false if there is neither.
+func (c *Clusters) Followed() (cluster.Crosstab, bool) {
+	for _, crosstab := range c.Crosstabs {
+		if crosstab.Column == c.Label || c.Label == "" && crosstab.Agreement.AMI >= leastAgreement {
+			return crosstab, true
+		}
+	}
+	return cluster.Crosstab{}, false
+}
+
+func (r *run) summariseClusters(c *Clusters) {
+	sizes := text.And(slice.Map(c.Sizes(), strconv.Itoa), mostSummaryLines)
+	opening := fmt.Sprintf("By their shapes, the %d curves form %s, of %s curves", len(c.Samples), text.Count(c.K, "cluster"), sizes)
+	switch crosstab, isFollowed := c.Followed(); {
+	case isFollowed:
+		r.summarise("%s. %s", opening, c.describeContents(crosstab))
+		r.summarise("%s", c.describeMisplaced(crosstab))
+	case len(c.Crosstabs) > 0:
+		r.summarise("%s. No column of the layout explains them well; the closest is %s.", opening, c.Crosstabs[0].Column)
+	default:
+		r.summarise("%s.", opening)
+	}
+	r.detailClusters(c.Result)
+}
+
+// describeContents says which value each of the first clusters mostly holds.
+func (c *Clusters) describeContents(crosstab cluster.Crosstab) string {
+	var contents []string
+	for k, size := range c.Sizes() {
+		if value, count := crosstab.Commonest(k + 1); value != "" {
+			contents = append(contents, fmt.Sprintf("%s in cluster %d (%d of %d)", text.Short(value), k+1, count, size))
+		}
+	}
+	return fmt.Sprintf("The commonest %s is %s.", crosstab.Column, text.And(contents, mostSummaryLines))
+}
+
+// describeMisplaced names the curves that lie among those of another value.
+func (c *Clusters) describeMisplaced(crosstab cluster.Crosstab) string {
+	misplaced := idsOf(slice.Pick(c.Samples, c.Misplaced(crosstab)))
+	words := fmt.Sprintf("No curve lies in the cluster of another %s.", crosstab.Column)
+	if len(misplaced) > 0 {
+		words = fmt.Sprintf("%d of the %d curves %s misplaced, in the cluster of another %s: %s.",
+			len(misplaced), crosstab.Agreement.Scored, text.Agree(len(misplaced), "is", "are"),
+			crosstab.Column, text.And(misplaced, mostNamed))
+	}
+	if c.Tuned {
+		words += " The clustering was tuned on that column, so new curves may be placed less well."
+	}
+	return words
+}
+
+func (r *run) detailClusters(c *cluster.Result) {
+	r.detail("The N = %d clusters are at α = %g, and have a silhouette of %.2f.", c.K, c.Alpha, c.Silhouette)
+	if agreement := c.Agreement; agreement != nil {
+		r.detail("Against %s, they have an ARI of %s, an AMI of %s and a V-measure of %s.",
+			c.Label, phrase.Share(agreement.ARI), phrase.Share(agreement.AMI), phrase.Share(agreement.VMeasure))
+	} else if len(c.Crosstabs) > 0 {
+		closest := c.Crosstabs[0]
+		r.detail("The layout column most like the clusters is %s (AMI %s).", closest.Column, phrase.Share(closest.Agreement.AMI))
+	}
+	if stable := c.AcrossAlpha; stable != nil {
+		r.detail("The clusters stay alike (ARI at least 0.9) for α from %g to %g, and at %s of all the values tried.",
+			stable.From, stable.To, phrase.Percent(stable.Share))
+	}
+}

@@ -1,0 +1,104 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/forecast"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+func forecastTitle(channels []string, from forecast.Conditions) string {
+	return "Forecast of " + nameChannels(channels) + " from " + nameOrCount(from.Names, "condition", "conditions")
+}
+
+// nameChannels names some channels within a sentence.
+func nameChannels(channels []string) string {
+	if len(channels) == 1 && channels[0] == curve.UnnamedChannel {
+		return "growth"
+	}
+	return nameOrCount(channels, "channel", "channels")
+}
+
+// summariseForecastScores gives the saved model's score, and names the channels that it forecasts best and worst.
+func (r *run) summariseForecastScores(e *forecast.Evaluation) {
+	overall := e.Overall()[len(e.Overall())-1]
+	verdict := "The curves can be forecast"
+	if !overall.BeatsMeanCurve() {
+		verdict = "The forecast does not clearly beat the mean curve"
+	}
+	if overall.Defined() {
+		r.summarise("%s %s: R² is %s, against %s for the mean curve and %s for the nearest condition in training.",
+			verdict, heldOutFor(e.Split), phrase.ScoreInSentence(overall.R2),
+			phrase.Share(overall.MeanCurve.Value), phrase.Share(overall.Nearest.Value))
+		r.summarise("The %.0f%% bands hold %s of the held-out readings.",
+			100*forecast.BandLevel, phrase.Percent(overall.Coverage.Value))
+	}
+	if overall.HasCeiling() {
+		r.summarise("The scatter between replicates allows an R² of about %s at best.", phrase.Share(overall.Ceiling.Value))
+	}
+
+	ofChannels := slice.Keep(e.Scores, func(s forecast.Score) bool {
+		return s.Dim == e.Model.Dim() && s.Channel != forecast.AllChannels
+	})
+	if scored := slice.Keep(ofChannels, forecast.Score.Defined); len(scored) > 1 {
+		byR2 := func(a, b forecast.Score) int { return cmp.Compare(a.R2.Value, b.R2.Value) }
+		slices.SortStableFunc(scored, byR2)
+		worst, best := scored[0], scored[len(scored)-1]
+		r.summarise("The forecast is best for %s (R² %s), and worst for %s (R² %s).",
+			e.ChannelName(best), phrase.Share(best.R2.Value), e.ChannelName(worst), phrase.Share(worst.R2.Value))
+	}
+	if constant := slices.DeleteFunc(ofChannels, forecast.Score.Defined); len(constant) > 0 {
+		r.summarise("There is no score for %s, whose readings do not vary.", text.And(slice.Map(constant, e.ChannelName), mostNamed))
+	}
+}
+
+// summariseNewForecasts names the conditions in which each of the first channels ends highest and lowest.
+func (r *run) summariseNewForecasts(p *forecast.Predictions) {
+	r.summarise("The model forecast %s for %s.", nameChannels(p.Channels), text.Count(len(p.IDs), "condition"))
+	if p.Transform != curve.Raw {
+		return
+	}
+	for c, channel := range slice.First(p.Channels, mostNamed) {
+		finals := slice.Map(slice.Indices(len(p.IDs)), func(i int) float64 {
+			predicted := p.Trajectory(i, c).Predicted
+			return predicted[len(predicted)-1]
+		})
+		word := func(i int) string {
+			return fmt.Sprintf("%s (%s)", phrase.Number(finals[i]), text.Abbreviate([]string{p.Conditions.Describe(i)}, longestLabel)[0])
+		}
+		highest, lowest := floats.MaxIdx(finals), floats.MinIdx(finals)
+		ending := word(highest)
+		if highest != lowest {
+			ending = "from " + word(lowest) + " to " + ending
+		}
+		r.summarise("The forecast of %s at the end of the run is %s.", nameChannels([]string{channel}), ending)
+	}
+}
+
+// summariseDimensions says what a sweep shows of the effective dimension, if several dimensions were tried.
+func (r *run) summariseDimensions(e *forecast.Evaluation) {
+	if len(e.Overall()) < 2 {
+		return
+	}
+	switch fit, verdict := e.EffectiveDimension(); verdict {
+	case forecast.DimensionUnknown:
+		r.detail("The effective dimension takes four or more values of %v, "+
+			"and a forecast that beats the mean curve.", option.Dim)
+	case forecast.DimensionAboveSweep:
+		r.summarise("The error is still falling at dimension %d, so the effective dimension E* is more than that.",
+			e.Model.Dim())
+	case forecast.DimensionAtMost:
+		r.summarise("The effective dimension E* is at most %d, the shortest that was tried.", fit.Enough)
+	case forecast.DimensionFound:
+		r.summarise("The effective dimension E* is %d: more would explain under %g%% more of the variance "+
+			"between curves, and leave %.1f%% unexplained.", fit.Enough, 100*forecast.EnoughWithin, 100*fit.Floor)
+	}
+}
