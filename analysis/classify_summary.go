@@ -11,18 +11,18 @@ import (
 
 func (r *run) summariseAccuracy(e *classify.Evaluation) {
 	wrong := e.Misclassified()
-	count := fmt.Sprintf("%d of %s were named rightly, an accuracy of %s. Always naming the commonest class gives %s.",
-		len(e.Held)-len(wrong), text.Count(len(e.Held), "held-out sample"),
-		phrase.ScoreInSentence(e.Score.Accuracy), phrase.Share(e.Baseline.Accuracy.Value))
 	switch {
 	case e.BeatsBaseline():
-		r.summarise("The curves predict %s %s. %s", e.Label, heldOutFor(e.Split), count)
+		r.summarise("The curves predict %s %s.", e.Label, heldOutFor(e.Split))
 	case e.RanksBetterThanChance():
-		r.summarise("The curves say something of %s %s (AUC %s), but too little to beat guessing on single samples. %s",
-			e.Label, heldOutFor(e.Split), phrase.Share(e.Score.AUC.Value), count)
+		r.summarise("The curves say something of %s %s (AUC %s), but too little to beat guessing on single samples.",
+			e.Label, heldOutFor(e.Split), phrase.Share(e.Score.AUC.Value))
 	default:
-		r.summarise("There is no clear evidence that the curves predict %s %s. %s", e.Label, heldOutFor(e.Split), count)
+		r.summarise("There is no clear evidence that the curves predict %s %s.", e.Label, heldOutFor(e.Split))
 	}
+	r.summarise("The model named %d of %s correctly, an accuracy of %s. Always naming the commonest class gives %s.",
+		len(e.Held)-len(wrong), text.Count(len(e.Held), "held-out sample"),
+		phrase.ScoreInSentence(e.Score.Accuracy), phrase.Share(e.Baseline.Accuracy.Value))
 	if len(wrong) > 0 {
 		mistake := e.Mistakes()[0]
 		ids := slice.Map(wrong, func(i int) string { return e.Cases[i].Sample.ID })

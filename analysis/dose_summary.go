@@ -20,7 +20,7 @@ func (r *run) summariseDoses(d *Doses) {
 	drugs := curve.Levels(slice.Map(d.Series, func(s *assay.Series) string { return d.AgentOf(s).Name }))
 	r.Title = "Dose response of " + r.curves.describeExperiment(d.Column)
 	if len(drugs) > 0 {
-		r.Title = "Response to " + nameOrCount(drugs, "drug", "drugs") + " of " + r.curves.describeExperiment(d.Column)
+		r.Title = "Dose response to " + nameOrCount(drugs, "drug", "drugs") + ": " + r.curves.describeExperiment(d.Column)
 	}
 	if len(d.Series) > mostNamed && len(drugs) <= 1 {
 		r.summariseMICRange(d)
@@ -84,6 +84,9 @@ func describeIC50(s *assay.Series, unit string) string {
 	}
 	if interval := phrase.Interval(s.IC50); interval != "" {
 		words += " (95% CI " + interval + ")"
+	}
+	if slices.Contains(s.Flags, assay.PoorFit) {
+		words += ", by a curve that fits poorly"
 	}
 	return words
 }

@@ -30,7 +30,7 @@ func nameChannels(channels []string) string {
 // summariseForecastScores gives the saved model's score, and names the channels that it forecasts best and worst.
 func (r *run) summariseForecastScores(e *forecast.Evaluation) {
 	overall := e.Overall()[len(e.Overall())-1]
-	verdict := "The curves can be forecast"
+	verdict := "The forecast beats the mean curve"
 	if !overall.BeatsMeanCurve() {
 		verdict = "The forecast does not clearly beat the mean curve"
 	}

@@ -38,8 +38,11 @@ func (r *run) predictStrains(ctx context.Context, model *genome.Model, sources [
 	}
 	strains := text.Count(len(p.Strains), "strain")
 	r.Title = "Predictions from the genomes of " + strains
-	r.summarise("The model predicted %s for %s, of which %d %s far from any in training.",
-		predicted, strains, len(p.NovelStrains()), text.Agree(len(p.NovelStrains()), "is", "are"))
+	r.summarise("The model predicted %s for %s.", predicted, strains)
+	if novel := p.NovelStrains(); len(novel) > 0 {
+		r.summarise("%s %s far from any in training: %s.",
+			text.Count(len(novel), "strain"), text.Agree(len(novel), "is", "are"), text.And(novel, mostNamed))
+	}
 	for _, trait := range slice.First(p.Traits, mostTraitsNamed) {
 		r.summarisePredictedTrait(trait, p.Strains)
 	}

@@ -34,7 +34,8 @@ func (r *run) summariseGenome(g *GenomeStudy) {
 			len(predicted), len(ranked), mostTraitsNamed)
 	}
 	for _, trait := range slice.First(ranked, mostTraitsNamed) {
-		if words := joinWords(g.describeScore(trait, names[trait]), g.describeFirstFinding(trait, names[trait])); words != "" {
+		sentences := []string{g.describeScore(trait, names[trait]), g.describeFirstFinding(trait, names[trait])}
+		for _, words := range curve.Levels(sentences) {
 			r.summarise("%s", words)
 		}
 	}

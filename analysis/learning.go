@@ -93,6 +93,9 @@ func (r *run) reportSplit(split learn.Split) {
 func countAnswered(cases []learn.Case) string {
 	answered := slice.Keep(cases, func(c learn.Case) bool { return !c.LeftOut() })
 	count := fmt.Sprintf("%d of %s", len(answered), text.Count(len(cases), "sample"))
+	if len(answered) == len(cases) {
+		count = text.Count(len(cases), "sample")
+	}
 	if unlike := learn.Flagged(cases)[learn.Unlike]; len(unlike) > 0 {
 		count += fmt.Sprintf(" (%d unlike any in training)", len(unlike))
 	}

@@ -91,10 +91,15 @@ func conditionLabel(columns []validate.Column, well int) string {
 		if value == "" {
 			continue
 		}
-		if table.Numeric(value) && c.Role != role.Unit {
-			value = c.Name + " " + value
-		}
-		words = append(words, value)
+		words = append(words, NameValue(c.Name, value))
 	}
 	return cmp.Or(strings.Join(words, ", "), wholeSetLabel)
+}
+
+// NameValue returns a layout's value as a label has it: after its column's name if it is a number, and no strain's.
+func NameValue(column, value string) string {
+	if table.Numeric(value) && role.Of(column) != role.Unit {
+		return column + " " + value
+	}
+	return value
 }

@@ -59,6 +59,9 @@ func newModel(p parts) (*Model, error) {
 // Name returns the name of the mechanistic model.
 func (m *Model) Name() string { return m.system.Name }
 
+// Quantity says what the mechanistic model takes the readings to measure, with the unit.
+func (m *Model) Quantity() string { return m.system.Quantity() }
+
 // Estimate applies the model to new curves, on the given number of goroutines, or zero for one per core.
 // It fails if it can use none of them.
 func (m *Model) Estimate(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Result, error) {

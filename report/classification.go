@@ -1,50 +1,127 @@
 package report
 
 import (
-	"cmp"
+	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/classify"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// classificationSection shows how a classifier did on held-out samples.
-type classificationSection struct {
-	*classify.Evaluation
-	Figures []figure.Figure
+// addClassified adds the explorer of some samples that a classifier has seen, and returns their curves.
+func (p *page) addClassified(cases []learn.Case, columns []string) (*explorer, figure.SampleCurves) {
+	samples := samplesOf(cases)
+	e := p.addExplorer("Samples and curves", "sample", samples, columns)
+	var channels []string
+	for _, sample := range samples {
+		channels = curve.Levels(append(channels, slices.Sorted(maps.Keys(sample.Series))...))
+	}
+	curves := e.curves(p.axes(channels, curve.Raw), readingsOf(samples, channels))
+	e.addView("", curves, 1)
+	e.Chosen = slice.Indices(len(cases))
+	return e, curves
 }
 
-func (p *page) addClassification(e *classify.Evaluation) {
-	if !e.Validated() {
+// addPredicted adds each sample's predicted class, in the colours of the true ones. It returns those colours.
+func (e *explorer) addPredicted(label string, classes, predicted []string, probabilities []float64) *figure.Colouring {
+	colouring := *e.theme.Colouring(label, classes)
+	colouring.Column = "Predicted " + label
+	e.addResult(&colouring, predicted)
+	e.addNumbers(field{Name: "Probability", Meaning: "How sure the model is of the class that it names.", Numbers: probabilities})
+	return &colouring
+}
+
+func (p *page) addClassification(c *classify.Evaluation) {
+	if !c.Validated() {
 		return
 	}
-	figures := []figure.Figure{figure.AccuracyByDimension(e), figure.Confusion(e)}
-	p.Classification = &classificationSection{Evaluation: e, Figures: figures}
-	p.addFigures(figures...)
+	s := p.addSection("Mistakes")
+	p.lead(s, p.titled("True and predicted "+c.Label, figure.Confusion(c)))
+	s.list(misclassifiedTable(c))
+	s.list(mistakeTable(c))
+
+	e, _ := p.addClassified(c.Cases, c.Columns)
+	predicted := slice.Map(c.Held, func(h classify.Held) string { return c.Classes[h.Class] })
+	e.addPredicted(c.Label, c.Classes, predicted, slice.Map(c.Held, classify.Held.Probability))
+	e.addCaseFields(c.Cases)
+	e.addShortcut("Misclassified", c.Misclassified())
+	e.ColourBy = c.Label
+
+	p.addSection("Scores").list(classifierScoreTable(c))
+	p.Tuning.list(representationTable(c))
+	p.Tuning.show(p.titled("Scores by the classifier's input", figure.AccuracyByDimension(c)))
+	p.Tuning.show(p.titled("Whether the probabilities can be trusted", figure.Calibration(c)))
 }
 
-// Mistakes returns the commonest confusions of one class for another.
-func (c *classificationSection) Mistakes() []classify.Confusion {
-	// Nobody would read more than these, and confusion.csv has the rest.
-	const mostMistakes = 50
-	mistakes := slice.Keep(c.Confusions(), func(m classify.Confusion) bool { return m.Observed != m.Predicted })
-	slices.SortStableFunc(mistakes, func(a, b classify.Confusion) int { return cmp.Compare(b.Count, a.Count) })
-	return slice.First(mistakes, mostMistakes)
+func misclassifiedTable(c *classify.Evaluation) pageTable {
+	t := newTable("Misclassified samples", c.Misclassified(), "predictions.csv has every held-out sample.")
+	t.chooses(func(i int) []curve.Sample { return []curve.Sample{c.Cases[i].Sample} })
+	t.names("Sample", func(i int) string { return c.Cases[i].Sample.ID })
+	t.names("True "+c.Label, func(i int) string { return c.Classes[c.Held[i].Observed] })
+	t.names("Predicted "+c.Label, func(i int) string { return c.Classes[c.Held[i].Class] })
+	t.numbers("Probability", func(i int) string { return phrase.Share(c.Held[i].Probability()) })
+	for _, column := range slice.Keep(c.Columns, func(column string) bool { return column != c.Label }) {
+		t.names(column, func(i int) string { return c.Cases[i].Sample.Meta[column] })
+	}
+	return t.pageTable
 }
 
-// predictionSection shows a saved classifier's answers.
-type predictionSection struct{ *analysis.NewClasses }
+func mistakeTable(c *classify.Evaluation) pageTable {
+	t := newTable("The commonest mistakes", c.Mistakes(), "confusion.csv has every count.")
+	t.names("True "+c.Label, func(m classify.Confusion) string { return c.Classes[m.Observed] })
+	t.names("Predicted "+c.Label, func(m classify.Confusion) string { return c.Classes[m.Predicted] })
+	t.numbers("Samples", func(m classify.Confusion) string { return strconv.Itoa(m.Count) })
+	return t.pageTable
+}
+
+func addClassifierScores[Row any](t *tableOf[Row], scoreOf func(Row) classify.Score) {
+	t.numbers("Accuracy", func(row Row) string { return phrase.Score(scoreOf(row).Accuracy) })
+	t.numbers("Balanced accuracy", func(row Row) string { return phrase.Score(scoreOf(row).BalancedAccuracy) })
+	t.numbers("AUC", func(row Row) string { return phrase.Score(scoreOf(row).AUC) })
+}
+
+func classifierScoreTable(c *classify.Evaluation) pageTable {
+	names := []string{"Auxo's classifier", "Always the commonest class"}
+	scores := []classify.Score{c.Score, c.Baseline}
+	t := newTable("How well the curves predict "+c.Label, slice.Indices(len(names)),
+		"The scores are of held-out samples ("+c.Split.Groups+"), with 95% intervals. "+
+			"With few such groups an interval is wide, even if every sample was right.")
+	t.names("Predicted by", func(i int) string { return names[i] })
+	addClassifierScores(t, func(i int) classify.Score { return scores[i] })
+	return t.pageTable
+}
+
+func representationTable(c *classify.Evaluation) pageTable {
+	t := newTable("The inputs that the classifier chose among", c.Compared,
+		"Each fold chose one without seeing its held-out samples. Do not report the best of these, which is optimistic.")
+	t.names("Input", func(input classify.Compared) string { return input.String() })
+	addClassifierScores(t, func(input classify.Compared) classify.Score { return input.Score })
+	t.numbers("Folds that chose it", func(input classify.Compared) string { return strconv.Itoa(input.Chosen) })
+	return t.pageTable
+}
 
 func (p *page) addNewClasses(answers *analysis.NewClasses) {
-	p.Predictions = &predictionSection{answers}
-}
-
-// Shown returns the cases that the table lists.
-func (p *predictionSection) Shown() []learn.Case {
-	// A longer table makes the page slow, and predictions.csv has the rest.
-	const mostShown = 2000
-	return slice.First(p.Cases, mostShown)
+	// The classes take their colours first, so that they keep those of the model's own report.
+	inLayout := slice.Map(answers.Cases, func(c learn.Case) string { return c.Sample.Meta[answers.Label] })
+	p.theme.Colouring(answers.Label, slices.Concat(answers.Classes, inLayout))
+	e, curves := p.addClassified(answers.Cases, answers.Columns)
+	predicted := make([]string, len(answers.Cases))
+	probabilities := stats.Unknowns(len(answers.Cases))
+	for i, prediction := range answers.Of {
+		if prediction != nil {
+			predicted[i], probabilities[i] = answers.Classes[prediction.Class], prediction.Probability()
+		}
+	}
+	colouring := e.addPredicted(answers.Label, answers.Classes, predicted, probabilities)
+	e.addCaseFields(answers.Cases)
+	e.ColourBy = colouring.Column
+	const caption = "Each sample's curves, in the colour of its prediction. The model can only name a class that it was trained on."
+	p.lead(&p.Extra, p.titled(colouring.Column, figure.CurvesByValue("predictions", caption, curves, colouring, predicted)))
 }

@@ -1,137 +1,112 @@
 package report
 
 import (
-	"encoding/json"
+	"math"
 	"slices"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// The map stays quick to open with this many samples and components.
-const (
-	mostMapped     = 20_000
-	mostComponents = 10
-)
-
-// panelsAcross is how many samples fit side by side in a figure of curves.
-const panelsAcross = 4
-
-// embeddingSection shows an autoencoder's view of the samples.
-type embeddingSection struct {
-	*latent.Embedding
-	// Scores is empty for a saved model, and without validation.
-	Scores  []latent.Score
-	Figures []figure.Figure
-	// Worst lists the cases that were reconstructed least well.
-	Worst []int
-	// colourBy is the layout column that the map opens with, if there is one.
-	colourBy string
-}
-
 func (p *page) addEmbedding(embedding *analysis.Embedding) {
-	// These are enough to show whether the worst have something in common.
-	const mostListed = 20
 	e := embedding.Embedding
+	samples := samplesOf(e.Cases)
+	curves := figure.SampleCurves{
+		Noun:   "sample",
+		Titles: idsOf(samples),
+		Axes:   p.axes(e.Channels, curve.Raw),
+		Traces: []figure.Trace{readingsOf(samples, e.Channels), denoisedTrace(e)},
+	}
+	if p.Explorer == nil {
+		explorer := p.addExplorer("Map and curves", "sample", samples, e.Columns)
+		explorer.addView("", curves, 1)
+		explorer.addCaseFields(e.Cases)
+		explorer.Chosen = examples(e.Embedded())
+		explorer.ColourBy = embedding.Separated()
+	}
+	p.Explorer.addMap(e)
+
+	s := p.addSection("Map of the curves")
+	p.lead(s, p.latentMaps(embedding)...)
 	worstFirst := e.WorstFirst()
-	section := &embeddingSection{
-		Embedding: e,
-		Worst:     slice.First(worstFirst, mostListed),
-		colourBy:  e.BestSeparatedColumn(len(figure.Palette)),
-	}
-	if embedding.Trained != nil {
-		section.Scores = embedding.Trained.Scores
-	}
-	section.Figures = []figure.Figure{
-		figure.Dimensions(e, section.Scores),
-		figure.Reconstructions("reconstructions", "Typical samples, from the better to the worse reconstructed",
-			e, typicalCases(worstFirst)),
-		figure.Reconstructions("worst_reconstructions", "The worst-reconstructed samples",
-			e, slice.First(worstFirst, panelsAcross)),
-	}
-	p.Embedding = section
-	p.addFigures(section.Figures...)
-	p.addFigures(figure.LatentMap(e, section.colourBy))
-}
-
-// typicalCases returns a few cases spread over the ranking, the best first. It starts half a step in from the worst,
-// since those have a figure of their own.
-func typicalCases(worstFirst []int) []int {
-	halfStep := len(worstFirst) / (2 * panelsAcross)
-	typical := slice.Spaced(worstFirst[halfStep:], panelsAcross)
+	typical := examples(worstFirst)
 	slices.Reverse(typical)
-	return typical
+	p.Tuning.show(
+		p.titled("Typical curves, redrawn from their embeddings", figure.Examples("reconstructions",
+			"Typical samples, from the better to the worse redrawn.", curves, typical)),
+		p.titled("The worst redrawn curves", figure.Examples("worst_reconstructions",
+			"The samples that the embedding describes least well.", curves, slice.First(worstFirst, figure.ExamplesAcross))),
+	)
+	var scores []latent.Score
+	if embedding.Trained != nil {
+		scores = embedding.Trained.Scores
+	}
+	p.Tuning.list(embeddingScoreTable(scores, e.Transform))
+	p.Tuning.show(p.titled("How many components the embedding needs", figure.Dimensions(e, scores)))
 }
 
-// Thinned reports whether the map leaves samples out.
-func (e *embeddingSection) Thinned() bool { return len(e.Embedded()) > mostMapped }
-
-// mapData is what the map's script draws from.
-type mapData struct {
-	IDs        []string   `json:"ids"`
-	Components []numbers  `json:"components"`
-	Fields     []mapField `json:"fields"`
-	// First is the index of the field to colour by at first.
-	First   int          `json:"first"`
-	Palette []string     `json:"palette"`
-	Ramp    [][3]float64 `json:"ramp"`
-}
-
-// mapField is something that the map can be coloured by.
-type mapField struct {
-	Name    string `json:"name"`
-	Numeric bool   `json:"numeric"`
-	// Values are numbers or strings, and null where there is none.
-	Values []json.RawMessage `json:"values"`
-}
-
-// Data returns what the map's script draws from.
-func (e *embeddingSection) Data() mapData {
-	cases := slice.Spaced(e.Embedded(), mostMapped)
-	samples := slice.Map(cases, func(i int) curve.Sample { return e.Cases[i].Sample })
-	data := mapData{
-		IDs:     slice.Map(samples, func(s curve.Sample) string { return s.ID }),
-		First:   max(0, slices.Index(e.Columns, e.colourBy)),
-		Palette: figure.Palette,
-		Ramp:    figure.Ramp,
-	}
-	for k := range min(e.Dim, mostComponents) {
-		component := slice.Map(cases, func(i int) float64 { return e.Vector(i)[k] })
-		data.Components = append(data.Components, component)
-	}
-	for _, column := range e.Columns {
-		values := slice.Map(samples, func(s curve.Sample) string { return s.Meta[column] })
-		data.Fields = append(data.Fields, textField(column, values))
-	}
-	plates := slice.Map(samples, func(s curve.Sample) string { return s.Plate })
-	if slices.Min(plates) != slices.Max(plates) {
-		data.Fields = append(data.Fields, textField("plate", plates))
-	}
-	data.Fields = append(data.Fields, numberField("residual", slice.Map(cases, e.Residual)))
-	return data
-}
-
-func numberField(name string, values []float64) mapField {
-	field := mapField{Name: name, Numeric: true}
-	for _, value := range values {
-		field.Values = append(field.Values, json.RawMessage(number(value).String()))
-	}
-	return field
-}
-
-// textField gives a column of many numbers a colour scale, and any other column a colour for each value.
-func textField(name string, values []string) mapField {
-	if scale, isScale := figure.NumberScale(values); isScale {
-		return numberField(name, scale)
-	}
-	field := mapField{Name: name, Values: make([]json.RawMessage, len(values))}
-	for i, value := range values {
-		if value != "" {
-			field.Values[i], _ = json.Marshal(value) // a string cannot fail
+func denoisedTrace(e *latent.Embedding) figure.Trace {
+	return figure.Trace{Name: "redrawn from the embedding", Role: figure.Model, Of: func(sample, channel int) figure.Line {
+		if e.Cases[sample].LeftOut() {
+			return figure.Line{}
 		}
+		return figure.Line{Series: e.Denoised(sample, channel)}
+	}}
+}
+
+// latentMaps colours the map by the layout and, if there are any, by the clusters.
+func (p *page) latentMaps(embedding *analysis.Embedding) []*pageFigure {
+	e, column := embedding.Embedding, embedding.Separated()
+	var colouring *figure.Colouring
+	if column != "" {
+		colouring = p.theme.ColouringOf(column, samplesOf(e.Cases))
 	}
-	return field
+	byLayout := figure.LatentMap("latent_map", e, colouring, func(s curve.Sample) string { return s.Meta[column] })
+	maps := []*pageFigure{p.titled("Map of the curves"+when(column != "", ", by "+column), byLayout)}
+	if c := p.result.Clusters; c != nil {
+		byCluster := figure.LatentMap("latent_map_clusters", e, figure.ClusterColouring(c.K), clusterNames(c))
+		maps = append(maps, p.titled("Map of the curves, by cluster", byCluster))
+	}
+	return maps
+}
+
+// addMap gives the explorer's samples their places in an embedding. It adds none if the embedding's are other
+// samples, as when wells were joined.
+func (e *explorer) addMap(embedding *latent.Embedding) {
+	const mostComponents = 10 // Later ones hardly vary, and embedding.csv has them.
+	caseOf := indicesAmong(samplesOf(embedding.Cases), e.samples)
+	if slices.Max(caseOf) < 0 {
+		return
+	}
+	bySample := func(of func(i int) float64) numbers {
+		return slice.Map(caseOf, func(i int) float64 {
+			if i < 0 || embedding.Cases[i].LeftOut() {
+				return math.NaN()
+			}
+			return of(i)
+		})
+	}
+	for k := range min(embedding.Dim, mostComponents) {
+		component := bySample(func(i int) float64 { return embedding.Vector(i)[k] })
+		e.Map = append(e.Map, field{Name: figure.ComponentLabel(k), Numbers: component})
+	}
+	if len(e.Views) == 1 {
+		e.addNumbers(field{Name: "Residual", Numbers: bySample(embedding.Residual)})
+	}
+}
+
+func embeddingScoreTable(scores []latent.Score, transform curve.Transform) pageTable {
+	t := newTable("How well the embedding describes held-out curves", scores,
+		"R² is over all time points on the "+transform.String()+" scale, so the mean curve alone earns part of it. "+
+			"The last column gives that nothing. Both count noise as error, and have 95% intervals. The methods are the autoencoder and PCA.")
+	t.numbers("Components", func(s latent.Score) string { return strconv.Itoa(s.Dim) })
+	t.names("Method", func(s latent.Score) string { return s.Method.String() })
+	t.numbers("Held-out R²", func(s latent.Score) string { return phrase.Score(s.R2) })
+	t.numbers("Share kept of the differences between curves", func(s latent.Score) string { return phrase.Score(s.Between) })
+	return t.pageTable
 }

@@ -3,13 +3,12 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -20,33 +19,50 @@ const (
 	mostTrees        = 10
 )
 
-func (p *page) addFindings(study *genome.Study, e *genome.Explanation) {
-	g := gallery{Title: "Findings", Tables: []pageTable{firstFindingTable(study, e)}, Figures: figure.Doses(e)}
-	best := e.BestTraits()
-	withPages := slices.Sorted(slices.Values(slice.First(best, mostFindingPages)))
-	for _, trait := range withPages {
-		folded := gallery{
-			Title:   study.Traits[trait].Name,
-			Tables:  []pageTable{findingTable(e.Accounts[trait])},
-			Figures: []figure.Figure{figure.Findings(study, e, trait)},
-		}
-		if interactions := measuredInteractions(e, trait); len(interactions) > 0 {
-			folded.Tables = append(folded.Tables, interactionTable(interactions))
-		}
-		if slices.Contains(slice.First(best, mostTrees), trait) {
-			folded.Figures = append(folded.Figures, figure.Phylogeny(study, e, trait))
-		}
-		g.Pages = append(g.Pages, folded)
+func (p *page) addFindings(g *analysis.GenomeStudy) {
+	study, e := g.Study, g.Explanation
+	s := p.addSection("Genes that matter")
+	best := slice.Keep(g.RankedTraits(), func(trait int) bool { return len(e.Accounts[trait].Findings) > 0 })
+	if len(study.Traits) > 1 {
+		s.list(firstFindingTable(study, e))
 	}
-	p.addGallery(g)
+	for _, drawn := range figure.Doses(e) {
+		s.show(p.titled("Each gene's effect by dose", drawn))
+	}
+	if len(best) > mostTrees {
+		s.remark(fmt.Sprintf("The traits follow from the best predicted. Up to %d are listed, and the first %d have a tree. "+
+			"features.csv has every trait.", mostFindingPages, mostTrees))
+	}
+	for rank, trait := range slice.First(best, mostFindingPages) {
+		name := study.Traits[trait].Name
+		own := s
+		if len(study.Traits) > 1 {
+			own = &section{Title: name}
+			s.Folds = append(s.Folds, own)
+		}
+		own.list(findingTable(name, e.Accounts[trait]))
+		findings := p.titled("What the findings add to "+name, figure.Findings(study, e, trait))
+		if rank == 0 && !e.Accounts[trait].Doubtful() {
+			p.lead(own, findings)
+		} else {
+			own.show(findings)
+		}
+		own.list(interactionTable(name, measuredInteractions(e, trait)))
+		if rank < mostTrees {
+			own.show(
+				p.titled("The findings for "+name+" on the tree", figure.Phylogeny(study, e, trait)),
+				p.titled("Which findings for "+name+" go together", figure.Correlations(study, e, trait)),
+			)
+		}
+	}
 }
 
 // firstFindingTable has each trait's first three findings.
 func firstFindingTable(study *genome.Study, e *genome.Explanation) pageTable {
-	t := newTraitTable(study, "What is explained is "+e.Model()+", fitted to all the strains. "+
-		"Its own held-out score stands here. "+
-		"A finding is a feature and those linked to it, with their share of the importance. "+
-		"A star marks an association that arose repeatedly on the tree. None of this proves a cause.")
+	t := newTraitTable("The first findings of each trait", study,
+		"The findings explain a simpler model than the one that predicts ("+e.Model()+"). "+
+			"Its own held-out score stands here. Beside each finding is its share of the importance. "+
+			"A star marks an association that arose repeatedly on the tree. None of this proves a cause.")
 	for rank, heading := range []string{"First", "Second", "Third"} {
 		t.names(heading, func(trait int) string {
 			findings := e.Accounts[trait].Findings
@@ -69,20 +85,23 @@ func firstFindingTable(study *genome.Study, e *genome.Explanation) pageTable {
 
 func star(finding *genome.Finding) string { return when(finding.Independent, " *") }
 
-func findingTable(account *genome.Account) pageTable {
-	// Later findings seldom have any importance to speak of, and features.csv has them.
-	const mostFindings = 10
-	t := newTable(slice.First(account.Findings, mostFindings),
-		"Stability is the share of the folds that rank it in their first 20. "+
-			"The effect is the difference in median SHAP value, as a share of the trait's range. "+
-			"Pairs are strains on separate branches that differ in both the feature and the trait: "+
-			"supporting if the feature goes with the higher value. features.csv has every name.")
+func findingTable(trait string, account *genome.Account) pageTable {
+	t := newTable("Findings for "+trait, account.Findings,
+		"A star marks an association that arose repeatedly on the tree. None of this proves a cause. features.csv has every name.")
+	t.explain("Importance", "The finding's share of all that the model bases its predictions on.")
+	t.explain("Stability", "The share of the rounds of testing that rank it among their first 20.")
+	t.explain("Frequency", "The share of the strains that have it.")
+	t.explain("Effect", "How much it changes the prediction, as a share of the trait's range.")
+	t.explain("Pairs", "Strains on separate branches that differ in both the feature and the trait. "+
+		"A pair is supporting if the feature goes with the higher value.")
+	t.explain("Worst P", "The P value of the least favourable way to form those pairs.")
+	t.explain("Sister P", "The P value between close relatives that differ in the feature.")
 	t.names("Finding", (*genome.Finding).Label)
-	t.names("Annotation", func(f *genome.Finding) string { return text.Short(f.Annotation()) })
+	t.names("Annotation", func(f *genome.Finding) string { return f.Annotation() })
 	t.names("Travels with", func(f *genome.Finding) string {
-		return when(f.Known != "", fmt.Sprintf("%s (r %.2f)", text.Short(f.Known), f.KnownR))
+		return when(f.Known != "", fmt.Sprintf("%s (r %.2f)", f.Known, f.KnownR))
 	})
-	t.names("Also predicts", func(f *genome.Finding) string { return text.Short(strings.Join(f.OtherDrugs, ", ")) })
+	t.names("Also predicts", func(f *genome.Finding) string { return strings.Join(f.OtherDrugs, ", ") })
 	t.numbers("Importance", func(f *genome.Finding) string { return percentToATenth(f.Importance) })
 	t.numbers("Stability", func(f *genome.Finding) string { return phrase.Number(f.Stability) })
 	t.numbers("Frequency", func(f *genome.Finding) string { return percentToATenth(f.Frequency) })
@@ -101,9 +120,10 @@ func measuredInteractions(e *genome.Explanation, trait int) []genome.Interaction
 	})
 }
 
-func interactionTable(interactions []genome.Interaction) pageTable {
-	t := newTable(interactions, "One gene's effect with and without another, in the trait's units. "+
-		"SHAP values give each gene half of what the two do together, and switching the gene on in the model does not.")
+func interactionTable(trait string, interactions []genome.Interaction) pageTable {
+	t := newTable("How genes act together on "+trait, interactions,
+		"One gene's effect with and without another, in the trait's units. "+
+			"SHAP values give each gene half of what the two do together, and switching the gene on in the model does not.")
 	t.names("Gene", func(i genome.Interaction) string { return i.Gene.Label() })
 	t.names("Among strains", func(i genome.Interaction) string {
 		if i.OtherPresent {

@@ -1,53 +1,95 @@
 package report
 
 import (
+	"fmt"
 	"strconv"
+	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-func (p *page) addForecast(e *forecast.Evaluation) {
-	if !e.Validated() {
+func (p *page) addForecast(f *forecast.Evaluation) {
+	if !f.Validated() {
 		return
 	}
-	figures := figure.Forecast(e)
-	if len(e.Overall()) > 1 {
-		figures = append(figures, figure.EffectiveDimension(e))
-	}
-	p.addGallery(gallery{Title: "Forecast", Tables: []pageTable{forecastTable(e)}, Figures: figures})
-}
+	samples := slice.Map(f.Held, func(h forecast.Held) curve.Sample { return h.Sample })
+	axes := p.axes(f.Channels, f.Transform)
+	p.addForecasts(samples, f.Conditions(), axes, func(sample, channel int) forecast.Trajectory {
+		return f.Held[sample].Trajectory(channel)
+	})
 
-func forecastTable(e *forecast.Evaluation) pageTable {
-	t := pageTable{
-		Header: []string{
-			"Channel", "Dimension", "R²",
-			"Mean curve", "Nearest condition", "Replicate ceiling", "Readings in the band",
-		},
-		Names: 1,
-		Note: "All are for " + e.Split.Question + ", with 95% intervals. R² is over all time points. " +
-			"The ceiling is what a perfect forecast would score, given the scatter between replicates.",
+	s := p.addSection("Scores")
+	isSaved := func(score forecast.Score) bool { return score.Dim == f.Model.Dim() }
+	s.list(forecastTable("How well held-out curves are forecast", f, slice.Keep(f.Scores, isSaved)))
+	for _, drawn := range figure.Forecast(f, axes) {
+		s.show(p.titled(strings.TrimSuffix(drawn.Caption, "."), drawn))
 	}
-	for _, score := range e.Scores {
-		t.Rows = append(t.Rows, []string{
-			e.ChannelName(score),
-			strconv.Itoa(score.Dim),
-			phrase.Score(score.R2),
-			phrase.Score(score.MeanCurve),
-			phrase.Score(score.Nearest),
-			phrase.Score(score.Ceiling),
-			phrase.Score(score.Coverage),
-		})
+	if len(f.Overall()) > 1 {
+		p.Tuning.list(forecastTable("Scores at each dimension", f, f.Scores))
+		p.Tuning.show(p.titled("How many components the forecast needs", figure.EffectiveDimension(f)))
 	}
-	return t
 }
 
 func (p *page) addNewForecasts(predictions *forecast.Predictions) {
-	shown := slice.Spaced(slice.Indices(len(predictions.IDs)), panelsAcross)
-	trajectory := func(panel, channel int) forecast.Trajectory { return predictions.Trajectory(shown[panel], channel) }
-	drawn := figure.Trajectories("Some of the conditions", slice.Pick(predictions.IDs, shown),
-		predictions.Channels, predictions.Transform, trajectory)
-	p.addGallery(gallery{Title: "Forecast", Figures: []figure.Figure{drawn}})
+	axes := p.axes(predictions.Channels, predictions.Transform)
+	e := p.addForecasts(namedSamples(predictions.IDs), predictions.Conditions, axes, predictions.Trajectory)
+	e.addText("Beyond training", predictions.Beyond)
+	e.addShortcut("Beyond training", slice.Keep(slice.Indices(len(e.IDs)), predictions.Extrapolates))
+}
+
+// addForecasts lets the reader see any forecast, and leads the page with a few.
+func (p *page) addForecasts(
+	samples []curve.Sample, conditions forecast.Conditions, axes []string, of func(sample, channel int) forecast.Trajectory,
+) *explorer {
+	e := p.addExplorer("Each forecast", "forecast", samples, nil)
+	all := slice.Indices(len(samples))
+	e.setConditions(slice.Map(all, conditions.Describe))
+	for k, name := range conditions.Names {
+		e.addText(name, slice.Map(conditions.Values, func(values []string) string { return values[k] }))
+	}
+	e.colourByLayout()
+
+	traces := []figure.Trace{{
+		Name: fmt.Sprintf("forecast, with its %.0f%% band", 100*forecast.BandLevel),
+		Role: figure.Model,
+		Of: func(sample, channel int) figure.Line {
+			t := of(sample, channel)
+			return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Predicted}, Low: t.Low, High: t.High}
+		},
+	}}
+	caption := "Forecasts for some of the conditions."
+	if of(0, 0).Observed != nil {
+		caption = "Forecasts for some held-out samples, with their readings."
+		traces = append(traces, figure.Trace{Name: "readings", Role: figure.Readings, Of: func(sample, channel int) figure.Line {
+			t := of(sample, channel)
+			return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Observed}}
+		}})
+	}
+	curves := e.curves(axes, traces...)
+	curves.Titles = e.Titles
+	e.addView("", curves, 1)
+	e.Chosen = examples(all)
+	p.lead(&p.Extra, p.titled("Some of the forecasts", figure.Examples("forecasts", caption, curves, e.Chosen)))
+	return e
+}
+
+func forecastTable(title string, f *forecast.Evaluation, scores []forecast.Score) pageTable {
+	t := newTable(title, scores, "The scores are of held-out samples ("+f.Split.Groups+"), over all time points, with 95% intervals.")
+	t.names("Channel", func(s forecast.Score) string {
+		if name := f.ChannelName(s); name != curve.UnnamedChannel {
+			return name
+		}
+		return ""
+	})
+	t.numbers("Components", func(s forecast.Score) string { return strconv.Itoa(s.Dim) })
+	t.numbers("R² of the forecast", func(s forecast.Score) string { return phrase.Score(s.R2) })
+	t.numbers("R² of the mean curve", func(s forecast.Score) string { return phrase.Score(s.MeanCurve) })
+	t.numbers("R² of the nearest condition", func(s forecast.Score) string { return phrase.Score(s.Nearest) })
+	t.numbers("Noise ceiling", func(s forecast.Score) string { return phrase.Score(s.Ceiling) })
+	t.numbers("Share of readings in the 90% band", func(s forecast.Score) string { return phrase.Score(s.Coverage) })
+	return t.pageTable
 }

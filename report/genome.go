@@ -3,13 +3,14 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -18,27 +19,46 @@ func (p *page) addGenome(g *analysis.GenomeStudy) {
 		p.addGenomeCurves(g.Study, g.Curves)
 		return
 	}
-	if len(g.Traits.Comparisons) > 0 {
-		p.addGallery(gallery{
-			Title:   "Prediction",
-			Tables:  []pageTable{chosenScoreTable(g), otherScoreTable(g)},
-			Figures: figure.GenomeScores(g.Study, g.Traits),
-		})
-		p.addCalls(g)
+	p.addFindings(g)
+	if len(g.Traits.Comparisons) == 0 {
+		return
 	}
-	p.addFindings(g.Study, g.Explanation)
+	s := p.addSection("Prediction")
+	s.list(chosenScoreTable(g))
+	for _, drawn := range figure.GenomeScores(g.Study, g.Traits) {
+		p.lead(s, p.titled(strings.TrimSuffix(drawn.Caption, "."), drawn))
+	}
+	s.list(heldStrainTable(g))
+	p.Tuning.list(otherScoreTable(g))
+	p.addCalls(g)
+}
+
+// heldStrainTable has the best-predicted traits.
+func heldStrainTable(g *analysis.GenomeStudy) pageTable {
+	const mostTraits = 3 // Each takes two columns.
+	study := g.Study
+	t := newTable("Each strain's held-out prediction", slice.Indices(len(study.Strains)),
+		"A trait of two classes is 0 or 1, and its prediction a probability. predictions.csv has every trait.")
+	t.names("Strain", func(i int) string { return study.Strains[i] })
+	t.names("Lineage", func(i int) string { return study.Lineages[i] })
+	for _, trait := range slice.First(g.RankedTraits(), mostTraits) {
+		observed, predicted := study.Traits[trait], g.Traits.Comparisons[0].Predicted[trait]
+		t.numbers(observed.Name+", observed", func(i int) string { return phrase.Number(observed.Values[i]) })
+		t.numbers(observed.Name+", predicted", func(i int) string { return phrase.Number(predicted[i]) })
+	}
+	return t.pageTable
 }
 
 // newTraitTable starts a table that has a row for each of a study's traits, by its index.
-func newTraitTable(study *genome.Study, note string) *tableOf[int] {
-	t := newTable(slice.Indices(len(study.Traits)), note)
-	t.names("Trait", func(trait int) string { return text.Short(study.Traits[trait].Name) })
+func newTraitTable(title string, study *genome.Study, note string) *tableOf[int] {
+	t := newTable(title, slice.Indices(len(study.Traits)), note)
+	t.names("Trait", func(trait int) string { return study.Traits[trait].Name })
 	return t
 }
 
-func newScoreTable(study *genome.Study, note string) *tableOf[int] {
-	t := newTraitTable(study, note)
-	t.names("Score", func(trait int) string { return study.Traits[trait].Measure() })
+func newScoreTable(title string, study *genome.Study, note string) *tableOf[int] {
+	t := newTraitTable(title, study, note)
+	t.names("Kind of score", func(trait int) string { return study.Traits[trait].Measure() })
 	return t
 }
 
@@ -47,14 +67,14 @@ func skillOf(c *genome.Comparison) func(trait int) string {
 }
 
 func chosenScoreTable(g *analysis.GenomeStudy) pageTable {
-	t := newScoreTable(g.Study, "Scores are for held-out strains, uncorrected, with 95% intervals. "+
-		"ρ is Spearman's, averaged over the folds. "+
-		"New strains have relatives in training, and new lineages have none. "+
-		"The other columns are for new strains. P cannot be below 0.001.")
+	t := newScoreTable("How well each trait is predicted", g.Study,
+		"The score is ρ for a number and AUC for two classes. It is for held-out strains, with its 95% interval. "+
+			"The later columns are for new strains. The permutation P is how often shuffled traits score as well, "+
+			"and cannot be below 0.001.")
 	e := g.Traits
 	for _, c := range e.Comparisons {
 		if c.Role == genome.Chosen {
-			t.numbers(c.Model+" "+c.Validation.Question(), skillOf(c))
+			t.numbers("Score "+c.Validation.Question(), skillOf(c))
 		}
 	}
 	randomFolds := e.Comparisons[0]
@@ -70,7 +90,7 @@ func chosenScoreTable(g *analysis.GenomeStudy) pageTable {
 }
 
 func otherScoreTable(g *analysis.GenomeStudy) pageTable {
-	t := newScoreTable(g.Study, "The same folds, for comparison. Lineage alone says nothing of a new lineage. "+
+	t := newScoreTable("Other models, for comparison", g.Study, "These have the same folds. Lineage alone says nothing of a new lineage. "+
 		"scores.csv holds every figure.")
 	for _, c := range g.Traits.Comparisons {
 		if c.Role != genome.Chosen && c.Role != genome.Smaller {
@@ -81,17 +101,18 @@ func otherScoreTable(g *analysis.GenomeStudy) pageTable {
 }
 
 func (p *page) addCalls(g *analysis.GenomeStudy) {
-	if len(g.NumericTraits()) == 0 {
+	isAboutDrug := func(trait int) bool { return g.Traits.Callings[trait].Declined != genome.NoDrug }
+	if !slices.ContainsFunc(g.NumericTraits(), isAboutDrug) {
 		return
 	}
-	t := newTraitTable(g.Study,
+	t := newTraitTable("Strains that are called resistant", g.Study,
 		"Calls come from two normal distributions that are fitted to the held-out predictions. "+
 			"They are no clinical breakpoints. λ is the distance between two that are fitted to the observed values, "+
 			"in the susceptible one's standard deviations. Where those make one mode, it may measure only a skew.")
 	column := func(cell func(*genome.Calling) string) func(int) string {
 		return func(trait int) string { return cell(g.Traits.Callings[trait]) }
 	}
-	t.names("Resistant", column(func(c *genome.Calling) string {
+	t.numbers("Resistant", column(func(c *genome.Calling) string {
 		return when(c.Declined == "", percentToATenth(c.Resistant.Share))
 	}))
 	t.numbers("λ", column(func(c *genome.Calling) string {
@@ -102,75 +123,15 @@ func (p *page) addCalls(g *analysis.GenomeStudy) {
 	}))
 	t.numbers("Precision", column(func(c *genome.Calling) string { return phrase.Score(c.Precision) }))
 	t.numbers("Recall", column(func(c *genome.Calling) string { return phrase.Score(c.Recall) }))
-	t.numbers("Declined, since", column(func(c *genome.Calling) string { return p.word(c.Declined.Message()) }))
-	p.addGallery(gallery{
-		Title:   "Resistance calls",
-		Tables:  []pageTable{t.pageTable},
-		Figures: figure.Callings(g.Study, g.Traits),
-	})
+	t.names("Not called, since", column(func(c *genome.Calling) string { return p.word(c.Declined.Message()) }))
+	s := p.addSection("Resistance calls")
+	s.list(t.pageTable)
+	for _, drawn := range figure.Callings(g.Study, g.Traits) {
+		s.show(p.titled("Susceptible and resistant strains", drawn))
+	}
 }
 
 // percentToATenth words a share with one decimal, so that a column of them lines up.
 func percentToATenth(share float64) string {
 	return when(!math.IsNaN(share), fmt.Sprintf("%.1f%%", 100*share))
-}
-
-func (p *page) addGenomeCurves(study *genome.Study, e *genome.CurveEvaluation) {
-	if len(e.Held) == 0 {
-		return
-	}
-	t := pageTable{
-		Header: []string{"Channel", "Held out", "R²", "R² of the mean curve", "Gain", "Gain from lineage alone"},
-		Names:  2,
-		Note: "With 95% intervals. R² is over all strains and times. " +
-			"The gain is the share of the mean curve's squared error that is removed.",
-	}
-	for _, held := range e.Held {
-		for c, score := range held.Scores {
-			t.Rows = append(t.Rows, []string{
-				held.Channels()[c],
-				held.Validation.Question(),
-				phrase.Score(score.R2),
-				phrase.Score(score.MeanCurve),
-				phrase.Score(score.Gain),
-				phrase.Score(score.LineageGain),
-			})
-		}
-	}
-	hardest := e.Held[len(e.Held)-1]
-	subject := "Some predictions " + hardest.Validation.Question()
-	p.addGallery(gallery{
-		Title:   "Curves from genomes",
-		Tables:  []pageTable{t},
-		Figures: []figure.Figure{figure.GenomeCurves(subject, study.Strains, hardest.Curves, study.Curves)},
-	})
-}
-
-func (p *page) addNewStrains(predictions *genome.Predictions) {
-	g := gallery{Title: "Predictions", Tables: []pageTable{newStrainTable(predictions)}}
-	if predictions.Curves != nil {
-		drawn := figure.GenomeCurves("Some of the predictions", predictions.Strains, predictions.Curves, nil)
-		g.Figures = []figure.Figure{drawn}
-	}
-	p.addGallery(g)
-}
-
-func newStrainTable(predictions *genome.Predictions) pageTable {
-	// A larger table makes the page slow, and predictions.csv has the rest.
-	const mostCells = 20_000
-	columns := 2 + len(predictions.Traits)
-	rows := slice.Indices(min(len(predictions.Strains), mostCells/columns))
-
-	t := newTable(rows, "Novelty is the distance to the nearest training strain, "+
-		"and above 1 a strain is unlike them all. predictions.csv holds every strain.")
-	t.names("Strain", func(i int) string { return predictions.Strains[i] })
-	t.numbers("Novelty", func(i int) string { return phrase.Number(predictions.Novelty[i]) })
-	for _, trait := range predictions.Traits {
-		heading := text.Short(trait.Name)
-		if trait.Classes != nil {
-			heading += ": probability of " + text.Short(trait.Classes[1])
-		}
-		t.numbers(heading, func(i int) string { return phrase.Number(trait.Values[i]) })
-	}
-	return t.pageTable
 }

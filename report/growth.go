@@ -1,35 +1,103 @@
 package report
 
 import (
-	"slices"
+	"fmt"
+	"strings"
 
 	"github.com/auxo-bio/auxo/analysis"
-	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// growthSection has the plate, the curves and the traits.
-type growthSection struct {
-	*analysis.Growth
-	// clusters holds each clustered sample's cluster, by its id.
-	clusters map[string]int
-	wording  option.Wording
-}
-
+// addGrowth adds the plate, the curves and the traits.
 func (p *page) addGrowth(g *analysis.Growth) {
-	p.Growth = &growthSection{Growth: g, clusters: map[string]int{}, wording: p.wording}
+	first := g.Channels[0]
+	title := "Wells and curves"
+	if g.IsEndpoint() {
+		title = "Wells"
+	}
+	e := p.addExplorer(title, "well", allSamples(g), g.Columns)
+	e.describeCultures(first)
+	for _, measured := range g.Channels {
+		p.addChannel(g, measured)
+	}
+	e.addShortcut("Flagged", e.Views[0].Marked)
+	colouring := p.theme.ConditionColouring(first.Design)
+	if colouring != nil && !g.IsEndpoint() {
+		e.ColourBy = colouring.Column
+	} else {
+		e.ColourBy = fullestField(e.Views[0].Fields)
+	}
+
+	var curves []*pageFigure
 	for i, measured := range g.Channels {
 		if !measured.IsEndpoint {
-			p.addFigures(figure.Curves(numbered("curves", i), measured.Channel, measured.Traits))
+			drawn := figure.Curves(numbered("curves", i), culturesOf(measured, colouring))
+			curves = append(curves, p.titled("All curves"+when(len(g.Channels) > 1, ": "+measured.Quantity.Name), drawn))
 		}
 	}
-	p.addPlateFigures(g.Channels[0])
+	p.lead(&p.Extra, curves...)
+	p.addPlateFigures(first, colouring)
+}
+
+// allSamples returns the samples that any channel has.
+func allSamples(g *analysis.Growth) []curve.Sample {
+	var samples []curve.Sample
+	isListed := map[string]bool{}
+	for _, measured := range g.Channels {
+		for _, culture := range measured.Cultures {
+			if !isListed[culture.Sample.ID] {
+				isListed[culture.Sample.ID] = true
+				samples = append(samples, culture.Sample)
+			}
+		}
+	}
+	return samples
+}
+
+// describeCultures takes the replicates from a channel's design, and chooses every culture.
+func (e *explorer) describeCultures(m analysis.Measured) {
+	places := indicesAmong(e.samples, m.Design.Set.Samples)
+	for k, condition := range m.Design.Conditions {
+		for _, i := range slice.Pick(places, condition.Wells) {
+			e.Titles[i], e.Conditions[i] = condition.Label, len(e.IDs)+k
+		}
+	}
+	isEmpty := slice.SetOf(m.Flagged(growth.Empty))
+	for i, id := range e.IDs {
+		if isEmpty[id] {
+			e.Titles[i], e.Conditions[i] = "empty", -1
+		}
+		if e.Conditions[i] >= 0 {
+			e.Chosen = append(e.Chosen, i)
+		}
+	}
+}
+
+// fullestField names the first field of numbers that nearly as many samples have as any.
+func fullestField(fields []field) string {
+	const nearly = 0.75
+	most := 0
+	for _, f := range fields {
+		most = max(most, len(stats.Known(f.Numbers)))
+	}
+	for _, f := range fields {
+		if float64(len(stats.Known(f.Numbers))) >= nearly*float64(most) {
+			return f.Name
+		}
+	}
+	return ""
+}
+
+func culturesOf(m analysis.Measured, colouring *figure.Colouring) figure.Cultures {
+	return figure.Cultures{Channel: m.Channel, Traits: m.Traits, Axis: m.Axis(), Unit: m.Quantity.Unit, Colouring: colouring}
 }
 
 // addPlateFigures draws each plate whose wells are known.
-func (p *page) addPlateFigures(measured analysis.Measured) {
+func (p *page) addPlateFigures(measured analysis.Measured, colouring *figure.Colouring) {
 	// A screen of hundreds of plates would otherwise spend most of its time on figures that nobody opens.
 	const mostPlates = 24
 	hasWell := func(i int) bool { return measured.Cultures[i].Sample.Well.Row > 0 }
@@ -37,37 +105,17 @@ func (p *page) addPlateFigures(measured analysis.Measured) {
 	if measured.IsEndpoint {
 		draw = figure.EndpointPlate
 	}
-	for k, members := range slice.First(measured.Set(nil).Plates(), mostPlates) {
-		members = slice.Keep(members, hasWell)
-		if len(members) > 0 {
-			cultures := slice.Pick(measured.Cultures, members)
-			traits := slice.Pick(measured.Traits, members)
-			p.addFigures(draw(numbered("plate", k), measured.Name, cultures, traits))
+	plates := measured.Set(nil).Plates()
+	var figures []*pageFigure
+	for k, members := range slice.First(plates, mostPlates) {
+		if members = slice.Keep(members, hasWell); len(members) > 0 {
+			title := strings.TrimSpace("Plate " + measured.Cultures[members[0]].Sample.Plate)
+			figures = append(figures, p.titled(title, draw(numbered("plate", k), culturesOf(measured, colouring), members)))
 		}
 	}
-}
-
-// HasView reports whether there is anything to draw: curves, or wells that have a place on a plate.
-func (g *growthSection) HasView() bool {
-	hasPlace := func(c growth.Culture) bool { return c.Sample.Well.Row > 0 }
-	return !g.IsEndpoint() || slices.ContainsFunc(g.Channels[0].Cultures, hasPlace)
-}
-
-// traitTable returns the traits that the plates can have.
-func (g *growthSection) traitTable() []growth.Trait {
-	if g.IsEndpoint() {
-		return growth.EndpointTraitTable()
+	p.lead(&p.Extra, figures...)
+	if len(figures) > 0 && len(plates) > mostPlates {
+		p.Extra.remark(fmt.Sprintf("The first %d of the %d plates have a figure. "+
+			"The plate above shows and saves any of them.", mostPlates, len(plates)))
 	}
-	return growth.TraitTable(g.YieldAt)
-}
-
-// Flags returns the flags that occur, for the key under the table.
-func (g *growthSection) Flags() []growth.Flags {
-	var all growth.Flags
-	for _, measured := range g.Channels {
-		for _, traits := range measured.Traits {
-			all |= traits.Flags
-		}
-	}
-	return all.Each()
 }

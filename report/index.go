@@ -4,7 +4,6 @@ import (
 	"io"
 
 	"github.com/auxo-bio/auxo/analysis"
-	"github.com/auxo-bio/auxo/curve/option"
 )
 
 // IndexName is the name of the demo's first page.
@@ -30,6 +29,6 @@ func Index(links []Link) analysis.File {
 	for _, link := range links {
 		entries = append(entries, indexEntry{Link: link, Command: commandLine(link.Arguments)})
 	}
-	write := func(w io.Writer) error { return render(w, IndexName, entries, option.AsFlag) }
+	write := func(w io.Writer) error { return render(w, IndexName, entries) }
 	return analysis.File{Name: IndexName, Write: write}
 }

@@ -1,72 +1,166 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/infer"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 func (p *page) addInference(inferred *infer.Result) {
-	p.addGallery(gallery{
-		Title:   "Inference",
-		Tables:  []pageTable{misfitTable(inferred), parameterTable(inferred)},
-		Figures: figure.Inference(inferred),
+	e := p.addExplorer("Each sample's fit", "sample", samplesOf(inferred.Cases), inferred.Columns)
+	axes := slice.Map(inferred.Channels, func(channel string) string {
+		if len(inferred.Channels) == 1 {
+			return inferred.Model.Quantity()
+		}
+		return inferred.Model.Quantity() + ", " + strings.TrimPrefix(channel, curve.UnnamedChannel+frame.Joiner)
+	})
+	curves := e.curves(axes, fitTraces(inferred)...)
+	e.addView("", curves, 1)
+	e.addParameters(inferred)
+	e.addCaseFields(inferred.Cases)
+	ranked := bestFirst(inferred)
+	e.Chosen = slice.First(inferred.Fitted(), 1)
+	e.addShortcut("Poorly fitted", slice.Keep(ranked, func(i int) bool { return inferred.Fits[i].Poor() }))
+	e.colourByLayout()
+
+	s := p.addSection("Parameters")
+	if parameters, isDrawn := figure.Parameters(inferred); isDrawn {
+		p.lead(s, p.titled("Parameters of each sample", parameters))
+	}
+	s.list(parameterTable(inferred))
+	if last := len(ranked) - 1; last >= 0 {
+		shown := append(slice.Spaced(ranked[:last:last], figure.ExamplesAcross-1), ranked[last])
+		for _, i := range shown {
+			curves.Titles[i] = e.IDs[i] + ", R² " + phrase.Share(inferred.Fits[i].R2())
+		}
+		p.lead(s, p.titled("Some of the fits", figure.Examples("fits", "Samples from the best fitted to the worst.", curves, shown)))
+	}
+	p.Tuning.list(misfitTable(inferred))
+	if len(inferred.Recovery) > 0 {
+		p.Tuning.list(recoveryTable(inferred))
+		p.Tuning.show(p.titled("How well the network recovers known parameters", figure.Recovery(inferred)))
+	}
+}
+
+func fitTraces(inferred *infer.Result) []figure.Trace {
+	trace := func(name string, role figure.Role, valuesOf func(fit *infer.SampleFit, channel int) []float64) figure.Trace {
+		return figure.Trace{Name: name, Role: role, Of: func(sample, channel int) figure.Line {
+			fit := inferred.Fits[sample]
+			if fit == nil {
+				return figure.Line{}
+			}
+			return figure.Line{Series: curve.Series{Time: fit.Observed[channel].Time, Value: valuesOf(fit, channel)}}
+		}}
+	}
+	return []figure.Trace{
+		trace("readings", figure.Readings, func(fit *infer.SampleFit, c int) []float64 { return fit.Observed[c].Value }),
+		trace("first estimate", figure.Aside, func(fit *infer.SampleFit, c int) []float64 { return fit.NetworkFitted[c] }),
+		trace("fit", figure.Model, func(fit *infer.SampleFit, c int) []float64 { return fit.Fitted[c] }),
+	}
+}
+
+// bestFirst lists the fitted cases in falling order of their R².
+func bestFirst(inferred *infer.Result) []int {
+	ranked := inferred.Fitted()
+	r2 := fitValues(inferred, (*infer.SampleFit).R2)
+	slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(r2[b], r2[a]) })
+	return ranked
+}
+
+// fitValues returns a number of each case's fit, or NaN if it has none.
+func fitValues(inferred *infer.Result, of func(*infer.SampleFit) float64) []float64 {
+	values := stats.Unknowns(len(inferred.Fits))
+	for _, i := range inferred.Fitted() {
+		values[i] = of(inferred.Fits[i])
+	}
+	return values
+}
+
+// statusWords says why a parameter has no value.
+var statusWords = map[infer.Status]string{
+	infer.Sloppy:  "not determined",
+	infer.AtBound: "at an end of its range",
+	infer.PoorFit: "poor fit",
+}
+
+// addParameters adds each sample's fit and parameters, with their standard errors as notes.
+func (e *explorer) addParameters(inferred *infer.Result) {
+	e.addNumbers(field{Name: "R² of the fit", Key: "r2", Numbers: fitValues(inferred, (*infer.SampleFit).R2)})
+	errors := make([][]string, len(inferred.Fits))
+	for k, parameter := range inferred.Parameters {
+		f := field{
+			Name:    figure.ParameterHeading(parameter),
+			Meaning: describeParameter(parameter),
+			Numbers: fitValues(inferred, func(fit *infer.SampleFit) float64 { return fit.Values[k] }),
+			Ranges:  map[int]string{},
+		}
+		for _, i := range inferred.Fitted() {
+			if fit := inferred.Fits[i]; fit.Statuses[k] == infer.Determined {
+				errors[i] = append(errors[i], parameter.Name+" ± "+phrase.Number(fit.Errors[k]))
+			} else {
+				f.Ranges[i] = statusWords[fit.Statuses[k]]
+			}
+		}
+		e.addNumbers(f)
+	}
+	e.Views[0].Notes = slice.Map(errors, func(ofSample []string) []string {
+		return curve.Levels([]string{when(len(ofSample) > 0, "The standard errors are: "+strings.Join(ofSample, ", ")+".")})
 	})
 }
 
-func misfitTable(inferred *infer.Result) pageTable {
-	t := pageTable{
-		Header: []string{"Channel", "Network's R²", "Refined R²", "Network's relative error", "Refined relative error"},
-		Names:  1,
-		Note: "R² is over all the samples' readings. The relative error is the mean of |predicted/observed - 1|, " +
-			"over the readings above a hundredth of the highest.",
-	}
-	for c, channel := range inferred.Channels {
-		network, refined := inferred.Misfits(c)
-		t.Rows = append(t.Rows, []string{
-			channel,
-			phrase.Share(network.R2),
-			phrase.Share(refined.R2),
-			phrase.Percent(network.Relative),
-			phrase.Percent(refined.Relative),
-		})
-	}
+func newParameterTable(title string, inferred *infer.Result, note string) *tableOf[int] {
+	t := newTable(title, slice.Indices(len(inferred.Parameters)), note)
+	t.names("Parameter", func(k int) string { return inferred.Parameters[k].Name })
 	return t
 }
 
 func parameterTable(inferred *infer.Result) pageTable {
-	t := pageTable{
-		Header: []string{"Parameter", "Range", "Samples that determine it", "Their median"},
-		Names:  2,
-		Note: "A value is determined if its standard error is at most 5% of its range, it lies over two of them " +
-			"from its ends, and no other fit is about as good. " +
-			"The median is of those samples alone, which need not be typical.",
-	}
-	for k, summary := range inferred.Summaries() {
-		parameter := inferred.Parameters[k]
-		t.Rows = append(t.Rows, []string{
-			parameter.Name,
-			fmt.Sprintf("%.3g to %.3g", parameter.Low, parameter.High),
-			fmt.Sprintf("%d of %d", summary.Determined, summary.Fitted),
-			phrase.Number(summary.Median),
-		})
-	}
-	if len(inferred.Recovery) == 0 {
-		return t
-	}
+	t := newParameterTable("What the samples say of each parameter", inferred,
+		"A value is determined if its standard error is at most 5% of its range, it lies over two standard errors "+
+			"from the range's ends, and no other fit is about as good. The median is of those samples alone, which need not be typical.")
+	parameters, summaries := inferred.Parameters, inferred.Summaries()
+	t.names("Meaning", func(k int) string { return parameters[k].Meaning })
+	t.names("Unit", func(k int) string { return cmp.Or(parameters[k].Unit, "none") })
+	t.numbers("Median", func(k int) string { return phrase.Number(summaries[k].Median) })
+	t.numbers("Samples that determine it", func(k int) string {
+		return fmt.Sprintf("%d of %d", summaries[k].Determined, summaries[k].Fitted)
+	})
+	t.numbers("Range that was searched", func(k int) string { return fmt.Sprintf("%.3g to %.3g", parameters[k].Low, parameters[k].High) })
+	return t.pageTable
+}
 
-	t.Header = append(t.Header,
-		"Simulated: network's R²", "Refined R²", "Determined", "Of those, within a tenth of the range")
-	t.Note += " Simulations follow the model exactly, so real curves determine less."
-	for k, recovery := range inferred.Recovery {
-		t.Rows[k] = append(t.Rows[k],
-			twoDecimals(recovery.Network),
-			twoDecimals(recovery.Refined),
-			phrase.Percent(recovery.Determined),
-			phrase.Percent(recovery.Close),
-		)
+func recoveryTable(inferred *infer.Result) pageTable {
+	t := newParameterTable("How well each parameter comes back from simulations", inferred,
+		"Simulations follow the model exactly, so real curves determine less.")
+	recovery := inferred.Recovery
+	t.numbers("R² of the first estimate", func(k int) string { return phrase.Share(recovery[k].Network) })
+	t.numbers("R² once refined", func(k int) string { return phrase.Share(recovery[k].Refined) })
+	t.numbers("Determined", func(k int) string { return phrase.Percent(recovery[k].Determined) })
+	t.numbers("Of those, within a tenth of the range", func(k int) string { return phrase.Percent(recovery[k].Close) })
+	return t.pageTable
+}
+
+func misfitTable(inferred *infer.Result) pageTable {
+	first, refined := make([]infer.Misfit, len(inferred.Channels)), make([]infer.Misfit, len(inferred.Channels))
+	for c := range inferred.Channels {
+		first[c], refined[c] = inferred.Misfits(c)
 	}
-	return t
+	t := newTable("How closely the model follows the readings", slice.Indices(len(inferred.Channels)),
+		"A network gives a first estimate, which least squares then refines. The relative error is the mean of "+
+			"|predicted/observed - 1|, over the readings above a hundredth of the highest.")
+	t.names("Channel", func(c int) string { return inferred.Channels[c] })
+	t.numbers("R² of the first estimate", func(c int) string { return phrase.Share(first[c].R2) })
+	t.numbers("R² once refined", func(c int) string { return phrase.Share(refined[c].R2) })
+	t.numbers("Relative error of the first estimate", func(c int) string { return phrase.Percent(first[c].Relative) })
+	t.numbers("Relative error once refined", func(c int) string { return phrase.Percent(refined[c].Relative) })
+	return t.pageTable
 }

@@ -9,8 +9,8 @@ import (
 // number is a value for the page's scripts. It is written to JSON in few digits, and as null when it is missing.
 type number float64
 
-// drawnDigits is finer than any screen, and keeps the page small.
-const drawnDigits = 5
+// drawnDigits is finer than any reader measures, and keeps the page small.
+const drawnDigits = 6
 
 func (n number) String() string { return cmp.Or(table.Format(float64(n), drawnDigits), "null") }
 

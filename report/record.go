@@ -26,6 +26,9 @@ type record struct {
 	Classifier *classifierRecord  `json:"classifier,omitempty"`
 	Forecast   *forecastRecord    `json:"forecast,omitempty"`
 	Genome     *genomeRecord      `json:"genome,omitempty"`
+	Title      string             `json:"title"`
+	Summary    []string           `json:"summary"`
+	Details    []string           `json:"details"`
 	Methods    string             `json:"methods"`
 	Notes      []noteRecord       `json:"notes"`
 	Outputs    []string           `json:"outputs"`
@@ -70,6 +73,9 @@ func (b *bundle) record() record {
 		Classifier: recordClassifier(result.Classification),
 		Forecast:   recordForecast(result.Forecast),
 		Genome:     recordGenome(result.Genome),
+		Title:      b.page.Title,
+		Summary:    b.page.Summary,
+		Details:    b.page.Details,
 		Methods:    b.page.Methods,
 		Notes:      noteRecords(b.page.notes, b.page.wording),
 		Outputs:    b.outputs(),

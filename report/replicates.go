@@ -1,50 +1,92 @@
 package report
 
 import (
-	"fmt"
-	"math"
 	"slices"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/assay"
-	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// mostRows keeps a table that cannot be filtered readable.
-const mostRows = 100
+// mostInDotPlot is how many conditions a dot plot can show on a screen. A heat map leads a page of more.
+const mostInDotPlot = 36
 
-// cutShort says where the rest are, for a table that has more than mostRows.
-func cutShort(rows int, file string) string {
-	return when(rows > mostRows, fmt.Sprintf(" These are the first %d of the %d in %s.", mostRows, rows, file))
-}
+// leastInHeatMap is the number of conditions from which a heat map says more than the dot plots do.
+const leastInHeatMap = 12
 
 // addConditionColumns adds a column of text for each of the layout's columns that make up a condition.
 func addConditionColumns[Row any](t *tableOf[Row], columns []string, conditionOf func(Row) assay.Condition) {
 	for k, name := range columns {
-		t.names(name, func(row Row) string { return text.Short(conditionOf(row).Values[k]) })
+		t.names(name, func(row Row) string { return conditionOf(row).Values[k] })
 	}
 }
 
-func (p *page) addReplicates(section *analysis.Replicates) {
-	design := section.Design
-	contrasts := section.FirstChannel()
-	g := gallery{Title: "Replicates", Tables: []pageTable{summaryTable(design, contrasts)}}
-	if section.Compared {
-		g.Tables = append(g.Tables, comparisonTable(design, contrasts))
+// conditions returns those of the first channel.
+func (p *page) conditions(r *analysis.Replicates) figure.Conditions {
+	first := p.result.Growth.Channels[0]
+	return figure.Conditions{
+		Design:    r.Design,
+		Axis:      first.Axis(),
+		Unit:      first.Quantity.Unit,
+		LogBottom: figure.LogBottom(first.Channel),
+		Colouring: p.theme.ConditionColouring(r.Design),
 	}
-	replicated := slices.ContainsFunc(design.Conditions, func(c assay.Condition) bool { return len(c.Wells) > 1 })
-	if replicated {
-		first := contrasts[0]
-		if !design.IsEndpoint() {
-			g.Figures = append(g.Figures, figure.Bands(design))
+}
+
+func contrastOf(c analysis.Contrast) figure.Contrast {
+	return figure.Contrast{Measure: c.Measure, Summaries: c.Summaries, Comparisons: c.Comparisons}
+}
+
+// addComparisons adds what answers how the conditions differ: the dot plots, the heat map and any tests.
+func (p *page) addComparisons(r *analysis.Replicates) {
+	conditions := p.conditions(r)
+	s := p.addSection("Comparisons")
+	var heatMap []*pageFigure
+	if len(r.Design.Conditions) >= leastInHeatMap {
+		drawn := p.theme.HeatMap(conditions, slice.Map(mainContrasts(r.FirstChannel()), contrastOf))
+		heatMap = append(heatMap, p.titled("All conditions at a glance", drawn))
+	}
+	if r.Compared {
+		s.list(comparisonTable(r, conditions.Unit))
+	}
+	if len(r.Design.Conditions) > mostInDotPlot {
+		p.lead(s, heatMap...)
+		s.show(p.dotPlots(r, conditions)...)
+	} else {
+		p.lead(s, p.dotPlots(r, conditions)...)
+		s.show(heatMap...)
+	}
+}
+
+// dotPlots draws each trait of the first channel, starting with the one that the summary does.
+func (p *page) dotPlots(r *analysis.Replicates, conditions figure.Conditions) []*pageFigure {
+	var plots []*pageFigure
+	for i, contrast := range r.FirstChannel() {
+		name := "replicates" + when(i > 0, "_"+contrast.Measure.Name())
+		plot := p.titled(contrast.Measure.Trait.Label+" by condition", p.theme.Dots(name, conditions, contrastOf(contrast)))
+		if contrast.Measure.Name() == r.Leading().Measure.Name() {
+			plots = slices.Insert(plots, 0, plot)
+		} else {
+			plots = append(plots, plot)
 		}
-		g.Figures = append(g.Figures, figure.Replicates(design, first.Measure, first.Summaries)...)
 	}
-	p.addGallery(g)
+	return plots
+}
+
+// addConditions adds each condition's means.
+func (p *page) addConditions(r *analysis.Replicates) {
+	conditions := p.conditions(r)
+	s := p.addSection("Conditions")
+	s.list(meanTable(r, conditions.Unit))
+	isReplicated := slices.ContainsFunc(r.Design.Conditions, func(c assay.Condition) bool { return len(c.Wells) > 1 })
+	if isReplicated && !r.Design.IsEndpoint() {
+		s.show(p.titled("Mean curves", p.theme.Bands(conditions)))
+	}
 }
 
 // mainContrasts leaves out the traits that say little beside the others. The CSV files have them all.
@@ -54,55 +96,31 @@ func mainContrasts(contrasts []analysis.Contrast) []analysis.Contrast {
 	})
 }
 
-// countingContrast returns the contrast whose count of repeats and basis stand for the whole row.
-// That is the area's if there is one, since a culture has an area whether or not it grew.
-func countingContrast(contrasts []analysis.Contrast) analysis.Contrast {
-	area := slices.IndexFunc(contrasts, func(c analysis.Contrast) bool { return c.Measure.Trait.Name == "auc" })
-	if area < 0 {
-		return contrasts[len(contrasts)-1]
-	}
-	return contrasts[area]
-}
-
-func summaryTable(design *assay.Design, contrasts []analysis.Contrast) pageTable {
-	counted := countingContrast(contrasts).Summaries
-	example := when(!design.IsEndpoint(), ", such as the rate of one that did not grow,")
-	note := "Means in channel " + contrasts[0].Channel + ", with 95% intervals. " +
-		"A well without a value" + example + " is left out of that mean." +
-		cutShort(len(counted), "summary.csv")
-
-	t := newTable(slice.Indices(min(len(counted), mostRows)), note)
+func meanTable(r *analysis.Replicates, readingUnit string) pageTable {
+	design := r.Design
+	t := newTable("Means of each condition", slice.Indices(len(design.Conditions)),
+		"Each mean has its 95% interval. Where only some of a condition's wells have a value, the cell says how many. "+
+			"An empty cell means that none has. summary.csv has every trait and channel.")
 	addConditionColumns(t, design.Columns, func(row int) assay.Condition { return design.Conditions[row] })
-	t.numbers("n", func(row int) string { return fmt.Sprintf("%d\u00a0%s", counted[row].N, counted[row].Basis) })
-	for _, contrast := range mainContrasts(contrasts) {
-		t.numbers(contrast.Measure.Heading(), func(row int) string {
-			return phrase.Quantity(contrast.Summaries[row].Mean)
-		})
-	}
-	return t.pageTable
-}
-
-func comparisonTable(design *assay.Design, contrasts []analysis.Contrast) pageTable {
-	counted := countingContrast(contrasts).Comparisons
-	includesMedium := func(c analysis.Contrast) bool { return c.Measure.Trait.IncludesMedium }
-	note := "Ratios to the control, and P values after Holm's correction for each trait." +
-		when(slices.ContainsFunc(contrasts, includesMedium),
-			" A reading that includes its medium has no true ratio, so its difference from the control is given.") +
-		cutShort(len(counted), "comparisons.csv")
-
-	t := newTable(slice.Indices(min(len(counted), mostRows)), note)
-	addConditionColumns(t, design.Columns, func(row int) assay.Condition { return counted[row].Condition })
-	t.names("Basis", func(row int) string { return counted[row].Basis.String() })
-	for _, contrast := range mainContrasts(contrasts) {
-		heading := contrast.Measure.Heading() + when(includesMedium(contrast), ", difference")
-		t.numbers(heading, func(row int) string {
-			comparison := contrast.Comparisons[row]
-			p := when(!math.IsNaN(comparison.Holm), " (P = "+table.Format(comparison.Holm, 2)+")")
-			if includesMedium(contrast) {
-				return phrase.Number(comparison.Difference.Value) + p
+	t.chooses(func(row int) []curve.Sample { return slice.Pick(design.Set.Samples, design.Conditions[row].Wells) })
+	t.numbers("Wells", func(row int) string { return strconv.Itoa(len(design.Conditions[row].Wells)) })
+	contrasts := mainContrasts(r.FirstChannel())
+	t.numbers("Repeats", func(row int) string {
+		repeats := 0
+		for _, contrast := range contrasts {
+			if summary := contrast.Summaries[row]; summary.Basis == assay.Repeats {
+				repeats = max(repeats, summary.N)
 			}
-			return phrase.Number(contrast.Ratio(comparison)) + p
+		}
+		return when(repeats > 0, strconv.Itoa(repeats))
+	})
+	for _, contrast := range contrasts {
+		t.numbers(contrast.Measure.HeadingIn(readingUnit), func(row int) string {
+			summary := contrast.Summaries[row]
+			mean := phrase.Quantity(summary.Mean)
+			return mean + when(mean != "" && summary.Measured < len(summary.Wells), ", of "+text.Count(summary.Measured, "well"))
 		})
+		t.explain(contrast.Measure.Trait.Label, contrast.Measure.Trait.Meaning)
 	}
 	return t.pageTable
 }

@@ -26,6 +26,10 @@ const (
 type Options struct {
 	// Formats lists the files to write for each figure.
 	Formats []Format
+	// Style changes the figures' size, labels, order and axes.
+	Style Style
+	// Title replaces the one that the result has.
+	Title string
 	// Arguments are those of the auxo command that made the result, if one did. The page and run.json record them.
 	Arguments []string
 	// Wording names the options that notes mention. The default is option.AsFlag, as in the manual.
@@ -93,13 +97,16 @@ func newBundle(ctx context.Context, result *analysis.Result, o Options) (*bundle
 	if err := allowed.EachOf(option.Figures, o.Formats, Formats()...); err != nil {
 		return nil, err
 	}
+	if err := o.Style.Check(); err != nil {
+		return nil, err
+	}
 	if result.Partial {
 		return nil, curve.Errorf(code.BadOption,
 			"a run with %v has no report; run it again without, to gather the parts", option.Part)
 	}
 	started := time.Now()
 	p := newPage(result, o)
-	figures, err := exportFigures(ctx, p.figures, o)
+	figures, err := p.exportFigures(ctx, o)
 	if err != nil {
 		return nil, err
 	}

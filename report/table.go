@@ -1,18 +1,53 @@
 package report
 
 import (
+	"encoding/json"
+	"fmt"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// pageTable has text in its first Names columns, and numbers in the rest.
+const (
+	// mostRows keeps the page quick to open. The CSV files have any further rows.
+	mostRows = 20_000
+	// rowsAtFirst is how many a browser lays out before the page's script takes over.
+	rowsAtFirst = 50
+)
+
+// pageTable is a table that the page's script lets a reader filter, sort and save.
 type pageTable struct {
-	Header []string
-	Names  int
-	Rows   [][]string
-	// Note stands under the table.
+	Title   string
+	Columns []pageColumn
+	Rows    []pageRow
+	// Note stands under the table, and then its Terms.
 	Note string
+	// explained has the terms that are not in the glossary.
+	explained []term
+}
+
+type pageColumn struct {
+	Name      string
+	IsNumeric bool
+}
+
+type pageRow struct {
+	Cells []string
+	// Samples has the ids that the row stands for, as JSON, if the reader can put them on the chart.
+	Samples string
+}
+
+// FirstRows and LaterRows together are the Rows.
+func (t *pageTable) FirstRows() []pageRow { return slice.First(t.Rows, rowsAtFirst) }
+
+// LaterRows are held back from the layout.
+func (t *pageTable) LaterRows() []pageRow { return t.Rows[len(t.FirstRows()):] }
+
+// Terms explains the words of the headings and the note.
+func (t *pageTable) Terms() []term {
+	headings := slice.Map(t.Columns, func(c pageColumn) string { return c.Name })
+	return slices.Concat(t.explained, termsIn(append(headings, t.Note)...))
 }
 
 // tableOf builds a table, a column at a time. A column that is empty in every row is left out.
@@ -21,29 +56,50 @@ type tableOf[Row any] struct {
 	rows []Row
 }
 
-func newTable[Row any](rows []Row, note string) *tableOf[Row] {
-	return &tableOf[Row]{
-		pageTable: pageTable{Note: note, Rows: make([][]string, len(rows))},
-		rows:      rows,
+func newTable[Row any](title string, rows []Row, note string) *tableOf[Row] {
+	if len(rows) > mostRows {
+		note += fmt.Sprintf(" These are the first %d of the %d rows. The CSV files have them all.", mostRows, len(rows))
+		rows = rows[:mostRows]
 	}
+	return &tableOf[Row]{pageTable: pageTable{Title: title, Note: note, Rows: make([]pageRow, len(rows))}, rows: rows}
 }
 
-// names adds a column of text. All of those must be added before any of numbers.
+// names adds a column of text.
 func (t *tableOf[Row]) names(heading string, cell func(Row) string) {
-	t.numbers(heading, cell)
-	t.Names = len(t.Header)
+	t.add(pageColumn{Name: heading}, cell)
 }
 
-// numbers adds a column that is aligned as numbers are.
+// numbers adds a column whose cells start with a number.
 func (t *tableOf[Row]) numbers(heading string, cell func(Row) string) {
+	t.add(pageColumn{Name: heading, IsNumeric: true}, cell)
+}
+
+func (t *tableOf[Row]) add(column pageColumn, cell func(Row) string) {
 	cells := slice.Map(t.rows, cell)
 	if !slices.ContainsFunc(cells, func(c string) bool { return c != "" }) {
 		return
 	}
-	t.Header = append(t.Header, heading)
+	t.Columns = append(t.Columns, column)
 	for i, c := range cells {
-		t.Rows[i] = append(t.Rows[i], c)
+		t.Rows[i].Cells = append(t.Rows[i].Cells, c)
 	}
+}
+
+// explain says what a word of the table means.
+func (t *tableOf[Row]) explain(word, meaning string) {
+	t.explained = append(t.explained, term{Word: word, Meaning: meaning})
+}
+
+// chooses lets the reader tick a row, to put its samples on the chart.
+func (t *tableOf[Row]) chooses(samples func(Row) []curve.Sample) {
+	for i, row := range t.rows {
+		ids, _ := json.Marshal(idsOf(samples(row))) // strings cannot fail
+		t.Rows[i].Samples = string(ids)
+	}
+}
+
+func idsOf(samples []curve.Sample) []string {
+	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
 }
 
 // when returns the text if the condition holds, and otherwise nothing.

@@ -1,31 +1,26 @@
 package report
 
 import (
+	"bytes"
 	"embed"
 	"encoding/base64"
+	"encoding/json"
 	"html/template"
 	"io"
-	"strconv"
-
-	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/phrase"
-	"github.com/auxo-bio/auxo/report/internal/figure"
+	"io/fs"
+	"path"
+	"regexp"
 )
 
-//go:embed assets
+//go:embed assets/*.html assets/*.css assets/js/*.js
 var assets embed.FS
 
 // render fills one of the templates in assets. Package html/template keeps every user's text as text.
-func render[Content *page | []indexEntry](w io.Writer, name string, content Content, wording option.Wording) error {
+func render[Content *page | []indexEntry](w io.Writer, name string, content Content) error {
 	templates, err := template.New(name).Funcs(template.FuncMap{
-		"script":   asset[template.JS],
-		"style":    asset[template.CSS],
-		"text":     asset[string],
-		"image":    inlineImage,
-		"fixed":    twoDecimals,
-		"estimate": phrase.Score,
-		"word":     func(m curve.Message) string { return m.Word(wording) },
+		"style":     style,
+		"importMap": importMap,
+		"pieces":    splitAtFlags,
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err
@@ -33,15 +28,53 @@ func render[Content *page | []indexEntry](w io.Writer, name string, content Cont
 	return templates.Execute(w, content)
 }
 
-// asset reads an embedded file as the kind of text that its place in the template takes.
-func asset[Text template.JS | template.CSS | string](name string) (Text, error) {
+func style(name string) (template.CSS, error) {
 	content, err := assets.ReadFile("assets/" + name)
-	return Text(content), err
+	return template.CSS(content), err
 }
 
-// inlineImage puts a figure in the page as an image, in which a browser runs no script.
-func inlineImage(f figure.Figure) template.URL {
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(f.SVG)))
+func dataURL(mediaType string, content []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
 }
 
-func twoDecimals(value float64) string { return strconv.FormatFloat(value, 'f', 2, 64) }
+// modulePrefix stands for the folder of the scripts, which a page of one file does not have.
+const modulePrefix = "auxo/"
+
+// importMap returns the element that holds every script as a module. A module within a page has no folder, so it
+// imports the others by their names in this map.
+func importMap() (template.HTML, error) {
+	paths, err := fs.Glob(assets, "assets/js/*.js")
+	if err != nil {
+		return "", err
+	}
+	modules := map[string]template.URL{}
+	for _, name := range paths {
+		source, err := assets.ReadFile(name)
+		if err != nil {
+			return "", err
+		}
+		source = bytes.ReplaceAll(source, []byte(`from "./`), []byte(`from "`+modulePrefix))
+		modules[modulePrefix+path.Base(name)] = dataURL("text/javascript", source)
+	}
+	encoded, err := json.Marshal(map[string]map[string]template.URL{"imports": modules})
+	return template.HTML(`<script type="importmap">` + string(encoded) + `</script>`), err
+}
+
+// piece is part of a sentence.
+type piece struct {
+	Text string
+	// IsFlag is set for a flag of the command line, which must not be broken over two lines.
+	IsFlag bool
+}
+
+var flagPattern = regexp.MustCompile(`\B--[a-z]+(-[a-z]+)*`)
+
+func splitAtFlags(sentence string) []piece {
+	var pieces []piece
+	end := 0
+	for _, span := range flagPattern.FindAllStringIndex(sentence, -1) {
+		pieces = append(pieces, piece{Text: sentence[end:span[0]]}, piece{Text: sentence[span[0]:span[1]], IsFlag: true})
+		end = span[1]
+	}
+	return append(pieces, piece{Text: sentence[end:]})
+}

@@ -54,6 +54,8 @@ const (
 	UnknownModelKind Code = "unknown_model_kind"
 	// StaleFiles lists what an earlier run left in the folder of results.
 	StaleFiles Code = "stale_files"
+	// StyleUnused says that a label or an order that was asked for is in no figure.
+	StyleUnused Code = "style_unused"
 	// StaleFilesRemoved lists the files of an earlier run that were removed from the folder of results.
 	StaleFilesRemoved Code = "stale_files_removed"
 	// FilesSetAside lists the earlier files that were moved to a folder of their own, in place of being lost.

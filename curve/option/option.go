@@ -106,16 +106,20 @@ const (
 
 // The options for simulations, templates and the run itself.
 const (
-	Figures Option = "figures"
-	Grids   Option = "grids"
-	Members Option = "members"
-	N       Option = "n"
-	Noise   Option = "noise"
-	Out     Option = "out"
-	Part    Option = "part"
-	Points  Option = "points"
-	Vary    Option = "vary"
-	Work    Option = "work"
+	Figures      Option = "figures"
+	FigureHeight Option = "figure-height"
+	FigureLabel  Option = "figure-label"
+	FigureOrder  Option = "figure-order"
+	FigureWidth  Option = "figure-width"
+	Grids        Option = "grids"
+	Members      Option = "members"
+	N            Option = "n"
+	Noise        Option = "noise"
+	Out          Option = "out"
+	Part         Option = "part"
+	Points       Option = "points"
+	Vary         Option = "vary"
+	Work         Option = "work"
 )
 
 // Setting is an option as a message mentions it.

@@ -9,11 +9,10 @@ import (
 
 // ownFiles has the source of each of the repository's files in an archive, by its name there.
 var ownFiles = map[string]string{
-	"README.md":              "README.md",
-	"CHANGELOG.md":           "CHANGELOG.md",
-	"LICENSE":                "LICENSE",
-	"workflow/Snakefile":     "workflow/Snakefile",
-	"licenses/uplot/LICENSE": "report/assets/uplot/LICENSE",
+	"README.md":          "README.md",
+	"CHANGELOG.md":       "CHANGELOG.md",
+	"LICENSE":            "LICENSE",
+	"workflow/Snakefile": "workflow/Snakefile",
 }
 
 // completionFiles has the name that each shell expects.
@@ -66,7 +65,11 @@ func moduleLicences() (map[string]string, error) {
 	sources := map[string]string{}
 	for line := range strings.Lines(listed) {
 		module, folder, _ := strings.Cut(strings.TrimSpace(line), " ")
-		for _, pattern := range []string{"LICEN[CS]*", "COPYIN*"} {
+		patterns := []string{"LICEN[CS]*", "COPYIN*"}
+		if strings.Contains(module, "bitmapfont") { // its glyphs' licences are in its README
+			patterns = append(patterns, "README.md")
+		}
+		for _, pattern := range patterns {
 			licences, _ := filepath.Glob(filepath.Join(folder, pattern)) // the patterns are sound
 			for _, licence := range licences {
 				sources[filepath.Join("licenses", module, filepath.Base(licence))] = licence

@@ -2,34 +2,29 @@ package figure
 
 import (
 	"math"
-	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/font"
+	plottext "gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // newPlot returns an empty panel in the style that the figures share.
 func newPlot(title, xLabel, yLabel string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text = title
-	p.Title.TextStyle.Font = sans(largeText)
-	p.Legend.TextStyle.Font = sans(smallText)
+	setSize(&p.Title.TextStyle, largeText)
 	p.X.Label.Text = xLabel
 	p.Y.Label.Text = yLabel
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Label.TextStyle.Font = sans(largeText)
-		axis.Tick.Label.Font = sans(smallText)
+		setSize(&axis.Label.TextStyle, largeText)
+		setSize(&axis.Tick.Label, smallText)
 		axis.Tick.Marker = roundTicks{}
 	}
 	return p
-}
-
-// turnLabels stands an axis's labels on end.
-func turnLabels(axis *plot.Axis) {
-	axis.Tick.Label.Rotation = math.Pi / 2
-	axis.Tick.Label.XAlign = draw.XRight
-	axis.Tick.Label.YAlign = draw.YCenter
 }
 
 // labelOnly gives an axis some labels, and hides its line and its tick marks.
@@ -94,10 +89,34 @@ func roundStep(span float64) float64 {
 	return step
 }
 
-// logTicks marks a logarithmic axis. It drops the ticks above the axis, for whose labels room would be kept.
+// logTicks marks a logarithmic axis at the powers of ten or, if it is too short to hold two, at round numbers.
+// It drops the ticks beyond the axis, for whose labels room would be kept.
 func logTicks(lo, hi float64) []plot.Tick {
-	ticks := plot.LogTicks{Prec: -1}.Ticks(lo, hi)
-	return slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value > hi })
+	ticks := slice.Keep(plot.LogTicks{Prec: -1}.Ticks(lo, hi), func(t plot.Tick) bool { return t.Value >= lo && t.Value <= hi })
+	if labelled := slice.Keep(ticks, func(t plot.Tick) bool { return t.Label != "" }); len(labelled) < 2 {
+		return roundTicks{}.Ticks(lo, hi)
+	}
+	return ticks
+}
+
+// makeLogarithmic gives an axis a logarithmic scale. Its range, and all that is drawn on it, must be above 0.
+func makeLogarithmic(axis *plot.Axis) {
+	// An axis that is one value wide would be widened by 1 on each side, and so pass 0.
+	const leastRatio = 1.1
+	axis.Max = max(axis.Max, leastRatio*axis.Min)
+	axis.Scale = plot.LogScale{}
+	axis.Label.TextStyle.Handler = roomless{axis.Label.TextStyle.Handler}
+	axis.Tick.Marker = plot.TickerFunc(logTicks)
+}
+
+// roomless is the text handler of a label that asks for no room along its axis. gonum keeps that room about the mean of
+// the axis's ends, which on a logarithmic one is far from the middle, where the label is drawn.
+type roomless struct{ plottext.Handler }
+
+// Box implements text.Handler.
+func (h roomless) Box(line string, f font.Font) (width, height, depth vg.Length) {
+	_, height, depth = h.Handler.Box(line, f)
+	return 0, height, depth
 }
 
 // namedTicks puts a name at each whole number from 0.
@@ -113,7 +132,7 @@ func namedTicks(names []string) plot.ConstantTicks {
 func nameRows(axis *plot.Axis, names []string) {
 	ticks := make(plot.ConstantTicks, len(names))
 	for i, name := range names {
-		ticks[i] = plot.Tick{Value: -float64(i), Label: clip(name, longestName)}
+		ticks[i] = plot.Tick{Value: -float64(i), Label: name}
 	}
 	axis.Tick.Marker = ticks
 	axis.Min, axis.Max = rowSpan(len(names))

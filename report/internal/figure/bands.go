@@ -1,104 +1,58 @@
 package figure
 
 import (
-	"cmp"
-	"fmt"
+	"image/color"
+	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// noColumn is the index of a column that was not found.
-const noColumn = -1
-
-// Bands draws each condition's mean curve and its spread, in the design's first channel. The first column that has
-// few enough values sets the colour, and the others set the panel.
-func Bands(d *assay.Design) Figure {
-	const mostBandPanels = 24 // Eight rows of three fill a page.
-	channel := d.Set.Channels[0]
-	column := colourColumn(d)
-	colourOf, colourNames := groupByColumn(d.Conditions, column)
-	panelOf, titles := groupByOtherColumns(d.Conditions, column)
-
-	var plots []*plot.Plot
-	for _, title := range slice.First(titles, mostBandPanels) {
-		plots = append(plots, newPlot(clip(title, longestName), timeLabel, correctedLabel(channel)))
+// Bands draws each condition's mean curve and its spread. Conditions that differ only in their colour share a panel,
+// if the colours are few.
+func (t *Theme) Bands(d Conditions) Figure {
+	conditions := slice.Pick(d.Conditions, t.inOrder(d.Conditions))
+	column, colours := noColumn, &legend{}
+	if d.Colouring.fitsPalette() {
+		column, colours = slices.Index(d.Columns, d.Colouring.Column), d.Colouring.legend(lineMark)
 	}
-	legend := plot.NewLegend()
-	if column != noColumn {
-		legend.Add(text.Short(d.Columns[column]))
+	panelOf, titles := groupByOtherColumns(conditions, d.Columns, column)
+	floor := math.Inf(-1)
+	if t.Log {
+		floor = d.LogBottom
 	}
-	inLegend := map[int]bool{}
-	for k, condition := range d.Conditions {
-		curves := conditionCurves(d.Set, condition, channel)
-		if panelOf[k] >= len(plots) || len(curves) == 0 {
-			continue
-		}
-		p, colour := plots[panelOf[k]], colourOf[k]
-		nameSeries(p, condition.Label)
-		line := addMeanAndSpread(p, curves, colour)
-		if column != noColumn && !inLegend[colour] {
-			inLegend[colour] = true
-			legend.Add(cmp.Or(text.Short(colourNames[colour]), "none"), line)
+
+	plots := slice.Map(slice.First(titles, mostPanels), func(title string) *plot.Plot {
+		return newPlot(title, timeLabel, d.Axis)
+	})
+	for k, condition := range conditions {
+		curves := conditionCurves(d.Set, condition, d.Set.Channels[0])
+		if panelOf[k] < len(plots) && len(curves) > 0 {
+			nameSeries(plots[panelOf[k]], condition.Label)
+			addMeanAndSpread(plots[panelOf[k]], curves, d.colourOf(condition, 1), floor)
 		}
 	}
 	shareAxes(plots)
-
-	caption := fmt.Sprintf(
-		"Each condition's mean, with a band of one standard deviation between its wells, in %d of %s.",
-		len(plots), text.Count(len(titles), "panel"),
-	)
-	columns := columnCount(len(plots), 1, 3)
-	rowHeight := 370 - 55*columns // Narrower panels are lower too.
-	height := stackHeight(len(plots), columns, rowHeight)
-	return render("bands", caption, height, withLegend(panels(plots, columns), legend))
-}
-
-// colourColumn returns the first column that varies and has no more values than there are colours, or noColumn.
-func colourColumn(d *assay.Design) int {
-	for column := range d.Columns {
-		_, values := groupByColumn(d.Conditions, column)
-		if len(values) > 1 && len(values) <= len(Palette) {
-			return column
+	for _, p := range plots {
+		if t.Log {
+			p.Y.Min = floor
+			makeLogarithmic(&p.Y)
 		}
 	}
-	return noColumn
+
+	const caption = "Each condition's mean curve, with a band of one standard deviation between its wells."
+	marks := new(legend).add("mean ± one standard deviation between wells", areaMark(faded(ink, bandOpacity)), lineMark(ink))
+	return inGrid("bands", caption, plots).withKeys(colours, marks).withNote(onlySome(len(plots), len(titles), "panels"))
 }
 
-// groupByColumn returns the values of a column, and the index of each condition's among them. With noColumn, all
-// the conditions are one group.
-func groupByColumn(conditions []assay.Condition, column int) (groupOf []int, values []string) {
-	cells := make([]string, len(conditions))
-	if column != noColumn {
-		for i, c := range conditions {
-			cells[i] = c.Values[column]
-		}
-	}
-	return slice.Codes(cells)
-}
-
-// groupByOtherColumns groups conditions that differ in one column at most. It returns the index of each condition's
-// group, and a title for each group.
-func groupByOtherColumns(conditions []assay.Condition, column int) (groupOf []int, titles []string) {
-	cells := make([]string, len(conditions))
-	for i, c := range conditions {
-		others := c.Values
-		if column != noColumn {
-			others = slices.Concat(c.Values[:column], c.Values[column+1:])
-		}
-		cells[i] = strings.Join(others, ", ")
-	}
-	return slice.Codes(cells)
-}
+// bandOpacity lets the lines and bands behind a band show.
+const bandOpacity = 0.2
 
 // conditionCurves returns the curves of those of a condition's wells that were read more than once.
 func conditionCurves(set *curve.Set, condition assay.Condition, channel string) []curve.Series {
@@ -111,8 +65,9 @@ func conditionCurves(set *curve.Set, condition assay.Condition, channel string) 
 	return curves
 }
 
-// addMeanAndSpread draws the mean of some curves within a band of one standard deviation, and returns the mean's line.
-func addMeanAndSpread(p *plot.Plot, curves []curve.Series, group int) *plotter.Line {
+// addMeanAndSpread draws the mean of some curves within a band of one standard deviation. It raises lower values
+// to a floor.
+func addMeanAndSpread(p *plot.Plot, curves []curve.Series, colour color.NRGBA, floor float64) {
 	times, values := aligned(curves)
 	var low, means, high []float64
 	for _, atTime := range values {
@@ -120,12 +75,12 @@ func addMeanAndSpread(p *plot.Plot, curves []curve.Series, group int) *plotter.L
 		if len(atTime) > 1 {
 			mean, sd = stats.Mean(atTime), stat.StdDev(atTime, nil)
 		}
-		low = append(low, mean-sd)
-		means = append(means, mean)
-		high = append(high, mean+sd)
+		low = append(low, max(floor, mean-sd))
+		means = append(means, max(floor, mean))
+		high = append(high, max(floor, mean+sd))
 	}
-	addBand(p, times, low, high, groupColour(group, 0.2))
-	return addLine(p, times, means, groupColour(group, 1), 1.3)
+	addBand(p, times, low, high, faded(colour, bandOpacity))
+	addLine(p, times, means, colour, 1.3)
 }
 
 // aligned returns the times that at least half of some curves reach, and the values of those curves at each. The

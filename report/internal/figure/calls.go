@@ -12,8 +12,7 @@ import (
 // Callings draws the predictions of each trait that gave calls, under the two fitted distributions. It returns no
 // figure if none did.
 func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
-	const caption = "The held-out predictions, with the susceptible strains' distribution in blue " +
-		"and the resistant ones' in orange."
+	const caption = "The held-out predictions, and the two distributions that were fitted to them."
 	var called []int
 	for trait, c := range e.Callings {
 		if c.Declined == "" {
@@ -27,12 +26,14 @@ func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
 		trait := called[i]
 		return callingPanel(e.Callings[trait], withoutNaN(e.Comparisons[0].Predicted[trait]))
 	}
-	return []Figure{renderByTrait("calls", caption, slice.Pick(s.Traits, called), panel)}
+	marks := new(legend).add("held-out strains", areaMark(pale)).
+		add("susceptible", lineMark(groupColour(blue, 1))).add("resistant", lineMark(groupColour(orange, 1)))
+	return []Figure{figureByTrait("calls", caption, slice.Pick(s.Traits, called), panel).withKeys(marks)}
 }
 
 func callingPanel(c *genome.Calling, predicted []float64) *plot.Plot {
 	const bins = 30
-	p := newPlot("", "Predicted", "Strains")
+	p := newPlot("", "Predicted"+inTraitUnits, "Number of strains")
 	binWidth := addHistogram(p, predicted, bins)
 	area := float64(len(predicted)) * binWidth
 	addPopulation(p, c.Susceptible, area, blue)

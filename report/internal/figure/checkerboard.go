@@ -10,22 +10,20 @@ import (
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Checkerboards draws the response against two doses, if another column holds three or more doses that start at 0.
 // Series that differ in any further column go on separate boards.
-func Checkerboards(t *assay.Titration, response assay.Response) []Figure {
+func Checkerboards(t *assay.Titration, response string) []Figure {
 	const (
-		mostBoards = 8 // Each is half a page.
-		height     = 400
+		mostBoards = 24 // Each is a file in each format.
+		height     = 330
 	)
 	column := secondDoseColumn(t)
 	if column == noColumn {
 		return nil
 	}
-	conditions := slice.Map(t.Series, func(s *assay.Series) assay.Condition { return s.Condition })
-	boardOf, titles := groupByOtherColumns(conditions, column)
+	boardOf, titles := groupByOtherColumns(seriesConditions(t), t.Columns, column)
 	boards := make([][]*assay.Series, len(titles))
 	for i, s := range t.Series {
 		boards[boardOf[i]] = append(boards[boardOf[i]], s)
@@ -36,14 +34,15 @@ func Checkerboards(t *assay.Titration, response assay.Response) []Figure {
 		slices.SortStableFunc(rows, func(a, b *assay.Series) int {
 			return cmp.Compare(doseIn(a, column), doseIn(b, column))
 		})
-		p := newPlot(text.Short(titles[i]), doseLabel(t), text.Short(t.Columns[column]))
-		rowNames := slice.Map(rows, func(s *assay.Series) string { return text.Short(s.Values[column]) })
+		p := newPlot(titles[i], doseLabel(t.AgentOf(rows[0])), t.Columns[column])
+		rowNames := slice.Map(rows, func(s *assay.Series) string { return s.Values[column] })
 		p.Y.Tick.Marker = namedTicks(rowNames)
 		highest := addBoard(p, t, rows)
-		caption := fmt.Sprintf(
-			"The mean %s, as a percentage of the highest, %.3g. Red rings mark each row's MIC.", response, highest,
-		)
-		figures = append(figures, render(fmt.Sprint("checkerboard_", i+1), caption, height, p.Draw))
+		scale := linearScale(fmt.Sprintf("%s, as a percentage of the highest mean (%.3g)", response, highest), Viridis, 0, 100)
+		board := newFigure(fmt.Sprint("checkerboard_", i+1), "The mean response at each pair of doses.", 1, height, p).
+			withKeys(scale, new(legend).add("the row's MIC", ringMark())).
+			withNote(when(len(boards) > mostBoards, fmt.Sprintf("Only %d of the %d boards are drawn.", mostBoards, len(boards))))
+		figures = append(figures, board)
 	}
 	return figures
 }
@@ -77,11 +76,10 @@ func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest f
 	}
 	doses = slice.SortedDistinct(doses)
 
-	cells, highest := boardTiles(t, rows, doses)
-	percentages := slice.Map(cells, func(cell tile) float64 { return 100 * cell.shade })
+	cells, percentages, highest := boardTiles(t, rows, doses)
 	labels := slice.Map(percentages, func(percentage float64) string { return fmt.Sprintf("%.0f", percentage) })
 	addTiles(p, cells, percentages)
-	addTileLabels(p, cells, labels, smallText, ink, pale)
+	addTileLabels(p, cells, labels, smallText)
 	for y, s := range rows {
 		if s.MIC.Dose > 0 && s.MIC.Bound != assay.Above {
 			addRing(p, float64(slices.Index(doses, s.MIC.Dose))-ringOffset, float64(y))
@@ -95,17 +93,21 @@ func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest f
 }
 
 // boardTiles returns a tile for each dose at which a row has a response, shaded by its share of the highest mean.
-func boardTiles(t *assay.Titration, rows []*assay.Series, doses []float64) (cells tiles, highest float64) {
+func boardTiles(
+	t *assay.Titration, rows []*assay.Series, doses []float64,
+) (cells tiles, percentages []float64, highest float64) {
 	for y, s := range rows {
 		measured, means := t.Levels(s)
 		for i, dose := range measured {
 			x := slices.Index(doses, dose)
-			cells = append(cells, squareAt(float64(x), float64(y), max(0, means[i])))
+			cells = append(cells, squareAt(float64(x), float64(y), grey))
+			percentages = append(percentages, 100*max(0, means[i]))
 			highest = max(highest, means[i], math.SmallestNonzeroFloat32) // The means are divided by it.
 		}
 	}
 	for i := range cells {
-		cells[i].shade /= highest
+		percentages[i] /= highest
+		cells[i].colour = Viridis.at(percentages[i] / 100)
 	}
-	return cells, highest
+	return cells, percentages, highest
 }

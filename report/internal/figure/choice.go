@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 
@@ -33,8 +34,8 @@ func Choice(r *cluster.Result) (Figure, bool) {
 	if len(plots) == 0 {
 		return Figure{}, false
 	}
-	caption += "Rings mark the choice."
-	return render("choice", caption, height, panels(plots, max(2, len(plots)))), true
+	marks := new(legend).add("the choice", ringMark())
+	return newFigure("choice", strings.TrimSpace(caption), max(2, len(plots)), height, plots...).withKeys(marks), true
 }
 
 // errorsByCount draws the fewest curves that any α misplaces, at each number of clusters.

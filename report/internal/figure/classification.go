@@ -12,7 +12,6 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/classify"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -20,17 +19,16 @@ import (
 // and of the baseline.
 func AccuracyByDimension(e *classify.Evaluation) Figure {
 	const height = 240
-	accuracy, legend := scoreByDimension(e, "Accuracy", func(s classify.Score) learn.Estimate { return s.Accuracy })
+	accuracy, inputs := scoreByDimension(e, "Accuracy", func(s classify.Score) learn.Estimate { return s.Accuracy })
 	auc, _ := scoreByDimension(e, "AUC", func(s classify.Score) learn.Estimate { return s.AUC })
 	caption := fmt.Sprintf("Scores for %s, with 95%% intervals.", e.Split.Question)
-	paint := withLegend(panels([]*plot.Plot{accuracy, auc}, 2), legend)
-	return render("accuracy_by_dimension", caption, height, paint)
+	return newFigure("accuracy_by_dimension", caption, 2, height, accuracy, auc).withKeys(inputs)
 }
 
 // scoreByDimension draws the panel of one kind of score. Every such panel has the same legend.
 func scoreByDimension(
 	e *classify.Evaluation, label string, pick func(classify.Score) learn.Estimate,
-) (*plot.Plot, plot.Legend) {
+) (*plot.Plot, *legend) {
 	const margin = 0.05 // This keeps the lowest score clear of the axis.
 	var (
 		dims   []int
@@ -46,43 +44,65 @@ func scoreByDimension(
 		}
 	}
 
-	p := newPlot("", "Dimension of the embedding", label)
+	p := newPlot("", dimensionLabel, label+" (0 to 1)")
 	positions := markDimensions(&p.X, dims)
-	legend := plot.NewLegend()
+	inputs := &legend{heading: "The classifier's input"}
 	for i, c := range others {
 		dash := vg.Length(7 - 3*i) // The dashes differ, so that a line does not hide another of the same score.
-		addLevel(p, &legend, c.String(), pick(c.Score).Value, groupColour(1+i, 1), dash)
+		addLevel(p, inputs, c.String(), pick(c.Score).Value, groupColour(1+i, 1), dash)
 	}
-	addLevel(p, &legend, "commonest class", pick(e.Baseline).Value, ink, 1.5)
+	addLevel(p, inputs, "none: always the commonest class", pick(e.Baseline).Value, ink, 1.5)
 	nameSeries(p, "embedding")
-	legend.Add("embedding", addEstimates(p, positions, scores, groupColour(blue, 1)))
+	inputs.add("embedding, with 95% intervals", addEstimates(p, positions, scores, groupColour(blue, 1)))
 	p.Y.Min, p.Y.Max = max(0, p.Y.Min-margin), 1
-	return p, legend
+	return p, inputs
 }
 
 // addLevel draws a dashed line across a panel, and lists it in the legend.
-func addLevel(p *plot.Plot, legend *plot.Legend, name string, y float64, colour color.Color, dash vg.Length) {
+func addLevel(p *plot.Plot, inputs *legend, name string, y float64, colour color.Color, dash vg.Length) {
 	nameSeries(p, name)
 	line := addLine(p, []float64{p.X.Min, p.X.Max}, []float64{y, y}, colour, 1.2)
 	line.Dashes = []vg.Length{dash, 3}
-	legend.Add(name, line)
+	inputs.add(name, line)
 }
 
-// Confusion draws the confusion matrix, and how the probabilities compare with what happened.
+// Confusion draws the confusion matrix.
 func Confusion(e *classify.Evaluation) Figure {
 	const (
-		height  = 330
-		caption = "The held-out samples of each class by the class predicted, shaded from none of the row, " +
-			"in purple, to all of it, in yellow. Beside it, samples are binned by the probability of their " +
-			"prediction: where that is calibrated, the points lie on the diagonal."
+		// The matrix grows with its classes, so that their names stay legible.
+		leastHeight = 280
+		classHeight = 12
+		caption     = "The held-out samples of each class, by the class that was predicted. Those on the diagonal are right."
 	)
-	plots := []*plot.Plot{confusionMatrix(e), reliabilityDiagram(e)}
-	return render("confusion", caption, height, panels(plots, 2))
+	named := min(len(e.Classes), mostNamedClasses)
+	note := fmt.Sprintf("The %d classes are too many to name. They are in the same order on both axes.", len(e.Classes))
+	if named == len(e.Classes) {
+		note = when(named <= mostCounted, "The numbers count samples.")
+	}
+	return newFigure("confusion", caption, 1, vg.Length(leastHeight+classHeight*max(0, named-mostCounted)), confusionMatrix(e)).
+		withKeys(linearScale("Share of the row's samples (%)", Viridis, 0, 100)).withNote(note)
+}
+
+const (
+	// With more classes than this, a count does not fit in its tile.
+	mostCounted = 12
+	// The names of more classes than this would overlap.
+	mostNamedClasses = 60
+)
+
+// Calibration draws how the probabilities of the predictions compare with what happened.
+func Calibration(e *classify.Evaluation) Figure {
+	const (
+		height  = 280
+		caption = "The samples are binned by the probability of their prediction. " +
+			"Where those probabilities can be trusted, the points lie on the diagonal."
+	)
+	marks := new(legend).add("a bin of held-out samples", dotMark(groupColour(blue, 1))).add("perfect calibration", lineMark(pale))
+	return newFigure("calibration", caption, 2, height, reliabilityDiagram(e)).withKeys(marks)
 }
 
 // confusionMatrix has a row for each observed class, from the top, and a column for each predicted one.
 func confusionMatrix(e *classify.Evaluation) *plot.Plot {
-	const mostCounted = 12 // With more classes, a count does not fit in its tile.
 	classSizes := make([]float64, len(e.Classes))
 	for _, h := range e.Held {
 		classSizes[h.Observed]++
@@ -95,43 +115,34 @@ func confusionMatrix(e *classify.Evaluation) *plot.Plot {
 	)
 	for _, c := range e.Confusions() {
 		share := float64(c.Count) / classSizes[c.Observed]
-		cells = append(cells, squareAt(float64(c.Predicted)+0.5, side-float64(c.Observed)-0.5, share))
+		cells = append(cells, squareAt(float64(c.Predicted)+0.5, side-float64(c.Observed)-0.5, Viridis.at(share)))
 		counts = append(counts, float64(c.Count))
 		labels = append(labels, strconv.Itoa(c.Count))
 	}
 
-	p := newPlot("", "Predicted", "Observed")
-	background := tile{right: side, top: side, shade: 0}
+	p := newPlot("", "Predicted "+e.Label, "True "+e.Label)
+	background := tile{right: side, top: side, colour: Viridis.at(0)}
 	p.Add(tiles{background})
 	addTiles(p, cells, counts)
 	if len(e.Classes) <= mostCounted {
-		addTileLabels(p, cells, labels, largeText, color.Black, color.White)
+		addTileLabels(p, cells, labels, largeText)
 	}
 	nameClasses(p, e.Classes)
 	return p
 }
 
-// nameClasses labels the rows and columns of a confusion matrix, if there is room.
+// nameClasses labels the rows and columns of a confusion matrix. If they are too many, only the figure's data has them.
 func nameClasses(p *plot.Plot, classes []string) {
-	const (
-		mostNamed    = 30 // The names of more would overlap.
-		longestLabel = 20
-		// lettersAcross is how many letters fit side by side under the matrix.
-		lettersAcross = 40
-	)
 	var across, down plot.ConstantTicks
-	if len(classes) <= mostNamed {
-		for i, class := range classes {
-			label := clip(text.Short(class), longestLabel)
-			across = append(across, plot.Tick{Value: float64(i) + 0.5, Label: label})
-			down = append(down, plot.Tick{Value: float64(len(classes)-i) - 0.5, Label: label})
-			if len(label)*len(classes) > lettersAcross {
-				turnLabels(&p.X)
-			}
-		}
+	for i, class := range classes {
+		across = append(across, plot.Tick{Value: float64(i) + 0.5, Label: class})
+		down = append(down, plot.Tick{Value: float64(len(classes)-i) - 0.5, Label: class})
 	}
 	labelOnly(&p.X, across)
 	labelOnly(&p.Y, down)
+	if len(classes) > mostNamedClasses {
+		p.X.Tick.Marker, p.Y.Tick.Marker = hiddenNames{across}, hiddenNames{down}
+	}
 }
 
 // reliabilityDiagram sorts the predictions into bins of equal size by their probability, and draws how often each
@@ -153,7 +164,7 @@ func reliabilityDiagram(e *classify.Evaluation) *plot.Plot {
 		}
 	}
 
-	p := newPlot("", "Probability given", "Share that were right")
+	p := newPlot("", "Probability that the model gave", "Share of the predictions that were right")
 	addGuide(p, plotter.XY{X: 0, Y: 0}, plotter.XY{X: 1, Y: 1}, 1)
 	addDots(p, points, groupColour(blue, 1), 3)
 	return p

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/plot"
 
@@ -14,12 +15,10 @@ import (
 // ClusterCurves draws a panel for each cluster. The label says what the curves' values are.
 func ClusterCurves(r *cluster.Result, label string) Figure {
 	const (
-		mostClusters = 30  // More would make the figure pages long.
-		mostLines    = 600 // This bounds the size of the file.
-		mostInPanel  = 150 // More would only make a blot.
-		rowHeight    = 190
+		mostLines   = 600 // This bounds the size of the file.
+		mostInPanel = 150 // More would only make a blot.
 	)
-	shown := min(r.K, mostClusters)
+	shown := min(r.K, mostPanels)
 	perPanel := min(mostInPanel, mostLines/max(1, shown))
 	plots := make([]*plot.Plot, shown)
 	for i := range plots {
@@ -27,22 +26,10 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 	}
 	shareAxes(plots)
 
-	caption := fmt.Sprintf(
-		"The curves as they were compared, up to %d in a panel, with their median in black.", perPanel,
-	)
-	if r.K > mostClusters {
-		caption += fmt.Sprintf(" Only the first %d clusters are drawn.", mostClusters)
-	}
-	columns := clusterColumns(shown)
-	return render("cluster_curves", caption, stackHeight(shown, columns, rowHeight), panels(plots, columns))
-}
-
-// clusterColumns puts three panels in a row. It puts four if that makes a single row, or if three by three is too few.
-func clusterColumns(clusters int) int {
-	if clusters == 4 || clusters > 3*3 {
-		return 4
-	}
-	return columnCount(clusters, 1, 3)
+	isThinned := slices.ContainsFunc(r.Sizes(), func(size int) bool { return size > perPanel })
+	marks := new(legend).add("one curve, in its cluster's colour", lineMark(groupColour(blue, 0.4))).add("the cluster's median", lineMark(ink))
+	return inGrid("cluster_curves", "The curves of each cluster, as they were compared.", plots).withKeys(marks).
+		withNote(onlySome(shown, r.K, "clusters"), when(isThinned, fmt.Sprintf("A panel shows up to %d of its curves.", perPanel)))
 }
 
 // clusterPanel draws some curves of a cluster, whose number counts from 1, and the median of them all.

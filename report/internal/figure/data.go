@@ -46,10 +46,13 @@ type dataCanvas struct {
 	elements int
 }
 
-// writeData writes a row of CSV for each point of each mark.
-func (f Figure) writeData(w io.Writer) error {
+// writeData writes a row of CSV for each point of each mark. No label is cut.
+func (s sheet) writeData(w io.Writer) error {
 	out := table.NewWriter(w, "panel", "title", "x_axis", "y_axis", "series", "element", "shape", "x", "y", "value")
-	f.draw(&dataCanvas{out: out})
+	canvas := draw.NewCanvas(&dataCanvas{out: out}, s.width, s.height)
+	for _, p := range s.renamedPanels() {
+		p.Draw(canvas)
+	}
 	return out.Close()
 }
 
@@ -116,6 +119,8 @@ func readAxis(axis plot.Axis, position float64) string {
 	switch ticks := axis.Tick.Marker.(type) {
 	case scaledTicks:
 		return table.Format(ticks.number(position), dataDigits)
+	case hiddenNames:
+		return nearestLabel(ticks.names.Ticks(axis.Min, axis.Max), position)
 	case plot.ConstantTicks:
 		return nearestLabel(ticks, position)
 	}

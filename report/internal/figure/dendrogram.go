@@ -6,10 +6,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/cluster"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Dendrogram draws the tree, coloured by cluster, with the cut as a dashed line.
@@ -18,7 +16,7 @@ func Dendrogram(r *cluster.Result) Figure {
 		mostNames = 100 // The names of more leaves would overlap.
 		height    = 300
 	)
-	p := newPlot("", "", "Ward distance")
+	p := newPlot("", "Curve", "Ward distance between groups (no unit)")
 	if r.Tree != nil {
 		addMerges(p, r)
 		addCut(p, r)
@@ -32,12 +30,16 @@ func Dendrogram(r *cluster.Result) Figure {
 		"Ward's tree of the %d curves at α = %g. The dashed line cuts it into %d clusters.",
 		len(r.Samples), r.Alpha, r.K,
 	)
-	return renderDiagram("dendrogram", caption, height, p.Draw)
+	marks := ClusterColouring(r.K).legend(lineMark).add("the cut", dashedMark(grey))
+	return newFigure("dendrogram", caption, 1, height, p).withKeys(marks).
+		withNote(onlySome(mostMerges, len(r.Samples)-1, "joins: the highest")).asDiagram()
 }
+
+// mostMerges is how many are drawn. Lower merges are too fine to see.
+const mostMerges = 600
 
 // addMerges draws a bracket for each of the highest merges. The leaves lie at the whole numbers from 0.
 func addMerges(p *plot.Plot, r *cluster.Result) {
-	const mostMerges = 600 // Lower merges are too fine to see.
 	leaves := len(r.Samples)
 	nodes := 2*leaves - 1 // The leaves come first, and then the merges from the lowest to the highest.
 	firstDrawn := max(leaves, nodes-mostMerges)
@@ -82,19 +84,16 @@ func addCut(p *plot.Plot, r *cluster.Result) {
 	}
 	above := firstAboveCut(r)
 	y := (r.Tree.Height(above-1) + r.Tree.Height(above)) / 2
-	line := addLine(p, []float64{-0.5, float64(len(r.Samples)) - 0.5}, []float64{y, y}, grey, 0.7)
-	line.Dashes = []vg.Length{4, 3}
+	dashed(addLine(p, []float64{-0.5, float64(len(r.Samples)) - 0.5}, []float64{y, y}, grey, 0.7))
 }
 
 // nameLeaves labels each leaf with its sample.
 func nameLeaves(axis *plot.Axis, r *cluster.Result) {
 	names := make([]string, len(r.Tree.Order))
 	for position, leaf := range r.Tree.Order {
-		names[position] = text.Short(r.Samples[leaf].ID)
+		names[position] = r.Samples[leaf].ID
 	}
 	labelOnly(axis, namedTicks(names))
-	axis.Tick.Label.Font.Size = 6.5
-	turnLabels(axis)
 }
 
 // numberClusters labels the middle of each cluster with its number.

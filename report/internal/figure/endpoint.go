@@ -13,10 +13,11 @@ import (
 
 // EndpointPlate colours each well of a plate that has no curves by its final density or, if the medium of any is
 // unknown, by its reading. Empty wells are grey. It takes what Plate does.
-func EndpointPlate(name, channel string, cultures []growth.Culture, traits []growth.Traits) Figure {
+func EndpointPlate(name string, c Cultures, members []int) Figure {
 	// The wells of a plate with more columns than this are too small for their numbers.
 	const mostLabelledColumns = 12
 
+	cultures, traits := slice.Pick(c.Cultures, members), slice.Pick(c.Traits, members)
 	values, meaning := endpointValues(traits)
 	for i, t := range traits {
 		if t.Flags&growth.Empty != 0 {
@@ -28,27 +29,29 @@ func EndpointPlate(name, channel string, cultures []growth.Culture, traits []gro
 		lowest = min(lowest, value)
 		highest = max(highest, value)
 	}
-	title := fmt.Sprintf("%s: %s, from %s (purple) to %s (yellow)",
-		plateTitle(channel, cultures), meaning, phrase.Number(lowest), phrase.Number(highest))
-	p := newPlot(title, "", "")
+	p := newPlot(cultures[0].Sample.Plate, "Column", "Row")
 
 	wells := slice.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well })
 	cells := make(tiles, len(wells))
 	for i, well := range wells {
 		shade := (values[i] - lowest) / max(highest-lowest, tinyReading)
-		cells[i] = squareAt(float64(well.Column)-0.5, 0.5-float64(well.Row), shade)
+		cells[i] = squareAt(float64(well.Column)-0.5, 0.5-float64(well.Row), Viridis.at(shade))
 	}
 	addTiles(p, cells, values)
 	rows, columns := curve.PlateSize(wells)
 	if columns <= mostLabelledColumns {
 		label := func(value float64) string { return wellLabel(value, highest) }
-		addTileLabels(p, cells, slice.Map(values, label), smallText, ink, pale)
+		addTileLabels(p, cells, slice.Map(values, label), smallText)
 	}
 	addWellGrid(p, rows, columns)
-	addFlagDots(p, wells, traits, columns)
+	marks := addFlagDots(p, wells, traits, columns)
 	p.X.Min, p.X.Max = 0, float64(columns)
 	p.Y.Min, p.Y.Max = -float64(rows), 0
-	return renderDiagram(name, title, plateHeight(rows, columns), p.Draw)
+	if slices.ContainsFunc(values, math.IsNaN) {
+		marks.add("empty, or no value", areaMark(grey))
+	}
+	return newFigure(name, meaning+" of each well, in its place on the plate.", 1, plateHeight(rows, columns), p).
+		withKeys(linearScale(meaning+" ("+c.Unit+")", Viridis, lowest, highest), marks).asDiagram()
 }
 
 // endpointValues returns what colours each well, and says what that is.
@@ -57,9 +60,9 @@ func endpointValues(traits []growth.Traits) (values []float64, meaning string) {
 		return t.Flags&growth.MediumUnknown != 0 && t.Flags&growth.NoCulture == 0
 	}
 	if slices.ContainsFunc(traits, lacksMedium) {
-		return slice.Map(traits, func(t growth.Traits) float64 { return t.Reading }), "uncorrected reading"
+		return slice.Map(traits, func(t growth.Traits) float64 { return t.Reading }), "Uncorrected reading"
 	}
-	return slice.Map(traits, func(t growth.Traits) float64 { return t.Final }), "final density"
+	return slice.Map(traits, func(t growth.Traits) float64 { return t.Final }), "Final density"
 }
 
 // wellLabel returns a value with as many decimals as suit the highest on its plate, or nothing for NaN.

@@ -1,25 +1,19 @@
 // Package figure draws the static figures, and writes the data behind them. It is the only importer of gonum/plot.
 //
-// Heights, widths, radii and font sizes are in points, and opacities run from 0 to 1.
+// A function that makes a figure gives it whole labels. Only the layout renames, wraps or abbreviates them, once it
+// knows their room. Heights, widths, radii and font sizes are in points, and opacities run from 0 to 1.
 package figure
 
 import (
-	"image/color"
-	"image/png"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 
+	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgsvg"
-)
 
-const (
-	// figureWidth is the width of every figure, and of the report's column.
-	figureWidth = 720
-	// pngDPI gives 300 dots to the inch when a figure is printed at the width of a page.
-	pngDPI = 216
+	"github.com/auxo-bio/auxo/curve"
 )
 
 // Format is a kind of file for a figure.
@@ -39,81 +33,79 @@ func (f Format) String() string { return [...]string{"svg", "pdf", "png", "csv"}
 // Formats lists every format.
 func Formats() []Format { return []Format{SVG, PDF, PNG, CSV} }
 
-// Figure is a finished picture.
+// Figure is a picture that is ready to be laid out at any size. From the top, it has its keys, its panels and its note.
 type Figure struct {
 	// Name is the name of the figure's files, without their extension.
 	Name string
-	// Caption is plain text, which may hold the user's own words.
+	// Caption is plain text, which may hold the user's own words. The picture can be read without it.
 	Caption string
-	// SVG is the picture as a whole SVG document.
-	SVG string
 
-	height vg.Length
-	paint  painter
+	keys   []key
+	panels []*plot.Plot
+	// columns is how many panels go side by side at the full width, and rowHeight is how high each is.
+	columns   int
+	rowHeight vg.Length
+	// note says what was left out, and whatever else the keys cannot.
+	note string
 	// isDiagram is set if the coordinates are only places on the page, so that there is no data to write.
 	isDiagram bool
 }
 
-// painter draws on the whole of a canvas. It is called once for each format.
-type painter func(draw.Canvas)
+// newFigure returns a figure of some panels, in rows of the given length and height.
+func newFigure(name, caption string, columns int, rowHeight vg.Length, panels ...*plot.Plot) Figure {
+	return Figure{Name: name, Caption: caption, panels: panels, columns: columns, rowHeight: rowHeight}
+}
 
-// render makes a figure, and draws its SVG.
-func render(name, caption string, height vg.Length, paint painter) Figure {
-	f := Figure{Name: name, Caption: caption, height: height, paint: paint}
-	canvas := vgsvg.New(figureWidth, height)
-	f.draw(canvas)
-
-	var svg strings.Builder
-	_, _ = canvas.WriteTo(&svg) // A buffer does not fail.
-	f.SVG = svg.String()
+// withKeys adds legends or colour scales.
+func (f Figure) withKeys(keys ...key) Figure {
+	f.keys = slices.Concat(f.keys, keys)
 	return f
 }
 
-// renderDiagram makes a figure whose coordinates are not data, such as a tree.
-func renderDiagram(name, caption string, height vg.Length, paint painter) Figure {
-	f := render(name, caption, height, paint)
+// withNote adds any sentences that are not empty to the figure's note.
+func (f Figure) withNote(sentences ...string) Figure {
+	f.note = strings.Join(curve.Levels(append([]string{f.note}, sentences...)), " ")
+	return f
+}
+
+// asDiagram marks a figure whose coordinates are not data, such as a tree.
+func (f Figure) asDiagram() Figure {
 	f.isDiagram = true
 	return f
 }
 
-// draw paints the figure on white, within its margins.
-func (f Figure) draw(canvas vg.Canvas) {
-	const (
-		left   = 4
-		right  = 10
-		bottom = 4
-		top    = 6
-	)
-	whole := draw.NewCanvas(canvas, figureWidth, f.height)
-	if _, startsWhite := canvas.(*vgimg.Canvas); !startsWhite {
-		whole.SetColor(color.White)
-		whole.Fill(whole.Path())
+// onlySome returns the sentence that owns up to leaving things out, or nothing if all are shown.
+func onlySome(shown, all int, things string) string {
+	if shown >= all {
+		return ""
 	}
-	f.paint(draw.Crop(whole, left, -right, bottom, -top))
+	return fmt.Sprintf("This shows %d of the %d %s.", shown, all, things)
 }
 
 // Has reports whether the figure can be written in a format.
 func (f Figure) Has(format Format) bool { return format != CSV || !f.isDiagram }
 
 // Write writes the figure in a format. It must not be called for one figure from several goroutines at once.
-func (f Figure) Write(w io.Writer, format Format) error {
+func (f Figure) Write(w io.Writer, format Format, theme *Theme) error {
+	s := newSheet(f, theme)
 	switch format {
 	case SVG:
-		_, err := io.WriteString(w, f.SVG)
-		return err
+		return s.writeSVG(w)
 	case PDF:
-		return f.writePDF(w)
+		return s.writePDF(w)
 	case PNG:
-		return f.writePNG(w)
+		return s.writePNG(w)
 	case CSV:
-		return f.writeData(w)
+		return s.writeData(w)
 	}
 	return nil
 }
 
-func (f Figure) writePNG(w io.Writer) error {
-	canvas := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height), vgimg.UseDPI(pngDPI))
-	f.draw(canvas)
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	return encoder.Encode(w, canvas.Image())
+// AxisLabels returns those of the figure's panels, whose terms a reader may need explained.
+func (f Figure) AxisLabels() []string {
+	var labels []string
+	for _, p := range f.panels {
+		labels = append(labels, p.X.Label.Text, p.Y.Label.Text)
+	}
+	return curve.Levels(labels)
 }

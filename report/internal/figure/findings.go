@@ -3,49 +3,59 @@ package figure
 import (
 	"fmt"
 	"image/color"
-	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Findings draws the SHAP values of a trait's first findings, and the correlations between them.
+// mostFindings is how many of a trait's findings a figure has. The report's table has the rest.
+const mostFindings = 10
+
+// Findings draws what each of a trait's first findings adds to the predictions.
 func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 	const (
-		mostFindings = 10 // The report's table has the rest.
-		axisHeight   = 60
-		rowHeight    = 22
-		// The SHAP values leave rightShare of the width, and the correlations leave leftShare.
-		rightShare = 0.4
-		leftShare  = 0.63
-		caption    = "What each finding adds to the predictions of the strains with it and without: " +
-			"the median, the middle half and the middle 90%. Beside it, the correlation between the findings, " +
-			"from −1 in purple through 0 in green to 1 in yellow."
+		axisHeight = 60
+		rowHeight  = 24
+		caption    = "What each finding adds to the predictions of the strains with it and without: its SHAP values."
+		note       = "A dot is the median of the strains, a thick line their middle half, and a thin line their middle 90%."
 	)
-	findings := slice.First(e.Accounts[trait].Findings, mostFindings)
-	shap, legend := shapByFinding(findings, s.Traits[trait], len(s.Strains))
-	correlations := findingCorrelations(findings, len(s.Strains))
-	paint := func(c draw.Canvas) {
-		shap.Draw(draw.Crop(c, 0, -c.Size().X*rightShare, 0, 0))
-		correlations.Draw(draw.Crop(c, c.Size().X*leftShare, 0, 0, 0))
-	}
-	height := vg.Length(axisHeight + rowHeight*len(findings))
-	return render(fmt.Sprint("findings_", trait+1), caption, height, withLegend(paint, legend))
+	all := e.Accounts[trait].Findings
+	findings := slice.First(all, mostFindings)
+	p := shapByFinding(findings, s.Traits[trait], len(s.Strains))
+	marks := new(legend).add("strains that have it", dotMark(groupColour(orange, 1))).add("strains that lack it", dotMark(groupColour(blue, 1)))
+	return newFigure(fmt.Sprint("findings_", trait+1), caption, 1, vg.Length(axisHeight+rowHeight*len(findings)), p).
+		withKeys(marks).withNote(note, onlySome(len(findings), len(all), "findings: the most important"))
+}
+
+// Correlations draws how often a trait's first findings occur in the same strains.
+func Correlations(s *genome.Study, e *genome.Explanation, trait int) Figure {
+	const (
+		height  = 330
+		caption = "The correlation between the findings. Those that go together are hard to tell apart."
+	)
+	all := e.Accounts[trait].Findings
+	findings := slice.First(all, mostFindings)
+	p := findingCorrelations(findings, len(s.Strains))
+	p.Title.Text = s.Traits[trait].Name
+	return newFigure(fmt.Sprint("correlations_", trait+1), caption, 1, height, p).
+		withKeys(linearScale("Correlation between two findings, over the strains", diverging, -1, 1)).
+		withNote(onlySome(len(findings), len(all), "findings: the most important"))
 }
 
 // shapByFinding has a row for each finding, with a box for the strains that have it above one for those that lack it.
-func shapByFinding(findings []*genome.Finding, trait genome.Trait, strains int) (*plot.Plot, plot.Legend) {
+func shapByFinding(findings []*genome.Finding, trait genome.Trait, strains int) *plot.Plot {
 	const offset = 0.16 // Each box lies this far from the middle of its row.
-	p := newPlot("", "SHAP value for "+traitName(trait), "")
+	p := newPlot(trait.Name, "Added to the prediction (SHAP)", "")
+	if trait.Classes == nil {
+		p.X.Label.Text = "Added to the prediction (SHAP, in input units)"
+	}
 	bottom, top := rowSpan(len(findings))
 	addGuide(p, plotter.XY{Y: bottom}, plotter.XY{Y: top}, 0.8)
-	legend := plot.NewLegend()
 	for row, f := range findings {
 		var with, without []float64
 		for strain := range strains {
@@ -56,50 +66,42 @@ func shapByFinding(findings []*genome.Finding, trait genome.Trait, strains int) 
 			}
 		}
 		nameSeries(p, "present")
-		present := addBox(p, with, offset-float64(row), groupColour(orange, 1))
+		addBox(p, with, offset-float64(row), groupColour(orange, 1))
 		nameSeries(p, "absent")
-		absent := addBox(p, without, -offset-float64(row), groupColour(blue, 1))
-		if row == 0 {
-			legend.Add("present", present)
-			legend.Add("absent", absent)
-		}
+		addBox(p, without, -offset-float64(row), groupColour(blue, 1))
 	}
 	nameRows(&p.Y, slice.Map(findings, (*genome.Finding).Label))
-	return p, legend
+	return p
 }
 
 // addBox draws the spread of some values along a row: a thin line for the middle 90%, a thick one for the middle
-// half, and a dot for the median, which it returns.
-func addBox(p *plot.Plot, values []float64, y float64, colour color.Color) *plotter.Scatter {
+// half, and a dot for the median.
+func addBox(p *plot.Plot, values []float64, y float64, colour color.Color) {
 	addMiddle := func(tail float64, width vg.Length) {
 		ends := []float64{stats.Quantile(values, tail), stats.Quantile(values, 1-tail)}
 		addLine(p, ends, []float64{y, y}, colour, width)
 	}
 	addMiddle(0.05, 0.8)
 	addMiddle(0.25, 3.5)
-	return addDots(p, plotter.XYs{{X: stats.Median(values), Y: y}}, colour, 2.8)
+	addDots(p, plotter.XYs{{X: stats.Median(values), Y: y}}, colour, 2.8)
 }
 
-// findingCorrelations draws a heat map that has a row and a column for each finding, labelled with its rank.
+// findingCorrelations draws a heat map that has a row and a column for each finding.
 func findingCorrelations(findings []*genome.Finding, strains int) *plot.Plot {
-	var (
-		cells   tiles
-		ranks   []string
-		columns plot.ConstantTicks
-	)
+	var cells tiles
+	var correlations []float64
 	for row, f := range findings {
 		for column, other := range findings {
-			shade := (1 + f.Correlation(&other.Group, strains)) / 2
-			cells = append(cells, squareAt(float64(column+1), -float64(row), shade))
+			correlation := f.Correlation(&other.Group, strains)
+			cells = append(cells, squareAt(float64(column), -float64(row), diverging.at((1+correlation)/2)))
+			correlations = append(correlations, correlation)
 		}
-		rank := strconv.Itoa(row + 1)
-		ranks = append(ranks, rank)
-		columns = append(columns, plot.Tick{Value: float64(row + 1), Label: rank})
 	}
-	p := newPlot("", "Correlation, by rank", "")
-	addTiles(p, cells, slice.Map(cells, func(t tile) float64 { return 2*t.shade - 1 }))
-	nameRows(&p.Y, ranks)
-	p.X.Tick.Marker = columns
-	p.X.Min, p.X.Max = 0.5, float64(len(findings))+0.5
+	p := newPlot("", "", "")
+	addTiles(p, cells, correlations)
+	labels := slice.Map(findings, (*genome.Finding).Label)
+	nameRows(&p.Y, labels)
+	p.X.Tick.Marker = namedTicks(labels)
+	p.X.Min, p.X.Max = -0.5, float64(len(findings))-0.5
 	return p
 }

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"math"
 	"strings"
 
@@ -27,23 +28,19 @@ func GenomeScores(s *genome.Study, e *genome.Evaluation) []Figure {
 	return figures
 }
 
-func traitName(t genome.Trait) string { return clip(t.Name, longestName) }
-
 // skillByTrait has a panel for each kind of validation, a row for each trait, and a colour for each model.
 func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 	const (
-		mostTraits   = 60 // More rows would not fit on a page.
-		longestLabel = 28
-		caption      = "Held-out scores by trait and model, with 95% intervals. " +
-			"The grey line is chance: a ρ of 0, or an AUC of 0.5."
+		mostTraits = 60 // More rows would not fit on a page.
+		caption    = "Held-out scores by trait and model."
 	)
 	traits := slice.First(s.Traits, mostTraits)
-	_, measures := slice.Codes(slice.Map(traits, genome.Trait.Measure))
+	_, measures := slice.Codes(slice.Map(traits, scoreLabel))
 	shown := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role != genome.Smaller })
 	modelOf, models := slice.Codes(slice.Map(shown, (*genome.Comparison).Label))
 
 	var plots []*plot.Plot
-	legend := plot.NewLegend()
+	marks := &legend{heading: "Score and 95% interval"}
 	for i, c := range shown {
 		if c.Role == genome.Chosen { // It comes first among the comparisons of its validation.
 			plots = append(plots, newPlot(validationTitle(c.Validation), strings.Join(measures, " or "), ""))
@@ -52,19 +49,28 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 		nameSeries(p, c.Label())
 		dots := addSkills(p, c.Scores[:len(traits)], modelOf[i], len(models))
 		if c.Validation == genome.Random {
-			legend.Add(clip(c.Label(), longestLabel), dots)
+			marks.add(c.Label(), dots)
 		}
 	}
 	for _, p := range plots {
 		addChance(p, traits)
-		nameRows(&p.Y, slice.Map(traits, traitName))
+		nameRows(&p.Y, slice.Map(traits, func(t genome.Trait) string { return t.Name }))
 	}
 	shareAxes(plots)
 
-	// Each model widens every row, and adds a line to the legend.
+	// Each model widens every row.
 	rowHeight := 6 + 3*len(models)
-	height := vg.Length(90 + len(traits)*rowHeight + 12*len(models))
-	return render("scores", caption, height, withLegend(panels(plots, len(plots)), legend))
+	height := vg.Length(110 + len(traits)*rowHeight)
+	return newFigure("scores", caption, len(plots), height, plots...).
+		withKeys(marks.add("chance", lineMark(grey))).withNote(onlySome(len(traits), len(s.Traits), "traits"))
+}
+
+// scoreLabel names an axis of a trait's scores.
+func scoreLabel(t genome.Trait) string {
+	if t.Classes != nil {
+		return t.Measure()
+	}
+	return "Rank correlation, " + t.Measure()
 }
 
 func validationTitle(v genome.Validation) string {
@@ -104,20 +110,18 @@ func addChance(p *plot.Plot, traits []genome.Trait) {
 	}
 }
 
-// renderByTrait lays out a panel for each of the first traits. The function is given a trait's index.
-func renderByTrait(name, caption string, traits []genome.Trait, panel func(trait int) *plot.Plot) Figure {
-	const squareSide = 620 // This, shared between the columns, is the height that makes the panels about square.
+// inTraitUnits ends the label of an axis of a trait's values.
+const inTraitUnits = " (input units)"
+
+// figureByTrait lays out a panel for each of the first traits. The function is given a trait's index.
+func figureByTrait(name, caption string, traits []genome.Trait, panel func(trait int) *plot.Plot) Figure {
 	var plots []*plot.Plot
 	for i, trait := range slice.First(traits, mostPanels) {
 		p := panel(i)
-		p.Title.Text = traitName(trait)
-		p.Title.TextStyle.Font = sans(smallText)
-		p.X.Label.TextStyle.Font = sans(smallText)
-		p.Y.Label.TextStyle.Font = sans(smallText)
+		p.Title.Text = trait.Name
 		plots = append(plots, p)
 	}
-	columns := columnCount(len(plots), 3, 4)
-	return render(name, caption, stackHeight(len(plots), columns, squareSide/columns), panels(plots, columns))
+	return inGrid(name, caption, plots).withNote(onlySome(len(plots), len(traits), "traits"))
 }
 
 // heldStrains draws the chosen model's predictions against the observations.
@@ -128,36 +132,31 @@ func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
 		leastDots = 300
 		caption   = "Strains that were held out at random, against their predictions."
 	)
-	return renderByTrait("predicted_observed", caption, s.Traits, func(t int) *plot.Plot {
+	perPanel := max(leastDots, mostDots/len(s.Traits))
+	thinning := when(len(s.Strains) > perPanel, fmt.Sprintf("A panel shows up to %d of the %d strains.", perPanel, len(s.Strains)))
+	return figureByTrait("predicted_observed", caption, s.Traits, func(t int) *plot.Plot {
 		trait, predicted := s.Traits[t], e.Comparisons[0].Predicted[t]
-		strains := slice.Spaced(stats.Known(predicted), max(leastDots, mostDots/len(s.Traits)))
+		strains := slice.Spaced(stats.Known(predicted), perPanel)
 		points := pairs(slice.Pick(trait.Values, strains), slice.Pick(predicted, strains))
 		if trait.Classes == nil && len(points) > 0 {
-			return agreementPlot("", "Observed", "Predicted", points)
+			return agreementPlot("", "Observed"+inTraitUnits, "Predicted"+inTraitUnits, points)
 		}
 		return probabilityByClass(trait.Classes, points)
-	})
+	}).withKeys(agreementLegend("a held-out strain")).withNote(thinning)
 }
 
 // probabilityByClass draws points whose x is a class, 0 or 1, as two clouds.
 func probabilityByClass(classes []string, points plotter.XYs) *plot.Plot {
-	const longestClass = 12 // Two such names fit under a small panel.
-	p := newPlot("", "Observed", "Probability")
+	p := newPlot("", "Observed class", "Predicted probability")
 	for i := range points {
 		points[i].X += jitter(i)
 	}
 	addCloud(p, points)
 	if classes != nil {
-		p.X.Tick.Marker = namedTicks([]string{clip(classes[0], longestClass), clip(classes[1], longestClass)})
+		p.X.Tick.Marker = namedTicks(classes)
+		p.Y.Label.Text += " of " + classes[1]
 	}
 	return p
-}
-
-// jitter returns an offset for each of a run of points. Multiples of the golden ratio spread them evenly, with no
-// random draw.
-func jitter(i int) float64 {
-	const reach = 0.3 // This leaves a gap between classes that are one unit apart.
-	return 2*reach*math.Mod(float64(i)*math.Phi, 1) - reach
 }
 
 // learningCurve draws the scores from the smaller training sets, and last from the whole.
@@ -165,7 +164,7 @@ func learningCurve(s *genome.Study, e *genome.Evaluation) Figure {
 	const caption = "The score for new strains by the number of training strains, with 95% intervals."
 	bySize := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role == genome.Smaller })
 	bySize = append(bySize, e.Comparisons[0])
-	return renderByTrait("learning_curve", caption, s.Traits, func(t int) *plot.Plot {
+	return figureByTrait("learning_curve", caption, s.Traits, func(t int) *plot.Plot {
 		var sizes []float64
 		var skills []learn.Estimate
 		for _, c := range bySize {
@@ -174,8 +173,22 @@ func learningCurve(s *genome.Study, e *genome.Evaluation) Figure {
 				skills = append(skills, score.Skill())
 			}
 		}
-		p := newPlot("", "Training strains", s.Traits[t].Measure())
+		p := newPlot("", "Number of training strains", scoreLabel(s.Traits[t]))
 		addEstimates(p, sizes, skills, groupColour(blue, 1))
+		return p
+	}).withKeys(intervalLegend("score for new strains"))
+}
+
+// PredictedTraits draws how many new strains have each prediction.
+func PredictedTraits(traits []genome.Trait) Figure {
+	const bins = 25
+	return figureByTrait("predictions", "The predictions for the new strains.", traits, func(t int) *plot.Plot {
+		p := newPlot("", "Predicted"+inTraitUnits, "Number of strains")
+		if classes := traits[t].Classes; classes != nil {
+			p.X.Label.Text = "Predicted probability of " + classes[1]
+		}
+		p.Y.Tick.Marker = wholeTicks
+		addHistogram(p, traits[t].Values, bins)
 		return p
 	})
 }

@@ -1,8 +1,6 @@
 package figure
 
 import (
-	"fmt"
-	"image/color"
 	"math"
 	"slices"
 
@@ -16,66 +14,86 @@ import (
 // tinyReading stands in for a reading or a range of 0, which has no logarithm and cannot be divided by.
 const tinyReading = 1e-30
 
-// artefactColour is a pale reddish purple, which no curve of cells has.
-var artefactColour = color.NRGBA{R: 204, G: 121, B: 167, A: 130}
+// Cultures is a channel's cultures, as their figures show them.
+type Cultures struct {
+	*growth.Channel
+	// Traits has an entry for each culture.
+	Traits []growth.Traits
+	// Axis names the densities, and Unit is theirs.
+	Axis string
+	Unit string
+	// Colouring is nil if no column of the layout varies.
+	Colouring *Colouring
+}
 
-// Curves draws a channel's curves on linear and logarithmic axes, with the fitted windows. There must be traits for
-// each culture.
-func Curves(name string, ch *growth.Channel, traits []growth.Traits) Figure {
+// legend names the cultures' colours.
+func (c Cultures) legend() *legend {
+	l := c.Colouring.legend(lineMark)
+	if c.Colouring == nil {
+		l.add("culture", lineMark(groupColour(blue, 1)))
+	}
+	if slices.ContainsFunc(c.Cultures, func(culture growth.Culture) bool { return culture.Sample.Blank }) {
+		l.add("blank", lineMark(grey))
+	}
+	return l
+}
+
+// Curves draws a channel's curves on linear and logarithmic axes, with the fitted windows.
+func Curves(name string, c Cultures) Figure {
 	const (
 		mostCurves = 400 // More lines in one panel would only make a blot.
 		height     = 280
 	)
-	shown := slice.Spaced(slice.Indices(len(ch.Cultures)), mostCurves)
-	plots := []*plot.Plot{linearCurves(ch, shown), logCurves(ch, traits, shown)}
-	caption := fmt.Sprintf(
-		"%d of the %d curves of channel %s. Orange marks the readings that gave each rate; blanks are grey.",
-		len(shown), len(ch.Cultures), ch.Name,
-	)
-	if slices.ContainsFunc(ch.Cultures, func(c growth.Culture) bool { return len(c.Artefacts) > 0 }) {
-		caption += " Pink shows a curve as it was before its artefacts were removed."
+	shown := slice.Spaced(slice.Indices(len(c.Cultures)), mostCurves)
+	marks := &legend{}
+	if slices.ContainsFunc(shown, func(i int) bool { return c.Traits[i].Tangent != nil }) {
+		marks.add("the readings that gave the growth rate", lineMark(ink))
 	}
-	return render(name, caption, height, panels(plots, 2))
+	if slices.ContainsFunc(shown, func(i int) bool { return len(c.Cultures[i].Artefacts) > 0 }) {
+		marks.add("before artefacts were removed", dashedMark(grey))
+	}
+	return newFigure(name, "The curves, on a linear and a logarithmic axis.", 2, height, linearCurves(c, shown), logCurves(c, shown)).
+		withKeys(c.legend(), marks).withNote(onlySome(len(shown), len(c.Cultures), "curves"))
 }
 
 // linearCurves draws the cultures that have the given indices.
-func linearCurves(ch *growth.Channel, shown []int) *plot.Plot {
-	p := newPlot("", timeLabel, correctedLabel(ch.Name))
+func linearCurves(ch Cultures, shown []int) *plot.Plot {
+	p := newPlot("", timeLabel, ch.Axis)
 	for _, c := range slice.Pick(ch.Cultures, shown) {
 		if len(c.Artefacts) > 0 {
 			nameSeries(p, c.Sample.ID+", with its artefacts")
-			addSeries(p, ch.AsRead(c), artefactColour, 0.4)
+			asRead := ch.AsRead(c)
+			dashed(addLine(p, asRead.Time, asRead.Value, grey, 0.5))
 		}
 		nameSeries(p, c.Sample.ID)
-		addSeries(p, c.Cells, cultureColour(c, 0.45), 0.6)
+		addSeries(p, c.Cells, ch.Colouring.ofSample(c.Sample, 0.6), 0.6)
 	}
 	return p
 }
 
 // logCurves draws the cultures that have the given indices on a logarithmic axis, and their tangents over them.
-func logCurves(ch *growth.Channel, traits []growth.Traits, shown []int) *plot.Plot {
-	p := newPlot("", timeLabel, correctedLabel(ch.Name))
-	bottom := LogBottom(ch)
+func logCurves(ch Cultures, shown []int) *plot.Plot {
+	p := newPlot("", timeLabel, ch.Axis)
+	bottom := LogBottom(ch.Channel)
 	for _, c := range slice.Pick(ch.Cultures, shown) {
 		nameSeries(p, c.Sample.ID)
-		addSeries(p, raised(c.Cells, bottom), cultureColour(c, 0.3), 0.6)
+		addSeries(p, raised(c.Cells, bottom), ch.Colouring.ofSample(c.Sample, 0.5), 0.6)
 	}
 	for _, i := range shown {
-		tangent := traits[i].Tangent
+		tangent := ch.Traits[i].Tangent
 		if tangent == nil {
 			continue
 		}
 		ends := []float64{tangent.From, tangent.To}
 		window := curve.Series{Time: ends, Value: slice.Map(ends, tangent.At)}
 		nameSeries(p, ch.Cultures[i].Sample.ID+", fitted window")
-		addSeries(p, raised(window, bottom), groupColour(orange, 0.8), 1)
+		addSeries(p, raised(window, bottom), faded(ink, 0.7), 0.9)
 	}
 
 	_, highest := readingRange(ch.Cultures)
-	p.Y.Scale = plot.LogScale{}
-	p.Y.Tick.Marker = plot.TickerFunc(logTicks)
 	p.Y.Min = bottom
 	p.Y.Max = max(highest, 10*bottom, p.Y.Max) // The axis spans at least one power of ten.
+	makeLogarithmic(&p.Y)
 	return p
 }
 
@@ -123,12 +141,4 @@ func readingRange(cultures []growth.Culture) (lowest, highest float64) {
 		}
 	}
 	return lowest, highest
-}
-
-// cultureColour returns grey for a blank, and otherwise blue.
-func cultureColour(c growth.Culture, opacity float64) color.Color {
-	if c.Sample.Blank {
-		return grey
-	}
-	return groupColour(blue, opacity)
 }

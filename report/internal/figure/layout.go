@@ -1,105 +1,150 @@
 package figure
 
 import (
+	"math"
+	"slices"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// mostPanels is how many traits, parameters or series get a panel each. More would make a figure pages long.
-const mostPanels = 40
+const (
+	// fullWidth is that of a figure that is given no size: ten inches.
+	fullWidth = 720
+	// leastScale keeps the small text of a narrow figure at about 6 points, which journals ask for.
+	leastScale = 0.6
+
+	marginAcross = 6
+	marginDown   = 5
+	// The gaps between panels.
+	columnGap = 14
+	rowGap    = 10
+)
+
+// mostPanels is how many traits, conditions or series get a panel each. More would make a figure pages long.
+const mostPanels = 48
+
+// sheet is a figure that is laid out for a size. It is drawn at its width and height, and then scaled.
+type sheet struct {
+	Figure
+	theme  *Theme
+	width  vg.Length
+	height vg.Length
+	scale  float64
+}
+
+// newSheet shrinks a figure only so far. One that must be narrower still gets fewer panels to a row.
+func newSheet(f Figure, theme *Theme) sheet {
+	s := sheet{Figure: f, theme: theme, width: fullWidth, scale: 1}
+	if theme.Width > 0 {
+		width := vg.Length(theme.Width) * vg.Millimeter
+		s.scale = max(leastScale, float64(width/fullWidth))
+		s.width = width / vg.Length(s.scale)
+		s.columns = max(1, int(math.Round(float64(f.columns)*float64(s.width/fullWidth))))
+	}
+	inner := s.width - 2*marginAcross
+	s.height = 2*marginDown + s.keysHeight(inner) + s.noteHeight(inner) + vg.Length(s.rows())*s.rowHeight
+	if theme.Height > 0 {
+		s.resize(vg.Length(theme.Height) * vg.Millimeter)
+	}
+	return s
+}
+
+// resize gives the sheet a final height. If that would squash the panels too far, it shrinks everything instead.
+func (s *sheet) resize(height vg.Length) {
+	const mostSquashed = 0.5
+	least := s.height - (1-mostSquashed)*vg.Length(s.rows())*s.rowHeight
+	if shrinking := float64(height/least) / s.scale; shrinking < 1 {
+		s.scale *= shrinking
+		s.width /= vg.Length(shrinking)
+	}
+	s.height = height / vg.Length(s.scale)
+}
+
+// rows returns how many the panels fill. A figure with no panels has one empty row.
+func (s sheet) rows() int { return max(1, (len(s.panels)+s.columns-1)/s.columns) }
+
+func (s sheet) keysHeight(width vg.Length) vg.Length {
+	var height vg.Length
+	for _, k := range s.keys {
+		height += k.height(s.theme, width)
+	}
+	return height
+}
+
+// lineHeight is the room of a line of a legend or a note.
+const lineHeight = 15
+
+func (s sheet) noteLines(width vg.Length) []string {
+	if s.note == "" {
+		return nil
+	}
+	return wrapped(printable(s.note), textStyle(smallText), width)
+}
+
+func (s sheet) noteHeight(width vg.Length) vg.Length {
+	return lineHeight * vg.Length(len(s.noteLines(width)))
+}
+
+// draw paints the figure on white.
+func (s sheet) draw(canvas vg.Canvas) {
+	canvas.SetColor(white)
+	canvas.Fill(vg.Rectangle{Max: vg.Point{X: s.width, Y: s.height}}.Path())
+	s.drawOnWhite(canvas)
+}
+
+// drawOnWhite is draw for a canvas that is white already.
+func (s sheet) drawOnWhite(canvas vg.Canvas) {
+	rest := draw.Crop(draw.NewCanvas(canvas, s.width, s.height), marginAcross, -marginAcross, marginDown, -marginDown)
+	width := rest.Size().X
+	for _, k := range s.keys {
+		k.paint(s.theme, rest)
+		rest.Max.Y -= k.height(s.theme, width)
+	}
+	for _, line := range slices.Backward(s.noteLines(width)) {
+		rest.FillText(textStyle(smallText), vg.Point{X: rest.Min.X, Y: rest.Min.Y + lineHeight/2}, line)
+		rest.Min.Y += lineHeight
+	}
+
+	cells := draw.Tiles{Cols: s.columns, Rows: s.rows(), PadX: columnGap, PadY: rowGap, PadTop: rowGap / 2}
+	panels := s.renamedPanels()
+	fitLabels(panels, cells.At(rest, 0, 0).Size())
+	for i, p := range panels {
+		p.Draw(cells.At(rest, i%s.columns, i/s.columns))
+	}
+}
+
+// renamedPanels returns copies of the panels, with the theme's labels.
+func (s sheet) renamedPanels() []*plot.Plot {
+	rename := func(label string) string { return printable(s.theme.rename(label)) }
+	return slice.Map(s.panels, func(original *plot.Plot) *plot.Plot {
+		p := *original
+		p.Title.Text = rename(p.Title.Text)
+		for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+			axis.Label.Text = rename(axis.Label.Text)
+			if names := tickNames(axis); names != nil {
+				setTickNames(axis, slice.Map(names, rename))
+			}
+		}
+		return &p
+	})
+}
 
 // columnCount returns how many panels go in a row: all of them, within some limits.
-func columnCount(panels, least, most int) int {
-	return max(least, min(panels, most))
-}
+func columnCount(panels, least, most int) int { return max(least, min(panels, most)) }
 
-// rowCount returns how many rows some panels fill. A figure with no panels has one empty row.
-func rowCount(panels, columns int) int {
-	return max(1, (panels+columns-1)/columns)
-}
-
-// stackHeight returns the height of some panels in rows.
-func stackHeight(panels, columns, rowHeight int) vg.Length {
-	return vg.Length(rowCount(panels, columns) * rowHeight)
-}
-
-// panels lays plots out in rows of the given length.
-func panels(plots []*plot.Plot, columns int) painter {
-	painters := make([]painter, len(plots))
-	for i, p := range plots {
-		painters[i] = p.Draw
+// inGrid returns a figure of like panels, with more to a row as they grow many.
+func inGrid(name, caption string, panels []*plot.Plot) Figure {
+	const mostInThrees = 9
+	columns := columnCount(len(panels), 1, 3)
+	if len(panels) == 4 {
+		columns = 2
+	} else if len(panels) > mostInThrees {
+		columns = 4
 	}
-	return inRows(painters, columns)
-}
-
-// inRows gives each painter an equal part of the canvas, in rows of the given length.
-func inRows(painters []painter, columns int) painter {
-	return func(c draw.Canvas) {
-		for i, paint := range painters {
-			parts := draw.Tiles{Cols: columns, Rows: rowCount(len(painters), columns), PadX: 12, PadY: 10}
-			paint(parts.At(c, i%columns, i/columns))
-		}
-	}
-}
-
-// withLegend puts a legend to the right of a picture, where it covers no data. It takes at most a third of the width.
-func withLegend(paint painter, legend plot.Legend) painter {
-	const (
-		gap      = 14
-		headroom = 16
-	)
-	legend.Top = true
-	legend.Left = true
-	legend.TextStyle.Font = sans(legendText)
-	legend.Padding = 2
-	return func(c draw.Canvas) {
-		legendWidth := min(c.Size().X/3, legend.Rectangle(c).Size().X)
-		paint(draw.Crop(c, 0, -legendWidth-gap, 0, 0))
-		legend.Draw(draw.Crop(c, c.Size().X-legendWidth, 0, 0, -headroom))
-	}
-}
-
-// gridColumns is how many samples a timeGrid has room for, where it must choose among them.
-const gridColumns = 4
-
-// timeGrid is a table of panels that have time across. The panels of a row share one scale.
-type timeGrid struct {
-	rowLabels    []string
-	columnTitles []string
-	// fill adds the data to one panel.
-	fill func(p *plot.Plot, row, column int)
-}
-
-func (g timeGrid) render(name, caption string) Figure {
-	const (
-		titleHeight = 15
-		rowHeight   = 135
-	)
-	var plots []*plot.Plot
-	for row := range g.rowLabels {
-		plots = append(plots, g.row(row)...)
-	}
-	height := vg.Length(titleHeight + rowHeight*len(g.rowLabels))
-	return render(name, caption, height, panels(plots, len(g.columnTitles)))
-}
-
-// row returns the panels of a row. Only the top row has titles, and only the first column has labels.
-func (g timeGrid) row(row int) []*plot.Plot {
-	const longestTitle = 30
-	var plots []*plot.Plot
-	for column, title := range g.columnTitles {
-		p := newPlot("", timeLabel, "")
-		if row == 0 {
-			p.Title.Text = clip(title, longestTitle)
-		}
-		if column == 0 {
-			p.Y.Label.Text = g.rowLabels[row]
-			p.Y.Label.TextStyle.Font = sans(smallText)
-		}
-		g.fill(p, row, column)
-		plots = append(plots, p)
-	}
-	shareAxes(plots)
-	return plots
+	rowHeight := [...]vg.Length{1: 300, 2: 230, 3: 185, 4: 150}[columns]
+	return newFigure(name, caption, columns, rowHeight, panels...)
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image/color"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -10,6 +11,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -39,6 +42,12 @@ func thinned(x, y []float64) plotter.XYs {
 
 func newLine(points plotter.XYs, colour color.Color, width vg.Length) *plotter.Line {
 	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour, Width: width}}
+}
+
+// dashed breaks a line into dashes, and returns it.
+func dashed(line *plotter.Line) *plotter.Line {
+	line.Dashes = []vg.Length{4, 3}
+	return line
 }
 
 // longLine is a line that asks for room at two corners only. Asking at every point takes longer than drawing it.
@@ -98,13 +107,19 @@ func addBand(p *plot.Plot, x, low, high []float64, colour color.Color) {
 	p.Add(record{shape: bandHighShape, points: upper})
 }
 
+// addInterval draws a line between the ends of an interval, unless either is not known.
+func addInterval(p *plot.Plot, low, high plotter.XY, colour color.Color, width vg.Length) {
+	if ends := (plotter.XYs{low, high}); plotter.CheckFloats(low.X, low.Y, high.X, high.Y) == nil {
+		p.Add(newLine(ends, colour, width), record{shape: intervalShape, points: ends})
+	}
+}
+
 // addEstimates joins some estimates with a line, and draws the interval of each.
 func addEstimates(p *plot.Plot, x []float64, estimates []learn.Estimate, colour color.Color) *plotter.Line {
 	values := make([]float64, len(estimates))
 	for i, estimate := range estimates {
 		values[i] = estimate.Value
-		ends := plotter.XYs{{X: x[i], Y: estimate.Low}, {X: x[i], Y: estimate.High}}
-		p.Add(newLine(ends, colour, 0.8), record{shape: intervalShape, points: ends})
+		addInterval(p, plotter.XY{X: x[i], Y: estimate.Low}, plotter.XY{X: x[i], Y: estimate.High}, colour, 0.8)
 	}
 	line := addLine(p, x, values, colour, 1.4)
 	addDots(p, line.XYs, colour, 2.5)
@@ -131,6 +146,17 @@ func agreementPlot(title, xLabel, yLabel string, points plotter.XYs) *plot.Plot 
 	return p
 }
 
+// agreementLegend is that of agreementPlot, for dots that each stand for the given thing.
+func agreementLegend(dot string) *legend {
+	return new(legend).add(dot, dotMark(groupColour(blue, 1))).add("perfect agreement", lineMark(ink))
+}
+
+// intervalLegend explains the marks of addEstimates.
+func intervalLegend(estimate string) *legend {
+	colour := groupColour(blue, 1)
+	return new(legend).add(estimate+", with its 95% interval", lineMark(colour), dotMark(colour))
+}
+
 // addCloud draws dots that are small and faint enough to show where hundreds of them crowd.
 func addCloud(p *plot.Plot, points plotter.XYs) {
 	addDots(p, points, groupColour(blue, 0.35), 1.1)
@@ -151,4 +177,16 @@ func addHistogram(p *plot.Plot, values []float64, bins int) (binWidth float64) {
 	}
 	p.Add(histogram, record{shape: barShape, points: tops})
 	return histogram.Width
+}
+
+// withoutNaN returns the values that are known.
+func withoutNaN(values []float64) []float64 { return slice.Pick(values, stats.Known(values)) }
+
+// knownRange returns the least and the greatest of the values that are not NaN, or NaN if there are none.
+func knownRange(values []float64) (least, greatest float64) {
+	known := withoutNaN(values)
+	if len(known) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	return slices.Min(known), slices.Max(known)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -17,28 +16,25 @@ func Pangenome(s *pangenome.Simulation) Figure {
 		bins   = 25
 		height = 220
 	)
-	genes := newPlot("", "Share of the strains", "Genes")
+	genes := newPlot("", "Share of the strains that have the gene", "Number of genes")
 	addHistogram(genes, s.Genotypes.Frequencies(), bins)
-	trait := newPlot("", s.Trait.Name, "Strains")
+	trait := newPlot("", s.Trait.Name+" (standard deviations)", "Number of strains")
 	addHistogram(trait, s.Trait.Values, bins)
-	return render("pangenome", "The genes' frequencies, and the trait.", height, panels([]*plot.Plot{genes, trait}, 2))
+	return newFigure("pangenome", "The genes' frequencies, and the trait.", 2, height, genes, trait)
 }
 
 // Power draws detection against the advantage, in a panel for each kind of population.
 func Power(series []pangenome.Series) Figure {
-	const (
-		columns   = 3
-		rowHeight = 185
-		caption   = "How often the first finding holds the causal gene (blue, with 95% intervals), " +
-			"is led by it (orange), and would hold a gene drawn at random (dashed)."
-	)
 	var plots []*plot.Plot
 	for _, detections := range slice.First(series, mostPanels) {
 		if len(detections) > 0 {
 			plots = append(plots, powerPanel(detections))
 		}
 	}
-	return render("power", caption, stackHeight(len(plots), columns, rowHeight), panels(plots, columns))
+	marks := intervalLegend("the gene is in the first finding").
+		add("it leads that finding", lineMark(groupColour(amber, 1))).add("a gene drawn at random is in it", dashedMark(grey))
+	return inGrid("power", "How often the causal gene is found, by the size of its effect.", plots).
+		withKeys(marks).withNote(onlySome(len(plots), len(series), "kinds of study"))
 }
 
 // powerPanel spaces the advantages of a series evenly. There must be at least one.
@@ -56,17 +52,15 @@ func powerPanel(detections pangenome.Series) *plot.Plot {
 		found = append(found, d.Found)
 	}
 	title := fmt.Sprintf("%d strains, %.0f genes", detections[0].Strains, detections[0].Genes)
-	p := newPlot(title, "Advantage (sd)", "Found")
+	p := newPlot(title, "Effect of the gene (standard deviations)", "Share of the trials")
 	nameSeries(p, "found exactly")
 	addLine(p, x, exact, groupColour(amber, 1), 1.2)
 	nameSeries(p, "chance")
-	dashed := addLine(p, x, chance, grey, 1.2)
-	dashed.Dashes = []vg.Length{3, 2}
+	dashed(addLine(p, x, chance, grey, 1.2))
 	nameSeries(p, "found")
 	addEstimates(p, x, found, groupColour(blue, 1))
 
 	p.X.Tick.Marker = namedTicks(advantages)
-	p.X.Tick.Label.Font = sans(8)
 	p.Y.Min, p.Y.Max = 0, 1
 	return p
 }

@@ -6,8 +6,6 @@ import (
 	"image/color"
 	"io"
 	"math"
-	"strings"
-	"unicode"
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"codeberg.org/go-pdf/fpdf"
@@ -42,14 +40,17 @@ type pen struct {
 	dashOffset float64
 }
 
-func (f Figure) writePDF(w io.Writer) error {
-	canvas := newPDFCanvas(f.height)
-	f.draw(canvas)
+func (s sheet) writePDF(w io.Writer) error {
+	canvas := newPDFCanvas(s.scale*s.width.Points(), s.scale*s.height.Points())
+	canvas.Push()
+	canvas.Scale(s.scale, s.scale)
+	s.draw(lettering{canvas})
+	canvas.Pop()
 	return canvas.doc.Output(w)
 }
 
-func newPDFCanvas(height vg.Length) *pdfCanvas {
-	page := fpdf.SizeType{Wd: figureWidth, Ht: height.Points()}
+func newPDFCanvas(width, height float64) *pdfCanvas {
+	page := fpdf.SizeType{Wd: width, Ht: height}
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: page})
 	doc.AddUTF8FontFromBytes("sans", "", bytes.Clone(liberationsansregular.TTF)) // fpdf writes to the font.
 	doc.AddPage()
@@ -57,7 +58,7 @@ func newPDFCanvas(height vg.Length) *pdfCanvas {
 	doc.SetLineJoinStyle("round")
 	return &pdfCanvas{
 		doc:    doc,
-		height: height.Points(),
+		height: height,
 		pen:    pen{colour: color.NRGBA{A: 255}, width: 1},
 	}
 }
@@ -115,9 +116,8 @@ func (c *pdfCanvas) Fill(path vg.Path) {
 	c.paintPath(path, fillPath)
 }
 
-// FillString replaces the characters past U+FFFF, such as emoji, for which fpdf has no room.
+// FillString takes only the characters that Liberation has.
 func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
-	text = strings.Map(func(r rune) rune { return min(r, unicode.ReplacementChar) }, text)
 	c.applyColour()
 	c.doc.SetFontSize(face.Font.Size.Points())
 	x, y := c.onPage(at)
@@ -145,7 +145,7 @@ func (c *pdfCanvas) applyColour() {
 	c.doc.SetAlpha(float64(c.pen.colour.A)/255, "Normal")
 }
 
-// paintPath strokes or fills a path of straight lines and arcs, which is all that the figures have.
+// paintPath strokes or fills a path of straight lines, arcs and quadratic curves, which is all that the figures have.
 func (c *pdfCanvas) paintPath(path vg.Path, style string) {
 	c.applyColour()
 	for _, part := range path {
@@ -156,6 +156,8 @@ func (c *pdfCanvas) paintPath(path vg.Path, style string) {
 		case vg.ArcComp:
 			radius := part.Radius.Points()
 			c.doc.ArcTo(x, y, radius, radius, 0, degrees(part.Start), degrees(part.Start+part.Angle))
+		case vg.CurveComp:
+			c.addQuadratic(part.Control[0], part.Pos)
 		case vg.CloseComp:
 			c.doc.ClosePath()
 		default:
@@ -163,6 +165,18 @@ func (c *pdfCanvas) paintPath(path vg.Path, style string) {
 		}
 	}
 	c.doc.DrawPath(style)
+}
+
+// addQuadratic continues a path with the cubic curve that equals a quadratic one. A PDF has no other kind.
+func (c *pdfCanvas) addQuadratic(control, end vg.Point) {
+	const towardsControl = 2.0 / 3
+	startX, startY := c.doc.GetXY()
+	controlX, controlY := c.onPage(control)
+	endX, endY := c.onPage(end)
+	pulled := func(from, to float64) float64 { return from + towardsControl*(to-from) }
+	c.doc.CurveBezierCubicTo(
+		pulled(startX, controlX), pulled(startY, controlY), pulled(endX, controlX), pulled(endY, controlY), endX, endY,
+	)
 }
 
 func degrees(radians float64) float64 { return radians * 180 / math.Pi }

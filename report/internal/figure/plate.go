@@ -12,33 +12,27 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// Plate draws each culture's curve in its well, and marks those with a quality flag. All must have a well, on one
-// plate, and there must be traits for each.
-func Plate(name, channel string, cultures []growth.Culture, traits []growth.Traits) Figure {
-	title := plateTitle(channel, cultures)
+// Plate draws the curves of the cultures that have the given indices, each in its well, and marks those with a quality
+// flag. All must have a well, on one plate.
+func Plate(name string, c Cultures, members []int) Figure {
+	cultures := slice.Pick(c.Cultures, members)
 	scale := newWellScale(cultures)
-	p := newPlot(title+": "+scale.String(), "", "")
+	p := newPlot(cultures[0].Sample.Plate, "Column", "Row")
 
 	wells := slice.Map(cultures, func(c growth.Culture) curve.Well { return c.Sample.Well })
 	rows, columns := curve.PlateSize(wells)
 	addWellGrid(p, rows, columns)
-	for _, c := range cultures {
-		x, y := scale.place(c.Cells, c.Sample.Well)
-		addLine(p, x, y, cultureColour(c, 1), 0.9)
+	for _, culture := range cultures {
+		x, y := scale.place(culture.Cells, culture.Sample.Well)
+		addLine(p, x, y, c.Colouring.ofSample(culture.Sample, 1), 0.9)
 	}
-	addFlagDots(p, wells, traits, columns)
-	return renderDiagram(name, title, plateHeight(rows, columns), p.Draw)
-}
-
-// plateTitle names the channel, after the cultures' plate if that has a name.
-func plateTitle(channel string, cultures []growth.Culture) string {
-	if len(cultures) > 0 && cultures[0].Sample.Plate != "" {
-		return text.Short(cultures[0].Sample.Plate) + ", " + text.Short(channel)
-	}
-	return text.Short(channel)
+	flags := addFlagDots(p, wells, slice.Pick(c.Traits, members), columns)
+	span := fmt.Sprintf("Across each well is the time, from 0 to %.3g h. Upwards is %s, from %.2g to %.3g.",
+		scale.hours, c.Axis, scale.lowest, scale.highest)
+	return newFigure(name, "Each well's curve, in its place on the plate.", 1, plateHeight(rows, columns), p).
+		withKeys(c.legend(), flags).withNote(span).asDiagram()
 }
 
 // plateHeight returns the height of a figure in which a plate's wells are about square.
@@ -75,8 +69,8 @@ func addWellGrid(p *plot.Plot, rows, columns int) {
 	labelOnly(&p.Y, letters)
 }
 
-// addFlagDots puts a dot in the top left of each well that has a quality flag, and says so in the title.
-func addFlagDots(p *plot.Plot, wells []curve.Well, traits []growth.Traits, columns int) {
+// addFlagDots puts a dot in the top left of each well that has a quality flag, and returns its legend.
+func addFlagDots(p *plot.Plot, wells []curve.Well, traits []growth.Traits, columns int) *legend {
 	const (
 		// offset is the dot's distance from the well's bottom and right, as a share of its side.
 		offset = 0.85
@@ -92,11 +86,11 @@ func addFlagDots(p *plot.Plot, wells []curve.Well, traits []growth.Traits, colum
 		}
 	}
 	if len(dots) == 0 {
-		return
+		return &legend{}
 	}
 	radius := min(largestRadius, radiusByColumns/float64(columns))
-	addDots(p, dots, groupColour(orange, 1), vg.Length(radius))
-	p.Title.Text += ". A dot marks a quality flag"
+	addDots(p, dots, red, vg.Length(radius))
+	return new(legend).add("has a quality flag", dotMark(red))
 }
 
 // wellScale is the span of time and of readings that every well of a plate shows.
@@ -116,10 +110,6 @@ func newWellScale(cultures []growth.Culture) wellScale {
 	}
 	lowest, highest := readingRange(cultures)
 	return wellScale{hours: hours, lowest: min(0, lowest), highest: highest}
-}
-
-func (w wellScale) String() string {
-	return fmt.Sprintf("each well spans 0 to %.3g h, and %.2g to %.3g", w.hours, w.lowest, w.highest)
 }
 
 // place returns a series in the coordinates of addWellGrid.

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"fmt"
 	"image/color"
 
 	"gonum.org/v1/plot"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 const (
@@ -17,12 +15,15 @@ const (
 	mostRuns = 61
 	// portraitHeight makes a phase portrait about square, at half the width of a figure.
 	portraitHeight = 330
+	portraitNote   = "Each line is one culture, which starts at its dot."
 )
 
 // Simulation draws some runs against time and, if their channels are species, the first two against each other.
-func Simulation(set *curve.Set, species bool) []Figure {
+// The axes name the channels.
+func Simulation(set *curve.Set, axes []string, species bool) []Figure {
 	runs := slice.Spaced(set.Samples, mostRuns)
-	figures := []Figure{runsByTime(set, runs)}
+	someRuns := onlySome(len(runs), len(set.Samples), "runs")
+	figures := []Figure{runsByTime(set.Channels, axes, runs).withNote(someRuns)}
 	if !species || len(set.Channels) < 2 {
 		return figures
 	}
@@ -30,28 +31,24 @@ func Simulation(set *curve.Set, species bool) []Figure {
 	for i, run := range runs {
 		orbits[i] = orbit{x: run.Series[set.Channels[0]].Value, y: run.Series[set.Channels[1]].Value}
 	}
-	portrait := phasePortrait("", set.Channels, orbits, groupColour(blue, 0.6))
-	const caption = "The same runs in the plane of the first two species, each from its dot."
-	return append(figures, render("phase_portrait", caption, portraitHeight, panels([]*plot.Plot{portrait}, 2)))
+	const caption = "The same runs in the plane of the first two species."
+	portrait := newFigure("phase_portrait", caption, 2, portraitHeight, phasePortrait("", axes, orbits, groupColour(blue, 0.6)))
+	return append(figures, portrait.withNote(portraitNote, someRuns, onlySome(2, len(axes), "species")))
 }
 
-// runsByTime draws some of a set's runs, in a panel for each of the first channels.
-func runsByTime(set *curve.Set, runs []curve.Sample) Figure {
-	const (
-		mostChannels = 9 // Three rows of three fill a page.
-		rowHeight    = 220
-	)
+// runsByTime draws some runs, in a panel for each of the first channels.
+func runsByTime(channels, axes []string, runs []curve.Sample) Figure {
 	var plots []*plot.Plot
-	for i, channel := range slice.First(set.Channels, mostChannels) {
-		p := newPlot("", timeLabel, text.Short(channel))
+	for i, channel := range slice.First(channels, mostPanels) {
+		p := newPlot("", timeLabel, axes[i])
 		for _, run := range runs {
-			addSeries(p, run.Series[channel], groupColour(i, 0.5), 0.7)
+			nameSeries(p, run.ID)
+			addSeries(p, run.Series[channel], groupColour(blue, 0.5), 0.7)
 		}
 		plots = append(plots, p)
 	}
-	caption := fmt.Sprintf("%d of the %d runs.", len(runs), len(set.Samples))
-	columns := columnCount(len(plots), 2, 3)
-	return render("trajectories", caption, stackHeight(len(plots), columns, rowHeight), panels(plots, columns))
+	return inGrid("trajectories", "The simulated runs against time.", plots).
+		withNote("Each line is one run.", onlySome(len(plots), len(channels), "channels"))
 }
 
 // orbit is a run's values in its first two channels, at the same times.
@@ -60,9 +57,9 @@ type orbit struct {
 	y []float64
 }
 
-// phasePortrait draws some orbits, each with a dot at its start. There must be at least two channels.
-func phasePortrait(title string, channels []string, orbits []orbit, colour color.Color) *plot.Plot {
-	p := newPlot(title, text.Short(channels[0]), text.Short(channels[1]))
+// phasePortrait draws some orbits, each with a dot at its start. There must be at least two axes.
+func phasePortrait(title string, axes []string, orbits []orbit, colour color.Color) *plot.Plot {
+	p := newPlot(title, axes[0], axes[1])
 	var starts plotter.XYs
 	for _, o := range orbits {
 		line := addLine(p, o.x, o.y, colour, 0.7)

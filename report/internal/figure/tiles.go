@@ -17,13 +17,12 @@ type tile struct {
 	bottom float64
 	right  float64
 	top    float64
-	// shade is its place on the viridis scale, from 0 to 1.
-	shade float64
+	colour color.NRGBA
 }
 
 // squareAt returns a tile that is one unit on a side, about a centre.
-func squareAt(x, y, shade float64) tile {
-	return tile{left: x - 0.5, bottom: y - 0.5, right: x + 0.5, top: y + 0.5, shade: shade}
+func squareAt(x, y float64, colour color.NRGBA) tile {
+	return tile{left: x - 0.5, bottom: y - 0.5, right: x + 0.5, top: y + 0.5, colour: colour}
 }
 
 func (t tile) centre() plotter.XY {
@@ -41,7 +40,7 @@ func (t tile) outline(x, y func(float64) vg.Length, overlap vg.Length) vg.Path {
 // tiles is a plot.Plotter that draws a heat map. It must not be empty.
 type tiles []tile
 
-// addTiles draws a heat map. It takes the value for which each tile's shade stands.
+// addTiles draws a heat map. It takes the value for which each tile's colour stands.
 func addTiles(p *plot.Plot, all tiles, values []float64) {
 	if len(all) > 0 {
 		p.Add(all, record{shape: tileShape, points: slice.Map(all, tile.centre), values: values})
@@ -60,46 +59,39 @@ func (all tiles) Plot(c draw.Canvas, p *plot.Plot) {
 	const overlap = 0.5 // This hides the seams that smoothing leaves.
 	x, y := p.Transforms(&c)
 	for _, t := range all {
-		c.SetColor(viridis(t.shade))
+		c.SetColor(t.colour)
 		c.Fill(t.outline(x, y, overlap))
 	}
 }
 
-// addTileLabels writes a label in the middle of each tile, in the light colour where the tile is dark.
-func addTileLabels(p *plot.Plot, all tiles, labels []string, size vg.Length, dark, light color.Color) {
+// addTileLabels writes a label in the middle of each tile.
+func addTileLabels(p *plot.Plot, all tiles, labels []string, size vg.Length) {
 	if len(all) == 0 {
 		return
 	}
-	styles := make([]draw.TextStyle, len(all))
-	for i, t := range all {
-		styles[i] = draw.TextStyle{
-			Color:   dark,
-			Font:    sans(size),
-			XAlign:  draw.XCenter,
-			YAlign:  draw.YCenter,
-			Handler: plot.DefaultTextHandler,
-		}
-		if t.shade < darkShade {
-			styles[i].Color = light
-		}
-	}
+	styles := slice.Map(all, func(t tile) draw.TextStyle {
+		style := textStyle(size)
+		style.Color = textOn(t.colour)
+		style.XAlign = draw.XCenter
+		return style
+	})
 	p.Add(&plotter.Labels{XYs: slice.Map(all, tile.centre), Labels: labels, TextStyle: styles})
 }
 
-// thinTiles is a plot.Plotter for many tiles of few shades, which may be thinner than the overlap of ordinary tiles.
-// It draws each shade as one path.
+// thinTiles is a plot.Plotter for many tiles of few colours, which may be thinner than the overlap of ordinary tiles.
+// It draws each colour as one path.
 type thinTiles []tile
 
 // Plot implements plot.Plotter.
 func (all thinTiles) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
-	shadeOf, shades := slice.Codes(slice.Map(all, func(t tile) float64 { return t.shade }))
-	paths := make([]vg.Path, len(shades))
+	colourOf, colours := slice.Codes(slice.Map(all, func(t tile) color.NRGBA { return t.colour }))
+	paths := make([]vg.Path, len(colours))
 	for i, t := range all {
-		paths[shadeOf[i]] = append(paths[shadeOf[i]], t.outline(x, y, 0)...)
+		paths[colourOf[i]] = append(paths[colourOf[i]], t.outline(x, y, 0)...)
 	}
 	for i, path := range paths {
-		c.SetColor(viridis(shades[i]))
+		c.SetColor(colours[i])
 		c.Fill(path)
 	}
 }

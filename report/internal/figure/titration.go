@@ -2,9 +2,9 @@ package figure
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
@@ -14,35 +14,36 @@ import (
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Titration draws the first series that have responses, each with its wells, its fitted curve and its MIC. There must
-// be at least one.
-func Titration(t *assay.Titration, response assay.Response) Figure {
-	const mostSeries = 24 // Eight rows of three fill a page.
+// be at least one. The response names the axis.
+func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
+	ordered := slice.Pick(titration.Series, t.inOrder(seriesConditions(titration)))
 	var plots []*plot.Plot
-	for _, s := range slice.First(slice.Keep(t.Series, t.HasResponses), mostSeries) {
-		plots = append(plots, doseResponse(t, s, response))
+	for _, s := range slice.First(slice.Keep(ordered, titration.HasResponses), mostPanels) {
+		plots = append(plots, doseResponse(titration, s, response))
 	}
-	caption := fmt.Sprintf(
-		"%d of the %d series. Open circles are wells that did not grow, and the red ring is the IC50.",
-		len(plots), len(t.Series),
-	)
-	columns := columnCount(len(plots), 1, 3)
-	rowHeight := 330 - 50*columns // Narrower panels are lower too.
-	return render("dose", caption, stackHeight(len(plots), columns, rowHeight), panels(plots, columns))
+	colour := groupColour(blue, 1)
+	marks := new(legend).add("well that grew", dotMark(colour)).add("well that did not", glyphMark(draw.RingGlyph{}, colour, 3))
+	if slices.ContainsFunc(titration.Series, func(s *assay.Series) bool { return s.Fit != nil }) {
+		marks.add("fitted curve", lineMark(ink)).add("IC50", ringMark())
+	}
+	return inGrid("dose", "The response of each series to its doses, with its MIC.", plots).
+		withKeys(marks).withNote(onlySome(len(plots), len(titration.Series), "series"))
+}
+
+func seriesConditions(t *assay.Titration) []assay.Condition {
+	return slice.Map(t.Series, func(s *assay.Series) assay.Condition { return s.Condition })
 }
 
 // doseResponse draws the panel of one series, whose wells are in order of dose.
-func doseResponse(t *assay.Titration, s *assay.Series, response assay.Response) *plot.Plot {
-	const (
-		longestLabel = 28 // This leaves room for the MIC.
-		// leastSpan keeps 0 at the bottom of the axis when every response is 0.
-		leastSpan = 1e-9
-	)
-	title := clip(s.Label, longestLabel) + ": MIC " + cmp.Or(s.MIC.String(), "unknown")
-	p := newPlot(title, doseLabel(t), response.String())
+func doseResponse(t *assay.Titration, s *assay.Series, response string) *plot.Plot {
+	// leastSpan keeps 0 at the bottom of the axis when every response is 0.
+	const leastSpan = 1e-9
+	agent := t.AgentOf(s)
+	title := strings.TrimPrefix(agent.Culture+labelJoiner+"MIC "+cmp.Or(s.MIC.String(), "unknown"), labelJoiner)
+	p := newPlot(title, doseLabel(agent), response)
 	doses := slices.Compact(slice.Pick(t.Doses, s.Wells))
 	doses = slice.Keep(doses, func(dose float64) bool { return dose > 0 })
 	if len(doses) == 0 {
@@ -88,12 +89,16 @@ func addHillCurve(p *plot.Plot, fit *assay.Hill, scale doseScale) {
 	addRing(p, scale.position(fit.IC50), fit.Top/2)
 }
 
-// doseLabel names an axis of doses, with their unit if they state one.
-func doseLabel(t *assay.Titration) string {
-	if t.Unit == "" {
-		return text.Short(t.Column)
+// doseLabel names an axis of doses, with their drug and their unit if the layout states them.
+func doseLabel(agent assay.Agent) string {
+	label := "Dose"
+	if agent.Name != "" {
+		label += " of " + agent.Name
 	}
-	return text.Short(t.Column) + " (" + t.Unit + ")"
+	if agent.Unit != "" {
+		label += " (" + agent.Unit + ")"
+	}
+	return label
 }
 
 // formatDose returns a dose as an axis shows it.

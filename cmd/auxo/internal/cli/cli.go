@@ -38,6 +38,8 @@ type app struct {
 	seed    uint64
 	quiet   bool
 	formats []report.Format
+	style   report.Style
+	title   string
 }
 
 // Run runs a command line, given without the program's name, and returns the exit status.
@@ -91,6 +93,8 @@ func (a *app) addCommonFlags(flags *pflag.FlagSet) {
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "print only warnings and errors")
 	flags.Var(choices("FORMAT,...", &a.formats, report.Formats()...), "figures",
 		"files to write for each figure: svg, pdf, png, and csv for its data (default all)")
+	flags.StringVar(&a.title, "title", "", "head the report with `TEXT` (default: what the layout says of the experiment)")
+	addStyleFlags(flags, &a.style)
 }
 
 func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {

@@ -162,7 +162,7 @@ func (a *app) checkDemoFolders(ctx context.Context, dir string, plates []analysi
 	return nil
 }
 
-// runQuietly runs another invocation with this one's seed, cores and formats of figure, and prints nothing.
+// runQuietly runs another invocation with this one's seed, cores and options for figures, and prints nothing.
 func (a *app) runQuietly(ctx context.Context, inner *app) error {
 	inner.args = append(inner.args, fmt.Sprint("--seed=", a.seed))
 	inner.stdout = io.Discard
@@ -170,5 +170,6 @@ func (a *app) runQuietly(ctx context.Context, inner *app) error {
 	root := inner.rootCommand()
 	inner.workers = a.workers
 	inner.formats = a.formats
+	inner.style = a.style
 	return root.ExecuteContext(ctx)
 }

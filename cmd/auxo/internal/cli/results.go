@@ -71,6 +71,8 @@ func (a *app) reporting(out *output, analyze analyzer) func(*cobra.Command, []st
 		notes, err := report.Write(ctx, out.folder, found, report.Options{
 			Arguments: a.args,
 			Formats:   a.formats,
+			Style:     a.style,
+			Title:     a.title,
 			Workers:   a.workers,
 		})
 		if err != nil {

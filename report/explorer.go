@@ -1,0 +1,177 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/role"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/report/internal/figure"
+)
+
+// explorer is the part of the page in which a reader chooses any samples, and sees their curves. Every list that is
+// by sample is in the order of the IDs. assets/js/data.js has the same types, as the scripts see them.
+type explorer struct {
+	// Noun is what one sample is, and has a regular plural.
+	Noun string   `json:"noun"`
+	IDs  []string `json:"ids"`
+	// Titles says what each sample is, such as its strain and its medium.
+	Titles []string `json:"titles"`
+	// Conditions is the same for replicates, and -1 for a sample that is no culture.
+	Conditions []int `json:"conditions"`
+	// Plates is nil unless the samples have wells.
+	Plates *plateData `json:"plates,omitempty"`
+	// Map has the components of an embedding, if there is one.
+	Map    []field `json:"map,omitempty"`
+	Fields []field `json:"fields,omitempty"`
+	// Views are alternatives, such as the channels of a plate.
+	Views []*view `json:"views"`
+	// Clocks are the times of lines, which most share.
+	Clocks []numbers `json:"clocks,omitempty"`
+	// Shortcuts are samples that a reader can choose with one click.
+	Shortcuts []shortcut `json:"shortcuts,omitempty"`
+	// Chosen has the samples that are shown at first, and ColourBy names the field that colours them.
+	Chosen   []int  `json:"chosen,omitempty"`
+	ColourBy string `json:"colourBy"`
+	// Palette has colours for single samples, and Ramp the stops of the scale for numbers.
+	Palette []string `json:"palette"`
+	Ramp    []string `json:"ramp"`
+	// Remark says if the curves were thinned.
+	Remark string `json:"remark"`
+	// Terms explains the fields and their values.
+	Terms []term `json:"terms,omitempty"`
+
+	samples []curve.Sample
+	theme   *figure.Theme
+	clockOf map[string]int
+}
+
+type plateData struct {
+	Names []string `json:"names"`
+	// Rows and Columns are the size of a plate.
+	Rows    int `json:"rows"`
+	Columns int `json:"columns"`
+	// Wells has each sample's plate, as an index, and its row and column from 1. Those are 0 if it has no well.
+	Wells [][3]int `json:"wells"`
+}
+
+type view struct {
+	Name string `json:"name"`
+	// Fields are those that differ between the views.
+	Fields []field `json:"fields,omitempty"`
+	Panels []panel `json:"panels,omitempty"`
+	// Notes has some sentences on each sample.
+	Notes [][]string `json:"notes,omitempty"`
+	// Marked lists the samples that have a fault.
+	Marked []int `json:"marked,omitempty"`
+}
+
+type shortcut struct {
+	Name    string `json:"name"`
+	Samples []int  `json:"samples"`
+}
+
+// addExplorer adds the section in which the reader chooses among some samples, which have the given layout columns.
+func (p *page) addExplorer(title, noun string, samples []curve.Sample, columns []string) *explorer {
+	e := &explorer{
+		Noun:    noun,
+		IDs:     idsOf(samples),
+		Plates:  platesOf(samples),
+		Palette: slice.Map(figure.Palette(), figure.CSS),
+		Ramp:    slice.Map(figure.Viridis, figure.CSS),
+		samples: samples,
+		theme:   p.theme,
+		clockOf: map[string]int{},
+	}
+	for _, column := range columns {
+		values := slice.Map(samples, func(s curve.Sample) string { return s.Meta[column] })
+		e.Fields = append(e.Fields, textField(p.theme.ColouringOf(column, samples), values))
+	}
+	if plates := slice.Map(samples, func(s curve.Sample) string { return s.Plate }); len(curve.Levels(plates)) > 1 {
+		e.addText("plate", plates)
+	}
+	ofDesign := slice.Keep(columns, func(column string) bool { return role.Of(column).IsOfDesign() && !role.IsIdentifier(column) })
+	e.setConditions(slice.Map(samples, func(s curve.Sample) string { return describeSample(s, ofDesign) }))
+
+	p.Explorer = e
+	s := p.addSection(title)
+	s.Exhibits = append(s.Exhibits, exhibit{Explorer: e})
+	return e
+}
+
+// describeSample gives a sample's values in some columns.
+func describeSample(s curve.Sample, columns []string) string {
+	const mostValues = 4 // The table has the rest.
+	values := curve.Levels(slice.Map(columns, func(column string) string { return assay.NameValue(column, s.Meta[column]) }))
+	if len(values) > mostValues {
+		return ""
+	}
+	return strings.Join(values, ", ")
+}
+
+// setConditions takes a title for each sample. Samples with the same one are replicates.
+func (e *explorer) setConditions(titles []string) {
+	e.Titles = titles
+	e.Conditions, _ = slice.Codes(titles)
+	for i, sample := range e.samples {
+		if sample.Blank {
+			e.Titles[i], e.Conditions[i] = "blank", -1
+		}
+	}
+}
+
+func platesOf(samples []curve.Sample) *plateData {
+	wells := slice.Map(samples, func(s curve.Sample) curve.Well { return s.Well })
+	if !slices.ContainsFunc(wells, func(w curve.Well) bool { return w.Row > 0 }) {
+		return nil
+	}
+	var plates plateData
+	plates.Rows, plates.Columns = curve.PlateSize(wells)
+	plateOf, names := slice.Codes(slice.Map(samples, func(s curve.Sample) string { return s.Plate }))
+	plates.Names = names
+	for i, well := range wells {
+		plates.Wells = append(plates.Wells, [3]int{plateOf[i], well.Row, well.Column})
+	}
+	return &plates
+}
+
+// addShortcut offers some samples, if there are any.
+func (e *explorer) addShortcut(name string, samples []int) {
+	if len(samples) > 0 {
+		e.Shortcuts = append(e.Shortcuts, shortcut{Name: name, Samples: samples})
+	}
+}
+
+// explain says what a word of the explorer means, unless it has been said.
+func (e *explorer) explain(word, meaning string) {
+	if explained := (term{Word: word, Meaning: meaning}); !slices.Contains(e.Terms, explained) {
+		e.Terms = append(e.Terms, explained)
+	}
+}
+
+// indicesAmong returns where each of some samples is among others, or -1.
+func indicesAmong(others, samples []curve.Sample) []int {
+	placeOf := map[string]int{}
+	for i, other := range others {
+		placeOf[other.ID] = i + 1
+	}
+	return slice.Map(samples, func(s curve.Sample) int { return placeOf[s.ID] - 1 })
+}
+
+// namedSamples returns samples that have only a name, such as strains or forecasts.
+func namedSamples(names []string) []curve.Sample {
+	return slice.Map(names, func(name string) curve.Sample { return curve.Sample{ID: name} })
+}
+
+func samplesOf(cases []learn.Case) []curve.Sample {
+	return slice.Map(cases, func(c learn.Case) curve.Sample { return c.Sample })
+}
+
+// examples returns a few of some samples, at even steps from half a step in.
+func examples(samples []int) []int {
+	halfStep := len(samples) / (2 * figure.ExamplesAcross)
+	return slice.Spaced(samples[halfStep:], figure.ExamplesAcross)
+}

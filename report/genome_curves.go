@@ -1,0 +1,65 @@
+package report
+
+import (
+	"math"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/report/internal/figure"
+)
+
+func (p *page) addGenomeCurves(study *genome.Study, evaluation *genome.CurveEvaluation) {
+	if len(evaluation.Held) == 0 {
+		return
+	}
+	e := p.addExplorer("Each strain's curves", "strain", namedSamples(study.Strains), nil)
+	e.addText("Lineage", study.Lineages)
+	axes := p.axes(study.Curves.Channels(), study.Curves.Transform())
+	var curves figure.SampleCurves
+	for _, held := range evaluation.Held {
+		predicted := strainTrace("predicted "+held.Validation.Question(), figure.Model, held.Curves)
+		curves = e.curves(axes, strainTrace("readings", figure.Readings, study.Curves), predicted)
+		e.addView("Predicted "+held.Validation.Question(), curves, len(evaluation.Held))
+	}
+	hardest := evaluation.Held[len(evaluation.Held)-1]
+	p.leadWithStrains(curves, hardest.Curves, "Predictions for some held-out strains, with their readings.")
+	p.addSection("Scores").list(curveScoreTable(evaluation))
+}
+
+func strainTrace(name string, role figure.Role, curves *genome.Curves) figure.Trace {
+	of := func(strain, channel int) figure.Line { return figure.Line{Series: curves.Series(strain, channel)} }
+	return figure.Trace{Name: name, Role: role, Of: of}
+}
+
+// leadWithStrains draws and chooses a few of the strains that have a prediction.
+func (p *page) leadWithStrains(curves figure.SampleCurves, predicted *genome.Curves, caption string) {
+	isPredicted := func(strain int) bool { return !math.IsNaN(predicted.Series(strain, 0).Value[0]) }
+	shown := examples(slice.Keep(slice.Indices(len(curves.Titles)), isPredicted))
+	p.Explorer.Chosen = shown
+	p.lead(&p.Extra, p.titled("Some of the predicted curves", figure.Examples("curves", caption, curves, shown)))
+}
+
+func curveScoreTable(evaluation *genome.CurveEvaluation) pageTable {
+	type row struct {
+		genome.CurveScore
+		channel  string
+		question string
+	}
+	var rows []row
+	for _, held := range evaluation.Held {
+		for c, score := range held.Scores {
+			rows = append(rows, row{CurveScore: score, channel: held.Channels()[c], question: held.Validation.Question()})
+		}
+	}
+	t := newTable("How well held-out strains' curves are predicted", rows,
+		"Each score is over all strains and times, with its 95% interval.")
+	t.names("Channel", func(r row) string { return when(r.channel != curve.UnnamedChannel, r.channel) })
+	t.names("Holds", func(r row) string { return r.question })
+	t.numbers("Gain", func(r row) string { return phrase.Score(r.Gain) })
+	t.numbers("Gain from lineage alone", func(r row) string { return phrase.Score(r.LineageGain) })
+	t.numbers("R²", func(r row) string { return phrase.Score(r.R2) })
+	t.numbers("R² of the mean curve", func(r row) string { return phrase.Score(r.MeanCurve) })
+	return t.pageTable
+}

@@ -1,0 +1,120 @@
+package figure
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// fitLabels wraps, turns, shrinks and abbreviates the labels of some panels to suit the size that each gets.
+func fitLabels(panels []*plot.Plot, size vg.Point) {
+	const (
+		// Panels narrower than this get small text throughout.
+		narrowPanel = 200
+		// The other axis takes about this much of a panel, so that a label has the rest.
+		axisRoom = 45
+	)
+	if size.X < narrowPanel {
+		for _, p := range panels {
+			p.Title.TextStyle.Font.Size = smallText
+			p.X.Label.TextStyle.Font.Size = smallText
+			p.Y.Label.TextStyle.Font.Size = smallText
+		}
+	}
+	fitTexts(panels, size.X, func(p *plot.Plot) (*string, draw.TextStyle) { return &p.Title.Text, p.Title.TextStyle })
+	fitTexts(panels, size.X-axisRoom, func(p *plot.Plot) (*string, draw.TextStyle) {
+		return &p.X.Label.Text, p.X.Label.TextStyle
+	})
+	fitTexts(panels, size.Y-axisRoom, func(p *plot.Plot) (*string, draw.TextStyle) {
+		return &p.Y.Label.Text, p.Y.Label.TextStyle
+	})
+	for _, p := range panels {
+		fitNamesAcross(&p.X, size.X-axisRoom, size.Y)
+		fitNames(&p.Y, size.Y-axisRoom, size.X)
+	}
+}
+
+// fitTexts wraps one text of each panel to a few lines of a length. All get as many lines, so that panels line up.
+func fitTexts(panels []*plot.Plot, length vg.Length, textOf func(*plot.Plot) (*string, draw.TextStyle)) {
+	const linesOfRoom = 2.5 // Wrapping leaves gaps, so this much text takes three lines.
+	if len(panels) == 0 {
+		return
+	}
+	_, own := textOf(panels[0])
+	style := textStyle(own.Font.Size)
+	whole := slice.Map(panels, func(p *plot.Plot) string {
+		label, _ := textOf(p)
+		return *label
+	})
+	lines := slice.Map(abbreviated(whole, style, linesOfRoom*length), func(label string) []string {
+		return wrapped(label, style, length)
+	})
+	mostLines := slices.Max(slice.Map(lines, func(of []string) int { return len(of) }))
+	for i, p := range panels {
+		if label, _ := textOf(p); *label != "" {
+			*label = strings.Repeat(" \n", mostLines-len(lines[i])) + strings.Join(lines[i], "\n")
+		}
+	}
+}
+
+// fitNamesAcross stands the names under a panel on end, if they would touch side by side.
+func fitNamesAcross(axis *plot.Axis, length, depth vg.Length) {
+	const gap = 3
+	room := length * tickSpacing(axis)
+	isTooWide := func(name string) bool { return axis.Tick.Label.Width(name)+gap > room }
+	if !slices.ContainsFunc(tickNames(axis), isTooWide) {
+		return
+	}
+	axis.Tick.Label.Rotation = math.Pi / 2
+	axis.Tick.Label.XAlign = draw.XRight
+	axis.Tick.Label.YAlign = draw.YCenter
+	fitNames(axis, length, depth)
+}
+
+// fitNames suits names that stand at right angles to an axis to its length, and to the panel's other side.
+func fitNames(axis *plot.Axis, length, depth vg.Length) {
+	const (
+		mostOfPanel = 0.42
+		leastSize   = 4
+	)
+	if names := tickNames(axis); names != nil {
+		size := &axis.Tick.Label.Font.Size
+		*size = max(leastSize, min(*size, length*tickSpacing(axis)))
+		setTickNames(axis, abbreviated(names, axis.Tick.Label, mostOfPanel*depth))
+	}
+}
+
+// tickSpacing returns the least distance between an axis's names, as a share of its length.
+func tickSpacing(axis *plot.Axis) vg.Length {
+	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
+	spacing := 1.0
+	for i := 1; i < len(ticks); i++ {
+		spacing = min(spacing, math.Abs(ticks[i].Value-ticks[i-1].Value)/(axis.Max-axis.Min))
+	}
+	return vg.Length(spacing)
+}
+
+// tickNames returns the labels of an axis of names, or nil for one of numbers.
+func tickNames(axis *plot.Axis) []string {
+	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
+	if len(ticks) == 0 {
+		return nil
+	}
+	return slice.Map(ticks, func(tick plot.Tick) string { return tick.Label })
+}
+
+// setTickNames gives an axis of names its own copy of the ticks, with other labels.
+func setTickNames(axis *plot.Axis, names []string) {
+	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
+	ticks = slices.Clone(ticks)
+	for i := range ticks {
+		ticks[i].Label = names[i]
+	}
+	axis.Tick.Marker = ticks
+}

@@ -1,0 +1,123 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
+)
+
+// The layout of a heat map of conditions.
+const (
+	// Conditions are split into blocks side by side, once one block would pass a screen.
+	rowsInBlock = 30
+	mostBlocks  = 3
+	// mostNamedRows fills two pages. The names of more could not be read.
+	mostNamedRows = 390
+	// mostDoublings is the ratio, as a power of 2, at which the colours are strongest.
+	mostDoublings = 2
+)
+
+// noRatio is a grey that is not on the scale, and pale enough not to draw the eye.
+var noRatio = rgb(0xc8c8c8)
+
+// HeatMap draws every condition's traits as ratios: to its control if there are any, or else to the median condition.
+// There must be at least one contrast.
+func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
+	const (
+		namesHeight   = 100
+		namedRow      = 10
+		unnamedHeight = 600
+	)
+	rows := slice.Map(contrasts, func(c Contrast) []dotRow { return t.dotRows(d, c) })
+	ratios := make([][]float64, len(contrasts))
+	for k, c := range contrasts {
+		ratios[k] = doublings(rows[k], c)
+	}
+	labels := slice.Map(rows[0], func(row dotRow) string { return row.Label })
+	traits := slice.Map(contrasts, func(c Contrast) string { return c.Measure.Trait.Label })
+
+	order := slice.Indices(len(labels))
+	blocks := min(mostBlocks, (len(order)+rowsInBlock-1)/rowsInBlock)
+	perBlock := (len(order) + blocks - 1) / blocks
+	height, note := vg.Length(namesHeight+namedRow*perBlock), ""
+	areNamed := len(order) <= mostNamedRows
+	if !areNamed {
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ratios[0][b], ratios[0][a]) })
+		height = unnamedHeight
+		note = fmt.Sprintf("All %d conditions are drawn, sorted by the first trait. The figure's CSV names them.", len(order))
+	}
+	var plots []*plot.Plot
+	for block := range slices.Chunk(order, perBlock) {
+		p := newPlot("", "", "")
+		addRatioTiles(p, slice.Map(ratios, func(ofTrait []float64) []float64 { return slice.Pick(ofTrait, block) }))
+		nameRows(&p.Y, slice.Pick(labels, block))
+		p.Y.Min, _ = rowSpan(perBlock)
+		if !areNamed {
+			p.Y.Tick.Marker = hiddenNames{p.Y.Tick.Marker}
+		}
+		labelOnly(&p.X, namedTicks(traits))
+		plots = append(plots, p)
+	}
+
+	reference := "the median of all conditions"
+	if len(contrasts[0].Comparisons) > 0 {
+		reference = "its control"
+	}
+	scale := colourScale{label: "A condition's mean, as a ratio to " + reference, ramp: diverging, marks: []string{"≤ 0.25", "0.5", "1", "2", "≥ 4"}}
+	return newFigure("heat_map", "The traits of every condition, as ratios to "+reference+".", len(plots), height, plots...).
+		withKeys(scale, new(legend).add("no ratio", areaMark(noRatio))).withNote(note)
+}
+
+// doublings returns the base 2 logarithm of each row's ratio, or NaN if it has none.
+func doublings(rows []dotRow, c Contrast) []float64 {
+	median := stats.Median(withoutNaN(slice.Map(rows, func(row dotRow) float64 { return row.Mean.Value })))
+	return slice.Map(rows, func(row dotRow) float64 {
+		var ratio float64
+		switch {
+		case math.IsNaN(row.Mean.Value) || c.Measure.Trait.IncludesMedium:
+			return math.NaN()
+		case row.isControl:
+			return 0
+		case c.Measure.Logarithmic && row.comparison != nil:
+			return row.comparison.Difference.Value
+		case row.comparison != nil:
+			ratio = row.comparison.Ratio
+		case len(c.Comparisons) > 0 || median <= 0:
+			return math.NaN()
+		default:
+			ratio = row.Mean.Value / median
+		}
+		return math.Log2(max(0, ratio))
+	})
+}
+
+// addRatioTiles draws a column of tiles for each trait, from the logarithms of its ratios.
+func addRatioTiles(p *plot.Plot, byTrait [][]float64) {
+	var cells tiles
+	var ratios []float64
+	for column, ofTrait := range byTrait {
+		for row, doubled := range ofTrait {
+			colour := diverging.at(0.5 + doubled/(2*mostDoublings))
+			if math.IsNaN(doubled) {
+				colour = noRatio
+			}
+			cells = append(cells, squareAt(float64(column), -float64(row), colour))
+			ratios = append(ratios, math.Exp2(doubled))
+		}
+	}
+	addTiles(p, cells, ratios)
+	p.X.Min, p.X.Max = -0.5, float64(len(byTrait))-0.5
+}
+
+// hiddenNames mark an axis whose names are too many to draw, but still go in the figure's data.
+type hiddenNames struct{ names plot.Ticker }
+
+// Ticks implements plot.Ticker.
+func (hiddenNames) Ticks(_, _ float64) []plot.Tick { return nil }

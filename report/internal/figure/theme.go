@@ -1,0 +1,82 @@
+package figure
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// Style is what a user can ask of every figure. The zero value is the usual look.
+type Style struct {
+	// Width and Height are in millimetres. Without a height, a figure takes what its panels need.
+	Width  float64
+	Height float64
+	// Labels has the text to show in place of a label, or of a part of one between commas.
+	Labels map[string]string
+	// Order lists values of the layout that come first, in their order.
+	Order []string
+	// Log puts mean curves and dot plots on logarithmic axes.
+	Log bool
+}
+
+// Theme keeps the figures of one report alike: it has their Style, and the colour of each value in the layout.
+type Theme struct {
+	Style
+	colourings map[string]*Colouring
+	// applied has each of the Labels and of the Order that some figure has had a use for.
+	applied sync.Map
+}
+
+// NewTheme returns a theme in which no column has colours yet.
+func NewTheme(style Style) *Theme { return &Theme{Style: style, colourings: map[string]*Colouring{}} }
+
+// labelJoiner stands between the parts of a label, such as a strain and its medium.
+const labelJoiner = ", "
+
+// rename applies the Labels to a label.
+func (t *Theme) rename(label string) string {
+	if len(t.Labels) == 0 {
+		return label
+	}
+	if renamed, found := t.Labels[label]; found {
+		t.applied.Store(label, true)
+		return renamed
+	}
+	parts := strings.Split(label, labelJoiner)
+	if len(parts) == 1 {
+		return label
+	}
+	return strings.Join(slice.Map(parts, t.rename), labelJoiner)
+}
+
+// rank returns a value's place in the Order. Values that it lacks share the last place.
+func (t *Theme) rank(value string) int {
+	place := text.FindValue(t.Order, value)
+	if place < 0 {
+		return len(t.Order)
+	}
+	t.applied.Store(t.Order[place], true)
+	return place
+}
+
+// inOrder returns the indices of some conditions, sorted by the Order within each of their columns.
+func (t *Theme) inOrder(conditions []assay.Condition) []int {
+	ranks := slice.Map(conditions, func(c assay.Condition) []int { return slice.Map(c.Values, t.rank) })
+	order := slice.Indices(len(conditions))
+	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(ranks[a], ranks[b]) })
+	return order
+}
+
+// Unused returns the Labels, and the values of the Order, that no figure has had so far.
+func (t *Theme) Unused() (labels, order []string) {
+	isUnused := func(name string) bool {
+		_, isApplied := t.applied.Load(name)
+		return !isApplied
+	}
+	return slice.Keep(slices.Sorted(maps.Keys(t.Labels)), isUnused), slice.Keep(t.Order, isUnused)
+}
