@@ -226,6 +226,9 @@ function exampleFilter(columns) {
     .slice(0, 2)
     .at(-1);
   const numeric = columns.find((column) => column.isNumeric && !Number.isNaN(column.number(0)));
-  const parts = [text && `${shortName(text)}=${text.text(0)}`, numeric && `${shortName(numeric)}>=${Number(numeric.number(0).toPrecision(2))}`];
+  const parts = [
+    text && `${shortName(text)}=${text.text(0)}`,
+    numeric && `${shortName(numeric)}>=${Number(numeric.number(0).toPrecision(2))}`,
+  ];
   return parts.filter(Boolean).join("  ");
 }

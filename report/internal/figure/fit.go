@@ -36,6 +36,7 @@ func fitLabels(panels []*plot.Plot, size vg.Point) {
 	})
 	for _, p := range panels {
 		fitNamesAcross(&p.X, size.X-axisRoom, size.Y)
+		fitNumbersAcross(&p.X, size.X-1.5*axisRoom)
 		fitNames(&p.Y, size.Y-axisRoom, size.X)
 	}
 }
@@ -61,6 +62,29 @@ func fitTexts(panels []*plot.Plot, length vg.Length, textOf func(*plot.Plot) (*s
 			*label = strings.Repeat(" \n", mostLines-len(lines[i])) + strings.Join(lines[i], "\n")
 		}
 	}
+}
+
+// fitNumbersAcross leaves out any number under a panel that would touch the one before it. Its tick stays.
+func fitNumbersAcross(axis *plot.Axis, length vg.Length) {
+	const gap = 2
+	if tickNames(axis) != nil {
+		return
+	}
+	marker := axis.Tick.Marker
+	axis.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick {
+		ticks := slices.Clone(marker.Ticks(lo, hi))
+		free := vg.Length(math.Inf(-1))
+		for i, tick := range ticks {
+			middle := length * vg.Length(axis.Scale.Normalize(lo, hi, tick.Value))
+			halfWidth := axis.Tick.Label.Width(tick.Label) / 2
+			if middle-halfWidth < free {
+				ticks[i].Label = ""
+			} else if tick.Label != "" {
+				free = middle + halfWidth + gap
+			}
+		}
+		return ticks
+	})
 }
 
 // fitNamesAcross stands the names under a panel on end, if they would touch side by side.

@@ -53,7 +53,11 @@ func (l *legend) flow(t *Theme, width vg.Length) []legendEntry {
 	entries := slices.Clone(l.entries)
 	labels := slice.Map(entries, func(e legendEntry) string { return printable(t.rename(e.label)) })
 	style := textStyle(legendText)
-	for i, label := range abbreviated(labels, style, min(widestLabel, width-markWidth)) {
+	room := width - markWidth
+	if len(entries) > 1 {
+		room = min(room, widestLabel)
+	}
+	for i, label := range abbreviated(labels, style, room) {
 		entries[i].label = label
 	}
 	if l.heading != "" && len(entries) > 0 {

@@ -38,5 +38,5 @@ func LatentMap(name string, e *latent.Embedding, colouring *Colouring, valueOf f
 
 // crowdRadius returns a radius that shrinks as dots grow many: from 4 points for one, to 1 for ten thousand.
 func crowdRadius(dots int) vg.Length {
-	return vg.Length(4 - 0.75*math.Log10(float64(dots)))
+	return vg.Length(4 - 0.75*math.Log10(float64(max(1, dots))))
 }

@@ -109,7 +109,7 @@ func (s sheet) drawOnWhite(canvas vg.Canvas) {
 		rest.Min.Y += lineHeight
 	}
 
-	cells := draw.Tiles{Cols: s.columns, Rows: s.rows(), PadX: columnGap, PadY: rowGap, PadTop: rowGap / 2}
+	cells := draw.Tiles{Cols: s.columns, Rows: s.rows(), PadX: columnGap, PadY: rowGap, PadTop: rowGap}
 	panels := s.renamedPanels()
 	fitLabels(panels, cells.At(rest, 0, 0).Size())
 	for i, p := range panels {

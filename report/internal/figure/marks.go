@@ -159,7 +159,7 @@ func intervalLegend(estimate string) *legend {
 
 // addCloud draws dots that are small and faint enough to show where hundreds of them crowd.
 func addCloud(p *plot.Plot, points plotter.XYs) {
-	addDots(p, points, groupColour(blue, 0.35), 1.1)
+	addDots(p, points, groupColour(blue, 0.4), max(1.1, crowdRadius(len(points))-0.5))
 }
 
 // addHistogram draws how many of the known values fall in each of some equal bins, and returns the width of a bin.

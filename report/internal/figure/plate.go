@@ -29,10 +29,10 @@ func Plate(name string, c Cultures, members []int) Figure {
 		addLine(p, x, y, c.Colouring.ofSample(culture.Sample, 1), 0.9)
 	}
 	flags := addFlagDots(p, wells, slice.Pick(c.Traits, members), columns)
-	span := fmt.Sprintf("Across each well is the time, from 0 to %.3g h. Upwards is %s, from %.2g to %.3g.",
-		scale.hours, c.Axis, scale.lowest, scale.highest)
+	axes := &legend{heading: "Each well shows"}
+	axes.add(fmt.Sprintf("%s, from %.2g to %.3g, over 0 to %.3g h", c.Axis, scale.lowest, scale.highest, scale.hours))
 	return newFigure(name, "Each well's curve, in its place on the plate.", 1, plateHeight(rows, columns), p).
-		withKeys(c.legend(), flags).withNote(span).asDiagram()
+		withKeys(c.legend(), flags, axes).asDiagram()
 }
 
 // plateHeight returns the height of a figure in which a plate's wells are about square.

@@ -76,7 +76,14 @@ func Examples(name, caption string, curves SampleCurves, samples []int) Figure {
 			for k, trace := range curves.Traces {
 				line := trace.Of(sample, axis)
 				hasBand[k] = hasBand[k] || line.Low != nil
-				addTrace(p, trace, line)
+				if trace.Role != Readings {
+					addTrace(p, trace, line)
+				}
+			}
+			for _, trace := range curves.Traces { // the readings go on top, where a close fit cannot hide them
+				if trace.Role == Readings {
+					addTrace(p, trace, trace.Of(sample, axis))
+				}
 			}
 			return p
 		})
@@ -116,9 +123,9 @@ func addTrace(p *plot.Plot, trace Trace, line Line) {
 	if line.Low != nil {
 		addBand(p, line.Time, line.Low, line.High, faded(trace.Role.colour(), bandOpacity))
 	}
-	width := vg.Length(1.3)
+	width := vg.Length(1.8)
 	if trace.Role == Readings {
-		width = 0.8
+		width = 0.6
 	}
 	addSeries(p, line.Series, trace.Role.colour(), width)
 }
