@@ -62,7 +62,7 @@ func (p *page) addClassification(c *classify.Evaluation) {
 
 func misclassifiedTable(c *classify.Evaluation) pageTable {
 	t := newTable("Misclassified samples", c.Misclassified(), "predictions.csv has every held-out sample.")
-	t.chooses(func(i int) []curve.Sample { return []curve.Sample{c.Cases[i].Sample} })
+	t.chooses(samplesOf(c.Cases), oneSample)
 	t.names("Sample", func(i int) string { return c.Cases[i].Sample.ID })
 	t.names("True "+c.Label, func(i int) string { return c.Classes[c.Held[i].Observed] })
 	t.names("Predicted "+c.Label, func(i int) string { return c.Classes[c.Held[i].Class] })

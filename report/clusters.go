@@ -60,12 +60,12 @@ func clusterNames(c *analysis.Clusters) func(curve.Sample) string {
 }
 
 func clusterTable(c *analysis.Clusters) pageTable {
-	members := make([][]curve.Sample, c.K)
-	for i, sample := range c.Samples {
-		members[c.Clusters[i]-1] = append(members[c.Clusters[i]-1], sample)
+	members := make([][]int, c.K)
+	for i, own := range c.Clusters {
+		members[own-1] = append(members[own-1], i)
 	}
 	t := newTable("What each cluster holds", slice.Indices(c.K), "clusters.csv has every curve's cluster.")
-	t.chooses(func(k int) []curve.Sample { return members[k] })
+	t.chooses(c.Samples, func(k int) [][]int { return members[k : k+1] })
 	t.names("Cluster", func(k int) string { return strconv.Itoa(k + 1) })
 	t.numbers("Curves", func(k int) string { return strconv.Itoa(len(members[k])) })
 	// These columns are the most like the clusters. The folded tables have the rest.
@@ -86,7 +86,7 @@ func clusterTable(c *analysis.Clusters) pageTable {
 
 func misplacedTable(c *analysis.Clusters, crosstab cluster.Crosstab, misplaced []int) pageTable {
 	t := newTable("Misplaced curves", misplaced, "Each lies in a cluster where another "+crosstab.Column+" is the commonest.")
-	t.chooses(func(i int) []curve.Sample { return c.Samples[i : i+1] })
+	t.chooses(c.Samples, oneSample)
 	t.names("Curve", func(i int) string { return c.Samples[i].ID })
 	for _, column := range c.Columns {
 		t.names(column, func(i int) string { return c.Samples[i].Meta[column] })

@@ -2,7 +2,6 @@ package report
 
 import (
 	"math"
-	"slices"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/assay"
@@ -48,9 +47,7 @@ func comparisonTable(r *analysis.Replicates, readingUnit string) pageTable {
 	t := newTable(title, append(differing, others...), "The differences that pass the test come first. "+
 		"A difference is the condition's mean less the control's, in the trait's unit. comparisons.csv has every trait and channel.")
 	addConditionColumns(t, r.Design.Columns, func(row comparisonRow) assay.Condition { return row.Condition })
-	t.chooses(func(row comparisonRow) []curve.Sample {
-		return slice.Pick(r.Design.Set.Samples, slices.Concat(row.Wells, slice.First(row.Controls, mostControlsShown)))
-	})
+	t.chooses(r.Design.Set.Samples, func(row comparisonRow) [][]int { return [][]int{row.Wells, row.Controls} })
 	t.names("Control", func(row comparisonRow) string { return row.control })
 	t.names("Trait", func(row comparisonRow) string { return row.contrast.Measure.HeadingIn(readingUnit) })
 	t.numbers("Control's mean", func(row comparisonRow) string { return phrase.Number(row.ControlMean) })
@@ -62,6 +59,3 @@ func comparisonTable(r *analysis.Replicates, readingUnit string) pageTable {
 	})
 	return t.pageTable
 }
-
-// mostControlsShown is how many controls a row puts on the chart. A screen can have hundreds for each of its rows.
-const mostControlsShown = 48

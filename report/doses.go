@@ -39,7 +39,7 @@ func (p *page) doseTable(doses *analysis.Doses) pageTable {
 
 	t := newTable("MIC and IC50"+when(agent.Name != "", " of "+agent.Name), doses.Series, note)
 	addConditionColumns(t, doses.Columns, func(s *assay.Series) assay.Condition { return s.Condition })
-	t.chooses(func(s *assay.Series) []curve.Sample { return slice.Pick(doses.Design.Set.Samples, s.Wells) })
+	t.chooses(doses.Design.Set.Samples, func(s *assay.Series) [][]int { return [][]int{s.Wells} })
 	if units := curve.Levels(slice.Map(doses.Series, func(s *assay.Series) string { return s.Unit })); len(units) > 1 {
 		unit = ""
 		t.names("Unit", func(s *assay.Series) string { return s.Unit })

@@ -15,7 +15,7 @@ import (
 type panel struct {
 	Axis string `json:"axis"`
 	// LogBottom is where a logarithmic axis starts, or 0 to go by the values.
-	LogBottom number  `json:"logBottom"`
+	LogBottom float64 `json:"logBottom"`
 	Traces    []trace `json:"traces,omitempty"`
 }
 
@@ -28,10 +28,10 @@ type trace struct {
 
 type line struct {
 	// Clock is an index into the explorer's Clocks.
-	Clock  int     `json:"clock"`
-	Values numbers `json:"values"`
-	Low    numbers `json:"low,omitempty"`
-	High   numbers `json:"high,omitempty"`
+	Clock  int          `json:"clock"`
+	Values drawnNumbers `json:"values"`
+	Low    drawnNumbers `json:"low,omitempty"`
+	High   drawnNumbers `json:"high,omitempty"`
 }
 
 // mostValues keeps a page quick to open. Past it, curves are thinned.
@@ -94,12 +94,12 @@ func (e *explorer) lineOf(l figure.Line, step int) *line {
 }
 
 // thinned keeps one value in so many, and the last. A short line is kept whole.
-func thinned(values []float64, step int) numbers {
+func thinned(values []float64, step int) []float64 {
 	const fewest = 10
 	if step == 1 || len(values) <= fewest {
 		return values
 	}
-	var kept numbers
+	var kept []float64
 	for i := 0; i < len(values)-1; i += step {
 		kept = append(kept, values[i])
 	}

@@ -52,7 +52,7 @@ func (p *page) addChannel(g *analysis.Growth, measured analysis.Measured) {
 	}
 	v := e.addView(m.Quantity.Name, curves, len(g.Channels))
 	for i := range v.Panels {
-		v.Panels[i].LogBottom = number(figure.LogBottom(m.Channel))
+		v.Panels[i].LogBottom = figure.LogBottom(m.Channel)
 	}
 	for _, trait := range traitTable {
 		e.addNumbers(traitField(trait, m.Quantity.Unit, traits))

@@ -6,26 +6,32 @@ import (
 	"github.com/auxo-bio/auxo/internal/file/table"
 )
 
-// number is a value for the page's scripts. It is written to JSON in few digits, and as null when it is missing.
-type number float64
+// The numbers for the page's scripts are written to JSON in few digits, and as null where they are missing.
+const (
+	// resultDigits is as many as the CSV files have.
+	resultDigits = 7
+	// drawnDigits is finer than a reader measures, and keeps the page small.
+	drawnDigits = 5
+)
 
-// drawnDigits is finer than any reader measures, and keeps the page small.
-const drawnDigits = 6
-
-func (n number) String() string { return cmp.Or(table.Format(float64(n), drawnDigits), "null") }
-
-func (n number) MarshalJSON() ([]byte, error) { return []byte(n.String()), nil }
-
-// numbers is a list of them. It is written in one go, which is far quicker for a million readings.
+// numbers are results, or times.
 type numbers []float64
 
-func (all numbers) MarshalJSON() ([]byte, error) {
+func (all numbers) MarshalJSON() ([]byte, error) { return listOf(all, resultDigits), nil }
+
+// drawnNumbers are the values of a line.
+type drawnNumbers []float64
+
+func (all drawnNumbers) MarshalJSON() ([]byte, error) { return listOf(all, drawnDigits), nil }
+
+// listOf writes a list in one go, which is far quicker for a million readings.
+func listOf(values []float64, digits int) []byte {
 	out := []byte{'['}
-	for i, value := range all {
+	for i, value := range values {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(out, number(value).String()...)
+		out = append(out, cmp.Or(table.Format(value, digits), "null")...)
 	}
-	return append(out, ']'), nil
+	return append(out, ']')
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/assay"
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -102,7 +101,7 @@ func meanTable(r *analysis.Replicates, readingUnit string) pageTable {
 		"Each mean has its 95% interval. Where only some of a condition's wells have a value, the cell says how many. "+
 			"An empty cell means that none has. summary.csv has every trait and channel.")
 	addConditionColumns(t, design.Columns, func(row int) assay.Condition { return design.Conditions[row] })
-	t.chooses(func(row int) []curve.Sample { return slice.Pick(design.Set.Samples, design.Conditions[row].Wells) })
+	t.chooses(design.Set.Samples, func(row int) [][]int { return [][]int{design.Conditions[row].Wells} })
 	t.numbers("Wells", func(row int) string { return strconv.Itoa(len(design.Conditions[row].Wells)) })
 	contrasts := mainContrasts(r.FirstChannel())
 	t.numbers("Repeats", func(row int) string {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -23,6 +22,8 @@ type pageTable struct {
 	Rows    []pageRow
 	// Note stands under the table, and then its Terms.
 	Note string
+	// groups has the ids of each group of samples that a row can put on the chart.
+	groups [][]string
 	// explained has the terms that are not in the glossary.
 	explained []term
 }
@@ -34,8 +35,8 @@ type pageColumn struct {
 
 type pageRow struct {
 	Cells []string
-	// Samples has the ids that the row stands for, as JSON, if the reader can put them on the chart.
-	Samples string
+	// Groups lists those of the table's groups that the row stands for.
+	Groups []int
 }
 
 // FirstRows and LaterRows together are the Rows.
@@ -90,13 +91,23 @@ func (t *tableOf[Row]) explain(word, meaning string) {
 	t.explained = append(t.explained, term{Word: word, Meaning: meaning})
 }
 
-// chooses lets the reader tick a row, to put its samples on the chart.
-func (t *tableOf[Row]) chooses(samples func(Row) []curve.Sample) {
+// chooses lets the reader tick a row, to put some groups of the samples on the chart. A group that many rows share,
+// such as a screen's controls, is stored once if each gives the very same slice.
+func (t *tableOf[Row]) chooses(samples []curve.Sample, groupsOf func(Row) [][]int) {
+	placeOf := map[*int]int{}
 	for i, row := range t.rows {
-		ids, _ := json.Marshal(idsOf(samples(row))) // strings cannot fail
-		t.Rows[i].Samples = string(ids)
+		for _, group := range slice.Keep(groupsOf(row), func(group []int) bool { return len(group) > 0 }) {
+			if _, isStored := placeOf[&group[0]]; !isStored {
+				placeOf[&group[0]] = len(t.groups)
+				t.groups = append(t.groups, idsOf(slice.Pick(samples, group)))
+			}
+			t.Rows[i].Groups = append(t.Rows[i].Groups, placeOf[&group[0]])
+		}
 	}
 }
+
+// Groups returns the ids in each group of samples.
+func (t *pageTable) Groups() [][]string { return t.groups }
 
 func idsOf(samples []curve.Sample) []string {
 	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
@@ -109,3 +120,6 @@ func when(condition bool, text string) string {
 	}
 	return ""
 }
+
+// oneSample is the groups of a row that is the index of a sample.
+func oneSample(sample int) [][]int { return [][]int{{sample}} }

@@ -65,7 +65,8 @@ test("printing keeps every row and column, what was folded, and the legends' col
   const report = await open(t, browsers.chromium, results);
   const printed = await report.printed();
   assert.match(printed, /^ *H12 +blank .* blank/m);
-  assert.equal(printed.match(/wells\s+of\s+one\s+plate *$|of one plate *$/gm).length > 50, true);
+  assert.ok(printed.match(/Growth rate \(1\/h\)/g).length >= 12);
+  assert.ok(printed.match(/Doubling/g).length >= 3, "the table's head should stand on each sheet");
   assert.match(printed, /The analysis used Auxo/);
   assert.doesNotMatch(printed, /Save as/);
   assert.equal(await report.page.$("details[open]"), null);

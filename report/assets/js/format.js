@@ -8,7 +8,7 @@
 export function brief(value) {
   const size = Math.abs(value);
   if (size >= 999.5 && size < 1e7) return value.toFixed(0);
-  if (value > 0.999 && value < 1) return String(value);
+  if (value > 0.999 && value < 1) return value.toFixed(Math.min(7, Math.ceil(-Math.log10(1 - value)) + 1));
   return value === 0 ? "0" : value.toPrecision(3);
 }
 

@@ -25,11 +25,10 @@ function unpack(packed) {
 /** @param {HTMLElement} figure */
 function addSaveButtons(figure) {
   const { name = "", title = "", csv, pdf } = figure.dataset;
-  const image = find(figure, "img", HTMLImageElement);
   const buttons = saveButtons(title, {
     name: () => name,
     element: figure,
-    svg: () => new TextDecoder().decode(bytesOf(image.src.slice(image.src.indexOf(",") + 1))),
+    svg: () => new TextDecoder().decode(bytesOf(find(figure, "img", HTMLImageElement).src.split(",")[1])),
     csv: csv ? () => unpack(csv) : undefined,
     pdf,
   });
@@ -49,6 +48,8 @@ export function enlivenFigures(holder, id) {
   /** @param {number} index */
   const show = (index) => {
     state.shown = index;
+    const waiting = figures[index].querySelector("template");
+    waiting?.replaceWith(waiting.content);
     for (const [i, figure] of figures.entries()) figure.hidden = i !== index;
   };
   const titles = figures.map((figure) => figure.dataset.title ?? "");

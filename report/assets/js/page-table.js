@@ -15,11 +15,18 @@ export function enlivenTable(holder, id, explorer) {
   const table = find(holder, "table", HTMLTableElement);
   const later = find(holder, "template", HTMLTemplateElement).content.querySelectorAll("tr");
   const lines = [...table.tBodies[0].rows, ...later];
-  const cells = lines.map((line) => [...line.cells].map((cell) => cell.textContent ?? ""));
   const columns = [...table.querySelectorAll("th")].map((heading, index) =>
-    textColumn(heading.textContent ?? "", heading.classList.contains("number"), (row) => cells[row][index]),
+    textColumn(
+      heading.textContent ?? "",
+      heading.classList.contains("number"),
+      (row) => lines[row].cells[index].textContent ?? "",
+    ),
   );
-  const chooser = lines[0].dataset.samples ? explorer : undefined;
+  /** @type {string[][]} The ids in each group of samples that the rows stand for. */
+  const groups = JSON.parse(holder.querySelector("script")?.textContent ?? "[]");
+  const chooser = groups.length > 0 ? explorer : undefined;
+  /** @param {number} row */
+  const idsOf = (row) => (lines[row].dataset.groups?.match(/\d+/g) ?? []).flatMap((group) => groups[Number(group)]);
   const live = new DataTable({
     id,
     title: table.caption?.textContent ?? "",
@@ -27,7 +34,7 @@ export function enlivenTable(holder, id, explorer) {
     columns,
     rowCount: lines.length,
     selection: chooser?.selection,
-    samplesOf: (row) => chooser?.samplesNamed(JSON.parse(lines[row].dataset.samples ?? "[]")) ?? [],
+    samplesOf: (row) => chooser?.samplesNamed(idsOf(row)) ?? [],
   });
   find(holder, ".scroll", HTMLElement).replaceWith(live.element);
   if (chooser) {

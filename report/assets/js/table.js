@@ -21,6 +21,9 @@ const leastFiltered = 7;
 /** The width of an A4 or Letter page within its margins, in pixels. */
 const paperWidth = 700;
 
+/** A printed table shrinks this far before its cells wrap. */
+const leastZoom = 0.65;
+
 /**
  * @typedef {object} TableOptions
  * @property {string} id It is unique in the page.
@@ -80,7 +83,9 @@ export class DataTable {
     this.#input.placeholder = exampleFilter(columns);
     const headings = columns.map((column, index) => {
       const sorter = button(column.name, () => this.#sortBy(index));
-      return html("th", { scope: "col", class: column.isNumeric ? "number" : undefined }, sorter);
+      // A browser repeats a table's head on each sheet of paper, but not the buttons in it.
+      const onPaper = html("span", { class: "on-paper" }, column.name);
+      return html("th", { scope: "col", class: column.isNumeric ? "number" : undefined }, sorter, onPaper);
     });
     const chooser = this.#options.selection ? [html("th", { scope: "col", class: "tick" }, "Show")] : [];
     this.#head.replaceChildren(...chooser, ...headings);
@@ -207,9 +212,13 @@ export class DataTable {
     const alone = document.querySelector(".printed-alone");
     if (alone && alone !== this.element) return;
     this.#addRows(this.#rows.length);
-    table.style.width = "min-content";
-    table.style.zoom = String(Math.min(1, paperWidth / table.offsetWidth));
+    const [wrappedWidth, wholeWidth] = ["min-content", "max-content"].map((width) => {
+      table.style.width = width;
+      return table.offsetWidth;
+    });
     table.style.removeProperty("width");
+    const withoutWrapping = Math.max(leastZoom, paperWidth / wholeWidth);
+    table.style.zoom = String(Math.min(1, withoutWrapping, paperWidth / wrappedWidth));
   }
 }
 

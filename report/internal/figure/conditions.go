@@ -20,16 +20,17 @@ type Conditions struct {
 	Unit string
 	// LogBottom is where a logarithmic axis of densities starts.
 	LogBottom float64
-	// Colouring is that of one of the design's columns, or nil if none varies.
+	// Colouring is that of one of the design's columns, or nil if none suits.
 	Colouring *Colouring
 }
 
 // ConditionColouring returns the colours of the column that best tells a design's conditions apart: the first that
-// varies and has few enough values for the palette, or else the first that varies. It is nil if none does.
+// varies and has few enough values for the palette, or else the first that a legend can list. It may be nil.
 func (t *Theme) ConditionColouring(d *assay.Design) *Colouring {
+	const mostColours = 40 // More could not be told apart, nor listed.
 	var varying []*Colouring
 	for _, column := range d.Columns {
-		if c := t.ColouringOf(column, d.Set.Samples); len(c.Levels) > 1 {
+		if c := t.ColouringOf(column, d.Set.Samples); len(c.Levels) > 1 && len(c.Levels) <= mostColours {
 			varying = append(varying, c)
 		}
 	}
