@@ -25,7 +25,7 @@ func TestAnalyzeClustersTheStrainsAndEmbedsThem(t *testing.T) {
 	if rows := rowsOf(t, result, "embedding.csv"); len(rows) != 84 || rows[0]["z2"] == "" {
 		t.Errorf("got %d rows, starting with %v", len(rows), rows[0])
 	}
-	if count := strings.Count(result.Methods.Text, "From channel value, Auxo subtracted"); count != 1 {
+	if count := strings.Count(result.Methods.Text, "From the readings, Auxo subtracted"); count != 1 {
 		t.Errorf("the Methods give the background %d times: %s", count, result.Methods)
 	}
 }

@@ -3,7 +3,7 @@
 //   AUXO_CHROMIUM=$(command -v chromium) node bench/report.js results/report.html
 
 import { pathToFileURL } from "node:url";
-import puppeteer from "puppeteer-core";
+import { launchChromium } from "../tools/browser.js";
 
 /** @import {Page} from "puppeteer-core" */
 
@@ -34,11 +34,7 @@ async function clickSeconds(page, selector) {
   return point ? secondsOf(page, () => page.mouse.click(point.x, point.y)) : Number.NaN;
 }
 
-const browser = await puppeteer.launch({
-  executablePath: process.env.AUXO_CHROMIUM,
-  args: process.getuid?.() === 0 ? ["--no-sandbox"] : [],
-  defaultViewport: { width: 1366, height: 768 },
-});
+const browser = await launchChromium();
 
 /** @type {Record<string, number>[]} */
 const runs = [];

@@ -2,6 +2,7 @@ package genome_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // addSmallGenes adds many genes at random, and returns how many of them each strain has.
@@ -92,5 +94,24 @@ func TestARareGeneOfLargeEffectIsPredictedInFull(t *testing.T) {
 	}
 	if c := e.Callings[0]; c.Declined != "" || math.Abs(c.Resistant.Share-0.05) > 0.001 {
 		t.Errorf("got %+v", c)
+	}
+}
+
+func TestResistanceIsCalledOnlyWhereThereWasADrug(t *testing.T) {
+	const strains = 80
+	resistant := func(i int) bool { return i%2 == 0 }
+	g := genome.NewGenotypes("genes.csv", slice.Map(slice.Indices(strains), func(i int) string { return fmt.Sprint("s", i) }))
+	g.Add(genome.Feature{Name: "pump"}, slices.Values(slice.Keep(slice.Indices(strains), resistant)))
+	hasDrug := map[string]bool{
+		"yield": false, "growth_rate_per_h": false, "log2_yield_at_8h": false, "yield_glucose": false, "max_od": false,
+		"yield_TET": true, "MIC": true, "yield dose=2": true,
+	}
+	names := slices.Sorted(maps.Keys(hasDrug))
+	traits := slice.Map(names, func(name string) genome.Trait { return noisyTrait(name, 1, strains, raisedBy(8, resistant)) })
+	e := must(genome.Evaluate(t.Context(), newStudy(t, g, genome.Inputs{}, traits...), genome.Options{Scheme: learn.Random}))
+	for i, name := range names {
+		if declined := e.Callings[i].Declined; (declined == genome.NoDrug) == hasDrug[name] {
+			t.Errorf("%s: declined for %q", name, declined)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"html"
 	"regexp"
 	"strings"
@@ -91,4 +92,32 @@ func rowStarting(t *testing.T, page, first string) []string {
 	}
 	t.Fatalf("no row starts with %q: %q", first, tableRows(page))
 	return nil
+}
+
+var tagPattern = regexp.MustCompile(`<[^>]*>`)
+
+// textOf returns a page without its tags.
+func textOf(page string) string { return html.UnescapeString(tagPattern.ReplaceAllString(page, "")) }
+
+// samplesIn returns the data of a page's explorer, as its scripts read it. A missing number becomes 0.
+func samplesIn(t *testing.T, page string) explorer {
+	t.Helper()
+	_, rest, _ := strings.Cut(page, `<script id="samples" type="application/json">`)
+	var e explorer
+	if err := json.NewDecoder(strings.NewReader(rest)).Decode(&e); err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+// levelOf returns a sample's value in a field of text.
+func levelOf(t *testing.T, e explorer, name string, sample int) string {
+	t.Helper()
+	for _, f := range e.Fields {
+		if f.Name == name {
+			return f.Levels[f.Codes[sample]]
+		}
+	}
+	t.Fatalf("there is no field %s", name)
+	return ""
 }

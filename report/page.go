@@ -2,6 +2,8 @@ package report
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"path/filepath"
 	"slices"
@@ -22,8 +24,6 @@ type page struct {
 	// Sources names the inputs.
 	Sources string
 	Version string
-	// Stamp differs between runs, so that a browser does not apply its memory of one report to the next.
-	Stamp int64
 	// Command is empty unless the auxo command made the result.
 	Command string
 	Summary []string
@@ -71,7 +71,6 @@ func newPage(result *analysis.Result, o Options) *page {
 		Title:   cmp.Or(o.Title, result.Title),
 		Sources: nameInputs(result.Inputs),
 		Version: analysis.Version(),
-		Stamp:   result.Started.UnixMilli(),
 		Read:    describeInputs(result.Inputs),
 		result:  result,
 		theme:   figure.NewTheme(figure.Style(o.Style)),
@@ -165,6 +164,14 @@ func (p *page) DetailTerms() []term { return termsIn(p.Details...) }
 // axes names each of some channels under a transform.
 func (p *page) axes(channels []string, t curve.Transform) []string {
 	return slice.Map(channels, func(channel string) string { return figure.ScaleLabel(p.result.QuantityOf(channel).Name, t) })
+}
+
+// Stamp differs between reports of other data or options, so that a browser does not apply its memory of the reader's
+// choices in one to the next.
+func (p *page) Stamp() string {
+	names := slice.Map(p.figures, func(f *pageFigure) string { return f.Name })
+	content := fmt.Sprint(p.Summary, p.Details, p.Methods, names, slice.Map(p.result.Inputs, func(in analysis.Input) string { return in.SHA256 }))
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(content)))
 }
 
 func (p *page) write(w io.Writer) error { return render(w, "report.html", p) }

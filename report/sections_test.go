@@ -2,7 +2,9 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -74,7 +76,7 @@ func TestDosesLeadThePage(t *testing.T) {
 	if row := rowStarting(t, r.page, untreated.Values[0]); !slices.Contains(row, untreated.MIC.String()) {
 		t.Errorf("the row %q lacks the MIC %s", row, untreated.MIC)
 	}
-	if strings.Index(r.page, "<h2>Dose response") > strings.Index(r.page, "<h2>Curves") {
+	if strings.Index(r.page, "<h2>Dose response") > strings.Index(r.page, "<h2>Wells and curves") {
 		t.Error("the curves come before the doses")
 	}
 	r.expectFigures(t, "dose", "checkerboard_1", "plate")
@@ -87,26 +89,28 @@ func TestClustersAndEmbeddingsAreShownAndRecorded(t *testing.T) {
 		Learning:   brief,
 	}
 	r := reporter(t)(analysis.Analyze(t.Context(), demoPlate(t), o))
-	if sizes := rowStarting(t, r.page, "Curves"); len(sizes) != 1+3 {
-		t.Errorf("got the sizes %q", sizes)
+	_, clusters, _ := strings.Cut(r.page, "What each cluster holds")
+	if row := rowStarting(t, clusters, "3"); row[1] != strconv.Itoa(r.Clusters.Sizes()[2]) {
+		t.Errorf("got %q", row)
 	}
-	if row := rowStarting(t, r.page, "2"); row[2] != phrase.Score(r.Embedding.Trained.Scores[0].R2) {
+	_, scores, _ := strings.Cut(r.page, "How well the embedding describes")
+	if row := rowStarting(t, scores, "2"); row[2] != phrase.Score(r.Embedding.Trained.Scores[0].R2) {
 		t.Errorf("got the scores %q", row)
 	}
 	if c := r.record.Clusters; c.K != 3 || c.Alpha != 0.5 || r.record.Embedding.Dim != 2 {
 		t.Errorf("got %+v and %+v", c, r.record.Embedding)
 	}
-	if !strings.Contains(r.page, `"cluster":3`) {
-		t.Error("the plate's wells do not know their clusters")
+	if e := samplesIn(t, r.page); levelOf(t, e, "Cluster", 0) != strconv.Itoa(r.Clusters.Clusters[0]) || len(e.Map) != 2 {
+		t.Error("the plate's wells do not know their clusters, or their places on the map")
 	}
-	r.expectFigures(t, "dendrogram", "latent_map", "reconstructions")
+	r.expectFigures(t, "dendrogram", "latent_map", "latent_map_clusters", "reconstructions")
 }
 
 func TestAClassifiersScoresAndAnswersAreShown(t *testing.T) {
 	report := reporter(t)
 	o := analysis.ClassifyOptions{Label: "medium", Reading: analysis.Reading{Interval: 1}, Learning: brief}
 	trained := report(analysis.Classify(t.Context(), demoPlate(t), o))
-	chosen := rowStarting(t, trained.page, "as chosen within each fold's training set")
+	chosen := rowStarting(t, trained.page, "Auxo's classifier")
 	if chosen[1] != phrase.Score(trained.Classification.Score.Accuracy) || trained.record.Classifier.Split == nil {
 		t.Errorf("got %q and %+v", chosen, trained.record.Classifier)
 	}
@@ -114,8 +118,8 @@ func TestAClassifiersScoresAndAnswersAreShown(t *testing.T) {
 	model := trained.source("model.auxo")
 	applied := report(analysis.Predict(t.Context(), model, demoPlate(t), analysis.PredictOptions{}))
 	answers := applied.NewClasses
-	if row := rowStarting(t, applied.page, "A1"); row[1] != answers.Classes[answers.Of[0].Class] {
-		t.Errorf("got %q", row)
+	if got := levelOf(t, samplesIn(t, applied.page), "Predicted medium", 0); got != answers.Classes[answers.Of[0].Class] {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -134,6 +138,9 @@ func TestForecastsAreShownWithTheirBaselines(t *testing.T) {
 	in := analysis.Experiment{Files: []analysis.Source{fromText("conditions.csv", conditions)}}
 	applied := report(analysis.Predict(t.Context(), trained.source("model.auxo"), in, analysis.PredictOptions{}))
 	applied.expectFigures(t, "forecasts")
+	if titles := samplesIn(t, applied.page).Titles; titles[0] != "p1 at start 0.1, p2 at start 0.2" {
+		t.Errorf("the forecast is titled %q", titles)
+	}
 }
 
 func TestEachInferredParameterHasARow(t *testing.T) {
@@ -145,7 +152,7 @@ func TestEachInferredParameterHasARow(t *testing.T) {
 	header := rowStarting(t, r.page, "Parameter")
 	for _, parameter := range r.Inference.Parameters {
 		row := rowStarting(t, r.page, parameter.Name)
-		if len(row) != len(header) || !strings.HasSuffix(row[2], " of 3") {
+		if len(row) != len(header) || row[1] == "" || row[2] == "" || !strings.HasSuffix(row[len(row)-2], " of 3") {
 			t.Errorf("got %q under %q", row, header)
 		}
 	}
@@ -168,6 +175,9 @@ func TestAGenomesScoresAndFindingsAreShown(t *testing.T) {
 	if row := rowStarting(t, traits.page, first.Label()); !slices.Contains(row, percentToATenth(first.Importance)) {
 		t.Errorf("got %q", row)
 	}
+	if strings.Contains(strings.ToLower(textOf(traits.page[strings.Index(traits.page, "<body>"):])), "resistant") {
+		t.Error("the page speaks of resistance, though there was no drug")
+	}
 	if traits.record.Genome.Strains != 60 || traits.record.Genome.Explained == "" {
 		t.Errorf("got %+v", traits.record.Genome)
 	}
@@ -184,7 +194,7 @@ func TestAGenomesScoresAndFindingsAreShown(t *testing.T) {
 	in = analysis.GenomeSources{Features: genes, Curves: simulated.curves()}
 	curves := report(analysis.Genome(t.Context(), in, o))
 	held := curves.Genome.Curves.Held[0]
-	if row := rowStarting(t, curves.page, held.Channels()[0]); row[2] != phrase.Score(held.Scores[0].R2) {
+	if row := rowStarting(t, curves.page, held.Channels()[0]); row[4] != phrase.Score(held.Scores[0].R2) {
 		t.Errorf("got %q", row)
 	}
 }
@@ -198,6 +208,26 @@ func TestTheIndexQuotesItsCommands(t *testing.T) {
 	for _, want := range []string{`<a href="traits/report.html">One plate</a>`, "auxo traits &#39;my plate.csv&#39;"} {
 		if !strings.Contains(page.String(), want) {
 			t.Errorf("the index lacks %s", want)
+		}
+	}
+}
+
+func TestMisplacedAndMisclassifiedSamplesAreNamed(t *testing.T) {
+	files := contentsOf(t, &analysis.Result{Files: analysis.DemoFiles(1)}, onlySVG)
+	swapped := strings.Replace(files["demo_layout.csv"], "A1,wild type,LB", "A1,wild type,M9", 1)
+	in := func() analysis.Experiment { return experimentOf(files["demo_plate.csv"], swapped) }
+	hourly := analysis.Reading{Interval: 1}
+	report := reporter(t)
+
+	clustering := analysis.Clustering{Label: "medium", K: 4, Alpha: new(0.5)}
+	clustered := report(analysis.Cluster(t.Context(), in(), analysis.ClusterOptions{Reading: hourly, Clustering: clustering}))
+	classified := report(analysis.Classify(t.Context(), in(), analysis.ClassifyOptions{Label: "medium", Reading: hourly, Learning: brief}))
+	for _, r := range []reported{clustered, classified} {
+		if row := rowStarting(t, r.page, "A1"); !slices.Contains(row, "LB") || !slices.Contains(row, "M9") {
+			t.Errorf("%s has the row %q", r.Title, row)
+		}
+		if !strings.Contains(fmt.Sprint(r.Summary), "A1") || samplesIn(t, r.page).Shortcuts[0].Samples[0] != 0 {
+			t.Errorf("%s does not single out A1: %s", r.Title, r.Summary)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import { after } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
+import { laptop, launchChromium } from "../../tools/browser.js";
 
 export function setting(name) {
   assert.ok(process.env[name], `${name} is not set`);
@@ -37,26 +38,31 @@ export function auxo(...args) {
 
 export const example = ["examples/plate.csv", "--layout", "examples/layout.csv"];
 
+function launchChromiumSavingTo(downloadPath) {
+  return launchChromium({
+    executablePath: setting("AUXO_CHROMIUM"),
+    downloadBehavior: { policy: "allow", downloadPath },
+  });
+}
+
+function launchFirefox(downloads) {
+  const toChosenFolder = 2;
+  return puppeteer.launch({
+    browser: "firefox",
+    executablePath: setting("AUXO_FIREFOX"),
+    defaultViewport: laptop,
+    extraPrefsFirefox: {
+      "browser.download.folderList": toChosenFolder,
+      "browser.download.dir": downloads,
+      "browser.download.alwaysOpenPanel": false,
+    },
+  });
+}
+
 /** Starts chromium or firefox, for the rest of the file's tests. */
 export async function launch(name) {
   const downloads = newFolder();
-  const options = {
-    chromium: {
-      executablePath: setting("AUXO_CHROMIUM"),
-      args: process.getuid?.() === 0 ? ["--no-sandbox"] : [],
-      downloadBehavior: { policy: "allow", downloadPath: downloads },
-    },
-    firefox: {
-      browser: "firefox",
-      executablePath: process.env.AUXO_FIREFOX,
-      extraPrefsFirefox: {
-        "browser.download.folderList": 2,
-        "browser.download.dir": downloads,
-        "browser.download.alwaysOpenPanel": false,
-      },
-    },
-  };
-  const browser = await puppeteer.launch({ ...options[name], defaultViewport: { width: 1366, height: 768 } });
+  const browser = await (name === "firefox" ? launchFirefox(downloads) : launchChromiumSavingTo(downloads));
   after(() => browser.close());
   return { browser, downloads };
 }

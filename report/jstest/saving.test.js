@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { auxo, example, launch, newFile, open, rowsOf, setting } from "./harness.js";
+import { auxo, example, launch, newFile, open, rowsOf } from "./harness.js";
 
-setting("AUXO_FIREFOX");
 const browsers = { chromium: await launch("chromium"), firefox: await launch("firefox") };
 const results = auxo("traits", ...example, "--control", "strain=wild type");
 const lead = "#lead figure:not([hidden])";

@@ -110,3 +110,36 @@ func TestIntervalsCoverTheTruthWhenReplicatesAreAlike(t *testing.T) {
 		}
 	}
 }
+
+func TestNoWorseScoreHasAHigherLowerLimitThanAPerfectOne(t *testing.T) {
+	const samples = 84
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, groups := range []int{3, 6, 21, samples} {
+		groupOf := slice.Map(slice.Indices(samples), func(i int) int { return i % groups })
+		ofGroup := slice.Map(groupOf, func(group int) int { return group % 3 })
+		withinGroups := slice.Map(slice.Indices(samples), func(i int) int { return 3 * i / samples })
+		for _, classes := range [][]int{ofGroup, withinGroups} {
+			d := &Design{Groups: PartitionOf(groupOf), Classes: PartitionOf(classes)}
+			perfect := d.Accuracy(classes)
+			for range 100 {
+				predicted := slices.Clone(classes)
+				for range 1 + rng.IntN(8) {
+					predicted[rng.IntN(samples)] = -1
+				}
+				if worse := d.Accuracy(predicted); worse.Low >= perfect.Low {
+					t.Fatalf("in %d groups, %+v beats %+v", groups, worse, perfect)
+				}
+			}
+		}
+	}
+}
+
+func TestAPerfectScoreOfGroupsOfOneClassHasTheExactBinomialLimit(t *testing.T) {
+	// By Clopper and Pearson, 10 of 10 has a lower limit of 0.6915.
+	groupOf := slice.Map(slice.Indices(400), func(i int) int { return i % 10 })
+	classes := slice.Map(groupOf, func(group int) int { return group % 2 })
+	d := &Design{Groups: PartitionOf(groupOf), Classes: PartitionOf(classes)}
+	if got := d.Accuracy(classes); math.Abs(got.Low-0.6915) > 1e-4 || got.High != 1 {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -47,19 +47,20 @@ func TestAccuracyByDimension(t *testing.T) {
 		},
 	}
 	d := drawOne(t, func() figure.Figure { return figure.AccuracyByDimension(e) }, "accuracy_by_dimension")
-	d.wantTexts("Accuracy", "AUC", "2", "4", "16", curves.String(), "commonest class", "embedding")
+	d.wantTexts("Accuracy", "AUC", "2", "4", "16", curves.String(), "commonest class", "embedding, with 95% intervals")
 	d.wantCaption("Scores for new isolates")
 
 	d.data(1, "embedding", "point").wantXY([]float64{2, 4, 16}, []float64{0.6, 0.8, 0.85})
 	d.data(1, "embedding", "interval").want("y", 0.55, 0.65, 0.75, 0.85, 0.8, 0.9)
 	d.data(1, curves.String(), "line").want("y", 0.7, 0.7)
 	d.data(2, "embedding", "point").want("y", 0.65, 0.9, 0.92)
-	d.data(2, "commonest class", "line").want("y", 0.5, 0.5)
+	d.data(2, "none: always the commonest class", "line").want("y", 0.5, 0.5)
 	d.wantPlaced(d.dots(blue)[:3], []float64{math.Log(2), math.Log(4), math.Log(16)}, []float64{0.6, 0.8, 0.85})
 }
 
 func TestConfusion(t *testing.T) {
 	e := &classify.Evaluation{
+		Label:   "response",
 		Classes: []string{"sensitive", userText},
 		Held: slices.Concat(
 			predictions(20, 0, 0, 0.875),
@@ -68,13 +69,14 @@ func TestConfusion(t *testing.T) {
 		),
 	}
 	d := drawOne(t, func() figure.Figure { return figure.Confusion(e) }, "confusion")
-	d.wantTexts("Predicted", "Observed", "sensitive", userText, "20", "10")
+	d.wantTexts("Predicted response", "True response", "Share of the row's samples (%)", "sensitive", userText, "20", "10")
 
 	cells := d.data(1, "", "tile")
 	cells.wantNames("x", "sensitive", "sensitive", userText)
 	cells.wantNames("y", "sensitive", userText, userText)
 	cells.want("value", 20, 10, 10)
-	d.data(2, "", "point").wantXY([]float64{0.625, 0.875}, []float64{0.5, 1})
+	calibration := drawOne(t, func() figure.Figure { return figure.Calibration(e) }, "calibration")
+	calibration.data(1, "", "point").wantXY([]float64{0.625, 0.875}, []float64{0.5, 1})
 
 	// The first class is all right, at the top left. The second is split between the tiles of the bottom row.
 	var centres []mark
@@ -82,23 +84,25 @@ func TestConfusion(t *testing.T) {
 		centres = append(centres, mark{points: []point{m.centre()}})
 	}
 	d.wantPlaced(centres, []float64{0, 0, 1}, []float64{1, 0, 0})
-	d.wantPlaced(append(d.lines(pale), d.dots(blue)...), []float64{0, 1, 0.625, 0.875}, []float64{0, 1, 0.5, 1})
+	calibration.wantPlaced(append(calibration.lines(pale), calibration.dots(blue)...), []float64{0, 1, 0.625, 0.875}, []float64{0, 1, 0.5, 1})
 }
 
 func TestConfusionOfManyClassesHasNoText(t *testing.T) {
 	e := &classify.Evaluation{Held: predictions(77, 0, 0, 1)}
-	for i := range 31 {
+	for i := range 61 {
 		e.Classes = append(e.Classes, "class "+strconv.Itoa(i))
 	}
 	d := read(t, figure.Confusion(e))
 	d.wantNoText("class 0")
 	d.wantNoText("77")
+	d.wantTexts("The 61 classes are too many to name.")
+	d.data(1, "", "tile").wantNames("x", "class 0")
 	d.data(1, "", "tile").want("value", 77)
 }
 
 func TestSparseClassification(t *testing.T) {
 	both := func(e *classify.Evaluation) []figure.Figure {
-		return list(figure.AccuracyByDimension(e), figure.Confusion(e))
+		return list(figure.AccuracyByDimension(e), figure.Confusion(e), figure.Calibration(e))
 	}
 	single := func(value float64) []figure.Figure {
 		return both(&classify.Evaluation{

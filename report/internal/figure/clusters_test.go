@@ -49,7 +49,7 @@ func TestLargeDendrogramNumbersItsClusters(t *testing.T) {
 		heights = append(heights, float64(1+10*(i%2))+float64(i)/1000)
 	}
 	d := read(t, figure.Dendrogram(clustered(heights...)))
-	d.wantTexts("Cluster", "1", "2")
+	d.wantTexts("Cluster", "1", "2", "This shows 600 of the 619 joins:")
 	d.wantNoText("well 1")
 	d.wantCount(slices.Concat(d.lines(blue), d.lines(amber), d.lines(ink)), 600)
 }
@@ -73,17 +73,17 @@ func TestClusterCurves(t *testing.T) {
 	d.wantPlaced(d.lines(ink)[:1], times, []float64{1, 2, 5})
 }
 
-func TestClusterCurvesStopAtThirtyPanels(t *testing.T) {
-	r := &cluster.Result{Score: cluster.Score{K: 31}}
+func TestClusterCurvesSayWhereTheyStop(t *testing.T) {
+	r := &cluster.Result{Score: cluster.Score{K: 49}}
 	for i := range r.K {
 		r.Samples = append(r.Samples, curve.Sample{})
 		r.Curves = append(r.Curves, hourly(0, 1))
 		r.Clusters = append(r.Clusters, i+1)
 	}
 	d := read(t, figure.ClusterCurves(r, "OD"))
-	d.wantTexts("Cluster 30 (1 curve)")
-	d.wantNoText("Cluster 31 (1 curve)")
-	d.wantCaption("up to 20 in a panel, with their median in black. Only the first 30 clusters are drawn.")
+	d.wantTexts("Cluster 48 (1 curve)")
+	d.wantNoText("Cluster 49 (1 curve)")
+	d.wantTexts("This shows 48 of the 49 clusters.")
 }
 
 // swept has tried two αs and two Ks against a label, and has chosen the last.
@@ -119,13 +119,13 @@ func TestSweep(t *testing.T) {
 		{0.75, 0.5, 0.625, 0.25},
 	}
 	for i, d := range maps {
-		d.wantTexts("α (weight of DDTW)", "Number of clusters, N")
+		d.wantTexts("α, the weight of the slopes in the distance", "Number of clusters, N")
 		d.data(1, "", "tile").wantXY([]float64{0, 0, 0.01, 0.01}, []float64{2, 3, 2, 3})
 		d.data(1, "", "tile").want("value", values[i]...)
 		d.data(1, "", "ring").wantXY([]float64{0.01}, []float64{3})
 	}
 	maps[0].wantTexts("Curves misplaced", "9", "1")
-	maps[1].wantTexts("Adjusted Rand index", "0.25", "0.38", "0.5", "0.63", "0.75")
+	maps[1].wantTexts("Adjusted Rand index", "0.25", "0.375", "0.5", "0.625", "0.75")
 	for _, d := range maps[:4] {
 		if !d.areas(yellow)[0].holds(d.rings(red)[0].centre()) {
 			t.Errorf("in %s the ring is not on the best tile", d.Name)

@@ -55,7 +55,9 @@ type mark struct {
 type drawing struct {
 	figure.Figure
 	t     *testing.T
+	SVG   string
 	texts []string
+	// marks are those of the panels alone.
 	marks []mark
 	// rows has the cells of each row of the data, by column.
 	rows []map[string]string
@@ -69,10 +71,10 @@ func drawAll(t *testing.T, build func() []figure.Figure, names ...string) []draw
 	var drawn []string
 	var drawings []drawing
 	for i, f := range first {
-		if f.SVG != second[i].SVG || written(t, f, figure.CSV) != written(t, second[i], figure.CSV) {
+		if written(t, f, figure.SVG) != written(t, second[i], figure.SVG) || written(t, f, figure.CSV) != written(t, second[i], figure.CSV) {
 			t.Errorf("%s differs between two runs", f.Name)
 		}
-		if strings.Contains(f.SVG, "NaN") {
+		if strings.Contains(written(t, f, figure.SVG), "NaN") {
 			t.Errorf("%s has NaN in its SVG", f.Name)
 		}
 		pdf := written(t, f, figure.PDF)
@@ -97,8 +99,19 @@ func drawOne(t *testing.T, build func() figure.Figure, name string) drawing {
 // read parses a figure's SVG and its data.
 func read(t *testing.T, f figure.Figure) drawing {
 	t.Helper()
-	d := drawing{Figure: f, t: t}
+	return readIn(t, f, usual())
+}
+
+func usual() *figure.Theme { return figure.NewTheme(figure.Style{}) }
+
+// readIn is read under a theme.
+func readIn(t *testing.T, f figure.Figure, theme *figure.Theme) drawing {
+	t.Helper()
+	panels := drawing{Figure: f, t: t, SVG: writtenIn(t, f.WithoutKeys(), figure.SVG, theme)}
+	panels.parseSVG()
+	d := drawing{Figure: f, t: t, SVG: writtenIn(t, f, figure.SVG, theme)}
 	d.parseSVG()
+	d.marks = panels.marks
 	if f.Has(figure.CSV) {
 		d.parseData()
 	}
@@ -107,8 +120,13 @@ func read(t *testing.T, f figure.Figure) drawing {
 
 func written(t *testing.T, f figure.Figure, format figure.Format) string {
 	t.Helper()
+	return writtenIn(t, f, format, usual())
+}
+
+func writtenIn(t *testing.T, f figure.Figure, format figure.Format, theme *figure.Theme) string {
+	t.Helper()
 	var out bytes.Buffer
-	if err := f.Write(&out, format); err != nil {
+	if err := f.Write(&out, format, theme); err != nil {
 		t.Fatalf("%s as %v: %v", f.Name, format, err)
 	}
 	return out.String()
@@ -240,11 +258,11 @@ func (m mark) holds(p point) bool {
 	return slices.Min(x) <= p.x && p.x <= slices.Max(x) && slices.Min(y) <= p.y && p.y <= slices.Max(y)
 }
 
-// wantTexts checks that each of some labels is the whole of a text in the SVG.
+// wantTexts checks that each of some labels is in the SVG, on one line or on several.
 func (d drawing) wantTexts(labels ...string) {
 	d.t.Helper()
 	for _, label := range labels {
-		if !slices.Contains(d.texts, label) {
+		if !strings.Contains(" "+strings.Join(d.texts, " ")+" ", " "+label+" ") {
 			d.t.Errorf("%s lacks the text %q, and has %q", d.Name, label, d.texts)
 		}
 	}

@@ -2,7 +2,6 @@ package figure_test
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -52,25 +51,6 @@ func embedded(samples int) *latent.Embedding {
 	return must(autoencoder().Embed(context.Background(), set, learn.Selection{}, 1))
 }
 
-func TestReconstructions(t *testing.T) {
-	e := embedded(12)
-	build := func() figure.Figure { return figure.Reconstructions("some", "Two samples", e, []int{7, 2}) }
-	d := drawOne(t, build, "some")
-	d.wantTexts("OD per hour", userText+" per hour", "OD", fmt.Sprintf("%s7 (%.2f)", userText, e.Residual(7)))
-	d.wantCaption("Two samples, in grey")
-	d.wantCaption("The last row is the readings")
-
-	// The fourth panel has the second channel of the second case, and the fifth the readings of the first.
-	given, restored := e.Reconstruction(2, 1)
-	d.data(4, "readings", "line").wantXY(given.Time, given.Value)
-	d.data(4, "reconstruction", "line").wantXY(restored.Time, restored.Value)
-	readings := e.Cases[7].Sample.Series["OD"]
-	d.data(5, "readings", "line").wantXY(readings.Time, readings.Value)
-	d.data(5, "reconstruction", "line").want("y", e.Denoised(7, 0).Value...)
-	d.wantPlaced(d.lines(grey)[4:5], readings.Time, readings.Value)
-	d.wantPlaced(d.lines(orange)[3:4], restored.Time, restored.Value)
-}
-
 func TestDimensions(t *testing.T) {
 	e := embedded(12)
 	scores := []latent.Score{
@@ -80,7 +60,7 @@ func TestDimensions(t *testing.T) {
 		{Dim: 2, Method: latent.PCA, R2: about(0.8)},
 	}
 	d := drawOne(t, func() figure.Figure { return figure.Dimensions(e, scores) }, "dimensions")
-	d.wantTexts("Latent component", "Held-out error, 1 - R²", "autoencoder", "PCA")
+	d.wantTexts("Component of the embedding", "Held-out error, 1 - R²", "autoencoder", "PCA")
 
 	variances := e.Variances()
 	first := 100 * variances[0] / (variances[0] + variances[1])
@@ -107,59 +87,36 @@ func components(e *latent.Embedding, cases ...int) (x, y []float64) {
 	return x, y
 }
 
+func mapBy(e *latent.Embedding, column string) figure.Figure {
+	colouring := usual().ColouringOf(column, dosedCultures().Samples)
+	return figure.LatentMap("latent_map", e, colouring, func(s curve.Sample) string { return s.Meta[column] })
+}
+
 func TestLatentMapOfGroups(t *testing.T) {
 	e := embedded(12)
-	d := drawOne(t, func() figure.Figure { return figure.LatentMap(e, "strain") }, "latent_map")
-	d.wantTexts("z1", "z2", "strain", "wt", userText)
+	d := drawOne(t, func() figure.Figure { return mapBy(e, "strain") }, "latent_map")
+	d.wantTexts("Component 1 (no unit)", "Component 2 (no unit)", "strain:", "wt", userText)
 	d.data(1, "wt", "point").wantXY(components(e, 0, 2, 4, 6, 8, 10))
 	d.data(1, "", "point").wantXY(components(e, 11))
 
-	// The last dot of each colour is the legend's.
 	x, y := components(e, 0, 2, 4, 6, 8, 10, 1, 3, 5, 7, 9, 11)
-	d.wantPlaced(slices.Concat(d.dots(blue)[:6], d.dots(amber)[:5], d.dots(grey)), x, y)
+	d.wantPlaced(slices.Concat(d.dots(blue), d.dots(amber), d.dots(grey)), x, y)
 }
 
 func TestLatentMapOfNumbers(t *testing.T) {
 	e := embedded(12)
-	d := read(t, figure.LatentMap(e, "dose"))
-	for dose, row := range d.rows {
-		if row["series"] != strconv.Itoa(dose) {
-			t.Errorf("dose %s is drawn in the place of %d", row["series"], dose)
-		}
-	}
+	d := read(t, mapBy(e, "dose"))
+	d.wantTexts("dose: 0 1 2 3 4 5 6 7 8 9 10 11")
 	d.data(1, "0", "point").wantXY(components(e, 11))
-	d.wantCount(d.dots(purple), 2)
+	d.wantCount(d.dots(purple), 1)
 	d.wantCount(d.dots(blue), 0)
-}
-
-func TestNumberScale(t *testing.T) {
-	six := []string{"1", "2", "3", "4", "5", "6"}
-	for _, c := range []struct {
-		more    []string
-		last    float64
-		isScale bool
-	}{
-		{more: []string{"6"}, last: 6},
-		{more: []string{"1e-3"}, last: 0.001, isScale: true},
-		{more: []string{"7", ""}, last: nan, isScale: true},
-		{more: []string{"7", "high"}, last: nan},
-		{more: []string{"NaN"}, last: nan},
-		{more: []string{"Inf"}, last: nan},
-	} {
-		numbers, isScale := figure.NumberScale(slices.Concat(six, c.more))
-		last := numbers[len(numbers)-1]
-		if isScale != c.isScale || numbers[2] != 3 || fmt.Sprint(last) != fmt.Sprint(c.last) {
-			t.Errorf("with %q: got %v, %t", c.more, numbers, isScale)
-		}
-	}
 }
 
 func TestSparseEmbeddings(t *testing.T) {
 	sparseCases{
-		"no cases": func() []figure.Figure { return list(figure.Reconstructions("none", "None", embedded(1), nil)) },
 		"one case": func() []figure.Figure {
 			e := embedded(1)
-			return list(figure.LatentMap(e, ""), figure.Dimensions(e, nil))
+			return list(mapBy(e, ""), figure.Dimensions(e, nil))
 		},
 		"one NaN score": func() []figure.Figure {
 			return list(figure.Dimensions(embedded(2), []latent.Score{{Dim: 2, R2: about(nan)}}))

@@ -3,11 +3,13 @@ package figure_test
 import (
 	"bytes"
 	"compress/zlib"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image/color"
 	"image/png"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,19 +18,15 @@ import (
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// oneLine returns a figure of one series, 220 points high.
+// oneLine returns a figure of one series, under which is one line of a note.
 func oneLine(channel string, s curve.Series) figure.Figure {
 	run := curve.Sample{Series: map[string]curve.Series{channel: s}}
-	return figure.Simulation(&curve.Set{Channels: []string{channel}, Samples: []curve.Sample{run}}, false)[0]
+	return figure.Simulation(&curve.Set{Channels: []string{channel}, Samples: []curve.Sample{run}}, []string{channel}, false)[0]
 }
 
 func TestFormats(t *testing.T) {
 	if got := fmt.Sprint(figure.Formats()); got != "[svg pdf png csv]" {
 		t.Errorf("the formats are %s", got)
-	}
-	f := oneLine("OD", hourly(0, 1))
-	if written(t, f, figure.SVG) != f.SVG {
-		t.Error("the SVG that is written is not the figure's")
 	}
 }
 
@@ -39,7 +37,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 func TestWriteReportsAFailure(t *testing.T) {
 	f := oneLine("OD", hourly(0, 1))
 	for _, format := range figure.Formats() {
-		if err := f.Write(fullDisk{}, format); !f.Has(format) || !errors.Is(err, io.ErrShortWrite) {
+		if err := f.Write(fullDisk{}, format, usual()); !f.Has(format) || !errors.Is(err, io.ErrShortWrite) {
 			t.Errorf("%v: got %v", format, err)
 		}
 	}
@@ -87,7 +85,7 @@ func TestPNG(t *testing.T) {
 	}
 	picture := must(png.Decode(strings.NewReader(file)))
 	size := picture.Bounds().Size()
-	if size.X != 720*pixelsPerPoint || size.Y != 220*pixelsPerPoint {
+	if size.X != 720*pixelsPerPoint || size.Y != 325*pixelsPerPoint {
 		t.Fatalf("the size is %v", size)
 	}
 	if corner := color.GrayModel.Convert(picture.At(0, 0)); corner != (color.Gray{Y: 255}) {
@@ -107,17 +105,17 @@ func pageOf(pdf string) string {
 }
 
 func TestPDF(t *testing.T) {
-	f := oneLine("Δ🦠", hourly(0, 3, 1))
+	f := oneLine("Δ", hourly(0, 3, 1))
 	pdf := written(t, f, figure.PDF)
 	page := pageOf(pdf)
 	if page != pageOf(written(t, f, figure.PDF)) {
 		t.Error("the page differs between two runs")
 	}
-	if !strings.Contains(pdf, "/MediaBox [0 0 720.00 220.00]") {
+	if !strings.Contains(pdf, "/MediaBox [0 0 720.00 325.00]") {
 		t.Error("the page is not the size of the figure")
 	}
-	if !strings.Contains(page, "(\x03\x94\xff\xfd)") { // This is UTF-16.
-		t.Error("the label is not Δ and a replacement for the emoji")
+	if !strings.Contains(page, "(\x03\x94)") { // This is UTF-16.
+		t.Error("the label is not Δ")
 	}
 	if !strings.Contains(pdf, "/CA 0.498") {
 		t.Error("the line is not translucent")
@@ -135,10 +133,47 @@ func TestPDF(t *testing.T) {
 }
 
 func TestScaleLabel(t *testing.T) {
-	labels := map[curve.Transform]string{curve.Log: "ln(OD)", curve.Raw: "OD", curve.Derivative: "OD per hour"}
+	labels := map[curve.Transform]string{curve.Log: "OD, natural logarithm", curve.Raw: "OD", curve.Derivative: "OD, change per hour"}
 	for transform, want := range labels {
 		if got := figure.ScaleLabel("OD", transform); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestALetterThatTheFontLacksIsDrawnInEveryFormat(t *testing.T) {
+	for _, pair := range [][2]string{{"recA", "recA⁻"}, {"枯草菌", "大肠菌"}} {
+		first, second := oneLine(pair[0], hourly(0, 1)), oneLine(pair[1], hourly(0, 1))
+		if written(t, first, figure.PNG) == written(t, second, figure.PNG) {
+			t.Errorf("%q look alike in a PNG", pair)
+		}
+		if pageOf(written(t, first, figure.PDF)) == pageOf(written(t, second, figure.PDF)) {
+			t.Errorf("%q look alike in a PDF", pair)
+		}
+		read(t, second).wantTexts(pair[1])
+	}
+}
+
+func TestAFigureHasTheSizeThatWasAskedFor(t *testing.T) {
+	// These are 3 and 2 inches.
+	theme := figure.NewTheme(figure.Style{Width: 76.2, Height: 50.8})
+	design := emptyDesign()
+	for medium := range 12 {
+		addCondition(design, "wt", fmt.Sprint("medium ", medium), hourly(0, 1))
+	}
+	for _, f := range list(oneLine("OD", hourly(0, 1)), theme.Bands(conditionsOf(theme, design))) {
+		if svg := writtenIn(t, f, figure.SVG, theme); !strings.Contains(svg, `<svg width="216pt" height="144pt"`) {
+			t.Errorf("%s as SVG starts %.200s", f.Name, svg)
+		}
+		if !strings.Contains(writtenIn(t, f, figure.PDF, theme), "/MediaBox [0 0 216.00 144.00]") {
+			t.Errorf("%s as PDF has another size", f.Name)
+		}
+		file := writtenIn(t, f, figure.PNG, theme)
+		size := must(png.Decode(strings.NewReader(file))).Bounds().Size()
+		_, resolution, _ := strings.Cut(file, "pHYs")
+		millimetres := 1000 * float64(size.X) / float64(binary.BigEndian.Uint32([]byte(resolution)))
+		if size.X < 1790 || math.Abs(millimetres-76.2) > 0.1 {
+			t.Errorf("%s as PNG has %v pixels, and is %g mm wide", f.Name, size, millimetres)
 		}
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/learn"
@@ -55,7 +54,7 @@ func TestGenomeScores(t *testing.T) {
 		"scores", "predicted_observed", "learning_curve")
 
 	scores := all[0]
-	scores.wantTexts("New strains", "New lineages", "ρ or AUC", "yield", userText, "boost", "lasso")
+	scores.wantTexts("New strains", "New lineages", "Rank correlation, ρ or AUC", "yield", userText, "boost", "lasso")
 	scores.data(1, "boost", "point").want("x", 0.7, 0.9)
 	scores.data(1, "boost", "line").want("x", 0.65, 0.75, 0.85, 0.95)
 	scores.data(1, "lasso", "point").wantNames("y", userText)
@@ -65,14 +64,14 @@ func TestGenomeScores(t *testing.T) {
 	scores.wantPlaced(dots, []float64{0.7, 0.9, 0.8}, []float64{0.175, -0.825, -1.175})
 
 	held := all[1]
-	held.wantTexts("yield", userText, "Probability", "S", "R")
+	held.wantTexts("yield", userText, "Predicted probability of R", "S", "R")
 	held.data(1, "", "point").wantXY([]float64{1, 4, 8}, []float64{2, 3, 7})
 	held.data(2, "", "point").wantNames("x", "S", "R", "S", "R")
 	held.data(2, "", "point").want("y", 0.1, 0.8, 0.3, 0.9)
 	held.wantPlaced(held.dots(blue)[:3], []float64{1, 4, 8}, []float64{2, 3, 7})
 
 	learning := all[2]
-	learning.wantTexts("Training strains", "ρ", "AUC")
+	learning.wantTexts("Number of training strains", "ρ", "AUC")
 	learning.data(2, "", "point").wantXY([]float64{10, 20, 40}, []float64{0.55, 0.7, 0.9})
 	learning.wantPlaced(learning.dots(blue)[:3], []float64{10, 20, 40}, []float64{0.3, 0.6, 0.7})
 }
@@ -94,7 +93,7 @@ func called(predicted ...float64) *genome.Evaluation {
 func TestCallings(t *testing.T) {
 	e := called(0, 10.5, nan, 11, 60)
 	d := drawAll(t, func() []figure.Figure { return figure.Callings(fourStrains(), e) }, "calls")[0]
-	d.wantTexts(userText, "Predicted", "Strains")
+	d.wantTexts(userText, "Predicted (input units)", "Number of strains", "susceptible", "resistant")
 	d.wantNoText("yield")
 
 	counts := make([]float64, 30)
@@ -196,12 +195,12 @@ func withSHAP(shap func(strain int) float64) *genome.Explanation {
 func TestFindings(t *testing.T) {
 	study, e := explained()
 	d := drawOne(t, func() figure.Figure { return figure.Findings(study, e, 0) }, "findings_1")
-	d.wantTexts("SHAP value for "+userText, "pump", "phage", "present", "absent", "Correlation, by rank")
+	d.wantTexts(userText, "pump", "phage", "strains that have it", "strains that lack it")
 	d.data(1, "present", "point").wantNames("y", "pump", "phage")
-	d.data(2, "", "tile").wantXY([]float64{1, 2, 1, 2}, []float64{1, 1, 2, 2})
-	d.data(2, "", "tile").want("value", 1, 0, 0, 1)
-	d.wantCount(d.areas(yellow), 2)
-	d.wantCount(d.areas(teal), 2)
+
+	d = drawOne(t, func() figure.Figure { return figure.Correlations(study, e, 0) }, "correlations_1")
+	d.data(1, "", "tile").wantNames("x", "pump", "phage", "pump", "phage")
+	d.data(1, "", "tile").want("value", 1, 0, 0, 1)
 }
 
 func TestFindingsShowQuantiles(t *testing.T) {
@@ -219,7 +218,7 @@ func TestPhylogeny(t *testing.T) {
 	study, e := explained()
 	d := drawOne(t, func() figure.Figure { return figure.Phylogeny(study, e, 0) }, "tree_1")
 	d.wantTexts(userText, "pump", "phage")
-	d.wantCaption("The tree of 24 strains")
+	d.wantTexts(userText+", shaded by rank", "the strain has the feature")
 	if d.Has(figure.CSV) {
 		t.Error("a tree's coordinates are offered as data")
 	}
@@ -251,44 +250,13 @@ func TestPhylogeny(t *testing.T) {
 	}
 }
 
-func TestGenomeCurves(t *testing.T) {
-	set := &curve.Set{Channels: []string{userText}, Columns: []string{"strain"}}
-	for i := range strainCount {
-		name, yield := fmt.Sprint("s", i), float64(1+i%2)+float64(i)/100
-		set.Samples = append(set.Samples, curve.Sample{
-			ID:     name,
-			Meta:   map[string]string{"strain": name},
-			Series: map[string]curve.Series{userText: hourly(0, 0, 0.1, 0.2, yield/2, yield, yield, yield, yield)},
-		})
-	}
-	inputs := genome.Inputs{Features: []*genome.Genotypes{pumpAndPhage()}, Curves: set}
-	study := must(genome.NewStudy(context.Background(), inputs))
-
-	// The figure takes any curves as its predictions, so the study's own serve.
-	build := func() figure.Figure { return figure.GenomeCurves("Some", study.Strains, study.Curves, study.Curves) }
-	d := drawOne(t, build, "curves")
-	d.wantTexts(userText, study.Strains[0], study.Strains[4], study.Strains[19])
-	d.wantCaption("Some, in blue, over the readings in black.")
-	second := study.Curves.Series(4, 0)
-	d.data(2, "readings", "line").wantXY(second.Time, second.Value)
-	d.data(2, "predicted", "line").wantXY(second.Time, second.Value)
-	d.wantPlaced(d.lines(blue)[1:2], second.Time, second.Value)
-
-	for _, strains := range [][]string{nil, {"only"}} {
-		alone := read(t, figure.GenomeCurves("New", strains, study.Curves, nil))
-		alone.wantCaption("New, in blue.")
-		alone.wantCount(alone.lines(blue), len(strains))
-		alone.wantCount(alone.lines(ink), 0)
-	}
-}
-
 func simulated(values ...float64) *pangenome.Simulation {
 	return &pangenome.Simulation{Genotypes: pumpAndPhage(), Trait: genome.Trait{Name: userText, Values: values}}
 }
 
 func TestPangenome(t *testing.T) {
 	d := drawOne(t, func() figure.Figure { return figure.Pangenome(simulated(0, 2.2, 2.7, 25)) }, "pangenome")
-	d.wantTexts("Share of the strains", "Genes", userText)
+	d.wantTexts("Share of the strains", "Number of genes", userText)
 	d.data(1, "", "bar").want("y", 2)
 
 	centres, counts := make([]float64, 25), make([]float64, 25)
@@ -313,7 +281,7 @@ func TestPower(t *testing.T) {
 		{Strains: 100, Genes: 250.2, Advantage: 8, Found: about(0.9), Exact: 0.75, Chance: 0.03},
 	}}
 	d := drawOne(t, func() figure.Figure { return figure.Power(series) }, "power")
-	d.wantTexts("100 strains, 250 genes", "Advantage (sd)", "0.5", "8")
+	d.wantTexts("100 strains, 250 genes", "Effect of the gene (standard deviations)", "0.5", "8")
 	d.data(1, "found", "point").wantXY([]float64{0, 0.5, 8}, []float64{0.1, 0.4, 0.9})
 	d.data(1, "chance", "line").want("y", 0.05, 0.04, 0.03)
 	marks := append(d.dots(blue), d.lines(amber)...)
@@ -323,7 +291,7 @@ func TestPower(t *testing.T) {
 func TestSparseGenomes(t *testing.T) {
 	study, _ := explained()
 	explain := func(s *genome.Study, e *genome.Explanation) []figure.Figure {
-		return list(figure.Findings(s, e, 0), figure.Phylogeny(s, e, 0))
+		return list(figure.Findings(s, e, 0), figure.Correlations(s, e, 0), figure.Phylogeny(s, e, 0))
 	}
 	noFindings := &genome.Explanation{Accounts: []*genome.Account{{}}}
 	unknown := func(int) float64 { return nan }

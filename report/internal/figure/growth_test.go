@@ -33,11 +33,14 @@ func doublingChannel() (*growth.Channel, []growth.Traits) {
 	return ch, []growth.Traits{{Tangent: tangent}, {Flags: growth.Faults}}
 }
 
+func culturesOf(ch *growth.Channel, traits []growth.Traits) figure.Cultures {
+	return figure.Cultures{Channel: ch, Traits: traits, Axis: ch.Name, Unit: "OD"}
+}
+
 func TestCurves(t *testing.T) {
 	ch, traits := doublingChannel()
-	d := drawOne(t, func() figure.Figure { return figure.Curves("curves", ch, traits) }, "curves")
-	d.wantTexts("Time (h)", userText+", less background", "0.01", "0.1")
-	d.wantCaption("2 of the 2 curves")
+	d := drawOne(t, func() figure.Figure { return figure.Curves("curves", culturesOf(ch, traits)) }, "curves")
+	d.wantTexts("Time (h)", userText, "0.01", "0.1", "culture", "blank", "the readings that gave the growth rate")
 
 	grown := ch.Cultures[0].Series
 	d.data(1, "A1", "line").wantXY(grown.Time, grown.Value)
@@ -49,12 +52,12 @@ func TestCurves(t *testing.T) {
 	d.wantPlaced(d.lines(blue)[:1], grown.Time, grown.Value)
 	// Doubling is a straight line on the logarithmic axis, and the tangent lies on it.
 	doublings := []float64{0, 1, 2, 3, 1, 3}
-	d.wantPlaced(append(d.lines(blue)[1:], d.lines(orange)...), doublings, doublings)
+	d.wantPlaced(append(d.lines(blue)[1:], d.lines(ink)...), doublings, doublings)
 }
 
 func TestCurvesRaiseReadingsToTheLogarithmicAxis(t *testing.T) {
 	ch := &growth.Channel{Cultures: []growth.Culture{cultureIn(1, 1, -0.5, 0, 1)}}
-	d := read(t, figure.Curves("curves", ch, make([]growth.Traits, 1)))
+	d := read(t, figure.Curves("curves", culturesOf(ch, make([]growth.Traits, 1))))
 	d.data(1, "A1", "line").want("y", -0.5, 0, 1)
 	d.data(2, "A1", "line").want("y", 1e-5, 1e-5, 1)
 }
@@ -85,8 +88,8 @@ func TestLogBottom(t *testing.T) {
 func TestPlate(t *testing.T) {
 	ch, traits := doublingChannel()
 	ch.Cultures[0].Sample.Plate = "day 1"
-	d := drawOne(t, func() figure.Figure { return figure.Plate("plate", ch.Name, ch.Cultures, traits) }, "plate")
-	d.wantTexts("day 1, "+userText+": each well spans 0 to 3 h, and 0 to 0.8. A dot marks a quality flag", "A", "1")
+	d := drawOne(t, func() figure.Figure { return figure.Plate("plate", culturesOf(ch, traits), []int{0, 1}) }, "plate")
+	d.wantTexts("day 1", userText+", from 0 to 0.8, over 0 to 3 h", "has a quality flag", "A", "1")
 	if d.Has(figure.CSV) {
 		t.Error("a plate's coordinates are offered as data")
 	}
@@ -105,8 +108,8 @@ func TestPlate(t *testing.T) {
 			t.Errorf("the curve of A1 leaves its well at %v", p)
 		}
 	}
-	d.wantCount(d.dots(orange), 1)
-	if !well(3, 5).holds(d.lines(grey)[0].centre()) || !well(3, 5).holds(d.dots(orange)[0].centre()) {
+	d.wantCount(d.dots(red), 1)
+	if !well(3, 5).holds(d.lines(grey)[0].centre()) || !well(3, 5).holds(d.dots(red)[0].centre()) {
 		t.Error("the blank and its flag are not in C5")
 	}
 }
@@ -115,10 +118,9 @@ func TestSparseGrowth(t *testing.T) {
 	both := func(cultures ...growth.Culture) []figure.Figure {
 		traits := make([]growth.Traits, len(cultures))
 		ch := &growth.Channel{Name: "OD", Cultures: cultures}
-		return list(figure.Curves("curves", ch, traits), figure.Plate("plate", "OD", cultures, traits))
+		return list(figure.Curves("curves", culturesOf(ch, traits)), figure.Plate("plate", culturesOf(ch, traits), []int{0}))
 	}
 	sparseCases{
-		"no cultures": func() []figure.Figure { return both() },
 		"no readings": func() []figure.Figure { return both(cultureIn(1, 1)) },
 		"one reading": func() []figure.Figure { return both(cultureIn(1, 1, 0.1)) },
 		"all zero":    func() []figure.Figure { return both(cultureIn(1, 1, 0, 0)) },
@@ -126,7 +128,7 @@ func TestSparseGrowth(t *testing.T) {
 		"NaN tangent": func() []figure.Figure {
 			ch, traits := doublingChannel()
 			traits[0].Tangent.Rate = nan
-			return list(figure.Curves("curves", ch, traits))
+			return list(figure.Curves("curves", culturesOf(ch, traits)))
 		},
 	}.check(t)
 }

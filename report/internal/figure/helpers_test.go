@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 func tickLabels(ticks []plot.Tick) string {
@@ -95,11 +97,10 @@ func TestColours(t *testing.T) {
 	}{
 		"first group":   {got: groupColour(0, 1), want: color.NRGBA{G: 0x72, B: 0xb2, A: 255}},
 		"translucent":   {got: groupColour(orange, 0.2), want: color.NRGBA{R: 0xd5, G: 0x5e, A: 51}},
-		"repeated":      {got: groupColour(len(Palette)+1, 1), want: groupColour(1, 1)},
-		"lowest shade":  {got: viridis(0), want: color.RGBA{R: 68, G: 1, B: 84, A: 255}},
-		"between stops": {got: viridis(0.375), want: color.RGBA{R: 46, G: 113, B: 139, A: 255}},
-		"highest shade": {got: viridis(1), want: color.RGBA{R: 253, G: 231, B: 37, A: 255}},
-		"unknown shade": {got: viridis(math.NaN()), want: grey},
+		"lowest shade":  {got: Viridis.at(0), want: color.NRGBA{R: 68, G: 1, B: 84, A: 255}},
+		"between stops": {got: Viridis.at(0.375), want: color.NRGBA{R: 46, G: 113, B: 139, A: 255}},
+		"highest shade": {got: Viridis.at(1), want: color.NRGBA{R: 253, G: 231, B: 37, A: 255}},
+		"unknown shade": {got: Viridis.at(math.NaN()), want: grey},
 	} {
 		if c.got != c.want {
 			t.Errorf("%s: got %v, want %v", name, c.got, c.want)
@@ -132,21 +133,31 @@ func TestAlignedInterpolates(t *testing.T) {
 	}
 }
 
-func TestClipCountsCharacters(t *testing.T) {
-	if got := clip("Δfis αβ", 4); got != "Δfis" {
-		t.Errorf("got %q", got)
+func TestNoColourOfAGroupRepeats(t *testing.T) {
+	const groups = 100
+	colours := slice.SetOf(slice.Map(slice.Indices(groups), func(group int) color.NRGBA { return groupColour(group, 1) }))
+	if len(colours) != groups {
+		t.Errorf("%d groups have %d colours", groups, len(colours))
 	}
 }
 
-func TestLayout(t *testing.T) {
-	for panels, want := range map[int]int{0: 1, 3: 1, 4: 2, 7: 3} {
-		if got := rowCount(panels, 3); got != want {
-			t.Errorf("%d panels fill %d rows of 3, want %d", panels, got, want)
+func TestEveryCharacterHasAShapeOfItsOwn(t *testing.T) {
+	labels := []string{"recA", "recA⁻", "recA⁺", "℃", "大肠杆菌", "枯草菌", "대장균", "كولاي", "ก", "ข", "🦠", "🧫"}
+	shapes := map[string]string{}
+	for _, label := range labels {
+		shape := shapeText(label)
+		outline := fmt.Sprint(shape.outline)
+		if earlier, isTaken := shapes[outline]; isTaken || len(shape.outline) == 0 || shape.advance <= 0 {
+			t.Errorf("%q is drawn as %q", label, earlier)
 		}
+		shapes[outline] = label
 	}
-	for clusters, want := range map[int]int{2: 2, 4: 4, 5: 3, 9: 3, 10: 4} {
-		if got := clusterColumns(clusters); got != want {
-			t.Errorf("%d clusters take %d columns, want %d", clusters, got, want)
-		}
+}
+
+func TestNumbersThatWouldTouchAreLeftOut(t *testing.T) {
+	p := newPlot("", "", "")
+	fitNumbersAcross(&p.X, 90)
+	if got := tickLabels(p.X.Tick.Marker.Ticks(0.02, 0.05)); got != "0.02 0.03 0.04 0.05" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// area is the default response.
-const area = assay.Response(0)
+// area names the response.
+const area = "Area (OD × h)"
 
 // addDoseSeries adds a series with a well at each dose. A well grew if its response is at least 1, and the MIC is
 // the first dose at which one did not.
@@ -32,8 +32,8 @@ func TestTitration(t *testing.T) {
 	titration := &assay.Titration{Column: "amoxicillin", Unit: "mg/L", Columns: []string{"strain"}}
 	s := addDoseSeries(titration, userText, []float64{0, 1, 2, 4, 8, 16}, []float64{4, 3.2, 2, nan, 0.2, 0.1})
 	s.Fit = &assay.Hill{Top: 4, IC50: 2, Slope: 2}
-	d := drawOne(t, func() figure.Figure { return figure.Titration(titration, area) }, "dose")
-	d.wantTexts(userText+": MIC 8", "amoxicillin (mg/L)", "area", "0", "8")
+	d := drawOne(t, func() figure.Figure { return usual().Titration(titration, area) }, "dose")
+	d.wantTexts(userText+", MIC 8", "Dose of amoxicillin (mg/L)", area, "well that did not", "IC50", "0", "8")
 
 	d.data(1, userText+": grew", "point").wantXY([]float64{0, 1, 2}, []float64{4, 3.2, 2})
 	d.data(1, userText+": did not grow", "point").wantXY([]float64{8, 16}, []float64{0.2, 0.1})
@@ -66,7 +66,7 @@ func TestCheckerboards(t *testing.T) {
 	titration := checkerboard()
 	d := drawAll(t, func() []figure.Figure { return figure.Checkerboards(titration, area) }, "checkerboard_1")[0]
 	d.wantTexts("amoxicillin", userText, "100", "75", "38")
-	d.wantCaption("The mean area, as a percentage of the highest, 8.")
+	d.wantTexts(area+", as a percentage of the highest mean (8)", "the row's MIC")
 
 	cells := d.data(1, "", "tile")
 	cells.wantXY([]float64{0, 1, 2, 0, 1, 2, 0, 1, 2}, []float64{0, 0, 0, 5, 5, 5, 10, 10, 10})
@@ -98,11 +98,11 @@ func TestSparseTitrations(t *testing.T) {
 		for _, value := range []string{"0", "1", "2"} {
 			addDoseSeries(titration, value, doses, responses)
 		}
-		return append(figure.Checkerboards(titration, area), figure.Titration(titration, area))
+		return append(figure.Checkerboards(titration, area), usual().Titration(titration, area))
 	}
 	sparseCases{
 		"no series": func() []figure.Figure {
-			return append(figure.Checkerboards(&assay.Titration{}, area), figure.Titration(&assay.Titration{}, area))
+			return append(figure.Checkerboards(&assay.Titration{}, area), usual().Titration(&assay.Titration{}, area))
 		},
 		"no wells":      func() []figure.Figure { return both(nil, nil) },
 		"only 0":        func() []figure.Figure { return both([]float64{0}, []float64{1}) },
@@ -111,7 +111,7 @@ func TestSparseTitrations(t *testing.T) {
 		"NaN fit": func() []figure.Figure {
 			titration := checkerboard()
 			titration.Series[0].Fit = &assay.Hill{Top: nan, IC50: nan}
-			return list(figure.Titration(titration, area))
+			return list(usual().Titration(titration, area))
 		},
 	}.check(t)
 }

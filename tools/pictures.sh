@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Redraws the manual's pictures from the demo. It needs AUXO_CHROMIUM, and the packages that `npm ci` installs.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+demo=$(mktemp -d)
+trap 'rm -r "$demo"' EXIT
+go run ./cmd/auxo demo --figures png --quiet -o "$demo"
+
+mkdir -p docs/pictures
+while read -r picture figure; do
+  cp "$demo/$figure.png" "docs/pictures/$picture.png"
+done << 'FIGURES'
+plate figures/plate
+bands figures/bands
+replicates figures/replicates
+checkerboard dose/figures/checkerboard_1
+clusters figures/cluster_curves
+map figures/latent_map
+confusion classify/figures/confusion
+predictions predict/figures/predictions
+simulation community/figures/trajectories
+forecasts forecast/figures/forecasts
+parameters infer/figures/parameters
+pangenome pangenome/figures/pangenome
+genome genome/figures/predicted_observed
+findings genome/figures/findings_1
+FIGURES
+
+node tools/screenshots.js "$demo/report.html" docs/pictures
