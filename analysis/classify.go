@@ -51,7 +51,8 @@ func Classify(ctx context.Context, in Experiment, o ClassifyOptions) (*Result, e
 
 	r.Classification = e
 	r.Notes.Add(e.Notes...)
-	r.Title = "Telling " + text.Short(e.Label) + " from the curves of " + r.curves.describeExperiment(e.Label)
+	subject, _ := r.describeDesign(e.Label)
+	r.Title = "Predicting " + text.Short(e.Label) + " from the curves of " + subject
 	r.reportClassifier(e)
 	r.addFile(modelFileName, e.Model.Save)
 	if e.Validated() {

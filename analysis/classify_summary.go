@@ -24,9 +24,14 @@ func (r *run) summariseAccuracy(e *classify.Evaluation) {
 		len(e.Held)-len(wrong), text.Count(len(e.Held), "held-out sample"),
 		phrase.ScoreInSentence(e.Score.Accuracy), phrase.Share(e.Baseline.Accuracy.Value))
 	if len(wrong) > 0 {
-		mistake := e.Mistakes()[0]
+		mistakes := e.Mistakes()
+		mistake := mistakes[0]
+		opening := "The commonest mistake"
+		if len(mistakes) > 1 && mistakes[1].Count == mistake.Count {
+			opening = "One of the commonest mistakes"
+		}
 		ids := slice.Map(wrong, func(i int) string { return e.Cases[i].Sample.ID })
-		r.summarise("The commonest mistake is to take %s for %s (%s). The misclassified %s %s.",
+		r.summarise("%s is to take %s for %s (%s). The misclassified %s %s.", opening,
 			text.Short(e.Classes[mistake.Observed]), text.Short(e.Classes[mistake.Predicted]), text.Count(mistake.Count, "sample"),
 			text.Agree(len(ids), "sample is", "samples are"), text.And(ids, mostNamed))
 	}

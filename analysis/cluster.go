@@ -72,7 +72,7 @@ func Cluster(ctx context.Context, in Experiment, o ClusterOptions) (*Result, err
 	if err := r.clusterCurves(ctx, o); err != nil {
 		return nil, err
 	}
-	r.Title = "Shapes of the growth curves of " + r.curves.describeExperiment()
+	r.Title = "Shapes of the growth curves of " + r.describeExperiment()
 	return r.finish(), nil
 }
 

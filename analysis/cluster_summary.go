@@ -2,7 +2,9 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/auxo-bio/auxo/cluster"
 	"github.com/auxo-bio/auxo/internal/phrase"
@@ -26,6 +28,9 @@ func (c *Clusters) Followed() (cluster.Crosstab, bool) {
 
 func (r *run) summariseClusters(c *Clusters) {
 	sizes := text.And(slice.Map(c.Sizes(), strconv.Itoa), mostSummaryLines)
+	if c.K > mostSummaryLines {
+		sizes = fmt.Sprintf("%d to %d", slices.Min(c.Sizes()), slices.Max(c.Sizes()))
+	}
 	opening := fmt.Sprintf("By their shapes, the %d curves form %s, of %s curves", len(c.Samples), text.Count(c.K, "cluster"), sizes)
 	switch crosstab, isFollowed := c.Followed(); {
 	case isFollowed:
@@ -43,11 +48,12 @@ func (r *run) summariseClusters(c *Clusters) {
 func (c *Clusters) describeContents(crosstab cluster.Crosstab) string {
 	var contents []string
 	for k, size := range c.Sizes() {
-		if value, count := crosstab.Commonest(k + 1); value != "" {
-			contents = append(contents, fmt.Sprintf("%s in cluster %d (%d of %d)", text.Short(value), k+1, count, size))
+		if values, count := crosstab.Commonest(k + 1); count > 0 {
+			names := strings.Join(slice.Map(slice.First(values, mostNamed), text.Short), " or ")
+			contents = append(contents, fmt.Sprintf("%s in cluster %d (%d%s of %d)", names, k+1, count, text.If(len(values) > 1, " each"), size))
 		}
 	}
-	return fmt.Sprintf("The commonest %s is %s.", crosstab.Column, text.And(contents, mostSummaryLines))
+	return fmt.Sprintf("The commonest %s is %s.", crosstab.Column, text.And(slice.First(contents, mostSummaryLines), mostSummaryLines))
 }
 
 // describeMisplaced names the curves that lie among those of another value.
@@ -58,6 +64,9 @@ func (c *Clusters) describeMisplaced(crosstab cluster.Crosstab) string {
 		words = fmt.Sprintf("%d of the %d curves %s misplaced, in the cluster of another %s: %s.",
 			len(misplaced), crosstab.Agreement.Scored, text.Agree(len(misplaced), "is", "are"),
 			crosstab.Column, text.And(misplaced, mostNamed))
+	}
+	if crosstab.Agreement.Errors > len(misplaced) {
+		words += " Some clusters hold as many curves of one " + crosstab.Column + " as of another, and do not tell them apart."
 	}
 	if c.Tuned {
 		words += " The clustering was tuned on that column, so new curves may be placed less well."
@@ -75,7 +84,11 @@ func (r *run) detailClusters(c *cluster.Result) {
 		r.detail("The layout column most like the clusters is %s (AMI %s).", closest.Column, phrase.Share(closest.Agreement.AMI))
 	}
 	if stable := c.AcrossAlpha; stable != nil {
-		r.detail("The clusters stay alike (ARI at least 0.9) for α from %g to %g, and at %s of all the values tried.",
-			stable.From, stable.To, phrase.Percent(stable.Share))
+		span := fmt.Sprintf("without a break, from %g to %g", stable.From, stable.To)
+		if stable.From == stable.To {
+			span = "next to the chosen one, at none"
+		}
+		r.detail("The clusters stay alike (ARI at least 0.9) at %s of the values of α that were tried: %s.",
+			phrase.Percent(stable.Share), span)
 	}
 }

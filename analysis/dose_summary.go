@@ -18,18 +18,25 @@ const mostSeries = 8
 
 func (r *run) summariseDoses(d *Doses) {
 	drugs := curve.Levels(slice.Map(d.Series, func(s *assay.Series) string { return d.AgentOf(s).Name }))
-	r.Title = "Dose response of " + r.curves.describeExperiment(d.Column)
+	r.Title = "Dose response of " + r.describeExperiment(d.Column)
 	if len(drugs) > 0 {
-		r.Title = "Dose response to " + nameOrCount(drugs, "drug", "drugs") + ": " + r.curves.describeExperiment(d.Column)
+		r.Title = "Dose response to " + nameOrCount(drugs, "drug", "drugs") + ": " + r.describeExperiment(d.Column)
 	}
 	if len(d.Series) > mostNamed && len(drugs) <= 1 {
 		r.summariseMICRange(d)
 	}
-	for _, series := range slice.First(d.Series, mostSeries) {
-		r.summarise("%s", describeSeries(series, d.AgentOf(series)))
+	// Series with the same result share a sentence.
+	groups := slice.Group(d.Series, func(s *assay.Series) string { return describeResult(s, d.AgentOf(s)) })
+	for _, group := range slice.First(groups, mostSeries) {
+		cultures := curve.Levels(slice.Map(group, func(s *assay.Series) string { return d.AgentOf(s).Culture }))
+		opening := "The"
+		if len(cultures) > 0 {
+			opening = "For " + text.And(cultures, mostNamed) + ", the"
+		}
+		r.summarise("%s %s", opening, describeResult(group[0], d.AgentOf(group[0])))
 	}
-	if more := len(d.Series) - mostSeries; more > 0 {
-		r.summarise("The report and dose.csv have %d more series.", more)
+	if more := slices.Concat(groups[min(len(groups), mostSeries):]...); len(more) > 0 {
+		r.summarise("The report and dose.csv have %d more series.", len(more))
 	}
 }
 
@@ -53,12 +60,8 @@ func (r *run) summariseMICRange(d *Doses) {
 	r.summarise("The MIC%s ranges from %s to %s.", ofDrug(d.AgentOf(lowest)), word(lowest), word(highest))
 }
 
-// describeSeries words a series' MIC and IC50.
-func describeSeries(s *assay.Series, agent assay.Agent) string {
-	opening := "The"
-	if agent.Culture != "" {
-		opening = "For " + agent.Culture + ", the"
-	}
+// describeResult words a series' MIC and IC50, as the rest of a sentence after "the".
+func describeResult(s *assay.Series, agent assay.Agent) string {
 	unit := doseUnit(agent)
 	mic := "unknown"
 	if s.MIC.String() != "" {
@@ -70,7 +73,7 @@ func describeSeries(s *assay.Series, agent assay.Agent) string {
 	if slices.Contains(s.Flags, assay.InhibitedWithout) {
 		mic += " (no growth even without it)"
 	}
-	return fmt.Sprintf("%s MIC%s is %s, and the IC50 is %s.", opening, ofDrug(agent), mic, describeIC50(s, unit))
+	return fmt.Sprintf("MIC%s is %s, and the IC50 is %s.", ofDrug(agent), mic, describeIC50(s, unit))
 }
 
 func describeIC50(s *assay.Series, unit string) string {
@@ -121,7 +124,7 @@ func (r *run) warnOfDoseFlags(d *Doses) {
 		}
 		if len(flagged) > 0 {
 			labels, wells := labelsAndWells(d.Design, flagged)
-			r.warnAbout(wells, code.OfFlag(flag), "%d of the series (%s) %s a look. %s (Flag: %s.)",
+			r.warnAbout(wells, code.OfFlag(flag), "%d series (%s) %s a look. %s (Flag: %s.)",
 				len(flagged), text.List(labels), text.Agree(len(flagged), "needs", "need"), flag.Meaning(), flag)
 		}
 	}

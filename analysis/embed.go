@@ -54,7 +54,7 @@ func Embed(ctx context.Context, in Experiment, o EmbedOptions) (*Result, error) 
 	if err := r.embedCurves(ctx, training); err != nil {
 		return nil, err
 	}
-	r.Title = "Map of the growth curves of " + r.curves.describeExperiment()
+	r.Title = "Map of the growth curves of " + r.describeExperiment()
 	r.summariseEmbedding(r.Embedding)
 	return r.finish(), nil
 }
@@ -97,7 +97,7 @@ func (r *run) embedNew(ctx context.Context, model *latent.Model, selection learn
 		return err
 	}
 	r.addEmbedding(&Embedding{Embedding: e})
-	r.Title = "Map of the growth curves of " + r.curves.describeExperiment()
+	r.Title = "Map of the growth curves of " + r.describeExperiment()
 	r.summariseEmbedding(r.Embedding)
 	return nil
 }

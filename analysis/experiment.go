@@ -79,10 +79,6 @@ func (r *run) load(ctx context.Context, in Experiment, reading Reading) error {
 	if err := r.narrow(reading); err != nil {
 		return curve.Wrapf("%s: %w", text.List(namesOf(in.Files)), err)
 	}
-	r.quantities = map[string]growth.Quantity{}
-	for _, channel := range r.curves.all.Channels {
-		r.quantities[channel] = growth.QuantityOf(channel, r.curves.all.Samples)
-	}
 	return nil
 }
 

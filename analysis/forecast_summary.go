@@ -16,7 +16,10 @@ import (
 )
 
 func forecastTitle(channels []string, from forecast.Conditions) string {
-	return "Forecast of " + nameChannels(channels) + " from " + nameOrCount(from.Names, "condition", "conditions")
+	if from.AreFirstReadings {
+		return "Forecast of " + nameChannels(channels) + " from the first readings"
+	}
+	return "Forecast of " + nameChannels(channels) + " from " + nameOrCount(from.Names, "factor", "factors")
 }
 
 // nameChannels names some channels within a sentence.
@@ -72,7 +75,7 @@ func (r *run) summariseNewForecasts(p *forecast.Predictions) {
 			return predicted[len(predicted)-1]
 		})
 		word := func(i int) string {
-			return fmt.Sprintf("%s (%s)", phrase.Number(finals[i]), text.Abbreviate([]string{p.Conditions.Describe(i)}, longestLabel)[0])
+			return fmt.Sprintf("%s (%s)", phrase.Number(finals[i]), cmp.Or(p.Conditions.Describe(i), p.IDs[i]))
 		}
 		highest, lowest := floats.MaxIdx(finals), floats.MinIdx(finals)
 		ending := word(highest)

@@ -2,12 +2,14 @@ package analysis
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // learnCurves fills the section's Curves.
@@ -23,6 +25,7 @@ func (r *run) learnCurves(ctx context.Context, g *GenomeStudy, o genome.Options)
 	dimensions := text.Count(e.Dim, "dimension")
 	r.describe("The curves of %s were embedded in %s, which the %s model predicted from their genomes.",
 		text.Count(len(g.Study.Strains), "strain"), dimensions, e.Model.Method())
+	r.describeChoices(g.Study.Notes)
 	r.Title = "Predicting growth curves from the genomes of " + text.Count(len(g.Study.Strains), "strain")
 	r.detail("Whole curves were predicted through an embedding of %s.", dimensions)
 	r.addFile(modelFileName, e.Model.Save)
@@ -42,18 +45,26 @@ func (r *run) learnCurves(ctx context.Context, g *GenomeStudy, o genome.Options)
 func (r *run) summariseCurveScores(g *GenomeStudy) {
 	channels := g.Study.Curves.Channels()
 	for c, channel := range slice.First(channels, mostSummaryLines) {
-		subject := "the curves"
+		opening := "The genomes predict the curves"
 		if len(channels) > 1 {
-			subject += " of channel " + channel
+			opening = fmt.Sprintf("In channel %q, the genomes predict the curves", channel)
 		}
-		gains := slice.Map(g.Curves.Held, func(held *genome.HeldCurves) string {
-			return phrase.ScoreInSentence(held.Scores[c].Gain) + " " + held.Validation.Question()
+		verdicts := slice.Map(g.Curves.Held, func(held *genome.HeldCurves) string {
+			gain := held.Scores[c].Gain
+			return fmt.Sprintf("%s the mean curve %s, with a gain of %s", compareGain(gain), held.Validation.Question(), phrase.ScoreInSentence(gain))
 		})
-		verdict := "no better than the mean curve does"
-		if g.Curves.Held[0].Scores[c].Gain.Low > 0 {
-			verdict = "better than the mean curve does"
-		}
-		r.summarise("The genomes predict %s %s: the gain is %s.", subject, verdict, strings.Join(gains, ", and "))
+		r.summarise("%s %s.", opening, strings.Join(verdicts, "; and "))
+	}
+}
+
+func compareGain(gain learn.Estimate) string {
+	switch {
+	case gain.Low > 0:
+		return "better than"
+	case gain.High < 0:
+		return "worse than"
+	default:
+		return "not clearly better than"
 	}
 }
 

@@ -74,7 +74,13 @@ func (g *GenomeStudy) describeScore(trait int, name string) string {
 			words += ", and " + skill + " for new lineages"
 		}
 	}
-	return words + "."
+	words += "."
+	if lineage := g.Traits.Find(genome.LineageOnly, genome.Random); lineage != nil && score.BeatsChance() {
+		if alone := lineage.Scores[trait].Skill().Value; alone >= score.Skill().Low {
+			words += " A strain's lineage alone does about as well or better (" + phrase.Share(alone) + ")."
+		}
+	}
+	return words
 }
 
 // describeFirstFinding names a trait's most important feature with its effect, or nothing if its model is unsound.
@@ -90,7 +96,7 @@ func (g *GenomeStudy) describeFirstFinding(trait int, name string) string {
 		if classes := g.Study.Traits[trait].Classes; classes != nil {
 			words += fmt.Sprintf(": with it, the chance of %s is %s", text.Short(classes[1]), direction)
 		} else {
-			words += fmt.Sprintf(": with it, the prediction is %s %s", phrase.Number(math.Abs(finding.Effect())), direction)
+			words += fmt.Sprintf(": with it, the prediction of boosted trees is %s %s", phrase.Number(math.Abs(finding.Effect())), direction)
 		}
 	}
 	if finding.Independent {

@@ -82,7 +82,7 @@ func (r *run) addInference(inferred *infer.Result) {
 		"and refined by bounded least squares. Those that the curves do not determine were left out.",
 		inferred.Model.Name(), autoencoderPaper)
 	r.describeChoices(inferred.Notes)
-	r.Title = "Parameters of the " + inferred.Model.Name() + " model for " + r.curves.describeExperiment()
+	r.Title = "Parameters of the " + inferred.Model.Name() + " model for " + r.describeExperiment()
 	r.summariseMisfits(inferred)
 	r.summariseParameters(inferred)
 }

@@ -88,14 +88,14 @@ func (r *run) reportPower(power *pangenome.PowerAnalysis, sampled string) {
 		study := fmt.Sprintf("With %d strains and about %.0f genes that vary", series[0].Strains, series[0].Genes)
 		least, found := series.LeastDetectable()
 		if !found {
-			r.summarise("%s, none of the effects that were tried is found in %.0f%% of the trials.", study, 100*pangenome.EnoughPower)
+			r.summarise("%s, none of the effects that were tried is found in at least %.0f%% of the trials.", study, 100*pangenome.EnoughPower)
 			continue
 		}
 		r.summarise("%s, a gene that raises the trait by %s is found in %s of %s (95%% CI %.0f to %.0f%%).",
 			study, standardDeviations(least.Advantage), phrase.Percent(least.Found.Value), trials,
 			100*least.Found.Low, 100*least.Found.High)
 	}
-	r.summarise("Each effect that is named is the least, of those tried, that is found in %.0f%% of the trials. "+
+	r.summarise("Each effect that is named is the least, of those tried, that is found in at least %.0f%% of the trials. "+
 		"The gene is taken to be in about half of the strains, and a group of linked genes that holds it counts as a find.",
 		100*pangenome.EnoughPower)
 }

@@ -3,9 +3,9 @@ package analysis
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -22,34 +22,31 @@ func (r *run) describeReplicates(design *assay.Design) {
 	columns := text.List(design.Columns)
 	r.Notes.Assumef(code.ReplicatesChosen, "Replicates are wells equal in %s. Intervals are %s.", columns, basis)
 	r.Notes.Add(design.Notes...)
-	r.describe("Wells equal in %s were replicates. The 95%% t intervals of their means are %s.", columns, basis)
+	if design.IsReplicated() {
+		r.describe("Wells equal in %s were replicates. The 95%% t intervals of their means are %s.", columns, basis)
+	}
 }
 
 func (r *run) describeComparisons(contrasts []Contrast) {
-	comparisons := contrasts[0].Comparisons
-	described := comparisons
-	if r.Growth.IsEndpoint() { // final_od may lack a plate that final_reading has, and so have another basis
-		described = slices.Concat(slice.Map(contrasts, func(c Contrast) []assay.Comparison { return c.Comparisons })...)
+	all := slices.Concat(slice.Map(contrasts, func(c Contrast) []assay.Comparison { return c.Comparisons })...)
+	tested := slice.Keep(all, assay.Comparison.IsTested)
+	if len(tested) == 0 {
+		return
 	}
-	tests := slice.Map(described, func(c assay.Comparison) string { return describeTest(c.Basis) })
-	if tests = curve.Levels(tests); len(tests) > 0 {
-		r.describe("Conditions were compared with their controls by two-sided t-tests, on %s, "+
-			"and corrected for each trait by Holm's method. "+
-			"Each difference was first reduced by what another background could explain.", text.List(tests))
-	}
-	hasFewValues := func(c assay.Comparison) bool { return !math.IsNaN(c.P) && min(c.N, c.ControlN) <= mostModerated }
-	if slices.ContainsFunc(described, hasFewValues) {
+	_, bases := slice.Codes(slice.Map(tested, func(c assay.Comparison) assay.Basis { return c.Basis }))
+	r.describe("Conditions were compared with their controls by two-sided t-tests on %s. "+
+		"Each difference was first reduced by what another background could explain, "+
+		"and each trait's P values were corrected by Holm's method.", strings.Join(slice.Map(bases, describeTest), ", or on "))
+	if slices.ContainsFunc(tested, func(c assay.Comparison) bool { return min(c.N, c.ControlN) <= mostModerated }) {
 		r.describe("Variances from two or three values were moderated across conditions (Smyth 2004).")
 	}
-
-	ofOnePlate := func(c assay.Comparison) bool { return c.Basis == assay.Wells && !math.IsNaN(c.P) }
-	if slices.ContainsFunc(contrasts, func(c Contrast) bool { return slices.ContainsFunc(c.Comparisons, ofOnePlate) }) {
-		which := "These"
-		if slices.ContainsFunc(described, func(c assay.Comparison) bool { return c.Basis != assay.Wells && !math.IsNaN(c.P) }) {
-			which = "Some of these"
-		}
-		r.Notes.Warnf(code.OnePlateOnly, "%s P values compare wells on one plate. "+
-			"Repeat the plate on another day to confirm them.", which)
+	hasRatioInterval := func(c assay.Comparison) bool { return !math.IsNaN(c.RatioInterval().Low) }
+	if !contrasts[0].Measure.Logarithmic && slices.ContainsFunc(tested, hasRatioInterval) {
+		r.describe("The interval of a ratio is a bound on Fieller's, from that of the difference.")
+	}
+	if slices.Contains(bases, assay.Wells) {
+		r.Notes.Warnf(code.OnePlateOnly, "%s P values compare wells on one plate. Repeat the plate on another day to confirm them.",
+			text.Agree(len(bases), "These", "Some of these"))
 	}
 }
 

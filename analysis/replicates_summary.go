@@ -2,18 +2,13 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 // verdict is what the headline traits together say of one condition and its control.
@@ -21,11 +16,12 @@ type verdict struct {
 	// row is its index among each contrast's comparisons.
 	row   int
 	names ComparisonNames
-	// differing has the contrasts in which it differs, in their order.
+	// tested has the contrasts that have a P value for it, and differing those of them in which it differs.
+	tested    []Contrast
 	differing []Contrast
-	isTested  bool
-	// failed is set if none of its wells grew, though some of the controls did.
-	failed bool
+	// grown is the share of its wells that grew, and controlsGrown that of the controls.
+	grown         float64
+	controlsGrown float64
 }
 
 // summariseComparisons gives a sentence to each of the largest differences, and accounts for the other conditions.
@@ -34,50 +30,87 @@ func (r *run) summariseComparisons(s *Replicates) {
 	if len(contrasts) == 0 {
 		return
 	}
-	verdicts := s.verdicts(contrasts)
-	failed := slice.Keep(verdicts, func(v verdict) bool { return v.failed })
-	grown := slice.Keep(verdicts, func(v verdict) bool { return !v.failed })
-	differing := slice.Keep(grown, func(v verdict) bool { return len(v.differing) > 0 })
-	alike := slice.Keep(grown, func(v verdict) bool { return v.isTested && len(v.differing) == 0 })
-	untested := slice.Keep(grown, func(v verdict) bool { return !v.isTested })
+	rest := s.verdicts(contrasts)
+	// take removes the conditions that pass a test from the rest.
+	take := func(passes func(verdict) bool) []verdict {
+		taken := slice.Keep(rest, passes)
+		rest = slices.DeleteFunc(rest, passes)
+		return taken
+	}
+	neither := take(func(v verdict) bool { return v.grown == 0 && v.controlsGrown == 0 })
+	failed := take(func(v verdict) bool { return v.grown == 0 })
+	rescued := take(func(v verdict) bool { return v.controlsGrown == 0 })
+	differing := take(func(v verdict) bool { return len(v.differing) > 0 })
+	patchy := take(func(v verdict) bool { return v.grown < 1 })
+	alike := take(func(v verdict) bool { return len(v.tested) > 0 })
 
-	slices.SortStableFunc(differing, verdict.compare)
-	for _, v := range slice.First(differing, mostNamed) {
-		r.summarise("%s", asSentence(r.describeDifference(v)))
+	r.summariseGroup(rescued, "grew, though the controls did not.")
+	r.summariseDifferences(differing)
+	r.summariseGroup(failed, "did not grow, though the controls did.")
+	r.summariseGroup(patchy, "grew in only some of the wells.")
+	r.summariseGroup(neither, "did not grow, and nor did the controls.")
+	r.summariseAlike(alike, contrasts)
+	if len(rest) == len(contrasts[0].Comparisons) {
+		r.summariseExtremeConditions(s)
 	}
-	if more := differing[min(len(differing), mostNamed):]; len(more) > 0 {
-		r.summarise("%s %s too: %s.", text.Count(len(more), "more condition"), text.Agree(len(more), "differs", "differ"),
-			listVerdicts(more))
-	}
-	if len(failed) > 0 {
-		r.summarise("%s did not grow, though the controls did.", asSentence(listVerdicts(failed)))
-	}
-	if len(alike) > 0 {
-		traits := slice.Map(contrasts, func(c Contrast) string { return traitInSentence(c.Measure.Trait) })
-		r.summarise("%s no clear difference from %s in %s.", alikeSubject(alike, len(verdicts)), controlsOf(alike),
-			strings.Replace(text.And(traits, len(traits)), " and ", " or ", 1))
-	}
-	if len(untested) > 0 {
-		r.summarise("%s could not be tested against %s, for lack of replicates that can be compared.",
-			asSentence(listVerdicts(untested)), controlsOf(untested))
-	}
+	r.summariseGroup(rest, "could not be tested against "+controlsOf(rest)+", for lack of replicates that can be compared.")
 }
 
 func (s *Replicates) verdicts(contrasts []Contrast) []verdict {
-	hasNotGrown := func(well int) bool { return s.Design.Traits[well].Flags&(growth.NoGrowth|growth.Clear) != 0 }
-	noneGrew := func(wells []int) bool { return len(slice.Keep(wells, hasNotGrown)) == len(wells) }
+	hasGrown := func(well int) bool { return s.Design.Traits[well].Flags&(growth.NoGrowth|growth.Clear) == 0 }
+	shareOf := map[int]float64{} // by the first of the wells, since a screen's conditions share their controls
+	grownShare := func(wells []int) float64 {
+		if _, isKnown := shareOf[wells[0]]; !isKnown {
+			shareOf[wells[0]] = float64(len(slice.Keep(wells, hasGrown))) / float64(len(wells))
+		}
+		return shareOf[wells[0]]
+	}
 	var verdicts []verdict
 	for row, names := range s.ComparisonNames() {
 		comparison := contrasts[0].Comparisons[row]
 		verdicts = append(verdicts, verdict{
-			row:       row,
-			names:     names,
-			differing: slice.Keep(contrasts, func(c Contrast) bool { return c.Comparisons[row].Differs() }),
-			isTested:  slices.ContainsFunc(contrasts, func(c Contrast) bool { return !math.IsNaN(c.Comparisons[row].P) }),
-			failed:    noneGrew(comparison.Wells) && !noneGrew(comparison.Controls),
+			row:           row,
+			names:         names,
+			tested:        slice.Keep(contrasts, func(c Contrast) bool { return c.Comparisons[row].IsTested() }),
+			differing:     slice.Keep(contrasts, func(c Contrast) bool { return c.Comparisons[row].Differs() }),
+			grown:         grownShare(comparison.Wells),
+			controlsGrown: grownShare(comparison.Controls),
 		})
 	}
 	return verdicts
+}
+
+// summariseGroup ends a sentence about some conditions, if there are any.
+func (r *run) summariseGroup(verdicts []verdict, predicate string) {
+	if len(verdicts) == 1 {
+		r.summarise("%s %s", verdicts[0].names.whole(), predicate)
+	} else if len(verdicts) > 1 {
+		r.summarise("%d conditions (%s) %s", len(verdicts), listVerdicts(verdicts), predicate)
+	}
+}
+
+func listVerdicts(verdicts []verdict) string {
+	return text.And(slice.Map(verdicts, func(v verdict) string { return v.names.brief() }), mostNamed)
+}
+
+// summariseDifferences words the largest difference in each trait, and then the next largest, as far as there is room.
+func (r *run) summariseDifferences(differing []verdict) {
+	slices.SortStableFunc(differing, verdict.compare)
+	byTrait := slice.Group(differing, func(v verdict) int { return headlineRank(v.differing[0].Measure) })
+	var largest, others []verdict
+	for _, ofTrait := range byTrait {
+		largest, others = append(largest, ofTrait[0]), append(others, ofTrait[1:]...)
+	}
+	ordered := append(largest, others...)
+	worded := slice.First(ordered, mostNamed)
+	slices.SortStableFunc(worded, verdict.compare)
+	for _, v := range worded {
+		r.summarise("%s", r.describeDifference(v))
+	}
+	if more := ordered[len(worded):]; len(more) > 0 {
+		r.summarise("%s %s too: %s.", text.Count(len(more), "more condition"), text.Agree(len(more), "differs", "differ"),
+			listVerdicts(more))
+	}
 }
 
 // compare orders conditions that differ: by the first trait in which they do, and then from the largest difference.
@@ -94,98 +127,29 @@ func (v verdict) compare(other verdict) int {
 	return cmp.Or(byTrait, cmp.Compare(size(other), size(v)))
 }
 
-func listVerdicts(verdicts []verdict) string {
-	return text.And(slice.Map(verdicts, func(v verdict) string { return v.names.Whole() }), mostNamed)
-}
-
-// alikeSubject opens the sentence on those of so many conditions that do not differ.
-func alikeSubject(alike []verdict, conditions int) string {
-	switch {
-	case len(alike) <= mostNamed:
-		return asSentence(listVerdicts(alike)) + text.Agree(len(alike), " shows", " show")
-	case len(alike) == conditions:
-		return fmt.Sprintf("All %d conditions show", conditions)
-	default:
-		return fmt.Sprintf("%d other conditions show", len(alike))
+// summariseAlike names the traits that were tested in all of some conditions that do not differ, and owns up to the rest.
+func (r *run) summariseAlike(alike []verdict, contrasts []Contrast) {
+	var tested, untested []string
+	for _, contrast := range contrasts {
+		if slices.ContainsFunc(alike, func(v verdict) bool { return !contrast.Comparisons[v.row].IsTested() }) {
+			untested = append(untested, traitInSentence(contrast.Measure.Trait))
+		} else {
+			tested = append(tested, traitInSentence(contrast.Measure.Trait))
+		}
 	}
+	traits := cmp.Or(strings.Replace(text.And(tested, len(tested)), " and ", " or ", 1), "the traits that were tested")
+	predicate := text.Agree(len(alike), "shows", "show") + " no clear difference from " + controlsOf(alike) + " in " + traits + "."
+	if len(untested) > 0 {
+		predicate += " The " + text.And(untested, len(untested)) + " could not be tested" + text.Agree(len(alike), ".", " in all of them.")
+	}
+	r.summariseGroup(alike, predicate)
 }
 
 // controlsOf names the control that some conditions share.
 func controlsOf(verdicts []verdict) string {
-	_, controls := slice.Codes(slice.Map(verdicts, func(v verdict) string { return v.names.Control }))
-	if len(controls) > 1 {
+	_, controls := slice.Codes(slice.Map(verdicts, func(v verdict) string { return v.names.controlInSentence() }))
+	if len(controls) != 1 {
 		return "their controls"
 	}
 	return controls[0]
-}
-
-// describeDifference words a condition's first difference in full, and names the other traits in which it differs.
-func (r *run) describeDifference(v verdict) string {
-	contrast := v.differing[0]
-	comparison := contrast.Comparisons[v.row]
-	size, interval := r.describeSize(contrast, comparison)
-	isHigher := comparison.Difference.Low+comparison.Difference.High > 0
-	sentence := fmt.Sprintf("%s (95%% CI %s, adjusted %s).",
-		v.names.sentence(describeChange(contrast.Measure.Trait, size, isHigher)), interval, phrase.P(comparison.Holm))
-	if others := v.differing[1:]; len(others) > 0 {
-		traits := slice.Map(others, func(c Contrast) string { return traitInSentence(c.Measure.Trait) })
-		sentence += " It also differs in " + text.And(traits, len(traits)) + "."
-	}
-	return sentence
-}
-
-// describeSize words how large a difference is, whichever its direction: as a percentage, or else in the trait's unit.
-// The size is empty if only its interval is known.
-func (r *run) describeSize(contrast Contrast, comparison assay.Comparison) (size, interval string) {
-	ratio := contrast.RatioInterval(comparison)
-	// A lag may well be 0, so that a percentage of it would mislead.
-	if ratio.Low > 0 && !math.IsInf(ratio.High, 0) && contrast.Measure.Trait.Name != "lag_h" {
-		change := unsigned(learn.Estimate{Value: ratio.Value - 1, Low: ratio.Low - 1, High: ratio.High - 1})
-		return percentage(change.Value) + "%", percentage(change.Low) + " to " + percentage(change.High) + "%"
-	}
-	difference := unsigned(comparison.Difference)
-	interval = phrase.Number(difference.Low) + " to " + r.describeValue(contrast.Measure, difference.High)
-	if math.IsNaN(difference.Value) {
-		return "", interval
-	}
-	return r.describeValue(contrast.Measure, difference.Value), interval
-}
-
-// percentage returns a share in whole percent, or to two digits if it is under a tenth.
-func percentage(share float64) string {
-	const smallDigits = 2
-	if math.Abs(share) < 0.1 {
-		return table.Format(100*share, smallDigits)
-	}
-	return fmt.Sprintf("%.0f", 100*share)
-}
-
-// unsigned turns an estimate about if it lies below 0.
-func unsigned(e learn.Estimate) learn.Estimate {
-	if e.Low+e.High >= 0 {
-		return e
-	}
-	return learn.Estimate{Value: -e.Value, Low: -e.High, High: -e.Low}
-}
-
-// describeChange returns a verb and what follows it, such as "grows 18% slower".
-func describeChange(trait growth.Trait, size string, isHigher bool) string {
-	sized := func(lower, higher string) string {
-		if isHigher {
-			return strings.TrimSpace(size + " " + higher)
-		}
-		return strings.TrimSpace(size + " " + lower)
-	}
-	switch trait.Name {
-	case "growth_rate_per_h":
-		return "grows " + sized("slower", "faster")
-	case "lag_h":
-		return "lags " + sized("less", "longer")
-	case "doubling_time_h":
-		return "has a doubling time " + sized("shorter", "longer")
-	case "auc", "final_reading":
-		return "has an " + traitInSentence(trait) + " " + sized("lower", "higher")
-	default:
-		return "has a " + traitInSentence(trait) + " " + sized("lower", "higher")
-	}
 }

@@ -47,7 +47,7 @@ func (s *Replicates) writeSummaries(out *csvWriter) {
 func (s *Replicates) writeComparisons(out *csvWriter) {
 	out.header("channel", "trait")
 	out.estimateHeader("difference")
-	out.header("ratio", "hedges_g", "p", "p_holm", "p_fdr", "n", "n_control", "basis")
+	out.header("ratio", "hedges_g", "p", "p_holm", "p_fdr", "n", "n_control", "basis", "ratio_low", "ratio_high")
 	out.layoutHeader(s.Design.Columns)
 	out.endRow()
 
@@ -58,6 +58,8 @@ func (s *Replicates) writeComparisons(out *csvWriter) {
 			out.numbers(contrast.Ratio(c), c.Effect, c.P, c.Holm, c.FDR)
 			out.counts(c.N, c.ControlN)
 			out.text(c.Basis.String())
+			ratio := contrast.RatioInterval(c)
+			out.numbers(ratio.Low, ratio.High)
 			out.text(c.Values...)
 			out.endRow()
 		}

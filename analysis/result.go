@@ -59,7 +59,7 @@ type Result struct {
 	NewForecasts *forecast.Predictions
 	NewStrains   *genome.Predictions
 
-	// quantities says what each channel that was read measures.
+	// quantities says what each channel that has traits measures. Any other goes by its name alone.
 	quantities map[string]growth.Quantity
 }
 
@@ -90,7 +90,7 @@ func (r *Result) File(name string) (file File, found bool) {
 
 // QuantityOf says what a channel measures. For one that joins wells, the name ends with their condition.
 func (r *Result) QuantityOf(channel string) growth.Quantity {
-	if quantity, wasRead := r.quantities[channel]; wasRead {
+	if quantity, isMeasured := r.quantities[channel]; isMeasured {
 		return quantity
 	}
 	signal, condition, isJoined := strings.Cut(channel, frame.Joiner)

@@ -123,3 +123,34 @@ func TestPowerStatesWhatItAssumes(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyWhatWasTestedIsCalledAlike(t *testing.T) {
+	in := plateOf("strain", 0.09, cultures{"wt", 0}, cultures{"dead", 0}, cultures{"suppressor", 1}, cultures{"blank", 0})
+	wantSentences(t, traitsAgainst(t, in, "strain", "wt"),
+		`suppressor grew, though the controls did not`, `dead did not grow, and nor did the controls`)
+}
+
+func TestWithoutReplicatesTheMethodsClaimNoTest(t *testing.T) {
+	in := plateOf("strain", 0, cultures{"wt", 1}, cultures{"slow", 0.5})
+	var o analysis.TraitsOptions
+	o.Reading.Where = []curve.Condition{{Column: "id", Value: "c0r0"}, {Column: "id", Value: "c1r0"}}
+	o.Comparing.Control = []curve.Condition{{Column: "strain", Value: "wt"}}
+	result, err := analysis.Traits(t.Context(), in, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantSentences(t, result, `The growth rate is highest for wt `, `The \w+ is `, `slow could not be tested against wt`)
+	if methods := result.Methods.Text; strings.Contains(methods, "t-test") || strings.Contains(methods, "replicates") {
+		t.Errorf("got %s", methods)
+	}
+}
+
+// The mutant loses 60, 30 and 20% on three days, though always by the same amount.
+func TestPairedRepeatsGiveNoIntervalOfAPercentage(t *testing.T) {
+	var all []cultures
+	for day, rate := range []float64{0.5, 1, 1.5} {
+		all = append(all, cultures{fmt.Sprint("wt,", day), rate}, cultures{fmt.Sprint("mut,", day), rate - 0.3})
+	}
+	result := traitsAgainst(t, plateOf("strain,day", 0, all...), "strain", "wt")
+	wantSentences(t, result, `mut grows \d+% slower than wt \(a difference of 0\.[23]\d*, 95% CI 0\.[12]\d* to 0\.[34]\d* per hour`)
+}

@@ -28,11 +28,20 @@ func namesMedia(column string) bool { return mediumColumn.MatchString(text.Key(c
 
 // describeExperiment says what was grown and how, such as "5 strains in LB and M9, by temperature".
 // It leaves out the given columns, which the title names in some other way.
-func (c *loadedCurves) describeExperiment(omitted ...string) string {
-	cultures := slice.Keep(c.selected.Samples, func(s curve.Sample) bool { return !s.Blank })
+func (r *run) describeExperiment(omitted ...string) string {
+	subject, factors := r.describeDesign(omitted...)
+	return subject + text.If(len(factors) > 0, ", by "+text.And(factors, mostInTitle))
+}
+
+// describeDesign returns the strains and the media in words, and the names of the other columns that vary.
+func (r *run) describeDesign(omitted ...string) (subject string, factors []string) {
+	var isEmpty map[string]bool
+	if r.Growth != nil {
+		isEmpty = r.Growth.emptyWells()
+	}
+	cultures := slice.Keep(r.curves.selected.Samples, func(s curve.Sample) bool { return !s.Blank && !isEmpty[s.ID] })
 	var strains, media string
-	var factors []string
-	for _, column := range c.selected.Columns {
+	for _, column := range r.curves.selected.Columns {
 		values := curve.Levels(slice.Map(cultures, func(s curve.Sample) string { return s.Meta[column] }))
 		values = slices.DeleteFunc(values, growth.SaysEmpty)
 		switch {
@@ -45,11 +54,7 @@ func (c *loadedCurves) describeExperiment(omitted ...string) string {
 			factors = append(factors, text.Short(column))
 		}
 	}
-	description := cmp.Or(strains, text.Count(len(cultures), "sample")) + media
-	if len(factors) > 0 {
-		description += ", by " + text.And(factors, mostInTitle)
-	}
-	return description
+	return cmp.Or(strains, text.Count(len(cultures), "sample")) + media, factors
 }
 
 // nameOrCount names a few short values, and counts any others.

@@ -247,6 +247,7 @@ func (r *run) measureChannel(
 	if err != nil {
 		return Measured{}, r.failed(err)
 	}
+	r.quantities[channel.Name] = growth.QuantityOf(channel.Name, r.curves.all.Samples)
 	measured := Measured{
 		Channel:  channel,
 		Traits:   traits,

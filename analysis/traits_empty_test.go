@@ -49,7 +49,7 @@ func TestFlatWellsThatTheLayoutLeavesEmptyAreNoCultures(t *testing.T) {
 		t.Error("the undescribed well that grew has no rate")
 	}
 	summary := fmt.Sprint(result.Summary)
-	for _, want := range []string{"13 of 25 cultures", "12 cultures did not grow", "leaves 59 wells empty"} {
+	for _, want := range []string{"13 of 25 cultures", "12 cultures did not grow", "59 wells to be empty"} {
 		if !strings.Contains(summary, want) {
 			t.Errorf("the summary lacks %q: %s", want, summary)
 		}

@@ -3,15 +3,18 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // mostExtremes is how many traits have their highest and lowest named. Two are usually the rate and the yield.
@@ -19,12 +22,10 @@ const mostExtremes = 2
 
 // summariseExtremeConditions names the conditions with the highest and the lowest means. It tests nothing.
 func (r *run) summariseExtremeConditions(s *Replicates) {
-	labels := slice.Map(s.Design.Conditions, func(c assay.Condition) string { return c.Label })
-	if len(labels) == 1 {
-		return
-	}
 	for _, contrast := range slice.First(s.headlineContrasts(), mostExtremes) {
-		means := slice.Map(contrast.Summaries, func(c assay.Summary) float64 { return c.Mean.Value })
+		described := slice.Keep(contrast.Summaries, func(c assay.Summary) bool { return len(curve.Levels(c.Values)) > 0 })
+		labels := slice.Map(described, func(c assay.Summary) string { return c.Label })
+		means := slice.Map(described, func(c assay.Summary) learn.Estimate { return c.Mean })
 		r.summariseExtremes(contrast.Measure, "condition", labels, means)
 	}
 }
@@ -33,12 +34,17 @@ func (r *run) summariseExtremeConditions(s *Replicates) {
 func (r *run) summariseExtremeCultures(m Measured) {
 	ids := idsOf(m.Design.Set.Samples)
 	for _, measure := range slice.First(inHeadlineOrder(m.Design.Measures(r.Growth.YieldAt)), mostExtremes) {
-		r.summariseExtremes(measure, "culture", ids, measure.Values)
+		r.summariseExtremes(measure, "culture", ids, slice.Map(measure.Values, withoutInterval))
 	}
 }
 
+func withoutInterval(value float64) learn.Estimate {
+	return learn.Estimate{Value: value, Low: math.NaN(), High: math.NaN()}
+}
+
 // summariseExtremes takes a value for each name, and the noun for what those are names of.
-func (r *run) summariseExtremes(m assay.Measure, noun string, names []string, values []float64) {
+func (r *run) summariseExtremes(m assay.Measure, noun string, names []string, estimates []learn.Estimate) {
+	values := slice.Map(estimates, func(e learn.Estimate) float64 { return e.Value })
 	known := stats.Known(values)
 	if len(known) < 2 {
 		return
@@ -54,11 +60,12 @@ func (r *run) summariseExtremes(m assay.Measure, noun string, names []string, va
 	if len(known) < len(values) {
 		among = fmt.Sprintf(", of the %s that have a value", text.Count(len(known), noun))
 	}
-	r.summarise("The %s is highest for %s and lowest for %s%s.", traitInSentence(m.Trait), word(highest), word(lowest), among)
+	r.summarise("The %s is highest for %s and lowest for %s%s.%s", traitInSentence(m.Trait), word(highest), word(lowest), among,
+		text.If(estimates[highest].Low <= estimates[lowest].High, " Their 95% intervals overlap, so that may be chance."))
 }
 
 // longestLabel is the most characters of a condition's name that a sentence can carry.
-const longestLabel = 60
+const longestLabel = 80
 
 // describeValue words a value of a measure of the first channel, or a difference in it, with its unit.
 func (r *run) describeValue(m assay.Measure, value float64) string {

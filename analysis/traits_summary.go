@@ -26,7 +26,7 @@ func (m Measured) Flagged(flags growth.Flags) []string {
 
 // summariseGrowth gives the title, and says which conditions differ and how the cultures grew on the whole.
 func (r *run) summariseGrowth() {
-	r.Title = "Growth of " + r.curves.describeExperiment()
+	r.Title = "Growth of " + r.describeExperiment()
 	switch {
 	case r.Replicates == nil:
 		r.summariseExtremeCultures(r.Growth.Channels[0])
@@ -57,6 +57,9 @@ func (r *run) growthOverviews() []curve.Message {
 func (m Measured) describeRates(inChannel string) string {
 	rates := knownValues(m.Traits, func(t growth.Traits) float64 { return t.Rate })
 	cultures := text.Count(m.countCultures(), "culture")
+	if len(m.Flagged(growth.NoGrowth)) == m.countCultures() {
+		return fmt.Sprintf("None of the %s grew%s.", cultures, inChannel)
+	}
 	words := fmt.Sprintf("Auxo could give no single growth rate for the %s%s.", cultures, inChannel)
 	if len(rates) > 0 {
 		words = fmt.Sprintf("Auxo measured a growth rate for %d of %s%s: the median is %s.",
@@ -112,7 +115,7 @@ func (m Measured) describeEmptyWells() string {
 	if len(empty) == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" The layout leaves %s empty.", text.Count(len(empty), "well"))
+	return fmt.Sprintf(" Auxo took %s to be empty, going by the layout and the readings.", text.Count(len(empty), "well"))
 }
 
 // knownValues returns one value of each of some wells' traits, less those that are NaN.

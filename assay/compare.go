@@ -41,15 +41,24 @@ type Comparison struct {
 // SignificanceLevel is the usual one.
 const SignificanceLevel = 0.05
 
+// IsTested reports whether there is a P value.
+func (c Comparison) IsTested() bool { return !math.IsNaN(c.P) }
+
 // Differs reports whether the corrected P value is below the SignificanceLevel.
 func (c Comparison) Differs() bool { return c.Holm < SignificanceLevel }
 
 // RatioInterval returns the Ratio with a 95% interval, which leaves out 1 just when that of the Difference leaves out 0.
 // Each limit lays the Difference's whole error on whichever mean moves the ratio more, so the interval holds Fieller's.
 // High is +Inf if the controls' mean may be 0. All is NaN if there is no Ratio.
+//
+// The limits are NaN for Paired repeats. Pairing takes what a repeat adds to both sides out of their difference but not
+// out of their ratio, so the one's error says little of the other's.
 func (c Comparison) RatioInterval() learn.Estimate {
 	if math.IsNaN(c.Ratio) || c.ControlMean <= 0 {
 		return learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+	}
+	if c.Basis == Paired {
+		return learn.Estimate{Value: c.Ratio, Low: math.NaN(), High: math.NaN()}
 	}
 	mean := c.Ratio * c.ControlMean
 	ratioAt := func(difference float64) float64 {

@@ -2,6 +2,7 @@ package assay
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -79,27 +80,43 @@ func sortByColumn(conditions []Condition, column validate.Column) {
 // wholeSetLabel is the label of wells that no column describes.
 const wholeSetLabel = "all"
 
-// conditionLabel gives a well's values, with the column's name before one that is a number. It leaves out what all
-// wells share.
+// undescribedLabel is the label of wells that have no value in the columns that describe the others.
+const undescribedLabel = "not described"
+
+// conditionLabel gives a well's values. It leaves out what all wells share.
 func conditionLabel(columns []validate.Column, well int) string {
+	withoutValues := wholeSetLabel
 	if varied := slice.Keep(columns, func(c validate.Column) bool { return c.Count > 1 }); len(varied) > 0 {
-		columns = varied
+		columns, withoutValues = varied, undescribedLabel
 	}
-	var words []string
-	for _, c := range columns {
-		value := c.Value(well)
-		if value == "" {
-			continue
-		}
-		words = append(words, NameValue(c.Name, value))
-	}
-	return cmp.Or(strings.Join(words, ", "), wholeSetLabel)
+	values := slice.Map(columns, func(c validate.Column) string { return c.Value(well) })
+	return cmp.Or(Describe(validate.Names(columns), values), withoutValues)
 }
 
-// NameValue returns a layout's value as a label has it: after its column's name if it is a number, and no strain's.
+// Describe joins some values of the layout into a label, given their columns. It leaves out those that are empty.
+func Describe(columns, values []string) string {
+	var words []string
+	for k, value := range values {
+		if value != "" {
+			words = append(words, NameValue(columns[k], value))
+		}
+	}
+	return strings.Join(words, ", ")
+}
+
+// saysLittleAlone matches a value that only its column's name explains.
+var saysLittleAlone = regexp.MustCompile(`(?i)^(yes|no|y|n|true|false|none|with|without|high|low|[-+−])$`)
+
+// NameValue returns a layout's value as a label has it. A number, or a word such as yes, follows its column's name,
+// unless it names a strain.
 func NameValue(column, value string) string {
-	if table.Numeric(value) && role.Of(column) != role.Unit {
+	if (table.Numeric(value) || saysLittleAlone.MatchString(value)) && role.Of(column) != role.Unit {
 		return column + " " + value
 	}
 	return value
+}
+
+// IsReplicated reports whether any condition has more than one well.
+func (d *Design) IsReplicated() bool {
+	return slices.ContainsFunc(d.Conditions, func(c Condition) bool { return len(c.Wells) > 1 })
 }

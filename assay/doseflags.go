@@ -72,8 +72,8 @@ var doseFlagTexts = [...]struct {
 	},
 	ResponseMissing: {
 		name: "response_missing",
-		meaning: curve.Messagef("Some wells have no response, as after an overflow, and were left out of the " +
-			"IC50."),
+		meaning: curve.Messagef("Some wells have no value of the response, as after an overflow, or when a rate has " +
+			"only a range. They were left out of the IC50."),
 	},
 	PoorFit: {
 		name:    "poor_fit",

@@ -30,7 +30,7 @@ def clustering(auxo: Auxo) -> None:
         found = table(auxo, "clusters.csv", "cluster", *curves("media"), *flags)
         return len(found) - int(pd.crosstab(found.cluster, found.medium).max(axis=1).sum())
 
-    result("Curves of 1,015 clustered with another medium", "11", f"{misplaced('--label', 'medium')}, tuned on the media", f"{misplaced()}, without seeing them")
+    result("Curves of 1,015 clustered with another medium", "11", f"{misplaced('--label', 'medium')}, tuned on the media", f"{misplaced()}, without seeing them. The defaults were chosen with these curves in view, so this is not truly held out.")
 
 
 def classification(auxo: Auxo) -> None:

@@ -104,29 +104,31 @@ func classesOf(values, levels []string) []int {
 	return classes
 }
 
-// Commonest returns the value that most of a cluster's samples have, and how many do. Clusters count from 1.
-// The value is empty if none of them has one.
-func (c Crosstab) Commonest(cluster int) (value string, count int) {
-	for v, n := range c.Counts[cluster-1] {
-		if n > count {
-			value, count = c.Values[v], n
+// Commonest returns the value that most of a cluster's samples have, or those that tie for it, and how many have each.
+// Clusters count from 1. There are no values if none of the samples has one.
+func (c Crosstab) Commonest(cluster int) (values []string, count int) {
+	counts := c.Counts[cluster-1]
+	count = slices.Max(counts)
+	for v, n := range counts {
+		if n == count && n > 0 {
+			values = append(values, c.Values[v])
 		}
 	}
-	return value, count
+	return values, count
 }
 
-// Misplaced returns the indices of the Samples whose value in a table's column is not the commonest of their cluster.
+// Misplaced returns the indices of the Samples whose value in a table's column is rarer in their cluster than another.
 func (r *Result) Misplaced(c Crosstab) []int {
 	set := curve.Set{Samples: r.Samples}
 	if slices.ContainsFunc(r.Samples, func(s curve.Sample) bool { return s.Meta[c.Column] != "" }) {
 		set.Columns = []string{c.Column}
 	}
 	_, values, _ := set.Column(c.Column) // it is the layout's or the plate's
-	commonest := make([]string, r.K)
+	commonest := make([][]string, r.K)
 	for k := range commonest {
 		commonest[k], _ = c.Commonest(k + 1)
 	}
 	return slice.Keep(slice.Indices(len(values)), func(i int) bool {
-		return values[i] != "" && values[i] != commonest[r.Clusters[i]-1]
+		return values[i] != "" && !slices.Contains(commonest[r.Clusters[i]-1], values[i])
 	})
 }

@@ -131,8 +131,8 @@ func (f *fitRun) notePreparation(selected *selection, floor float64) {
 	if o.Transform == curve.Log {
 		raised = fmt.Sprintf(", with readings below %g raised to it", floor)
 	}
-	f.Notes.Assumef(code.ClusterSettings, "Clustered channel %s every %.4g min on the %s scale%s, by %s differences.",
-		selected.channel, 60*f.step, o.Transform, raised, o.Cost)
+	f.Notes.Assumef(code.ClusterSettings, "Clustered %s every %.4g min on the %s scale%s, by %s differences.",
+		curve.NameChannels(selected.channel), 60*f.step, o.Transform, raised, o.Cost)
 
 	hasGap := func(s curve.Series) bool { return slices.Max(curve.Differences(s.Time)) > gapInSteps*f.step }
 	if gapped := selected.idsWhere(hasGap); len(gapped) > 0 {

@@ -35,6 +35,14 @@ type Sample struct {
 // UnnamedChannel is the name of the channel of a file that gives it none.
 const UnnamedChannel = "value"
 
+// NameChannels names some channels within a sentence.
+func NameChannels(channels ...string) string {
+	if len(channels) == 1 && channels[0] == UnnamedChannel {
+		return "the readings"
+	}
+	return text.Agree(len(channels), "channel ", "channels ") + text.List(channels)
+}
+
 // Set is one experiment.
 type Set struct {
 	Samples []Sample

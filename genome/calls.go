@@ -55,14 +55,13 @@ const (
 
 // Message words the refusal as a clause, without a capital or a full stop. It is empty if there is no refusal.
 func (r Refusal) Message() curve.Message {
+	remedy := option.Resistant.Set(Higher.String()).Among(Higher.String(), Lower.String())
 	switch r {
 	case AlreadyClasses:
 		return curve.Messagef("the trait has two classes already")
 	case NoDrug:
-		return curve.Messagef("the trait's name mentions no drug; if it was measured with one, give %v",
-			option.Resistant.Among(Higher.String(), Lower.String()))
+		return curve.Messagef("the trait's name mentions no drug that Auxo knows; if it was measured with one, give %v or %v", remedy, Lower)
 	case UnknownDirection:
-		remedy := option.Resistant.Set(Higher.String()).Among(Higher.String(), Lower.String())
 		return curve.Messagef("the trait's name does not say which way resistance lies; give %v or %v", remedy, Lower)
 	case NoBetterThanChance:
 		return curve.Messagef("the predictions are no better than chance")
@@ -181,7 +180,7 @@ func resistantDirection(t Trait, given Direction, isLabelled bool) (Direction, R
 		return ByName, AlreadyClasses
 	case given != ByName:
 		return given, ""
-	case named.control, !named.treated && !isLabelled:
+	case named.control, !mentionsDrug(t.Name) && !isLabelled:
 		return ByName, NoDrug
 	case named.resistant == ByName:
 		return ByName, UnknownDirection

@@ -104,7 +104,8 @@ func TestResistanceIsCalledOnlyWhereThereWasADrug(t *testing.T) {
 	g.Add(genome.Feature{Name: "pump"}, slices.Values(slice.Keep(slice.Indices(strains), resistant)))
 	hasDrug := map[string]bool{
 		"yield": false, "growth_rate_per_h": false, "log2_yield_at_8h": false, "yield_glucose": false, "max_od": false,
-		"yield_TET": true, "MIC": true, "yield dose=2": true,
+		"yield_37C": false, "od_600": false, "yield_succinate": false, "avg_yield": false,
+		"yield_TET": true, "yield_amp10": true, "od_ciprofloxacin": true, "MIC": true, "yield dose=2": true,
 	}
 	names := slices.Sorted(maps.Keys(hasDrug))
 	traits := slice.Map(names, func(name string) genome.Trait { return noisyTrait(name, 1, strains, raisedBy(8, resistant)) })

@@ -87,7 +87,7 @@ func (e *CurveEvaluation) addCaveats() {
 		}
 		if len(poor) > 0 {
 			caveats.Warnf(code.UnpredictedTraits, "Nothing shows that the model beats the mean curve %s, in %s.",
-				held.Validation.Question(), text.List(poor))
+				held.Validation.Question(), curve.NameChannels(poor...))
 		}
 	}
 	e.Model.setCaveats(caveats)

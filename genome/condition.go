@@ -30,8 +30,6 @@ type condition struct {
 	drug string
 	// control is set if the name says that there was no drug.
 	control bool
-	// treated is set if it has a drug, a dose, or a measure that only a drug gives, such as an MIC.
-	treated bool
 	// series is the name without its dose.
 	series string
 	// dose is NaN if there is none. If it had a unit, it is in micrograms or micromolar.
@@ -64,13 +62,10 @@ var (
 	reversingWords = strings.Fields(`inhibition inhibited delay kill killing death loss reduction decline decrease
 		lysis defect cost inverse`)
 	// neutralWords say nothing about the condition.
-	neutralWords = strings.Fields(`per h min at max maximum final total area slope value score half rise log log2 relative mean median resistance resistant res
+	neutralWords = strings.Fields(`per h min at max half rise log log2 relative mean median resistance resistant res
 		trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status`)
 	controlWords = strings.Fields("none control ctrl untreated nodrug noab no")
-	mediumWords  = strings.Fields(`lb m9 m63 mops mh mhb camhb tsb bhi ypd ynb sc rpmi minimal rich dmso water
-		glucose galactose lactose sucrose fructose maltose xylose arabinose glycerol acetate`)
-	// drugWords show that there was a drug, without naming it.
-	drugWords = strings.Fields("mic ic50 zone resistance resistant res sir")
+	mediumWords  = strings.Fields("lb m9 mh mhb tsb bhi ypd dmso water")
 )
 
 // nameParser gathers what the words of a trait's name say.
@@ -85,7 +80,6 @@ type nameParser struct {
 	saysReverse bool
 	saysControl bool
 	saysMedium  bool
-	saysDrug    bool
 	// anyDose is set once a dose above 0 has been seen.
 	anyDose bool
 	// traitEnd is the place in the name up to which it has been read as one of Auxo's growth traits.
@@ -100,7 +94,6 @@ func conditionOf(name string) condition {
 	c := condition{series: p.series, dose: p.dose, control: p.isControl(), resistant: p.direction()}
 	if !c.control {
 		c.drug = strings.Join(p.drugs, " ")
-		c.treated = c.drug != "" || p.anyDose || p.saysDrug
 	}
 	return c
 }
@@ -111,7 +104,6 @@ func (p *nameParser) readWord(start, end int) {
 	value := word[strings.IndexByte(word, '=')+1:]
 	lower := strings.ToLower(value)
 	isYieldTime := strings.HasSuffix(p.name[:start], "yield_at_")
-	p.saysDrug = p.saysDrug || slices.Contains(drugWords, lower)
 	p.readGrowthTrait(end - len(value))
 	switch {
 	case end <= p.traitEnd:
@@ -195,7 +187,7 @@ func (p *nameParser) readDose(start, end int) {
 
 func (p *nameParser) isControl() bool {
 	allDosesZero := p.dose == 0 && !p.anyDose
-	mediumAlone := p.saysMedium && len(p.drugs) == 0 && !p.saysDrug
+	mediumAlone := p.saysMedium && len(p.drugs) == 0
 	return p.saysControl || allDosesZero || mediumAlone
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -72,8 +73,8 @@ func clusterTable(c *analysis.Clusters) pageTable {
 	const mostLikest = 3
 	for _, crosstab := range slice.First(c.Crosstabs, mostLikest) {
 		t.names("Commonest "+crosstab.Column, func(k int) string {
-			value, count := crosstab.Commonest(k + 1)
-			return when(count > 0, fmt.Sprintf("%s (%d)", value, count))
+			values, count := crosstab.Commonest(k + 1)
+			return text.If(count > 0, fmt.Sprintf("%s (%d)", strings.Join(values, " or "), count))
 		})
 	}
 	for _, stability := range c.Stability {
@@ -93,8 +94,8 @@ func misplacedTable(c *analysis.Clusters, crosstab cluster.Crosstab, misplaced [
 	}
 	t.names("Cluster", func(i int) string { return strconv.Itoa(c.Clusters[i]) })
 	t.names("Commonest "+crosstab.Column+" there", func(i int) string {
-		value, _ := crosstab.Commonest(c.Clusters[i])
-		return value
+		values, _ := crosstab.Commonest(c.Clusters[i])
+		return strings.Join(values, " or ")
 	})
 	return t.pageTable
 }

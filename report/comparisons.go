@@ -8,6 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // comparisonRow is one trait of one condition, beside its control.
@@ -52,10 +53,12 @@ func comparisonTable(r *analysis.Replicates, readingUnit string) pageTable {
 	t.names("Trait", func(row comparisonRow) string { return row.contrast.Measure.HeadingIn(readingUnit) })
 	t.numbers("Control's mean", func(row comparisonRow) string { return phrase.Number(row.ControlMean) })
 	t.numbers("Difference (95% CI)", func(row comparisonRow) string { return phrase.Quantity(row.Difference) })
-	t.numbers("Ratio to control", func(row comparisonRow) string { return phrase.Number(row.contrast.Ratio(row.Comparison)) })
+	t.numbers("Ratio to control (95% CI)", func(row comparisonRow) string {
+		return phrase.Quantity(row.contrast.RatioInterval(row.Comparison))
+	})
 	t.numbers("Adjusted P", func(row comparisonRow) string { return phrase.Number(row.Holm) })
 	t.names("Tested on", func(row comparisonRow) string {
-		return when(!math.IsNaN(row.P) || row.Basis == assay.Confounded, basisWords[row.Basis])
+		return text.If(!math.IsNaN(row.P) || row.Basis == assay.Confounded, basisWords[row.Basis])
 	})
 	return t.pageTable
 }

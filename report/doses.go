@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -23,7 +24,7 @@ func (p *page) addDoses(doses *analysis.Doses) {
 	response := doses.ResponseHeading(p.result.Growth.Channels[0].Quantity.Unit)
 	var boards []*pageFigure
 	for i, board := range figure.Checkerboards(doses.Titration, response) {
-		boards = append(boards, p.titled("Checkerboard"+when(i > 0, " "+strconv.Itoa(i+1)), board))
+		boards = append(boards, p.titled("Checkerboard"+text.If(i > 0, " "+strconv.Itoa(i+1)), board))
 	}
 	p.lead(s, boards...)
 	p.lead(s, p.titled("Growth at each dose", p.theme.Titration(doses.Titration, response)))
@@ -32,12 +33,12 @@ func (p *page) addDoses(doses *analysis.Doses) {
 func (p *page) doseTable(doses *analysis.Doses) pageTable {
 	agent := doses.Agent()
 	note := "dose.csv has the fitted curves."
-	unit := when(agent.Unit != "", " ("+agent.Unit+")")
+	unit := text.If(agent.Unit != "", " ("+agent.Unit+")")
 	if agent.Unit == assay.DilutionUnit {
 		note, unit = "The IC50 is a fraction of the stock. "+note, ""
 	}
 
-	t := newTable("MIC and IC50"+when(agent.Name != "", " of "+agent.Name), doses.Series, note)
+	t := newTable("MIC and IC50"+text.If(agent.Name != "", " of "+agent.Name), doses.Series, note)
 	addConditionColumns(t, doses.Columns, func(s *assay.Series) assay.Condition { return s.Condition })
 	t.chooses(doses.Design.Set.Samples, func(s *assay.Series) [][]int { return [][]int{s.Wells} })
 	if units := curve.Levels(slice.Map(doses.Series, func(s *assay.Series) string { return s.Unit })); len(units) > 1 {

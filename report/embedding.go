@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/latent"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
@@ -67,7 +68,7 @@ func (p *page) latentMaps(embedding *analysis.Embedding) []*pageFigure {
 		colouring = p.theme.ColouringOf(column, samplesOf(e.Cases))
 	}
 	byLayout := figure.LatentMap("latent_map", e, colouring, func(s curve.Sample) string { return s.Meta[column] })
-	maps := []*pageFigure{p.titled("Map of the curves"+when(column != "", ", by "+column), byLayout)}
+	maps := []*pageFigure{p.titled("Map of the curves"+text.If(column != "", ", by "+column), byLayout)}
 	if c := p.result.Clusters; c != nil {
 		byCluster := figure.LatentMap("latent_map_clusters", e, figure.ClusterColouring(c.K), clusterNames(c))
 		maps = append(maps, p.titled("Map of the curves, by cluster", byCluster))

@@ -1,8 +1,8 @@
 package report
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
@@ -93,8 +93,7 @@ func (p *page) addExplorer(title, noun string, samples []curve.Sample, columns [
 	if plates := slice.Map(samples, func(s curve.Sample) string { return s.Plate }); len(curve.Levels(plates)) > 1 {
 		e.addText("plate", plates)
 	}
-	ofDesign := slice.Keep(columns, func(column string) bool { return role.Of(column).IsOfDesign() && !role.IsIdentifier(column) })
-	e.setConditions(slice.Map(samples, func(s curve.Sample) string { return describeSample(s, ofDesign) }))
+	e.setConditions(conditionsOf(samples, columns))
 
 	p.Explorer = e
 	s := p.addSection(title)
@@ -102,32 +101,38 @@ func (p *page) addExplorer(title, noun string, samples []curve.Sample, columns [
 	return e
 }
 
-// describeSample gives a sample's values in some columns.
-func describeSample(s curve.Sample, columns []string) string {
-	const mostValues = 4 // The table has the rest.
-	values := curve.Levels(slice.Map(columns, func(column string) string { return assay.NameValue(column, s.Meta[column]) }))
-	if len(values) > mostValues {
-		return ""
-	}
-	return strings.Join(values, ", ")
+// conditionsOf returns the values that some samples have in those columns of the design that tell them apart.
+func conditionsOf(samples []curve.Sample, columns []string) (names []string, values [][]string) {
+	names = slice.Keep(columns, func(column string) bool {
+		_, distinct := slice.Codes(slice.Map(samples, func(s curve.Sample) string { return s.Meta[column] }))
+		return role.Of(column).IsOfDesign() && !role.IsIdentifier(column) && len(distinct) > 1
+	})
+	return names, slice.Map(samples, func(s curve.Sample) []string {
+		return slice.Map(names, func(column string) string { return s.Meta[column] })
+	})
 }
 
-// setConditions takes a title for each sample. Samples with the same one are replicates.
-func (e *explorer) setConditions(titles []string) {
-	e.Titles = titles
-	e.Conditions, _ = slice.Codes(titles)
+// setConditions takes each sample's values of some columns. Samples that are equal in all of them are replicates.
+func (e *explorer) setConditions(columns []string, values [][]string) {
+	// A title of more values than this is too long to read. The sample then goes by its id, and the table has the rest.
+	const mostValues = 4
+	e.Conditions, _ = slice.Codes(slice.Map(values, func(own []string) string { return fmt.Sprintf("%q", own) }))
+	e.Titles = make([]string, len(values))
 	for i, sample := range e.samples {
 		if sample.Blank {
 			e.Titles[i], e.Conditions[i] = "blank", -1
+		} else if len(columns) <= mostValues {
+			e.Titles[i] = assay.Describe(columns, values[i])
 		}
 	}
 }
 
+// platesOf returns nil if the samples have no places on a plate.
 func platesOf(samples []curve.Sample) *plateData {
-	wells := slice.Map(samples, func(s curve.Sample) curve.Well { return s.Well })
-	if !slices.ContainsFunc(wells, func(w curve.Well) bool { return w.Row > 0 }) {
+	if !areOnPlate(samples) {
 		return nil
 	}
+	wells := slice.Map(samples, func(s curve.Sample) curve.Well { return s.Well })
 	var plates plateData
 	plates.Rows, plates.Columns = curve.PlateSize(wells)
 	plateOf, names := slice.Codes(slice.Map(samples, func(s curve.Sample) string { return s.Plate }))
@@ -136,6 +141,15 @@ func platesOf(samples []curve.Sample) *plateData {
 		plates.Wells = append(plates.Wells, [3]int{plateOf[i], well.Row, well.Column})
 	}
 	return &plates
+}
+
+// areOnPlate reports whether any samples have wells. Names such as s1 to s33, which would all lie in one row that only
+// the largest plates have, are serial numbers.
+func areOnPlate(samples []curve.Sample) bool {
+	const lastRowOf384 = 16
+	rows := slice.SortedDistinct(slice.Map(samples, func(s curve.Sample) int { return s.Well.Row }))
+	rows = slice.Keep(rows, func(row int) bool { return row > 0 })
+	return len(rows) > 1 || len(rows) == 1 && rows[0] <= lastRowOf384
 }
 
 // addShortcut offers some samples, if there are any.

@@ -41,7 +41,7 @@ const mostValues = 2_000_000
 func (e *explorer) addView(name string, curves figure.SampleCurves, views int) *view {
 	step := 1 + views*estimateValues(curves, len(e.IDs))/mostValues
 	if step > 1 {
-		e.Remark = fmt.Sprintf("The chart shows one point in %d, to keep the page quick.", step)
+		e.Remark = fmt.Sprintf("The chart and its CSV have one point in %d, to keep the page quick.", step)
 	}
 	v := &view{Name: name}
 	for axis, label := range curves.Axes {

@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -60,7 +61,7 @@ func (p *page) addFindings(g *analysis.GenomeStudy) {
 // firstFindingTable has each trait's first three findings.
 func firstFindingTable(study *genome.Study, e *genome.Explanation) pageTable {
 	t := newTraitTable("The first findings of each trait", study,
-		"The findings explain a simpler model than the one that predicts ("+e.Model()+"). "+
+		"The findings are those of "+e.Model()+". "+
 			"Its own held-out score stands here. Beside each finding is its share of the importance. "+
 			"A star marks an association that arose repeatedly on the tree. None of this proves a cause.")
 	for rank, heading := range []string{"First", "Second", "Third"} {
@@ -83,7 +84,7 @@ func firstFindingTable(study *genome.Study, e *genome.Explanation) pageTable {
 	return t.pageTable
 }
 
-func star(finding *genome.Finding) string { return when(finding.Independent, " *") }
+func star(finding *genome.Finding) string { return text.If(finding.Independent, " *") }
 
 func findingTable(trait string, account *genome.Account) pageTable {
 	t := newTable("Findings for "+trait, account.Findings,
@@ -99,7 +100,7 @@ func findingTable(trait string, account *genome.Account) pageTable {
 	t.names("Finding", (*genome.Finding).Label)
 	t.names("Annotation", func(f *genome.Finding) string { return f.Annotation() })
 	t.names("Travels with", func(f *genome.Finding) string {
-		return when(f.Known != "", fmt.Sprintf("%s (r %.2f)", f.Known, f.KnownR))
+		return text.If(f.Known != "", fmt.Sprintf("%s (r %.2f)", f.Known, f.KnownR))
 	})
 	t.names("Also predicts", func(f *genome.Finding) string { return strings.Join(f.OtherDrugs, ", ") })
 	t.numbers("Importance", func(f *genome.Finding) string { return percentToATenth(f.Importance) })

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -47,7 +48,8 @@ func (p *page) addForecasts(
 ) *explorer {
 	e := p.addExplorer("Each forecast", "forecast", samples, nil)
 	all := slice.Indices(len(samples))
-	e.setConditions(slice.Map(all, conditions.Describe))
+	e.setConditions(conditions.Names, conditions.Values)
+	e.Titles = slice.Map(all, conditions.Describe)
 	for k, name := range conditions.Names {
 		e.addText(name, slice.Map(conditions.Values, func(values []string) string { return values[k] }))
 	}
@@ -70,7 +72,9 @@ func (p *page) addForecasts(
 		}})
 	}
 	curves := e.curves(axes, traces...)
-	curves.Titles = e.Titles
+	for i, title := range e.Titles {
+		curves.Titles[i] = cmp.Or(title, e.IDs[i])
+	}
 	e.addView("", curves, 1)
 	e.Chosen = examples(all)
 	p.lead(&p.Extra, p.titled("Some of the forecasts", figure.Examples("forecasts", caption, curves, e.Chosen)))

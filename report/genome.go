@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -113,13 +114,13 @@ func (p *page) addCalls(g *analysis.GenomeStudy) {
 		return func(trait int) string { return cell(g.Traits.Callings[trait]) }
 	}
 	t.numbers("Resistant", column(func(c *genome.Calling) string {
-		return when(c.Declined == "", percentToATenth(c.Resistant.Share))
+		return text.If(c.Declined == "", percentToATenth(c.Resistant.Share))
 	}))
 	t.numbers("λ", column(func(c *genome.Calling) string {
-		return when(!math.IsNaN(c.Advantage), phrase.Number(c.Advantage)+when(!c.Separate, " (one mode)"))
+		return text.If(!math.IsNaN(c.Advantage), phrase.Number(c.Advantage)+text.If(!c.Separate, " (one mode)"))
 	}))
 	t.numbers("Labelled", column(func(c *genome.Calling) string {
-		return when(c.Clinical != nil, strconv.Itoa(c.Labelled))
+		return text.If(c.Clinical != nil, strconv.Itoa(c.Labelled))
 	}))
 	t.numbers("Precision", column(func(c *genome.Calling) string { return phrase.Score(c.Precision) }))
 	t.numbers("Recall", column(func(c *genome.Calling) string { return phrase.Score(c.Recall) }))
@@ -133,5 +134,5 @@ func (p *page) addCalls(g *analysis.GenomeStudy) {
 
 // percentToATenth words a share with one decimal, so that a column of them lines up.
 func percentToATenth(share float64) string {
-	return when(!math.IsNaN(share), fmt.Sprintf("%.1f%%", 100*share))
+	return text.If(!math.IsNaN(share), fmt.Sprintf("%.1f%%", 100*share))
 }

@@ -3,10 +3,13 @@ package report
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -22,10 +25,28 @@ func (p *page) addGenomeCurves(study *genome.Study, evaluation *genome.CurveEval
 		predicted := strainTrace("predicted "+held.Validation.Question(), figure.Model, held.Curves)
 		curves = e.curves(axes, strainTrace("readings", figure.Readings, study.Curves), predicted)
 		e.addView("Predicted "+held.Validation.Question(), curves, len(evaluation.Held))
+		e.addNumbers(errorField(study, held.Curves))
 	}
 	hardest := evaluation.Held[len(evaluation.Held)-1]
 	p.leadWithStrains(curves, hardest.Curves, "Predictions for some held-out strains, with their readings.")
 	p.addSection("Scores").list(curveScoreTable(evaluation))
+}
+
+// errorField has the root of each strain's mean squared error, over all channels and times.
+func errorField(study *genome.Study, predicted *genome.Curves) field {
+	errorOf := func(strain int) float64 {
+		var observed, expected []float64
+		for channel := range predicted.Channels() {
+			observed = append(observed, study.Curves.Series(strain, channel).Value...)
+			expected = append(expected, predicted.Series(strain, channel).Value...)
+		}
+		return floats.Distance(observed, expected, 2) / math.Sqrt(float64(len(observed)))
+	}
+	return field{
+		Name:    "Error",
+		Meaning: "The root mean square difference between the predicted curves and the readings, in the chart's units.",
+		Numbers: slice.Map(slice.Indices(len(study.Strains)), errorOf),
+	}
 }
 
 func strainTrace(name string, role figure.Role, curves *genome.Curves) figure.Trace {
@@ -55,7 +76,7 @@ func curveScoreTable(evaluation *genome.CurveEvaluation) pageTable {
 	}
 	t := newTable("How well held-out strains' curves are predicted", rows,
 		"Each score is over all strains and times, with its 95% interval.")
-	t.names("Channel", func(r row) string { return when(r.channel != curve.UnnamedChannel, r.channel) })
+	t.names("Channel", func(r row) string { return text.If(r.channel != curve.UnnamedChannel, r.channel) })
 	t.names("Holds", func(r row) string { return r.question })
 	t.numbers("Gain", func(r row) string { return phrase.Score(r.Gain) })
 	t.numbers("Gain from lineage alone", func(r row) string { return phrase.Score(r.LineageGain) })

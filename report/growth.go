@@ -2,13 +2,14 @@ package report
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -24,8 +25,12 @@ func (p *page) addGrowth(g *analysis.Growth) {
 	for _, measured := range g.Channels {
 		p.addChannel(g, measured)
 	}
-	e.addShortcut("Flagged", e.Views[0].Marked)
+	e.addShortcut("Named in a warning", p.warnedOf(e.IDs))
+	e.addShortcut("With a quality flag", e.Views[0].Marked)
 	colouring := p.theme.ConditionColouring(first.Design)
+	if doses := p.result.Doses; doses != nil {
+		colouring = p.theme.ColouringOf(doses.Column, e.samples)
+	}
 	if colouring != nil && !g.IsEndpoint() {
 		e.ColourBy = colouring.Column
 	} else {
@@ -36,11 +41,20 @@ func (p *page) addGrowth(g *analysis.Growth) {
 	for i, measured := range g.Channels {
 		if !measured.IsEndpoint {
 			drawn := figure.Curves(numbered("curves", i), culturesOf(measured, colouring))
-			curves = append(curves, p.titled("All curves"+when(len(g.Channels) > 1, ": "+measured.Quantity.Name), drawn))
+			curves = append(curves, p.titled("All curves"+text.If(len(g.Channels) > 1, ": "+measured.Quantity.Name), drawn))
 		}
 	}
 	p.lead(&p.Extra, curves...)
-	p.addPlateFigures(first, colouring)
+	if e.Plates != nil {
+		p.addPlateFigures(first, colouring)
+	}
+}
+
+// warnedOf returns the indices of those of some ids that any warning is about.
+func (p *page) warnedOf(ids []string) []int {
+	warnings := p.notes.OfKind(curve.Warning)
+	isNamed := slice.SetOf(slices.Concat(slice.Map(warnings, func(note curve.Note) []string { return note.Samples })...))
+	return slice.Keep(slice.Indices(len(ids)), func(i int) bool { return isNamed[ids[i]] })
 }
 
 // allSamples returns the samples that any channel has.
@@ -109,7 +123,7 @@ func (p *page) addPlateFigures(measured analysis.Measured, colouring *figure.Col
 	var figures []*pageFigure
 	for k, members := range slice.First(plates, mostPlates) {
 		if members = slice.Keep(members, hasWell); len(members) > 0 {
-			title := strings.TrimSpace("Plate " + measured.Cultures[members[0]].Sample.Plate)
+			title := "The plate" + text.If(len(plates) > 1, ": "+measured.Cultures[members[0]].Sample.Plate)
 			figures = append(figures, p.titled(title, draw(numbered("plate", k), culturesOf(measured, colouring), members)))
 		}
 	}

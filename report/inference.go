@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -105,7 +106,7 @@ func (e *explorer) addParameters(inferred *infer.Result) {
 		}
 		for _, i := range inferred.Fitted() {
 			if fit := inferred.Fits[i]; fit.Statuses[k] == infer.Determined {
-				errors[i] = append(errors[i], parameter.Name+" ± "+phrase.Number(fit.Errors[k]))
+				errors[i] = append(errors[i], parameter.Name+" "+phrase.Number(fit.Values[k])+" ± "+phrase.Number(fit.Errors[k]))
 			} else {
 				f.Ranges[i] = statusWords[fit.Statuses[k]]
 			}
@@ -113,7 +114,7 @@ func (e *explorer) addParameters(inferred *infer.Result) {
 		e.addNumbers(f)
 	}
 	e.Views[0].Notes = slice.Map(errors, func(ofSample []string) []string {
-		return curve.Levels([]string{when(len(ofSample) > 0, "The standard errors are: "+strings.Join(ofSample, ", ")+".")})
+		return curve.Levels([]string{text.If(len(ofSample) > 0, "With their standard errors: "+strings.Join(ofSample, ", ")+".")})
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"html"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -55,7 +56,7 @@ func TestTheComparisonsNameTheirControlAndTheirNumbers(t *testing.T) {
 		t.Error("the table's title does not name the control")
 	}
 	header, slow := rowStarting(t, page, "strain"), rowStarting(t, page, "slow")
-	for heading, want := range map[string]string{"Control": "wt", "Trait": "Growth rate (1/h)", "Ratio to control": "0.5"} {
+	for heading, want := range map[string]string{"Control": "wt", "Trait": "Growth rate (1/h)", "Ratio to control (95% CI)": "0.5"} {
 		if column := slices.Index(header, heading); column < 0 || !strings.HasPrefix(slow[column], want) {
 			t.Errorf("%q lacks %s under %s of %q", slow, want, heading, header)
 		}
@@ -167,5 +168,24 @@ func TestALongListOfInputsIsCutShort(t *testing.T) {
 	lines := describeInputs(slices.Repeat([]analysis.Input{{Name: "a.tsv", About: "AMRFinderPlus"}}, 32))
 	if len(lines) != 31 || lines[0] != "a.tsv: AMRFinderPlus." || lines[30] != "2 more files, which run.json lists." {
 		t.Errorf("got %q", lines)
+	}
+}
+
+func TestSamplesAreReplicatesOnlyIfEqualInEveryColumn(t *testing.T) {
+	columns := []string{"iptg", "drug", "phage", "salt", "heat"}
+	var samples []curve.Sample
+	for i := range 16 {
+		meta := map[string]string{}
+		for k, column := range columns {
+			meta[column] = []string{"no", "yes"}[i/2>>k&1]
+		}
+		samples = append(samples, curve.Sample{ID: strconv.Itoa(i), Meta: meta})
+	}
+	e := newPage(&analysis.Result{}, Options{}).addExplorer("", "sample", samples, columns)
+	if !slices.Equal(e.Conditions, slice.Map(slice.Indices(16), func(i int) int { return i / 2 })) {
+		t.Errorf("the conditions are %v", e.Conditions)
+	}
+	if e.Titles[2] != "iptg yes, drug no, phage no" {
+		t.Errorf("got the titles %q", e.Titles)
 	}
 }

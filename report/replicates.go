@@ -66,7 +66,7 @@ func (p *page) addComparisons(r *analysis.Replicates) {
 func (p *page) dotPlots(r *analysis.Replicates, conditions figure.Conditions) []*pageFigure {
 	var plots []*pageFigure
 	for i, contrast := range r.FirstChannel() {
-		name := "replicates" + when(i > 0, "_"+contrast.Measure.Name())
+		name := "replicates" + text.If(i > 0, "_"+contrast.Measure.Name())
 		plot := p.titled(contrast.Measure.Trait.Label+" by condition", p.theme.Dots(name, conditions, contrastOf(contrast)))
 		if contrast.Measure.Name() == r.Leading().Measure.Name() {
 			plots = slices.Insert(plots, 0, plot)
@@ -82,8 +82,7 @@ func (p *page) addConditions(r *analysis.Replicates) {
 	conditions := p.conditions(r)
 	s := p.addSection("Conditions")
 	s.list(meanTable(r, conditions.Unit))
-	isReplicated := slices.ContainsFunc(r.Design.Conditions, func(c assay.Condition) bool { return len(c.Wells) > 1 })
-	if isReplicated && !r.Design.IsEndpoint() {
+	if r.Design.IsReplicated() && !r.Design.IsEndpoint() {
 		s.show(p.titled("Mean curves", p.theme.Bands(conditions)))
 	}
 }
@@ -111,13 +110,13 @@ func meanTable(r *analysis.Replicates, readingUnit string) pageTable {
 				repeats = max(repeats, summary.N)
 			}
 		}
-		return when(repeats > 0, strconv.Itoa(repeats))
+		return text.If(repeats > 0, strconv.Itoa(repeats))
 	})
 	for _, contrast := range contrasts {
 		t.numbers(contrast.Measure.HeadingIn(readingUnit), func(row int) string {
 			summary := contrast.Summaries[row]
 			mean := phrase.Quantity(summary.Mean)
-			return mean + when(mean != "" && summary.Measured < len(summary.Wells), ", of "+text.Count(summary.Measured, "well"))
+			return mean + text.If(mean != "" && summary.Measured < len(summary.Wells), ", of "+text.Count(summary.Measured, "well"))
 		})
 		t.explain(contrast.Measure.Trait.Label, contrast.Measure.Trait.Meaning)
 	}

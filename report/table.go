@@ -113,13 +113,5 @@ func idsOf(samples []curve.Sample) []string {
 	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
 }
 
-// when returns the text if the condition holds, and otherwise nothing.
-func when(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
-}
-
 // oneSample is the groups of a row that is the index of a sample.
 func oneSample(sample int) [][]int { return [][]int{{sample}} }

@@ -131,8 +131,12 @@ func Interval(e learn.Estimate) string {
 
 // Unit returns a table's unit as a sentence has it.
 func Unit(unit string) string {
-	if unit == "1/h" {
+	switch unit {
+	case "1/h":
 		return "per hour"
+	case "share of capacity":
+		return "of the capacity"
+	default:
+		return unit
 	}
-	return unit
 }

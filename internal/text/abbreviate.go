@@ -3,6 +3,10 @@ package text
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 const ellipsis = "…"
@@ -13,6 +17,36 @@ const leastAbbreviation = 8
 // Abbreviate cuts names to about so many characters. Names that differ still do, since each keeps the part that
 // tells it from the others or, failing that, gets a number.
 func Abbreviate(names []string, most int) []string {
+	if byParts, doesFit := abbreviateParts(names, most); doesFit {
+		return byParts
+	}
+	return abbreviateWhole(names, most)
+}
+
+// abbreviateParts cuts the longest parts of names that are alike lists, such as "wild type, LB, 37 °C", so that no part
+// is lost. It reports whether that makes them short enough.
+func abbreviateParts(names []string, most int) (abbreviated []string, doesFit bool) {
+	const joiner = ", "
+	lists := slice.Map(names, func(name string) []string { return strings.Split(name, joiner) })
+	if len(lists) == 0 || slices.ContainsFunc(lists, func(parts []string) bool { return len(parts) != len(lists[0]) }) {
+		return nil, false
+	}
+	for longest := most; longest >= leastAbbreviation && len(lists[0]) > 1; longest -= 1 + longest/8 {
+		cut := make([][]string, len(names))
+		for k := range lists[0] {
+			for i, part := range abbreviateWhole(slice.Map(lists, func(parts []string) string { return parts[k] }), longest) {
+				cut[i] = append(cut[i], part)
+			}
+		}
+		abbreviated = slice.Map(cut, func(parts []string) string { return strings.Join(parts, joiner) })
+		if slices.Max(slice.Map(abbreviated, utf8.RuneCountInString)) <= most {
+			return abbreviated, true
+		}
+	}
+	return nil, false
+}
+
+func abbreviateWhole(names []string, most int) []string {
 	most = max(most, leastAbbreviation)
 	distinct := slices.Compact(slices.Sorted(slices.Values(names)))
 	uses := map[string]int{}

@@ -36,3 +36,12 @@ func TestAbbreviatedNamesDifferJustWhenTheWholeOnesDo(t *testing.T) {
 		}
 	}
 }
+
+func TestAbbreviateKeepsEveryPartOfAList(t *testing.T) {
+	names := []string{"Trehalose dihydrate, Low, CD2048", "Trehalose dihydrate, High, CD2048"}
+	for i, short := range text.Abbreviate(names, 26) {
+		if _, rest, _ := strings.Cut(names[i], ", "); !strings.HasSuffix(short, rest) || len([]rune(short)) > 26 {
+			t.Errorf("got %q", short)
+		}
+	}
+}

@@ -114,3 +114,11 @@ func Agree(n int, singular, plural string) string {
 	}
 	return plural
 }
+
+// If returns the words if the condition holds, and otherwise nothing.
+func If(condition bool, words string) string {
+	if condition {
+		return words
+	}
+	return ""
+}

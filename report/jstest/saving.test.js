@@ -55,7 +55,7 @@ for (const [name, browser] of Object.entries(browsers)) {
     await report.filter("rate>0");
     assert.ok((await report.texts("#explorer tbody tr")).length < 80);
     const rows = rowsOf(await report.save("#explorer .data-table", "CSV"));
-    assert.deepEqual(rows[0].slice(0, 4), ["Well", "strain", "medium", "Growth rate (1/h)"]);
+    assert.deepEqual(rows[0].slice(0, 5), ["Well", "strain", "medium", "Flags", "Growth rate (1/h)"]);
     assert.equal(rows.length, 1 + 80);
   });
 }
@@ -63,7 +63,7 @@ for (const [name, browser] of Object.entries(browsers)) {
 test("printing keeps every row and column, what was folded, and the legends' colours", async (t) => {
   const report = await open(t, browsers.chromium, results);
   const printed = await report.printed();
-  assert.match(printed, /^ *H12 +blank .* blank/m);
+  assert.match(printed, /^ *H12 +blank .* blank .*\d$/m);
   assert.ok(printed.match(/Growth rate \(1\/h\)/g).length >= 12);
   assert.ok(printed.match(/Doubling/g).length >= 3, "the table's head should stand on each sheet");
   assert.match(printed, /The analysis used Auxo/);

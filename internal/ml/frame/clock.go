@@ -173,8 +173,8 @@ func (t *Table) noteClocks() {
 		names[i] = append(names[i], t.Channels[c].Name)
 	}
 	for i, description := range descriptions {
-		t.Notes.Assumef(code.ModelInput, "The model takes the %s scale of %s (%s), %s.",
-			t.Transform, text.Count(len(names[i]), "channel"), text.List(names[i]), description)
+		t.Notes.Assumef(code.ModelInput, "The model takes the %s scale of %s, %s.",
+			t.Transform, curve.NameChannels(names[i]...), description)
 	}
 }
 

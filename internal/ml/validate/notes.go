@@ -32,8 +32,8 @@ func (c *chooser) idsWithout(values []string) curve.IDs {
 func (c *chooser) noteEmpty(column string, values []string) {
 	if empty := c.idsWithout(values); len(empty) > 0 {
 		c.Notes.Warnf(code.UngroupedSamples,
-			"Samples with no %s were held out together, as one group: %s. "+
-				"If they are replicates of others, the scores are inflated.",
+			"Samples with no %s count as one group: %s. "+
+				"If they are replicates of others, any scores are inflated.",
 			column, empty)
 	}
 }

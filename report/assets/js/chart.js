@@ -5,7 +5,7 @@ import { svg } from "./dom.js";
 import { count } from "./format.js";
 import { addLegend } from "./legend.js";
 import { extent, spaced } from "./lists.js";
-import { ink, Picture } from "./picture.js";
+import { grey, ink, Picture } from "./picture.js";
 import { curveOf, dashPatterns, seriesOf } from "./series.js";
 
 /** @import {Box} from "./axes.js" */
@@ -52,6 +52,14 @@ function within(curve, { from, until }) {
 }
 
 /**
+ * @param {Trace} trace
+ * @returns {boolean} Whether its lines have bands of their own.
+ */
+function isBanded(trace) {
+  return trace.lines.find((line) => line !== null)?.low !== undefined;
+}
+
+/**
  * Returns what a panel shows of some series. The asides would crowd it, unless one sample is shown alone.
  * @param {ChartOptions} options
  * @param {Panel} panel
@@ -60,10 +68,14 @@ function within(curve, { from, until }) {
  */
 function marksOf({ samples, chosen, span }, panel, series) {
   const traces = (panel.traces ?? []).filter((trace) => trace.role !== "aside" || chosen.length === 1);
+  const hasOwnBands = traces.some(isBanded);
   return traces.flatMap((trace) =>
     series.flatMap((one) => {
       const curve = curveOf(samples, one, trace);
-      return curve ? [{ series: one, trace, curve: within(curve, span) }] : [];
+      if (!curve) return [];
+      // Two kinds of band in one colour could not be told apart.
+      const shown = hasOwnBands && !isBanded(trace) ? { times: curve.times, values: curve.values } : curve;
+      return [{ series: one, trace, curve: within(shown, span) }];
     }),
   );
 }
@@ -72,12 +84,14 @@ function marksOf({ samples, chosen, span }, panel, series) {
  * Returns how a trace looks, but for its series' own colour and dashes. Readings are dots where a model has the line.
  * @param {Trace} trace
  * @param {Panel} panel
+ * @param {boolean} isAlone Whether the panel has one series, which needs no colour to tell it from others.
  * @returns {{isDotted: boolean, colour?: string, dashes?: string}}
  */
-function lookOf(trace, { traces = [] }) {
-  if (trace.role !== "aside") {
-    return { isDotted: trace.role === "readings" && traces.some((other) => other.role === "model") };
-  }
+function lookOf(trace, { traces = [] }, isAlone) {
+  const hasModel = traces.some((other) => other.role === "model");
+  if (trace.role === "readings") return { isDotted: hasModel, colour: hasModel && isAlone ? ink : undefined };
+  if (trace.role === "model") return { isDotted: false };
+  if (hasModel) return { isDotted: false, colour: grey, dashes: dashPatterns[1] };
   const place = traces.filter((other) => other.role === "aside").indexOf(trace);
   const colour = asideColours[place % asideColours.length];
   return { isDotted: false, colour, dashes: dashPatterns[place % dashPatterns.length] };
@@ -92,7 +106,7 @@ function lookOf(trace, { traces = [] }) {
  */
 function drawMark({ series, trace, curve }, panel, { x, y }, crowd) {
   const { times, values, low, high } = curve;
-  const look = lookOf(trace, panel);
+  const look = lookOf(trace, panel, crowd === 1);
   const isCrowded = crowd > 24;
   const stroke = look.colour ?? series.colour;
   const group = svg("g", { class: "series", fill: "none", stroke }, svg("title", {}, series.name));
@@ -141,9 +155,8 @@ function traceEntries(panel, marks) {
   const isOneSeries = marks.every((mark) => mark.series === marks[0].series);
   /** @type {Entry[]} */
   const entries = traces.map((trace) => {
-    const { isDotted, colour, dashes } = lookOf(trace, panel);
-    // The band of a mean is its spread, and no longer the one that the trace's name ends with.
-    const label = areMeans ? trace.name.replace(/, with its .*/, "") : trace.name;
+    const { isDotted, colour, dashes } = lookOf(trace, panel, isOneSeries);
+    const label = trace.name;
     return {
       label,
       colour: colour ?? (isOneSeries ? marks[0].series.colour : ink),
@@ -152,7 +165,9 @@ function traceEntries(panel, marks) {
     };
   });
   const needed = traces.some((trace) => trace.role !== "readings") ? entries : [];
-  return areMeans ? [...needed, { label: "mean ± one standard deviation", colour: "#d7d7d7", mark: "area" }] : needed;
+  if (!areMeans) return needed;
+  if (traces.some(isBanded)) return [...needed, { label: "Each is a mean." }];
+  return [...needed, { label: "mean ± one standard deviation", colour: "#d7d7d7", mark: "area" }];
 }
 
 /**

@@ -23,7 +23,11 @@ export function leadingNumber(text) {
   // A dilution such as 1:64 is its share of the stock.
   const dilution = /^1 ?: ?([\d.]+)$/.exec(text);
   if (dilution) return 1 / Number(dilution[1]);
-  return Number.parseFloat(text.replace(/^[<>≤≥=\s]+/, "").replace(/^(-?\d+),(\d)/, "$1.$2"));
+  const number = Number.parseFloat(text.replace(/^[<>≤≥=\s]+/, "").replace(/^(-?\d+),(\d)/, "$1.$2"));
+  // A bound such as >128 lies just beyond its number, so that it passes >128 and fails <=128.
+  const beyond = 1e-9 * Math.abs(number);
+  if (/^>[^=]/.test(text)) return number + beyond;
+  return /^<[^=]/.test(text) ? number - beyond : number;
 }
 
 /**
@@ -53,6 +57,40 @@ export function fieldColumn(field) {
     },
     number: (row) => numbers[row] ?? Number.NaN,
     saved: (row) => String(numbers[row] ?? ""),
+  };
+}
+
+/**
+ * Returns a column as a CSV file has it. One of estimates such as "0.8 (0.7 to 0.9)" becomes three columns of numbers.
+ * @param {Column} column
+ * @param {number[]} rows
+ * @returns {{name: string, cells: string[]}[]}
+ */
+export function savedColumns(column, rows) {
+  const cells = rows.map(column.saved);
+  const estimates = cells.map(partsOfEstimate);
+  if (!column.isNumeric || estimates.every(({ low, high }) => !low && !high)) return [{ name: column.name, cells }];
+  const name = column.name.replace(/ \(95% CI\)|, with 95% CI/, "");
+  return [
+    { name, cells: estimates.map(({ value }) => value) },
+    { name: `${name}, lower 95% limit`, cells: estimates.map(({ low }) => low) },
+    { name: `${name}, upper 95% limit`, cells: estimates.map(({ high }) => high) },
+  ];
+}
+
+/**
+ * Takes apart what package phrase writes of an estimate.
+ * @param {string} text
+ * @returns {{value: string, low: string, high: string}}
+ */
+function partsOfEstimate(text) {
+  const number = "-?[\\d.]+(?:e[-+]?\\d+)?";
+  /** @param {string} pattern */
+  const captured = (pattern) => new RegExp(pattern.replace("N", `(${number})`)).exec(text)?.[1] ?? "";
+  return {
+    value: captured("^N"),
+    low: captured("\\(N to ") || captured("(?:\\(from|^between) N"),
+    high: captured(" to N\\)") || captured("^between .* and N"),
   };
 }
 

@@ -30,11 +30,12 @@ function firstSettings(samples) {
   // A legend can name this many conditions.
   const mostMeans = 24;
   const chosen = samples.views[0].panels ? (samples.chosen ?? []) : [];
-  const conditions = new Set(chosen.map((sample) => samples.titles[sample]));
+  const conditions = new Set(chosen.map((sample) => samples.conditions[sample]));
   const isReplicated = conditions.size > 1 && conditions.size < chosen.length && conditions.size <= mostMeans;
   // A mean would hide the samples whose colour is not that of their replicates.
   const codes = samples.fields?.find((field) => field.name === samples.colourBy)?.codes;
-  const isUniform = codes && new Set(chosen.map((i) => `${codes[i]} ${samples.titles[i]}`)).size === conditions.size;
+  const isUniform =
+    codes && new Set(chosen.map((i) => `${codes[i]} ${samples.conditions[i]}`)).size === conditions.size;
   return {
     view: 0,
     colourBy: samples.colourBy,
@@ -82,9 +83,10 @@ export class ExplorerState {
     return this.samples.views[this.settings.view];
   }
 
-  /** @returns {Field[]} Those of the layout, and then those of the view. */
+  /** @returns {Field[]} Those of text, and then those of numbers. */
   fields() {
-    return [...(this.samples.fields ?? []), ...(this.view().fields ?? [])];
+    const all = [...(this.samples.fields ?? []), ...(this.view().fields ?? [])];
+    return [...all.filter((field) => !field.numbers), ...all.filter((field) => field.numbers)];
   }
 
   /** @returns {Field | undefined} The field that gives the colours, if the view has it. */

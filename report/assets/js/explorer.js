@@ -21,6 +21,8 @@ export class Explorer {
   #table;
   #picker;
   #chart;
+  /** @type {number[] | null} What was chosen before the reader began the present filter. */
+  #beforeFilter = null;
   #colourMenu = html("span");
   #tally = html("span", { id: "chosen", role: "status" });
   #details = html("div", { id: "details" });
@@ -41,7 +43,7 @@ export class Explorer {
       rowCount: samples.ids.length,
       selection: state.selection,
       samplesOf: (row) => [row],
-      onFilter: (rows) => state.selection.choose(rows),
+      onFilter: (rows) => this.#chooseFiltered(rows),
     });
     this.#arrange();
     this.#listColours();
@@ -53,6 +55,13 @@ export class Explorer {
       if (drawnWidth > 0 && contentRect.width !== drawnWidth) requestAnimationFrame(() => this.draw());
       drawnWidth = contentRect.width;
     }).observe(this.element);
+  }
+
+  /** @param {number[] | null} rows With no filter, the earlier choice comes back. */
+  #chooseFiltered(rows) {
+    const earlier = this.#beforeFilter ?? this.selection.list();
+    this.#beforeFilter = rows && earlier;
+    this.selection.choose(rows ?? earlier);
   }
 
   /** Lays out the controls, the pictures and the table. Without a plate or a map, the table stands beside the chart. */
@@ -80,8 +89,8 @@ export class Explorer {
       const conditions = new Set(selection.list().map((sample) => samples.conditions[sample]));
       selection.choose(all.filter((sample) => conditions.has(samples.conditions[sample])));
     };
-    const conditions = new Set(samples.titles);
-    const isReplicated = conditions.size > 1 && conditions.size < all.length;
+    const conditions = new Set(samples.conditions.filter((condition) => condition >= 0));
+    const isReplicated = conditions.size > 1 && conditions.size < samples.conditions.filter((one) => one >= 0).length;
     return [
       button("All", () => selection.choose(all)),
       button("None", () => selection.choose([])),

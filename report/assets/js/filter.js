@@ -4,6 +4,7 @@ import { leadingNumber } from "./column.js";
 
 /** @import {Column} from "./column.js" */
 /** @typedef {(row: number) => boolean} Test */
+/** @typedef {{test: Test, rest: string, remark?: string}} Parsed The rest is what was typed after the value. */
 
 /** A mistake in a filter, whose message is for the reader. */
 class FilterMistake extends Error {}
@@ -22,7 +23,12 @@ const comparisons = {
  * @returns {string}
  */
 function plain(text) {
-  const signs = text.replaceAll("≤", "<=").replaceAll("≥", ">=").replaceAll("≠", "!=").replaceAll("−", "-");
+  const signs = text
+    .replaceAll("≤", "<=")
+    .replaceAll("≥", ">=")
+    .replaceAll("≠", "!=")
+    .replaceAll("−", "-")
+    .replace(/=([<>])(?= ?[-\d.])/g, "$1=");
   // The sign for an increment looks just like a capital delta, and is what some keyboards give.
   const letters = signs.normalize("NFKC").replaceAll("∆", "Δ").toLowerCase();
   return letters.replace(/[\s_]+/g, " ").trim();
@@ -55,20 +61,26 @@ function namesOf(columns) {
 }
 
 /**
+ * @param {Map<string, Column>} names
+ * @returns {string} The pattern of any of them.
+ */
+function patternOf(names) {
+  const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
+  return longestFirst.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|");
+}
+
+/**
  * Splits a filter into the words before its first condition, and its conditions.
  * @param {string} filter
  * @param {Map<string, Column>} names
  * @returns {{words: string, conditions: {column: Column, operator: string, value: string}[]}}
  */
 function split(filter, names) {
-  const longestFirst = [...names.keys()].sort((a, b) => b.length - a.length);
-  const anyName = longestFirst.map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")).join("|");
-  const opening = new RegExp(`(?:^|,? and |[,;] ?| )(${anyName}) ?(<=|>=|!=|==?|<|>) ?`);
-  const [words, ...parts] = filter.split(opening);
+  const [words, ...parts] = filter.split(new RegExp(`(?:^|,? and |[,;] ?| )(${patternOf(names)}) ?(<=|>=|!=|=|<|>) ?`));
   const conditions = [];
   for (let i = 0; i < parts.length; i += 3) {
     const column = names.get(parts[i]);
-    if (column) conditions.push({ column, operator: parts[i + 1], value: parts[i + 2] });
+    if (column && parts[i + 2] !== "") conditions.push({ column, operator: parts[i + 1], value: parts[i + 2] });
   }
   return { words, conditions };
 }
@@ -90,14 +102,15 @@ function valuesIn(column, row) {
  * @param {Column} column
  * @param {string} typed
  * @param {number[]} rows
- * @returns {{test: Test, rest: string}} The rest is what was typed after the value.
+ * @returns {Parsed}
  */
 function equalsText(column, typed, rows) {
   const known = new Set(rows.flatMap((row) => valuesIn(column, row)));
   const words = typed.split(" ");
   for (let length = words.length; length > 0; length--) {
     const value = words.slice(0, length).join(" ");
-    const alternatives = value.split(/ ?[,|] ?| or /).map((one) => one.replace(/^["'“‘](.*)["'”’]$/, "$1"));
+    // A programmer may type == for =, and a value may have quotes.
+    const alternatives = value.split(/ ?[,|] ?| or /).map((one) => one.replace(/^= ?|^["'“‘]|["'”’]$/g, ""));
     const wanted = known.has(value) ? [value] : alternatives;
     const isBegun = length < words.length && [...known].some((one) => one.startsWith(typed));
     if (wanted.every((one) => known.has(one)) && !isBegun) {
@@ -108,7 +121,22 @@ function equalsText(column, typed, rows) {
   }
   // A number that no row has must not match the longer numbers that hold its digits.
   if (!Number.isNaN(Number(typed))) return { test: (row) => column.number(row) === Number(typed), rest: "" };
-  return { test: (row) => plain(column.text(row)).includes(typed), rest: "" };
+  const remark = `No ${column.name} is just “${typed}”, so any that holds those letters counts.`;
+  return { test: (row) => plain(column.text(row)).includes(typed), rest: "", remark };
+}
+
+/**
+ * Returns the unit that the values of a column have after their numbers, which is empty if they have none.
+ * @param {Column} column
+ * @param {number[]} rows
+ * @returns {string}
+ */
+function unitOf(column, rows) {
+  if (column.isNumeric) return plain(/\((.*)\)/.exec(column.name)?.[1] ?? "");
+  const numbered = rows.filter((row) => column.number(row) > 0);
+  const units = new Set(numbered.map((row) => plain(column.text(row)).replace(/^[\d.,:]+ ?/, "")));
+  if (units.size > 1) throw new FilterMistake(`The values of ${column.name} are not numbers of one unit.`);
+  return [...units][0] ?? "";
 }
 
 /**
@@ -117,19 +145,17 @@ function equalsText(column, typed, rows) {
  * @param {string} operator
  * @param {string} typed
  * @param {number[]} rows
- * @returns {{test: Test, rest: string}}
+ * @returns {Parsed}
  */
 function comparesNumber(column, operator, typed, rows) {
-  const [first, ...rest] = typed.split(" ");
-  const limit = leadingNumber(first);
+  const [, number = "", after = ""] = /^(-?[\d.,:]+(?:e[-+]?\d+)?)(.*)/.exec(typed) ?? [];
+  const limit = leadingNumber(number);
   if (Number.isNaN(limit)) throw new FilterMistake(`Put a number after ${column.name} ${operator}.`);
-  if (!column.isNumeric) {
-    const numbered = rows.filter((row) => column.number(row) > 0);
-    const units = new Set(numbered.map((row) => plain(column.text(row)).replace(/^[\d.,:]+ ?/, "")));
-    if (units.size > 1) throw new FilterMistake(`The values of ${column.name} are not numbers of one unit.`);
-    if (units.has(rest[0])) rest.shift();
-  }
-  return { test: (row) => comparisons[operator](column.number(row), limit), rest: rest.join(" ") };
+  const unit = unitOf(column, rows);
+  const rest = unit !== "" && `${after.trim()} `.startsWith(`${unit} `) ? after.trim().slice(unit.length) : after;
+  // What touches the number, or has a slash, can only be another unit.
+  if (/^[^ %]|^ \S*\//.test(rest)) throw new FilterMistake(`Give the number alone, in the unit of ${column.name}.`);
+  return { test: (row) => comparisons[operator](column.number(row), limit), rest: rest.replace(/^%/, "") };
 }
 
 /**
@@ -151,40 +177,42 @@ function holdsWord(columns, word, rows) {
 }
 
 /**
+ * Returns the test of a filter that has no "or" between its conditions.
  * @param {string} filter
  * @param {Column[]} columns
  * @param {number[]} rows
- * @returns {Test[]}
+ * @returns {{test: Test, remarks: string[]}}
  */
-function testsOf(filter, columns, rows) {
-  const { words, conditions } = split(plain(filter), namesOf(columns));
-  const freeText = [words];
+function allOf(filter, columns, rows) {
+  const { words, conditions } = split(filter, namesOf(columns));
+  const parsed = conditions.map(({ column, operator, value }) =>
+    operator in comparisons ? comparesNumber(column, operator, value, rows) : equalsText(column, value, rows),
+  );
   /** @type {Test[]} */
-  const tests = [];
-  for (const { column, operator, value } of conditions.filter((condition) => condition.value !== "")) {
-    const { test, rest } =
-      operator in comparisons ? comparesNumber(column, operator, value, rows) : equalsText(column, value, rows);
-    tests.push(operator === "!=" ? (row) => !test(row) : test);
-    freeText.push(rest);
-  }
-  const freeWords = freeText.join(" ").replace(/ ?([<>=!]+) ?/g, "$1");
-  for (const word of freeWords.split(" ").filter(Boolean)) tests.push(holdsWord(columns, word, rows));
-  return tests;
+  const tests = parsed.map(({ test }, i) => (conditions[i].operator === "!=" ? (row) => !test(row) : test));
+  const freeText = [words, ...parsed.map(({ rest }) => rest)].join(" ").replace(/ ?([<>=!]+) ?/g, "$1");
+  const freeWords = freeText.split(" ").filter((word) => word !== "" && word !== "and");
+  tests.push(...freeWords.map((word) => holdsWord(columns, word, rows)));
+  return { test: (row) => tests.every((test) => test(row)), remarks: parsed.flatMap(({ remark }) => remark ?? []) };
 }
 
 /**
- * Returns the rows that a filter keeps or, if it has a mistake, none and a sentence on what is wrong.
+ * Returns the rows that a filter keeps, with a sentence on any doubt. A filter that has a mistake keeps none.
  * @param {string} filter
  * @param {Column[]} columns
  * @param {number[]} rows
- * @returns {{rows: number[], mistake: string}}
+ * @returns {{rows: number[], remark: string}}
  */
 export function filterRows(filter, columns, rows) {
+  const beforeCondition = new RegExp(` or (?=(?:${patternOf(namesOf(columns))}) ?[<>=!])`);
   try {
-    const tests = testsOf(filter, columns, rows);
-    return { rows: rows.filter((row) => tests.every((test) => test(row))), mistake: "" };
+    const alternatives = plain(filter)
+      .split(beforeCondition)
+      .map((part) => allOf(part, columns, rows));
+    const kept = rows.filter((row) => alternatives.some(({ test }) => test(row)));
+    return { rows: kept, remark: alternatives.flatMap(({ remarks }) => remarks).join(" ") };
   } catch (error) {
     if (!(error instanceof FilterMistake)) throw error;
-    return { rows: [], mistake: error.message };
+    return { rows: [], remark: error.message };
   }
 }

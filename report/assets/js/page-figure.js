@@ -1,6 +1,6 @@
 // Lets a reader save the figures that the page holds as images, and choose among alternatives.
 
-import { find, menu } from "./dom.js";
+import { find, html, menu } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { saveButtons } from "./save.js";
 
@@ -59,5 +59,6 @@ export function enlivenFigures(holder, id) {
   });
   holder.classList.add("alternatives");
   holder.prepend(chooser);
+  holder.append(html("p", { class: "on-paper quiet" }, `This is one of ${figures.length} such figures in the report.`));
   show(state.shown);
 }

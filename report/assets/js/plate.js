@@ -121,7 +121,8 @@ export function drawPlate(options, width) {
   const members = indices(samples.ids.length).filter((i) => plates.wells[i][0] === plate && plates.wells[i][1] > 0);
   const marked = new Set(view.marked);
   const picture = new Picture(width, "The plate");
-  if (plates.names.length > 1) picture.write(plates.names[plate], { "font-weight": "bold" });
+  if (plates.names.length > 1)
+    picture.write(`${plates.names[plate]} (plate ${plate + 1} of ${plates.names.length})`, { "font-weight": "bold" });
   const side = Math.min(widestWell, (width - margin - 2) / plates.columns);
   const grid = { left: margin, top: picture.height + margin, side };
   const curves = view.panels?.[0] && wellCurves(options, view.panels[0], members, side);

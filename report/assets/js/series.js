@@ -32,7 +32,8 @@ function groupsOf(samples, chosen, grouping, colouring) {
   const keyOf = (sample) =>
     `${grouping === "condition" ? samples.conditions[sample] : samples.conditions[sample] < 0} ${titleOf(sample)}`;
   return [...grouped(chosen, keyOf).values()].map((members) => {
-    const title = titleOf(members[0]) || (samples.conditions[members[0]] < 0 ? "blank or empty" : "all");
+    const untitled = grouping === "condition" ? `like ${samples.ids[members[0]]}` : "all";
+    const title = titleOf(members[0]) || (samples.conditions[members[0]] < 0 ? "blank or empty" : untitled);
     return { name: `${title} (${count(members.length, samples.noun)})`, samples: members };
   });
 }
@@ -64,7 +65,8 @@ export function seriesOf(samples, chosen, grouping, colouring) {
 }
 
 /**
- * Returns a series' curve in a trace: its sample's own, or the mean of its samples'.
+ * Returns a series' curve in a trace: its sample's own, or the mean of its samples'. The band of a mean is its
+ * spread, unless the lines have bands of their own, as forecasts do. It is then the mean of those.
  * @param {Samples} samples
  * @param {Series} series
  * @param {Trace} trace
@@ -73,5 +75,11 @@ export function seriesOf(samples, chosen, grouping, colouring) {
 export function curveOf(samples, series, trace) {
   const lines = series.samples.map((sample) => trace.lines[sample]).filter((line) => line !== null);
   const curves = lines.map((line) => ({ ...line, times: timesOf(samples, line) }));
-  return curves.length > 1 ? meanOf(curves) : curves[0];
+  if (curves.length < 2) return curves[0];
+  const mean = meanOf(curves);
+  if (!curves[0].low) return mean;
+  /** @param {"low" | "high"} edge */
+  const meanEdge = (edge) =>
+    meanOf(curves.map((curve) => ({ ...curve, values: curve[edge] ?? [] }))).values.map(Number);
+  return { ...mean, low: meanEdge("low"), high: meanEdge("high") };
 }

@@ -1,7 +1,7 @@
 // A table that can be filtered, sorted and saved, and whose rows can choose samples. It adds rows as the reader
 // scrolls, so that it stays quick with any number.
 
-import { sortedBy } from "./column.js";
+import { savedColumns, sortedBy } from "./column.js";
 import { button, html } from "./dom.js";
 import { filterRows } from "./filter.js";
 import { count } from "./format.js";
@@ -33,7 +33,7 @@ const leastZoom = 0.65;
  * @property {number} rowCount
  * @property {Selection} [selection]
  * @property {(row: number) => number[]} [samplesOf] What a row chooses, if there is a selection.
- * @property {(rows: number[]) => void} [onFilter] It is told the rows of each filter that the reader types.
+ * @property {(rows: number[] | null) => void} [onFilter] It is told the rows of each filter, or null for none.
  */
 
 export class DataTable {
@@ -96,7 +96,7 @@ export class DataTable {
     this.#state.filter = this.#input.value;
     remember();
     this.#update();
-    if (this.#state.filter.trim() !== "") this.#options.onFilter?.(this.#rows);
+    this.#options.onFilter?.(this.#state.filter.trim() === "" ? null : this.#rows);
   }
 
   /** @param {number} column */
@@ -110,9 +110,9 @@ export class DataTable {
   #update() {
     const { columns, rowCount, noun } = this.#options;
     const { filter, column, direction } = this.#state;
-    const { rows, mistake } = filterRows(filter, columns, indices(rowCount));
+    const { rows, remark } = filterRows(filter, columns, indices(rowCount));
     this.#rows = columns[column] ? sortedBy(rows, columns[column], direction) : rows;
-    this.#status.textContent = mistake || `${rows.length} of ${count(rowCount, noun)}`;
+    this.#status.textContent = `${rows.length} of ${count(rowCount, noun)}${remark && `. ${remark}`}`;
     this.element.dataset.filter = filter.trim() && `Only the rows that match: ${filter}`;
     this.#head.querySelectorAll("th:not(.tick)").forEach((heading, index) => {
       if (index === column) heading.setAttribute("aria-sort", direction === 1 ? "ascending" : "descending");
@@ -193,9 +193,9 @@ export class DataTable {
 
   /** @returns {Blob} Every row that passes the filter. */
   #csv() {
-    const { columns } = this.#options;
-    const rows = this.#rows.map((row) => columns.map((column) => column.saved(row)));
-    return csvOf([columns.map((column) => column.name), ...rows]);
+    const saved = this.#options.columns.flatMap((column) => savedColumns(column, this.#rows));
+    const rows = this.#rows.map((_, i) => saved.map(({ cells }) => cells[i]));
+    return csvOf([saved.map(({ name }) => name), ...rows]);
   }
 
   /**
@@ -234,10 +234,7 @@ function exampleFilter(columns) {
     .filter((column) => !column.isNumeric && column.text(0) !== "" && Number.isNaN(column.number(0)))
     .slice(0, 2)
     .at(-1);
-  const numeric = columns.find((column) => column.isNumeric && !Number.isNaN(column.number(0)));
-  const parts = [
-    text && `${shortName(text)}=${text.text(0)}`,
-    numeric && `${shortName(numeric)}>=${Number(numeric.number(0).toPrecision(2))}`,
-  ];
+  const numeric = columns.find((column) => column.isNumeric);
+  const parts = [text && `${shortName(text)}=${text.text(0)}`, numeric && `${shortName(numeric)}>1`];
   return parts.filter(Boolean).join("  ");
 }

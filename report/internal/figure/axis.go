@@ -99,14 +99,22 @@ func logTicks(lo, hi float64) []plot.Tick {
 	return ticks
 }
 
-// makeLogarithmic gives an axis a logarithmic scale. Its range, and all that is drawn on it, must be above 0.
+// makeLogarithmic gives an axis a logarithmic scale. Its range must be above 0.
 func makeLogarithmic(axis *plot.Axis) {
 	// An axis that is one value wide would be widened by 1 on each side, and so pass 0.
 	const leastRatio = 1.1
 	axis.Max = max(axis.Max, leastRatio*axis.Min)
-	axis.Scale = plot.LogScale{}
+	axis.Scale = flooredLog{}
 	axis.Label.TextStyle.Handler = roomless{axis.Label.TextStyle.Handler}
 	axis.Tick.Marker = plot.TickerFunc(logTicks)
+}
+
+// flooredLog is a logarithmic scale that draws any value below it at its start. The figure's data keeps the true one.
+type flooredLog struct{}
+
+// Normalize implements plot.Normalizer.
+func (flooredLog) Normalize(lo, hi, value float64) float64 {
+	return plot.LogScale{}.Normalize(lo, hi, max(lo, value))
 }
 
 // roomless is the text handler of a label that asks for no room along its axis. gonum keeps that room about the mean of

@@ -2,7 +2,6 @@ package figure
 
 import (
 	"image/color"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -23,10 +22,6 @@ func (t *Theme) Bands(d Conditions) Figure {
 		column, colours = slices.Index(d.Columns, d.Colouring.Column), d.Colouring.legend(lineMark)
 	}
 	panelOf, titles := groupByOtherColumns(conditions, d.Columns, column)
-	floor := math.Inf(-1)
-	if t.Log {
-		floor = d.LogBottom
-	}
 
 	plots := slice.Map(slice.First(titles, mostPanels), func(title string) *plot.Plot {
 		return newPlot(title, timeLabel, d.Axis)
@@ -35,13 +30,13 @@ func (t *Theme) Bands(d Conditions) Figure {
 		curves := conditionCurves(d.Set, condition, d.Set.Channels[0])
 		if panelOf[k] < len(plots) && len(curves) > 0 {
 			nameSeries(plots[panelOf[k]], condition.Label)
-			addMeanAndSpread(plots[panelOf[k]], curves, d.colourOf(condition, 1), floor)
+			addMeanAndSpread(plots[panelOf[k]], curves, d.colourOf(condition, 1))
 		}
 	}
 	shareAxes(plots)
 	for _, p := range plots {
 		if t.Log {
-			p.Y.Min = floor
+			p.Y.Min = d.LogBottom
 			makeLogarithmic(&p.Y)
 		}
 	}
@@ -65,9 +60,8 @@ func conditionCurves(set *curve.Set, condition assay.Condition, channel string) 
 	return curves
 }
 
-// addMeanAndSpread draws the mean of some curves within a band of one standard deviation. It raises lower values
-// to a floor.
-func addMeanAndSpread(p *plot.Plot, curves []curve.Series, colour color.NRGBA, floor float64) {
+// addMeanAndSpread draws the mean of some curves within a band of one standard deviation.
+func addMeanAndSpread(p *plot.Plot, curves []curve.Series, colour color.NRGBA) {
 	times, values := aligned(curves)
 	var low, means, high []float64
 	for _, atTime := range values {
@@ -75,9 +69,9 @@ func addMeanAndSpread(p *plot.Plot, curves []curve.Series, colour color.NRGBA, f
 		if len(atTime) > 1 {
 			mean, sd = stats.Mean(atTime), stat.StdDev(atTime, nil)
 		}
-		low = append(low, max(floor, mean-sd))
-		means = append(means, max(floor, mean))
-		high = append(high, max(floor, mean+sd))
+		low = append(low, mean-sd)
+		means = append(means, mean)
+		high = append(high, mean+sd)
 	}
 	addBand(p, times, low, high, faded(colour, bandOpacity))
 	addLine(p, times, means, colour, 1.3)

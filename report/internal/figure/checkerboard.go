@@ -7,10 +7,18 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
+
+// A triangle marks an MIC, in a colour that shows on the dark tiles of no growth.
+var micColour = rgb(0xff7043)
+
+const micRadius = 5
 
 // Checkerboards draws the response against two doses, if another column holds three or more doses that start at 0.
 // Series that differ in any further column go on separate boards.
@@ -40,8 +48,8 @@ func Checkerboards(t *assay.Titration, response string) []Figure {
 		highest := addBoard(p, t, rows)
 		scale := linearScale(fmt.Sprintf("%s, as a percentage of the highest mean (%.3g)", response, highest), Viridis, 0, 100)
 		board := newFigure(fmt.Sprint("checkerboard_", i+1), "The mean response at each pair of doses.", 1, height, p).
-			withKeys(scale, new(legend).add("the row's MIC", ringMark())).
-			withNote(when(len(boards) > mostBoards, fmt.Sprintf("Only %d of the %d boards are drawn.", mostBoards, len(boards))))
+			withKeys(scale, new(legend).add("the row's MIC", glyphMark(draw.PyramidGlyph{}, micColour, micRadius))).
+			withNote(text.If(len(boards) > mostBoards, fmt.Sprintf("Only %d of the %d boards are drawn.", mostBoards, len(boards))))
 		figures = append(figures, board)
 	}
 	return figures
@@ -69,7 +77,7 @@ func doseIn(s *assay.Series, column int) float64 {
 
 // addBoard draws a row of tiles for each series, from the bottom up, and returns the highest mean response.
 func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest float64) {
-	const ringOffset = 0.32 // A ring lies to the left of its tile's number.
+	const markOffset = 0.32 // The mark of an MIC lies to the left of its tile's number.
 	var doses []float64
 	for _, s := range rows {
 		doses = append(doses, slice.Pick(t.Doses, s.Wells)...)
@@ -81,8 +89,10 @@ func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest f
 	addTiles(p, cells, percentages)
 	addTileLabels(p, cells, labels, smallText)
 	for y, s := range rows {
-		if s.MIC.Dose > 0 && s.MIC.Bound != assay.Above {
-			addRing(p, float64(slices.Index(doses, s.MIC.Dose))-ringOffset, float64(y))
+		if hasMIC(s) {
+			at := plotter.XYs{{X: float64(slices.Index(doses, s.MIC.Dose)) - markOffset, Y: float64(y)}}
+			nameSeries(p, "MIC")
+			addDots(p, at, micColour, micRadius).Shape = draw.PyramidGlyph{}
 		}
 	}
 

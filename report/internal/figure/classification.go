@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/auxo-bio/auxo/classify"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -77,7 +78,7 @@ func Confusion(e *classify.Evaluation) Figure {
 	named := min(len(e.Classes), mostNamedClasses)
 	note := fmt.Sprintf("The %d classes are too many to name. They are in the same order on both axes.", len(e.Classes))
 	if named == len(e.Classes) {
-		note = when(named <= mostCounted, "The numbers count samples.")
+		note = text.If(named <= mostCounted, "The numbers count samples.")
 	}
 	return newFigure("confusion", caption, 1, vg.Length(leastHeight+classHeight*max(0, named-mostCounted)), confusionMatrix(e)).
 		withKeys(linearScale("Share of the row's samples (%)", Viridis, 0, 100)).withNote(note)

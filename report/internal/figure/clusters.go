@@ -29,7 +29,7 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 	isThinned := slices.ContainsFunc(r.Sizes(), func(size int) bool { return size > perPanel })
 	marks := new(legend).add("one curve, in its cluster's colour", lineMark(groupColour(blue, 0.4))).add("the cluster's median", lineMark(ink))
 	return inGrid("cluster_curves", "The curves of each cluster, as they were compared.", plots).withKeys(marks).
-		withNote(onlySome(shown, r.K, "clusters"), when(isThinned, fmt.Sprintf("A panel shows up to %d of its curves.", perPanel)))
+		withNote(onlySome(shown, r.K, "clusters"), text.If(isThinned, fmt.Sprintf("A panel shows up to %d of its curves.", perPanel)))
 }
 
 // clusterPanel draws some curves of a cluster, whose number counts from 1, and the median of them all.

@@ -12,7 +12,7 @@ import (
 // blindness can tell apart.
 var palette = []color.NRGBA{
 	rgb(0x0072b2), rgb(0xe69f00), rgb(0x009e73), rgb(0xcc79a7), rgb(0x56b4e9),
-	rgb(0xd55e00), rgb(0x332288), rgb(0x999933), rgb(0x882255), rgb(0x44aa99),
+	rgb(0xd55e00), rgb(0x332288), rgb(0x999933), rgb(0x882255), rgb(0x7f4f24),
 }
 
 // Palette returns as many colours of groups as a legend can tell apart.

@@ -3,7 +3,6 @@ package figure
 import (
 	"image/color"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -51,12 +50,10 @@ func (d Conditions) colourOf(c assay.Condition, opacity float64) color.NRGBA {
 // condition's group, and a title for each group. With noColumn, each condition is a group.
 func groupByOtherColumns(conditions []assay.Condition, columns []string, column int) (groupOf []int, titles []string) {
 	return slice.Codes(slice.Map(conditions, func(c assay.Condition) string {
-		var parts []string
-		for k, value := range c.Values {
-			if k != column && value != "" {
-				parts = append(parts, assay.NameValue(columns[k], value))
-			}
+		values := slices.Clone(c.Values)
+		if column != noColumn {
+			values[column] = ""
 		}
-		return strings.Join(parts, labelJoiner)
+		return assay.Describe(columns, values)
 	}))
 }

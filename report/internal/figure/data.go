@@ -120,7 +120,7 @@ func readAxis(axis plot.Axis, position float64) string {
 	case scaledTicks:
 		return table.Format(ticks.number(position), dataDigits)
 	case hiddenNames:
-		return nearestLabel(ticks.names.Ticks(axis.Min, axis.Max), position)
+		return ticks.at(position)
 	case plot.ConstantTicks:
 		return nearestLabel(ticks, position)
 	}

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"fmt"
 	"image/color"
 	"math"
 	"slices"
@@ -12,8 +13,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Contrast is one trait across the conditions.
@@ -43,6 +46,9 @@ func (t *Theme) dotRows(d Conditions, c Contrast) []dotRow {
 	familyOfControl := map[int]int{}
 	for i, comparison := range c.Comparisons {
 		comparisonOf[comparison.Wells[0]] = &c.Comparisons[i]
+		if _, isListed := familyOfControl[comparison.Controls[0]]; isListed {
+			continue
+		}
 		for _, well := range comparison.Controls {
 			familyOfControl[well] = comparison.Controls[0]
 		}
@@ -81,26 +87,29 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	rows, omission := extremeRows(t.dotRows(d, c))
 	p := newPlot("", c.Measure.HeadingIn(d.Unit), "")
 	lowest, _ := knownRange(c.Measure.Values)
-	floor := math.Inf(-1)
 	isLog := t.Log && lowest > 0 && !c.Measure.Logarithmic
-	if isLog {
-		floor = lowest / 2
-	}
 	for i, row := range rows {
-		addDotRow(p, -float64(i), row, withoutNaN(slice.Pick(c.Measure.Values, row.Wells)), d.colourOf(row.Condition, 0.75), floor)
+		addDotRow(p, -float64(i), row, withoutNaN(slice.Pick(c.Measure.Values, row.Wells)), d.colourOf(row.Condition, 0.75))
 	}
+	notes := []string{omission, text.If(t.Log && !isLog, "Some values are not above 0, so the axis is linear.")}
 	nameRows(&p.Y, slice.Map(rows, func(row dotRow) string { return row.Label }))
 	if p.X.Min > p.X.Max { // no condition has a value
 		p.X.Min, p.X.Max = 0, 1
 	} else if isLog {
+		const belowLowest = 2 // The axis ends this many times below the lowest well.
+		if p.X.Min < lowest/belowLowest {
+			p.X.Min = lowest / belowLowest
+			notes = append(notes, "An interval that reaches the axis goes on beyond it.")
+		}
 		makeLogarithmic(&p.X)
 	}
 	addRowRemarks(p, rows)
 
 	marks := new(legend).add("one well", dotMark(d.Colouring.of("", 0.75))).add("mean and 95% interval", lineMark(ink), meanMark())
-	notes := []string{omission, when(t.Log && !isLog, "Some values are not above 0, so the axis is linear.")}
 	if len(c.Comparisons) > 0 {
 		marks.add("the control's mean", dashedMark(grey))
+	}
+	if slices.ContainsFunc(c.Comparisons, assay.Comparison.IsTested) {
 		notes = append(notes, "Each P compares a condition with its control, adjusted by Holm's method. * P < 0.05.")
 	}
 	height := axisHeight + vg.Length(len(rows)*min(mostRow, max(leastRow, rowsHeight/max(1, len(rows)))))
@@ -109,36 +118,38 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	if d.Colouring != nil && len(d.Colouring.Levels) == len(d.Conditions) { // each row's name is its colour's too
 		colours = &legend{}
 	}
-	return newFigure(name, caption, 1, height, p).withKeys(colours, marks).withNote(notes...)
+	return newFigure(name, caption, 1, height, p).noLowerThan(vg.Length(axisHeight+leastRow*len(rows))).withKeys(colours, marks).withNote(notes...)
 }
 
-// when returns the words if the condition holds, and otherwise nothing.
-func when(condition bool, words string) string {
-	if condition {
-		return words
-	}
-	return ""
-}
-
-// extremeRows keeps as many rows as a page can hold: all, or else those with the lowest and the highest means.
+// extremeRows keeps as many rows as a page can hold: all, or else the lowest and the highest means, with their controls.
 func extremeRows(rows []dotRow) (kept []dotRow, omission string) {
 	const mostRows = 100
 	if len(rows) <= mostRows {
 		return rows, ""
 	}
-	kept = slice.Keep(rows, func(row dotRow) bool { return !math.IsNaN(row.Mean.Value) })
-	slices.SortStableFunc(kept, func(a, b dotRow) int { return cmp.Compare(b.Mean.Value, a.Mean.Value) })
-	if len(kept) > mostRows {
-		kept = slices.Delete(kept, mostRows/2, len(kept)-mostRows/2)
+	means := slice.Map(rows, func(row dotRow) float64 { return row.Mean.Value })
+	extremes := stats.Known(means)
+	withoutMean := len(rows) - len(extremes)
+	slices.SortStableFunc(extremes, func(a, b int) int { return cmp.Compare(means[a], means[b]) })
+	if len(extremes) > mostRows {
+		extremes = slices.Delete(extremes, mostRows/2, len(extremes)-mostRows/2)
 	}
-	return kept, onlySome(len(kept), len(rows), "conditions: those with the highest and the lowest means")
+	isExtreme := slice.SetOf(extremes)
+	families := slice.SetOf(slice.Map(extremes, func(i int) int { return rows[i].family }))
+	for i, row := range rows {
+		if isExtreme[i] || row.isControl && families[row.family] {
+			kept = append(kept, row)
+		}
+	}
+	return kept, onlySome(len(kept), len(rows), "conditions: those with the highest and the lowest means") +
+		text.If(withoutMean > 0, fmt.Sprintf(" It lacks the %d that have no mean, as when nothing grew.", withoutMean))
 }
 
-// addDotRow draws a condition's wells about y, and its mean over them. It cuts intervals at a floor.
-func addDotRow(p *plot.Plot, y float64, row dotRow, values []float64, colour color.Color, floor float64) {
+// addDotRow draws a condition's wells about y, and its mean over them.
+func addDotRow(p *plot.Plot, y float64, row dotRow, values []float64, colour color.Color) {
 	// The wells of a row spread over this share of the reach that jitter has.
 	const spread = 0.8
-	if c := row.comparison; c != nil && c.ControlMean > floor {
+	if c := row.comparison; c != nil && !math.IsNaN(c.ControlMean) {
 		p.Add(dashed(newLine(plotter.XYs{{X: c.ControlMean, Y: y + 0.5}, {X: c.ControlMean, Y: y - 0.5}}, grey, 0.8)))
 	}
 	dots := make(plotter.XYs, len(values))
@@ -149,8 +160,8 @@ func addDotRow(p *plot.Plot, y float64, row dotRow, values []float64, colour col
 	addDots(p, dots, colour, 2.6)
 
 	nameSeries(p, row.Label+": mean")
-	addInterval(p, plotter.XY{X: max(floor, row.Mean.Low), Y: y}, plotter.XY{X: row.Mean.High, Y: y}, ink, 1)
-	if row.Mean.Value > floor {
+	addInterval(p, plotter.XY{X: row.Mean.Low, Y: y}, plotter.XY{X: row.Mean.High, Y: y}, ink, 1)
+	if !math.IsNaN(row.Mean.Value) {
 		addDots(p, plotter.XYs{{X: row.Mean.Value, Y: y}}, ink, meanRadius).Shape = upright{}
 	}
 }

@@ -45,6 +45,8 @@ type Figure struct {
 	// columns is how many panels go side by side at the full width, and rowHeight is how high each is.
 	columns   int
 	rowHeight vg.Length
+	// leastRowHeight is how low a panel can be made before its labels collide.
+	leastRowHeight vg.Length
 	// note says what was left out, and whatever else the keys cannot.
 	note string
 	// isDiagram is set if the coordinates are only places on the page, so that there is no data to write.
@@ -53,7 +55,15 @@ type Figure struct {
 
 // newFigure returns a figure of some panels, in rows of the given length and height.
 func newFigure(name, caption string, columns int, rowHeight vg.Length, panels ...*plot.Plot) Figure {
-	return Figure{Name: name, Caption: caption, panels: panels, columns: columns, rowHeight: rowHeight}
+	const lowestPanel = 120 // This holds a title, an axis of time and a few ticks.
+	f := Figure{Name: name, Caption: caption, panels: panels, columns: columns, rowHeight: rowHeight}
+	return f.noLowerThan(min(rowHeight, lowestPanel))
+}
+
+// noLowerThan sets the least height of a panel, for one that names each of its rows.
+func (f Figure) noLowerThan(height vg.Length) Figure {
+	f.leastRowHeight = height
+	return f
 }
 
 // withKeys adds legends or colour scales.

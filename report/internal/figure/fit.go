@@ -34,10 +34,15 @@ func fitLabels(panels []*plot.Plot, size vg.Point) {
 	fitTexts(panels, size.Y-axisRoom, func(p *plot.Plot) (*string, draw.TextStyle) {
 		return &p.Y.Label.Text, p.Y.Label.TextStyle
 	})
+	// The names of all the panels are cut together, so that none looks like one in another panel.
+	fitNames(slice.Map(panels, func(p *plot.Plot) *plot.Axis { return &p.Y }), size.Y-axisRoom, size.X)
 	for _, p := range panels {
-		fitNamesAcross(&p.X, size.X-axisRoom, size.Y)
-		fitNumbersAcross(&p.X, size.X-1.5*axisRoom)
-		fitNames(&p.Y, size.Y-axisRoom, size.X)
+		length := size.X - axisRoom
+		for _, name := range tickNames(&p.Y) {
+			length = min(length, size.X-p.Y.Tick.Label.Width(name)-axisRoom/2)
+		}
+		fitNamesAcross(&p.X, length, size.Y)
+		fitNumbersAcross(&p.X, length-axisRoom/2)
 	}
 }
 
@@ -98,25 +103,31 @@ func fitNamesAcross(axis *plot.Axis, length, depth vg.Length) {
 	axis.Tick.Label.Rotation = math.Pi / 2
 	axis.Tick.Label.XAlign = draw.XRight
 	axis.Tick.Label.YAlign = draw.YCenter
-	fitNames(axis, length, depth)
+	fitNames([]*plot.Axis{axis}, length, depth)
 }
 
-// fitNames suits names that stand at right angles to an axis to its length, and to the panel's other side.
-func fitNames(axis *plot.Axis, length, depth vg.Length) {
+// fitNames suits names that stand at right angles to some axes to their length, and to the panels' other side.
+func fitNames(axes []*plot.Axis, length, depth vg.Length) {
 	const (
-		mostOfPanel = 0.42
+		mostOfPanel = 0.5
 		leastSize   = 4
 	)
-	if names := tickNames(axis); names != nil {
-		size := &axis.Tick.Label.Font.Size
-		*size = max(leastSize, min(*size, length*tickSpacing(axis)))
-		setTickNames(axis, abbreviated(names, axis.Tick.Label, mostOfPanel*depth))
+	axes = slice.Keep(axes, func(axis *plot.Axis) bool { return tickNames(axis) != nil })
+	size := vg.Length(smallText)
+	for _, axis := range axes {
+		size = max(leastSize, min(size, length*tickSpacing(axis)))
+	}
+	fitted := abbreviated(slices.Concat(slice.Map(axes, tickNames)...), textStyle(size), mostOfPanel*depth)
+	for _, axis := range axes {
+		axis.Tick.Label.Font.Size = size
+		setTickNames(axis, fitted)
+		fitted = fitted[len(ticksOf(axis)):]
 	}
 }
 
 // tickSpacing returns the least distance between an axis's names, as a share of its length.
 func tickSpacing(axis *plot.Axis) vg.Length {
-	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
+	ticks := ticksOf(axis)
 	spacing := 1.0
 	for i := 1; i < len(ticks); i++ {
 		spacing = min(spacing, math.Abs(ticks[i].Value-ticks[i-1].Value)/(axis.Max-axis.Min))
@@ -124,9 +135,15 @@ func tickSpacing(axis *plot.Axis) vg.Length {
 	return vg.Length(spacing)
 }
 
+// ticksOf returns the ticks of an axis of names, or nil for one of numbers.
+func ticksOf(axis *plot.Axis) plot.ConstantTicks {
+	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
+	return ticks
+}
+
 // tickNames returns the labels of an axis of names, or nil for one of numbers.
 func tickNames(axis *plot.Axis) []string {
-	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
+	ticks := ticksOf(axis)
 	if len(ticks) == 0 {
 		return nil
 	}
@@ -135,8 +152,7 @@ func tickNames(axis *plot.Axis) []string {
 
 // setTickNames gives an axis of names its own copy of the ticks, with other labels.
 func setTickNames(axis *plot.Axis, names []string) {
-	ticks, _ := axis.Tick.Marker.(plot.ConstantTicks)
-	ticks = slices.Clone(ticks)
+	ticks := slices.Clone(ticksOf(axis))
 	for i := range ticks {
 		ticks[i].Label = names[i]
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -133,7 +134,7 @@ func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
 		caption   = "Strains that were held out at random, against their predictions."
 	)
 	perPanel := max(leastDots, mostDots/len(s.Traits))
-	thinning := when(len(s.Strains) > perPanel, fmt.Sprintf("A panel shows up to %d of the %d strains.", perPanel, len(s.Strains)))
+	thinning := text.If(len(s.Strains) > perPanel, fmt.Sprintf("A panel shows up to %d of the %d strains.", perPanel, len(s.Strains)))
 	return figureByTrait("predicted_observed", caption, s.Traits, func(t int) *plot.Plot {
 		trait, predicted := s.Traits[t], e.Comparisons[0].Predicted[t]
 		strains := slice.Spaced(stats.Known(predicted), perPanel)

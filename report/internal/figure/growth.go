@@ -3,11 +3,13 @@ package figure
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -32,8 +34,16 @@ func (c Cultures) legend() *legend {
 	if c.Colouring == nil {
 		l.add("culture", lineMark(groupColour(blue, 1)))
 	}
-	if slices.ContainsFunc(c.Cultures, func(culture growth.Culture) bool { return culture.Sample.Blank }) {
-		l.add("blank", lineMark(grey))
+	var inGrey []string
+	for _, culture := range c.Cultures {
+		if culture.Sample.Blank {
+			inGrey = append(inGrey, "blank")
+		} else if c.Colouring.ofSample(culture.Sample, 1) == grey {
+			inGrey = append(inGrey, "no "+c.Colouring.Column)
+		}
+	}
+	if len(inGrey) > 0 {
+		l.add(strings.Join(slice.SortedDistinct(inGrey), " or "), lineMark(grey))
 	}
 	return l
 }
@@ -74,10 +84,9 @@ func linearCurves(ch Cultures, shown []int) *plot.Plot {
 // logCurves draws the cultures that have the given indices on a logarithmic axis, and their tangents over them.
 func logCurves(ch Cultures, shown []int) *plot.Plot {
 	p := newPlot("", timeLabel, ch.Axis)
-	bottom := LogBottom(ch.Channel)
 	for _, c := range slice.Pick(ch.Cultures, shown) {
 		nameSeries(p, c.Sample.ID)
-		addSeries(p, raised(c.Cells, bottom), ch.Colouring.ofSample(c.Sample, 0.5), 0.6)
+		addSeries(p, withoutGaps(c.Cells), ch.Colouring.ofSample(c.Sample, 0.5), 0.6)
 	}
 	for _, i := range shown {
 		tangent := ch.Traits[i].Tangent
@@ -87,26 +96,20 @@ func logCurves(ch Cultures, shown []int) *plot.Plot {
 		ends := []float64{tangent.From, tangent.To}
 		window := curve.Series{Time: ends, Value: slice.Map(ends, tangent.At)}
 		nameSeries(p, ch.Cultures[i].Sample.ID+", fitted window")
-		addSeries(p, raised(window, bottom), faded(ink, 0.7), 0.9)
+		addSeries(p, withoutGaps(window), faded(ink, 0.7), 0.9)
 	}
 
 	_, highest := readingRange(ch.Cultures)
-	p.Y.Min = bottom
-	p.Y.Max = max(highest, 10*bottom, p.Y.Max) // The axis spans at least one power of ten.
+	p.Y.Min = LogBottom(ch.Channel)
+	p.Y.Max = max(highest, 10*p.Y.Min, p.Y.Max) // The axis spans at least one power of ten.
 	makeLogarithmic(&p.Y)
 	return p
 }
 
-// raised returns a series as a logarithmic axis can show it: with no value below a floor, and without NaN.
-func raised(s curve.Series, floor float64) curve.Series {
-	var shown curve.Series
-	for i, v := range s.Value {
-		if !math.IsNaN(v) {
-			shown.Time = append(shown.Time, s.Time[i])
-			shown.Value = append(shown.Value, max(v, floor))
-		}
-	}
-	return shown
+// withoutGaps returns a series less its values that are NaN.
+func withoutGaps(s curve.Series) curve.Series {
+	known := stats.Known(s.Value)
+	return curve.Series{Time: slice.Pick(s.Time, known), Value: slice.Pick(s.Value, known)}
 }
 
 // LogBottom returns the power of ten at which a channel's logarithmic axis starts: near the noise, or below the

@@ -55,11 +55,12 @@ func TestCurves(t *testing.T) {
 	d.wantPlaced(append(d.lines(blue)[1:], d.lines(ink)...), doublings, doublings)
 }
 
-func TestCurvesRaiseReadingsToTheLogarithmicAxis(t *testing.T) {
+func TestALogarithmicAxisHoldsLowReadingsAtItsFootButKeepsTheirData(t *testing.T) {
 	ch := &growth.Channel{Cultures: []growth.Culture{cultureIn(1, 1, -0.5, 0, 1)}}
 	d := read(t, figure.Curves("curves", culturesOf(ch, make([]growth.Traits, 1))))
 	d.data(1, "A1", "line").want("y", -0.5, 0, 1)
-	d.data(2, "A1", "line").want("y", 1e-5, 1e-5, 1)
+	d.data(2, "A1", "line").want("y", -0.5, 0, 1)
+	d.wantPlaced(d.lines(blue)[1:], []float64{0, 1, 2}, []float64{0, 0, 1})
 }
 
 func TestLogBottom(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -17,7 +18,6 @@ import (
 const (
 	// Conditions are split into blocks side by side, once one block would pass a screen.
 	rowsInBlock = 30
-	mostBlocks  = 3
 	// mostNamedRows fills two pages. The names of more could not be read.
 	mostNamedRows = 390
 	// mostDoublings is the ratio, as a power of 2, at which the colours are strongest.
@@ -32,7 +32,7 @@ var noRatio = rgb(0xc8c8c8)
 func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 	const (
 		namesHeight   = 100
-		namedRow      = 10
+		namedRow      = 12
 		unnamedHeight = 600
 	)
 	rows := slice.Map(contrasts, func(c Contrast) []dotRow { return t.dotRows(d, c) })
@@ -44,7 +44,7 @@ func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 	traits := slice.Map(contrasts, func(c Contrast) string { return c.Measure.Trait.Label })
 
 	order := slice.Indices(len(labels))
-	blocks := min(mostBlocks, (len(order)+rowsInBlock-1)/rowsInBlock)
+	blocks := min(mostBlocks(labels), (len(order)+rowsInBlock-1)/rowsInBlock)
 	perBlock := (len(order) + blocks - 1) / blocks
 	height, note := vg.Length(namesHeight+namedRow*perBlock), ""
 	areNamed := len(order) <= mostNamedRows
@@ -60,7 +60,7 @@ func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 		nameRows(&p.Y, slice.Pick(labels, block))
 		p.Y.Min, _ = rowSpan(perBlock)
 		if !areNamed {
-			p.Y.Tick.Marker = hiddenNames{p.Y.Tick.Marker}
+			p.Y.Tick.Marker = hiddenNames{ticksOf(&p.Y)}
 		}
 		labelOnly(&p.X, namedTicks(traits))
 		plots = append(plots, p)
@@ -71,8 +71,26 @@ func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 		reference = "its control"
 	}
 	scale := colourScale{label: "A condition's mean, as a ratio to " + reference, ramp: diverging, marks: []string{"≤ 0.25", "0.5", "1", "2", "≥ 4"}}
-	return newFigure("heat_map", "The traits of every condition, as ratios to "+reference+".", len(plots), height, plots...).
+	return newFigure("heat_map", "The traits of every condition, as ratios to "+reference+".", len(plots), height, plots...).noLowerThan(height).
 		withKeys(scale, new(legend).add("no ratio", areaMark(noRatio))).withNote(note)
+}
+
+// mostBlocks returns how many blocks of a heat map leave room for the longest of some labels.
+func mostBlocks(labels []string) int {
+	// Two or three blocks have room for labels of so many characters.
+	const (
+		longestInTwo   = 30
+		longestInThree = 20
+	)
+	longest := slices.Max(slice.Map(labels, utf8.RuneCountInString))
+	switch {
+	case longest <= longestInThree || len(labels) > mostNamedRows:
+		return 3
+	case longest <= longestInTwo:
+		return 2
+	default:
+		return 1
+	}
 }
 
 // doublings returns the base 2 logarithm of each row's ratio, or NaN if it has none.
@@ -116,8 +134,17 @@ func addRatioTiles(p *plot.Plot, byTrait [][]float64) {
 	p.X.Min, p.X.Max = -0.5, float64(len(byTrait))-0.5
 }
 
-// hiddenNames mark an axis whose names are too many to draw, but still go in the figure's data.
-type hiddenNames struct{ names plot.Ticker }
+// hiddenNames mark an axis whose names are too many to draw, but still go in the figure's data. They are evenly spaced.
+type hiddenNames struct{ names plot.ConstantTicks }
+
+// at returns the name that is nearest to a position within them.
+func (h hiddenNames) at(position float64) string {
+	first, last := h.names[0].Value, h.names[len(h.names)-1].Value
+	if first == last {
+		return h.names[0].Label
+	}
+	return h.names[int(math.Round(float64(len(h.names)-1)*(position-first)/(last-first)))].Label
+}
 
 // Ticks implements plot.Ticker.
 func (hiddenNames) Ticks(_, _ float64) []plot.Tick { return nil }

@@ -55,8 +55,7 @@ func newSheet(f Figure, theme *Theme) sheet {
 
 // resize gives the sheet a final height. If that would squash the panels too far, it shrinks everything instead.
 func (s *sheet) resize(height vg.Length) {
-	const mostSquashed = 0.5
-	least := s.height - (1-mostSquashed)*vg.Length(s.rows())*s.rowHeight
+	least := s.height - vg.Length(s.rows())*(s.rowHeight-s.leastRowHeight)
 	if shrinking := float64(height/least) / s.scale; shrinking < 1 {
 		s.scale *= shrinking
 		s.width /= vg.Length(shrinking)

@@ -29,6 +29,9 @@ func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
 	if slices.ContainsFunc(titration.Series, func(s *assay.Series) bool { return s.Fit != nil }) {
 		marks.add("fitted curve", lineMark(ink)).add("IC50", ringMark())
 	}
+	if slices.ContainsFunc(titration.Series, hasMIC) {
+		marks.add("MIC", dashedMark(grey))
+	}
 	return inGrid("dose", "The response of each series to its doses, with its MIC.", plots).
 		withKeys(marks).withNote(onlySome(len(plots), len(titration.Series), "series"))
 }
@@ -58,8 +61,16 @@ func doseResponse(t *assay.Titration, s *assay.Series, response string) *plot.Pl
 	scale.mark(&p.X)
 	p.Y.Min = min(0, p.Y.Min)
 	p.Y.Max = max(p.Y.Max, p.Y.Min+leastSpan)
+	if hasMIC(s) {
+		nameSeries(p, s.Label+": MIC")
+		at := scale.position(s.MIC.Dose)
+		dashed(addLine(p, []float64{at, at}, []float64{p.Y.Min, p.Y.Max}, grey, 1))
+	}
 	return p
 }
+
+// hasMIC reports whether a series' MIC is at a dose that was tested.
+func hasMIC(s *assay.Series) bool { return s.MIC.Dose > 0 && s.MIC.Bound != assay.Above }
 
 // addDoseWells draws a dot for each well that grew, and an open circle for each that did not.
 func addDoseWells(p *plot.Plot, t *assay.Titration, s *assay.Series, scale doseScale) {
@@ -95,10 +106,7 @@ func doseLabel(agent assay.Agent) string {
 	if agent.Name != "" {
 		label += " of " + agent.Name
 	}
-	if agent.Unit != "" {
-		label += " (" + agent.Unit + ")"
-	}
-	return label
+	return label + " (" + cmp.Or(agent.Unit, "layout's units") + ")"
 }
 
 // formatDose returns a dose as an axis shows it.

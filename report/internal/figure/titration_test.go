@@ -38,6 +38,7 @@ func TestTitration(t *testing.T) {
 	d.data(1, userText+": grew", "point").wantXY([]float64{0, 1, 2}, []float64{4, 3.2, 2})
 	d.data(1, userText+": did not grow", "point").wantXY([]float64{8, 16}, []float64{0.2, 0.1})
 	d.data(1, userText+": fit", "ring").wantXY([]float64{2}, []float64{2})
+	d.data(1, userText+": MIC", "line").want("x", 8, 8)
 	fit := d.data(1, userText+": fit", "line")
 	var hill []float64
 	for i := range 80 {
@@ -71,7 +72,7 @@ func TestCheckerboards(t *testing.T) {
 	cells := d.data(1, "", "tile")
 	cells.wantXY([]float64{0, 1, 2, 0, 1, 2, 0, 1, 2}, []float64{0, 0, 0, 5, 5, 5, 10, 10, 10})
 	cells.want("value", 100, 75, 37.5, 50, 20, 10, 25, 5, 0)
-	d.data(1, "", "ring").wantXY([]float64{2, 1}, []float64{5, 10})
+	d.data(1, "MIC", "point").wantXY([]float64{2, 1}, []float64{5, 10})
 
 	// The highest, the half and the lowest response.
 	var centres []mark
