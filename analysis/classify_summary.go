@@ -31,8 +31,10 @@ func (r *run) summariseAccuracy(e *classify.Evaluation) {
 			opening = "One of the commonest mistakes"
 		}
 		ids := slice.Map(wrong, func(i int) string { return e.Cases[i].Sample.ID })
+		observed := text.Short(e.Classes[mistake.Observed])
+		predicted := text.Short(e.Classes[mistake.Predicted])
 		r.summarise("%s is to take %s for %s (%s). The misclassified %s %s.", opening,
-			text.Short(e.Classes[mistake.Observed]), text.Short(e.Classes[mistake.Predicted]), text.Count(mistake.Count, "sample"),
+			observed, predicted, text.Count(mistake.Count, "sample"),
 			text.Agree(len(ids), "sample is", "samples are"), text.And(ids, mostNamed))
 	}
 	r.detailAccuracy(e)
@@ -52,7 +54,8 @@ func (r *run) summariseNewClasses(answers *NewClasses, model *classify.Model) {
 	counts := slice.Map(answers.Counts(), func(c classify.ClassCount) string {
 		return fmt.Sprintf("%s for %d", names[c.Class], c.Count)
 	})
-	r.summarise("The model predicted %s for %s: %s.", answers.Label, countAnswered(answers.Cases), text.And(counts, mostSummaryLines))
+	r.summarise("The model predicted %s for %s: %s.",
+		answers.Label, countAnswered(answers.Cases), text.And(counts, mostSummaryLines))
 	if evidence, _ := model.Evidence(); evidence.Convincing() {
 		r.summarise("When it was tested on %s, its balanced accuracy was %s.",
 			evidence.Split.Question, phrase.ScoreInSentence(evidence.BalancedAccuracy))

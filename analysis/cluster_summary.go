@@ -31,7 +31,8 @@ func (r *run) summariseClusters(c *Clusters) {
 	if c.K > mostSummaryLines {
 		sizes = fmt.Sprintf("%d to %d", slices.Min(c.Sizes()), slices.Max(c.Sizes()))
 	}
-	opening := fmt.Sprintf("By their shapes, the %d curves form %s, of %s curves", len(c.Samples), text.Count(c.K, "cluster"), sizes)
+	clusters := text.Count(c.K, "cluster")
+	opening := fmt.Sprintf("By their shapes, the %d curves form %s, of %s curves", len(c.Samples), clusters, sizes)
 	switch crosstab, isFollowed := c.Followed(); {
 	case isFollowed:
 		r.summarise("%s. %s", opening, c.describeContents(crosstab))
@@ -50,10 +51,12 @@ func (c *Clusters) describeContents(crosstab cluster.Crosstab) string {
 	for k, size := range c.Sizes() {
 		if values, count := crosstab.Commonest(k + 1); count > 0 {
 			names := strings.Join(slice.Map(slice.First(values, mostNamed), text.Short), " or ")
-			contents = append(contents, fmt.Sprintf("%s in cluster %d (%d%s of %d)", names, k+1, count, text.If(len(values) > 1, " each"), size))
+			each := text.If(len(values) > 1, " each")
+			contents = append(contents, fmt.Sprintf("%s in cluster %d (%d%s of %d)", names, k+1, count, each, size))
 		}
 	}
-	return fmt.Sprintf("The commonest %s is %s.", crosstab.Column, text.And(slice.First(contents, mostSummaryLines), mostSummaryLines))
+	listed := text.And(slice.First(contents, mostSummaryLines), mostSummaryLines)
+	return fmt.Sprintf("The commonest %s is %s.", crosstab.Column, listed)
 }
 
 // describeMisplaced names the curves that lie among those of another value.
@@ -66,7 +69,8 @@ func (c *Clusters) describeMisplaced(crosstab cluster.Crosstab) string {
 			crosstab.Column, text.And(misplaced, mostNamed))
 	}
 	if crosstab.Agreement.Errors > len(misplaced) {
-		words += " Some clusters hold as many curves of one " + crosstab.Column + " as of another, and do not tell them apart."
+		words += " Some clusters hold as many curves of one " + crosstab.Column + " as of another, " +
+			"and do not tell them apart."
 	}
 	if c.Tuned {
 		words += " The clustering was tuned on that column, so new curves may be placed less well."
@@ -81,7 +85,8 @@ func (r *run) detailClusters(c *cluster.Result) {
 			c.Label, phrase.Share(agreement.ARI), phrase.Share(agreement.AMI), phrase.Share(agreement.VMeasure))
 	} else if len(c.Crosstabs) > 0 {
 		closest := c.Crosstabs[0]
-		r.detail("The layout column most like the clusters is %s (AMI %s).", closest.Column, phrase.Share(closest.Agreement.AMI))
+		r.detail("The layout column most like the clusters is %s (AMI %s).",
+			closest.Column, phrase.Share(closest.Agreement.AMI))
 	}
 	if stable := c.AcrossAlpha; stable != nil {
 		span := fmt.Sprintf("without a break, from %g to %g", stable.From, stable.To)

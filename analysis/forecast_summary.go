@@ -59,7 +59,8 @@ func (r *run) summariseForecastScores(e *forecast.Evaluation) {
 			e.ChannelName(best), phrase.Share(best.R2.Value), e.ChannelName(worst), phrase.Share(worst.R2.Value))
 	}
 	if constant := slices.DeleteFunc(ofChannels, forecast.Score.Defined); len(constant) > 0 {
-		r.summarise("There is no score for %s, whose readings do not vary.", text.And(slice.Map(constant, e.ChannelName), mostNamed))
+		names := slice.Map(constant, e.ChannelName)
+		r.summarise("There is no score for %s, whose readings do not vary.", text.And(names, mostNamed))
 	}
 }
 

@@ -51,7 +51,8 @@ func (r *run) summariseCurveScores(g *GenomeStudy) {
 		}
 		verdicts := slice.Map(g.Curves.Held, func(held *genome.HeldCurves) string {
 			gain := held.Scores[c].Gain
-			return fmt.Sprintf("%s the mean curve %s, with a gain of %s", compareGain(gain), held.Validation.Question(), phrase.ScoreInSentence(gain))
+			return fmt.Sprintf("%s the mean curve %s, with a gain of %s",
+				compareGain(gain), held.Validation.Question(), phrase.ScoreInSentence(gain))
 		})
 		r.summarise("%s %s.", opening, strings.Join(verdicts, "; and "))
 	}

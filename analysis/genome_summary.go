@@ -20,7 +20,8 @@ const mostTraitsNamed = 3
 func (r *run) summariseGenome(g *GenomeStudy) {
 	study := g.Study
 	names := slice.Map(study.Traits, func(t genome.Trait) string { return t.Name })
-	r.Title = fmt.Sprintf("Predicting %s from the genomes of %d strains", nameOrCount(names, "trait", "traits"), len(study.Strains))
+	traits := nameOrCount(names, "trait", "traits")
+	r.Title = fmt.Sprintf("Predicting %s from the genomes of %d strains", traits, len(study.Strains))
 	names = text.Abbreviate(names, longestLabel)
 
 	isValidated := len(g.Traits.Comparisons) > 0
@@ -96,7 +97,8 @@ func (g *GenomeStudy) describeFirstFinding(trait int, name string) string {
 		if classes := g.Study.Traits[trait].Classes; classes != nil {
 			words += fmt.Sprintf(": with it, the chance of %s is %s", text.Short(classes[1]), direction)
 		} else {
-			words += fmt.Sprintf(": with it, the prediction of boosted trees is %s %s", phrase.Number(math.Abs(finding.Effect())), direction)
+			effect := phrase.Number(math.Abs(finding.Effect()))
+			words += fmt.Sprintf(": with it, the prediction of boosted trees is %s %s", effect, direction)
 		}
 	}
 	if finding.Independent {

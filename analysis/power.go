@@ -78,7 +78,8 @@ func Power(ctx context.Context, genotypes Source, o PowerOptions) (*Result, erro
 
 func (r *run) reportPower(power *pangenome.PowerAnalysis, sampled string) {
 	trials := text.Count(power.Series[0][0].Repeats, "trial")
-	r.describe("In %s of each setting, on %s, a gene was given an advantage, and sought with a boosted model.", trials, sampled)
+	r.describe("In %s of each setting, on %s, a gene was given an advantage, and sought with a boosted model.",
+		trials, sampled)
 	for _, note := range power.Notes.OfKind(curve.Assumed) {
 		if len(note.Settings) == 0 { // advice has no place in a paper
 			r.describe("%s", note)
@@ -88,7 +89,8 @@ func (r *run) reportPower(power *pangenome.PowerAnalysis, sampled string) {
 		study := fmt.Sprintf("With %d strains and about %.0f genes that vary", series[0].Strains, series[0].Genes)
 		least, found := series.LeastDetectable()
 		if !found {
-			r.summarise("%s, none of the effects that were tried is found in at least %.0f%% of the trials.", study, 100*pangenome.EnoughPower)
+			r.summarise("%s, none of the effects that were tried is found in at least %.0f%% of the trials.",
+				study, 100*pangenome.EnoughPower)
 			continue
 		}
 		r.summarise("%s, a gene that raises the trait by %s is found in %s of %s (95%% CI %.0f to %.0f%%).",

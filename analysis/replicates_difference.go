@@ -50,7 +50,8 @@ func (r *run) describeSize(contrast Contrast, comparison assay.Comparison) (size
 	case ratio.Low > 0 && !math.IsInf(ratio.High, 0):
 		return percentage(change.Value) + "%", "95% CI " + percentage(change.Low) + " to " + percentage(change.High) + "%"
 	default:
-		return percentage(math.Abs(ratio.Value-1)) + "%", "a difference of " + phrase.Number(difference.Value) + ", " + inUnits
+		percent := percentage(math.Abs(ratio.Value - 1))
+		return percent + "%", "a difference of " + phrase.Number(difference.Value) + ", " + inUnits
 	}
 }
 

@@ -34,9 +34,10 @@ func (r *run) describeComparisons(contrasts []Contrast) {
 		return
 	}
 	_, bases := slice.Codes(slice.Map(tested, func(c assay.Comparison) assay.Basis { return c.Basis }))
+	units := strings.Join(slice.Map(bases, describeTest), ", or on ")
 	r.describe("Conditions were compared with their controls by two-sided t-tests on %s. "+
 		"Each difference was first reduced by what another background could explain, "+
-		"and each trait's P values were corrected by Holm's method.", strings.Join(slice.Map(bases, describeTest), ", or on "))
+		"and each trait's P values were corrected by Holm's method.", units)
 	if slices.ContainsFunc(tested, func(c assay.Comparison) bool { return min(c.N, c.ControlN) <= mostModerated }) {
 		r.describe("Variances from two or three values were moderated across conditions (Smyth 2004).")
 	}
@@ -45,7 +46,8 @@ func (r *run) describeComparisons(contrasts []Contrast) {
 		r.describe("The interval of a ratio is a bound on Fieller's, from that of the difference.")
 	}
 	if slices.Contains(bases, assay.Wells) {
-		r.Notes.Warnf(code.OnePlateOnly, "%s P values compare wells on one plate. Repeat the plate on another day to confirm them.",
+		r.Notes.Warnf(code.OnePlateOnly,
+			"%s P values compare wells on one plate. Repeat the plate on another day to confirm them.",
 			text.Agree(len(bases), "These", "Some of these"))
 	}
 }

@@ -88,7 +88,8 @@ type comparedColumn struct {
 // ComparisonNames returns the names for each of a contrast's Comparisons in the first channel.
 func (s *Replicates) ComparisonNames() []ComparisonNames {
 	strain := slices.IndexFunc(s.Design.Columns, func(name string) bool { return role.Of(name) == role.Unit })
-	columns := slice.Map(slice.Indices(len(s.Design.Columns)), func(k int) comparedColumn { return s.comparedColumn(k, strain) })
+	columnAt := func(k int) comparedColumn { return s.comparedColumn(k, strain) }
+	columns := slice.Map(slice.Indices(len(s.Design.Columns)), columnAt)
 	return slice.Map(s.Contrasts[0].Comparisons, func(c assay.Comparison) ComparisonNames {
 		return nameComparison(c, columns, strain)
 	})
@@ -104,7 +105,8 @@ func (s *Replicates) comparedColumn(k, strain int) comparedColumn {
 	}
 	if strain >= 0 && k != strain {
 		strains := slice.SetOf(slice.Map(conditions, func(c assay.Condition) string { return c.Values[strain] }))
-		pairs := slice.SetOf(slice.Map(conditions, func(c assay.Condition) [2]string { return [2]string{c.Values[strain], c.Values[k]} }))
+		withStrain := func(c assay.Condition) [2]string { return [2]string{c.Values[strain], c.Values[k]} }
+		pairs := slice.SetOf(slice.Map(conditions, withStrain))
 		column.followsStrain = len(pairs) == len(strains)
 	}
 	for _, c := range s.Contrasts[0].Comparisons {
@@ -146,9 +148,9 @@ func nameStrain(name string) string { return text.If(table.Numeric(name), "Strai
 // describeTreatment words a layout's value as a phrase such as "in LB", "with dose 4" or "without phage".
 func describeTreatment(column, value string) string {
 	switch word := strings.ToLower(value); {
-	case slices.Contains([]string{"", "no", "n", "false", "none", "without", "-"}, word):
+	case slices.Contains([]string{"", "no", "false", "none", "without", "-"}, word):
 		return "without " + column
-	case slices.Contains([]string{"yes", "y", "true", "with", "+"}, word):
+	case slices.Contains([]string{"yes", "true", "with", "+"}, word):
 		return "with " + column
 	case namesMedia(column):
 		return "in " + value

@@ -53,7 +53,8 @@ func (r *run) summariseComparisons(s *Replicates) {
 	if len(rest) == len(contrasts[0].Comparisons) {
 		r.summariseExtremeConditions(s)
 	}
-	r.summariseGroup(rest, "could not be tested against "+controlsOf(rest)+", for lack of replicates that can be compared.")
+	r.summariseGroup(rest, "could not be tested against "+controlsOf(rest)+", "+
+		"for lack of replicates that can be compared.")
 }
 
 func (s *Replicates) verdicts(contrasts []Contrast) []verdict {
@@ -101,7 +102,7 @@ func (r *run) summariseDifferences(differing []verdict) {
 	for _, ofTrait := range byTrait {
 		largest, others = append(largest, ofTrait[0]), append(others, ofTrait[1:]...)
 	}
-	ordered := append(largest, others...)
+	ordered := slices.Concat(largest, others)
 	worded := slice.First(ordered, mostNamed)
 	slices.SortStableFunc(worded, verdict.compare)
 	for _, v := range worded {
@@ -127,7 +128,7 @@ func (v verdict) compare(other verdict) int {
 	return cmp.Or(byTrait, cmp.Compare(size(other), size(v)))
 }
 
-// summariseAlike names the traits that were tested in all of some conditions that do not differ, and owns up to the rest.
+// summariseAlike names the traits that were tested in all of some conditions that do not differ, and then the rest.
 func (r *run) summariseAlike(alike []verdict, contrasts []Contrast) {
 	var tested, untested []string
 	for _, contrast := range contrasts {
@@ -138,9 +139,11 @@ func (r *run) summariseAlike(alike []verdict, contrasts []Contrast) {
 		}
 	}
 	traits := cmp.Or(strings.Replace(text.And(tested, len(tested)), " and ", " or ", 1), "the traits that were tested")
-	predicate := text.Agree(len(alike), "shows", "show") + " no clear difference from " + controlsOf(alike) + " in " + traits + "."
+	verb := text.Agree(len(alike), "shows", "show")
+	predicate := verb + " no clear difference from " + controlsOf(alike) + " in " + traits + "."
 	if len(untested) > 0 {
-		predicate += " The " + text.And(untested, len(untested)) + " could not be tested" + text.Agree(len(alike), ".", " in all of them.")
+		ending := text.Agree(len(alike), ".", " in all of them.")
+		predicate += " The " + text.And(untested, len(untested)) + " could not be tested" + ending
 	}
 	r.summariseGroup(alike, predicate)
 }

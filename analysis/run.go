@@ -58,7 +58,13 @@ type run struct {
 func newRun(title string, e Execution) *run {
 	now := time.Now()
 	return &run{
-		Result:    &Result{Title: title, Seed: e.seed(), Started: now, Timings: map[string]time.Duration{}, quantities: map[string]growth.Quantity{}},
+		Result: &Result{
+			Title:      title,
+			Seed:       e.seed(),
+			Started:    now,
+			Timings:    map[string]time.Duration{},
+			quantities: map[string]growth.Quantity{},
+		},
 		sources:   title,
 		workers:   e.Workers,
 		progress:  e.Progress,

@@ -84,12 +84,14 @@ func TestTheSummaryOpensWithTheLargestDifference(t *testing.T) {
 func TestAControlMayBeAMediumOrADose(t *testing.T) {
 	wantSentences(t, traitsAgainst(t, twoMedia(), "medium", "LB"), `wt grows (49|50|51)% slower in M9 than in LB `)
 	dosed := plateOf("IPTG", 0.09, cultures{"0", 1}, cultures{"4", 0.5}, cultures{"blank", 0})
-	wantSentences(t, traitsAgainst(t, dosed, "IPTG", "0"), `The culture grows (49|50|51)% slower with IPTG 4 than with IPTG 0 `)
+	wantSentences(t, traitsAgainst(t, dosed, "IPTG", "0"),
+		`The culture grows (49|50|51)% slower with IPTG 4 than with IPTG 0 `)
 }
 
 func TestWithoutAControlTheSummaryNamesTheExtremes(t *testing.T) {
 	wantSentences(t, traitsAgainst(t, twoMedia(), "", ""),
-		`The growth rate is highest for fast, LB \(1\.\d+ per hour\) and lowest for wt, M9 \(0\.\d+ per hour\), of the 5 conditions`)
+		`The growth rate is highest for fast, LB \(1\.\d+ per hour\) `+
+			`and lowest for wt, M9 \(0\.\d+ per hour\), of the 5 conditions`)
 }
 
 func TestTheMethodsAndTheAxisSayWhatWasSubtracted(t *testing.T) {
@@ -100,8 +102,10 @@ func TestTheMethodsAndTheAxisSayWhatWasSubtracted(t *testing.T) {
 		axis    string
 	}{
 		{plateOf("strain", 0, growing), "No background was subtracted", "Optical density"},
-		{plateOf("strain", 0.09, growing, cultures{"blank", 0}), "subtracted the median of the blanks.", "Optical density, blank subtracted"},
-		{plateOf("strain", 0.09, growing), "subtracted a background that was estimated", "Optical density, background subtracted"},
+		{plateOf("strain", 0.09, growing, cultures{"blank", 0}), "subtracted the median of the blanks.",
+			"Optical density, blank subtracted"},
+		{plateOf("strain", 0.09, growing), "subtracted a background that was estimated",
+			"Optical density, background subtracted"},
 	} {
 		result := traitsAgainst(t, c.in, "", "")
 		if axis := result.Growth.Channels[0].Axis(); axis != c.axis || !strings.Contains(result.Methods.Text, c.methods) {
@@ -152,5 +156,6 @@ func TestPairedRepeatsGiveNoIntervalOfAPercentage(t *testing.T) {
 		all = append(all, cultures{fmt.Sprint("wt,", day), rate}, cultures{fmt.Sprint("mut,", day), rate - 0.3})
 	}
 	result := traitsAgainst(t, plateOf("strain,day", 0, all...), "strain", "wt")
-	wantSentences(t, result, `mut grows \d+% slower than wt \(a difference of 0\.[23]\d*, 95% CI 0\.[12]\d* to 0\.[34]\d* per hour`)
+	wantSentences(t, result,
+		`mut grows \d+% slower than wt \(a difference of 0\.[23]\d*, 95% CI 0\.[12]\d* to 0\.[34]\d* per hour`)
 }

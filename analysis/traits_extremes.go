@@ -60,7 +60,8 @@ func (r *run) summariseExtremes(m assay.Measure, noun string, names []string, es
 	if len(known) < len(values) {
 		among = fmt.Sprintf(", of the %s that have a value", text.Count(len(known), noun))
 	}
-	r.summarise("The %s is highest for %s and lowest for %s%s.%s", traitInSentence(m.Trait), word(highest), word(lowest), among,
+	r.summarise("The %s is highest for %s and lowest for %s%s.%s",
+		traitInSentence(m.Trait), word(highest), word(lowest), among,
 		text.If(estimates[highest].Low <= estimates[lowest].High, " Their 95% intervals overlap, so that may be chance."))
 }
 
@@ -105,7 +106,8 @@ func inHeadlineOrder(measures []assay.Measure) []assay.Measure {
 		return headlineRank(m) >= 0 && len(stats.Known(m.Values)) > 0
 	})
 	slices.SortStableFunc(kept, func(a, b assay.Measure) int { return headlineRank(a) - headlineRank(b) })
-	if len(kept) > 1 && kept[1].Trait.IncludesMedium && len(stats.Known(kept[0].Values)) == len(stats.Known(kept[1].Values)) {
+	known := func(m assay.Measure) int { return len(stats.Known(m.Values)) }
+	if len(kept) > 1 && kept[1].Trait.IncludesMedium && known(kept[0]) == known(kept[1]) {
 		return kept[:1]
 	}
 	return kept

@@ -47,7 +47,7 @@ func (c Comparison) IsTested() bool { return !math.IsNaN(c.P) }
 // Differs reports whether the corrected P value is below the SignificanceLevel.
 func (c Comparison) Differs() bool { return c.Holm < SignificanceLevel }
 
-// RatioInterval returns the Ratio with a 95% interval, which leaves out 1 just when that of the Difference leaves out 0.
+// RatioInterval returns the Ratio with a 95% interval, which leaves out 1 just when the Difference's leaves out 0.
 // Each limit lays the Difference's whole error on whichever mean moves the ratio more, so the interval holds Fieller's.
 // High is +Inf if the controls' mean may be 0. All is NaN if there is no Ratio.
 //

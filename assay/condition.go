@@ -105,7 +105,7 @@ func Describe(columns, values []string) string {
 }
 
 // saysLittleAlone matches a value that only its column's name explains.
-var saysLittleAlone = regexp.MustCompile(`(?i)^(yes|no|y|n|true|false|none|with|without|high|low|[-+−])$`)
+var saysLittleAlone = regexp.MustCompile(`(?i)^(yes|no|true|false|none|with|without|high|low|[-+−])$`)
 
 // NameValue returns a layout's value as a label has it. A number, or a word such as yes, follows its column's name,
 // unless it names a strain.

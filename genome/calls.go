@@ -60,7 +60,8 @@ func (r Refusal) Message() curve.Message {
 	case AlreadyClasses:
 		return curve.Messagef("the trait has two classes already")
 	case NoDrug:
-		return curve.Messagef("the trait's name mentions no drug that Auxo knows; if it was measured with one, give %v or %v", remedy, Lower)
+		return curve.Messagef("the trait's name mentions no drug that Auxo knows; if it was measured with one, "+
+			"give %v or %v", remedy, Lower)
 	case UnknownDirection:
 		return curve.Messagef("the trait's name does not say which way resistance lies; give %v or %v", remedy, Lower)
 	case NoBetterThanChance:

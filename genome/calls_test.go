@@ -100,7 +100,9 @@ func TestARareGeneOfLargeEffectIsPredictedInFull(t *testing.T) {
 func TestResistanceIsCalledOnlyWhereThereWasADrug(t *testing.T) {
 	const strains = 80
 	resistant := func(i int) bool { return i%2 == 0 }
-	g := genome.NewGenotypes("genes.csv", slice.Map(slice.Indices(strains), func(i int) string { return fmt.Sprint("s", i) }))
+	g := genome.NewGenotypes("genes.csv", slice.Map(slice.Indices(strains), func(i int) string {
+		return fmt.Sprint("s", i)
+	}))
 	g.Add(genome.Feature{Name: "pump"}, slices.Values(slice.Keep(slice.Indices(strains), resistant)))
 	hasDrug := map[string]bool{
 		"yield": false, "growth_rate_per_h": false, "log2_yield_at_8h": false, "yield_glucose": false, "max_od": false,
@@ -108,8 +110,11 @@ func TestResistanceIsCalledOnlyWhereThereWasADrug(t *testing.T) {
 		"yield_TET": true, "yield_amp10": true, "od_ciprofloxacin": true, "MIC": true, "yield dose=2": true,
 	}
 	names := slices.Sorted(maps.Keys(hasDrug))
-	traits := slice.Map(names, func(name string) genome.Trait { return noisyTrait(name, 1, strains, raisedBy(8, resistant)) })
-	e := must(genome.Evaluate(t.Context(), newStudy(t, g, genome.Inputs{}, traits...), genome.Options{Scheme: learn.Random}))
+	traits := slice.Map(names, func(name string) genome.Trait {
+		return noisyTrait(name, 1, strains, raisedBy(8, resistant))
+	})
+	e := must(genome.Evaluate(t.Context(), newStudy(t, g, genome.Inputs{}, traits...),
+		genome.Options{Scheme: learn.Random}))
 	for i, name := range names {
 		if declined := e.Callings[i].Declined; (declined == genome.NoDrug) == hasDrug[name] {
 			t.Errorf("%s: declined for %q", name, declined)

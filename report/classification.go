@@ -34,7 +34,11 @@ func (e *explorer) addPredicted(label string, classes, predicted []string, proba
 	colouring := *e.theme.Colouring(label, classes)
 	colouring.Column = "Predicted " + label
 	e.addResult(&colouring, predicted)
-	e.addNumbers(field{Name: "Probability", Meaning: "How sure the model is of the class that it names.", Numbers: probabilities})
+	e.addNumbers(field{
+		Name:    "Probability",
+		Meaning: "How sure the model is of the class that it names.",
+		Numbers: probabilities,
+	})
 	return &colouring
 }
 
@@ -122,6 +126,8 @@ func (p *page) addNewClasses(answers *analysis.NewClasses) {
 	colouring := e.addPredicted(answers.Label, answers.Classes, predicted, probabilities)
 	e.addCaseFields(answers.Cases)
 	e.ColourBy = colouring.Column
-	const caption = "Each sample's curves, in the colour of its prediction. The model can only name a class that it was trained on."
-	p.lead(&p.Extra, p.titled(colouring.Column, figure.CurvesByValue("predictions", caption, curves, colouring, predicted)))
+	const caption = "Each sample's curves, in the colour of its prediction. " +
+		"The model can only name a class that it was trained on."
+	drawn := figure.CurvesByValue("predictions", caption, curves, colouring, predicted)
+	p.lead(&p.Extra, p.titled(colouring.Column, drawn))
 }

@@ -86,7 +86,8 @@ func clusterTable(c *analysis.Clusters) pageTable {
 }
 
 func misplacedTable(c *analysis.Clusters, crosstab cluster.Crosstab, misplaced []int) pageTable {
-	t := newTable("Misplaced curves", misplaced, "Each lies in a cluster where another "+crosstab.Column+" is the commonest.")
+	t := newTable("Misplaced curves",
+		misplaced, "Each lies in a cluster where another "+crosstab.Column+" is the commonest.")
 	t.chooses(c.Samples, oneSample)
 	t.names("Curve", func(i int) string { return c.Samples[i].ID })
 	for _, column := range c.Columns {
@@ -109,7 +110,8 @@ func crosstabTable(crosstab cluster.Crosstab) pageTable {
 	note := fmt.Sprintf("The numbers count curves. The AMI is %s, and the ARI %s.",
 		phrase.Share(crosstab.Agreement.AMI), phrase.Share(crosstab.Agreement.ARI))
 	if len(crosstab.Values) > mostLevels || len(crosstab.Counts) > mostClusters {
-		note += fmt.Sprintf(" These are only the first %d values and %d clusters at most. crosstab.csv has all.", mostLevels, mostClusters)
+		note += fmt.Sprintf(" These are only the first %d values and %d clusters at most. crosstab.csv has all.",
+			mostLevels, mostClusters)
 	}
 	t := newTable("Clusters by "+crosstab.Column, slice.Indices(min(len(crosstab.Values), mostLevels)), note)
 	t.names(crosstab.Column, func(v int) string { return crosstab.Values[v] })

@@ -41,12 +41,14 @@ func comparisonTable(r *analysis.Replicates, readingUnit string) pageTable {
 		}
 	}
 	title := "Each condition compared with its control"
-	if controls := curve.Levels(slice.Map(names, func(n analysis.ComparisonNames) string { return n.Control })); len(controls) == 1 {
+	controls := curve.Levels(slice.Map(names, func(n analysis.ComparisonNames) string { return n.Control }))
+	if len(controls) == 1 {
 		title = "Each condition compared with " + controls[0]
 	}
 
 	t := newTable(title, append(differing, others...), "The differences that pass the test come first. "+
-		"A difference is the condition's mean less the control's, in the trait's unit. comparisons.csv has every trait and channel.")
+		"A difference is the condition's mean less the control's, in the trait's unit. "+
+		"comparisons.csv has every trait and channel.")
 	addConditionColumns(t, r.Design.Columns, func(row comparisonRow) assay.Condition { return row.Condition })
 	t.chooses(r.Design.Set.Samples, func(row comparisonRow) [][]int { return [][]int{row.Wells, row.Controls} })
 	t.names("Control", func(row comparisonRow) string { return row.control })

@@ -53,7 +53,8 @@ func (p *page) doseTable(doses *analysis.Doses) pageTable {
 		t.numbers("80% endpoint"+unit, func(s *assay.Series) string { return s.MIC80.String() })
 	}
 	t.numbers("MIC by replicate", func(s *assay.Series) string {
-		return strings.Join(slice.Map(s.Replicates, func(r assay.Replicate) string { return cmp.Or(r.MIC.String(), "none") }), ", ")
+		mics := slice.Map(s.Replicates, func(r assay.Replicate) string { return cmp.Or(r.MIC.String(), "none") })
+		return strings.Join(mics, ", ")
 	})
 	t.numbers("IC50"+unit+", with 95% CI", func(s *assay.Series) string { return phrase.Quantity(s.IC50) })
 	t.numbers("Wells", func(s *assay.Series) string { return strconv.Itoa(len(s.Wells)) })

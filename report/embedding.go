@@ -104,10 +104,13 @@ func (e *explorer) addMap(embedding *latent.Embedding) {
 func embeddingScoreTable(scores []latent.Score, transform curve.Transform) pageTable {
 	t := newTable("How well the embedding describes held-out curves", scores,
 		"R² is over all time points on the "+transform.String()+" scale, so the mean curve alone earns part of it. "+
-			"The last column gives that nothing. Both count noise as error, and have 95% intervals. The methods are the autoencoder and PCA.")
+			"The last column gives that nothing. Both count noise as error, and have 95% intervals. "+
+			"The methods are the autoencoder and PCA.")
 	t.numbers("Components", func(s latent.Score) string { return strconv.Itoa(s.Dim) })
 	t.names("Method", func(s latent.Score) string { return s.Method.String() })
 	t.numbers("Held-out R²", func(s latent.Score) string { return phrase.Score(s.R2) })
-	t.numbers("Share kept of the differences between curves", func(s latent.Score) string { return phrase.Score(s.Between) })
+	t.numbers("Share kept of the differences between curves", func(s latent.Score) string {
+		return phrase.Score(s.Between)
+	})
 	return t.pageTable
 }

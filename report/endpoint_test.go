@@ -19,7 +19,8 @@ func TestAnEndpointPlateIsDrawnWithoutCurves(t *testing.T) {
 	if !strings.Contains(files["figures/plate.svg"], ">1.02<") {
 		t.Error("the plate lacks the final density of A2")
 	}
-	if page := files["report.html"]; strings.Contains(page, "<h2>Wells and curves") || strings.Contains(page, "Doubling time") {
+	if page := files["report.html"]; strings.Contains(page, "<h2>Wells and curves") || strings.Contains(page,
+		"Doubling time") {
 		t.Error("the page speaks of curves")
 	}
 }

@@ -30,7 +30,11 @@ type field struct {
 
 // textField takes each sample's value. One that has no colour, such as a blank's, gets none.
 func textField(colouring *figure.Colouring, values []string) field {
-	f := field{Name: colouring.Column, Levels: slices.Clone(colouring.Levels), Colours: slice.Map(colouring.Colours, figure.CSS)}
+	f := field{
+		Name:    colouring.Column,
+		Levels:  slices.Clone(colouring.Levels),
+		Colours: slice.Map(colouring.Colours, figure.CSS),
+	}
 	uncoloured := map[string]int{"": -1}
 	f.Codes = slice.Map(values, func(value string) int {
 		if level := colouring.Level(value); level >= 0 {

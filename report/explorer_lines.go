@@ -47,7 +47,8 @@ func (e *explorer) addView(name string, curves figure.SampleCurves, views int) *
 	for axis, label := range curves.Axes {
 		p := panel{Axis: label}
 		for _, kind := range curves.Traces {
-			lines := slice.Map(slice.Indices(len(e.IDs)), func(sample int) *line { return e.lineOf(kind.Of(sample, axis), step) })
+			ofSample := func(sample int) *line { return e.lineOf(kind.Of(sample, axis), step) }
+			lines := slice.Map(slice.Indices(len(e.IDs)), ofSample)
 			if slices.ContainsFunc(lines, func(l *line) bool { return l != nil }) {
 				p.Traces = append(p.Traces, trace{Name: kind.Name, Role: kind.Role, Lines: lines})
 			}

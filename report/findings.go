@@ -88,7 +88,8 @@ func star(finding *genome.Finding) string { return text.If(finding.Independent, 
 
 func findingTable(trait string, account *genome.Account) pageTable {
 	t := newTable("Findings for "+trait, account.Findings,
-		"A star marks an association that arose repeatedly on the tree. None of this proves a cause. features.csv has every name.")
+		"A star marks an association that arose repeatedly on the tree. None of this proves a cause. "+
+			"features.csv has every name.")
 	t.explain("Importance", "The finding's share of all that the model bases its predictions on.")
 	t.explain("Stability", "The share of the rounds of testing that rank it among their first 20.")
 	t.explain("Frequency", "The share of the strains that have it.")

@@ -42,9 +42,22 @@ func (p *page) addNewForecasts(predictions *forecast.Predictions) {
 	e.addShortcut("Beyond training", slice.Keep(slice.Indices(len(e.IDs)), predictions.Extrapolates))
 }
 
+// trajectories returns one channel of one forecast.
+type trajectories func(sample, channel int) forecast.Trajectory
+
+func (of trajectories) forecastLine(sample, channel int) figure.Line {
+	t := of(sample, channel)
+	return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Predicted}, Low: t.Low, High: t.High}
+}
+
+func (of trajectories) readingsLine(sample, channel int) figure.Line {
+	t := of(sample, channel)
+	return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Observed}}
+}
+
 // addForecasts lets the reader see any forecast, and leads the page with a few.
 func (p *page) addForecasts(
-	samples []curve.Sample, conditions forecast.Conditions, axes []string, of func(sample, channel int) forecast.Trajectory,
+	samples []curve.Sample, conditions forecast.Conditions, axes []string, of trajectories,
 ) *explorer {
 	e := p.addExplorer("Each forecast", "forecast", samples, nil)
 	all := slice.Indices(len(samples))
@@ -58,18 +71,12 @@ func (p *page) addForecasts(
 	traces := []figure.Trace{{
 		Name: fmt.Sprintf("forecast, with its %.0f%% band", 100*forecast.BandLevel),
 		Role: figure.Model,
-		Of: func(sample, channel int) figure.Line {
-			t := of(sample, channel)
-			return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Predicted}, Low: t.Low, High: t.High}
-		},
+		Of:   of.forecastLine,
 	}}
 	caption := "Forecasts for some of the conditions."
 	if of(0, 0).Observed != nil {
 		caption = "Forecasts for some held-out samples, with their readings."
-		traces = append(traces, figure.Trace{Name: "readings", Role: figure.Readings, Of: func(sample, channel int) figure.Line {
-			t := of(sample, channel)
-			return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Observed}}
-		}})
+		traces = append(traces, figure.Trace{Name: "readings", Role: figure.Readings, Of: of.readingsLine})
 	}
 	curves := e.curves(axes, traces...)
 	for i, title := range e.Titles {
@@ -82,7 +89,8 @@ func (p *page) addForecasts(
 }
 
 func forecastTable(title string, f *forecast.Evaluation, scores []forecast.Score) pageTable {
-	t := newTable(title, scores, "The scores are of held-out samples ("+f.Split.Groups+"), over all time points, with 95% intervals.")
+	t := newTable(title, scores, "The scores are of held-out samples ("+f.Split.Groups+"), over all time points, "+
+		"with 95% intervals.")
 	t.names("Channel", func(s forecast.Score) string {
 		if name := f.ChannelName(s); name != curve.UnnamedChannel {
 			return name

@@ -91,8 +91,9 @@ func chosenScoreTable(g *analysis.GenomeStudy) pageTable {
 }
 
 func otherScoreTable(g *analysis.GenomeStudy) pageTable {
-	t := newScoreTable("Other models, for comparison", g.Study, "These have the same folds. Lineage alone says nothing of a new lineage. "+
-		"scores.csv holds every figure.")
+	t := newScoreTable("Other models, for comparison",
+		g.Study, "These have the same folds. Lineage alone says nothing of a new lineage. "+
+			"scores.csv holds every figure.")
 	for _, c := range g.Traits.Comparisons {
 		if c.Role != genome.Chosen && c.Role != genome.Smaller {
 			t.numbers(c.Label()+", "+c.Validation.Question(), skillOf(c))

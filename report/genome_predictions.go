@@ -6,7 +6,6 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
@@ -29,8 +28,10 @@ func (p *page) addNewStrains(predictions *genome.Predictions) {
 func newStrainTable(predictions *genome.Predictions) pageTable {
 	const mostCells = 100_000 // A larger table makes the page slow.
 	traits := slice.First(predictions.Traits, max(1, min(mostColumns, mostCells/len(predictions.Strains))))
-	note := "An empty cell means that the files lack too much of what the model relies on. predictions.csv has every value" +
-		text.If(len(traits) < len(predictions.Traits), fmt.Sprintf(", of which these are the first %d traits", len(traits))) + "."
+	note := "An empty cell means that the files lack too much of what the model relies on."
+	if len(traits) < len(predictions.Traits) {
+		note += fmt.Sprintf(" These are the first %d traits, and predictions.csv has them all.", len(traits))
+	}
 
 	t := newTable("Each strain's predictions", slice.Indices(len(predictions.Strains)), note)
 	t.names("Strain", func(i int) string { return predictions.Strains[i] })

@@ -107,7 +107,13 @@ func fullestField(fields []field) string {
 }
 
 func culturesOf(m analysis.Measured, colouring *figure.Colouring) figure.Cultures {
-	return figure.Cultures{Channel: m.Channel, Traits: m.Traits, Axis: m.Axis(), Unit: m.Quantity.Unit, Colouring: colouring}
+	return figure.Cultures{
+		Channel:   m.Channel,
+		Traits:    m.Traits,
+		Axis:      m.Axis(),
+		Unit:      m.Quantity.Unit,
+		Colouring: colouring,
+	}
 }
 
 // addPlateFigures draws each plate whose wells are known.

@@ -3,24 +3,14 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/auxo-bio/auxo/analysis"
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report/internal/figure"
-)
-
-// These many points make a line look smooth: a whole model's curve, and the short exponential that gave a rate.
-const (
-	fitPoints    = 100
-	windowPoints = 6
 )
 
 // measuredChannel is a channel whose cultures go by the explorer's samples.
@@ -114,64 +104,9 @@ func (m measuredChannel) notesOn(sample int) []string {
 	}
 	if culture := m.cultureOf[sample]; culture >= 0 {
 		for _, a := range m.Cultures[culture].Artefacts {
-			notes = append(notes, fmt.Sprintf("An artefact (%s) came or went from %.3g to %.3g h.", a.Kind, a.Span.From, a.Span.Until))
+			notes = append(notes, fmt.Sprintf("An artefact (%s) came or went from %.3g to %.3g h.",
+				a.Kind, a.Span.From, a.Span.Until))
 		}
 	}
 	return notes
-}
-
-// traces returns the cultures' curves and, for one that is shown alone, what its traits were taken from.
-func (m measuredChannel) traces() []figure.Trace {
-	traces := []figure.Trace{
-		m.trace("readings", figure.Readings, func(c growth.Culture, _ growth.Traits) curve.Series { return c.Cells }),
-		m.trace("the stretch that gave the growth rate", figure.Aside, func(_ growth.Culture, t growth.Traits) curve.Series {
-			if t.Tangent == nil {
-				return curve.Series{}
-			}
-			return evaluate(t.Tangent.At, t.Tangent.From, t.Tangent.To, windowPoints)
-		}),
-		m.trace("noise floor, below which no reading gives a rate", figure.Aside, func(c growth.Culture, t growth.Traits) curve.Series {
-			return overRun(c, func(float64) float64 { return t.Floor }, 2)
-		}),
-		m.trace("before artefacts were removed", figure.Aside, func(c growth.Culture, t growth.Traits) curve.Series {
-			if t.Flags&growth.Artefacts == 0 {
-				return curve.Series{}
-			}
-			return m.AsRead(c)
-		}),
-	}
-	for _, model := range growth.Models() {
-		traces = append(traces, m.trace(model.String()+" fit", figure.Aside, func(c growth.Culture, t growth.Traits) curve.Series {
-			fit := slices.IndexFunc(t.Fits, func(f growth.Fit) bool { return f.Model == model })
-			if fit < 0 {
-				return curve.Series{}
-			}
-			return overRun(c, t.Fits[fit].At, fitPoints)
-		}))
-	}
-	return traces
-}
-
-func (m measuredChannel) trace(name string, role figure.Role, of func(growth.Culture, growth.Traits) curve.Series) figure.Trace {
-	return figure.Trace{Name: name, Role: role, Of: func(sample, _ int) figure.Line {
-		culture := m.cultureOf[sample]
-		if culture < 0 {
-			return figure.Line{}
-		}
-		return figure.Line{Series: of(m.Cultures[culture], m.Traits[culture])}
-	}}
-}
-
-// overRun is evaluate from a culture's first reading to its last.
-func overRun(c growth.Culture, at func(hours float64) float64, points int) curve.Series {
-	if c.Cells.Len() == 0 {
-		return curve.Series{}
-	}
-	return evaluate(at, c.Cells.Time[0], c.Cells.End(), points)
-}
-
-// evaluate returns a function's values at evenly spread times.
-func evaluate(at func(hours float64) float64, from, to float64, points int) curve.Series {
-	times := floats.Span(make([]float64, points), from, to)
-	return curve.Series{Time: times, Value: slice.Map(times, at)}
 }

@@ -43,7 +43,8 @@ func (p *page) addInference(inferred *infer.Result) {
 		for _, i := range shown {
 			curves.Titles[i] = e.IDs[i] + ", R² " + phrase.Share(inferred.Fits[i].R2())
 		}
-		p.lead(s, p.titled("Some of the fits", figure.Examples("fits", "Samples from the best fitted to the worst.", curves, shown)))
+		fits := figure.Examples("fits", "Samples from the best fitted to the worst.", curves, shown)
+		p.lead(s, p.titled("Some of the fits", fits))
 	}
 	p.Tuning.list(misfitTable(inferred))
 	if len(inferred.Recovery) > 0 {
@@ -114,7 +115,8 @@ func (e *explorer) addParameters(inferred *infer.Result) {
 		e.addNumbers(f)
 	}
 	e.Views[0].Notes = slice.Map(errors, func(ofSample []string) []string {
-		return curve.Levels([]string{text.If(len(ofSample) > 0, "With their standard errors: "+strings.Join(ofSample, ", ")+".")})
+		note := "With their standard errors: " + strings.Join(ofSample, ", ") + "."
+		return curve.Levels([]string{text.If(len(ofSample) > 0, note)})
 	})
 }
 
@@ -127,7 +129,8 @@ func newParameterTable(title string, inferred *infer.Result, note string) *table
 func parameterTable(inferred *infer.Result) pageTable {
 	t := newParameterTable("What the samples say of each parameter", inferred,
 		"A value is determined if its standard error is at most 5% of its range, it lies over two standard errors "+
-			"from the range's ends, and no other fit is about as good. The median is of those samples alone, which need not be typical.")
+			"from the range's ends, and no other fit is about as good. The median is of those samples alone, "+
+			"which need not be typical.")
 	parameters, summaries := inferred.Parameters, inferred.Summaries()
 	t.names("Meaning", func(k int) string { return parameters[k].Meaning })
 	t.names("Unit", func(k int) string { return cmp.Or(parameters[k].Unit, "none") })
@@ -135,7 +138,9 @@ func parameterTable(inferred *infer.Result) pageTable {
 	t.numbers("Samples that determine it", func(k int) string {
 		return fmt.Sprintf("%d of %d", summaries[k].Determined, summaries[k].Fitted)
 	})
-	t.numbers("Range that was searched", func(k int) string { return fmt.Sprintf("%.3g to %.3g", parameters[k].Low, parameters[k].High) })
+	t.numbers("Range that was searched", func(k int) string {
+		return fmt.Sprintf("%.3g to %.3g", parameters[k].Low, parameters[k].High)
+	})
 	return t.pageTable
 }
 

@@ -163,14 +163,17 @@ func (p *page) DetailTerms() []term { return termsIn(p.Details...) }
 
 // axes names each of some channels under a transform.
 func (p *page) axes(channels []string, t curve.Transform) []string {
-	return slice.Map(channels, func(channel string) string { return figure.ScaleLabel(p.result.QuantityOf(channel).Name, t) })
+	return slice.Map(channels, func(channel string) string {
+		return figure.ScaleLabel(p.result.QuantityOf(channel).Name, t)
+	})
 }
 
 // Stamp differs between reports of other data or options, so that a browser does not apply its memory of the reader's
 // choices in one to the next.
 func (p *page) Stamp() string {
 	names := slice.Map(p.figures, func(f *pageFigure) string { return f.Name })
-	content := fmt.Sprint(p.Summary, p.Details, p.Methods, names, slice.Map(p.result.Inputs, func(in analysis.Input) string { return in.SHA256 }))
+	hashes := slice.Map(p.result.Inputs, func(in analysis.Input) string { return in.SHA256 })
+	content := fmt.Sprint(p.Summary, p.Details, p.Methods, names, hashes)
 	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(content)))
 }
 

@@ -56,7 +56,11 @@ func TestTheComparisonsNameTheirControlAndTheirNumbers(t *testing.T) {
 		t.Error("the table's title does not name the control")
 	}
 	header, slow := rowStarting(t, page, "strain"), rowStarting(t, page, "slow")
-	for heading, want := range map[string]string{"Control": "wt", "Trait": "Growth rate (1/h)", "Ratio to control (95% CI)": "0.5"} {
+	for heading, want := range map[string]string{
+		"Control":                   "wt",
+		"Trait":                     "Growth rate (1/h)",
+		"Ratio to control (95% CI)": "0.5",
+	} {
 		if column := slices.Index(header, heading); column < 0 || !strings.HasPrefix(slow[column], want) {
 			t.Errorf("%q lacks %s under %s of %q", slow, want, heading, header)
 		}
@@ -65,7 +69,8 @@ func TestTheComparisonsNameTheirControlAndTheirNumbers(t *testing.T) {
 
 func TestWellsAreCountedThoughTheirRunsDifferInLength(t *testing.T) {
 	shorter := strings.Replace(readings, "8,2.6600,2.6900,", "8,,,", 1)
-	_, page, _ := strings.Cut(contentsOf(t, measure(t, experimentOf(shorter, layout)), onlySVG)[PageName], "Means of each condition")
+	_, page, _ := strings.Cut(contentsOf(t, measure(t, experimentOf(shorter, layout)), onlySVG)[PageName],
+		"Means of each condition")
 	if row := rowStarting(t, page, "wt"); row[1] != "2" {
 		t.Errorf("got %q", row)
 	}

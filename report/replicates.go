@@ -116,7 +116,8 @@ func meanTable(r *analysis.Replicates, readingUnit string) pageTable {
 		t.numbers(contrast.Measure.HeadingIn(readingUnit), func(row int) string {
 			summary := contrast.Summaries[row]
 			mean := phrase.Quantity(summary.Mean)
-			return mean + text.If(mean != "" && summary.Measured < len(summary.Wells), ", of "+text.Count(summary.Measured, "well"))
+			isOfSome := mean != "" && summary.Measured < len(summary.Wells)
+			return mean + text.If(isOfSome, ", of "+text.Count(summary.Measured, "well"))
 		})
 		t.explain(contrast.Measure.Trait.Label, contrast.Measure.Trait.Meaning)
 	}

@@ -175,7 +175,8 @@ func TestAGenomesScoresAndFindingsAreShown(t *testing.T) {
 	if row := rowStarting(t, traits.page, first.Label()); !slices.Contains(row, percentToATenth(first.Importance)) {
 		t.Errorf("got %q", row)
 	}
-	if strings.Contains(strings.ToLower(textOf(traits.page[strings.Index(traits.page, "<body>"):])), "resistant") {
+	_, body, _ := strings.Cut(traits.page, "<body>")
+	if body == "" || strings.Contains(strings.ToLower(textOf(body)), "resistant") {
 		t.Error("the page speaks of resistance, though there was no drug")
 	}
 	if traits.record.Genome.Strains != 60 || traits.record.Genome.Explained == "" {
@@ -220,8 +221,15 @@ func TestMisplacedAndMisclassifiedSamplesAreNamed(t *testing.T) {
 	report := reporter(t)
 
 	clustering := analysis.Clustering{Label: "medium", K: 4, Alpha: new(0.5)}
-	clustered := report(analysis.Cluster(t.Context(), in(), analysis.ClusterOptions{Reading: hourly, Clustering: clustering}))
-	classified := report(analysis.Classify(t.Context(), in(), analysis.ClassifyOptions{Label: "medium", Reading: hourly, Learning: brief}))
+	clustered := report(analysis.Cluster(t.Context(), in(), analysis.ClusterOptions{
+		Reading:    hourly,
+		Clustering: clustering,
+	}))
+	classified := report(analysis.Classify(t.Context(), in(), analysis.ClassifyOptions{
+		Label:    "medium",
+		Reading:  hourly,
+		Learning: brief,
+	}))
 	for _, r := range []reported{clustered, classified} {
 		if row := rowStarting(t, r.page, "A1"); !slices.Contains(row, "LB") || !slices.Contains(row, "M9") {
 			t.Errorf("%s has the row %q", r.Title, row)

@@ -11,7 +11,6 @@ import (
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 	"github.com/auxo-bio/auxo/sim"
 )
@@ -29,7 +28,9 @@ func (p *page) addSimulation(s *analysis.Simulation) {
 	runs := slice.First(set.Samples, mostRuns)
 	e := p.addExplorer("Each run", "run", runs, nil)
 	e.addView("", e.curves(axes, readingsOf(runs, set.Channels)), 1)
-	e.Remark = strings.TrimSpace(e.Remark + text.If(len(runs) < len(set.Samples), fmt.Sprintf(" These are the first %d runs.", mostRuns)))
+	if len(runs) < len(set.Samples) {
+		e.Remark += fmt.Sprintf(" These are the first %d runs.", mostRuns)
+	}
 	for _, parameter := range slice.First(s.Model.Parameters, mostColumns) {
 		values := slice.Map(runs, func(run curve.Sample) float64 {
 			value, _ := strconv.ParseFloat(run.Meta[parameter.Name], 64) // the simulation wrote it

@@ -10,7 +10,8 @@ import (
 )
 
 func TestAbbreviateKeepsWhatDiffers(t *testing.T) {
-	names := []string{"Escherichia coli pUC19 in LB broth", "Escherichia coli pUC18 in LB broth", "wt", "Bacillus subtilis 168 in LB"}
+	names := []string{"Escherichia coli pUC19 in LB broth",
+		"Escherichia coli pUC18 in LB broth", "wt", "Bacillus subtilis 168 in LB"}
 	want := []string{"Escher…i pUC19 in L…", "Escher…i pUC18 in L…", "wt", "Bacillus subt… in LB"}
 	if got := text.Abbreviate(names, 20); !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

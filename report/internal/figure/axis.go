@@ -92,7 +92,8 @@ func roundStep(span float64) float64 {
 // logTicks marks a logarithmic axis at the powers of ten or, if it is too short to hold two, at round numbers.
 // It drops the ticks beyond the axis, for whose labels room would be kept.
 func logTicks(lo, hi float64) []plot.Tick {
-	ticks := slice.Keep(plot.LogTicks{Prec: -1}.Ticks(lo, hi), func(t plot.Tick) bool { return t.Value >= lo && t.Value <= hi })
+	isOnAxis := func(t plot.Tick) bool { return t.Value >= lo && t.Value <= hi }
+	ticks := slice.Keep(plot.LogTicks{Prec: -1}.Ticks(lo, hi), isOnAxis)
 	if labelled := slice.Keep(ticks, func(t plot.Tick) bool { return t.Label != "" }); len(labelled) < 2 {
 		return roundTicks{}.Ticks(lo, hi)
 	}

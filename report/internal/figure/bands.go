@@ -42,7 +42,8 @@ func (t *Theme) Bands(d Conditions) Figure {
 	}
 
 	const caption = "Each condition's mean curve, with a band of one standard deviation between its wells."
-	marks := new(legend).add("mean ± one standard deviation between wells", areaMark(faded(ink, bandOpacity)), lineMark(ink))
+	marks := new(legend).add("mean ± one standard deviation between wells",
+		areaMark(faded(ink, bandOpacity)), lineMark(ink))
 	return inGrid("bands", caption, plots).withKeys(colours, marks).withNote(onlySome(len(plots), len(titles), "panels"))
 }
 

@@ -46,10 +46,12 @@ func Checkerboards(t *assay.Titration, response string) []Figure {
 		rowNames := slice.Map(rows, func(s *assay.Series) string { return s.Values[column] })
 		p.Y.Tick.Marker = namedTicks(rowNames)
 		highest := addBoard(p, t, rows)
-		scale := linearScale(fmt.Sprintf("%s, as a percentage of the highest mean (%.3g)", response, highest), Viridis, 0, 100)
+		label := fmt.Sprintf("%s, as a percentage of the highest mean (%.3g)", response, highest)
+		scale := linearScale(label, Viridis, 0, 100)
+		omission := fmt.Sprintf("Only %d of the %d boards are drawn.", mostBoards, len(boards))
 		board := newFigure(fmt.Sprint("checkerboard_", i+1), "The mean response at each pair of doses.", 1, height, p).
 			withKeys(scale, new(legend).add("the row's MIC", glyphMark(draw.PyramidGlyph{}, micColour, micRadius))).
-			withNote(text.If(len(boards) > mostBoards, fmt.Sprintf("Only %d of the %d boards are drawn.", mostBoards, len(boards))))
+			withNote(text.If(len(boards) > mostBoards, omission))
 		figures = append(figures, board)
 	}
 	return figures

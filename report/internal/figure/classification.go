@@ -80,7 +80,8 @@ func Confusion(e *classify.Evaluation) Figure {
 	if named == len(e.Classes) {
 		note = text.If(named <= mostCounted, "The numbers count samples.")
 	}
-	return newFigure("confusion", caption, 1, vg.Length(leastHeight+classHeight*max(0, named-mostCounted)), confusionMatrix(e)).
+	height := vg.Length(leastHeight + classHeight*max(0, named-mostCounted))
+	return newFigure("confusion", caption, 1, height, confusionMatrix(e)).
 		withKeys(linearScale("Share of the row's samples (%)", Viridis, 0, 100)).withNote(note)
 }
 
@@ -98,7 +99,9 @@ func Calibration(e *classify.Evaluation) Figure {
 		caption = "The samples are binned by the probability of their prediction. " +
 			"Where those probabilities can be trusted, the points lie on the diagonal."
 	)
-	marks := new(legend).add("a bin of held-out samples", dotMark(groupColour(blue, 1))).add("perfect calibration", lineMark(pale))
+	marks := new(legend).
+		add("a bin of held-out samples", dotMark(groupColour(blue, 1))).
+		add("perfect calibration", lineMark(pale))
 	return newFigure("calibration", caption, 2, height, reliabilityDiagram(e)).withKeys(marks)
 }
 

@@ -84,7 +84,8 @@ func TestConfusion(t *testing.T) {
 		centres = append(centres, mark{points: []point{m.centre()}})
 	}
 	d.wantPlaced(centres, []float64{0, 0, 1}, []float64{1, 0, 0})
-	calibration.wantPlaced(append(calibration.lines(pale), calibration.dots(blue)...), []float64{0, 1, 0.625, 0.875}, []float64{0, 1, 0.5, 1})
+	calibration.wantPlaced(append(calibration.lines(pale), calibration.dots(blue)...), []float64{0, 1, 0.625, 0.875},
+		[]float64{0, 1, 0.5, 1})
 }
 
 func TestConfusionOfManyClassesHasNoText(t *testing.T) {

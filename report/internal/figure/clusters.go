@@ -27,9 +27,12 @@ func ClusterCurves(r *cluster.Result, label string) Figure {
 	shareAxes(plots)
 
 	isThinned := slices.ContainsFunc(r.Sizes(), func(size int) bool { return size > perPanel })
-	marks := new(legend).add("one curve, in its cluster's colour", lineMark(groupColour(blue, 0.4))).add("the cluster's median", lineMark(ink))
+	marks := new(legend).
+		add("one curve, in its cluster's colour", lineMark(groupColour(blue, 0.4))).
+		add("the cluster's median", lineMark(ink))
+	thinning := fmt.Sprintf("A panel shows up to %d of its curves.", perPanel)
 	return inGrid("cluster_curves", "The curves of each cluster, as they were compared.", plots).withKeys(marks).
-		withNote(onlySome(shown, r.K, "clusters"), text.If(isThinned, fmt.Sprintf("A panel shows up to %d of its curves.", perPanel)))
+		withNote(onlySome(shown, r.K, "clusters"), text.If(isThinned, thinning))
 }
 
 // clusterPanel draws some curves of a cluster, whose number counts from 1, and the median of them all.

@@ -105,7 +105,9 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	}
 	addRowRemarks(p, rows)
 
-	marks := new(legend).add("one well", dotMark(d.Colouring.of("", 0.75))).add("mean and 95% interval", lineMark(ink), meanMark())
+	marks := new(legend).
+		add("one well", dotMark(d.Colouring.of("", 0.75))).
+		add("mean and 95% interval", lineMark(ink), meanMark())
 	if len(c.Comparisons) > 0 {
 		marks.add("the control's mean", dashedMark(grey))
 	}
@@ -118,10 +120,11 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	if d.Colouring != nil && len(d.Colouring.Levels) == len(d.Conditions) { // each row's name is its colour's too
 		colours = &legend{}
 	}
-	return newFigure(name, caption, 1, height, p).noLowerThan(vg.Length(axisHeight+leastRow*len(rows))).withKeys(colours, marks).withNote(notes...)
+	leastHeight := vg.Length(axisHeight + leastRow*len(rows))
+	return newFigure(name, caption, 1, height, p).noLowerThan(leastHeight).withKeys(colours, marks).withNote(notes...)
 }
 
-// extremeRows keeps as many rows as a page can hold: all, or else the lowest and the highest means, with their controls.
+// extremeRows keeps as many rows as a page can hold: all, or else the lowest and highest means, and their controls.
 func extremeRows(rows []dotRow) (kept []dotRow, omission string) {
 	const mostRows = 100
 	if len(rows) <= mostRows {

@@ -71,7 +71,8 @@ func drawAll(t *testing.T, build func() []figure.Figure, names ...string) []draw
 	var drawn []string
 	var drawings []drawing
 	for i, f := range first {
-		if written(t, f, figure.SVG) != written(t, second[i], figure.SVG) || written(t, f, figure.CSV) != written(t, second[i], figure.CSV) {
+		if written(t, f, figure.SVG) != written(t, second[i], figure.SVG) || written(t, f, figure.CSV) != written(t,
+			second[i], figure.CSV) {
 			t.Errorf("%s differs between two runs", f.Name)
 		}
 		if strings.Contains(written(t, f, figure.SVG), "NaN") {

@@ -21,7 +21,8 @@ import (
 // oneLine returns a figure of one series, under which is one line of a note.
 func oneLine(channel string, s curve.Series) figure.Figure {
 	run := curve.Sample{Series: map[string]curve.Series{channel: s}}
-	return figure.Simulation(&curve.Set{Channels: []string{channel}, Samples: []curve.Sample{run}}, []string{channel}, false)[0]
+	return figure.Simulation(&curve.Set{Channels: []string{channel}, Samples: []curve.Sample{run}}, []string{channel},
+		false)[0]
 }
 
 func TestFormats(t *testing.T) {
@@ -133,7 +134,8 @@ func TestPDF(t *testing.T) {
 }
 
 func TestScaleLabel(t *testing.T) {
-	labels := map[curve.Transform]string{curve.Log: "OD, natural logarithm", curve.Raw: "OD", curve.Derivative: "OD, change per hour"}
+	labels := map[curve.Transform]string{curve.Log: "OD, natural logarithm",
+		curve.Raw: "OD", curve.Derivative: "OD, change per hour"}
 	for transform, want := range labels {
 		if got := figure.ScaleLabel("OD", transform); got != want {
 			t.Errorf("got %q, want %q", got, want)

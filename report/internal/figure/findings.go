@@ -27,7 +27,9 @@ func Findings(s *genome.Study, e *genome.Explanation, trait int) Figure {
 	all := e.Accounts[trait].Findings
 	findings := slice.First(all, mostFindings)
 	p := shapByFinding(findings, s.Traits[trait], len(s.Strains))
-	marks := new(legend).add("strains that have it", dotMark(groupColour(orange, 1))).add("strains that lack it", dotMark(groupColour(blue, 1)))
+	marks := new(legend).
+		add("strains that have it", dotMark(groupColour(orange, 1))).
+		add("strains that lack it", dotMark(groupColour(blue, 1)))
 	return newFigure(fmt.Sprint("findings_", trait+1), caption, 1, vg.Length(axisHeight+rowHeight*len(findings)), p).
 		withKeys(marks).withNote(note, onlySome(len(findings), len(all), "findings: the most important"))
 }

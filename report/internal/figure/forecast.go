@@ -29,7 +29,8 @@ func forecastsAgainstReadings(e *forecast.Evaluation, axes []string) Figure {
 		plots = append(plots, agreementPlot("", label+", observed", label+", forecast", points))
 	}
 	return inGrid("predicted_observed", "Held-out readings against their forecasts.", plots).
-		withKeys(agreementLegend("one of a sample of the held-out readings")).withNote(onlySome(len(plots), len(axes), "channels"))
+		withKeys(agreementLegend("one of a sample of the held-out readings")).
+		withNote(onlySome(len(plots), len(axes), "channels"))
 }
 
 // sampleReadings returns some readings of a channel as x, with their forecasts as y. Each sample starts at a

@@ -12,7 +12,6 @@ import (
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -134,7 +133,10 @@ func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
 		caption   = "Strains that were held out at random, against their predictions."
 	)
 	perPanel := max(leastDots, mostDots/len(s.Traits))
-	thinning := text.If(len(s.Strains) > perPanel, fmt.Sprintf("A panel shows up to %d of the %d strains.", perPanel, len(s.Strains)))
+	thinning := ""
+	if len(s.Strains) > perPanel {
+		thinning = fmt.Sprintf("A panel shows up to %d of the %d strains.", perPanel, len(s.Strains))
+	}
 	return figureByTrait("predicted_observed", caption, s.Traits, func(t int) *plot.Plot {
 		trait, predicted := s.Traits[t], e.Comparisons[0].Predicted[t]
 		strains := slice.Spaced(stats.Known(predicted), perPanel)

@@ -62,7 +62,8 @@ func Curves(name string, c Cultures) Figure {
 	if slices.ContainsFunc(shown, func(i int) bool { return len(c.Cultures[i].Artefacts) > 0 }) {
 		marks.add("before artefacts were removed", dashedMark(grey))
 	}
-	return newFigure(name, "The curves, on a linear and a logarithmic axis.", 2, height, linearCurves(c, shown), logCurves(c, shown)).
+	caption := "The curves, on a linear and a logarithmic axis."
+	return newFigure(name, caption, 2, height, linearCurves(c, shown), logCurves(c, shown)).
 		withKeys(c.legend(), marks).withNote(onlySome(len(shown), len(c.Cultures), "curves"))
 }
 

@@ -70,8 +70,13 @@ func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 	if len(contrasts[0].Comparisons) > 0 {
 		reference = "its control"
 	}
-	scale := colourScale{label: "A condition's mean, as a ratio to " + reference, ramp: diverging, marks: []string{"≤ 0.25", "0.5", "1", "2", "≥ 4"}}
-	return newFigure("heat_map", "The traits of every condition, as ratios to "+reference+".", len(plots), height, plots...).noLowerThan(height).
+	scale := colourScale{
+		label: "A condition's mean, as a ratio to " + reference,
+		ramp:  diverging,
+		marks: []string{"≤ 0.25", "0.5", "1", "2", "≥ 4"},
+	}
+	caption := "The traits of every condition, as ratios to " + reference + "."
+	return newFigure("heat_map", caption, len(plots), height, plots...).noLowerThan(height).
 		withKeys(scale, new(legend).add("no ratio", areaMark(noRatio))).withNote(note)
 }
 

@@ -34,7 +34,8 @@ func Recovery(in *infer.Result) Figure {
 		plots = append(plots, agreementPlot("R² "+phrase.Share(r.Network), heading+", true", heading+", estimated", points))
 	}
 	return inGrid("recovery", caption, plots).
-		withKeys(agreementLegend("one of a sample of the simulations")).withNote(onlySome(len(plots), len(in.Recovery), "parameters"))
+		withKeys(agreementLegend("one of a sample of the simulations")).
+		withNote(onlySome(len(plots), len(in.Recovery), "parameters"))
 }
 
 // Parameters draws the values that the samples determine, in a panel for each parameter. It reports false if there

@@ -47,7 +47,8 @@ func traitKey(trait genome.Trait) key {
 		return classes.add(trait.Classes[0], areaMark(Viridis.at(0))).add(trait.Classes[1], areaMark(Viridis.at(1)))
 	}
 	values := withoutNaN(trait.Values)
-	return newScale(trait.Name+", shaded by rank", Viridis, func(shade float64) float64 { return stats.Quantile(values, shade) })
+	valueAt := func(shade float64) float64 { return stats.Quantile(values, shade) }
+	return newScale(trait.Name+", shaded by rank", Viridis, valueAt)
 }
 
 // traitShades returns each strain's shade, or NaN if it has no value. Classes take the ends of the scale. Numbers
@@ -93,7 +94,13 @@ func stripOfShades(x float64, shades []float64) thinTiles {
 			continue
 		}
 		top := 0.5 - float64(row)
-		strip = append(strip, tile{left: x - halfWidth, bottom: top - 1, right: x + halfWidth, top: top, colour: Viridis.at(shade)})
+		strip = append(strip, tile{
+			left:   x - halfWidth,
+			bottom: top - 1,
+			right:  x + halfWidth,
+			top:    top,
+			colour: Viridis.at(shade),
+		})
 	}
 	return strip
 }

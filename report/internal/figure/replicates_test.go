@@ -110,7 +110,8 @@ func TestDotsMarkEachComparison(t *testing.T) {
 	d.data(1, "fis, LB: wells", "point").wantNames("y", "fis, LB", "fis, LB")
 	d.data(1, "fis, LB: mean", "point").want("x", 4)
 	d.data(1, "fis, LB: mean", "interval").want("x", 3.95, 4.05)
-	if x, _ := coordinates(slices.Concat(d.dots(blue), d.dots(amber), d.lines(grey)[:1])...); !onScale(x, []float64{0.75, 1.25, 1.75, 2.25, 1, 1}) {
+	if x, _ := coordinates(slices.Concat(d.dots(blue), d.dots(amber), d.lines(grey)[:1])...); !onScale(x,
+		[]float64{0.75, 1.25, 1.75, 2.25, 1, 1}) {
 		t.Errorf("the wells and the control's mean are at %v", x)
 	}
 }
@@ -124,10 +125,12 @@ func TestAStyleRenamesOrdersAndScales(t *testing.T) {
 	d := readIn(t, dotsOf(theme, "wt", "rpoS", "fis"), theme)
 	d.wantTexts("fis, LB rpoS, LB BW25113, LB", "Biomass")
 	// The first in the order takes the first colour.
-	if x, _ := coordinates(slices.Concat(d.dots(blue), d.dots(amber))...); !onScale(x, slice.Map([]float64{3.75, 4.25, 1.75, 2.25}, math.Log)) {
+	if x, _ := coordinates(slices.Concat(d.dots(blue), d.dots(amber))...); !onScale(x,
+		slice.Map([]float64{3.75, 4.25, 1.75, 2.25}, math.Log)) {
 		t.Errorf("the wells are at %v", x)
 	}
-	if labels, order := theme.Unused(); !slices.Equal(labels, []string{"absent"}) || !slices.Equal(order, []string{"missing"}) {
+	if labels, order := theme.Unused(); !slices.Equal(labels, []string{"absent"}) || !slices.Equal(order,
+		[]string{"missing"}) {
 		t.Errorf("%q and %q are unused", labels, order)
 	}
 }
@@ -137,7 +140,8 @@ func TestLongLabelsAreCutWhereTheyAreAlike(t *testing.T) {
 	strains := []string{filler + "pUC19 " + filler, filler + "pBR322 " + filler, filler + "pUC18 " + filler}
 	d := read(t, dotsOf(usual(), strains...))
 	for _, plasmid := range []string{"pUC19", "pBR322", "pUC18"} {
-		if !slices.ContainsFunc(d.texts, func(text string) bool { return strings.Contains(text, plasmid) && len(text) < 100 }) {
+		if !slices.ContainsFunc(d.texts,
+			func(text string) bool { return strings.Contains(text, plasmid) && len(text) < 100 }) {
 			t.Errorf("no short label has %s: %q", plasmid, d.texts)
 		}
 	}
@@ -170,7 +174,8 @@ func TestHeatMap(t *testing.T) {
 
 	screen := read(t, heatMapOf(yieldsOf(manyStrains(600)...)))
 	screen.wantTexts("All 600 conditions are drawn,")
-	if names := slice.SetOf(slice.Map(screen.rows, func(row map[string]string) string { return row["y"] })); len(names) != 600 {
+	if names := slice.SetOf(slice.Map(screen.rows,
+		func(row map[string]string) string { return row["y"] })); len(names) != 600 {
 		t.Errorf("the data names %d conditions", len(names))
 	}
 }

@@ -100,7 +100,8 @@ func Examples(name, caption string, curves SampleCurves, samples []int) Figure {
 		}
 	}
 	return newFigure(name, caption, columns, rowHeight, plots...).withKeys(marks).
-		withNote(onlySome(len(samples), len(curves.Titles), curves.Noun+"s"), onlySome(len(axes), len(curves.Axes), "channels"))
+		withNote(onlySome(len(samples), len(curves.Titles), curves.Noun+"s"),
+			onlySome(len(axes), len(curves.Axes), "channels"))
 }
 
 func (r Role) colour() color.NRGBA {

@@ -16,7 +16,8 @@ func forecastsOf(samples, axes int, values ...float64) figure.SampleCurves {
 		Titles: manyStrains(samples),
 		Axes:   slice.Map(slice.Indices(axes), func(axis int) string { return fmt.Sprint(userText, axis) }),
 		Traces: []figure.Trace{
-			{Name: "readings", Role: figure.Readings, Of: func(int, int) figure.Line { return figure.Line{Series: hourly(values...)} }},
+			{Name: "readings", Role: figure.Readings,
+				Of: func(int, int) figure.Line { return figure.Line{Series: hourly(values...)} }},
 			{Name: "forecast", Role: figure.Model, Of: func(sample, axis int) figure.Line {
 				by := sample + axis
 				return figure.Line{Series: hourly(raised(by)...), Low: raised(by - 1), High: raised(by + 1)}

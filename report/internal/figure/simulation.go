@@ -32,7 +32,8 @@ func Simulation(set *curve.Set, axes []string, species bool) []Figure {
 		orbits[i] = orbit{x: run.Series[set.Channels[0]].Value, y: run.Series[set.Channels[1]].Value}
 	}
 	const caption = "The same runs in the plane of the first two species."
-	portrait := newFigure("phase_portrait", caption, 2, portraitHeight, phasePortrait("", axes, orbits, groupColour(blue, 0.6)))
+	plane := phasePortrait("", axes, orbits, groupColour(blue, 0.6))
+	portrait := newFigure("phase_portrait", caption, 2, portraitHeight, plane)
 	return append(figures, portrait.withNote(portraitNote, someRuns, onlySome(2, len(axes), "species")))
 }
 

@@ -16,7 +16,8 @@ func twoSpecies(prey, predator curve.Series) *curve.Set {
 func TestSimulation(t *testing.T) {
 	prey, predator := hourly(4, 6, 3, 1), hourly(1, 2, 5, 3)
 	set := twoSpecies(prey, predator)
-	both := drawAll(t, func() []figure.Figure { return figure.Simulation(set, set.Channels, true) }, "trajectories", "phase_portrait")
+	both := drawAll(t, func() []figure.Figure { return figure.Simulation(set, set.Channels, true) }, "trajectories",
+		"phase_portrait")
 
 	byTime := both[0]
 	byTime.wantTexts("Time (h)", "prey", userText)

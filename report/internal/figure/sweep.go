@@ -105,7 +105,8 @@ func sweepMap(r *cluster.Result, m sweepMeasure) Figure {
 	addTiles(p, cells, slice.Map(merits, m.score))
 	addRing(p, r.Alpha, float64(min(r.K, cluster.MaxSweptK+1)))
 
-	scale := newScale(m.title+" (yellow is better)", Viridis, func(shade float64) float64 { return m.score(worst + shade*(best-worst)) })
+	scoreAt := func(shade float64) float64 { return m.score(worst + shade*(best-worst)) }
+	scale := newScale(m.title+" (yellow is better)", Viridis, scoreAt)
 	return newFigure("sweep_"+m.name, m.title+" at each α and N.", 1, height, p).
 		withKeys(scale, new(legend).add("the choice", ringMark()))
 }

@@ -25,7 +25,9 @@ func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
 		plots = append(plots, doseResponse(titration, s, response))
 	}
 	colour := groupColour(blue, 1)
-	marks := new(legend).add("well that grew", dotMark(colour)).add("well that did not", glyphMark(draw.RingGlyph{}, colour, 3))
+	marks := new(legend).
+		add("well that grew", dotMark(colour)).
+		add("well that did not", glyphMark(draw.RingGlyph{}, colour, 3))
 	if slices.ContainsFunc(titration.Series, func(s *assay.Series) bool { return s.Fit != nil }) {
 		marks.add("fitted curve", lineMark(ink)).add("IC50", ringMark())
 	}

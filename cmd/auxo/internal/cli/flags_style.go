@@ -11,10 +11,13 @@ import (
 )
 
 func addStyleFlags(flags *pflag.FlagSet, style *report.Style) {
-	flags.Var(millimetres(&style.Width), string(option.FigureWidth), "width of every figure, such as 89 for one column of a journal")
-	flags.Var(millimetres(&style.Height), string(option.FigureHeight), "height of every figure (default: what its panels need)")
+	flags.Var(millimetres(&style.Width), string(option.FigureWidth),
+		"width of every figure, such as 89 for one column of a journal")
+	flags.Var(millimetres(&style.Height), string(option.FigureHeight),
+		"height of every figure (default: what its panels need)")
 	flags.Var(renaming(&style.Labels), string(option.FigureLabel), "show another label in the figures; may be repeated")
-	flags.Var(list("VALUE,...", &style.Order, word), string(option.FigureOrder), "put these values of the layout first in the figures")
+	flags.Var(list("VALUE,...", &style.Order, word), string(option.FigureOrder),
+		"put these values of the layout first in the figures")
 	flags.BoolVar(&style.Log, "figure-log", false, "draw mean curves and dot plots on logarithmic axes")
 }
 
