@@ -63,12 +63,18 @@ func (p *page) addComparisons(r *analysis.Replicates) {
 }
 
 // dotPlots draws each trait of the first channel, starting with the one that the summary does.
+// Many conditions of one well each get only that first plot, since the heat map says as much as the others would.
 func (p *page) dotPlots(r *analysis.Replicates, conditions figure.Conditions) []*pageFigure {
+	isManySingleWells := len(r.Design.Conditions) > mostInDotPlot && !r.Design.IsReplicated()
 	var plots []*pageFigure
 	for i, contrast := range r.FirstChannel() {
+		isLeading := contrast.Measure.Name() == r.Leading().Measure.Name()
+		if isManySingleWells && !isLeading {
+			continue
+		}
 		name := "replicates" + text.If(i > 0, "_"+contrast.Measure.Name())
 		plot := p.titled(contrast.Measure.Trait.Label+" by condition", p.theme.Dots(name, conditions, contrastOf(contrast)))
-		if contrast.Measure.Name() == r.Leading().Measure.Name() {
+		if isLeading {
 			plots = slices.Insert(plots, 0, plot)
 		} else {
 			plots = append(plots, plot)
