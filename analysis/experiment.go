@@ -32,12 +32,20 @@ type loadedCurves struct {
 	channelsNamed bool
 	// leftOut has sentences on what was left out, for the Methods paragraph.
 	leftOut []curve.Message
+	// keepsExcluded is set for a survey, whose user may want to take an exclusion back.
+	keepsExcluded bool
 }
 
 // begin starts a run by reading an experiment.
 func begin(ctx context.Context, in Experiment, e Execution, reading Reading) (*run, error) {
+	return beginInto(ctx, &loadedCurves{}, in, e, reading)
+}
+
+// beginInto is begin for curves that already say how they are to be loaded.
+func beginInto(ctx context.Context, curves *loadedCurves, in Experiment, e Execution, reading Reading) (*run, error) {
 	in.Files = expandPatterns(in.Files)
 	r := newRun(titleOf(in.Files), e)
+	r.curves = curves
 	r.startReading()
 	if err := r.load(ctx, in, reading); err != nil {
 		return nil, err
@@ -63,7 +71,6 @@ func (r *run) load(ctx context.Context, in Experiment, reading Reading) error {
 	if err := reading.check(); err != nil {
 		return err
 	}
-	r.curves = &loadedCurves{}
 	format := reading.format()
 	format.HasLayout = in.Layout.given()
 	set, err := r.readPlates(ctx, in, format)
@@ -117,7 +124,11 @@ func (r *run) readPlates(ctx context.Context, in Experiment, format plate.Option
 
 // withLayout returns a set with a layout's values, and without the samples that it excludes.
 func (r *run) withLayout(set *curve.Set, layout *plate.Layout) (*curve.Set, error) {
-	described, notes, err := layout.Apply(set)
+	apply := layout.Apply
+	if r.curves.keepsExcluded {
+		apply = layout.Describe
+	}
+	described, notes, err := apply(set)
 	if err != nil {
 		return nil, err
 	}

@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/plate"
 )
+
+const layoutName = "layout.csv"
 
 // TemplateOptions are the options of LayoutTemplate.
 type TemplateOptions struct {
@@ -29,7 +33,6 @@ func DefaultTemplateColumns() []string {
 
 // LayoutTemplate returns a layout to fill in, for the curves in the files or, without any, for a whole plate.
 func LayoutTemplate(ctx context.Context, files []Source, o TemplateOptions) (File, error) {
-	const name = "layout.csv"
 	set, err := templateSamples(ctx, files, o)
 	if err != nil {
 		return File{}, err
@@ -37,7 +40,7 @@ func LayoutTemplate(ctx context.Context, files []Source, o TemplateOptions) (Fil
 	if o.Columns == nil {
 		o.Columns = DefaultTemplateColumns()
 	}
-	columns := curve.Levels(slices.Concat(o.Columns, []string{"exclude"}))
+	columns := curve.Levels(slices.Concat(o.Columns, []string{plate.ExclusionColumn}))
 	wells := slice.Map(set.Samples, func(s curve.Sample) curve.Well { return s.Well })
 	allOnPlates := !slices.Contains(wells, curve.Well{})
 
@@ -46,11 +49,12 @@ func LayoutTemplate(ctx context.Context, files []Source, o TemplateOptions) (Fil
 		return File{}, curve.Errorf(code.ConflictingOptions,
 			"some curves have no position on a plate; leave out %v", option.Grids)
 	case o.Grids:
-		return csvFile(name, func(out *csvWriter) { writeTemplateGrids(out, wells, columns) }), nil
-	case allOnPlates:
-		return csvFile(name, func(out *csvWriter) { writeTemplateTable(out, set, "well", columns) }), nil
+		return csvFile(layoutName, func(out *csvWriter) { writeTemplateGrids(out, wells, columns) }), nil
 	default:
-		return csvFile(name, func(out *csvWriter) { writeTemplateTable(out, set, "id", columns) }), nil
+		unfilled := slice.Map(columns, func(name string) LayoutColumn {
+			return LayoutColumn{Name: name, Values: make([]string, len(set.Samples))}
+		})
+		return csvFile(layoutName, func(out *csvWriter) { writeLayoutTable(out, set, unfilled) }), nil
 	}
 }
 
@@ -74,24 +78,40 @@ func templateSamples(ctx context.Context, files []Source, o TemplateOptions) (*c
 	return set, nil
 }
 
-// writeTemplateTable writes a row for each sample, with its name under the column that key heads.
-func writeTemplateTable(out *csvWriter, set *curve.Set, key string, columns []string) {
-	severalPlates := len(set.Plates()) > 1
-	if severalPlates {
-		out.header("plate")
-	}
-	out.header(key)
-	out.header(columns...)
+// writeLayoutTable writes a row for each sample.
+func writeLayoutTable(out *csvWriter, set *curve.Set, columns []LayoutColumn) {
+	columns = slices.Concat(keyColumns(set, columns), columns)
+	out.header(slice.Map(columns, func(c LayoutColumn) string { return c.Name })...)
 	out.endRow()
-
-	for _, sample := range set.Samples {
-		if severalPlates {
-			out.text(sample.Plate)
+	for i := range set.Samples {
+		for _, column := range columns {
+			out.text(column.Values[i])
 		}
-		out.text(sample.Name)
-		out.empty(len(columns))
 		out.endRow()
 	}
+}
+
+// keyColumns returns the columns that identify the samples, and that keep any plates and wells which a layout gave them.
+func keyColumns(set *curve.Set, others []LayoutColumn) []LayoutColumn {
+	column := func(name string, of func(curve.Sample) string) LayoutColumn {
+		return LayoutColumn{Name: name, Values: slice.Map(set.Samples, of)}
+	}
+	var keys []LayoutColumn
+	hasPlates := slices.ContainsFunc(others, func(c LayoutColumn) bool { return strings.EqualFold(c.Name, "plate") })
+	if len(set.Plates()) > 1 && !hasPlates {
+		keys = append(keys, column("plate", func(s curve.Sample) string { return s.Plate }))
+	}
+	isNamedOtherwise := func(s curve.Sample) bool {
+		well, isWell := curve.ParseWell(s.Name)
+		return !isWell || well != s.Well
+	}
+	if slices.ContainsFunc(set.Samples, isNamedOtherwise) {
+		keys = append(keys, column("id", func(s curve.Sample) string { return s.Name }))
+	}
+	if slices.ContainsFunc(set.Samples, func(s curve.Sample) bool { return s.Well != curve.Well{} }) {
+		keys = append(keys, column("well", func(s curve.Sample) string { return s.Well.String() }))
+	}
+	return keys
 }
 
 // writeTemplateGrids writes a grid for each name, with an empty row between one and the next.

@@ -19,26 +19,54 @@ var keepWords = []string{
 	"nein", "non", "falsch", "faux",
 }
 
+// ExclusionColumn is the name that Describe gives to a layout's column of exclusions.
+const ExclusionColumn = "exclude"
+
 // Apply returns a copy of the set in which each sample has its layout values, and those that the layout calls blank
 // are marked. Those that it excludes are left out. A layout without a plate column applies to every plate.
 func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
-	if err := l.checkNotPerPlate(set); err != nil {
-		return nil, nil, err
-	}
-	m, err := l.bestMatch(set)
+	var notes curve.Notes
+	described, m, err := l.describe(set, &notes)
 	if err != nil {
 		return nil, nil, err
 	}
-	var notes curve.Notes
-	described := copyWithOwnMeta(set)
-	l.addValues(described, m, &notes)
-	l.addPositions(described, m)
-	l.noteUnmatched(described, m, &notes)
 	kept, err := l.dropExcluded(described, m, &notes)
 	if err != nil {
 		return nil, nil, err
 	}
 	return kept, notes, nil
+}
+
+// Describe is Apply for an editor of layouts. It keeps the excluded samples, with their reasons in ExclusionColumn.
+func (l *Layout) Describe(set *curve.Set) (*curve.Set, curve.Notes, error) {
+	var notes curve.Notes
+	described, m, err := l.describe(set, &notes)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, reason := range m.valuesIn(exclusionColumn(l.Columns)) {
+		if excludes(reason) {
+			described.Columns = scan.Union(described.Columns, []string{ExclusionColumn})
+			described.Samples[i].Meta[ExclusionColumn] = reason
+		}
+	}
+	return described, notes, nil
+}
+
+// describe returns a copy of the set with the layout's values, and the entry that each sample matched.
+func (l *Layout) describe(set *curve.Set, notes *curve.Notes) (*curve.Set, match, error) {
+	if err := l.checkNotPerPlate(set); err != nil {
+		return nil, match{}, err
+	}
+	m, err := l.bestMatch(set)
+	if err != nil {
+		return nil, match{}, err
+	}
+	described := copyWithOwnMeta(set)
+	l.addValues(described, m, notes)
+	l.addPositions(described, m)
+	l.noteUnmatched(described, m, notes)
+	return described, m, nil
 }
 
 // checkNotPerPlate refuses a layout in which a grid or a column is named after one of several plates.
@@ -158,7 +186,7 @@ func withoutExcluded(set *curve.Set, source, column string, values []string, not
 
 // exclusionColumn returns the column that leaves samples out, or -1.
 func exclusionColumn(columns []string) int {
-	return scan.FindColumn(columns, "exclude", "excluded", "omit")
+	return scan.FindColumn(columns, ExclusionColumn, "excluded", "omit")
 }
 
 // excludes reports whether a cell of that column says yes, or gives a reason.

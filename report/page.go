@@ -101,6 +101,7 @@ func newPage(result *analysis.Result, o Options) *page {
 	addIfPresent(result.Simulation, p.addSimulation)
 	addIfPresent(result.Pangenome, p.addPangenome)
 	addIfPresent(result.Power, p.addPower)
+	addIfPresent(result.Readings, p.addReadings)
 	return p
 }
 

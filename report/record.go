@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/auxo-bio/auxo/analysis"
@@ -10,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // record is run.json.
@@ -32,6 +34,13 @@ type record struct {
 	Methods    string             `json:"methods"`
 	Notes      []noteRecord       `json:"notes"`
 	Outputs    []string           `json:"outputs"`
+	Figures    []figureRecord     `json:"figures"`
+}
+
+type figureRecord struct {
+	Name  string   `json:"name"`
+	Title string   `json:"title"`
+	Axes  []string `json:"axes,omitempty"`
 }
 
 type inputRecord struct {
@@ -79,6 +88,11 @@ func (b *bundle) record() record {
 		Methods:    b.page.Methods,
 		Notes:      noteRecords(b.page.notes, b.page.wording),
 		Outputs:    b.outputs(),
+		Figures:    []figureRecord{},
+	}
+	_, leadFirst := slice.Codes(slices.Concat(b.page.Lead, b.page.figures))
+	for _, f := range leadFirst {
+		rec.Figures = append(rec.Figures, figureRecord{Name: f.Name, Title: f.Title, Axes: curve.Levels(f.AxisLabels())})
 	}
 	for _, input := range result.Inputs {
 		rec.Inputs = append(rec.Inputs, inputRecord{Path: input.Name, Format: input.Format, SHA256: input.SHA256})

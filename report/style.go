@@ -2,6 +2,9 @@ package report
 
 import (
 	"cmp"
+	"image/color"
+	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -26,6 +29,10 @@ type Style struct {
 	Labels map[string]string
 	// Order lists values of the layout that come first, in their order.
 	Order []string
+	// Hide lists values of the layout whose conditions are left out of the figures of conditions and of doses.
+	Hide []string
+	// Colours has the colour of some values of the layout.
+	Colours map[string]color.NRGBA
 	// Log puts mean curves and dot plots on logarithmic axes.
 	Log bool
 }
@@ -43,13 +50,18 @@ func (s Style) Check() error {
 
 // warnOfUnusedStyle tells of labels and values that no figure has had, which are most likely mistyped.
 func (p *page) warnOfUnusedStyle() {
-	labels, order := p.theme.Unused()
-	if len(labels) > 0 {
+	theme := p.theme
+	if labels := theme.Unused(slices.Sorted(maps.Keys(theme.Labels))); len(labels) > 0 {
 		p.notes.Warnf(code.StyleUnused, "No figure has the label %s. Spell it in %v just as a figure does.",
 			text.List(slice.Map(labels, strconv.Quote)), option.FigureLabel)
 	}
-	if len(order) > 0 {
-		p.notes.Warnf(code.StyleUnused, "No figure has the value %s. Spell it in %v as the layout does.",
-			text.List(slice.Map(order, strconv.Quote)), option.FigureOrder)
+	warnOfValues := func(o option.Option, values []string) {
+		if unused := theme.Unused(values); len(unused) > 0 {
+			p.notes.Warnf(code.StyleUnused, "No figure has the value %s. Spell it in %v as the layout does.",
+				text.List(slice.Map(unused, strconv.Quote)), o)
+		}
 	}
+	warnOfValues(option.FigureOrder, theme.Order)
+	warnOfValues(option.FigureHide, theme.Hide)
+	warnOfValues(option.FigureColour, slices.Sorted(maps.Keys(theme.Colours)))
 }

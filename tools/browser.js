@@ -1,5 +1,12 @@
-// Starts the Chromium that AUXO_CHROMIUM names, for the tests, the benchmark and the manual's pictures.
+// Starts the Chromium that AUXO_CHROMIUM names, and the app of AUXO_PROGRAM, for the tests, the benchmarks and the
+// manual's pictures.
 
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
 import puppeteer from "puppeteer-core";
 
 /** @import {Browser, LaunchOptions} from "puppeteer-core" */
@@ -19,4 +26,18 @@ export function launchChromium(options = {}) {
     defaultViewport: laptop,
     ...options,
   });
+}
+
+/**
+ * Starts the app.
+ * @param {string} [folder] For its experiments. Without one, they are temporary.
+ * @returns {Promise<{address: string, shelf: string, ended: Promise<unknown[]>, stop: () => void}>} To stop is to kill.
+ */
+export async function startApp(folder) {
+  const shelf = folder ?? mkdtempSync(join(tmpdir(), "auxo-"));
+  if (!folder) process.on("exit", () => rmSync(shelf, { recursive: true, force: true }));
+  const child = spawn(process.env.AUXO_PROGRAM ?? "auxo", ["app", "--no-browser", "--folder", shelf]);
+  const ended = once(child, "exit");
+  const [address] = await once(createInterface(child.stdout), "line");
+  return { address, shelf, ended, stop: () => child.kill("SIGKILL") };
 }

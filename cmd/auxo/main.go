@@ -13,5 +13,9 @@ import (
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
-	os.Exit(cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	args := os.Args[1:]
+	if ofDoubleClick := cli.DoubleClickArguments(); len(args) == 0 {
+		args = ofDoubleClick
+	}
+	os.Exit(cli.Run(ctx, args, os.Stdout, os.Stderr))
 }

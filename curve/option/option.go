@@ -107,6 +107,8 @@ const (
 // The options for simulations, templates and the run itself.
 const (
 	Figures      Option = "figures"
+	FigureColour Option = "figure-colour"
+	FigureHide   Option = "figure-hide"
 	FigureHeight Option = "figure-height"
 	FigureLabel  Option = "figure-label"
 	FigureOrder  Option = "figure-order"

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { auxo, example, launch, open, rowsOf } from "./harness.js";
+import { auxo, example, launch, open, rowsOf } from "../../tools/jstest/harness.js";
 
 const chromium = await launch("chromium");
 const results = auxo("analyze", ...example, "--control", "strain=wild type", "--epochs", "1", "--figures", "svg");

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { auxo, launch, open, rowsOf, setting } from "./harness.js";
+import { auxo, launch, open, rowsOf, setting } from "../../tools/jstest/harness.js";
 
 const chromium = await launch("chromium");
 const demo = auxo("demo", "--figures", "svg");

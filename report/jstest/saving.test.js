@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { auxo, example, launch, newFile, open, rowsOf } from "./harness.js";
+import { auxo, example, launch, newFile, open, rowsOf } from "../../tools/jstest/harness.js";
 
 const browsers = { chromium: await launch("chromium"), firefox: await launch("firefox") };
 const results = auxo("traits", ...example, "--control", "strain=wild type");

@@ -76,7 +76,7 @@ function tickText(tick) {
  * @param {Box} box
  * @param {Axis} across
  * @param {Axis} up
- * @returns {{element: SVGGElement, x: (value: number) => number, y: (value: number) => number}}
+ * @returns {{element: SVGGElement, x: (value: number) => number, y: (value: number) => number, top: number, bottom: number}}
  */
 export function drawAxes(box, across, up) {
   const tickLength = 5;
@@ -112,7 +112,7 @@ export function drawAxes(box, across, up) {
     const transform = `translate(${box.left + lineHeight * (i + 0.6)} ${box.top + box.height / 2}) rotate(-90)`;
     element.append(label(line, 0, 0, { ...centred, transform }));
   }
-  return { element, x, y };
+  return { element, x, y, top, bottom };
 }
 
 /**

@@ -24,6 +24,8 @@ import { curveOf, dashPatterns, seriesOf } from "./series.js";
  * @property {Grouping} grouping
  * @property {boolean} isLog
  * @property {{from: number | null, until: number | null}} span The hours to show. An end that is null is open.
+ * @property {{low: number, high: number}} [hours] The time axis, if it is not to follow the curves.
+ * @property {(axes: ReturnType<typeof drawAxes>) => SVGElement} [overlay] Draws over each panel.
  */
 
 /** @typedef {{series: Series, trace: Trace, curve: Curve}} Mark */
@@ -135,12 +137,14 @@ function drawMark({ series, trace, curve }, panel, { x, y }, crowd) {
  * @param {Box} box
  * @returns {SVGElement}
  */
-function drawPanel({ isLog }, panel, marks, box) {
+function drawPanel({ isLog, hours, overlay }, panel, marks, box) {
   const range = extent(marks.flatMap(({ curve }) => [curve.values, curve.low ?? [], curve.high ?? []]));
-  const time = linearAxis("Time (h)", extent(marks.map(({ curve }) => curve.times)));
+  const time = linearAxis("Time (h)", hours ?? extent(marks.map(({ curve }) => curve.times)));
   const axes = drawAxes(box, time, isLog ? logAxis(panel.axis, range, panel.logBottom) : linearAxis(panel.axis, range));
   const crowd = new Set(marks.map((mark) => mark.series)).size;
-  return svg("g", {}, axes.element, ...marks.map((mark) => drawMark(mark, panel, axes, crowd)));
+  const drawn = svg("g", {}, axes.element, ...marks.map((mark) => drawMark(mark, panel, axes, crowd)));
+  if (overlay) drawn.append(overlay(axes));
+  return drawn;
 }
 
 /**

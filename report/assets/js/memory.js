@@ -30,5 +30,10 @@ export function recall(name, initial) {
   return /** @type {State} */ (states[name]);
 }
 
+/** Drops every state, for a page that goes on to show other samples. */
+export function forget() {
+  for (const name of Object.keys(states)) delete states[name];
+}
+
 // A link within the page starts another entry of the history, which must hold the same choices.
 addEventListener("hashchange", remember);

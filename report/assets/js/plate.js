@@ -20,6 +20,7 @@ import { ink, label, Picture } from "./picture.js";
  * @property {Colouring} colouring
  * @property {Field} [field] What colours the wells.
  * @property {boolean} isLog
+ * @property {(sample: number) => string} [textOf] What to write in each well, in place of any value.
  */
 
 /**
@@ -99,6 +100,21 @@ function valueLabel(value, colour, side) {
 }
 
 /**
+ * Returns a text at the foot of a well, shortened to fit, if there is room for any.
+ * @param {string} text
+ * @param {number} side
+ * @returns {SVGElement[]}
+ */
+function textLabel(text, side) {
+  const narrowestWell = 24;
+  if (!text || side < narrowestWell) return [];
+  const size = Math.min(11, side / 3);
+  const room = Math.floor((1.7 * side) / size);
+  const shown = text.length > room ? `${text.slice(0, room - 3)}…${text.slice(-2)}` : text;
+  return [label(shown, side / 2, side - size, { "text-anchor": "middle", "font-size": size })];
+}
+
+/**
  * @param {Plates} plates
  * @param {DrawnPlate["grid"]} grid
  * @returns {SVGElement} The rows' letters and the columns' numbers.
@@ -138,11 +154,12 @@ export function drawPlate(options, width) {
       "g",
       { class: "well", id: `well-${sample}`, role: "option", transform },
       svg("title", {}, nameOf(samples, sample)),
-      svg("rect", { ...square, fill: colour, "fill-opacity": curves ? 0.18 : 1 }),
+      svg("rect", { ...square, fill: colour, "fill-opacity": curves || options.textOf ? 0.18 : 1 }),
     );
     const stroke = { fill: "none", stroke: colour, "stroke-width": Math.min(1.8, side / 16) };
     if (curves) well.append(svg("path", { d: curves.pathOf(sample), ...stroke }));
-    else well.append(...valueLabel(field?.numbers?.[sample], colour, side));
+    if (options.textOf) well.append(...textLabel(options.textOf(sample), side));
+    else if (!curves) well.append(...valueLabel(field?.numbers?.[sample], colour, side));
     const corner = Math.max(5, side / 4);
     if (marked.has(sample))
       well.append(svg("path", { d: `M1.5 1.5h${corner}l${-corner} ${corner}z`, fill: flagColour }));

@@ -32,6 +32,7 @@ const leastZoom = 0.65;
  * @property {Column[]} columns
  * @property {number} rowCount
  * @property {Selection} [selection]
+ * @property {string} [tickName] What heads the boxes that choose. The default is "Show".
  * @property {(row: number) => number[]} [samplesOf] What a row chooses, if there is a selection.
  * @property {(rows: number[] | null) => void} [onFilter] It is told the rows of each filter, or null for none.
  */
@@ -87,9 +88,16 @@ export class DataTable {
       const onPaper = html("span", { class: "on-paper" }, column.name);
       return html("th", { scope: "col", class: column.isNumeric ? "number" : undefined }, sorter, onPaper);
     });
-    const chooser = this.#options.selection ? [html("th", { scope: "col", class: "tick" }, "Show")] : [];
+    const chooser = this.#options.selection
+      ? [html("th", { scope: "col", class: "tick" }, this.#options.tickName ?? "Show")]
+      : [];
     this.#head.replaceChildren(...chooser, ...headings);
     this.#update();
+  }
+
+  /** @returns {number[]} The rows that pass the filter, in the order that they are shown. */
+  listedRows() {
+    return this.#rows;
   }
 
   #onTyping() {

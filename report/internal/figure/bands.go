@@ -19,7 +19,7 @@ func (t *Theme) Bands(d Conditions) Figure {
 	conditions := slice.Pick(d.Conditions, t.inOrder(d.Conditions))
 	column, colours := noColumn, &legend{}
 	if d.Colouring.fitsPalette() {
-		column, colours = slices.Index(d.Columns, d.Colouring.Column), d.Colouring.legend(lineMark)
+		column, colours = slices.Index(d.Columns, d.Colouring.Column), t.shownColours(d).legend(lineMark)
 	}
 	panelOf, titles := groupByOtherColumns(conditions, d.Columns, column)
 
@@ -44,7 +44,8 @@ func (t *Theme) Bands(d Conditions) Figure {
 	const caption = "Each condition's mean curve, with a band of one standard deviation between its wells."
 	marks := new(legend).add("mean ± one standard deviation between wells",
 		areaMark(faded(ink, bandOpacity)), lineMark(ink))
-	return inGrid("bands", caption, plots).withKeys(colours, marks).withNote(onlySome(len(plots), len(titles), "panels"))
+	return inGrid("bands", caption, plots).withKeys(colours, marks).
+		withNote(t.sayHidden(d.Conditions), onlySome(len(plots), len(titles), "panels"))
 }
 
 // bandOpacity lets the lines and bands behind a band show.

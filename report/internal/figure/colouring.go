@@ -41,6 +41,12 @@ func (t *Theme) Colouring(column string, values []string) *Colouring {
 			c.Colours[rank] = Viridis.at(LightestLine * float64(rank) / float64(len(levels)-1))
 		}
 	}
+	for i, level := range levels {
+		if chosen, found := t.Colours[level]; found {
+			c.Colours[i] = chosen
+			t.applied.Store(level, true)
+		}
+	}
 	t.colourings[column] = c
 	return c
 }

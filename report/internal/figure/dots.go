@@ -91,7 +91,8 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	for i, row := range rows {
 		addDotRow(p, -float64(i), row, withoutNaN(slice.Pick(c.Measure.Values, row.Wells)), d.colourOf(row.Condition, 0.75))
 	}
-	notes := []string{omission, text.If(t.Log && !isLog, "Some values are not above 0, so the axis is linear.")}
+	notes := []string{t.sayHidden(d.Conditions), omission}
+	notes = append(notes, text.If(t.Log && !isLog, "Some values are not above 0, so the axis is linear."))
 	nameRows(&p.Y, slice.Map(rows, func(row dotRow) string { return row.Label }))
 	if p.X.Min > p.X.Max { // no condition has a value
 		p.X.Min, p.X.Max = 0, 1
@@ -116,7 +117,7 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	}
 	height := axisHeight + vg.Length(len(rows)*min(mostRow, max(leastRow, rowsHeight/max(1, len(rows)))))
 	caption := c.Measure.Trait.Label + " of each condition. " + c.Measure.Trait.Meaning
-	colours := d.Colouring.legend(dotMark)
+	colours := t.shownColours(d).legend(dotMark)
 	if d.Colouring != nil && len(d.Colouring.Levels) == len(d.Conditions) { // each row's name is its colour's too
 		colours = &legend{}
 	}

@@ -2,6 +2,7 @@ package figure_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -129,7 +130,8 @@ func TestAStyleRenamesOrdersAndScales(t *testing.T) {
 		slice.Map([]float64{3.75, 4.25, 1.75, 2.25}, math.Log)) {
 		t.Errorf("the wells are at %v", x)
 	}
-	if labels, order := theme.Unused(); !slices.Equal(labels, []string{"absent"}) || !slices.Equal(order,
+	labels, order := theme.Unused(slices.Sorted(maps.Keys(theme.Labels))), theme.Unused(theme.Order)
+	if !slices.Equal(labels, []string{"absent"}) || !slices.Equal(order,
 		[]string{"missing"}) {
 		t.Errorf("%q and %q are unused", labels, order)
 	}

@@ -1,7 +1,7 @@
 package figure
 
 import (
-	"maps"
+	"image/color"
 	"slices"
 	"strings"
 	"sync"
@@ -20,6 +20,10 @@ type Style struct {
 	Labels map[string]string
 	// Order lists values of the layout that come first, in their order.
 	Order []string
+	// Hide lists values of the layout whose conditions are left out of the figures of conditions and of doses.
+	Hide []string
+	// Colours has the colour of some values of the layout.
+	Colours map[string]color.NRGBA
 	// Log puts mean curves and dot plots on logarithmic axes.
 	Log bool
 }
@@ -28,7 +32,7 @@ type Style struct {
 type Theme struct {
 	Style
 	colourings map[string]*Colouring
-	// applied has each of the Labels and of the Order that some figure has had a use for.
+	// applied has each label and value of the Style that some figure has had a use for.
 	applied sync.Map
 }
 
@@ -64,19 +68,47 @@ func (t *Theme) rank(value string) int {
 	return place
 }
 
-// inOrder returns the indices of some conditions, sorted by the Order within each of their columns.
+// hides reports whether the Style leaves out the conditions that have a value.
+func (t *Theme) hides(value string) bool {
+	isHidden := slices.Contains(t.Hide, value)
+	if isHidden {
+		t.applied.Store(value, true)
+	}
+	return isHidden
+}
+
+// inOrder returns the indices of the conditions to show, sorted by the Order within each of their columns.
+// A Style that would hide them all hides none.
 func (t *Theme) inOrder(conditions []assay.Condition) []int {
 	ranks := slice.Map(conditions, func(c assay.Condition) []int { return slice.Map(c.Values, t.rank) })
 	order := slice.Indices(len(conditions))
 	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(ranks[a], ranks[b]) })
-	return order
+	shown := slice.Keep(order, func(k int) bool { return len(slice.Keep(conditions[k].Values, t.hides)) == 0 })
+	if len(shown) == 0 {
+		return order
+	}
+	return shown
 }
 
-// Unused returns the Labels, and the values of the Order, that no figure has had so far.
-func (t *Theme) Unused() (labels, order []string) {
-	isUnused := func(name string) bool {
+// sayHidden returns the note for a figure of some conditions, if the Style hides any of them.
+func (t *Theme) sayHidden(conditions []assay.Condition) string {
+	return onlySome(len(t.inOrder(conditions)), len(conditions), "conditions")
+}
+
+// shownColours returns the conditions' colouring, less the levels that only hidden conditions have.
+func (t *Theme) shownColours(d Conditions) *Colouring {
+	if d.Colouring == nil || t.sayHidden(d.Conditions) == "" {
+		return d.Colouring
+	}
+	shown := *d.Colouring
+	shown.Levels = slice.Keep(shown.Levels, func(level string) bool { return !t.hides(level) })
+	return &shown
+}
+
+// Unused returns those of some labels or values of the Style that no figure has had so far.
+func (t *Theme) Unused(names []string) []string {
+	return slice.Keep(names, func(name string) bool {
 		_, isApplied := t.applied.Load(name)
 		return !isApplied
-	}
-	return slice.Keep(slices.Sorted(maps.Keys(t.Labels)), isUnused), slice.Keep(t.Order, isUnused)
+	})
 }

@@ -20,6 +20,9 @@ import (
 // be at least one. The response names the axis.
 func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
 	ordered := slice.Pick(titration.Series, t.inOrder(seriesConditions(titration)))
+	if !slices.ContainsFunc(ordered, titration.HasResponses) { // the Style hides all that could be drawn
+		ordered = titration.Series
+	}
 	var plots []*plot.Plot
 	for _, s := range slice.First(slice.Keep(ordered, titration.HasResponses), mostPanels) {
 		plots = append(plots, doseResponse(titration, s, response))

@@ -8,7 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 )
 
-func (a *app) analyzeCommand() *cobra.Command {
+func (a *invocation) analyzeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "analyze FILE...",
 		Aliases: []string{"analyse"},
@@ -38,7 +38,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Analyze(ctx, experiment(paths, *layout), o)
+		return analysis.Analyze(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 )
 
-func (a *app) classifyCommand() *cobra.Command {
+func (a *invocation) classifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "classify FILE... --label COL",
 		Short: "Predict a layout column, such as the strain or its resistance, from the curves",
@@ -36,7 +36,7 @@ func (a *app) classifyCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Classify(ctx, experiment(paths, *layout), o)
+		return analysis.Classify(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/cmd/auxo/internal/app"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/report"
@@ -23,8 +24,8 @@ const (
 	exitInterrupted = 130
 )
 
-// app is one invocation.
-type app struct {
+// invocation is one run of the program, or one command line that the app has made.
+type invocation struct {
 	args   []string
 	stdout io.Writer
 	stderr io.Writer
@@ -32,6 +33,11 @@ type app struct {
 	started bool
 	// onlyCheck ends an analysis as soon as its folder of results has been checked.
 	onlyCheck bool
+	// open and prepared are set for the app. The first stands in for the disk, and the second gets the analysis unrun.
+	open     func(path string) analysis.Source
+	prepared *app.Task
+	// reading is that of the command traits, by whose options the app reads an experiment's files.
+	reading *analysis.Reading
 
 	// These are the flags that every command takes.
 	workers int
@@ -44,7 +50,7 @@ type app struct {
 
 // Run runs a command line, given without the program's name, and returns the exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{args: args, stdout: stdout, stderr: stderr}
+	a := &invocation{args: args, stdout: stdout, stderr: stderr}
 	command, err := a.rootCommand().ExecuteContextC(ctx)
 	if err == nil {
 		return 0
@@ -61,11 +67,12 @@ func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return exitBadData
 }
 
-func (a *app) rootCommand() *cobra.Command {
+func (a *invocation) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "auxo",
 		Short: "From a plate reader's file to growth traits, MICs, clusters, classifiers and a report",
-		Example: `  auxo demo
+		Example: `  auxo app
+  auxo demo
   auxo analyze plate.xlsx --layout layout.csv -o results`,
 		Version:       analysis.Version(),
 		SilenceErrors: true,
@@ -76,7 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.stderr)
 	a.addCommonFlags(root.PersistentFlags())
 
-	addGroup(root, "Start here", a.demoCommand(), a.analyzeCommand())
+	addGroup(root, "Start here", a.appCommand(), a.demoCommand(), a.analyzeCommand(), a.runCommand())
 	addGroup(root, "Files", a.inspectCommand(), a.layoutCommand(), a.convertCommand())
 	addGroup(root, "Curves", a.traitsCommand(), a.doseCommand(), a.clusterCommand(),
 		a.embedCommand(), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
@@ -84,7 +91,7 @@ func (a *app) rootCommand() *cobra.Command {
 	return root
 }
 
-func (a *app) addCommonFlags(flags *pflag.FlagSet) {
+func (a *invocation) addCommonFlags(flags *pflag.FlagSet) {
 	// No computer has so many cores, so a larger number is a slip of the hand.
 	const mostWorkers = 1 << 16
 	flags.VarP(integer(&a.workers, 0, mostWorkers), "jobs", "j",
@@ -106,7 +113,7 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 }
 
 // action adapts a command's work for cobra.
-func (a *app) action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+func (a *invocation) action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		a.started = true
 		return work(command.Context(), args)

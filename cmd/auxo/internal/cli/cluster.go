@@ -10,7 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/cluster"
 )
 
-func (a *app) clusterCommand() *cobra.Command {
+func (a *invocation) clusterCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "cluster FILE...",
 		Short: "Group curves by shape, with dynamic time warping and Ward's linkage",
@@ -33,7 +33,7 @@ func (a *app) clusterCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Cluster(ctx, experiment(paths, *layout), o)
+		return analysis.Cluster(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/file/outdir"
 )
 
-func (a *app) convertCommand() *cobra.Command {
+func (a *invocation) convertCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "convert FILE...",
 		Short: "Write the readings as tidy CSV on standard output",
@@ -23,7 +23,7 @@ func (a *app) convertCommand() *cobra.Command {
 	layout := addReading(command.Flags(), &reading, thinInterval)
 
 	command.RunE = a.action(func(ctx context.Context, paths []string) error {
-		converted, err := analysis.Convert(ctx, experiment(paths, *layout), reading)
+		converted, err := analysis.Convert(ctx, a.experiment(paths, *layout), reading)
 		if err != nil {
 			return err
 		}

@@ -100,7 +100,7 @@ func (step demoStep) arguments(dir string) []string {
 	return args
 }
 
-func (a *app) demoCommand() *cobra.Command {
+func (a *invocation) demoCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "demo",
 		Short: "Run every analysis on simulated data",
@@ -113,7 +113,7 @@ func (a *app) demoCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) demo(ctx context.Context, dir string) error {
+func (a *invocation) demo(ctx context.Context, dir string) error {
 	plates := analysis.DemoFiles(a.seed)
 	if err := a.checkDemoFolders(ctx, dir, plates); err != nil {
 		return err
@@ -124,7 +124,7 @@ func (a *app) demo(ctx context.Context, dir string) error {
 	var links []report.Link
 	for i, step := range demoSteps {
 		a.printf("%d of %d: %s", i+1, len(demoSteps), step.title)
-		if err := a.runQuietly(ctx, &app{args: step.arguments(dir)}); err != nil {
+		if err := a.runQuietly(ctx, &invocation{args: step.arguments(dir)}); err != nil {
 			return err
 		}
 		links = append(links, report.Link{
@@ -146,7 +146,7 @@ func (a *app) demo(ctx context.Context, dir string) error {
 }
 
 // checkDemoFolders finds a file that is in the way of any step, before the first step changes anything.
-func (a *app) checkDemoFolders(ctx context.Context, dir string, plates []analysis.File) error {
+func (a *invocation) checkDemoFolders(ctx context.Context, dir string, plates []analysis.File) error {
 	names := []string{report.IndexName}
 	for _, plate := range plates {
 		names = append(names, plate.Name)
@@ -155,7 +155,7 @@ func (a *app) checkDemoFolders(ctx context.Context, dir string, plates []analysi
 		return err
 	}
 	for _, step := range demoSteps {
-		if err := a.runQuietly(ctx, &app{args: step.arguments(dir), onlyCheck: true}); err != nil {
+		if err := a.runQuietly(ctx, &invocation{args: step.arguments(dir), onlyCheck: true}); err != nil {
 			return err
 		}
 	}
@@ -163,7 +163,7 @@ func (a *app) checkDemoFolders(ctx context.Context, dir string, plates []analysi
 }
 
 // runQuietly runs another invocation with this one's seed, cores and options for figures, and prints nothing.
-func (a *app) runQuietly(ctx context.Context, inner *app) error {
+func (a *invocation) runQuietly(ctx context.Context, inner *invocation) error {
 	inner.args = append(inner.args, fmt.Sprint("--seed=", a.seed))
 	inner.stdout = io.Discard
 	inner.stderr = io.Discard

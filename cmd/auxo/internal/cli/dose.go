@@ -9,7 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/assay"
 )
 
-func (a *app) doseCommand() *cobra.Command {
+func (a *invocation) doseCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "dose FILE... --dose COL",
 		Short: "Find the MIC and the IC50 of each dilution series",
@@ -38,7 +38,7 @@ func (a *app) doseCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Dose(ctx, experiment(paths, *layout), o)
+		return analysis.Dose(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

@@ -10,7 +10,7 @@ import (
 
 const embedDim = "length of the embedding; several are scored, and the longest is kept (default 10)"
 
-func (a *app) embedCommand() *cobra.Command {
+func (a *invocation) embedCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "embed FILE...",
 		Short: "Compress each sample's curves to a few numbers with an autoencoder, and denoise them",
@@ -35,7 +35,7 @@ func (a *app) embedCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Embed(ctx, experiment(paths, *layout), o)
+		return analysis.Embed(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

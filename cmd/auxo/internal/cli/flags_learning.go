@@ -5,13 +5,15 @@ import (
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
 // addScale takes the name of the default scale, which differs by command.
 func addScale(flags *pflag.FlagSet, scale *analysis.Scale, byDefault string) {
 	transform := func(t *curve.Transform) pflag.Value { return choice(t, curve.Transforms()...) }
-	flags.Var(optional("NAME", &scale.Transform, transform), "transform",
+	names := slice.Map(curve.Transforms(), curve.Transform.String)
+	flags.Var(enumerated{optional("NAME", &scale.Transform, transform), names}, "transform",
 		"scale of the curves: log, raw or derivative (default "+byDefault+")")
 	flags.Var(positive(&scale.Floor), "floor", "raise lower readings to this before the log (default 2% of the peak)")
 }

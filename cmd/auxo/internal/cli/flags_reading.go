@@ -43,12 +43,13 @@ func addLooking(flags *pflag.FlagSet, reading *analysis.Reading) {
 }
 
 func addFormat(flags *pflag.FlagSet, format *plate.Options) {
-	flags.Var(parsed("UNIT", &format.TimeUnit, parseTimeUnit), "time-unit",
+	timeUnit := parsed("UNIT", &format.TimeUnit, parseTimeUnit)
+	flags.Var(enumerated{timeUnit, []string{"s", "min", "h", "d"}}, "time-unit",
 		"unit of times for which the file states none: s, min, h or d")
 	flags.StringVar(&format.TimeColumn, "time-column", "", "take the times from column `COL`, if its header is unusual")
 	flags.StringSliceVar(&format.ID, "id", nil, "identify each curve of a tidy table by the columns `COL,...`")
 	flags.StringVar(&format.Sheet, "sheet", "", "read only the worksheet `NAME`")
-	flags.Var(parsed("MARK", &format.Decimal, parseDecimalMark), "decimal",
+	flags.Var(enumerated{parsed("MARK", &format.Decimal, parseDecimalMark), []string{"point", "comma"}}, "decimal",
 		"point or comma, where a number such as 1,234 could be read both ways")
 	flags.Var(parsed("A1-H12", &format.Wells, curve.ParseWells), "wells",
 		"the wells of a file that names none, along the rows, or with /down after them")

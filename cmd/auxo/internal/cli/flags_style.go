@@ -1,7 +1,10 @@
 package cli
 
 import (
+	"encoding/hex"
 	"errors"
+	"image/color"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -18,6 +21,10 @@ func addStyleFlags(flags *pflag.FlagSet, style *report.Style) {
 	flags.Var(renaming(&style.Labels), string(option.FigureLabel), "show another label in the figures; may be repeated")
 	flags.Var(list("VALUE,...", &style.Order, word), string(option.FigureOrder),
 		"put these values of the layout first in the figures")
+	flags.Var(list("VALUE,...", &style.Hide, word), string(option.FigureHide),
+		"leave the conditions with these values out of the figures that compare them; the tests still count them")
+	flags.Var(colouring(&style.Colours), string(option.FigureColour),
+		"give a value of the layout this colour, such as 'wt=#000000'; may be repeated")
 	flags.BoolVar(&style.Log, "figure-log", false, "draw mean curves and dot plots on logarithmic axes")
 }
 
@@ -41,6 +48,25 @@ func renaming(target *map[string]string) pflag.Value {
 			*target = map[string]string{}
 		}
 		(*target)[strings.TrimSpace(old)] = strings.TrimSpace(renamed)
+		return nil
+	}}
+}
+
+// colourAssignment matches a value, and the red, green and blue of its colour.
+var colourAssignment = regexp.MustCompile(`^(.+)=\s*#?([[:xdigit:]]{6})$`)
+
+// colouring reads VALUE=#RRGGBB, and adds it to those of any earlier use of the flag.
+func colouring(target *map[string]color.NRGBA) pflag.Value {
+	return value{"VALUE=#RRGGBB", func(s string) error {
+		parts := colourAssignment.FindStringSubmatch(s)
+		if parts == nil {
+			return errors.New("write it like 'wild type=#0072b2'")
+		}
+		primaries, _ := hex.DecodeString(parts[2]) // the pattern has checked them
+		if *target == nil {
+			*target = map[string]color.NRGBA{}
+		}
+		(*target)[strings.TrimSpace(parts[1])] = color.NRGBA{R: primaries[0], G: primaries[1], B: primaries[2], A: 0xff}
 		return nil
 	}}
 }

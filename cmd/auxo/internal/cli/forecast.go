@@ -8,7 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 )
 
-func (a *app) forecastCommand() *cobra.Command {
+func (a *invocation) forecastCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "forecast FILE... --from COL,...",
 		Short: "Predict whole curves from starting values, parameters or experimental conditions",
@@ -36,7 +36,7 @@ func (a *app) forecastCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Forecast(ctx, experiment(paths, *layout), o)
+		return analysis.Forecast(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

@@ -15,6 +15,8 @@ import (
 
 // genomePaths are the files that the flags of auxo genome name.
 type genomePaths struct {
+	// opener turns them into sources.
+	opener   *invocation
 	features []string
 	known    []string
 	curves   []string
@@ -28,17 +30,18 @@ type genomePaths struct {
 
 // sources takes further arguments as features, which is what a shell makes of --features reports/*.tsv.
 func (p *genomePaths) sources(args []string) analysis.GenomeSources {
+	a := p.opener
 	in := analysis.GenomeSources{
-		Known:    sources(p.known),
-		Traits:   source(p.traits),
-		SD:       source(p.sd),
-		Clinical: source(p.clinical),
-		Lineages: source(p.lineages),
-		Tree:     source(p.tree),
-		Curves:   experiment(p.curves, *p.layout),
+		Known:    a.sources(p.known),
+		Traits:   a.source(p.traits),
+		SD:       a.source(p.sd),
+		Clinical: a.source(p.clinical),
+		Lineages: a.source(p.lineages),
+		Tree:     a.source(p.tree),
+		Curves:   a.experiment(p.curves, *p.layout),
 	}
 	if len(p.features) > 0 {
-		in.Features = sources(slices.Concat(p.features, args))
+		in.Features = a.sources(slices.Concat(p.features, args))
 	}
 	return in
 }
@@ -52,7 +55,7 @@ type genomeRequest struct {
 // CertainFiles names the files that the request is sure to write.
 func (r genomeRequest) CertainFiles() []string { return r.options.CertainFiles(r.paths.sources(nil)) }
 
-func (a *app) genomeCommand() *cobra.Command {
+func (a *invocation) genomeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "genome --features FILE (--traits FILE | --curves FILE)",
 		Short: "Predict traits or whole curves from genes and variants, and find the genes that matter",
@@ -65,7 +68,7 @@ func (a *app) genomeCommand() *cobra.Command {
   auxo genome --features genes.csv --curves plate.xlsx --layout layout.csv`,
 	}
 	var o analysis.GenomeOptions
-	var paths genomePaths
+	paths := genomePaths{opener: a}
 	flags := command.Flags()
 	out := addOut(flags, "genome")
 	addStudy(flags, &paths, &o)

@@ -14,7 +14,7 @@ import (
 	"github.com/auxo-bio/auxo/sim"
 )
 
-func (a *app) inferCommand() *cobra.Command {
+func (a *invocation) inferCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "infer FILE... --model NAME",
 		Short: "Estimate the parameters of a mechanistic model from each sample's curves",
@@ -32,7 +32,7 @@ func (a *app) inferCommand() *cobra.Command {
 	out := addOut(flags, "inference")
 	layout := addReading(flags, &o.Reading, learnerInterval)
 	addBackground(flags, &o.Background)
-	flags.Var(parsed("NAME", &o.Model, parseModelName), "model",
+	flags.Var(enumerated{parsed("NAME", &o.Model, parseModelName), sim.Names()}, "model",
 		"the model to fit: "+strings.Join(sim.Names(), ", ")+" (required)")
 	require(command, "model")
 	flags.Var(channelOfCondition(o.Conditions), "condition",
@@ -47,7 +47,7 @@ func (a *app) inferCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Infer(ctx, experiment(paths, *layout), o)
+		return analysis.Infer(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/auxo-bio/auxo/report"
 )
 
-func (a *app) inspectCommand() *cobra.Command {
+func (a *invocation) inspectCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "inspect FILE",
 		Short:   "Show what Auxo recognises in a file of curves, a layout, genotypes or a tree",
@@ -30,7 +30,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	addLooking(command.Flags(), &reading)
 
 	command.RunE = a.action(func(ctx context.Context, paths []string) error {
-		found, err := analysis.Inspect(ctx, sources(paths)[0], reading)
+		found, err := analysis.Inspect(ctx, a.sources(paths)[0], reading)
 		if err != nil {
 			return err
 		}

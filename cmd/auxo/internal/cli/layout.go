@@ -15,7 +15,7 @@ import (
 	"github.com/auxo-bio/auxo/report"
 )
 
-func (a *app) layoutCommand() *cobra.Command {
+func (a *invocation) layoutCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "layout [FILE...]",
 		Short: "Write a layout to fill in, for a plate or for the curves in some files",
@@ -39,7 +39,7 @@ func (a *app) layoutCommand() *cobra.Command {
 		if err := checkTemplatePath(*out); err != nil {
 			return err
 		}
-		template, err := analysis.LayoutTemplate(ctx, sources(paths), o)
+		template, err := analysis.LayoutTemplate(ctx, a.sources(paths), o)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ func advantage(target *float64) pflag.Value {
 	return within(target, -pangenome.MaxAdvantage, pangenome.MaxAdvantage)
 }
 
-func (a *app) pangenomeCommand() *cobra.Command {
+func (a *invocation) pangenomeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "pangenome",
 		Short: "Simulate genes that are gained and lost along a tree, and a trait that one of them raises",

@@ -10,7 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/genome/pangenome"
 )
 
-func (a *app) powerCommand() *cobra.Command {
+func (a *invocation) powerCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "power",
 		Short: "Count how often a causal gene is found, by the number of strains, the pangenome's size and the effect",
@@ -33,11 +33,11 @@ func (a *app) powerCommand() *cobra.Command {
 		"effects, in standard deviations (default 0,0.05,0.1,0.25,0.5,1,1.5,2,5,10)")
 	flags.Var(integer(&o.Repeats, 1, pangenome.MaxTrials), "repeats", "trials of each setting (default 20)")
 
-	command.PreRunE = func(*cobra.Command, []string) error { return o.Check(source(*features)) }
+	command.PreRunE = func(*cobra.Command, []string) error { return o.Check(a.source(*features)) }
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, _ []string) (*result, error) {
 		o.Execution = e
-		return analysis.Power(ctx, source(*features), o)
+		return analysis.Power(ctx, a.source(*features), o)
 	})
 	return command
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 )
 
-func (a *app) predictCommand() *cobra.Command {
+func (a *invocation) predictCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "predict MODEL FILE...",
 		Short: "Apply a saved model to new curves, conditions or genomes",
@@ -38,7 +38,7 @@ func (a *app) predictCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Predict(ctx, thrifty(analysis.FromFile(paths[0])), experiment(paths[1:], *layout), o)
+		return analysis.Predict(ctx, a.source(paths[0]), a.experiment(paths[1:], *layout), o)
 	})
 	return command
 }

@@ -14,7 +14,7 @@ type progress struct {
 	bar      *progressbar.ProgressBar
 }
 
-func (a *app) newProgress() *progress {
+func (a *invocation) newProgress() *progress {
 	file, isFile := a.stderr.(*os.File)
 	if isFile && !a.quiet && term.IsTerminal(int(file.Fd())) {
 		return &progress{terminal: file}

@@ -14,7 +14,7 @@ import (
 var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
 func newRoot() *cobra.Command {
-	return (&app{stdout: io.Discard, stderr: io.Discard}).rootCommand()
+	return (&invocation{stdout: io.Discard, stderr: io.Discard}).rootCommand()
 }
 
 // commandsBelow returns every subcommand at any depth, each before its own.

@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report"
 	"github.com/auxo-bio/auxo/shard"
 )
@@ -49,14 +50,17 @@ type result = analysis.Result
 type analyzer func(ctx context.Context, e analysis.Execution, args []string) (*result, error)
 
 // reporting returns a command that runs an analysis, writes its results to the folder out, and prints their summary.
-func (a *app) reporting(out *output, analyze analyzer) func(*cobra.Command, []string) error {
+func (a *invocation) reporting(out *output, analyze analyzer) func(*cobra.Command, []string) error {
 	return a.action(func(ctx context.Context, args []string) error {
-		if err := out.check(sources(args)); err != nil || a.onlyCheck {
+		if a.prepared != nil {
+			a.prepare(analyze, args)
+			return nil
+		}
+		if err := out.check(a.sources(args)); err != nil || a.onlyCheck {
 			return err
 		}
 		progress := a.newProgress()
-		execution := analysis.Execution{Seed: &a.seed, Workers: a.workers, Progress: progress.stage}
-		found, err := analyze(ctx, execution, args)
+		found, err := analyze(ctx, a.execution(progress.stage), args)
 		progress.clear()
 		if err != nil {
 			return err
@@ -68,13 +72,7 @@ func (a *app) reporting(out *output, analyze analyzer) func(*cobra.Command, []st
 			a.printWarnings(found.Notes)
 			return nil
 		}
-		notes, err := report.Write(ctx, out.folder, found, report.Options{
-			Arguments: a.args,
-			Formats:   a.formats,
-			Style:     a.style,
-			Title:     a.title,
-			Workers:   a.workers,
-		})
+		notes, err := report.Write(ctx, out.folder, found, a.reportOptions())
 		if err != nil {
 			return err
 		}
@@ -84,12 +82,20 @@ func (a *app) reporting(out *output, analyze analyzer) func(*cobra.Command, []st
 	})
 }
 
-func (a *app) printTasks(tally shard.Tally) {
+func (a *invocation) execution(progress learn.Progress) analysis.Execution {
+	return analysis.Execution{Seed: &a.seed, Workers: a.workers, Progress: progress}
+}
+
+func (a *invocation) reportOptions() report.Options {
+	return report.Options{Arguments: a.args, Formats: a.formats, Style: a.style, Title: a.title, Workers: a.workers}
+}
+
+func (a *invocation) printTasks(tally shard.Tally) {
 	a.printf("Did %s, and found %d done, in %s.", text.Count(tally.Done, "task"), tally.Found, tally.Folder)
 }
 
 // printSummary prints the findings and then, indented, what was read and assumed.
-func (a *app) printSummary(found *result, notes curve.Notes) {
+func (a *invocation) printSummary(found *result, notes curve.Notes) {
 	// More assumptions than this would push the findings off a small screen.
 	const mostAssumptions = 6
 	for _, line := range found.Summary {
@@ -108,19 +114,19 @@ func (a *app) printSummary(found *result, notes curve.Notes) {
 	a.printWarnings(notes)
 }
 
-func (a *app) printWarnings(notes curve.Notes) {
+func (a *invocation) printWarnings(notes curve.Notes) {
 	for _, note := range notes.OfKind(curve.Warning) {
 		a.warnf("Warning: %s", note.Word(option.AsFlag))
 	}
 }
 
 // printf writes a line of the summary. A closed terminal or pipe does not spoil the results.
-func (a *app) printf(format string, args ...any) {
+func (a *invocation) printf(format string, args ...any) {
 	if !a.quiet {
 		_, _ = fmt.Fprintf(a.stdout, format+"\n", args...)
 	}
 }
 
-func (a *app) warnf(format string, args ...any) {
+func (a *invocation) warnf(format string, args ...any) {
 	_, _ = fmt.Fprintf(a.stderr, format+"\n", args...)
 }

@@ -17,7 +17,7 @@ const (
 	mostPoints = 100_000
 )
 
-func (a *app) simulateCommand() *cobra.Command {
+func (a *invocation) simulateCommand() *cobra.Command {
 	models := strings.Join(sim.Names(), ", ")
 	command := &cobra.Command{
 		Use:   "simulate MODEL",
@@ -56,7 +56,7 @@ func (a *app) simulateCommand() *cobra.Command {
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, _ []string) (*result, error) {
 		o.Execution = e
-		return analysis.Simulate(ctx, source(*parameters), o)
+		return analysis.Simulate(ctx, a.source(*parameters), o)
 	})
 	return command
 }

@@ -17,19 +17,22 @@ const largeFile = 8 << 20
 const thriftyGCPercent = 10
 
 // source returns the source at a path. An empty path is a flag that was not given.
-func source(path string) analysis.Source {
+func (a *invocation) source(path string) analysis.Source {
 	if path == "" {
 		return analysis.Source{}
 	}
-	return thrifty(analysis.FromFile(path))
+	return a.sources([]string{path})[0]
 }
 
-func sources(paths []string) []analysis.Source {
+func (a *invocation) sources(paths []string) []analysis.Source {
+	if a.open != nil {
+		return slice.Map(paths, a.open)
+	}
 	return slice.Map(analysis.FromFiles(paths...), thrifty)
 }
 
-func experiment(paths []string, layout string) analysis.Experiment {
-	return analysis.Experiment{Files: sources(paths), Layout: source(layout)}
+func (a *invocation) experiment(paths []string, layout string) analysis.Experiment {
+	return analysis.Experiment{Files: a.sources(paths), Layout: a.source(layout)}
 }
 
 // thrifty makes the process save memory once a large file is opened. A library must not do that to its host.

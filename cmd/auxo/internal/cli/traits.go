@@ -13,7 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/growth"
 )
 
-func (a *app) traitsCommand() *cobra.Command {
+func (a *invocation) traitsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "traits FILE...",
 		Short: "Measure growth rate, doubling time, lag, yield, maximum and area",
@@ -35,11 +35,12 @@ func (a *app) traitsCommand() *cobra.Command {
 	addRepeats(flags, &o.Comparing.Design)
 	addSharing(flags, &o.Sharing, out)
 	checkFirst(command, &o.Sharing)
+	a.reading = &o.Reading
 
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, paths []string) (*result, error) {
 		o.Execution = e
-		return analysis.Traits(ctx, experiment(paths, *layout), o)
+		return analysis.Traits(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
 }

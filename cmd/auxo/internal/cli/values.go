@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/csv"
 	"errors"
 	"fmt"
 	"math"
@@ -122,14 +123,29 @@ func parseChoice[T fmt.Stringer](s string, allowed []T) (T, error) {
 	return allowed[0], fmt.Errorf("choose from %s", strings.Join(slice.Map(allowed, T.String), ", "))
 }
 
+// enumerated is a flag whose values can be listed, as a form does.
+type enumerated struct {
+	pflag.Value
+	names []string
+}
+
 func choice[T fmt.Stringer](target *T, allowed ...T) pflag.Value {
-	return parsed("NAME", target, func(s string) (T, error) { return parseChoice(s, allowed) })
+	one := parsed("NAME", target, func(s string) (T, error) { return parseChoice(s, allowed) })
+	return enumerated{one, slice.Map(allowed, T.String)}
+}
+
+// splitAtCommas keeps whole an item that is in double quotes.
+func splitAtCommas(s string) []string {
+	if items, err := csv.NewReader(strings.NewReader(s)).Read(); err == nil {
+		return items
+	}
+	return strings.Split(s, ",")
 }
 
 // list reads items between commas, and adds them to those of any earlier use of the flag.
 func list[T any](kind string, target *[]T, item func(*T) pflag.Value) pflag.Value {
 	return value{kind, func(s string) error {
-		for word := range strings.SplitSeq(s, ",") {
+		for _, word := range splitAtCommas(s) {
 			var next T
 			if err := item(&next).Set(word); err != nil {
 				return err
@@ -141,7 +157,8 @@ func list[T any](kind string, target *[]T, item func(*T) pflag.Value) pflag.Valu
 }
 
 func choices[T fmt.Stringer](kind string, target *[]T, allowed ...T) pflag.Value {
-	return list(kind, target, func(one *T) pflag.Value { return choice(one, allowed...) })
+	several := list(kind, target, func(one *T) pflag.Value { return choice(one, allowed...) })
+	return enumerated{several, slice.Map(allowed, T.String)}
 }
 
 func integers(target *[]int, low, high int) pflag.Value {

@@ -9,7 +9,7 @@ import { after } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
-import { laptop, launchChromium } from "../../tools/browser.js";
+import { laptop, launchChromium } from "../browser.js";
 
 export function setting(name) {
   assert.ok(process.env[name], `${name} is not set`);
@@ -67,25 +67,32 @@ export async function launch(name) {
   return { browser, downloads };
 }
 
-/** Opens a folder's report. The test fails if the page throws, logs anything, or asks for anything outside itself. */
-export async function open(t, { browser, downloads }, folder, name = "report.html") {
+/** Opens a tab. The test fails if it throws, logs anything unexpected, or asks for an address that is not its own. */
+export async function watchedTab(t, browser, { isOwn = () => false, isExpected = () => false } = {}) {
   const page = await browser.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => faults.push(message.text()));
+  page.on("console", (message) => isExpected(message.text()) || faults.push(message.text()));
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("request", (request) => {
-    if (!/^(data|blob):/.test(request.url()) && !request.isNavigationRequest()) faults.push(request.url());
+    const address = request.url();
+    if (!/^(data|blob):/.test(address) && !request.isNavigationRequest() && !isOwn(address)) faults.push(address);
   });
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
+  return page;
+}
+
+/** Opens a folder's report. */
+export async function open(t, { browser, downloads }, folder, name = "report.html") {
+  const page = await watchedTab(t, browser);
   await page.goto(pathToFileURL(join(folder, name)).href);
   return new Report(page, downloads);
 }
 
-class Report {
+export class Report {
   constructor(page, downloads) {
     this.page = page;
     this.downloads = downloads;
@@ -126,9 +133,14 @@ class Report {
   }
 
   /** Clicks one of the buttons that save, and returns the file that it gives. */
-  async save(within, format) {
+  save(within, format) {
+    return this.download(format, () => this.press(`${within} .save`, format));
+  }
+
+  /** Does something that saves a file, and returns the file. */
+  async download(format, act) {
     const earlier = readdirSync(this.downloads);
-    await this.press(`${within} .save`, format);
+    await act();
     for (let tries = 0; tries < 300; tries++) {
       await setTimeout(100);
       const added = readdirSync(this.downloads).filter((name) => !earlier.includes(name));
@@ -140,7 +152,7 @@ class Report {
         return content;
       }
     }
-    assert.fail(`${within} saved no ${format}`);
+    assert.fail(`no ${format} was saved`);
   }
 
   /** Returns the text of the page as it is printed. */

@@ -1,0 +1,154 @@
+// Starts the app, and shows the screen that the address names.
+
+import { find, html } from "/report/js/dom.js";
+import { forget } from "/report/js/memory.js";
+import { asProblem, call, upload } from "./api.js";
+import { onDrop } from "./files.js";
+import { header } from "./header.js";
+import { homeScreen } from "./home-screen.js";
+import { asSentence, busy, clearNotice, tellOfFailure } from "./notice.js";
+import { addressOf, goTo, presentPlace } from "./places.js";
+import { screenAt } from "./screens.js";
+import { Session } from "./session.js";
+
+/** @import {Place} from "./places.js" */
+/** @import {Screen} from "./screens.js" */
+/** @import {Home} from "./types.js" */
+
+/** The server stops some time after the last of these calls. */
+const heartbeatMilliseconds = 60_000;
+
+const top = find(document, "#top", HTMLElement);
+const main = find(document, "#screen", HTMLElement);
+
+/** @type {Session | undefined} */
+let session;
+/** @type {Screen | undefined} */
+let screen;
+/** It is aborted when the present screen is left. */
+let visit = new AbortController();
+
+/** @returns {AbortSignal} */
+function leaveScreen() {
+  visit.abort();
+  visit = new AbortController();
+  screen = undefined;
+  return visit.signal;
+}
+
+/** @param {string} folder */
+async function openSession(folder) {
+  /** @type {Home} */
+  const { forms } = await call("GET", "home");
+  return Session.open(folder, forms);
+}
+
+/**
+ * @param {Place} place
+ * @param {AbortSignal} signal
+ * @returns {Promise<Screen | undefined>} It is undefined if the user has gone on meanwhile.
+ */
+async function load(place, signal) {
+  await session?.settled();
+  if (!place.folder) {
+    session = undefined;
+    return { element: homeScreen(await call("GET", "home"), take) };
+  }
+  if (session?.folder !== place.folder) {
+    session = undefined;
+    main.replaceChildren(busy("Opening the experiment…"));
+    const opened = await openSession(place.folder);
+    if (signal.aborted) return undefined;
+    session = opened;
+  } else {
+    await session.refresh();
+  }
+  forget();
+  return signal.aborted ? undefined : screenAt(session, place, { signal, take });
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Screen}
+ */
+function failure(error) {
+  const box = html(
+    "div",
+    { class: "message problem", role: "alert" },
+    html("p", {}, asSentence(asProblem(error).text)),
+  );
+  return { element: html("div", {}, box, html("a", { href: addressOf() }, "All your experiments")) };
+}
+
+async function show() {
+  const signal = leaveScreen();
+  const place = presentPlace();
+  const loaded = await load(place, signal).catch(failure);
+  if (signal.aborted || !loaded) return;
+  screen = loaded;
+  document.title = session ? `${session.state.recipe.name} · Auxo` : "Auxo";
+  top.replaceChildren(...header(session, place.screen, quit));
+  main.replaceChildren(screen.element);
+  scrollTo(0, 0);
+  screen.draw?.();
+}
+
+/**
+ * Adds files to the open experiment, or to a new one. A zip is an experiment of its own.
+ * @param {File[]} files
+ */
+async function take(files) {
+  const { screen: from } = presentPlace();
+  leaveScreen();
+  clearNotice();
+  main.replaceChildren(busy(files.length === 1 ? `Reading ${files[0].name}…` : `Reading ${files.length} files…`));
+  let folder = session?.folder ?? "";
+  try {
+    if (files.length === 1 && /\.zip$/i.test(files[0].name)) {
+      ({ folder } = await upload("imports", files[0]));
+    } else {
+      const name = (files.find((file) => !/layout/i.test(file.name)) ?? files[0]).name.replace(/\.\w+(\.gz)?$/, "");
+      folder ||= (await call("POST", "experiments", { query: { name } })).folder;
+      session ??= await openSession(folder);
+      await session.addFiles(files);
+    }
+  } catch (error) {
+    tellOfFailure(error);
+  }
+  isNoticeFresh = true;
+  goTo(folder, from === "layout" && session?.survey && folder === session.folder ? from : "data");
+}
+
+/** Whether the notice is about the screen that comes next, and so must outlast the move to it. */
+let isNoticeFresh = false;
+
+async function quit() {
+  await session?.settled();
+  await call("POST", "stop").catch(() => {}); // It may have stopped already.
+  leaveScreen();
+  clearInterval(heartbeat);
+  clearNotice();
+  session = undefined;
+  top.replaceChildren(html("h1", {}, "Auxo"));
+  main.replaceChildren(
+    html("p", { class: "busy" }, "Auxo has stopped, and your work is saved. You can close this tab."),
+  );
+}
+
+const heartbeat = setInterval(() => call("GET", "alive").catch(tellOfFailure), heartbeatMilliseconds);
+
+addEventListener("hashchange", (event) => {
+  if (event.isTrusted && !isNoticeFresh) clearNotice();
+  isNoticeFresh = false;
+  show();
+});
+addEventListener("focus", () => session?.refresh().catch(tellOfFailure));
+addEventListener("resize", () => screen?.draw?.());
+addEventListener("beforeunload", (event) => {
+  if (session?.hasUnsavedChanges()) event.preventDefault();
+});
+onDrop(take);
+
+// The cookie now stands for the token, which should not stay in the address or in a bookmark.
+history.replaceState(null, "", `/${location.hash}`);
+show();

@@ -1,0 +1,130 @@
+package app
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"path"
+	"slices"
+	"time"
+
+	"github.com/auxo-bio/auxo/cmd/auxo/internal/experiment"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/report"
+)
+
+// state is an experiment as the page shows it.
+type state struct {
+	Path     string              `json:"path"`
+	Revision experiment.Revision `json:"revision"`
+	Recipe   experiment.Recipe   `json:"recipe"`
+	// Inputs has the files that the user added, and Reusable those of the results that an analysis can read.
+	Inputs   []string `json:"inputs"`
+	Reusable []string `json:"reusable"`
+	// Folders has the name of every folder of results, even one that the recipe no longer has.
+	Folders []string `json:"folders"`
+	// Results has those of the analyses that have been run, by their names. ResultsAddress starts their addresses.
+	Results        map[string]results `json:"results"`
+	ResultsAddress string             `json:"resultsAddress"`
+	// Notes has the warnings about a layout that has just been imported.
+	Notes []message `json:"notes,omitempty"`
+}
+
+// results is what the page needs of an analysis's run.json.
+type results struct {
+	Title   string    `json:"title"`
+	Summary []string  `json:"summary"`
+	Started time.Time `json:"started"`
+	Figures []struct {
+		Name  string   `json:"name"`
+		Title string   `json:"title"`
+		Axes  []string `json:"axes"`
+	} `json:"figures"`
+	Arguments []string        `json:"arguments"`
+	Inputs    []recordedInput `json:"inputs"`
+	Outputs   []string        `json:"outputs"`
+
+	// Command is the same analysis for a terminal.
+	Command string `json:"command"`
+	// IsOutOfDate is set if running the analysis now could give something else.
+	IsOutOfDate bool `json:"isOutOfDate"`
+}
+
+type recordedInput struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// reusableNames are the results that are the inputs of other analyses.
+var reusableNames = []string{"model.auxo", "traits.csv", "normalised.csv", "normalised_sd.csv"}
+
+func (s *Server) state(_ *http.Request, e opened) (state, error) {
+	inInputs := func(name string) string { return path.Join(experiment.InputsFolder, name) }
+	found := state{
+		Path:           e.Path,
+		Revision:       e.Revision,
+		Recipe:         e.Recipe,
+		Inputs:         slice.Map(e.List(experiment.InputsFolder), inInputs),
+		Folders:        e.List(experiment.ResultsFolder),
+		Results:        map[string]results{},
+		ResultsAddress: s.guard.resultsAddress(e.name),
+	}
+	for _, a := range e.Recipe.Analyses {
+		written, exist := s.resultsOf(e, a)
+		if !exist {
+			continue
+		}
+		found.Results[a.Name] = written
+		for _, name := range reusableNames {
+			if slices.Contains(written.Outputs, name) {
+				found.Reusable = append(found.Reusable, path.Join(a.Results(), name))
+			}
+		}
+	}
+	return found, nil
+}
+
+func (s *Server) resultsOf(e opened, a experiment.Analysis) (written results, exist bool) {
+	record, err := e.ReadFile(path.Join(a.Results(), report.RecordName))
+	if err != nil || json.Unmarshal(record, &written) != nil {
+		return results{}, false
+	}
+	args, err := commandLine(s.options.Engine.Forms(), e.Snapshot, a)
+	written.Command = typed(written.Arguments)
+	written.IsOutOfDate = err != nil || !slices.Equal(args, written.Arguments) ||
+		slices.ContainsFunc(written.Inputs, func(input recordedInput) bool { return s.hasChanged(e, input) })
+	return written, true
+}
+
+// hasChanged reports whether a file is no longer what an analysis read.
+func (s *Server) hasChanged(e opened, input recordedInput) bool {
+	if input.Path == experiment.LayoutName {
+		return input.SHA256 != e.LayoutSHA256
+	}
+	return experiment.CheckPath(input.Path) != nil || s.checksums.of(e.PathOf(input.Path)) != input.SHA256
+}
+
+func (s *Server) saveRecipe(r *http.Request, e opened) (state, error) {
+	recipe, err := readJSON[experiment.Recipe](r)
+	if err != nil {
+		return state{}, err
+	}
+	// An option that every analysis shares is checked now, since a bad one would stop them all.
+	if len(recipe.Files) > 0 && !maps.EqualFunc(recipe.Options, e.Recipe.Options, slices.Equal) {
+		if _, err := newPlan(s.options.Engine, e.Folder, experiment.Snapshot{Recipe: recipe}, reviewing); err != nil {
+			return state{}, err
+		}
+	}
+	if e.Snapshot, err = e.SaveRecipe(r.Context(), revisionOf(r), recipe); err != nil {
+		return state{}, err
+	}
+	return s.state(r, e)
+}
+
+func (s *Server) showFolder(r *http.Request, e opened) (state, error) {
+	if err := s.options.ShowFolder(e.Path); err != nil {
+		return state{}, fmt.Errorf("the folder could not be shown (%w); you will find it at %s", err, e.Path)
+	}
+	return s.state(r, e)
+}

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/auxo-bio/auxo/cmd/auxo/internal/app"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/forecast"
+)
+
+// offer is all that the app needs to know of a command, besides its flags.
+type offer struct {
+	command  string
+	question string
+	// main has the options that its form shows at first, besides those that it requires.
+	main []option.Option
+	// arguments are the fields that stand for its arguments, if those are not just the experiment's curves.
+	arguments []app.Field
+}
+
+var offers = []offer{
+	{
+		command:  "traits",
+		question: "Which strains or conditions grow differently?",
+		main:     []option.Option{option.Control, option.By},
+	},
+	{command: "dose", question: "What are the MIC and the IC50?", main: []option.Option{option.Until, option.By}},
+	{command: "cluster", question: "Which curves have the same shape?", main: []option.Option{option.K}},
+	{command: "embed", question: "How do the samples lie on a map of their curves?"},
+	{command: "classify", question: "Can a curve tell the strain, or its resistance?"},
+	{command: "forecast", question: "What would the curve be in an untested condition?"},
+	{command: "infer", question: "What are the parameters of a growth model?", main: []option.Option{option.Join}},
+	{
+		command:  "genome",
+		question: "Which genes predict growth?",
+		main:     []option.Option{option.Features, option.Traits, option.Lineages},
+	},
+	{command: "power", question: "How many strains would it take to find a gene?", main: []option.Option{option.N}},
+	{command: "predict", question: "What does a saved model say of new data?", arguments: []app.Field{
+		{
+			Option:     app.SavedModel,
+			Help:       "A model.auxo, from this experiment or another.",
+			IsRequired: true,
+		},
+		{
+			Option:       app.Files,
+			Help:         "Curves, conditions or genotypes to use in place of this experiment's curves.",
+			IsRepeatable: true,
+		},
+	}},
+}
+
+// notInForms are the flags that say where and how a process works. The app decides those itself.
+var notInForms = []string{"help", "jobs", "out", "part", "quiet", "work"}
+
+// forms returns a form for each offer, made from its command's flags.
+func forms() []app.Form {
+	root := new(invocation).rootCommand()
+	var all []app.Form
+	for _, o := range offers {
+		command, _, _ := root.Find([]string{o.command}) // a test holds each offer to a command
+		all = append(all, o.form(command))
+	}
+	return all
+}
+
+func (o offer) form(command *cobra.Command) app.Form {
+	form := app.Form{
+		Command:     o.command,
+		Question:    o.question,
+		About:       command.Short + ".",
+		TakesCurves: strings.Contains(command.Use, " FILE..."),
+	}
+	for _, field := range o.arguments {
+		field.Label = app.Label(field.Option)
+		field.Kind = app.File
+		field.IsMain = true
+		form.Fields = append(form.Fields, field)
+	}
+	add := func(flag *pflag.Flag) {
+		if !slices.Contains(notInForms, flag.Name) {
+			field := fieldOf(flag)
+			field.IsMain = field.IsRequired || slices.Contains(o.main, field.Option)
+			form.Fields = append(form.Fields, field)
+		}
+	}
+	command.Flags().VisitAll(add)
+	command.Root().PersistentFlags().VisitAll(add)
+	return form
+}
+
+// kinds has the kind of field for a flag's placeholder. Any other gives a box for text.
+var kinds = map[string]app.Kind{
+	"":          app.Switch,
+	"COL":       app.Column,
+	"COL,...":   app.Column,
+	"COL=VALUE": app.Condition,
+	"FILE":      app.File,
+}
+
+func fieldOf(flag *pflag.Flag) app.Field {
+	placeholder, _ := pflag.UnquoteUsage(flag)
+	o := option.Option(flag.Name)
+	isList := strings.HasSuffix(placeholder, ",...")
+	field := app.Field{
+		Option:         o,
+		Label:          app.Label(o),
+		Help:           helpInApp(flag.Usage),
+		Kind:           cmp.Or(kinds[placeholder], app.Text),
+		IsRequired:     flag.Annotations[cobra.BashCompOneRequiredFlag] != nil || strings.Contains(flag.Usage, "(required"),
+		IsRepeatable:   strings.Contains(flag.Usage, "repeatable") || strings.Contains(flag.Usage, "repeated"),
+		SplitsAtCommas: placeholder == "COL,..." || placeholder == "VALUE,...",
+	}
+	if listed, isListed := flag.Value.(enumerated); isListed {
+		field.Kind = app.Choice
+		field.Choices = listed.names
+	}
+	if isList && field.Kind != app.Text {
+		field.IsRepeatable = true
+	}
+	switch o {
+	case option.From:
+		field.Choices = []string{forecast.FromInitial, forecast.FromAll}
+	case option.Trait, option.Strain, option.TimeColumn: // these are columns of a file, and not of the layout
+		field.Kind = app.Text
+	case option.ID:
+		field.Kind = app.Text
+		field.SplitsAtCommas = false
+	default:
+	}
+	return field
+}
+
+var (
+	flagInHelp = regexp.MustCompile(`--[a-z]+(-[a-z]+)*`)
+	// helpRewriter drops what only a command line needs to say.
+	helpRewriter = strings.NewReplacer(
+		" `COL,...`", "", "in column `COL`", "in this column", "from column `COL`", "from this column",
+		"the layout column `COL`", "this column of the layout", "`COL`", "this column",
+		"`FILE`", "this file", "this `NAME`", "this name", "`NAME`", "of this name", "`TEXT`", "this text",
+		", or in a folder of reports", "", " (required; repeatable)", "", " (required)", "", " (repeatable)", "",
+		"repeatable; ", "", "(default ", "(by default ", "(default: ", "(by default ",
+		" or, with != for =, the others", "", ": --stitch, or --stitch=no", "",
+	)
+)
+
+// helpInApp turns a flag's help into a sentence for its field.
+func helpInApp(usage string) string {
+	help := flagInHelp.ReplaceAllStringFunc(helpRewriter.Replace(usage), func(flag string) string {
+		return app.Wording(option.Setting{Option: option.Option(strings.TrimPrefix(flag, "--"))})
+	})
+	return strings.ToUpper(help[:1]) + help[1:] + "."
+}
