@@ -32,20 +32,20 @@ type loadedCurves struct {
 	channelsNamed bool
 	// leftOut has sentences on what was left out, for the Methods paragraph.
 	leftOut []curve.Message
-	// keepsExcluded is set for a survey, whose user may want to take an exclusion back.
-	keepsExcluded bool
+	// otherPlates has a survey's entries for the plates that its layout lists, but that were not read.
+	otherPlates *curve.Set
 }
 
 // begin starts a run by reading an experiment.
 func begin(ctx context.Context, in Experiment, e Execution, reading Reading) (*run, error) {
-	return beginInto(ctx, &loadedCurves{}, in, e, reading)
+	return beginAs(ctx, false, in, e, reading)
 }
 
-// beginInto is begin for curves that already say how they are to be loaded.
-func beginInto(ctx context.Context, curves *loadedCurves, in Experiment, e Execution, reading Reading) (*run, error) {
+// beginAs is begin for an analysis or, if isSurvey is set, for a survey.
+func beginAs(ctx context.Context, isSurvey bool, in Experiment, e Execution, reading Reading) (*run, error) {
 	in.Files = expandPatterns(in.Files)
 	r := newRun(titleOf(in.Files), e)
-	r.curves = curves
+	r.isSurvey = isSurvey
 	r.startReading()
 	if err := r.load(ctx, in, reading); err != nil {
 		return nil, err
@@ -71,6 +71,7 @@ func (r *run) load(ctx context.Context, in Experiment, reading Reading) error {
 	if err := reading.check(); err != nil {
 		return err
 	}
+	r.curves = &loadedCurves{}
 	format := reading.format()
 	format.HasLayout = in.Layout.given()
 	set, err := r.readPlates(ctx, in, format)
@@ -125,7 +126,7 @@ func (r *run) readPlates(ctx context.Context, in Experiment, format plate.Option
 // withLayout returns a set with a layout's values, and without the samples that it excludes.
 func (r *run) withLayout(set *curve.Set, layout *plate.Layout) (*curve.Set, error) {
 	apply := layout.Apply
-	if r.curves.keepsExcluded {
+	if r.isSurvey {
 		apply = layout.Describe
 	}
 	described, notes, err := apply(set)
@@ -162,8 +163,12 @@ func (r *run) applyLayout(ctx context.Context, source Source) error {
 	if err != nil {
 		return err
 	}
+	listed := layout.ListedPlates(r.curves.all)
 	if r.curves.all, err = r.withLayout(r.curves.all, layout); err != nil {
 		return err
+	}
+	if r.isSurvey && len(listed) > 0 {
+		r.curves.otherPlates = withoutPlates(layout.Entries(r.curves.all), listed)
 	}
 	about := fmt.Sprintf("%s, %s, columns %s",
 		layout.Format, text.Count(layout.Len(), "sample"), text.List(layout.Columns))

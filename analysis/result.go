@@ -41,7 +41,7 @@ type Result struct {
 	// Partial is set if the run did only its part of the tasks. It then has no findings, files or sections.
 	Partial bool
 
-	Readings       *curve.Set
+	Readings       *Readings
 	Growth         *Growth
 	Replicates     *Replicates
 	Doses          *Doses

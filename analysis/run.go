@@ -36,6 +36,8 @@ const mostSummaryLines = 6
 
 // run is an analysis under way. Each stage adds to its Result, and finish completes that.
 type run struct {
+	// isSurvey keeps the samples that a layout excludes, since its user may want to take an exclusion back.
+	isSurvey bool
 	*Result
 	// sources names the inputs, for an error that is about their content.
 	sources  string

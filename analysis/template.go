@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -54,7 +53,9 @@ func LayoutTemplate(ctx context.Context, files []Source, o TemplateOptions) (Fil
 		unfilled := slice.Map(columns, func(name string) LayoutColumn {
 			return LayoutColumn{Name: name, Values: make([]string, len(set.Samples))}
 		})
-		return csvFile(layoutName, func(out *csvWriter) { writeLayoutTable(out, set, unfilled) }), nil
+		return csvFile(layoutName, func(out *csvWriter) {
+			writeLayoutTable(out, slices.Concat(keyColumns(set), unfilled))
+		}), nil
 	}
 }
 
@@ -76,42 +77,6 @@ func templateSamples(ctx context.Context, files []Source, o TemplateOptions) (*c
 		set.Samples = append(set.Samples, curve.Sample{Name: well.String(), Well: well})
 	}
 	return set, nil
-}
-
-// writeLayoutTable writes a row for each sample.
-func writeLayoutTable(out *csvWriter, set *curve.Set, columns []LayoutColumn) {
-	columns = slices.Concat(keyColumns(set, columns), columns)
-	out.header(slice.Map(columns, func(c LayoutColumn) string { return c.Name })...)
-	out.endRow()
-	for i := range set.Samples {
-		for _, column := range columns {
-			out.text(column.Values[i])
-		}
-		out.endRow()
-	}
-}
-
-// keyColumns returns the columns that identify the samples, and that keep any plates and wells which a layout gave them.
-func keyColumns(set *curve.Set, others []LayoutColumn) []LayoutColumn {
-	column := func(name string, of func(curve.Sample) string) LayoutColumn {
-		return LayoutColumn{Name: name, Values: slice.Map(set.Samples, of)}
-	}
-	var keys []LayoutColumn
-	hasPlates := slices.ContainsFunc(others, func(c LayoutColumn) bool { return strings.EqualFold(c.Name, "plate") })
-	if len(set.Plates()) > 1 && !hasPlates {
-		keys = append(keys, column("plate", func(s curve.Sample) string { return s.Plate }))
-	}
-	isNamedOtherwise := func(s curve.Sample) bool {
-		well, isWell := curve.ParseWell(s.Name)
-		return !isWell || well != s.Well
-	}
-	if slices.ContainsFunc(set.Samples, isNamedOtherwise) {
-		keys = append(keys, column("id", func(s curve.Sample) string { return s.Name }))
-	}
-	if slices.ContainsFunc(set.Samples, func(s curve.Sample) bool { return s.Well != curve.Well{} }) {
-		keys = append(keys, column("well", func(s curve.Sample) string { return s.Well.String() }))
-	}
-	return keys
 }
 
 // writeTemplateGrids writes a grid for each name, with an empty row between one and the next.

@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/plate/internal/scan"
 )
@@ -18,9 +19,6 @@ var keepWords = []string{
 	"no", "n", "false", "f", "0", "0.0", "keep", "ok", "include", "included", "none",
 	"nein", "non", "falsch", "faux",
 }
-
-// ExclusionColumn is the name that Describe gives to a layout's column of exclusions.
-const ExclusionColumn = "exclude"
 
 // Apply returns a copy of the set in which each sample has its layout values, and those that the layout calls blank
 // are marked. Those that it excludes are left out. A layout without a plate column applies to every plate.
@@ -35,22 +33,6 @@ func (l *Layout) Apply(set *curve.Set) (*curve.Set, curve.Notes, error) {
 		return nil, nil, err
 	}
 	return kept, notes, nil
-}
-
-// Describe is Apply for an editor of layouts. It keeps the excluded samples, with their reasons in ExclusionColumn.
-func (l *Layout) Describe(set *curve.Set) (*curve.Set, curve.Notes, error) {
-	var notes curve.Notes
-	described, m, err := l.describe(set, &notes)
-	if err != nil {
-		return nil, nil, err
-	}
-	for i, reason := range m.valuesIn(exclusionColumn(l.Columns)) {
-		if excludes(reason) {
-			described.Columns = scan.Union(described.Columns, []string{ExclusionColumn})
-			described.Samples[i].Meta[ExclusionColumn] = reason
-		}
-	}
-	return described, notes, nil
 }
 
 // describe returns a copy of the set with the layout's values, and the entry that each sample matched.
@@ -72,7 +54,7 @@ func (l *Layout) describe(set *curve.Set, notes *curve.Notes) (*curve.Set, match
 // checkNotPerPlate refuses a layout in which a grid or a column is named after one of several plates.
 func (l *Layout) checkNotPerPlate(set *curve.Set) error {
 	plates := set.Plates()
-	if len(plates) <= 1 {
+	if len(plates) <= 1 || l.plateColumn >= 0 {
 		return nil
 	}
 	for _, members := range plates {
@@ -125,6 +107,12 @@ func (l *Layout) addPositions(set *curve.Set, m match) {
 			sample := &set.Samples[i]
 			sample.Well = cmp.Or(sample.Well, e.well)
 			sample.Plate = cmp.Or(sample.Plate, e.value(l.plateColumn))
+		}
+	}
+	// If the layout knows one plate, the samples that it omits are on that plate too, and share its blanks.
+	if plates := curve.Levels(slice.Map(set.Samples, func(s curve.Sample) string { return s.Plate })); len(plates) == 1 {
+		for i := range set.Samples {
+			set.Samples[i].Plate = plates[0]
 		}
 	}
 }

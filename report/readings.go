@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -11,7 +12,8 @@ import (
 )
 
 // addReadings adds curves that have not been analysed, with a view for each channel.
-func (p *page) addReadings(set *curve.Set) {
+func (p *page) addReadings(readings *analysis.Readings) {
+	set := readings.Set
 	noun := "curve"
 	if areOnPlate(set.Samples) {
 		noun = "well"

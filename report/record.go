@@ -35,6 +35,7 @@ type record struct {
 	Notes      []noteRecord       `json:"notes"`
 	Outputs    []string           `json:"outputs"`
 	Figures    []figureRecord     `json:"figures"`
+	ColouredBy string             `json:"coloured_by,omitempty"`
 }
 
 type figureRecord struct {
@@ -89,6 +90,9 @@ func (b *bundle) record() record {
 		Notes:      noteRecords(b.page.notes, b.page.wording),
 		Outputs:    b.outputs(),
 		Figures:    []figureRecord{},
+	}
+	if explorer := b.page.Explorer; explorer != nil {
+		rec.ColouredBy = explorer.ColourBy
 	}
 	_, leadFirst := slice.Codes(slices.Concat(b.page.Lead, b.page.figures))
 	for _, f := range leadFirst {

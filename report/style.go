@@ -30,6 +30,7 @@ type Style struct {
 	// Order lists values of the layout that come first, in their order.
 	Order []string
 	// Hide lists values of the layout whose conditions are left out of the figures of conditions and of doses.
+	// One such as "iptg=no" holds for that column alone.
 	Hide []string
 	// Colours has the colour of some values of the layout.
 	Colours map[string]color.NRGBA

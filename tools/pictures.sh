@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 
 demo=$(mktemp -d)
 trap 'rm -r "$demo"' EXIT
-go run ./cmd/auxo demo --figures png --quiet -o "$demo"
+go build -o "$demo/auxo" ./cmd/auxo
+"$demo/auxo" demo --figures png --quiet -o "$demo"
 
 mkdir -p docs/pictures
 while read -r picture figure; do
@@ -28,3 +29,4 @@ findings genome/figures/findings_1
 FIGURES
 
 node tools/screenshots.js "$demo/report.html" docs/pictures
+AUXO_PROGRAM=$demo/auxo node tools/tutorial.js docs/pictures

@@ -43,13 +43,14 @@ func release(systems []string) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(stage) }() // it holds only copies
-	if err := gather(filepath.Join(stage, "auxo")); err != nil {
+	common := filepath.Join(stage, "common")
+	if err := gather(common, systems); err != nil {
 		return err
 	}
 
 	var sums bytes.Buffer
 	for _, system := range systems {
-		name, archive, err := buildArchive(stage, version, system)
+		name, archive, err := buildArchive(common, version, system)
 		if err != nil {
 			return err
 		}
@@ -62,10 +63,12 @@ func release(systems []string) error {
 	return save(filepath.Join("dist", "SHA256SUMS"), sums.Bytes())
 }
 
-// buildArchive packs the staged files with the program for one system.
-func buildArchive(stage, version, system string) (name string, content []byte, err error) {
+// buildArchive packs the common files with the program and the launcher for one system.
+func buildArchive(common, version, system string) (name string, content []byte, err error) {
 	goos, arch, _ := strings.Cut(system, "/")
-	binary := filepath.Join(stage, "auxo", "auxo")
+	stage := filepath.Join(filepath.Dir(common), goos+"_"+arch)
+	folder := filepath.Join(stage, "auxo")
+	binary := filepath.Join(folder, "auxo")
 	extension := ".tar.gz"
 	pack := packTar
 	if goos == "windows" {
@@ -74,16 +77,27 @@ func buildArchive(stage, version, system string) (name string, content []byte, e
 		pack = packZip
 	}
 
-	env := []string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + arch}
-	if _, err := goTool(env, "build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", binary, program); err != nil {
+	if err := os.CopyFS(folder, os.DirFS(common)); err != nil {
+		return "", nil, err
+	}
+	build := []string{"build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", binary, program}
+	if _, err := goTool(environmentOf(system), build...); err != nil {
+		return "", nil, err
+	}
+	if err := addLauncher(folder, goos); err != nil {
 		return "", nil, err
 	}
 	var archive bytes.Buffer
 	if err := pack(&archive, os.DirFS(stage)); err != nil {
 		return "", nil, err
 	}
-	name = fmt.Sprintf("auxo_%s_%s_%s%s", version, goos, arch, extension)
-	return name, archive.Bytes(), os.Remove(binary)
+	return fmt.Sprintf("auxo_%s_%s_%s%s", version, goos, arch, extension), archive.Bytes(), nil
+}
+
+// environmentOf returns the variables with which go builds for a system such as linux/amd64.
+func environmentOf(system string) []string {
+	goos, arch, _ := strings.Cut(system, "/")
+	return []string{"CGO_ENABLED=0", "GOOS=" + goos, "GOARCH=" + arch}
 }
 
 // goTool runs go with some more environment variables, and returns what it printed.

@@ -67,7 +67,7 @@ export function addLegend(picture, entries) {
  */
 export function addColourScale(picture, { name, low, high, isClipped, colourOf }) {
   const steps = 40;
-  const left = 28;
+  const left = 40;
   const barHeight = 10;
   const length = Math.min(240, picture.width - 2 * left);
   picture.write(name);

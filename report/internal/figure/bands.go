@@ -16,7 +16,7 @@ import (
 // Bands draws each condition's mean curve and its spread. Conditions that differ only in their colour share a panel,
 // if the colours are few.
 func (t *Theme) Bands(d Conditions) Figure {
-	conditions := slice.Pick(d.Conditions, t.inOrder(d.Conditions))
+	conditions := slice.Pick(d.Conditions, t.inOrder(d.Columns, d.Conditions))
 	column, colours := noColumn, &legend{}
 	if d.Colouring.fitsPalette() {
 		column, colours = slices.Index(d.Columns, d.Colouring.Column), t.shownColours(d).legend(lineMark)
@@ -45,7 +45,7 @@ func (t *Theme) Bands(d Conditions) Figure {
 	marks := new(legend).add("mean ± one standard deviation between wells",
 		areaMark(faded(ink, bandOpacity)), lineMark(ink))
 	return inGrid("bands", caption, plots).withKeys(colours, marks).
-		withNote(t.sayHidden(d.Conditions), onlySome(len(plots), len(titles), "panels"))
+		withNote(t.sayHidden(d), onlySome(len(plots), len(titles), "panels"))
 }
 
 // bandOpacity lets the lines and bands behind a band show.

@@ -53,7 +53,7 @@ func (t *Theme) dotRows(d Conditions, c Contrast) []dotRow {
 			familyOfControl[well] = comparison.Controls[0]
 		}
 	}
-	rows := slice.Map(t.inOrder(d.Conditions), func(k int) dotRow {
+	rows := slice.Map(t.inOrder(d.Columns, d.Conditions), func(k int) dotRow {
 		row := dotRow{Summary: c.Summaries[k], family: noFamily}
 		for _, well := range row.Wells {
 			if comparison, found := comparisonOf[well]; found {
@@ -91,7 +91,7 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	for i, row := range rows {
 		addDotRow(p, -float64(i), row, withoutNaN(slice.Pick(c.Measure.Values, row.Wells)), d.colourOf(row.Condition, 0.75))
 	}
-	notes := []string{t.sayHidden(d.Conditions), omission}
+	notes := []string{t.sayHidden(d), omission}
 	notes = append(notes, text.If(t.Log && !isLog, "Some values are not above 0, so the axis is linear."))
 	nameRows(&p.Y, slice.Map(rows, func(row dotRow) string { return row.Label }))
 	if p.X.Min > p.X.Max { // no condition has a value

@@ -80,7 +80,7 @@ func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 	}
 	caption := "The traits of every condition, as ratios to " + reference + "."
 	return newFigure("heat_map", caption, len(plots), height, plots...).noLowerThan(height).
-		withKeys(scale, new(legend).add("no ratio", areaMark(noRatio))).withNote(t.sayHidden(d.Conditions), note)
+		withKeys(scale, new(legend).add("no ratio", areaMark(noRatio))).withNote(t.sayHidden(d), note)
 }
 
 // mostBlocks returns how many blocks of a heat map leave room for the longest of some labels.

@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"time"
 
 	"codeberg.org/go-fonts/liberation/liberationsansregular"
 	"codeberg.org/go-pdf/fpdf"
@@ -52,6 +53,10 @@ func (s sheet) writePDF(w io.Writer) error {
 func newPDFCanvas(width, height float64) *pdfCanvas {
 	page := fpdf.SizeType{Wd: width, Ht: height}
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: page})
+	// With one date and one order of its parts, the same figure always has the same bytes.
+	doc.SetCreationDate(time.Unix(0, 0).UTC())
+	doc.SetModificationDate(time.Unix(0, 0).UTC())
+	doc.SetCatalogSort(true)
 	doc.AddUTF8FontFromBytes("sans", "", bytes.Clone(liberationsansregular.TTF)) // fpdf writes to the font.
 	doc.AddPage()
 	doc.SetFont("sans", "", 10)

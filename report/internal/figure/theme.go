@@ -21,6 +21,7 @@ type Style struct {
 	// Order lists values of the layout that come first, in their order.
 	Order []string
 	// Hide lists values of the layout whose conditions are left out of the figures of conditions and of doses.
+	// One such as "iptg=no" holds for that column alone.
 	Hide []string
 	// Colours has the colour of some values of the layout.
 	Colours map[string]color.NRGBA
@@ -68,22 +69,31 @@ func (t *Theme) rank(value string) int {
 	return place
 }
 
-// hides reports whether the Style leaves out the conditions that have a value.
-func (t *Theme) hides(value string) bool {
-	isHidden := slices.Contains(t.Hide, value)
-	if isHidden {
-		t.applied.Store(value, true)
+// hides reports whether the Style leaves out the conditions that have a value in a column.
+func (t *Theme) hides(column, value string) bool {
+	isHidden := false
+	for _, name := range []string{value, column + "=" + value} {
+		if slices.Contains(t.Hide, name) {
+			t.applied.Store(name, true)
+			isHidden = true
+		}
 	}
 	return isHidden
 }
 
 // inOrder returns the indices of the conditions to show, sorted by the Order within each of their columns.
 // A Style that would hide them all hides none.
-func (t *Theme) inOrder(conditions []assay.Condition) []int {
+func (t *Theme) inOrder(columns []string, conditions []assay.Condition) []int {
 	ranks := slice.Map(conditions, func(c assay.Condition) []int { return slice.Map(c.Values, t.rank) })
 	order := slice.Indices(len(conditions))
 	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(ranks[a], ranks[b]) })
-	shown := slice.Keep(order, func(k int) bool { return len(slice.Keep(conditions[k].Values, t.hides)) == 0 })
+	shown := slice.Keep(order, func(k int) bool {
+		isShown := true
+		for i, value := range slice.First(conditions[k].Values, len(columns)) {
+			isShown = !t.hides(columns[i], value) && isShown
+		}
+		return isShown
+	})
 	if len(shown) == 0 {
 		return order
 	}
@@ -91,17 +101,17 @@ func (t *Theme) inOrder(conditions []assay.Condition) []int {
 }
 
 // sayHidden returns the note for a figure of some conditions, if the Style hides any of them.
-func (t *Theme) sayHidden(conditions []assay.Condition) string {
-	return onlySome(len(t.inOrder(conditions)), len(conditions), "conditions")
+func (t *Theme) sayHidden(d Conditions) string {
+	return onlySome(len(t.inOrder(d.Columns, d.Conditions)), len(d.Conditions), "conditions")
 }
 
 // shownColours returns the conditions' colouring, less the levels that only hidden conditions have.
 func (t *Theme) shownColours(d Conditions) *Colouring {
-	if d.Colouring == nil || t.sayHidden(d.Conditions) == "" {
+	if d.Colouring == nil || t.sayHidden(d) == "" {
 		return d.Colouring
 	}
 	shown := *d.Colouring
-	shown.Levels = slice.Keep(shown.Levels, func(level string) bool { return !t.hides(level) })
+	shown.Levels = slice.Keep(shown.Levels, func(level string) bool { return !t.hides(shown.Column, level) })
 	return &shown
 }
 

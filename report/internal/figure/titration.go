@@ -19,7 +19,7 @@ import (
 // Titration draws the first series that have responses, each with its wells, its fitted curve and its MIC. There must
 // be at least one. The response names the axis.
 func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
-	ordered := slice.Pick(titration.Series, t.inOrder(seriesConditions(titration)))
+	ordered := slice.Pick(titration.Series, t.inOrder(titration.Columns, seriesConditions(titration)))
 	if !slices.ContainsFunc(ordered, titration.HasResponses) { // the Style hides all that could be drawn
 		ordered = titration.Series
 	}

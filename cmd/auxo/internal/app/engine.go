@@ -53,6 +53,8 @@ type Kind string
 // The kinds of field.
 const (
 	Text      Kind = "text"
+	Number    Kind = "number"
+	Hours     Kind = "hours"
 	Switch    Kind = "switch"
 	Choice    Kind = "choice"
 	Column    Kind = "column"

@@ -17,8 +17,10 @@ type role string
 
 const (
 	asCurves role = "curves"
-	asLayout role = "layout"
-	asOther  role = "other"
+	// asUnclear is a file that is not recognised, or that cannot be read without an answer.
+	asUnclear role = "unclear"
+	asLayout  role = "layout"
+	asOther   role = "other"
 )
 
 // added is a file that has been copied into an experiment.
@@ -39,14 +41,15 @@ func (s *Server) addInput(r *http.Request, e opened) (added, error) {
 	return added{Path: copied, Role: roleOf(r.Context(), e.Source(copied))}, nil
 }
 
-// roleOf takes a file that is not recognised for curves, since reading it as those will say what is missing.
 func roleOf(ctx context.Context, source analysis.Source) role {
 	if path.Ext(source.Name) == ".auxo" {
 		return asOther
 	}
 	found, err := analysis.Inspect(ctx, source, analysis.Reading{})
 	switch {
-	case err != nil || len(found.Channels) > 0:
+	case err != nil:
+		return asUnclear
+	case len(found.Channels) > 0:
 		return asCurves
 	case strings.HasPrefix(found.Format, "layout"):
 		return asLayout

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"sync"
@@ -27,6 +28,8 @@ const (
 type jobStatus struct {
 	Analysis string `json:"analysis"`
 	Phase    phase  `json:"phase"`
+	// Revision is that of the experiment when the job began.
+	Revision experiment.Revision `json:"revision"`
 	// Stage is what is being done. Its Total is -1 if its length is not known.
 	Stage   string   `json:"stage"`
 	Done    int      `json:"done"`
@@ -111,7 +114,8 @@ func (s *Server) startJob(r *http.Request, e opened) (jobStatus, error) {
 		return jobStatus{}, err
 	}
 	ctx, cancel := context.WithCancel(s.running)
-	started := &job{cancel: cancel, status: jobStatus{Analysis: a.Name, Phase: running, Total: -1}}
+	status := jobStatus{Analysis: a.Name, Phase: running, Revision: e.Revision, Total: -1}
+	started := &job{cancel: cancel, status: status}
 	s.jobs.latest.Store(e.Path, started)
 	endUse := s.beginUse()
 	s.jobs.underWay.Go(func() {
@@ -125,7 +129,13 @@ func (s *Server) startJob(r *http.Request, e opened) (jobStatus, error) {
 }
 
 // work runs an analysis, unless only its style has changed, and saves the results.
-func (s *Server) work(ctx context.Context, e opened, p plan, j *job) error {
+func (s *Server) work(ctx context.Context, e opened, p plan, j *job) (err error) {
+	defer func() {
+		// A fault of ours should end this analysis, and not the app with the user's other work.
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("a fault in Auxo itself stopped this analysis (%v); please report it", fault)
+		}
+	}()
 	of := append(slices.DeleteFunc(slices.Clone(p.args), isOfReport), e.Path)
 	last := s.jobs.lastFound.Load()
 	if last == nil || !slices.Equal(last.of, of) || s.haveInputsChanged(e, last.result) {
@@ -138,7 +148,7 @@ func (s *Server) work(ctx context.Context, e opened, p plan, j *job) error {
 		s.jobs.lastFound.Store(last)
 	}
 	j.stage("drawing the figures", -1)
-	_, err := p.write(ctx, last.result)
+	_, err = p.write(ctx, last.result)
 	return err
 }
 

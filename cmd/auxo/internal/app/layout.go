@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"net/http"
 	"slices"
 
@@ -14,6 +15,7 @@ import (
 // layoutAsRead is the layout as an analysis would see it. That is not always as it was painted: a file of readings
 // may have values of its own, and Auxo mends a slip in a value's spelling.
 type layoutAsRead struct {
+	IsBlank []bool                  `json:"isBlank"`
 	Columns []analysis.LayoutColumn `json:"columns"`
 }
 
@@ -22,7 +24,8 @@ func (s *Server) readLayout(r *http.Request, e opened) (layoutAsRead, error) {
 	if err != nil {
 		return layoutAsRead{}, err
 	}
-	return layoutAsRead{Columns: analysis.LayoutColumns(result.Readings)}, nil
+	isBlank := slice.Map(result.Readings.Samples, func(one curve.Sample) bool { return one.Blank })
+	return layoutAsRead{Columns: analysis.LayoutColumns(result.Readings.Set), IsBlank: isBlank}, nil
 }
 
 // paintedLayout is what the page says of each sample.
@@ -53,7 +56,7 @@ func (s *Server) saveLayout(r *http.Request, e opened) (state, error) {
 	return s.replaceLayout(r, e, found.Readings, painted.Columns)
 }
 
-// hasUnusedRows reports whether the layout describes samples that are not there, as when a plate is left out.
+// hasUnusedRows reports whether the layout describes samples that are not there.
 func hasUnusedRows(notes curve.Notes) bool {
 	return slices.ContainsFunc(notes, func(note curve.Note) bool { return note.Code == code.LayoutRowsUnused })
 }
@@ -73,15 +76,15 @@ func (s *Server) importLayout(r *http.Request, e opened) (state, error) {
 			return state{}, err
 		}
 	}
-	after, err := s.replaceLayout(r, e, result.Readings, analysis.LayoutColumns(result.Readings))
+	after, err := s.replaceLayout(r, e, result.Readings, analysis.LayoutColumns(result.Readings.Set))
 	after.Notes = messagesOf(result.Notes.OfKind(curve.Warning))
 	return after, err
 }
 
 func (s *Server) replaceLayout(
-	r *http.Request, e opened, samples *curve.Set, columns []analysis.LayoutColumn,
+	r *http.Request, e opened, samples *analysis.Readings, columns []analysis.LayoutColumn,
 ) (state, error) {
-	layout, err := analysis.LayoutFile(samples, columns)
+	layout, err := samples.LayoutFile(columns)
 	if err != nil {
 		return state{}, err
 	}
@@ -103,7 +106,7 @@ func (s *Server) exportLayout(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
-	layout, err := analysis.LayoutFile(surveyed.Readings, analysis.LayoutColumns(surveyed.Readings))
+	layout, err := surveyed.Readings.LayoutFile(analysis.LayoutColumns(surveyed.Readings.Set))
 	if err != nil {
 		refuse(w, err)
 		return
@@ -111,4 +114,14 @@ func (s *Server) exportLayout(w http.ResponseWriter, r *http.Request) {
 	offerAs(w, layout.Name)
 	w.Header().Set("Content-Type", "text/csv; charset=utf-8")
 	_ = layout.Write(w) // a tab that has closed needs no answer
+}
+
+// admitPlates gives the layout rows for any plate that is new to it, and returns the experiment as it then is.
+// Files or a layout that cannot be read yet are left for the survey to explain.
+func (s *Server) admitPlates(ctx context.Context, e opened, reading analysis.Reading) (experiment.Snapshot, error) {
+	in := analysis.Experiment{Files: slice.Map(e.Recipe.Files, e.Source), Layout: e.Source(experiment.LayoutName)}
+	if layout, isNeeded, _ := analysis.AdmitPlates(ctx, in, reading); isNeeded {
+		return e.SaveLayout(ctx, e.Revision, layout)
+	}
+	return e.Snapshot, nil
 }

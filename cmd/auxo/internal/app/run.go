@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"fmt"
+	"path"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/cmd/auxo/internal/experiment"
@@ -22,6 +23,9 @@ type plan struct {
 func newPlan(engine Engine, folder experiment.Folder, now experiment.Snapshot, a experiment.Analysis) (plan, error) {
 	args, err := commandLine(engine.Forms(), now, a)
 	if err != nil {
+		return plan{}, err
+	}
+	if err := folder.CheckNoLinks(a.Results(), path.Join(a.Results(), "figures")); err != nil {
 		return plan{}, err
 	}
 	task, err := engine.Prepare(args, folder.Source)

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
 	"path"
+	"reflect"
 	"slices"
 	"time"
 
@@ -41,14 +43,17 @@ type results struct {
 		Title string   `json:"title"`
 		Axes  []string `json:"axes"`
 	} `json:"figures"`
-	Arguments []string        `json:"arguments"`
-	Inputs    []recordedInput `json:"inputs"`
-	Outputs   []string        `json:"outputs"`
+	ColouredBy string          `json:"coloured_by"`
+	Arguments  []string        `json:"arguments"`
+	Inputs     []recordedInput `json:"inputs"`
+	Outputs    []string        `json:"outputs"`
 
 	// Command is the same analysis for a terminal.
 	Command string `json:"command"`
 	// IsOutOfDate is set if running the analysis now could give something else.
 	IsOutOfDate bool `json:"isOutOfDate"`
+	// WaitsFor names an analysis whose results this one read, and which is itself out of date.
+	WaitsFor string `json:"waitsFor"`
 }
 
 type recordedInput struct {
@@ -75,6 +80,9 @@ func (s *Server) state(_ *http.Request, e opened) (state, error) {
 		if !exist {
 			continue
 		}
+		if written.WaitsFor = outOfDateSource(written, found.Results); written.WaitsFor != "" {
+			written.IsOutOfDate = true
+		}
 		found.Results[a.Name] = written
 		for _, name := range reusableNames {
 			if slices.Contains(written.Outputs, name) {
@@ -97,6 +105,17 @@ func (s *Server) resultsOf(e opened, a experiment.Analysis) (written results, ex
 	return written, true
 }
 
+// outOfDateSource returns the name of an earlier analysis that is out of date, and whose results were read for some.
+func outOfDateSource(written results, earlier map[string]results) string {
+	for _, input := range written.Inputs {
+		folder, name := path.Split(path.Dir(input.Path))
+		if folder == experiment.ResultsFolder+"/" && earlier[name].IsOutOfDate {
+			return name
+		}
+	}
+	return ""
+}
+
 // hasChanged reports whether a file is no longer what an analysis read.
 func (s *Server) hasChanged(e opened, input recordedInput) bool {
 	if input.Path == experiment.LayoutName {
@@ -110,14 +129,23 @@ func (s *Server) saveRecipe(r *http.Request, e opened) (state, error) {
 	if err != nil {
 		return state{}, err
 	}
+	before, _ := newPlan(s.options.Engine, e.Folder, e.Snapshot, reviewing) // the change may be what mends it
+	after, fault := newPlan(s.options.Engine, e.Folder, experiment.Snapshot{Recipe: recipe}, reviewing)
 	// An option that every analysis shares is checked now, since a bad one would stop them all.
-	if len(recipe.Files) > 0 && !maps.EqualFunc(recipe.Options, e.Recipe.Options, slices.Equal) {
-		if _, err := newPlan(s.options.Engine, e.Folder, experiment.Snapshot{Recipe: recipe}, reviewing); err != nil {
-			return state{}, err
-		}
+	if fault != nil && len(recipe.Files) > 0 && !maps.EqualFunc(recipe.Options, e.Recipe.Options, slices.Equal) {
+		return state{}, fault
 	}
+	havePlatesChanged := !slices.Equal(recipe.Files, e.Recipe.Files) ||
+		!reflect.DeepEqual(before.Reading.Format, after.Reading.Format) || before.Reading.Interval != after.Reading.Interval
+
 	if e.Snapshot, err = e.SaveRecipe(r.Context(), revisionOf(r), recipe); err != nil {
 		return state{}, err
+	}
+	if havePlatesChanged && fault == nil {
+		// A tab that closes now must not leave a new plate with another's layout.
+		if e.Snapshot, err = s.admitPlates(context.WithoutCancel(r.Context()), e, after.Reading); err != nil {
+			return state{}, err
+		}
 	}
 	return s.state(r, e)
 }

@@ -98,7 +98,7 @@ func (s *Server) survey(r *http.Request, e opened) (survey, error) {
 	described := survey{
 		Read:     map[string]string{},
 		Notes:    messagesOf(found.Notes),
-		Columns:  analysis.LayoutColumns(found.Readings),
+		Columns:  analysis.LayoutColumns(found.Readings.Set),
 		Revision: e.Revision,
 	}
 	for _, input := range found.Inputs {

@@ -22,7 +22,7 @@ func addStyleFlags(flags *pflag.FlagSet, style *report.Style) {
 	flags.Var(list("VALUE,...", &style.Order, word), string(option.FigureOrder),
 		"put these values of the layout first in the figures")
 	flags.Var(list("VALUE,...", &style.Hide, word), string(option.FigureHide),
-		"leave the conditions with these values out of the figures that compare them; the tests still count them")
+		"leave the conditions with these values, such as M9 or iptg=no, out of the figures that compare them")
 	flags.Var(colouring(&style.Colours), string(option.FigureColour),
 		"give a value of the layout this colour, such as 'wt=#000000'; may be repeated")
 	flags.BoolVar(&style.Log, "figure-log", false, "draw mean curves and dot plots on logarithmic axes")

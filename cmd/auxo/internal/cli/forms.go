@@ -102,6 +102,8 @@ var kinds = map[string]app.Kind{
 	"COL,...":   app.Column,
 	"COL=VALUE": app.Condition,
 	"FILE":      app.File,
+	"X":         app.Number,
+	"A":         app.Number,
 }
 
 func fieldOf(flag *pflag.Flag) app.Field {
@@ -129,6 +131,8 @@ func fieldOf(flag *pflag.Flag) app.Field {
 		field.Choices = []string{forecast.FromInitial, forecast.FromAll}
 	case option.Trait, option.Strain, option.TimeColumn: // these are columns of a file, and not of the layout
 		field.Kind = app.Text
+	case option.Since, option.Until, option.YieldAt: // times on the charts' axis, which is in hours
+		field.Kind = app.Hours
 	case option.ID:
 		field.Kind = app.Text
 		field.SplitsAtCommas = false

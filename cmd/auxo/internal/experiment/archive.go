@@ -102,7 +102,10 @@ func (s Shelf) Import(name string, content io.Reader) (string, error) {
 		if err != nil {
 			return err
 		}
-		_, err = parseRecipe(name+": "+RecipeName, content)
+		if _, err := parseRecipe(name+": "+RecipeName, content); err != nil {
+			return err
+		}
+		_, err = staged.Read()
 		return err
 	})
 }
@@ -144,7 +147,8 @@ func (f Folder) unpack(files []*zip.File, top string) error {
 	defer func() { _ = root.Close() }() // it holds no data
 	for _, file := range files {
 		name, isWithin := strings.CutPrefix(file.Name, top)
-		if isWithin && file.Mode().IsRegular() && travels(path.Base(name)) {
+		isInHiddenFolder := strings.Contains("/"+path.Dir(name), "/.") && path.Dir(name) != "."
+		if isWithin && file.Mode().IsRegular() && travels(path.Base(name)) && !isInHiddenFolder {
 			if err := unpackFile(root, name, file); err != nil {
 				return err
 			}

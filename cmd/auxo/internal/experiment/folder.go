@@ -82,8 +82,21 @@ func (f Folder) Source(name string) analysis.Source {
 // PathOf returns where a file of the experiment is on the disk.
 func (f Folder) PathOf(name string) string { return filepath.Join(f.Path, filepath.FromSlash(name)) }
 
+// CheckNoLinks refuses a link at any of some paths, through which a write would leave the experiment.
+func (f Folder) CheckNoLinks(names ...string) error {
+	for _, name := range names {
+		if info, err := os.Lstat(f.PathOf(name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+			return fmt.Errorf("%s is a link to another place; put the files themselves there", f.PathOf(name))
+		}
+	}
+	return nil
+}
+
 // Read returns the experiment as it is now.
 func (f Folder) Read() (Snapshot, error) {
+	if err := f.CheckNoLinks(InputsFolder, ResultsFolder, editLockName, runLockName); err != nil {
+		return Snapshot{}, err
+	}
 	content, err := f.ReadFile(RecipeName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Snapshot{}, fmt.Errorf("%s: there is no such file; check the experiment's folder", f.PathOf(RecipeName))

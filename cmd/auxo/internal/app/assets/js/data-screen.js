@@ -7,12 +7,11 @@ import { asSentence, busy, clearNotice, tellOfFailure } from "./notice.js";
 import { paintedSamples } from "./painted.js";
 import { addressOf, redraw } from "./places.js";
 import { messageBox } from "./questions.js";
+import { readingOptions } from "./session.js";
 import { sharedAnswerer, sharedFields } from "./shared-options.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Message} from "./types.js" */
-
-const readingOptions = ["time-unit", "time-column", "interval", "sheet", "decimal", "id", "wells", "stitch", "pause"];
 
 export class DataScreen {
   element = html("div");
@@ -81,7 +80,9 @@ export class DataScreen {
       });
       this.#readAfter(change);
     });
-    const about = tick.checked ? (survey?.read[path] ?? "untick it to leave it out") : "kept, but not read as curves";
+    const about = tick.checked
+      ? (survey?.read[path] ?? "untick it to leave it out")
+      : "kept with the experiment; tick it only if it holds curves";
     const label = html("label", {}, tick, " ", html("b", {}, shownName(path)));
     return html("li", {}, label, " ", html("span", { class: "quiet" }, about));
   }
@@ -93,6 +94,10 @@ export class DataScreen {
   #box(message) {
     const session = this.#session;
     const box = messageBox(message, this.#answerer);
+    const { length } = session.state.recipe.files;
+    if (length > 1 && box.querySelector(".row")) {
+      box.append(html("p", {}, `Your answer will hold for all ${length} files. Untick any for which it is not true.`));
+    }
     const layout = message.settings?.find(({ option }) => option === "layout")?.choices?.[0];
     if (layout && session.survey) {
       const use = button("Use it as the layout", () => this.#readAfter(session.importLayout(layout)));
@@ -107,7 +112,8 @@ export class DataScreen {
    */
   #readingFold(notes) {
     const assumed = notes.filter((note) => !note.isWarning).map((note) => html("li", {}, asSentence(note.text)));
-    const summary = html("summary", {}, "How the files are read");
+    const answers = this.#session.answers();
+    const summary = html("summary", {}, `How the files are read${answers && ` (${answers})`}`);
     return html("details", {}, summary, html("ul", {}, ...assumed), sharedFields(readingOptions, this.#answerer));
   }
 }

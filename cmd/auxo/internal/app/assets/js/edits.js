@@ -109,10 +109,12 @@ export function pastedInTable(cells, rows, columns) {
  * @param {number[]} chosen
  * @param {(sample: number) => number} positionOf
  * @param {Dilution} dilution
+ * @param {(sample: number) => boolean} isBlank A position that has only blanks is no step, unless they all have.
  * @returns {Edit[]}
  */
-export function diluted(chosen, positionOf, { column, highest, fold, unit, endsWithZero }) {
-  const positions = [...new Set(chosen.map(positionOf))].sort((a, b) => a - b);
+export function diluted(chosen, positionOf, { column, highest, fold, unit, endsWithZero }, isBlank) {
+  const cultures = chosen.every(isBlank) ? chosen : chosen.filter((sample) => !isBlank(sample));
+  const positions = [...new Set(cultures.map(positionOf))].sort((a, b) => a - b);
   if (!column || !(highest > 0) || !(fold > 1)) {
     throw new RangeError("Give the series a column, a highest dose above 0, and a dilution factor above 1.");
   }
@@ -120,8 +122,9 @@ export function diluted(chosen, positionOf, { column, highest, fold, unit, endsW
     throw new RangeError("A series needs two steps or more. Choose all its wells, and check its direction.");
   }
   const stepOf = new Map(positions.map((position, step) => [position, step]));
-  return chosen.map((sample) => {
-    const step = stepOf.get(positionOf(sample)) ?? 0;
+  return chosen.flatMap((sample) => {
+    const step = stepOf.get(positionOf(sample));
+    if (step === undefined) return [];
     const dose = endsWithZero && step === positions.length - 1 ? 0 : highest / fold ** step;
     return { column, sample, value: `${Number(dose.toPrecision(6))} ${unit}` };
   });

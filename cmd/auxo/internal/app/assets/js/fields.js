@@ -80,6 +80,18 @@ export function withValues(field, values, given) {
 }
 
 /**
+ * Returns what was typed as the option takes it. A number may have a decimal comma, unless that could part thousands.
+ * @param {Field} field
+ * @param {string} typed
+ * @returns {string}
+ */
+function asOption({ kind }, typed) {
+  if (kind !== "number" && kind !== "hours") return typed;
+  const pointed = /^[1-9]\d{0,2},\d{3}(?!\d)/.test(typed) ? typed : typed.replace(",", ".");
+  return kind === "hours" && /^[\d.]+$/.test(pointed) ? `${pointed}h` : pointed;
+}
+
+/**
  * @param {Field} field
  * @param {string[]} values
  * @param {(values: string[]) => void} set
@@ -92,7 +104,10 @@ function box(field, values, set) {
   if (!isSwitch && !field.isRepeatable) input.value = values.join(",");
   input.addEventListener("change", () => {
     if (isSwitch) set(input.checked ? ["true"] : []);
-    else set(withValues(field, values, [input.value.trim()]));
+    else {
+      input.value = asOption(field, input.value.trim());
+      set(withValues(field, values, [input.value]));
+    }
   });
   return input;
 }
@@ -133,7 +148,7 @@ export function fieldControl(field, session, initial, onChange) {
               values.filter((other) => other !== value),
             ),
           );
-    const isTyped = field.kind === "text" || field.kind === "switch";
+    const isTyped = ["text", "number", "hours", "switch"].includes(field.kind);
     const control = isTyped ? box(field, values, set) : list(field, choicesOf(field, session), values, set);
     row.replaceChildren(...(field.isRepeatable ? chips : []), control);
     if (field.kind === "file")

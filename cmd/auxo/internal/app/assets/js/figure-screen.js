@@ -59,7 +59,14 @@ export class FigureScreen {
       this.#style.sizeAndScale(),
       this.#axes,
     );
-    const groups = this.#style.groups(session.layout, session.survey?.samples.palette ?? []);
+    // Doses lie along an axis, and their figures have no colours by group.
+    const doses = analysis.options.dose?.[0];
+    const column = doses ? "" : session.state.results[analysis.name].coloured_by;
+    const columns = session.layout.described().flatMap(({ name }) => (name === doses ? [] : name));
+    const groups = this.#style.groups(session.layout, columns, {
+      column,
+      palette: session.survey?.samples.palette ?? [],
+    });
     if (commandsWithGroups.includes(analysis.command) && groups.length > 0) {
       const hint = "Untick a group to leave it out of the figures that compare groups. The statistics still count it.";
       left.append(html("p", { class: "hint" }, hint), ...groups);

@@ -105,20 +105,23 @@ export class FigureStyle {
 
   /**
    * @param {Layout} layout
-   * @param {string[]} palette
+   * @param {string[]} columns
+   * @param {{column: string, palette: string[]}} colouring The column by which the figures are coloured.
    * @returns {HTMLElement[]} A list for each column that has groups.
    */
-  groups(layout, palette) {
-    return layout.described().flatMap(({ name }) => {
+  groups(layout, columns, { column, palette }) {
+    return columns.flatMap((name) => {
       const levels = layout.levels(name);
-      if (levels.length < 2 || levels.length > mostGroups) return [];
+      if (levels.length === 0 || levels.length > mostGroups) return [];
       const list = html("fieldset");
       /** @param {string} [focused] */
       const draw = (focused) => {
         const ordered = [
           ...new Set([...this.#values("figure-order").filter((value) => levels.includes(value)), ...levels]),
         ];
-        const rows = ordered.map((_, place) => this.#groupRow(ordered, place, palette[place % palette.length], draw));
+        /** @param {number} place */
+        const colourAt = (place) => (name === column ? palette[place % palette.length] : undefined);
+        const rows = ordered.map((_, place) => this.#groupRow(name, ordered, place, colourAt(place), draw));
         list.replaceChildren(html("legend", {}, name), ...rows);
         [...list.querySelectorAll("button")].find((one) => one.ariaLabel === focused)?.focus();
       };
@@ -128,19 +131,21 @@ export class FigureStyle {
   }
 
   /**
-   * @param {string[]} ordered The values of a column.
+   * @param {string} column
+   * @param {string[]} ordered Its values.
    * @param {number} place
-   * @param {string} usualColour
+   * @param {string | undefined} usualColour It is undefined if the column gives no colours.
    * @param {(focused: string) => void} redraw
    * @returns {HTMLElement}
    */
-  #groupRow(ordered, place, usualColour, redraw) {
+  #groupRow(column, ordered, place, usualColour, redraw) {
     const level = ordered[place];
     const shown = html("input", { type: "checkbox", "aria-label": `Show ${level}` });
-    shown.checked = !this.#values("figure-hide").includes(level);
+    const hidden = `${column}=${level}`;
+    shown.checked = !this.#values("figure-hide").some((value) => value === level || value === hidden);
     shown.addEventListener("change", () => {
-      const others = this.#values("figure-hide").filter((value) => value !== level);
-      this.#set("figure-hide", shown.checked ? others : [...others, level]);
+      const others = this.#values("figure-hide").filter((value) => value !== level && value !== hidden);
+      this.#set("figure-hide", shown.checked ? others : [...others, hidden]);
     });
     /** @type {(sign: string, way: string, to: number) => HTMLElement} */
     const mover = (sign, way, to) => {
@@ -152,11 +157,10 @@ export class FigureStyle {
       };
       return button(sign, move, { "aria-label": label, disabled: ordered[to] === undefined ? "" : undefined });
     };
-    const colour = this.#pairBox("figure-colour", level, {
-      type: "color",
-      label: `Colour of ${level}`,
-      usual: usualColour,
-    });
+    const label = `Colour of ${level}`;
+    const colour = usualColour
+      ? this.#pairBox("figure-colour", level, { type: "color", label, usual: usualColour })
+      : "";
     return html(
       "div",
       { class: "row group" },

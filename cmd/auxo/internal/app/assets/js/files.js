@@ -47,5 +47,5 @@ export function onDrop(take) {
  * @returns {string} The name by which the user knows the file.
  */
 export function shownName(path) {
-  return path.replace(/^inputs\//, "");
+  return path.replace(/^inputs\//, "").replace(/^results\/(.+)\/(.+)$/, "$2, from the analysis $1");
 }

@@ -50,6 +50,7 @@ export class FormScreen {
     this.#session = session;
     this.#form = form;
     this.#analysis = structuredClone(analysis);
+    this.#analysis.options = session.drafts.get(analysis.name) ?? this.#analysis.options;
     this.#signal = signal;
     const back = html("a", { href: addressOf(session.folder, "analyses") }, "All the analyses");
     const heading = html("h2", {}, form.question);
@@ -60,8 +61,9 @@ export class FormScreen {
 
   /** Follows a job that was started before this screen was, or shows why it failed. */
   async #resume() {
-    const { analysis, phase } = await latestJob(this.#session);
-    if (analysis === this.#analysis.name && (phase === "running" || phase === "failed")) await this.#follow();
+    const { analysis, phase, revision } = await latestJob(this.#session);
+    const hasJustFailed = phase === "failed" && revision === this.#session.state.revision;
+    if (analysis === this.#analysis.name && (phase === "running" || hasJustFailed)) await this.#follow();
   }
 
   /**
@@ -82,6 +84,7 @@ export class FormScreen {
     const { options } = this.#analysis;
     delete options[option];
     if (JSON.stringify(values) !== JSON.stringify(this.#valuesOf(option))) options[option] = values;
+    this.#session.drafts.set(this.#analysis.name, options);
   }
 
   #drawFields() {
@@ -139,6 +142,7 @@ export class FormScreen {
       this.#check();
       this.#fields.disabled = true;
       await session.saveAnalysis(this.#analysis);
+      session.drafts.delete(name);
       replacePlace(session.folder, "form", name);
       await startJob(session, name);
     } catch (error) {

@@ -2,12 +2,13 @@
 
 import { button, html } from "/report/js/dom.js";
 import { count } from "/report/js/format.js";
+import { ask } from "./dialog.js";
 import { cellsOf, filled } from "./edits.js";
 import { fileButton } from "./files.js";
 import { marks } from "./layout.js";
 import { PlateCanvas, TableCanvas } from "./layout-canvas.js";
 import { copyTool, dilutionTool } from "./layout-tools.js";
-import { asSentence, clearNotice, tell, tellOfFailure } from "./notice.js";
+import { asSentence, busy, clearNotice, tell, tellOfFailure } from "./notice.js";
 import { addressOf, redraw } from "./places.js";
 
 /** @import {Edit} from "./layout.js" */
@@ -31,7 +32,7 @@ export class LayoutScreen {
   #column;
   #columnButtons = html("div", { class: "row", role: "group", "aria-label": "Column to fill" });
   #valueBox = html("input", { type: "text", name: "value", autocomplete: "off" });
-  #prompt = html("span", { id: "prompt", role: "status" });
+  #prompt = html("span", { id: "prompt", "aria-live": "polite" });
   #valuesUsed = html("div", { class: "row values-used" });
   #controls = html("p", { id: "controls", class: "hint" });
   #remover = button("", () => this.#removeColumn(), { class: "link" });
@@ -100,7 +101,7 @@ export class LayoutScreen {
         button("Excluded", () => this.#toggle(marks.exclude)),
       ),
       this.#controls,
-      dilutionTool(canvas, paint),
+      dilutionTool(canvas, () => this.#session.layout, paint),
       hasPlates ? copyTool(canvas, () => this.#session.layout, paint) : "",
     );
   }
@@ -115,7 +116,7 @@ export class LayoutScreen {
   draw() {
     const { layout, columns } = this.#painting();
     this.#canvas.draw(this.#painting());
-    this.#drawColumns(columns);
+    if (!this.#columnButtons.querySelector("input:focus:not(:placeholder-shown)")) this.#drawColumns(columns);
     this.#drawPrompt();
     const levels = layout.levels(this.#column).slice(0, mostOffered);
     this.#valuesUsed.replaceChildren(...levels.map((level) => button(level, () => this.#fill(level))));
@@ -127,7 +128,13 @@ export class LayoutScreen {
   #drawControls() {
     const controls = this.#session.state.recipe.options.control ?? [];
     const meanings = "A blank holds medium without cells. A control is what the others are compared with.";
-    const chosen = `The controls have ${controls.join(" or ").replaceAll("=", ": ")}. `;
+    const { layout } = this.#session;
+    const present = layout.described().flatMap(({ name }) => layout.levels(name).map((level) => `${name}=${level}`));
+    const lack = controls.some((one) => present.includes(one))
+      ? ""
+      : `, but no ${this.#noun} has that now. Mark them again`;
+    const chosen = `The controls have ${controls.join(" or ").replaceAll("=", ": ")}${lack}. `;
+    this.#controls.className = lack && controls.length > 0 ? "message" : "hint";
     const clear = button("Clear", () => this.#setControls([]), { class: "link" });
     this.#controls.replaceChildren(...(controls.length > 0 ? [chosen, clear] : [meanings]));
   }
@@ -162,8 +169,9 @@ export class LayoutScreen {
     this.#valueBox.focus();
   }
 
-  #removeColumn() {
+  async #removeColumn() {
     const removed = this.#column;
+    if (!(await ask(`Remove the ${removed} of every ${this.#noun} in the experiment?`, ["Yes, remove it"]))) return;
     const others = this.#painting().columns.filter((name) => name !== removed);
     this.#offered = others.length > 0 ? others : usualColumns;
     this.#column = this.#offered[0];
@@ -196,7 +204,11 @@ export class LayoutScreen {
 
   /** @param {string} value */
   #fill(value) {
-    this.#paint(() => filled(this.#column, this.#canvas.chosen, value));
+    const { chosen } = this.#canvas;
+    this.#paint(() => filled(this.#column, chosen, value));
+    const areMarked = chosen.length > 0 && chosen.every((sample) => this.#session.layout.value(marks.blank, sample));
+    if (value && areMarked && this.#column !== "medium")
+      tell("These are still blanks. If they hold cells, click Blank again.");
   }
 
   #fillTyped() {
@@ -230,12 +242,13 @@ export class LayoutScreen {
   /** @param {File} file */
   async #import(file) {
     clearNotice();
+    this.element.replaceChildren(busy(`Reading ${file.name}…`));
     try {
       await this.#session.importLayout((await this.#session.copyIn(file)).path);
-      redraw();
     } catch (error) {
       tellOfFailure(error);
     }
+    redraw();
   }
 
   /** @param {ClipboardEvent} event */

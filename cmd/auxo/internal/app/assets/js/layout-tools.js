@@ -20,10 +20,11 @@ function labelled(label, input) {
 
 /**
  * @param {PlateCanvas | TableCanvas} canvas
+ * @param {() => Layout} layoutNow
  * @param {Paint} paint
  * @returns {HTMLElement}
  */
-export function dilutionTool(canvas, paint) {
+export function dilutionTool(canvas, layoutNow, paint) {
   const column = html("input", { type: "text", name: "dose-column", size: 10, value: "dose" });
   const highest = html("input", { type: "number", name: "highest", step: "any", min: 0 });
   const unit = html("input", { type: "text", name: "unit", size: 6, placeholder: "µg/mL" });
@@ -42,7 +43,9 @@ export function dilutionTool(canvas, paint) {
       unit: unit.value.trim(),
       endsWithZero: endsWithZero.checked,
     };
-    paint(() => diluted(canvas.chosen, direction.positionOf, dilution), dilution.column);
+    /** @param {number} sample */
+    const isBlank = (sample) => layoutNow().isBlank(sample);
+    paint(() => diluted(canvas.chosen, direction.positionOf, dilution, isBlank), dilution.column);
   };
   return html(
     "details",
@@ -57,6 +60,7 @@ export function dilutionTool(canvas, paint) {
     ),
     html("div", { class: "row" }, directions),
     html("div", { class: "row" }, html("label", {}, endsWithZero, " The last step has no drug (dose 0)")),
+    html("p", { class: "hint" }, "A row or column of blanks is no step, so mark any blanks first."),
     html("div", { class: "row" }, labelled("Column", column), button("Fill the series", fill)),
   );
 }

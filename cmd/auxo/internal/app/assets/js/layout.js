@@ -17,6 +17,8 @@ export class Layout {
   #past = [];
   /** @type {LayoutColumn[][]} */
   #future = [];
+  /** @type {{columns: LayoutColumn[], isBlank: boolean[]}} */
+  #asRead = { columns: [], isBlank: [] };
 
   /**
    * @param {LayoutColumn[]} columns
@@ -55,8 +57,29 @@ export class Layout {
    * @returns {boolean}
    */
   isBlank(sample) {
-    const saysBlank = this.columns.some(({ values }) => /^(blank|blk)\b|\bblank$/i.test(values[sample]));
-    return saysBlank || /^(yes|true|1)$/i.test(this.value(marks.blank, sample));
+    const { columns, isBlank } = this.#asRead;
+    if (columns === this.columns) return isBlank[sample] ?? false;
+    // Until Auxo has read a change, only the plainest marks count.
+    const marking = (/** @type {LayoutColumn[]} */ some) =>
+      some.flatMap(({ name, values }) => (values[sample] ? `${name}=${values[sample]}` : [])).join("\n");
+    const now = marking(this.columns);
+    return now === marking(columns) ? (isBlank[sample] ?? false) : /=blank$|^blank=yes$/im.test(now);
+  }
+
+  /** @param {boolean[]} isBlank Which samples Auxo takes for blanks, with the layout as it is now. */
+  knowBlanks(isBlank) {
+    this.#asRead = { columns: this.columns, isBlank };
+  }
+
+  /** @returns {() => void} What takes the layout and its history back to where they are now. */
+  checkpoint() {
+    const columns = this.columns;
+    const past = [...this.#past];
+    return () => {
+      this.columns = columns;
+      this.#past = [...past];
+      this.#future = [];
+    };
   }
 
   /**

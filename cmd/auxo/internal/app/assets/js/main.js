@@ -3,6 +3,7 @@
 import { find, html } from "/report/js/dom.js";
 import { forget } from "/report/js/memory.js";
 import { asProblem, call, upload } from "./api.js";
+import { ask } from "./dialog.js";
 import { onDrop } from "./files.js";
 import { header } from "./header.js";
 import { homeScreen } from "./home-screen.js";
@@ -104,7 +105,7 @@ async function take(files) {
   main.replaceChildren(busy(files.length === 1 ? `Reading ${files[0].name}…` : `Reading ${files.length} files…`));
   let folder = session?.folder ?? "";
   try {
-    if (files.length === 1 && /\.zip$/i.test(files[0].name)) {
+    if (isArchive(files)) {
       ({ folder } = await upload("imports", files[0]));
     } else {
       const name = (files.find((file) => !/layout/i.test(file.name)) ?? files[0]).name.replace(/\.\w+(\.gz)?$/, "");
@@ -116,7 +117,29 @@ async function take(files) {
     tellOfFailure(error);
   }
   isNoticeFresh = true;
-  goTo(folder, from === "layout" && session?.survey && folder === session.folder ? from : "data");
+  const staysOnLayout = from === "layout" && folder === presentPlace().folder && session?.survey;
+  goTo(folder, staysOnLayout ? from : "data");
+}
+
+/** @param {File[]} files Unrelated plates must not be pooled by a slip, so the user says where they belong. */
+async function takeDropped(files) {
+  if (session?.survey && !isArchive(files)) {
+    const [join, apart] = ["Add to this experiment", "Start a new experiment"];
+    const question = `Does this belong to “${session.state.recipe.name}”? An experiment's plates are analysed together.`;
+    const answer = await ask(question, [join, apart]);
+    if (!answer) return;
+    await session.settled();
+    if (answer === apart) session = undefined;
+  }
+  await take(files);
+}
+
+/**
+ * @param {File[]} files
+ * @returns {boolean}
+ */
+function isArchive(files) {
+  return files.length === 1 && /\.zip$/i.test(files[0].name);
 }
 
 /** Whether the notice is about the screen that comes next, and so must outlast the move to it. */
@@ -147,7 +170,7 @@ addEventListener("resize", () => screen?.draw?.());
 addEventListener("beforeunload", (event) => {
   if (session?.hasUnsavedChanges()) event.preventDefault();
 });
-onDrop(take);
+onDrop(takeDropped);
 
 // The cookie now stands for the token, which should not stay in the address or in a bookmark.
 history.replaceState(null, "", `/${location.hash}`);

@@ -47,7 +47,7 @@ function question(field, settings, { session, valuesOf, answer }) {
     button(valueLabels[option]?.[choice] ?? choice, () => answer(option, [choice])),
   );
   const row = html("div", { class: "row", role: "group", "aria-label": label }, html("b", {}, `${label}:`), ...buttons);
-  if (field.kind === "text") {
+  if (["text", "number", "hours"].includes(field.kind)) {
     const other = html("input", { type: "text", size: 10, name: option });
     other.addEventListener("change", () => answer(option, [other.value.trim()].filter(Boolean)));
     row.append(html("label", {}, "or type one ", other));
@@ -67,7 +67,7 @@ export function messageBox({ text, settings = [], isWarning }, answerer) {
     const field = answerer.fieldOf(option);
     const mentions = settings.filter((setting) => setting.option === option);
     // A warning's other options are among the fields beside it.
-    const isAsked = !isWarning || mentions.some((setting) => setting.choices);
+    const isAsked = !isWarning || mentions.some((setting) => setting.choices || setting.value);
     if (field && isAsked) box.append(question(field, mentions, answerer));
   }
   return box;

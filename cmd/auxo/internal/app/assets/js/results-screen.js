@@ -14,6 +14,18 @@ import { addressOf, goTo } from "./places.js";
  * @returns {HTMLElement}
  */
 function outOfDate(session, name) {
+  const { waitsFor } = session.state.results[name];
+  if (waitsFor) {
+    const link = html("a", { href: addressOf(session.folder, "results", waitsFor) }, waitsFor);
+    const words = html(
+      "p",
+      {},
+      "These results rest on those of ",
+      link,
+      ", which are out of date. Run that again first.",
+    );
+    return html("div", { id: "out-of-date", class: "message" }, words);
+  }
   const runAgain = () => startJob(session, name).then(() => goTo(session.folder, "form", name), tellOfFailure);
   const words = html("p", {}, "The layout, the files or the options have changed since these results were made.");
   const row = html("div", { class: "row" }, words, button("Run it again", runAgain, { class: "primary" }));

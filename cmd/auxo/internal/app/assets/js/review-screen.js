@@ -1,5 +1,6 @@
 // Step 3: look at the flagged wells, and correct what needs it. The traits follow each change.
 
+import { nameOf } from "/report/js/data.js";
 import { detailsOf } from "/report/js/details.js";
 import { button, html, menu } from "/report/js/dom.js";
 import { count } from "/report/js/format.js";
@@ -154,8 +155,8 @@ export class ReviewScreen {
 
   /** @returns {HTMLElement} */
   #excludedLine() {
-    // The layout shows any more.
-    const mostListed = 12;
+    // More buttons would push the options off the screen. The layout shows every excluded well.
+    const mostListed = 4;
     const excluded = [...this.#all.ids.keys()].filter((sample) => this.#session.layout.value(marks.exclude, sample));
     const buttons = excluded
       .slice(0, mostListed)
@@ -176,9 +177,12 @@ export class ReviewScreen {
     const exclude = () => this.#paint(filled(marks.exclude, [own], "yes"));
     this.#actions.replaceChildren(button(`Exclude ${samples.ids[this.#sample]}`, exclude, { id: "exclude" }));
     if (view.panels) this.#drawChart(samples, own);
+    else this.#chart.replaceChildren(html("h3", {}, nameOf(samples, this.#sample)));
     /** @param {string} word */
     const meaningOf = (word) => samples.terms?.find((term) => term.word === word)?.meaning ?? "";
-    this.#traits.replaceChildren(...detailsOf(samples, view, this.#sample, meaningOf));
+    // The chart names the well. The numbers come first, so that they can be watched as a handle moves.
+    const [, notes, values] = detailsOf(samples, view, this.#sample, meaningOf);
+    this.#traits.replaceChildren(values, notes);
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   }
 
@@ -187,8 +191,7 @@ export class ReviewScreen {
     const place = flagged.indexOf(this.#sample);
     const earlier = flagged.findLast((sample) => sample < this.#sample) ?? flagged.at(-1);
     const later = flagged.find((sample) => sample > this.#sample) ?? flagged[0];
-    const noun = `flagged ${this.#all.noun}`;
-    const tally = place >= 0 ? `${place + 1} of ${count(flagged.length, noun)}` : count(flagged.length, noun);
+    const tally = `${place >= 0 ? `${place + 1} of ` : ""}${count(flagged.length, this.#all.noun)} to look at`;
     const steps = [
       button("Previous", () => this.#turnTo(earlier), { id: "previous" }),
       button("Next flagged", () => this.#turnTo(later), { id: "next" }),
@@ -198,7 +201,7 @@ export class ReviewScreen {
       { class: "button primary end", href: addressOf(this.#session.folder, "analyses") },
       "Next: analyse",
     );
-    const words = html("b", { id: "tally" }, flagged.length > 0 ? tally : `No ${this.#all.noun} is flagged.`);
+    const words = html("b", { id: "tally" }, flagged.length > 0 ? tally : `No single ${this.#all.noun} needs a look.`);
     this.#stepper.replaceChildren(words, ...(flagged.length > 0 ? steps : []), onward);
   }
 

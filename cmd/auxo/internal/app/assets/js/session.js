@@ -1,12 +1,24 @@
 // The experiment that is open. Every change goes to the server at once, and in order.
 
-import { asProblem, call, upload } from "./api.js";
+import { asProblem, call, Problem, upload } from "./api.js";
 import { Layout } from "./layout.js";
 import { tell, tellOfFailure } from "./notice.js";
 import { redraw } from "./places.js";
 
-/** @import {Problem} from "./api.js" */
 /** @import {Added, Analysis, Field, Form, LayoutColumn, Options, Recipe, State, Survey} from "./types.js" */
+
+/** These options settle what a file leaves open. */
+export const readingOptions = [
+  "time-unit",
+  "time-column",
+  "interval",
+  "sheet",
+  "decimal",
+  "id",
+  "wells",
+  "stitch",
+  "pause",
+];
 
 /** The painted layout is checked once the user has paused for this long. */
 const checkDelayMilliseconds = 700;
@@ -35,6 +47,10 @@ export class Session {
   /** @type {Promise<unknown>} It ends when every change so far has been dealt with. */
   #queue = Promise.resolve();
   #unsaved = 0;
+  /** It takes the layout back to what was last saved. */
+  #restoreSaved = () => {};
+  /** @type {Map<string, Options>} What has been entered in the form of each analysis, and is yet to be run. */
+  drafts = new Map();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #checkDue;
 
@@ -91,9 +107,10 @@ export class Session {
     return saving;
   }
 
+  /** Takes up another window's work. Undo would take that back, so the history starts afresh. */
   async #reload() {
     this.state = whole(await call("GET", this.path));
-    await this.readCurves();
+    await this.readCurves({ keepsHistory: false });
     redraw();
   }
 
@@ -109,20 +126,24 @@ export class Session {
   }
 
   /** Reads the curves and the layout afresh. */
-  async readCurves() {
+  async readCurves({ keepsHistory = true } = {}) {
     const earlier = this.survey;
-    this.survey = undefined;
+    /** @type {Survey | undefined} */
+    let survey;
     this.problem = undefined;
     try {
-      if (this.state.recipe.files.length > 0) this.survey = await call("GET", `${this.path}/survey`);
+      if (this.state.recipe.files.length > 0) survey = await call("GET", `${this.path}/survey`);
     } catch (error) {
       this.problem = asProblem(error);
     }
-    const { samples, columns } = /** @type {Survey | undefined} */ (this.survey) ?? {};
-    // The history still holds while the samples are the same.
-    const isSame = samples && JSON.stringify(earlier?.samples.ids) === JSON.stringify(samples.ids);
-    if (!isSame) this.layout = new Layout(columns ?? [], samples?.ids.length ?? 0);
-    else if (this.layout.firstDifference(columns ?? [])) this.layout.replace(columns ?? []);
+    this.survey = survey;
+    const columns = survey?.columns ?? [];
+    const ids = survey?.samples.ids ?? [];
+    const areSameSamples = JSON.stringify(earlier?.samples.ids) === JSON.stringify(ids);
+    if (!keepsHistory || !areSameSamples) this.layout = new Layout(columns, ids.length);
+    else if (this.layout.firstDifference(columns)) this.layout.replace(columns);
+    this.layout.knowBlanks(survey?.samples.conditions.map((condition) => condition < 0) ?? []);
+    this.#restoreSaved = this.layout.checkpoint();
   }
 
   /**
@@ -155,44 +176,55 @@ export class Session {
     const { layout, survey } = this;
     change(layout);
     const body = JSON.stringify({ ids: survey?.samples.ids, columns: layout.columns });
-    const { revision: seen } = survey ?? {};
+    const restore = layout.checkpoint();
     try {
       await this.#change(async (query) => {
-        // A step that waited while another window's layout was taken up would wipe that out.
-        if (this.survey?.revision !== seen) return this.state;
+        // A step that waited while another layout was taken up would wipe that out.
+        if (this.survey !== survey)
+          throw new Problem({ text: "The layout was read again, so your last step is not in it." });
         return call("PUT", `${this.path}/layout`, { query, body });
       });
+      this.#restoreSaved = restore;
       clearTimeout(this.#checkDue);
       this.#checkDue = setTimeout(() => this.#checkLayout().catch(tellOfFailure), checkDelayMilliseconds);
     } catch (error) {
-      const { isConflict, isStopped } = asProblem(error);
-      if (!isConflict && !isStopped) await this.#reload();
+      this.#restoreSaved();
+      dispatchEvent(new Event("layoutchange"));
       tellOfFailure(error);
     }
   }
 
   /** Makes sure that the page shows the layout that an analysis would get, and tells of any difference. */
   async #checkLayout() {
-    const { layout } = this;
+    const { layout, survey } = this;
     const painted = layout.columns;
-    if (!this.survey || this.hasUnsavedChanges()) return;
-    /** @type {{columns: LayoutColumn[] | null}} */
-    const { columns } = await call("GET", `${this.path}/layout`);
-    const difference = this.layout.columns === painted && layout.firstDifference(columns ?? []);
-    if (!difference) return;
-    const { column, sample, value } = difference;
-    const typed = layout.value(column, sample);
-    const cell = `the ${column} of ${this.survey.samples.ids[sample]}`;
-    if (typed) tell(`Auxo reads ${cell}, which you gave as “${typed}”, as ${value ? `“${value}”` : "no value"}.`);
-    else tell(`The file of readings itself gives ${cell}, so that can be replaced but not cleared.`);
-    layout.columns = columns ?? [];
-    dispatchEvent(new Event("layoutchange"));
+    if (!survey || this.hasUnsavedChanges()) return;
+    /** @type {{columns: LayoutColumn[] | null, isBlank: boolean[]}} */
+    const { columns, isBlank } = await call("GET", `${this.path}/layout`);
+    if (this.layout.columns !== painted) return;
+    const difference = layout.firstDifference(columns ?? []);
+    if (difference) {
+      const { column, sample, value } = difference;
+      const typed = layout.value(column, sample);
+      const cell = `the ${column} of ${survey.samples.ids[sample]}`;
+      // What was typed is kept, since a spelling counts as a value of its own once enough wells have it.
+      if (typed) {
+        tell(`Auxo reads ${cell}, which you gave as “${typed}”, as ${value ? `“${value}”` : "no value"}.`);
+      } else {
+        tell(`The file of readings itself gives ${cell}, so that can be replaced but not cleared.`);
+        layout.columns = columns ?? [];
+      }
+    }
+    const haveBlanksChanged = isBlank.some((is, sample) => is !== layout.isBlank(sample));
+    layout.knowBlanks(isBlank);
+    if (difference || haveBlanksChanged) dispatchEvent(new Event("layoutchange"));
   }
 
   /** @param {string} path One of the inputs. */
   async importLayout(path) {
+    const replacing = this.layout.described().length > 0 ? " The one that it replaces is kept among the files." : "";
     await this.#change((query) => call("POST", `${this.path}/layout`, { query: { ...query, path } }));
-    if (this.state.notes) tell(this.state.notes.map((note) => note.text).join(" "));
+    tell([`${path} is now the layout.${replacing}`, ...(this.state.notes ?? []).map((note) => note.text)].join(" "));
     await this.readCurves();
   }
 
@@ -213,13 +245,31 @@ export class Session {
     const curves = [];
     for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
       const added = await this.copyIn(file).catch(tellOfFailure);
-      if (added?.role === "curves") curves.push(added.path);
+      // To read an unclear file as curves is to learn what it lacks. But an answer about other files may not hold for it.
+      if (added?.role === "unclear" && this.answers()) this.#holdBack(added.path);
+      else if (added?.role === "curves" || added?.role === "unclear") curves.push(added.path);
       if (added?.role === "layout") this.#waitingLayouts.push(added.path);
     }
     await this.changeRecipe((recipe) => {
       recipe.files = [...new Set([...recipe.files, ...curves])];
     });
     await this.readCurvesAndLayouts();
+  }
+
+  /** @returns {string} What the user has said of how the files are to be read. */
+  answers() {
+    const { options } = this.state.recipe;
+    const answered = readingOptions.filter((option) => options[option]);
+    return answered.map((option) => `${this.sharedField(option)?.label}: ${options[option]}`).join("; ");
+  }
+
+  /** @param {string} path */
+  #holdBack(path) {
+    if (this.state.recipe.files.includes(path)) return;
+    tell(
+      `${path} cannot be read by itself, so it is not ticked yet. Tick it if your answer for the other files holds for ` +
+        `it too (${this.answers()}). If not, say so in the file itself, or give it an experiment of its own.`,
+    );
   }
 
   /** Reads the curves and, once that works, applies the layout that came with them. */

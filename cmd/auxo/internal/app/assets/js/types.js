@@ -10,7 +10,7 @@
  * @property {string} option
  * @property {string} label
  * @property {string} help
- * @property {"text" | "switch" | "choice" | "column" | "condition" | "file"} kind
+ * @property {"text" | "number" | "hours" | "switch" | "choice" | "column" | "condition" | "file"} kind
  * @property {string[]} [choices]
  * @property {boolean} isMain
  * @property {boolean} isRequired
@@ -33,7 +33,9 @@
  * @property {Figure[] | null} figures
  * @property {string[]} outputs
  * @property {string} command
+ * @property {string} coloured_by
  * @property {boolean} isOutOfDate
+ * @property {string} waitsFor
  */
 
 /**
@@ -62,12 +64,13 @@
  */
 
 /** @typedef {{notes: Message[] | null, samples: Samples}} Review */
-/** @typedef {{path: string, role: "curves" | "layout" | "other"}} Added */
+/** @typedef {{path: string, role: "curves" | "unclear" | "layout" | "other"}} Added */
 
 /**
  * @typedef {object} Job
  * @property {string} analysis
  * @property {"idle" | "running" | "finished" | "failed" | "cancelled"} phase
+ * @property {string} revision
  * @property {string} stage
  * @property {number} done
  * @property {number} total
