@@ -48,7 +48,8 @@ func (s *Server) saveLayout(r *http.Request, e opened) (state, error) {
 	if !slices.Equal(painted.IDs, slice.Map(found.Readings.Samples, func(one curve.Sample) string { return one.ID })) {
 		return state{}, experiment.ErrChanged
 	}
-	if isLost := found.layoutProblem != nil || hasUnusedRows(found.Notes); isLost {
+	wouldLoseRows := found.layoutProblem != nil || hasUnusedRows(found.Notes)
+	if wouldLoseRows && e.LayoutSHA256 != "" {
 		if err := e.KeepLayout(r.Context()); err != nil {
 			return state{}, err
 		}

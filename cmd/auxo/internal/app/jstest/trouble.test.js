@@ -5,7 +5,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { launch, newFile, newFolder } from "../../../../../tools/jstest/harness.js";
-import { openApp, runApp } from "./driver.js";
+import { openApp, realData, runApp } from "./driver.js";
 
 const chromium = await launch("chromium");
 
@@ -55,6 +55,15 @@ test("a later file takes neither the first one's time unit nor its layout withou
   await user.see("#plate", "day1:A1: wt, excluded");
   await user.choose("Plate", "day2");
   assert.equal((await user.texts(".well title"))[0], "day2:A1");
+});
+
+test("a workbook whose own layout lists wells that were not read can be painted", async (t) => {
+  const user = await openApp(t, chromium, await runApp(t));
+  await user.drop(realData("strangers/magellan_times_above.xlsx"));
+  await user.step("Next: say", "#tools");
+  await user.page.click("#plate .well");
+  await user.click("Excluded");
+  await user.step("3. Review", "#excluded button");
 });
 
 test("a cancelled analysis leaves no results, and the next one runs", async (t) => {
