@@ -120,7 +120,7 @@ function textLabel(text, side) {
  * @returns {SVGElement} The rows' letters and the columns' numbers.
  */
 function drawEdges({ rows, columns }, { left, top, side }) {
-  const edges = svg("g", { "text-anchor": "middle", "font-size": Math.min(13, 0.75 * side), "aria-hidden": "true" });
+  const edges = svg("g", { "text-anchor": "middle", "font-size": Math.min(13, 0.6 * side), "aria-hidden": "true" });
   for (const i of indices(columns)) edges.append(label(String(i + 1), left + (i + 0.5) * side, top - margin / 2));
   for (const i of indices(rows)) edges.append(label(rowName(i + 1), left - margin / 2, top + (i + 0.5) * side));
   return edges;

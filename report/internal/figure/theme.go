@@ -11,22 +11,15 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// Style is what a user can ask of every figure. The zero value is the usual look.
+// Style is what a user can ask of every figure. Package report's type of the same name explains the fields.
 type Style struct {
-	// Width and Height are in millimetres. Without a height, a figure takes what its panels need.
-	Width  float64
-	Height float64
-	// Labels has the text to show in place of a label, or of a part of one between commas.
-	Labels map[string]string
-	// Order lists values of the layout that come first, in their order.
-	Order []string
-	// Hide lists values of the layout whose conditions are left out of the figures of conditions and of doses.
-	// One such as "iptg=no" holds for that column alone.
-	Hide []string
-	// Colours has the colour of some values of the layout.
+	Width   float64
+	Height  float64
+	Labels  map[string]string
+	Order   []string
+	Hide    []string
 	Colours map[string]color.NRGBA
-	// Log puts mean curves and dot plots on logarithmic axes.
-	Log bool
+	Log     bool
 }
 
 // Theme keeps the figures of one report alike: it has their Style, and the colour of each value in the layout.

@@ -151,6 +151,7 @@ var (
 		", or in a folder of reports", "", " (required; repeatable)", "", " (required)", "", " (repeatable)", "",
 		"repeatable; ", "", "(default ", "(by default ", "(default: ", "(by default ",
 		" or, with != for =, the others", "", ": --stitch, or --stitch=no", "",
+		"; the flags below, bar --decimal, are for them", "",
 	)
 )
 

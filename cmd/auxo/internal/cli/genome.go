@@ -124,7 +124,7 @@ func addGenomeModels(flags *pflag.FlagSet, o *analysis.GenomeOptions) {
 		"grouped (random folds, and lineages held out), random alone, or none (default grouped)")
 	flags.Var(integer(&o.Trees, 1, genome.MaxTrees), "trees",
 		"trees in each boosted model (default 100, and 80 in the ensemble)")
-	flags.Var(integer(&o.Depth, 1, genome.MaxDepth), "depth", "their depth (default 3, and 4 in the ensemble)")
+	flags.Var(integer(&o.Depth, 1, genome.MaxDepth), "depth", "depth of each tree (default 3, and 4 in the ensemble)")
 	flags.BoolVar(&o.LearningCurve, "learning-curve", false,
 		"also score the model on an eighth, a quarter and a half of the training strains")
 	flags.Var(integers(&o.Components, 1, genome.MaxComponents), "pca",

@@ -3,11 +3,11 @@
 import { button, html } from "/report/js/dom.js";
 import { Explorer } from "/report/js/explorer.js";
 import { fileButton, shownName } from "./files.js";
+import { answersGiven, readCurvesAndLayouts, readingOptions } from "./intake.js";
 import { asSentence, busy, clearNotice, tellOfFailure } from "./notice.js";
 import { paintedSamples } from "./painted.js";
 import { addressOf, redraw } from "./places.js";
 import { messageBox } from "./questions.js";
-import { readingOptions } from "./session.js";
 import { sharedAnswerer, sharedFields } from "./shared-options.js";
 
 /** @import {Session} from "./session.js" */
@@ -62,7 +62,7 @@ export class DataScreen {
   async #readAfter(change) {
     clearNotice();
     this.element.replaceChildren(busy("Reading the files…"));
-    await change.then(() => this.#session.readCurvesAndLayouts()).catch(tellOfFailure);
+    await change.then(() => readCurvesAndLayouts(this.#session)).catch(tellOfFailure);
     redraw();
   }
 
@@ -112,7 +112,7 @@ export class DataScreen {
    */
   #readingFold(notes) {
     const assumed = notes.filter((note) => !note.isWarning).map((note) => html("li", {}, asSentence(note.text)));
-    const answers = this.#session.answers();
+    const answers = answersGiven(this.#session);
     const summary = html("summary", {}, `How the files are read${answers && ` (${answers})`}`);
     return html("details", {}, summary, html("ul", {}, ...assumed), sharedFields(readingOptions, this.#answerer));
   }

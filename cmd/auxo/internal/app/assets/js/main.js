@@ -7,6 +7,7 @@ import { ask } from "./dialog.js";
 import { onDrop } from "./files.js";
 import { header } from "./header.js";
 import { homeScreen } from "./home-screen.js";
+import { addFiles } from "./intake.js";
 import { asSentence, busy, clearNotice, tellOfFailure } from "./notice.js";
 import { addressOf, goTo, presentPlace } from "./places.js";
 import { screenAt } from "./screens.js";
@@ -111,7 +112,7 @@ async function take(files) {
       const name = (files.find((file) => !/layout/i.test(file.name)) ?? files[0]).name.replace(/\.\w+(\.gz)?$/, "");
       folder ||= (await call("POST", "experiments", { query: { name } })).folder;
       session ??= await openSession(folder);
-      await session.addFiles(files);
+      await addFiles(session, files);
     }
   } catch (error) {
     tellOfFailure(error);

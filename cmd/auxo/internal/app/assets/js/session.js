@@ -7,19 +7,6 @@ import { redraw } from "./places.js";
 
 /** @import {Added, Analysis, Field, Form, LayoutColumn, Options, Recipe, State, Survey} from "./types.js" */
 
-/** These options settle what a file leaves open. */
-export const readingOptions = [
-  "time-unit",
-  "time-column",
-  "interval",
-  "sheet",
-  "decimal",
-  "id",
-  "wells",
-  "stitch",
-  "pause",
-];
-
 /** The painted layout is checked once the user has paused for this long. */
 const checkDelayMilliseconds = 700;
 
@@ -43,7 +30,7 @@ export class Session {
   problem;
   layout = new Layout([], 0);
   /** @type {string[]} Layouts that were added before their curves could be read. */
-  #waitingLayouts = [];
+  waitingLayouts = [];
   /** @type {Promise<unknown>} It ends when every change so far has been dealt with. */
   #queue = Promise.resolve();
   #unsaved = 0;
@@ -237,48 +224,6 @@ export class Session {
     const added = await upload(`${this.path}/inputs`, file);
     if (!this.state.inputs.includes(added.path)) this.state.inputs.push(added.path);
     return added;
-  }
-
-  /** @param {File[]} files Curves join the experiment, a layout is applied, and the rest wait for an analysis. */
-  async addFiles(files) {
-    /** @type {string[]} */
-    const curves = [];
-    for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
-      const added = await this.copyIn(file).catch(tellOfFailure);
-      // To read an unclear file as curves is to learn what it lacks. But an answer about other files may not hold for it.
-      if (added?.role === "unclear" && this.answers()) this.#holdBack(added.path);
-      else if (added?.role === "curves" || added?.role === "unclear") curves.push(added.path);
-      if (added?.role === "layout") this.#waitingLayouts.push(added.path);
-    }
-    await this.changeRecipe((recipe) => {
-      recipe.files = [...new Set([...recipe.files, ...curves])];
-    });
-    await this.readCurvesAndLayouts();
-  }
-
-  /** @returns {string} What the user has said of how the files are to be read. */
-  answers() {
-    const { options } = this.state.recipe;
-    const answered = readingOptions.filter((option) => options[option]);
-    return answered.map((option) => `${this.sharedField(option)?.label}: ${options[option]}`).join("; ");
-  }
-
-  /** @param {string} path */
-  #holdBack(path) {
-    if (this.state.recipe.files.includes(path)) return;
-    tell(
-      `${path} cannot be read by itself, so it is not ticked yet. Tick it if your answer for the other files holds for ` +
-        `it too (${this.answers()}). If not, say so in the file itself, or give it an experiment of its own.`,
-    );
-  }
-
-  /** Reads the curves and, once that works, applies the layout that came with them. */
-  async readCurvesAndLayouts() {
-    await this.readCurves();
-    if (!this.survey) return;
-    const layouts = this.#waitingLayouts.splice(0);
-    if (layouts.length === 1) await this.importLayout(layouts[0]);
-    if (layouts.length > 1) tell("Several of the files are layouts, so none was applied. Import one under Layout.");
   }
 
   /**
