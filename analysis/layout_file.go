@@ -41,6 +41,10 @@ func (r *Readings) LayoutFile(columns []LayoutColumn) (File, error) {
 			return File{}, curve.Errorf(code.BadOption, "the column %q has %s, for %s", column.Name,
 				text.Count(len(column.Values), "value"), text.Count(len(r.Samples), "sample"))
 		}
+		hasLayoutsPlates := strings.EqualFold(column.Name, plateColumn) && slices.Contains(r.Columns, column.Name)
+		if hasLayoutsPlates && dividesAPlate(painted, column.Values) {
+			column.Name = "layout_plate" // the key keeps the name, and these are no longer its values
+		}
 		if len(curve.Levels(column.Values)) > 0 {
 			painted.Columns = append(painted.Columns, column.Name)
 		}
@@ -50,6 +54,13 @@ func (r *Readings) LayoutFile(columns []LayoutColumn) (File, error) {
 	}
 	file := editedLayout(painted, cmp.Or(r.otherPlates, &curve.Set{}))
 	return file, r.checkReadsBack(file, painted.Columns)
+}
+
+// dividesAPlate reports whether the samples of any one plate have several values.
+func dividesAPlate(set *curve.Set, values []string) bool {
+	return slices.ContainsFunc(set.Plates(), func(members []int) bool {
+		return len(curve.Levels(slice.Pick(values, members))) > 1
+	})
 }
 
 // withPlateNames returns a copy of a set, in which each plate has the name by which a layout knows it.

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -39,8 +40,10 @@ func withoutPlates(entries *curve.Set, listed map[string]string) *curve.Set {
 
 // AdmitPlates returns the experiment's layout with rows for each plate that it does not list by name. They have what
 // the plate's own file says, so that no plate takes another's values or exclusions. It reports false if the layout
-// needs no change.
-func AdmitPlates(ctx context.Context, in Experiment, reading Reading) (admitted File, isNeeded bool, err error) {
+// needs no change. It takes the names of any files that were left out, whose rows must stay theirs.
+func AdmitPlates(
+	ctx context.Context, in Experiment, leftOut []string, reading Reading,
+) (admitted File, isNeeded bool, err error) {
 	layout, _, err := parse(ctx, in.Layout, plate.ReadLayout)
 	if err != nil {
 		return File{}, false, err
@@ -51,6 +54,8 @@ func AdmitPlates(ctx context.Context, in Experiment, reading Reading) (admitted 
 	}
 	set := bare.Readings.Set
 	listed := layout.ListedPlates(set)
+	ofOthers := layout.PlatesOfFiles(leftOut)
+	maps.DeleteFunc(listed, func(_, name string) bool { return slices.Contains(ofOthers, name) })
 	described, _, misfit := layout.Describe(set)
 	if misfit != nil {
 		described = set
@@ -58,10 +63,38 @@ func AdmitPlates(ctx context.Context, in Experiment, reading Reading) (admitted 
 	entries := layout.Entries(described)
 	plates := curve.Levels(slice.Map(entries.Samples, func(s curve.Sample) string { return s.Plate }))
 	// Such a layout is meant for every plate, or itself sorts the curves of one file into plates.
-	needsNoNames := len(plates) == 0 || len(listed) == 0 && len(plates) > 1 && misfit == nil
+	needsNoNames := len(plates) == 0 || len(listed)+len(ofOthers) == 0 && len(plates) > 1 && misfit == nil
 	if needsNoNames || len(listed) == len(set.Plates()) {
 		return File{}, false, nil
 	}
 	unlisted := withPlateNames(set).Filter(func(i int) bool { return listed[set.Samples[i].Plate] == "" })
 	return editedLayout(entries, unlisted), true, nil
+}
+
+// KeepPlatesOf gives the plates of which these readings' layout says nothing what an earlier layout said of them. Both
+// must be surveys of the same files.
+func (r *Readings) KeepPlatesOf(earlier *Readings) {
+	for _, members := range r.Plates() {
+		isDescribed := slices.ContainsFunc(members, func(i int) bool { return len(r.Samples[i].Meta) > 0 })
+		if isDescribed || len(earlier.Samples) != len(r.Samples) {
+			continue
+		}
+		for _, i := range members {
+			r.Samples[i].Meta = earlier.Samples[i].Meta
+		}
+		r.Columns = curve.Levels(slices.Concat(r.Columns, earlier.Columns))
+	}
+	if earlier.otherPlates == nil {
+		return
+	}
+	own := cmp.Or(r.otherPlates, &curve.Set{})
+	listed := map[string]string{}
+	for _, sample := range own.Samples {
+		listed[sample.Plate] = strings.ToLower(sample.Plate)
+	}
+	kept := withoutPlates(earlier.otherPlates, listed)
+	r.otherPlates = &curve.Set{
+		Samples: slices.Concat(own.Samples, kept.Samples),
+		Columns: curve.Levels(slices.Concat(own.Columns, kept.Columns)),
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,20 +36,32 @@ func meaningOf(r *analysis.Readings) []string {
 
 // The layout is edited, and the files change, in the orders in which a plate could take another's values.
 func TestAPlateKeepsItsOwnValuesAsOthersComeAndGo(t *testing.T) {
-	layout := "plate,well,strain,blank,exclude\nday1,A1,wt,no,bubble\nday2,A1,mutant,no,\n"
+	layout := "plate,well,strain,blank,exclude\nday1,A1,wt,no,bubble\nday2,A1,mutant,no,\n" +
+		"1,A1,one,,\ntwoA/P1,A1,first,,\ntwoA/P2,A1,second,,\n"
 	for _, step := range []struct{ plates, want string }{
 		{"day1", "wt bubble"},
 		{"day1 day2", "wt bubble,mutant"},
 		{"day3", ""},
 		{"day3 day1 day4", ",wt bubble,own"},
 		{"day2", "mutant"},
+		{"1", "one"},
+		{"01", ""},
+		{"01 1", ",one"},
+		{"twoA", "first,second"},
+		{"twoB", ","},
+		{"twoA 01 twoB", "first,second,,,"},
 	} {
 		var in analysis.Experiment
+		leftOut := strings.Fields("day1 day2 day3 day4 1 01 twoA twoB")
 		for name := range strings.FieldsSeq(step.plates) {
 			readings := "time_h,A1,A2\n0,0.1,0.1\n1,0.2,0.3\n2,0.4,0.5\n"
 			if name == "day4" {
 				readings = "well,strain,time_h,od\nA1,own,0,0.1\nA1,own,1,0.2\nA1,own,2,0.6\n"
 			}
+			if strings.HasPrefix(name, "two") {
+				readings = "plate,well,time_h,od\nP1,A1,0,0.1\nP1,A1,1,0.2\nP1,A1,2,0.3\nP2,A1,0,0.1\nP2,A1,1,0.4\nP2,A1,2,0.6\n"
+			}
+			leftOut = slices.DeleteFunc(leftOut, func(other string) bool { return other == name })
 			in.Files = append(in.Files, analysis.FromReader(name+".csv", strings.NewReader(readings)))
 		}
 		use := func(file analysis.File, err error) {
@@ -60,7 +73,8 @@ func TestAPlateKeepsItsOwnValuesAsOthersComeAndGo(t *testing.T) {
 			in.Layout = analysis.FromReader("layout.csv", strings.NewReader(layout))
 		}
 		in.Layout = analysis.FromReader("layout.csv", strings.NewReader(layout))
-		if admitted, isNeeded, err := analysis.AdmitPlates(t.Context(), in, analysis.Reading{}); isNeeded || err != nil {
+		admitted, isNeeded, err := analysis.AdmitPlates(t.Context(), in, leftOut, analysis.Reading{})
+		if isNeeded || err != nil {
 			use(admitted, err)
 		}
 		result, err := analysis.Survey(t.Context(), in, analysis.Reading{})
@@ -118,5 +132,19 @@ func TestAHalfPaintedPlateIsStillOnePlate(t *testing.T) {
 	readings := surveyOf(t, "time_h,A1,A2\n0,0.1,0.1\n1,0.2,0.3\n2,0.4,0.5\n", "plate,well,strain\nplate,A1,wt\n")
 	if plates := readings.Plates(); len(plates) != 1 {
 		t.Errorf("got the plates %v", plates)
+	}
+}
+
+func TestAnImportedLayoutKeepsThePlatesThatItDoesNotDescribe(t *testing.T) {
+	const readings = "time_h,A1,A2\n0,0.1,0.1\n1,0.2,0.3\n2,0.4,0.5\n"
+	imported := surveyOf(t, readings, "well,strain\nA1,new\n")
+	imported.KeepPlatesOf(surveyOf(t, readings, "plate,well,strain\nplate,A2,old\nunticked,A1,kept\n"))
+	file, err := imported.LayoutFile(analysis.LayoutColumns(imported.Set))
+	var got strings.Builder
+	if err := cmp.Or(err, file.Write(&got)); err != nil {
+		t.Fatal(err)
+	}
+	if got.String() != "plate,well,strain\nplate,A1,new\nunticked,A1,kept\n" {
+		t.Errorf("got %s", &got)
 	}
 }

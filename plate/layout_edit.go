@@ -76,14 +76,31 @@ func (l *Layout) Entries(described *curve.Set) *curve.Set {
 // ListedPlates returns the layout's name, in lower case, for each of a set's plates that it lists by name.
 func (l *Layout) ListedPlates(set *curve.Set) map[string]string { return l.matchPlates(set) }
 
-// NamesInLayout returns the name by which a layout knows each sample's plate. A lone plate goes by its file's name,
-// as it would among others.
+// PlatesOfFiles returns those of the layout's plates, in lower case, that are named after any of some files.
+func (l *Layout) PlatesOfFiles(paths []string) []string {
+	isStem := slice.SetOf(slice.Map(paths, func(path string) string { return strings.ToLower(fileStem(path)) }))
+	return slice.Keep(l.plateNames(), func(name string) bool {
+		stem, _, _ := strings.Cut(name, "/")
+		return isStem[stem]
+	})
+}
+
+// NamesInLayout returns the name by which a layout knows each sample's plate. It is the one that the plate would have
+// among other files, so it stays the same as those come and go.
 func NamesInLayout(set *curve.Set) []string {
-	isLone := len(set.Plates()) == 1
+	isLonePlate := len(set.Plates()) == 1
+	files := curve.Levels(slice.Map(set.Samples, func(s curve.Sample) string { return s.File }))
+	arePlatesOfLayout := scan.PlateColumn(set.Columns) >= 0
 	return slice.Map(set.Samples, func(s curve.Sample) string {
-		if isLone && s.File != "" {
-			return fileStem(s.File)
+		switch {
+		case len(files) != 1:
+			return s.Plate
+		case isLonePlate:
+			return fileStem(files[0])
+		case arePlatesOfLayout:
+			return s.Plate
+		default:
+			return fileStem(files[0]) + "/" + s.Plate
 		}
-		return s.Plate
 	})
 }

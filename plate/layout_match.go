@@ -2,6 +2,7 @@ package plate
 
 import (
 	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -174,12 +175,15 @@ func (l *Layout) matchPlates(set *curve.Set) map[string]string {
 	if l.plateColumn < 0 {
 		return nil
 	}
+	plates := l.exactPlates(set)
+	isTaken := slice.SetOf(slices.Collect(maps.Values(plates)))
 	listed := map[string]string{}
-	for _, name := range curve.Levels(slice.Map(l.entries, l.plateOf)) {
-		listed[foldPlate(fileStem(name))] = name
-		listed[foldPlate(name)] = name
+	for _, name := range l.plateNames() {
+		if !isTaken[name] {
+			listed[foldPlate(fileStem(name))] = name
+			listed[foldPlate(name)] = name
+		}
 	}
-	plates := map[string]string{}
 	for _, members := range set.Plates() {
 		first := set.Samples[members[0]]
 		name := listed[foldPlate(first.Plate)]
@@ -187,13 +191,29 @@ func (l *Layout) matchPlates(set *curve.Set) map[string]string {
 			// A lone file goes by its name, as it does among others.
 			name = cmp.Or(listed[foldPlate(fileStem(first.File))], name)
 		}
-		if name != "" {
+		if name != "" && plates[first.Plate] == "" {
 			plates[first.Plate] = name
 		}
 	}
 	sampleNames := slice.Map(set.Samples, func(s curve.Sample) string { return s.Name })
 	if len(plates) == 0 && scan.FirstRepeated(sampleNames) == "" {
 		return nil // No plate is listed, and none needs to be.
+	}
+	return plates
+}
+
+// plateNames returns the distinct plates of the entries, in lower case.
+func (l *Layout) plateNames() []string { return curve.Levels(slice.Map(l.entries, l.plateOf)) }
+
+// exactPlates is matchPlates for the plates that the layout calls by their very names. Those come first, since names
+// such as 1 and Plate 1 can belong to two plates.
+func (l *Layout) exactPlates(set *curve.Set) map[string]string {
+	isListed := slice.SetOf(l.plateNames())
+	plates := map[string]string{}
+	for i, name := range NamesInLayout(set) {
+		if name = strings.ToLower(name); isListed[name] {
+			plates[set.Samples[i].Plate] = name
+		}
 	}
 	return plates
 }

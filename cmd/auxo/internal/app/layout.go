@@ -76,6 +76,9 @@ func (s *Server) importLayout(r *http.Request, e opened) (state, error) {
 		if err := e.KeepLayout(r.Context()); err != nil {
 			return state{}, err
 		}
+		if earlier, err := s.surveyWith(r.Context(), e, experiment.LayoutName); err == nil {
+			result.Readings.KeepPlatesOf(earlier.Readings)
+		}
 	}
 	after, err := s.replaceLayout(r, e, result.Readings, analysis.LayoutColumns(result.Readings.Set))
 	after.Notes = messagesOf(result.Notes.OfKind(curve.Warning))
@@ -121,7 +124,8 @@ func (s *Server) exportLayout(w http.ResponseWriter, r *http.Request) {
 // Files or a layout that cannot be read yet are left for the survey to explain.
 func (s *Server) admitPlates(ctx context.Context, e opened, reading analysis.Reading) (experiment.Snapshot, error) {
 	in := analysis.Experiment{Files: slice.Map(e.Recipe.Files, e.Source), Layout: e.Source(experiment.LayoutName)}
-	if layout, isNeeded, _ := analysis.AdmitPlates(ctx, in, reading); isNeeded {
+	leftOut := slice.Keep(inputsOf(e), func(input string) bool { return !slices.Contains(e.Recipe.Files, input) })
+	if layout, isNeeded, _ := analysis.AdmitPlates(ctx, in, leftOut, reading); isNeeded {
 		return e.SaveLayout(ctx, e.Revision, layout)
 	}
 	return e.Snapshot, nil

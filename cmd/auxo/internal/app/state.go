@@ -65,12 +65,11 @@ type recordedInput struct {
 var reusableNames = []string{"model.auxo", "traits.csv", "normalised.csv", "normalised_sd.csv"}
 
 func (s *Server) state(_ *http.Request, e opened) (state, error) {
-	inInputs := func(name string) string { return path.Join(experiment.InputsFolder, name) }
 	found := state{
 		Path:           e.Path,
 		Revision:       e.Revision,
 		Recipe:         e.Recipe,
-		Inputs:         slice.Map(e.List(experiment.InputsFolder), inInputs),
+		Inputs:         inputsOf(e),
 		Folders:        e.List(experiment.ResultsFolder),
 		Results:        map[string]results{},
 		ResultsAddress: s.guard.resultsAddress(e.name),
@@ -91,6 +90,13 @@ func (s *Server) state(_ *http.Request, e opened) (state, error) {
 		}
 	}
 	return found, nil
+}
+
+// inputsOf returns the paths of the files that the user has added.
+func inputsOf(e opened) []string {
+	return slice.Map(e.List(experiment.InputsFolder), func(name string) string {
+		return path.Join(experiment.InputsFolder, name)
+	})
 }
 
 func (s *Server) resultsOf(e opened, a experiment.Analysis) (written results, exist bool) {
@@ -134,6 +140,10 @@ func (s *Server) saveRecipe(r *http.Request, e opened) (state, error) {
 	// An option that every analysis shares is checked now, since a bad one would stop them all.
 	if fault != nil && len(recipe.Files) > 0 && !maps.EqualFunc(recipe.Options, e.Recipe.Options, slices.Equal) {
 		return state{}, fault
+	}
+	if sheet := before.Reading.Format.Sheet; sheet != "" && sheet != after.Reading.Format.Sheet && e.LayoutSHA256 != "" {
+		return state{}, fmt.Errorf("the layout is that of the sheet %q; for another sheet, "+
+			"drop the file again and start a new experiment", sheet)
 	}
 	havePlatesChanged := !slices.Equal(recipe.Files, e.Recipe.Files) ||
 		!reflect.DeepEqual(before.Reading.Format, after.Reading.Format) || before.Reading.Interval != after.Reading.Interval

@@ -120,6 +120,8 @@ func TestAnInputReplacesNothingAndStaysInItsFolder(t *testing.T) {
 		{"plate.csv.gz", "a", "inputs/plate.csv.gz"},
 		{"../../experiment.toml", "c", "inputs/_.._experiment.toml"},
 		{`C:\x\y.csv`, "d", "inputs/C__x_y.csv"},
+		{"PLATE.txt", "g", "inputs/PLATE 3.txt"},
+		{"run  1 .csv", "h", "inputs/run 1.csv"},
 		{"nul.txt", "e", "inputs/_nul.txt"},
 		{"..", "f", "inputs/unnamed"},
 	} {

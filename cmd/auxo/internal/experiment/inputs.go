@@ -7,9 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/internal/file/outdir"
@@ -55,22 +56,22 @@ func InputTooLarge(name string) error {
 		name, ErrTooLarge, MaxInputBytes>>30)
 }
 
+// moveToInputs gives no two files one stem, since a plate goes by that.
 func (f Folder) moveToInputs(incoming, name string) (string, error) {
 	checksum, err := outdir.Checksum(f.PathOf(incoming))
 	if err != nil {
 		return "", err
 	}
+	taken := f.List(InputsFolder)
 	for attempt := 1; ; attempt++ {
-		candidate := path.Join(InputsFolder, numberedName(name, attempt))
-		_, err := os.Lstat(f.PathOf(candidate))
-		if errors.Is(err, fs.ErrNotExist) {
-			return candidate, os.Rename(f.PathOf(incoming), f.PathOf(candidate))
-		}
-		if err != nil {
-			return "", err
-		}
+		numbered := numberedName(name, attempt)
+		candidate := path.Join(InputsFolder, numbered)
 		if existing, err := outdir.Checksum(f.PathOf(candidate)); err == nil && existing == checksum {
 			return candidate, nil
+		}
+		hasStem := func(other string) bool { return strings.EqualFold(stemOf(other), stemOf(numbered)) }
+		if _, absence := os.Lstat(f.PathOf(candidate)); absence != nil && !slices.ContainsFunc(taken, hasStem) {
+			return candidate, os.Rename(f.PathOf(incoming), f.PathOf(candidate))
 		}
 	}
 }

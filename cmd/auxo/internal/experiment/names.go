@@ -19,6 +19,8 @@ var (
 func safeName(name string) string {
 	// This many letters stay under any system's limit of 255 bytes, with room for a number.
 	const mostLetters = 60
+	// A layout's cells lose their extra spaces, and a plate goes by its file's name.
+	name = strings.ReplaceAll(strings.Join(strings.Fields(name), " "), " .", ".")
 	name = strings.Trim(unsafeInName.ReplaceAllString(name, "_"), ". ")
 	if letters := []rune(name); len(letters) > mostLetters { // the middle says least
 		name = string(letters[:mostLetters/2]) + "~" + string(letters[len(letters)-mostLetters/2:])
@@ -34,9 +36,14 @@ func numberedName(name string, attempt int) string {
 	if attempt == 1 {
 		return name
 	}
-	stem := strings.TrimSuffix(name, ".gz")
-	stem = strings.TrimSuffix(stem, path.Ext(stem))
+	stem := stemOf(name)
 	return stem + " " + strconv.Itoa(attempt) + name[len(stem):]
+}
+
+// stemOf returns a file's name without its extensions.
+func stemOf(name string) string {
+	name = strings.TrimSuffix(name, ".gz")
+	return strings.TrimSuffix(name, path.Ext(name))
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") }

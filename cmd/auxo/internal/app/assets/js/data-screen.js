@@ -76,7 +76,10 @@ export class DataScreen {
     tick.checked = state.recipe.files.includes(path);
     tick.addEventListener("change", () => {
       const change = this.#session.changeRecipe((recipe) => {
-        recipe.files = tick.checked ? [...recipe.files, path] : recipe.files.filter((other) => other !== path);
+        const others = recipe.files.filter((other) => other !== path);
+        // The order counts where files are the parts of one run, so a file goes back among the others by its name.
+        const later = others.findIndex((other) => other.localeCompare(path, "en", { numeric: true }) > 0);
+        recipe.files = tick.checked ? others.toSpliced(later < 0 ? others.length : later, 0, path) : others;
       });
       this.#readAfter(change);
     });
