@@ -82,11 +82,7 @@ func editedLayout(first, second *curve.Set) File {
 	if len(columns) == 0 { // a table of names alone would not be recognised
 		columns = []LayoutColumn{{Name: plate.ExclusionColumn, Values: make([]string, len(set.Samples))}}
 	}
-	keys := keyColumns(set)
-	if !isPlate(keys[0].Name) {
-		keys = slices.Insert(keys, 0, platesOf(set))
-	}
-	return csvFile(layoutName, func(out *csvWriter) { writeLayoutTable(out, slices.Concat(keys, columns)) })
+	return csvFile(layoutName, func(out *csvWriter) { writeLayoutTable(out, slices.Concat(keyColumns(set), columns)) })
 }
 
 // withoutUndescribed drops the rows that would be empty, so that an analysis warns of their samples. It keeps those
@@ -153,15 +149,15 @@ func platesOf(set *curve.Set) LayoutColumn {
 	return LayoutColumn{Name: plateColumn, Values: slice.Map(set.Samples, func(s curve.Sample) string { return s.Plate })}
 }
 
+func namesOfSamples(set *curve.Set) LayoutColumn {
+	return LayoutColumn{Name: "id", Values: slice.Map(set.Samples, func(s curve.Sample) string { return s.Name })}
+}
+
 // keyColumns returns the columns that identify the samples, and that keep any wells which a layout gave them.
 func keyColumns(set *curve.Set) []LayoutColumn {
-	var keys []LayoutColumn
-	if len(set.Plates()) > 1 {
-		keys = append(keys, platesOf(set))
-	}
+	keys := []LayoutColumn{platesOf(set)}
 	if slices.ContainsFunc(set.Samples, func(s curve.Sample) bool { return !isNamedByWell(s) }) {
-		names := slice.Map(set.Samples, func(s curve.Sample) string { return s.Name })
-		keys = append(keys, LayoutColumn{Name: "id", Values: names})
+		keys = append(keys, namesOfSamples(set))
 	}
 	if slices.ContainsFunc(set.Samples, hasWell) {
 		wells := slice.Map(set.Samples, func(s curve.Sample) string { return s.Well.String() })

@@ -148,3 +148,15 @@ func TestAnImportedLayoutKeepsThePlatesThatItDoesNotDescribe(t *testing.T) {
 		t.Errorf("got %s", &got)
 	}
 }
+
+func TestATemplateSpellsWellsAsTheirFileDoes(t *testing.T) {
+	readings := analysis.FromReader("plate.csv", strings.NewReader("time_h,A01,B02\n0,0.1,0.1\n1,0.2,0.3\n2,0.4,0.5\n"))
+	file, err := analysis.LayoutTemplate(t.Context(), []analysis.Source{readings}, analysis.TemplateOptions{})
+	var got strings.Builder
+	if err := cmp.Or(err, file.Write(&got)); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasPrefix(got.String(), "well,strain,") || !strings.Contains(got.String(), "\nA01,,") {
+		t.Errorf("got %s", &got)
+	}
+}

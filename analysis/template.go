@@ -54,7 +54,7 @@ func LayoutTemplate(ctx context.Context, files []Source, o TemplateOptions) (Fil
 			return LayoutColumn{Name: name, Values: make([]string, len(set.Samples))}
 		})
 		return csvFile(layoutName, func(out *csvWriter) {
-			writeLayoutTable(out, slices.Concat(keyColumns(set), unfilled))
+			writeLayoutTable(out, slices.Concat(templateKeys(set, allOnPlates), unfilled))
 		}), nil
 	}
 }
@@ -77,6 +77,18 @@ func templateSamples(ctx context.Context, files []Source, o TemplateOptions) (*c
 		set.Samples = append(set.Samples, curve.Sample{Name: well.String(), Well: well})
 	}
 	return set, nil
+}
+
+// templateKeys returns the columns that identify the samples, by the names that their files give them.
+func templateKeys(set *curve.Set, allOnPlates bool) []LayoutColumn {
+	names := namesOfSamples(set)
+	if allOnPlates {
+		names.Name = "well"
+	}
+	if len(set.Plates()) > 1 {
+		return []LayoutColumn{platesOf(set), names}
+	}
+	return []LayoutColumn{names}
 }
 
 // writeTemplateGrids writes a grid for each name, with an empty row between one and the next.
