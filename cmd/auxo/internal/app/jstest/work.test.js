@@ -139,6 +139,8 @@ test("in the review, the traits follow a window, a time range, an inoculum and a
   await user.enter("[name=inoculum]", "a lot");
   await user.see("#notice", "“Inoculum” cannot be");
 
+  // The refusal is followed by a new measurement, which draws the buttons again.
+  await trait("Lag");
   await user.click("Exclude A1");
   await user.see("#excluded", "1 well excluded");
   await user.click("Put A1 back");
