@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -19,8 +18,8 @@ func (r *run) describeBackground(corrected *growth.Channel, how growth.Correctio
 	}
 	where := r.curves.inChannel(corrected.Name)
 	subtracted := r.subtractions(corrected.Notes, how)
-	leftAlone := hasNote(corrected.Notes, code.NothingSubtracted) ||
-		corrected.IsEndpoint && hasNote(corrected.Notes, code.BlankMissing)
+	leftAlone := corrected.Notes.Has(code.NothingSubtracted) ||
+		corrected.IsEndpoint && corrected.Notes.Has(code.BlankMissing)
 	switch {
 	case len(subtracted) == 0:
 		r.describe("No background was subtracted from the readings%s.", where)
@@ -30,7 +29,7 @@ func (r *run) describeBackground(corrected *growth.Channel, how growth.Correctio
 	default:
 		r.describe("From the readings%s, Auxo subtracted %s.", where, strings.Join(subtracted, ", or "))
 	}
-	if hasNote(corrected.Notes, code.DriftRemoved) {
+	if corrected.Notes.Has(code.DriftRemoved) {
 		r.describe("A steady drift was subtracted%s.", where)
 	}
 }
@@ -38,10 +37,10 @@ func (r *run) describeBackground(corrected *growth.Channel, how growth.Correctio
 // subtractions names each thing that some notes say was subtracted.
 func (r *run) subtractions(notes curve.Notes, how growth.Correction) []string {
 	ofBlanks := "the median of the blanks"
-	if hasNote(notes, code.FirstReadingsSubtracted) {
+	if notes.Has(code.FirstReadingsSubtracted) {
 		ofBlanks = "each well's first reading and the median change in the blanks"
 	}
-	blanks := slice.SetOf(idsOf(slice.Keep(r.curves.all.Samples, func(s curve.Sample) bool { return s.Blank })))
+	blanks := slice.SetOf(curve.IDsOf(slice.Keep(r.curves.all.Samples, func(s curve.Sample) bool { return s.Blank })))
 	var subtracted []string
 	for _, note := range notes {
 		switch {
@@ -49,7 +48,7 @@ func (r *run) subtractions(notes curve.Notes, how growth.Correction) []string {
 			subtracted = append(subtracted, "the median of the wells that stayed flat")
 		case note.Code == code.BlanksSubtracted:
 			subtracted = append(subtracted, ofBlanks)
-		case note.Code == code.FirstReadingsSubtracted && !hasNote(notes, code.BlanksSubtracted):
+		case note.Code == code.FirstReadingsSubtracted && !notes.Has(code.BlanksSubtracted):
 			subtracted = append(subtracted, "each well's first reading")
 		case note.Code == code.FlatWellsAsBlanks:
 			subtracted = append(subtracted, "the median of the wells that stayed flat")
@@ -63,8 +62,4 @@ func (r *run) subtractions(notes curve.Notes, how growth.Correction) []string {
 		}
 	}
 	return curve.Levels(subtracted)
-}
-
-func hasNote(notes curve.Notes, c code.Code) bool {
-	return slices.ContainsFunc(notes, func(n curve.Note) bool { return n.Code == c })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/cluster"
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -61,7 +62,7 @@ func (c *Clusters) describeContents(crosstab cluster.Crosstab) string {
 
 // describeMisplaced names the curves that lie among those of another value.
 func (c *Clusters) describeMisplaced(crosstab cluster.Crosstab) string {
-	misplaced := idsOf(slice.Pick(c.Samples, c.Misplaced(crosstab)))
+	misplaced := curve.IDsOf(slice.Pick(c.Samples, c.Misplaced(crosstab)))
 	words := fmt.Sprintf("No curve lies in the cluster of another %s.", crosstab.Column)
 	if len(misplaced) > 0 {
 		words = fmt.Sprintf("%d of the %d curves %s misplaced, in the cluster of another %s: %s.",

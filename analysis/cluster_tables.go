@@ -1,11 +1,15 @@
 package analysis
 
-import "io"
+import (
+	"io"
+
+	"github.com/auxo-bio/auxo/curve"
+)
 
 func (r *run) addClusterTables(c *Clusters, withDistances bool) {
 	r.addTable("clusters.csv", c.writeMembers)
 	r.addTable("sweep.csv", c.writeSweep)
-	r.addFile("tree.nwk", func(w io.Writer) error { return c.Tree.WriteNewick(w, idsOf(c.Samples)) })
+	r.addFile("tree.nwk", func(w io.Writer) error { return c.Tree.WriteNewick(w, curve.IDsOf(c.Samples)) })
 	if len(c.Crosstabs) > 0 {
 		r.addTable("crosstab.csv", c.writeCrosstabs)
 	}
@@ -79,7 +83,7 @@ func (c *Clusters) writeStability(out *csvWriter) {
 func (c *Clusters) writeDistances(out *csvWriter) {
 	// Distances are computed in single precision, which nine digits hold in full.
 	const distanceDigits = 9
-	ids := idsOf(c.Samples)
+	ids := curve.IDsOf(c.Samples)
 	out.header("id")
 	out.header(ids...)
 	out.endRow()

@@ -25,7 +25,7 @@ func DemoFiles(seed uint64) []File {
 func widePlateTable(set *curve.Set) func(*csvWriter) {
 	return func(out *csvWriter) {
 		out.header("time_min")
-		out.header(idsOf(set.Samples)...)
+		out.header(curve.IDsOf(set.Samples)...)
 		out.endRow()
 
 		for i, hours := range set.Samples[0].Series[synth.Channel].Time {

@@ -9,7 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/plate"
 )
@@ -163,12 +162,14 @@ func (r *run) applyLayout(ctx context.Context, source Source) error {
 	if err != nil {
 		return err
 	}
-	listed := layout.ListedPlates(r.curves.all)
+	asRead := r.curves.all
 	if r.curves.all, err = r.withLayout(r.curves.all, layout); err != nil {
 		return err
 	}
-	if r.isSurvey && len(listed) > 0 {
-		r.curves.otherPlates = withoutPlates(layout.Entries(r.curves.all), listed)
+	if r.isSurvey {
+		if listed := layout.ListedPlates(asRead); len(listed) > 0 {
+			r.curves.otherPlates = withoutPlates(layout.Entries(r.curves.all), listed)
+		}
 	}
 	about := fmt.Sprintf("%s, %s, columns %s",
 		layout.Format, text.Count(layout.Len(), "sample"), text.List(layout.Columns))
@@ -202,10 +203,6 @@ func (c *loadedCurves) growthChannels() []string {
 // forLearning returns the set for a learner, which selects the samples itself, after it has found the background.
 func (c *loadedCurves) forLearning() *curve.Set {
 	return &curve.Set{Samples: c.all.Samples, Channels: c.selected.Channels, Columns: c.all.Columns}
-}
-
-func idsOf(samples []curve.Sample) []string {
-	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
 }
 
 // inChannel returns a space and the words that name a channel, or nothing if the experiment has no other.

@@ -55,7 +55,7 @@ func groupTraits(traits []genome.Trait, familyOf func(name string) string) []tra
 // mean words the mean of a value over the family's traits that have one.
 func (f traitFamily) mean(valueOf func(trait int) float64) (worded string, known bool) {
 	values := slice.Map(f.traits, valueOf)
-	values = slice.Pick(values, stats.Known(values))
+	values = stats.WithoutNaN(values)
 	if len(values) == 0 {
 		return "none", false
 	}

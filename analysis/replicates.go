@@ -153,7 +153,7 @@ func labelsAndWells(design *assay.Design, conditions []assay.Condition) (labels,
 }
 
 func wellIDs(design *assay.Design, wells []int) []string {
-	return idsOf(slice.Pick(design.Set.Samples, wells))
+	return curve.IDsOf(slice.Pick(design.Set.Samples, wells))
 }
 
 // normalise returns the traits that can be normalised, as log2 ratios to the nearest controls.
@@ -175,6 +175,6 @@ func (r *run) normalise(d *assay.Design, measures []assay.Measure, control []cur
 		text.Count(len(n.Strains), "strain"), option.Traits, option.SD)
 	r.addTable("normalised.csv", measureTable(n.Unit, n.Strains, n.Medians))
 	r.addTable("normalised_sd.csv", measureTable(n.Unit, n.Strains, n.SDs))
-	r.addTable("normalised_wells.csv", measureTable("id", idsOf(d.Set.Samples), n.Measures))
+	r.addTable("normalised_wells.csv", measureTable("id", curve.IDsOf(d.Set.Samples), n.Measures))
 	return n.Measures, nil
 }

@@ -205,7 +205,7 @@ func (r *run) measureCurves(ctx context.Context, background growth.Correction, m
 	if !slices.ContainsFunc(section.Channels, func(m Measured) bool { return m.NoiseFloor() > 0 }) {
 		return r.failed(curve.Errorf(code.NoCurveToMeasure,
 			"no curve has the four readings that traits need (curves: %s); check the file, %v, %v and %v",
-			curve.IDs(idsOf(r.curves.selected.Samples)), option.Since, option.Until, option.Interval))
+			curve.IDs(curve.IDsOf(r.curves.selected.Samples)), option.Since, option.Until, option.Interval))
 	}
 	r.Growth = section
 	r.warnOfFlags(section, background.Inoculum > 0)

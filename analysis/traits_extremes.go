@@ -32,7 +32,7 @@ func (r *run) summariseExtremeConditions(s *Replicates) {
 
 // summariseExtremeCultures is the same for wells that no layout describes.
 func (r *run) summariseExtremeCultures(m Measured) {
-	ids := idsOf(m.Design.Set.Samples)
+	ids := curve.IDsOf(m.Design.Set.Samples)
 	for _, measure := range slice.First(inHeadlineOrder(m.Design.Measures(r.Growth.YieldAt)), mostExtremes) {
 		r.summariseExtremes(measure, "culture", ids, slice.Map(measure.Values, withoutInterval))
 	}

@@ -121,7 +121,7 @@ func (m Measured) describeEmptyWells() string {
 // knownValues returns one value of each of some wells' traits, less those that are NaN.
 func knownValues(traits []growth.Traits, of func(growth.Traits) float64) []float64 {
 	values := slice.Map(traits, of)
-	return slice.Pick(values, stats.Known(values))
+	return stats.WithoutNaN(values)
 }
 
 // describeSpan words the lowest and the highest of some values. There must be at least one.

@@ -53,10 +53,7 @@ func (m Measure) Name() string {
 	return strings.Join(append([]string{name}, m.Within...), " ")
 }
 
-// Heading returns the measure's label and unit, as an axis or a report's table shows them.
-func (m Measure) Heading() string { return m.HeadingIn(growth.DensityUnit) }
-
-// HeadingIn is Heading for readings of the given unit.
+// HeadingIn returns the label and the unit, as an axis or a table shows them for readings of the given unit.
 func (m Measure) HeadingIn(readingUnit string) string {
 	if m.Logarithmic {
 		return m.Trait.Label + " (log₂ ratio to nearby controls)"

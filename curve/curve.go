@@ -151,3 +151,8 @@ func (s *Set) Map(f func(Series) Series) *Set {
 	}
 	return mapped
 }
+
+// IDsOf returns the ID of each of some samples.
+func IDsOf(samples []Sample) []string {
+	return slice.Map(samples, func(s Sample) string { return s.ID })
+}

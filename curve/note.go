@@ -62,3 +62,8 @@ func (n *Notes) Warnf(c code.Code, format string, args ...any) {
 func (n Notes) OfKind(kind NoteKind) Notes {
 	return slices.DeleteFunc(slices.Clone(n), func(note Note) bool { return note.Kind != kind })
 }
+
+// Has reports whether any of the notes has a code.
+func (n Notes) Has(c code.Code) bool {
+	return slices.ContainsFunc(n, func(note Note) bool { return note.Code == c })
+}

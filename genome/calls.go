@@ -191,7 +191,7 @@ func resistantDirection(t Trait, given Direction, isLabelled bool) (Direction, R
 
 // describeObserved sets the Advantage. It reports whether two distributions suit the observed values better than one.
 func (c *Calling) describeObserved(t Trait, direction Direction) bool {
-	observed := withoutNaN(t.Values)
+	observed := stats.WithoutNaN(t.Values)
 	fitted, two := mixture.Fit(observed)
 	if two && !fitted.Tied(observed) {
 		rule := caller{Mixture: fitted, Resistant: direction}
@@ -211,7 +211,7 @@ func fitPredictions(t Trait, predicted []float64, observedTwo bool) (mixture.Mix
 		// The groups must be this many standard deviations apart in what was observed, or their calls mean little.
 		leastSeparation = 1
 	)
-	known := withoutNaN(predicted)
+	known := stats.WithoutNaN(predicted)
 	fitted, two := mixture.Fit(known)
 	minority := min(fitted[0].Weight, fitted[1].Weight)
 	if !two || !observedTwo && minority < leastMinority || !fitted.Bimodal(known) {

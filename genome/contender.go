@@ -153,7 +153,7 @@ func (s *Study) lineageContender() contender {
 // lineageMeans predicts each strain by its lineage's mean. The mean of all the strains counts as one more member of
 // each lineage, which steadies the small ones and serves for those without a value.
 func (s *Study) lineageMeans(t polygenic.Target) learnt {
-	sums := slices.Repeat([]float64{stats.Mean(withoutNaN(t.Values))}, s.lineages.Count)
+	sums := slices.Repeat([]float64{stats.Mean(stats.WithoutNaN(t.Values))}, s.lineages.Count)
 	counts := slices.Repeat([]float64{1}, s.lineages.Count)
 	for _, strain := range stats.Known(t.Values) {
 		lineage := s.lineages.Of[strain]

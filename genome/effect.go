@@ -37,7 +37,7 @@ func (c Contrast) Direction() string {
 func contrastOf(shap []float64, g *Group, t Trait) Contrast {
 	with, without := partition(slice.Indices(len(shap)), g.Has)
 	c := Contrast{With: stats.Median(slice.Pick(shap, with)), Without: stats.Median(slice.Pick(shap, without))}
-	values := withoutNaN(t.Values)
+	values := stats.WithoutNaN(t.Values)
 	c.Share = c.Effect() / (slices.Max(values) - slices.Min(values))
 	return c
 }

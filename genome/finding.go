@@ -72,7 +72,7 @@ func (s *Study) testAgainstTree(f *Finding, t Trait) {
 // kindsOf returns the function that says whether a strain has a feature, and whether it is high in a trait.
 // High is above the median or, if no strain is above it, at it.
 func kindsOf(carriers bitmat.Row, t Trait) func(strain int) tree.Kind {
-	values := withoutNaN(t.Values)
+	values := stats.WithoutNaN(t.Values)
 	median, highest := stats.Median(values), slices.Max(values)
 	return func(strain int) tree.Kind {
 		value := t.Values[strain]

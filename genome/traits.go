@@ -53,7 +53,7 @@ func (t Trait) drug() string { return conditionOf(t.Name).drug }
 func (t Trait) flaw() string {
 	// A trait must have more strains than this outside its commonest value, or there is nothing to generalise from.
 	const exceptions = 2
-	values := slices.Sorted(slices.Values(withoutNaN(t.Values)))
+	values := slices.Sorted(slices.Values(stats.WithoutNaN(t.Values)))
 	last := len(values) - 1
 	switch {
 	case len(values) < FewestStrains:
@@ -83,5 +83,3 @@ func (t Trait) noiseCeiling(seed uint64) float64 {
 	}
 	return stats.Mean(rhos)
 }
-
-func withoutNaN(values []float64) []float64 { return slice.Pick(values, stats.Known(values)) }

@@ -168,7 +168,7 @@ func (r traitReader) readNumbers(rows []int, column int) (Trait, error) {
 		return Trait{}, err
 	}
 	t := Trait{Name: r.Header[column], Values: values}
-	known := withoutNaN(values)
+	known := stats.WithoutNaN(values)
 	others := slice.Keep(t.measured(), func(strain int) bool { return values[strain] != 0 && values[strain] != 1 })
 	switch {
 	case len(others) == 0:

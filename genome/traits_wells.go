@@ -60,7 +60,7 @@ func (r traitReader) readWells(places []int, wanted []string) ([]Trait, error) {
 			if err != nil {
 				return nil, err
 			}
-			t.Values = append(t.Values, stats.Median(withoutNaN(values)))
+			t.Values = append(t.Values, stats.Median(stats.WithoutNaN(values)))
 		}
 		traits = append(traits, t)
 	}

@@ -172,10 +172,7 @@ func (t Trait) Resolution(value float64, of Resolution) float64 {
 // DensityUnit is the unit of readings that are optical densities.
 const DensityUnit = "OD"
 
-// Heading returns the label and the unit, as an axis or a report's table shows them for optical densities.
-func (t Trait) Heading() string { return t.HeadingIn(DensityUnit) }
-
-// HeadingIn is Heading for readings of the given unit.
+// HeadingIn returns the label and the unit, as an axis or a table shows them for readings of the given unit.
 func (t Trait) HeadingIn(readingUnit string) string {
 	return t.Label + " (" + t.UnitIn(readingUnit) + ")"
 }

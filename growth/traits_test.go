@@ -121,8 +121,8 @@ func TestEveryTraitIsEmptyUntilMeasured(t *testing.T) {
 func TestTraitsAreFoundByName(t *testing.T) {
 	const otherYieldAt = 12.5
 	for _, want := range TraitTable(otherYieldAt) {
-		if got, found := TraitNamed(want.Name); !found || got.Heading() != want.Heading() {
-			t.Errorf("%s: got %q, want %q", want.Name, got.Heading(), want.Heading())
+		if got, found := TraitNamed(want.Name); !found || got.HeadingIn(DensityUnit) != want.HeadingIn(DensityUnit) {
+			t.Errorf("%s: got %q, want %q", want.Name, got.HeadingIn(DensityUnit), want.HeadingIn(DensityUnit))
 		}
 	}
 	if got, found := TraitNamed("colour"); found {

@@ -73,9 +73,6 @@ func (l *Layout) Entries(described *curve.Set) *curve.Set {
 	return entries
 }
 
-// ListedPlates returns the layout's name, in lower case, for each of a set's plates that it lists by name.
-func (l *Layout) ListedPlates(set *curve.Set) map[string]string { return l.matchPlates(set) }
-
 // PlatesOfFiles returns those of the layout's plates, in lower case, that are named after any of some files.
 func (l *Layout) PlatesOfFiles(paths []string) []string {
 	isStem := slice.SetOf(slice.Map(paths, func(path string) string { return strings.ToLower(fileStem(path)) }))

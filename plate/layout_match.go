@@ -87,7 +87,7 @@ func foldName(name string) string {
 
 // bestMatch tries each way of identifying samples, and takes the first that finds the most.
 func (l *Layout) bestMatch(set *curve.Set) (match, error) {
-	plates := l.matchPlates(set)
+	plates := l.ListedPlates(set)
 	var best match
 	for _, by := range l.matchers() {
 		if m := l.matchBy(by, set, plates); m.beats(best) {
@@ -105,13 +105,13 @@ func (l *Layout) explainNoMatch(set *curve.Set) error {
 	if l.plateColumn >= 0 && len(set.Plates()) > 1 {
 		remedy += ", and the data's own plate names (each file's name without its extension) in the plate column"
 	}
-	ids := slice.Map(set.Samples, func(s curve.Sample) string { return s.ID })
+	ids := curve.IDsOf(set.Samples)
 	return curve.Errorf(code.LayoutMatchesNothing,
 		"%s: the layout matches no well or curve. It lists %s; the data has %s; %s",
 		l.sheet.Source(), text.List(slice.Map(l.entries, l.label)), curve.IDs(ids), remedy)
 }
 
-// matchBy pairs samples with entries in one way. The plates are as matchPlates returns them.
+// matchBy pairs samples with entries in one way. The plates are as ListedPlates returns them.
 func (l *Layout) matchBy(by matcher, set *curve.Set, plates map[string]string) match {
 	byPlate := plates != nil
 	m := match{entries: make([]*entry, len(set.Samples)), keyColumns: []int{by.column}}
@@ -169,9 +169,9 @@ func foldPlate(name string) string {
 	return numberedPlate.ReplaceAllString(strings.ToLower(name), "$1")
 }
 
-// matchPlates returns the layout's name, in lower case, for each of the set's plates that it lists. It returns nil if
+// ListedPlates returns the layout's name, in lower case, for each of the set's plates that it lists. It returns nil if
 // the plate column plays no part in matching.
-func (l *Layout) matchPlates(set *curve.Set) map[string]string {
+func (l *Layout) ListedPlates(set *curve.Set) map[string]string {
 	if l.plateColumn < 0 {
 		return nil
 	}
@@ -205,7 +205,7 @@ func (l *Layout) matchPlates(set *curve.Set) map[string]string {
 // plateNames returns the distinct plates of the entries, in lower case.
 func (l *Layout) plateNames() []string { return curve.Levels(slice.Map(l.entries, l.plateOf)) }
 
-// exactPlates is matchPlates for the plates that the layout calls by their very names. Those come first, since names
+// exactPlates is ListedPlates for the plates that the layout calls by their very names. Those come first, since names
 // such as 1 and Plate 1 can belong to two plates.
 func (l *Layout) exactPlates(set *curve.Set) map[string]string {
 	isListed := slice.SetOf(l.plateNames())

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"math"
-
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
@@ -60,7 +58,7 @@ func comparisonTable(r *analysis.Replicates, readingUnit string) pageTable {
 	})
 	t.numbers("Adjusted P", func(row comparisonRow) string { return phrase.Number(row.Holm) })
 	t.names("Tested on", func(row comparisonRow) string {
-		return text.If(!math.IsNaN(row.P) || row.Basis == assay.Confounded, basisWords[row.Basis])
+		return text.If(row.IsTested() || row.Basis == assay.Confounded, basisWords[row.Basis])
 	})
 	return t.pageTable
 }

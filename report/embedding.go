@@ -19,7 +19,7 @@ func (p *page) addEmbedding(embedding *analysis.Embedding) {
 	samples := samplesOf(e.Cases)
 	curves := figure.SampleCurves{
 		Noun:   "sample",
-		Titles: idsOf(samples),
+		Titles: curve.IDsOf(samples),
 		Axes:   p.axes(e.Channels, curve.Raw),
 		Traces: []figure.Trace{readingsOf(samples, e.Channels), denoisedTrace(e)},
 	}

@@ -78,7 +78,7 @@ type shortcut struct {
 func (p *page) addExplorer(title, noun string, samples []curve.Sample, columns []string) *explorer {
 	e := &explorer{
 		Noun:    noun,
-		IDs:     idsOf(samples),
+		IDs:     curve.IDsOf(samples),
 		Plates:  platesOf(samples),
 		Palette: slice.Map(figure.Palette(), figure.CSS),
 		Ramp:    slice.Map(figure.Viridis, figure.CSS),

@@ -81,7 +81,10 @@ func traitField(trait growth.Trait, readingUnit string, traits []growth.Traits) 
 		Ranges:  map[int]string{},
 	}
 	for i, value := range f.Numbers {
-		if words := describeRange(trait.Range(traits[i])); math.IsNaN(value) && words != "" {
+		if !math.IsNaN(value) {
+			continue
+		}
+		if words := describeRange(trait.Range(traits[i])); words != "" {
 			f.Ranges[i] = words
 		}
 	}

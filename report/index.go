@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/auxo-bio/auxo/analysis"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // IndexName is the name of the demo's first page.
@@ -27,7 +28,7 @@ type indexEntry struct {
 func Index(links []Link) analysis.File {
 	var entries []indexEntry
 	for _, link := range links {
-		entries = append(entries, indexEntry{Link: link, Command: commandLine(link.Arguments)})
+		entries = append(entries, indexEntry{Link: link, Command: text.CommandLine(link.Arguments)})
 	}
 	write := func(w io.Writer) error { return render(w, IndexName, entries) }
 	return analysis.File{Name: IndexName, Write: write}

@@ -7,7 +7,6 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"
@@ -81,7 +80,7 @@ func newPage(result *analysis.Result, o Options) *page {
 	p.Details = slice.Map(result.Details, p.word)
 	p.Methods = p.word(result.Methods)
 	if len(o.Arguments) > 0 {
-		p.Command = commandLine(o.Arguments)
+		p.Command = text.CommandLine(o.Arguments)
 	}
 
 	// The first of these that has a figure leads the page.
@@ -197,11 +196,6 @@ func describeInputs(inputs []analysis.Input) []string {
 		lines = append(lines, text.Count(more, "more file")+", which run.json lists.")
 	}
 	return lines
-}
-
-// commandLine returns a command that is safe to paste into a POSIX shell.
-func commandLine(arguments []string) string {
-	return "auxo " + strings.Join(slice.Map(arguments, text.ShellWord), " ")
 }
 
 func (p *page) notesOfKind(kind curve.NoteKind) []string {

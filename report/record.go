@@ -96,7 +96,7 @@ func (b *bundle) record() record {
 	}
 	_, leadFirst := slice.Codes(slices.Concat(b.page.Lead, b.page.figures))
 	for _, f := range leadFirst {
-		rec.Figures = append(rec.Figures, figureRecord{Name: f.Name, Title: f.Title, Axes: curve.Levels(f.AxisLabels())})
+		rec.Figures = append(rec.Figures, figureRecord{Name: f.Name, Title: f.Title, Axes: f.AxisLabels()})
 	}
 	for _, input := range result.Inputs {
 		rec.Inputs = append(rec.Inputs, inputRecord{Path: input.Name, Format: input.Format, SHA256: input.SHA256})

@@ -66,9 +66,10 @@ func (p *page) addComparisons(r *analysis.Replicates) {
 // Many conditions of one well each get only that first plot, since the heat map says as much as the others would.
 func (p *page) dotPlots(r *analysis.Replicates, conditions figure.Conditions) []*pageFigure {
 	isManySingleWells := len(r.Design.Conditions) > mostInDotPlot && !r.Design.IsReplicated()
+	leading := r.Leading().Measure.Name()
 	var plots []*pageFigure
 	for i, contrast := range r.FirstChannel() {
-		isLeading := contrast.Measure.Name() == r.Leading().Measure.Name()
+		isLeading := contrast.Measure.Name() == leading
 		if isManySingleWells && !isLeading {
 			continue
 		}

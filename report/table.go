@@ -99,7 +99,7 @@ func (t *tableOf[Row]) chooses(samples []curve.Sample, groupsOf func(Row) [][]in
 		for _, group := range slice.Keep(groupsOf(row), func(group []int) bool { return len(group) > 0 }) {
 			if _, isStored := placeOf[&group[0]]; !isStored {
 				placeOf[&group[0]] = len(t.groups)
-				t.groups = append(t.groups, idsOf(slice.Pick(samples, group)))
+				t.groups = append(t.groups, curve.IDsOf(slice.Pick(samples, group)))
 			}
 			t.Rows[i].Groups = append(t.Rows[i].Groups, placeOf[&group[0]])
 		}
@@ -108,10 +108,6 @@ func (t *tableOf[Row]) chooses(samples []curve.Sample, groupsOf func(Row) [][]in
 
 // Groups returns the ids in each group of samples.
 func (t *pageTable) Groups() [][]string { return t.groups }
-
-func idsOf(samples []curve.Sample) []string {
-	return slice.Map(samples, func(s curve.Sample) string { return s.ID })
-}
 
 // oneSample is the groups of a row that is the index of a sample.
 func oneSample(sample int) [][]int { return [][]int{{sample}} }

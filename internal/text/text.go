@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 const (
@@ -121,4 +123,12 @@ func If(condition bool, words string) string {
 		return words
 	}
 	return ""
+}
+
+// Capitalised gives some words of Auxo's own a capital. They must start with a letter of ASCII.
+func Capitalised(words string) string { return strings.ToUpper(words[:1]) + words[1:] }
+
+// CommandLine returns the auxo command with some arguments, as a shell takes it.
+func CommandLine(arguments []string) string {
+	return "auxo " + strings.Join(slice.Map(arguments, ShellWord), " ")
 }

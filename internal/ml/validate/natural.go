@@ -18,7 +18,7 @@ func (c *chooser) naturalGroups() (grouping, error) {
 		return c.byUnit(units)
 	}
 	if c.hasLabel() && c.label.Role != role.Unit {
-		ids := Column{Name: "id", values: slice.Map(c.set.Samples, func(s curve.Sample) string { return s.ID })}
+		ids := Column{Name: "id", values: curve.IDsOf(c.set.Samples)}
 		for _, names := range append(slices.Clone(c.columns), ids) {
 			if g, found := c.byStem(names); found {
 				return g, nil

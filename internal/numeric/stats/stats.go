@@ -103,3 +103,6 @@ func Round(x float64, digits int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', digits, 64), 64) // a formatted number parses back
 	return rounded
 }
+
+// WithoutNaN returns a copy of the values that are known.
+func WithoutNaN(x []float64) []float64 { return slice.Pick(x, Known(x)) }

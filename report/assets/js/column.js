@@ -94,7 +94,8 @@ function partsOfEstimate(text) {
   };
 }
 
-const collator = new Intl.Collator("en", { numeric: true });
+/** It orders names as people do, with 2 before 10. */
+export const collator = new Intl.Collator("en", { numeric: true });
 
 /**
  * Returns some rows in the order of a column. Those without a value come last in either direction.

@@ -10,10 +10,11 @@ import { html } from "./dom.js";
  * @param {Samples} samples
  * @param {View} view
  * @param {number} sample
- * @param {(word: string) => string} meaningOf What a flag means, or nothing.
  * @returns {HTMLElement[]}
  */
-export function detailsOf(samples, view, sample, meaningOf) {
+export function detailsOf(samples, view, sample) {
+  /** @param {string} word */
+  const meaningOf = (word) => samples.terms?.find((term) => term.word === word)?.meaning ?? "";
   const values = html("dl", { class: "values" });
   const notes = [...(view.notes?.[sample] ?? [])];
   for (const field of view.fields ?? []) {

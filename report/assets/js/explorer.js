@@ -132,9 +132,7 @@ export class Explorer {
     const { chosen } = settings;
     this.#chart?.draw();
     this.#tally.textContent = `Chosen: ${chosen.length} of ${count(samples.ids.length, samples.noun)}`;
-    /** @param {string} word */
-    const meaningOf = (word) => samples.terms?.find((term) => term.word === word)?.meaning ?? "";
-    const details = chosen.length === 1 ? detailsOf(samples, this.#state.view(), chosen[0], meaningOf) : [];
+    const details = chosen.length === 1 ? detailsOf(samples, this.#state.view(), chosen[0]) : [];
     this.#details.replaceChildren(...details);
   }
 

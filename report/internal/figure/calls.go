@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -24,7 +25,7 @@ func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
 	}
 	panel := func(i int) *plot.Plot {
 		trait := called[i]
-		return callingPanel(e.Callings[trait], withoutNaN(e.Comparisons[0].Predicted[trait]))
+		return callingPanel(e.Callings[trait], stats.WithoutNaN(e.Comparisons[0].Predicted[trait]))
 	}
 	marks := new(legend).add("held-out strains", areaMark(pale)).
 		add("susceptible", lineMark(groupColour(blue, 1))).add("resistant", lineMark(groupColour(orange, 1)))

@@ -89,7 +89,8 @@ func (t *Theme) Dots(name string, d Conditions, c Contrast) Figure {
 	lowest, _ := knownRange(c.Measure.Values)
 	isLog := t.Log && lowest > 0 && !c.Measure.Logarithmic
 	for i, row := range rows {
-		addDotRow(p, -float64(i), row, withoutNaN(slice.Pick(c.Measure.Values, row.Wells)), d.colourOf(row.Condition, 0.75))
+		addDotRow(p, -float64(i), row, stats.WithoutNaN(slice.Pick(c.Measure.Values, row.Wells)),
+			d.colourOf(row.Condition, 0.75))
 	}
 	notes := []string{t.sayHidden(d), omission}
 	notes = append(notes, text.If(t.Log && !isLog, "Some values are not above 0, so the axis is linear."))

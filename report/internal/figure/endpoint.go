@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -25,7 +26,7 @@ func EndpointPlate(name string, c Cultures, members []int) Figure {
 		}
 	}
 	lowest, highest := 0.0, 0.0
-	for _, value := range withoutNaN(values) {
+	for _, value := range stats.WithoutNaN(values) {
 		lowest = min(lowest, value)
 		highest = max(highest, value)
 	}

@@ -103,7 +103,7 @@ func mostBlocks(labels []string) int {
 
 // doublings returns the base 2 logarithm of each row's ratio, or NaN if it has none.
 func doublings(rows []dotRow, c Contrast) []float64 {
-	median := stats.Median(withoutNaN(slice.Map(rows, func(row dotRow) float64 { return row.Mean.Value })))
+	median := stats.Median(stats.WithoutNaN(slice.Map(rows, func(row dotRow) float64 { return row.Mean.Value })))
 	return slice.Map(rows, func(row dotRow) float64 {
 		var ratio float64
 		switch {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/auxo-bio/auxo/infer"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/sim"
@@ -49,7 +50,7 @@ func Parameters(in *infer.Result) (Figure, bool) {
 		}
 		title := fmt.Sprintf("%s: %d of %d samples", in.Parameters[k].Meaning, summary.Determined, summary.Fitted)
 		p := newPlot(title, ParameterHeading(in.Parameters[k]), "")
-		values := withoutNaN(slice.Map(in.Fitted(), func(i int) float64 { return in.Fits[i].Values[k] }))
+		values := stats.WithoutNaN(slice.Map(in.Fitted(), func(i int) float64 { return in.Fits[i].Values[k] }))
 		points := make(plotter.XYs, len(values))
 		for i, value := range values {
 			points[i] = plotter.XY{X: value, Y: jitter(i + 1)}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -164,7 +163,7 @@ func addCloud(p *plot.Plot, points plotter.XYs) {
 
 // addHistogram draws how many of the known values fall in each of some equal bins, and returns the width of a bin.
 func addHistogram(p *plot.Plot, values []float64, bins int) (binWidth float64) {
-	values = withoutNaN(values)
+	values = stats.WithoutNaN(values)
 	if len(values) == 0 {
 		return 0
 	}
@@ -179,12 +178,9 @@ func addHistogram(p *plot.Plot, values []float64, bins int) (binWidth float64) {
 	return histogram.Width
 }
 
-// withoutNaN returns the values that are known.
-func withoutNaN(values []float64) []float64 { return slice.Pick(values, stats.Known(values)) }
-
 // knownRange returns the least and the greatest of the values that are not NaN, or NaN if there are none.
 func knownRange(values []float64) (least, greatest float64) {
-	known := withoutNaN(values)
+	known := stats.WithoutNaN(values)
 	if len(known) == 0 {
 		return math.NaN(), math.NaN()
 	}

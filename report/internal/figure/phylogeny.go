@@ -46,7 +46,7 @@ func traitKey(trait genome.Trait) key {
 		classes := &legend{heading: trait.Name}
 		return classes.add(trait.Classes[0], areaMark(Viridis.at(0))).add(trait.Classes[1], areaMark(Viridis.at(1)))
 	}
-	values := withoutNaN(trait.Values)
+	values := stats.WithoutNaN(trait.Values)
 	valueAt := func(shade float64) float64 { return stats.Quantile(values, shade) }
 	return newScale(trait.Name+", shaded by rank", Viridis, valueAt)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/cmd/auxo/internal/experiment"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // formOf returns the form of a command.
@@ -104,6 +103,3 @@ func flagsOf(form Form, options experiment.Options) ([]string, error) {
 func isOfReport(argument string) bool {
 	return strings.HasPrefix(argument, "--figure") || strings.HasPrefix(argument, "--title=")
 }
-
-// typed returns a command line as a shell takes it.
-func typed(args []string) string { return "auxo " + strings.Join(slice.Map(args, text.ShellWord), " ") }

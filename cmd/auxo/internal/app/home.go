@@ -14,7 +14,6 @@ import (
 
 // home is what the page needs before any experiment is open.
 type home struct {
-	Version string `json:"version"`
 	// Shelf is where the experiments are kept.
 	Shelf  string               `json:"shelf"`
 	Recent []experiment.Listing `json:"recent"`
@@ -23,10 +22,9 @@ type home struct {
 
 func (s *Server) home(*http.Request) (home, error) {
 	return home{
-		Version: analysis.Version(),
-		Shelf:   s.options.Shelf.Path,
-		Recent:  s.options.Shelf.Recent(),
-		Forms:   s.options.Engine.Forms(),
+		Shelf:  s.options.Shelf.Path,
+		Recent: s.options.Shelf.Recent(),
+		Forms:  s.options.Engine.Forms(),
 	}, nil
 }
 

@@ -45,21 +45,16 @@ func (s *Server) saveLayout(r *http.Request, e opened) (state, error) {
 			return state{}, err
 		}
 	}
-	if !slices.Equal(painted.IDs, slice.Map(found.Readings.Samples, func(one curve.Sample) string { return one.ID })) {
+	if !slices.Equal(painted.IDs, curve.IDsOf(found.Readings.Samples)) {
 		return state{}, experiment.ErrChanged
 	}
-	wouldLoseRows := found.layoutProblem != nil || hasUnusedRows(found.Notes)
+	wouldLoseRows := found.layoutProblem != nil || found.Notes.Has(code.LayoutRowsUnused)
 	if wouldLoseRows && e.LayoutSHA256 != "" {
 		if err := e.KeepLayout(r.Context()); err != nil {
 			return state{}, err
 		}
 	}
 	return s.replaceLayout(r, e, found.Readings, painted.Columns)
-}
-
-// hasUnusedRows reports whether the layout describes samples that are not there.
-func hasUnusedRows(notes curve.Notes) bool {
-	return slices.ContainsFunc(notes, func(note curve.Note) bool { return note.Code == code.LayoutRowsUnused })
 }
 
 // importLayout makes one of the inputs the layout. The one that it replaces stays among the inputs.

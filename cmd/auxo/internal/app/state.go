@@ -9,10 +9,10 @@ import (
 	"path"
 	"reflect"
 	"slices"
-	"time"
 
 	"github.com/auxo-bio/auxo/cmd/auxo/internal/experiment"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report"
 )
 
@@ -35,9 +35,8 @@ type state struct {
 
 // results is what the page needs of an analysis's run.json.
 type results struct {
-	Title   string    `json:"title"`
-	Summary []string  `json:"summary"`
-	Started time.Time `json:"started"`
+	Title   string   `json:"title"`
+	Summary []string `json:"summary"`
 	Figures []struct {
 		Name  string   `json:"name"`
 		Title string   `json:"title"`
@@ -105,7 +104,7 @@ func (s *Server) resultsOf(e opened, a experiment.Analysis) (written results, ex
 		return results{}, false
 	}
 	args, err := commandLine(s.options.Engine.Forms(), e.Snapshot, a)
-	written.Command = typed(written.Arguments)
+	written.Command = text.CommandLine(written.Arguments)
 	written.IsOutOfDate = err != nil || !slices.Equal(args, written.Arguments) ||
 		slices.ContainsFunc(written.Inputs, func(input recordedInput) bool { return s.hasChanged(e, input) })
 	return written, true

@@ -29,8 +29,7 @@ type survey struct {
 	Samples json.RawMessage         `json:"samples"`
 	Columns []analysis.LayoutColumn `json:"columns"`
 	// LayoutProblem is set if the layout does not fit the curves, and so was left out.
-	LayoutProblem *message            `json:"layoutProblem,omitempty"`
-	Revision      experiment.Revision `json:"revision"`
+	LayoutProblem *message `json:"layoutProblem,omitempty"`
 }
 
 // surveyed is the result of a survey.
@@ -96,10 +95,9 @@ func (s *Server) survey(r *http.Request, e opened) (survey, error) {
 	}
 	s.surveys.keep(e, found)
 	described := survey{
-		Read:     map[string]string{},
-		Notes:    messagesOf(found.Notes),
-		Columns:  analysis.LayoutColumns(found.Readings.Set),
-		Revision: e.Revision,
+		Read:    map[string]string{},
+		Notes:   messagesOf(found.Notes),
+		Columns: analysis.LayoutColumns(found.Readings.Set),
 	}
 	for _, input := range found.Inputs {
 		described.Read[input.Name] = input.About

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // labels has the name in the app of each option that its own name would not explain.
@@ -52,7 +53,7 @@ func Label(o option.Option) string {
 		return label
 	}
 	words := strings.ReplaceAll(string(o), "-", " ")
-	return strings.ToUpper(words[:1]) + words[1:]
+	return text.Capitalised(words)
 }
 
 // Wording names a setting as the app's forms do.

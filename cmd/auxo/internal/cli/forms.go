@@ -12,6 +12,7 @@ import (
 	"github.com/auxo-bio/auxo/cmd/auxo/internal/app"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/forecast"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // offer is all that the app needs to know of a command, besides its flags.
@@ -160,5 +161,5 @@ func helpInApp(usage string) string {
 	help := flagInHelp.ReplaceAllStringFunc(helpRewriter.Replace(usage), func(flag string) string {
 		return app.Wording(option.Setting{Option: option.Option(strings.TrimPrefix(flag, "--"))})
 	})
-	return strings.ToUpper(help[:1]) + help[1:] + "."
+	return text.Capitalised(help) + "."
 }

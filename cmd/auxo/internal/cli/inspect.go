@@ -91,5 +91,5 @@ func channelLines(channels []analysis.ChannelDetails) []string {
 
 func noteLine(note curve.Note) string {
 	kind := note.Kind.String()
-	return strings.ToUpper(kind[:1]) + kind[1:] + ": " + note.Word(option.AsFlag)
+	return text.Capitalised(kind) + ": " + note.Word(option.AsFlag)
 }

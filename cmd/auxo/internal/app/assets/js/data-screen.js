@@ -1,5 +1,6 @@
 // Step 1: the files, what was recognised in them, and their curves.
 
+import { collator } from "/report/js/column.js";
 import { button, html } from "/report/js/dom.js";
 import { Explorer } from "/report/js/explorer.js";
 import { fileButton, shownName } from "./files.js";
@@ -78,7 +79,7 @@ export class DataScreen {
       const change = this.#session.changeRecipe((recipe) => {
         const others = recipe.files.filter((other) => other !== path);
         // The order counts where files are the parts of one run, so a file goes back among the others by its name.
-        const later = others.findIndex((other) => other.localeCompare(path, "en", { numeric: true }) > 0);
+        const later = others.findIndex((other) => collator.compare(other, path) > 0);
         recipe.files = tick.checked ? others.toSpliced(later < 0 ? others.length : later, 0, path) : others;
       });
       this.#readAfter(change);

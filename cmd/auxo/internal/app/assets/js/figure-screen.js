@@ -2,10 +2,9 @@
 // so the picture here is the very file that is saved.
 
 import { html, menu } from "/report/js/dom.js";
-import { asProblem } from "./api.js";
 import { FigureStyle } from "./figure-style.js";
 import { latestJob, Progress, startJob } from "./job.js";
-import { asSentence } from "./notice.js";
+import { problemBox } from "./notice.js";
 import { addressOf } from "./places.js";
 
 /** @import {Session} from "./session.js" */
@@ -131,7 +130,6 @@ export class FigureScreen {
 
   /** @param {unknown} error */
   #showProblem(error) {
-    const words = html("p", {}, asSentence(asProblem(error).text));
-    this.#status.replaceChildren(html("div", { class: "message problem", role: "alert" }, words));
+    this.#status.replaceChildren(problemBox(error));
   }
 }

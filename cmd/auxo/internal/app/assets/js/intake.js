@@ -1,5 +1,6 @@
 // Decides what becomes of the files that the user adds to an experiment.
 
+import { collator } from "/report/js/column.js";
 import { tell, tellOfFailure } from "./notice.js";
 
 /** @import {Session} from "./session.js" */
@@ -47,7 +48,7 @@ function holdBack(session, path) {
 export async function addFiles(session, files) {
   /** @type {string[]} */
   const curves = [];
-  for (const file of files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))) {
+  for (const file of files.toSorted((a, b) => collator.compare(a.name, b.name))) {
     const added = await session.copyIn(file).catch(tellOfFailure);
     // To read an unclear file as curves is to learn what it lacks. But an answer about other files may not hold for it.
     if (added?.role === "unclear" && answersGiven(session)) holdBack(session, added.path);

@@ -2,13 +2,13 @@
 
 import { find, html } from "/report/js/dom.js";
 import { forget } from "/report/js/memory.js";
-import { asProblem, call, upload } from "./api.js";
+import { call, upload } from "./api.js";
 import { ask } from "./dialog.js";
 import { onDrop } from "./files.js";
 import { header } from "./header.js";
 import { homeScreen } from "./home-screen.js";
 import { addFiles } from "./intake.js";
-import { asSentence, busy, clearNotice, tellOfFailure } from "./notice.js";
+import { busy, clearNotice, problemBox, tellOfFailure } from "./notice.js";
 import { addressOf, goTo, presentPlace } from "./places.js";
 import { screenAt } from "./screens.js";
 import { Session } from "./session.js";
@@ -74,12 +74,7 @@ async function load(place, signal) {
  * @returns {Screen}
  */
 function failure(error) {
-  const box = html(
-    "div",
-    { class: "message problem", role: "alert" },
-    html("p", {}, asSentence(asProblem(error).text)),
-  );
-  return { element: html("div", {}, box, html("a", { href: addressOf() }, "All your experiments")) };
+  return { element: html("div", {}, problemBox(error), html("a", { href: addressOf() }, "All your experiments")) };
 }
 
 async function show() {

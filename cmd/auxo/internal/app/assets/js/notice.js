@@ -25,6 +25,14 @@ export function tellOfFailure(error) {
 }
 
 /**
+ * @param {unknown} error
+ * @returns {HTMLElement} It stands where the thing that failed would have.
+ */
+export function problemBox(error) {
+  return html("div", { class: "message problem", role: "alert" }, html("p", {}, asSentence(asProblem(error).text)));
+}
+
+/**
  * Gives one of the library's errors a capital and a full stop. A file's name keeps its letters, and loses its folder.
  * @param {string} text
  * @returns {string}

@@ -178,10 +178,8 @@ export class ReviewScreen {
     this.#actions.replaceChildren(button(`Exclude ${samples.ids[this.#sample]}`, exclude, { id: "exclude" }));
     if (view.panels) this.#drawChart(samples, own);
     else this.#chart.replaceChildren(html("h3", {}, nameOf(samples, this.#sample)));
-    /** @param {string} word */
-    const meaningOf = (word) => samples.terms?.find((term) => term.word === word)?.meaning ?? "";
     // The chart names the well. The numbers come first, so that they can be watched as a handle moves.
-    const [, notes, values] = detailsOf(samples, view, this.#sample, meaningOf);
+    const [, notes, values] = detailsOf(samples, view, this.#sample);
     this.#traits.replaceChildren(values, notes);
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   }

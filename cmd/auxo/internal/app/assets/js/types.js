@@ -19,7 +19,7 @@
 
 /** @typedef {{command: string, question: string, about: string, fields: Field[], takesCurves: boolean}} Form */
 /** @typedef {{folder: string, name: string, changed: string}} Listing */
-/** @typedef {{version: string, shelf: string, recent: Listing[], forms: Form[]}} Home */
+/** @typedef {{shelf: string, recent: Listing[], forms: Form[]}} Home */
 
 /** @typedef {Record<string, string[]>} Options */
 /** @typedef {{name: string, command: string, options: Options}} Analysis */
@@ -60,7 +60,6 @@
  * @property {Samples} samples
  * @property {LayoutColumn[] | null} columns
  * @property {Message} [layoutProblem]
- * @property {string} revision
  */
 
 /** @typedef {{notes: Message[] | null, samples: Samples}} Review */
