@@ -96,6 +96,9 @@ func headlineRank(m assay.Measure) int {
 	if m.Logarithmic && m.Trait.Name == "doubling_time_h" {
 		return 0
 	}
+	if m.Trait.Secondary {
+		return -1
+	}
 	return slices.Index(headlineTraits, m.Trait.Name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // traitColumns sorts the table of traits into the places that they have in traits.csv. Scripts may take that file's
@@ -48,7 +49,8 @@ func (w *csvWriter) traits(traits []growth.Trait, of growth.Traits) {
 func (g *Growth) writeTraits(out *csvWriter) {
 	traits := growth.TraitTable(g.YieldAt)
 	if g.IsEndpoint() { // the columns of curves stay, empty, so that each released one keeps its place
-		traits = append(traits, growth.EndpointTraitTable()...)
+		ofEndpoints := slice.Keep(growth.EndpointTraitTable(), func(t growth.Trait) bool { return t.IncludesMedium })
+		traits = append(traits, ofEndpoints...)
 	}
 	g.writeTraitColumns(out, placeTraits(traits, g.YieldAt))
 }

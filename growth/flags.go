@@ -45,6 +45,7 @@ const (
 	Clear
 	BlankStandIn
 	MediumUnknown
+	Lysis
 )
 
 // NoCulture holds the flags of the wells that are not counted as cultures.
@@ -89,8 +90,8 @@ var flagTexts = [...]struct {
 		flag: NotDensity,
 		name: "not_density",
 		meaning: curve.Messagef("The channel is not an optical density, so it has no rate or lag. "+
-			"Name it with %v to get them.",
-			option.Channel),
+			"If it does measure the cells, name it with %v and give %v.",
+			option.Channel, option.AsGrowth),
 	},
 	{
 		flag:    NoGrowth,
@@ -175,7 +176,7 @@ var flagTexts = [...]struct {
 		flag: SecondPhase,
 		name: "second_phase",
 		meaning: curve.Messagef("Growth paused and resumed. The rate is the faster phase's, and the lag the first one's. " +
-			"Yield and area span both."),
+			"Yield and area span both, and phases.csv has each."),
 	},
 	{
 		flag: EdgeEffect,
@@ -258,6 +259,12 @@ var flagTexts = [...]struct {
 		meaning: curve.Messagef("Nothing shows how much of the reading is medium, so there is no final density. "+
 			"Name a well of sterile medium with %v, or give %v.",
 			option.Blank, option.Background),
+	},
+	{
+		flag: Lysis,
+		name: "lysis",
+		meaning: curve.Messagef("The culture lysed: it lost half of its density, or a fifth of it quickly. " +
+			"The yield is that of its highest point."),
 	},
 }
 

@@ -98,8 +98,12 @@ func measureCulture(c Culture, o Options) Traits {
 		t.Flags |= NoGrowth | Drift
 	case p.grew || p.drifted:
 		t.measureGrowth(&c, o)
+		t.measurePhases(&c)
 	default:
 		t.Flags |= NoGrowth
+		if !c.isUndescribed { // a culture may die without having grown
+			t.measurePhases(&c)
+		}
 	}
 	if t.Flags.has(NoGrowth | NotDensity) { // it has no rate that its background could matter to
 		t.Flags &^= UnsureBackground
@@ -131,7 +135,6 @@ func (t *Traits) measureGrowth(c *Culture, o Options) {
 	t.measureRate(c, o)
 	t.measureTiming(c)
 	t.flagIf(p.drifted, Drift)
-	t.flagIf(p.hasSecondPhase(c.detection), SecondPhase)
 	t.flagIf(!t.Flags.has(Overflow) && p.isStillGrowing(c.noise), StillGrowing)
 }
 

@@ -65,6 +65,23 @@ func (r Range) Rough() float64 {
 	return r.Best
 }
 
+// Settled returns Best if the range is narrow enough for one value to stand for it, and otherwise NaN.
+func (r Range) Settled() float64 {
+	if math.IsNaN(r.Best) || r.whyTooWide(BackgroundSensitive, Imprecise) != 0 {
+		return math.NaN()
+	}
+	return r.Best
+}
+
+// negated returns the range of the value with the opposite sign.
+func (r Range) negated() Range {
+	r.Low, r.High = -r.High, -r.Low
+	r.Best = -r.Best
+	r.AtLowBackground = -r.AtLowBackground
+	r.AtHighBackground = -r.AtHighBackground
+	return r
+}
+
 // standardError returns that of a normal distribution whose 95% range would hold this one.
 func (r Range) standardError() float64 { return r.reach() / RangeInErrors }
 

@@ -225,11 +225,15 @@ func (s rateSearch) belowFloor(best steepest) steepest {
 
 func (s rateSearch) rateRange(found tangents) Range {
 	best := found.best
-	noise := best.margin()
 	at := func(other steepest) float64 { return best.Rate * other.windowRate / best.windowRate }
-	r := spanning(best.Rate, at(found.atLow), max(at(found.atHigh), at(s.belowFloor(best))), noise, noise)
-	r.High += best.hidden
-	r.Bias = best.bias()
-	r.Tolerance = RateTolerance * best.Rate
+	return best.rangeBetween(at(found.atLow), max(at(found.atHigh), at(s.belowFloor(best))))
+}
+
+// rangeBetween returns the range of the line's rate. It takes that rate at both ends of the background's range.
+func (l steepest) rangeBetween(atLow, atHigh float64) Range {
+	r := spanning(l.Rate, atLow, atHigh, l.margin(), l.margin())
+	r.High += l.hidden
+	r.Bias = l.bias()
+	r.Tolerance = RateTolerance * l.Rate
 	return r
 }

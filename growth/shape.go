@@ -10,33 +10,41 @@ import (
 func (p profile) firstPause(noise, leastPhase float64) float64 {
 	// In a pause the climb is this many times slower than on either side.
 	const slowdown = 4
-	// Dense cultures scatter more than the reader's noise does.
-	half := p.Len() / 2
-	noise = max(noise, robustSD(residuals(p.Time[half:], p.Value[half:])))
+	if paused := p.pausedReadings(p.climbs(), slowdown, p.scatterWhenDense(noise), leastPhase); len(paused) > 0 {
+		return p.Time[paused[0]]
+	}
+	return math.Inf(1)
+}
 
-	climbs := p.climbs()
+// scatterWhenDense returns the standard deviation of the later readings. Dense cultures scatter more than the reader's
+// own noise, which it takes.
+func (p profile) scatterWhenDense(noise float64) float64 {
+	half := p.Len() / 2
+	if later := residuals(p.Time[half:], p.Value[half:]); len(later) > 0 {
+		return max(noise, robustSD(later))
+	}
+	return noise
+}
+
+// pausedReadings returns the readings whose climb is so many times slower than one before it and one after it, beyond
+// the scatter. The curve must rise by leastPhase on each side.
+func (p profile) pausedReadings(climbs []float64, slowdown, scatter, leastPhase float64) []int {
 	laterClimb := maximaOnward(climbs)
 	laterPeak := maximaOnward(p.smooth)
 	earlierClimb := 0.0
 	earlierPeak := p.start.value
+	var paused []int
 	for i, level := range p.smooth {
 		earlierClimb = max(earlierClimb, climbs[i])
 		earlierPeak = max(earlierPeak, level)
 		slowerSide := min(earlierClimb, laterClimb[i])
 		smallerSide := min(earlierPeak-p.start.value, laterPeak[i]-level)
-		paused := climbs[i] < slowerSide/slowdown && slowerSide-climbs[i] > beyondNoise*noise
-		if paused && smallerSide > leastPhase {
-			return p.Time[i]
+		isSlow := climbs[i] < slowerSide/slowdown && slowerSide-climbs[i] > beyondNoise*scatter
+		if isSlow && smallerSide > leastPhase {
+			paused = append(paused, i)
 		}
 	}
-	return math.Inf(1)
-}
-
-// hasSecondPhase reports whether growth paused and resumed, with a good part of the rise on each side.
-func (p profile) hasSecondPhase(d detection) bool {
-	// Each side must bring one of this many parts of the rise.
-	const phaseParts = 7
-	return p.firstPause(d.noise, max(p.rise/phaseParts, 2*d.minRise)) < p.End()
+	return paused
 }
 
 // creeps reports whether the curve never climbs much faster than drift can.
@@ -54,9 +62,11 @@ func (p profile) climbHours() float64 {
 }
 
 // climbs returns how far the smoothed curve rises within a short stretch around each reading.
-func (p profile) climbs() []float64 {
+func (p profile) climbs() []float64 { return p.climbsOver(p.climbHours()) }
+
+// climbsOver is climbs for stretches of so many hours.
+func (p profile) climbsOver(width float64) []float64 {
 	smooth := p.smoothSeries()
-	width := p.climbHours()
 	climbs := make([]float64, p.Len())
 	for i, t := range p.Time {
 		climbs[i] = smooth.At(t+width/2) - smooth.At(t-width/2)

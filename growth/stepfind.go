@@ -284,6 +284,9 @@ func (s stepSearch) measure(candidate step, first, last int) estimate {
 // isBlip reports whether the readings within a step that came to nothing stand clearly off the line across it.
 func (s stepSearch) isBlip(candidate step) bool {
 	before, after := candidate.before, candidate.after
+	if s.isGrownInto(candidate) {
+		return false
+	}
 	slope := (s.Value[after] - s.Value[before]) / (s.Time[after] - s.Time[before])
 	least := max(leastArtefact, beyondNoise*s.noiseAround(before, after))
 	for i := before + 1; i < after; i++ {
@@ -292,4 +295,15 @@ func (s stepSearch) isBlip(candidate step) bool {
 		}
 	}
 	return false
+}
+
+// isGrownInto reports whether a step rises no faster than the growth before it allows. What stands out within it is
+// then the peak from which cells lyse.
+func (s stepSearch) isGrownInto(candidate step) bool {
+	// The pace of growth rises by less than this factor within a step.
+	const mostGain = 2
+	left, _ := s.paces(candidate.before, candidate.after)
+	interval := s.Time[candidate.before+1] - s.Time[candidate.before]
+	isGrowing := left*interval > floorInNoises*s.noise
+	return isGrowing && slices.Max(s.slopes[candidate.before:candidate.after]) < mostGain*max(left, s.slopes[candidate.before-1])
 }

@@ -52,6 +52,13 @@ func analyticTraits() map[string]quantity {
 		"auc":               {value: area, unit: asReadings},
 		"half_rise_h":       {value: knownLag + math.Log(halfway/knownStart)/knownRate, unit: "h"},
 		"max_slope":         {value: lastSlope, unit: "OD/h"},
+		"final_od":          {value: top, unit: asReadings},
+		// The known curve has one phase. phases_test.go has the curves that have these.
+		"peak_time_h":        {value: math.NaN(), unit: "h"},
+		"peak_od":            {value: math.NaN(), unit: asReadings},
+		"decline_rate_per_h": {value: math.NaN(), unit: "1/h"},
+		"regrowth_time_h":    {value: math.NaN(), unit: "h"},
+		"diauxic_lag_h":      {value: math.NaN(), unit: "h"},
 	}
 }
 
@@ -98,7 +105,8 @@ func TestEveryTraitHasItsAnalyticValueAndUnit(t *testing.T) {
 			continue
 		}
 		delete(unmatched, trait.Name)
-		if got := trait.Of(measured); !near(got, want.value, 5e-4) {
+		got := trait.Of(measured)
+		if isRightlyEmpty := math.IsNaN(got) && math.IsNaN(want.value); !isRightlyEmpty && !near(got, want.value, 5e-4) {
 			t.Errorf("%s: got %v, want %v", trait.Name, got, want.value)
 		}
 		if trait.Unit != want.unit {

@@ -87,7 +87,9 @@ func (s *windowSearch) steepest() (line steepest, found bool) {
 	if !(best.Rate > 0) {
 		return steepest{}, false
 	}
-	phase := s.extended(best)
+	// A bend can pass for a line unless that knows its slope this many times as well as the window.
+	const leastGain = 5
+	phase := s.extended(best, leastGain)
 	return steepest{
 		Tangent:     phase.Tangent,
 		windowRate:  best.Rate,
@@ -96,15 +98,13 @@ func (s *windowSearch) steepest() (line steepest, found bool) {
 	}, true
 }
 
-// extended returns the whole exponential phase around a window, if that is far longer. The window is then the steepest
-// of many alike, and owes some of its slope to luck.
-func (s *windowSearch) extended(w window) window {
+// extended returns the whole exponential phase around a window, if that knows its slope so many times as well. The
+// window is then the steepest of many alike, and owes some of its slope to luck.
+func (s *windowSearch) extended(w window, leastGain float64) window {
 	const (
 		// A reading lies on the line within so many of its standard errors, and luck adds so many to a slope.
 		mostOffLine = 2.5
 		mostLuck    = 2
-		// A bend can pass for a line unless that knows its slope this many times as well as the window.
-		leastGain = 5
 	)
 	line := s.lineOver(w.first, w.last)
 	lowest := w.Rate - mostLuck*line.tangent(w.From, w.To, 0).SE

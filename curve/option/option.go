@@ -32,6 +32,7 @@ const (
 const (
 	Background    Option = "background"
 	Blank         Option = "blank"
+	Calibration   Option = "calibration"
 	Channel       Option = "channel"
 	Inoculum      Option = "inoculum"
 	KeepArtefacts Option = "keep-artefacts"
@@ -41,8 +42,15 @@ const (
 	Where         Option = "where"
 )
 
-// The options for traits, replicates, controls and doses.
+// The options for traits, replicates, controls, doses, screens and reporters.
 const (
+	Agent      Option = "agent"
+	AsGrowth   Option = "as-growth"
+	FDR        Option = "fdr"
+	HalfLife   Option = "half-life"
+	Maturation Option = "maturation"
+	Negative   Option = "negative"
+	Signal     Option = "signal"
 	By         Option = "by"
 	Control    Option = "control"
 	Dose       Option = "dose"

@@ -1,0 +1,81 @@
+package growth
+
+import (
+	"math"
+	"slices"
+)
+
+// measureDecline sets the traits of the first decline and of the regrowth after it, and flags lysis.
+func (t *Traits) measureDecline(s phaseSearch, moves []move) {
+	k := slices.IndexFunc(moves, func(m move) bool { return m.kind == DeclinePhase })
+	if k < 0 {
+		return
+	}
+	decline := moves[k]
+	t.DeclineRate = decline.rate
+	if k+1 < len(moves) {
+		t.RegrowthTime = timeRange(moves[k+1].start)
+	}
+	if !s.overflowsAt(decline.first) {
+		hours, density := s.peakAround(decline.first)
+		t.PeakTime = hours
+		t.Peak = s.culture.aboveZero(density, 1)
+	}
+	for _, m := range moves[k:] {
+		t.flagIf(m.kind == DeclinePhase && s.isLysis(m, moves[0]), Lysis)
+	}
+}
+
+// isLysis tells a collapse from the slow loss of a starving culture. It takes the curve's first move too.
+func (s phaseSearch) isLysis(decline, first move) bool {
+	const (
+		// A culture that keeps no more than this share of its density has lysed, however slowly.
+		mostKept = 0.5
+		// One that keeps this share has lysed if it fell to it at this share of the rate at which it grew.
+		mostKeptIfQuick = 0.8
+		shareOfGrowth   = 0.1
+	)
+	if s.smooth[decline.last] <= mostKept*s.smooth[decline.first] {
+		return true
+	}
+	if first.kind != GrowthPhase || !(first.rate.Best > 0) {
+		return false
+	}
+	quickly := -math.Log(mostKeptIfQuick) / (shareOfGrowth * first.rate.Best)
+	smooth := s.smoothSeries()
+	for i := decline.first; i < decline.last; i++ {
+		if smooth.At(min(s.Time[i]+quickly, s.Time[decline.last])) <= mostKeptIfQuick*s.smooth[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// overflowsAt reports whether the readings on either side of one were past the detector's range.
+func (s phaseSearch) overflowsAt(i int) bool {
+	// The running median moves a peak by up to this many readings.
+	const reach = 3
+	from, until := s.Time[max(0, i-reach)], math.Inf(1)
+	if i+reach < s.Len() {
+		until = s.Time[i+reach]
+	}
+	return slices.ContainsFunc(s.Overflow, func(hours float64) bool { return from < hours && hours < until })
+}
+
+// peakAround returns the time and the density of a peak, given the reading at which the running median turns.
+func (s phaseSearch) peakAround(turn int) (hours Range, density float64) {
+	// The running median cuts off a sharp peak, which lies within this many readings of where the median turns.
+	const reach = 2
+	from, to := max(0, turn-reach), min(s.Len(), turn+reach+1)
+	density = slices.Max(s.Value[from:to])
+	first := from + slices.Index(s.Value[from:to], density)
+	last := first
+	if isSharp := density-s.smooth[turn] > significantErrors*s.scatter; !isSharp {
+		first, last = s.flatAround(turn)
+		density = s.smooth[turn]
+	}
+	hours = ExactRange((s.Time[first] + s.Time[last]) / 2)
+	hours.Low = s.Time[max(0, first-1)]
+	hours.High = s.Time[min(last+1, s.Len()-1)]
+	return hours, density
+}
