@@ -23,7 +23,11 @@ func (r *run) correct(ctx context.Context, channel string, how growth.Correction
 	if corrected, found := r.corrected[key]; found {
 		return corrected, nil
 	}
-	corrected, err := growth.Correct(ctx, r.curves.all, channel, how)
+	set, calibrated, err := r.calibrated(ctx, channel, how)
+	if err != nil {
+		return nil, err
+	}
+	corrected, err := growth.Correct(ctx, set, channel, calibrated)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +41,11 @@ func (r *run) correctAsPlanned(ctx context.Context, plan channelPlan) (*growth.C
 	if !plan.isEndpoint {
 		return r.correct(ctx, plan.name, plan.background)
 	}
-	corrected, err := growth.CorrectEndpoints(r.curves.all, plan.name, plan.background)
+	set, calibrated, err := r.calibrated(ctx, plan.name, plan.background)
+	if err != nil {
+		return nil, err
+	}
+	corrected, err := growth.CorrectEndpoints(set, plan.name, calibrated)
 	if err != nil {
 		return nil, r.failed(err)
 	}

@@ -20,8 +20,22 @@ func (o AnalyzeOptions) CertainFiles() []string {
 }
 
 // CertainFiles names the files that Dose is sure to write. A plate with few readings has no traits.
-func (DoseOptions) CertainFiles() []string {
-	return []string{"dose.csv", "dose_replicates.csv", "dose_wells.csv"}
+func (o DoseOptions) CertainFiles() []string {
+	names := []string{"dose.csv", "dose_replicates.csv", "dose_wells.csv"}
+	if o.Partner != "" {
+		names = append(names, "synergy.csv", "synergy_pairs.csv")
+	}
+	return append(names, o.Expressing.certainFiles()...)
+}
+
+// CertainFiles names the files that Reporter is sure to write.
+func (o ReporterOptions) CertainFiles() []string {
+	return append(o.Measuring.certainFiles(), o.Expressing.certainFiles()...)
+}
+
+// CertainFiles names the files that RunScreen is sure to write.
+func (o ScreenOptions) CertainFiles() []string {
+	return slices.Concat([]string{"screen.csv"}, o.Measuring.certainFiles(), o.Expressing.certainFiles())
 }
 
 // CertainFiles names the files that Cluster is sure to write.
@@ -103,4 +117,11 @@ func ifValidated(scheme learn.Scheme, names ...string) []string {
 		return nil
 	}
 	return names
+}
+
+func (e Expressing) certainFiles() []string {
+	if len(e.Signals) > 0 {
+		return []string{"reporter.csv", "reporter_wells.csv"}
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -114,4 +115,11 @@ func words[T fmt.Stringer](values []T) []string { return slice.Map(values, T.Str
 // formatAll returns the cell of each value, for values that many rows repeat.
 func formatAll(digits int, values []float64) []string {
 	return slice.Map(values, func(value float64) string { return table.Format(value, digits) })
+}
+
+// ranges adds each value, which is empty if its range is too wide, and the two ends of that range.
+func (w *csvWriter) ranges(ranges ...growth.Range) {
+	for _, r := range ranges {
+		w.numbers(r.Settled(), r.Low, r.High)
+	}
 }

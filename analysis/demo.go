@@ -7,17 +7,67 @@ import (
 	"github.com/auxo-bio/auxo/internal/synth"
 )
 
-// DemoFiles returns two simulated plates and their layouts, as examples of input.
-// demo_plate.csv has strains in several media, and demo_dose.csv is a checkerboard of two drugs.
+// DemoFiles returns simulated plates and their layouts, as examples of input. demo_plate.csv has strains in several
+// media, and goes with demo_layout.csv. Each other plate, such as demo_dose.csv, goes with the likes of
+// demo_dose_layout.csv. demo_calibration.csv is the dilution series for demo_dense.csv.
 func DemoFiles(seed uint64) []File {
 	random := rand.New(rand.NewPCG(seed, 0))
 	strains := synth.Experiment(random)
-	checkerboard := synth.Checkerboard(random)
-	return []File{
+	files := []File{
 		csvFile("demo_plate.csv", widePlateTable(strains)),
 		csvFile("demo_layout.csv", layoutTable("well", strains)),
-		csvFile("demo_dose.csv", widePlateTable(checkerboard)),
-		csvFile("demo_dose_layout.csv", layoutTable("well", checkerboard)),
+	}
+	add := func(name string, set *curve.Set) {
+		readings := widePlateTable(set)
+		if len(set.Channels) > 1 {
+			readings = tidyPlateTable(set)
+		}
+		files = append(files, csvFile("demo_"+name+".csv", readings), csvFile("demo_"+name+"_layout.csv", layoutTable("well", set)))
+	}
+	add("dose", synth.Checkerboard(random))
+	add("diauxie", synth.Diauxie(random))
+	add("phage", synth.Phage(random))
+	add("reporter", synth.Reporters(random))
+	add("nutrient", synth.Nutrient(random))
+	add("screen", synth.Substrates(random))
+	add("dense", synth.Dense(random))
+	return append(files, csvFile("demo_calibration.csv", dilutionTable(synth.DilutionSeries(random))))
+}
+
+// tidyPlateTable has a row for each reading of a simulated plate, since its channels have clocks of their own.
+func tidyPlateTable(set *curve.Set) func(*csvWriter) {
+	return func(out *csvWriter) {
+		out.header("well", "channel", "time_min", "value")
+		out.endRow()
+
+		for _, channel := range set.Channels {
+			for _, sample := range set.Samples {
+				series := sample.Series[channel]
+				for i, hours := range series.Time {
+					out.text(sample.ID, channel)
+					out.numbers(60*hours, series.Value[i])
+					out.endRow()
+				}
+			}
+		}
+	}
+}
+
+// dilutionTable takes a factor of 0 for the blank.
+func dilutionTable(factors, readings []float64) func(*csvWriter) {
+	return func(out *csvWriter) {
+		out.header("dilution", "reading")
+		out.endRow()
+
+		for k, factor := range factors {
+			if factor == 0 {
+				out.text("blank")
+			} else {
+				out.numbers(factor)
+			}
+			out.numbers(readings[k])
+			out.endRow()
+		}
 	}
 }
 

@@ -2,8 +2,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/assay"
@@ -24,25 +22,35 @@ type DoseOptions struct {
 	Design assay.Options
 	// Column is the layout's column of doses. It must be given.
 	Column string
-	// Response is the trait that the IC50 halves.
+	// Partner is the column of a second drug's doses, if the two are to be tested for synergy.
+	Partner string
+	// Kind says what the doses are of. By default, their column's name and the cultures' growth tell.
+	Kind assay.Kind
+	// Response is the trait that is fitted against the dose.
 	Response assay.Response
+	// Expressing names any reporter whose level is the response. Of two, it is their ratio.
+	Expressing Expressing
 	// Threshold is the share of the control's rise at which a well has grown. The default is assay.DefaultThreshold.
 	Threshold float64
 }
 
-// Doses is the section of a Result with the MIC and the IC50 of each dilution series.
+// Doses is the section of a Result with what each series of doses does.
 type Doses struct {
 	*assay.Titration
 	// Design has the wells that the series' indices refer to.
 	Design *assay.Design
-	// Response is the trait that the IC50 halves. Plates with too few readings for curves always have assay.Final.
+	// Response is what was fitted, and Trait describes it. Plates with too few readings for curves have a final value.
 	Response assay.Response
+	Trait    growth.Trait
+	// Combination is nil unless two drugs were crossed.
+	Combination *assay.Combination
 }
 
-// Dose finds the MIC and the IC50 of each dilution series, in the first channel that measures cells.
-// It fills Doses and Growth.
+// Dose finds what each series of doses does, in the first channel that measures cells: a drug's MIC and IC50, an
+// inducer's EC50, a nutrient's Monod constants or a phage's virulence. With a Partner, it tests two drugs for synergy.
+// It fills Doses and Growth, and Reporters if the response is a reporter's.
 func Dose(ctx context.Context, in Experiment, o DoseOptions) (*Result, error) {
-	r, err := begin(ctx, in, o.Execution, o.Reading)
+	r, err := beginWithSignals(ctx, in, o.Execution, o.Reading, o.Expressing)
 	if err != nil {
 		return nil, err
 	}
@@ -50,22 +58,20 @@ func Dose(ctx context.Context, in Experiment, o DoseOptions) (*Result, error) {
 		return nil, curve.Errorf(code.MissingOption, "name the layout's column of doses with %v",
 			option.Dose.Among(r.curves.selected.Columns...))
 	}
-	r.thin(o.Reading.Interval)
-	r.markSterilityControls(o.Column)
-
-	if growth.IsEndpoint(r.curves.selected.Samples, r.curves.growthChannels()[0]) {
-		if o.Response == assay.Rate {
-			return nil, r.needsCurves(option.Response.Set(assay.Rate.String()))
-		}
-		o.Response = assay.Final
-		err = r.measureEndpoints(ctx, o.Background, o.Measuring, o.Design)
-	} else {
-		err = r.measureCurves(ctx, o.Background, o.Measuring, o.Design)
+	for _, column := range curve.Levels([]string{o.Column, o.Partner}) {
+		r.markSterilityControls(column)
 	}
+	response, err := r.measureResponse(ctx, responsePlan{
+		background: o.Background,
+		measuring:  o.Measuring,
+		design:     o.Design,
+		expressing: o.Expressing,
+		response:   o.Response,
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := r.titrate(ctx, r.Growth.Channels[0].Design, o); err != nil {
+	if err := r.titrate(ctx, response, o); err != nil {
 		return nil, err
 	}
 	return r.finish(), nil
@@ -89,72 +95,48 @@ func (r *run) markSterilityControls(doseColumn string) {
 }
 
 // titrate fills Doses.
-func (r *run) titrate(ctx context.Context, design *assay.Design, o DoseOptions) error {
-	titration, err := design.Doses(ctx, assay.DoseOptions{
+func (r *run) titrate(ctx context.Context, response measuredResponse, o DoseOptions) error {
+	section := &Doses{Design: r.Growth.Channels[0].Design, Response: response.response, Trait: response.trait}
+	options := assay.DoseOptions{
 		Column:    o.Column,
-		Response:  o.Response,
+		Response:  response.response,
+		Values:    response.ofReporter,
+		Kind:      o.Kind,
 		Threshold: o.Threshold,
 		Workers:   r.workers,
-	})
+	}
+	var err error
+	if o.Partner == "" {
+		section.Titration, err = section.Design.Doses(ctx, options)
+	} else if section.Combination, err = section.Design.Combine(ctx, options, o.Partner); err == nil {
+		section.Titration = section.Combination.A
+	}
 	if err != nil {
 		return r.failed(err)
 	}
-	section := &Doses{Titration: titration, Design: design, Response: o.Response}
 	r.Doses = section
-	r.Notes.Add(titration.Notes...)
-	r.describeDoses(section)
+	r.Notes.Add(section.Notes...)
+	r.describeDoses(section, o.Kind)
 	r.summariseDoses(section)
 	r.Details = append(r.Details, r.growthOverviews()...)
 	r.warnOfDoseFlags(section)
 	r.addTable("dose.csv", section.writeSeries)
 	r.addTable("dose_replicates.csv", section.writeReplicates)
 	r.addTable("dose_wells.csv", section.writeWells)
+	if section.Has(assay.Phage) {
+		r.addTable("virulence.csv", section.writeVirulence)
+	}
+	if section.Combination != nil {
+		r.addSynergy(section)
+	}
 	r.lap("dose")
 	return nil
 }
 
-// responseWords names each response in a sentence.
-var responseWords = map[assay.Response]string{
-	assay.Area:  "area under the curve",
-	assay.Final: "final density",
-	assay.Yield: "yield",
-	assay.Rate:  "growth rate",
-}
-
-func (r *run) describeDoses(d *Doses) {
-	measure, baseline := "rise", "start"
-	if d.Design.IsEndpoint() {
-		measure, baseline = "final density", "background"
-	}
-	when := "at the last reading"
-	if d.Design.Hours > 0 {
-		when = fmt.Sprintf("at %.3g h", d.Design.Hours)
-	}
-	growing := fmt.Sprintf("%.3g%% of the untreated control's %s", 100*d.Threshold, measure)
-	if !math.IsInf(d.Visible, 0) {
-		growing += fmt.Sprintf(" or by %g OD", d.Visible)
-	}
-	r.Notes.Assumef(code.GrowthThreshold,
-		"A well has grown if,%s %s, it stands above its %s by %s. "+
-			"The IC50 is the dose that halves the %s.",
-		r.curves.inChannel(d.Design.Set.Channels[0]), when, baseline, growing, responseWords[d.Response])
-	r.describe("The MIC is the median, over replicates, of the lowest dose from which on no well stood "+
-		"above its %s, %s, by %s. "+
-		"The IC50 is where a four-parameter logistic fit of the %s falls to half its top, "+
-		"with a 95%% profile interval that allows for unequal errors.",
-		baseline, when, growing, responseWords[d.Response])
+// Has reports whether any series is of a kind.
+func (d *Doses) Has(kind assay.Kind) bool {
+	return slices.ContainsFunc(d.Series, func(s *assay.Series) bool { return s.Kind == kind })
 }
 
 // ResponseHeading names the response with its unit, for readings of the given unit.
-func (d *Doses) ResponseHeading(readingUnit string) string {
-	switch d.Response {
-	case assay.Area:
-		return "Area under the curve (" + readingUnit + " × h)"
-	case assay.Final:
-		return "Final density (" + readingUnit + ")"
-	case assay.Yield:
-		return "Yield (" + readingUnit + ")"
-	default:
-		return "Growth rate (1/h)"
-	}
-}
+func (d *Doses) ResponseHeading(readingUnit string) string { return d.Trait.HeadingIn(readingUnit) }

@@ -8,9 +8,11 @@ import (
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // mostSeries is how many series get a sentence each. A 96-well plate usually has one in each of its eight rows.
@@ -20,23 +22,32 @@ func (r *run) summariseDoses(d *Doses) {
 	drugs := curve.Levels(slice.Map(d.Series, func(s *assay.Series) string { return d.AgentOf(s).Name }))
 	r.Title = "Dose response of " + r.describeExperiment(d.Column)
 	if len(drugs) > 0 {
-		r.Title = "Dose response to " + nameOrCount(drugs, "drug", "drugs") + ": " + r.describeExperiment(d.Column)
+		r.Title = "Dose response to " + nameOrCount(drugs, "agent", "agents") + ": " + r.describeExperiment(d.Column)
+	}
+	if d.Has(assay.Phage) {
+		r.Title = "Phage virulence: " + r.describeExperiment(d.Column)
+	}
+	if d.Combination != nil { // the checkerboards say more than their rows do
+		return
 	}
 	if len(d.Series) > mostNamed && len(drugs) <= 1 {
 		r.summariseMICRange(d)
 	}
 	// Series with the same result share a sentence.
-	groups := slice.Group(d.Series, func(s *assay.Series) string { return describeResult(s, d.AgentOf(s)) })
+	groups := slice.Group(d.Series, d.describeResult)
 	for _, group := range slice.First(groups, mostSeries) {
 		cultures := curve.Levels(slice.Map(group, func(s *assay.Series) string { return d.AgentOf(s).Culture }))
 		opening := "The"
 		if len(cultures) > 0 {
 			opening = "For " + text.And(cultures, mostNamed) + ", the"
 		}
-		r.summarise("%s %s", opening, describeResult(group[0], d.AgentOf(group[0])))
+		r.summarise("%s %s", opening, d.describeResult(group[0]))
 	}
 	if more := slices.Concat(groups[min(len(groups), mostSeries):]...); len(more) > 0 {
 		r.summarise("The report and dose.csv have %d more series.", len(more))
+	}
+	if partner := d.SecondDoseColumn(); partner >= 0 && !slices.ContainsFunc(d.Series, isNoDrug) {
+		r.summarise("To test the two for synergy, also give %v.", option.Dose.Set(d.Columns[partner]))
 	}
 }
 
@@ -55,13 +66,90 @@ func (r *run) summariseMICRange(d *Doses) {
 	}
 	word := func(s *assay.Series) string {
 		agent := d.AgentOf(s)
-		return phrase.WithUnit(s.MIC.String(), doseUnit(agent)) + " for " + agent.Culture
+		return phrase.WithUnit(s.MIC.String(), doseUnit(agent)) + " (" + agent.Culture + ")"
 	}
 	r.summarise("The MIC%s ranges from %s to %s.", ofDrug(d.AgentOf(lowest)), word(lowest), word(highest))
 }
 
-// describeResult words a series' MIC and IC50, as the rest of a sentence after "the".
-func describeResult(s *assay.Series, agent assay.Agent) string {
+func isNoDrug(s *assay.Series) bool { return s.Kind != assay.Drug }
+
+// describeResult words what was found of a series, as the rest of a sentence after "the".
+func (d *Doses) describeResult(s *assay.Series) string {
+	agent := d.AgentOf(s)
+	switch {
+	case s.Kind == assay.Drug:
+		return d.describeInhibition(s, agent)
+	case s.Kind == assay.Phage:
+		return describeVirulence(s)
+	case s.Monod != nil:
+		return describeMonod(s.Monod, agent)
+	case slices.Contains(s.Flags, assay.NothingGrew):
+		return "cells did not grow at any dose" + ofDrug(agent) + "."
+	case s.Fit != nil:
+		return fmt.Sprintf("%s falls with the dose%s, and the IC50 is %s.",
+			traitInSentence(d.Trait), ofDrug(agent), describeIC50(s, doseUnit(agent)))
+	default:
+		return d.describeInduction(s, agent)
+	}
+}
+
+// describeEstimate words a value with its unit and its interval, or else the limits that it has.
+func describeEstimate(e learn.Estimate, unit string) string {
+	value, interval := phrase.Number(e.Value), phrase.Interval(e)
+	if value == "" {
+		return cmp.Or(phrase.WithUnit(phrase.Limited(e), unit), "not determined")
+	}
+	return phrase.WithUnit(value, unit) + text.If(interval != "", " (95% CI "+interval+")")
+}
+
+func (d *Doses) describeInduction(s *assay.Series, agent assay.Agent) string {
+	response := traitInSentence(d.Trait)
+	if s.Induction == nil && slices.Contains(s.Flags, assay.NoResponse) {
+		return fmt.Sprintf("%s does not clearly rise with the dose%s.", response, ofDrug(agent))
+	}
+	if s.Induction == nil {
+		return fmt.Sprintf("dose%s that gives half the effect on the %s is not determined.", ofDrug(agent), response)
+	}
+	words := fmt.Sprintf("%s rises with the dose%s, and the EC50 is %s%s.", response, ofDrug(agent),
+		describeEstimate(s.EC50, doseUnit(agent)), text.If(slices.Contains(s.Flags, assay.PoorFit), poorFit))
+	if s.FoldChange.Low > 0 {
+		words += " The fold change is " + describeEstimate(s.FoldChange, "") + "."
+	}
+	return words
+}
+
+// poorFit follows a value from a curve that has that flag.
+const poorFit = ", by a curve that fits poorly"
+
+func describeMonod(m *assay.Monod, agent assay.Agent) string {
+	unit := doseUnit(agent)
+	words := fmt.Sprintf("maximum growth rate (μmax) is %s, and the Ks%s is %s.",
+		describeEstimate(m.MuMax, "per hour"), ofDrug(agent), describeEstimate(m.Ks, unit))
+	if m.IsInhibited {
+		words += " High doses slow growth, and Haldane's Ki is " + describeEstimate(m.Ki, unit) + "."
+	}
+	return words
+}
+
+func describeVirulence(s *assay.Series) string {
+	v := s.Virulence
+	if v == nil {
+		return "virulence is not determined."
+	}
+	lowest, highest := v.Local[0], v.Local[len(v.Local)-1]
+	if len(v.Local) == 1 {
+		return fmt.Sprintf("local virulence at an MOI of %s is %s.", phrase.Number(lowest.MOI), describeEstimate(lowest.Lost, ""))
+	}
+	words := fmt.Sprintf("virulence index is %s, over MOIs from %s to %s and the first %s h.",
+		describeEstimate(v.Index, ""), phrase.Number(lowest.MOI), phrase.Number(highest.MOI), phrase.Number(v.Until))
+	if half := phrase.Number(v.MV50); half != "" {
+		words += " An MOI of about " + half + " halves the area."
+	}
+	return words
+}
+
+// describeInhibition words a drug's MIC, and its IC50 or EC50.
+func (d *Doses) describeInhibition(s *assay.Series, agent assay.Agent) string {
 	unit := doseUnit(agent)
 	mic := "unknown"
 	if s.MIC.String() != "" {
@@ -72,6 +160,9 @@ func describeResult(s *assay.Series, agent assay.Agent) string {
 	}
 	if slices.Contains(s.Flags, assay.InhibitedWithout) {
 		mic += " (no growth even without it)"
+	}
+	if s.Induction != nil || slices.Contains(s.Flags, assay.NoResponse) {
+		return fmt.Sprintf("MIC%s is %s. The %s", ofDrug(agent), mic, d.describeInduction(s, agent))
 	}
 	return fmt.Sprintf("MIC%s is %s, and the IC50 is %s.", ofDrug(agent), mic, describeIC50(s, unit))
 }
@@ -89,7 +180,7 @@ func describeIC50(s *assay.Series, unit string) string {
 		words += " (95% CI " + interval + ")"
 	}
 	if slices.Contains(s.Flags, assay.PoorFit) {
-		words += ", by a curve that fits poorly"
+		words += poorFit
 	}
 	return words
 }
@@ -113,7 +204,11 @@ func ofDrug(agent assay.Agent) string {
 func (r *run) warnOfDoseFlags(d *Doses) {
 	for _, flag := range assay.DoseFlags() {
 		// These are findings about the strain, and no fault of the plate.
-		if flag == assay.NotBracketed || flag == assay.InhibitedWithout {
+		if slices.Contains([]assay.DoseFlag{assay.NotBracketed, assay.InhibitedWithout, assay.NoResponse, assay.NothingGrew}, flag) {
+			continue
+		}
+		// A verdict does not rest on the rows' own curves.
+		if d.Combination != nil && (flag == assay.PoorFit || flag == assay.FewDoses) {
 			continue
 		}
 		var flagged []assay.Condition

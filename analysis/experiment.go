@@ -19,6 +19,9 @@ type Experiment struct {
 	Files []Source
 	// Layout says what is in each well. It may be left out.
 	Layout Source
+	// Calibration is a table that corrects the reader's saturation, before any trait is measured. It may be left out.
+	// Clusters and learners take the readings as they are.
+	Calibration Source
 }
 
 // loadedCurves is an experiment that has been read.
@@ -29,6 +32,8 @@ type loadedCurves struct {
 	selected *curve.Set
 	// channelsNamed is set if the user chose the channels.
 	channelsNamed bool
+	// signals names the channels of reporters. They are in all, and are not selected.
+	signals []string
 	// leftOut has sentences on what was left out, for the Methods paragraph.
 	leftOut []curve.Message
 	// otherPlates has a survey's entries for the plates that its layout lists, but that were not read.
@@ -47,6 +52,9 @@ func beginAs(ctx context.Context, isSurvey bool, in Experiment, e Execution, rea
 	r.isSurvey = isSurvey
 	r.startReading()
 	if err := r.load(ctx, in, reading); err != nil {
+		return nil, err
+	}
+	if err := r.readCalibration(ctx, in.Calibration, reading); err != nil {
 		return nil, err
 	}
 	if len(in.Files) == 1 {

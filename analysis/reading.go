@@ -77,17 +77,26 @@ func (c *loadedCurves) keepChannels(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
+	channels, err := channelsNamed(c.all, names)
+	if err != nil {
+		return err
+	}
+	c.all.Channels = channels
+	c.channelsNamed = true
+	return nil
+}
+
+// channelsNamed returns a set's spelling of some channels that a user typed, once each.
+func channelsNamed(set *curve.Set, names []string) ([]string, error) {
 	var channels []string
 	for _, name := range names {
-		channel, err := c.all.Channel(name)
+		channel, err := set.Channel(name)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		channels = append(channels, channel)
 	}
-	c.all.Channels = curve.Levels(channels)
-	c.channelsNamed = true
-	return nil
+	return curve.Levels(channels), nil
 }
 
 func (r *run) dropReadingsBefore(hours float64) error {

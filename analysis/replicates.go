@@ -79,10 +79,11 @@ func (r *run) compareReplicates(o Comparing) error {
 	section := &Replicates{Design: r.Growth.Channels[0].Design, Compared: len(o.Control) > 0}
 	for i, channel := range r.Growth.Channels {
 		hasConditions := len(channel.Design.Conditions) > 0
-		if !hasConditions && (o.Normalise || section.Compared) {
-			return r.failed(curve.Errorf(code.MissingOption,
-				"%v and %v need a layout that says what is in the wells; give one with %v",
-				option.Control, option.Normalise, option.Layout))
+		if !hasConditions && section.Compared {
+			return r.needsLayout(option.Control)
+		}
+		if !hasConditions && o.Normalise {
+			return r.needsLayout(option.Normalise)
 		}
 		contrasts, err := r.contrastChannel(channel, o.Control, o.Normalise && i == 0)
 		if err != nil {
@@ -97,13 +98,18 @@ func (r *run) compareReplicates(o Comparing) error {
 		return nil
 	}
 	r.Replicates = section
+	r.addReplicateTables(section)
+	return nil
+}
+
+// addReplicateTables adds a section's tables, and describes its methods.
+func (r *run) addReplicateTables(section *Replicates) {
 	r.describeReplicates(section.Design)
 	r.addTable("summary.csv", section.writeSummaries)
 	if section.Compared {
 		r.addTable("comparisons.csv", section.writeComparisons)
 		r.describeComparisons(section.FirstChannel())
 	}
-	return nil
 }
 
 func (r *run) contrastChannel(channel Measured, control []curve.Condition, normalise bool) ([]Contrast, error) {
@@ -116,9 +122,16 @@ func (r *run) contrastChannel(channel Measured, control []curve.Condition, norma
 			return nil, err
 		}
 	}
+	return r.contrastMeasures(channel.Name, design, measures, control)
+}
+
+// contrastMeasures takes the name of the channel that some measures are of.
+func (r *run) contrastMeasures(
+	channel string, design *assay.Design, measures []assay.Measure, control []curve.Condition,
+) ([]Contrast, error) {
 	var contrasts []Contrast
 	for _, measure := range measures {
-		contrast := Contrast{Channel: channel.Name, Measure: measure, Summaries: design.Summarise(measure)}
+		contrast := Contrast{Channel: channel, Measure: measure, Summaries: design.Summarise(measure)}
 		if len(control) > 0 {
 			comparisons, withoutControl, err := design.Compare(measure, control)
 			if err != nil {
@@ -177,4 +190,10 @@ func (r *run) normalise(d *assay.Design, measures []assay.Measure, control []cur
 	r.addTable("normalised_sd.csv", measureTable(n.Unit, n.Strains, n.SDs))
 	r.addTable("normalised_wells.csv", measureTable("id", curve.IDsOf(d.Set.Samples), n.Measures))
 	return n.Measures, nil
+}
+
+// needsLayout returns the error for an option that means nothing without conditions.
+func (r *run) needsLayout(given option.Option) error {
+	return r.failed(curve.Errorf(code.MissingOption,
+		"%v needs a layout that says what is in the wells; give one with %v", given, option.Layout))
 }

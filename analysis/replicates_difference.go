@@ -45,7 +45,10 @@ func (r *run) describeSize(contrast Contrast, comparison assay.Comparison) (size
 	switch {
 	case math.IsNaN(difference.Value):
 		return "", inUnits
-	case !hasPercentage:
+	case contrast.Measure.Trait.IsExpression && ratio.Low > 0 && !math.IsInf(ratio.High, 0):
+		fold := awayFromOne(ratio)
+		return phrase.Number(fold.Value) + "-fold", "95% CI " + phrase.Interval(fold)
+	case !hasPercentage || contrast.Measure.Trait.IsExpression:
 		return r.describeValue(contrast.Measure, difference.Value), inUnits
 	case ratio.Low > 0 && !math.IsInf(ratio.High, 0):
 		return percentage(change.Value) + "%", "95% CI " + percentage(change.Low) + " to " + percentage(change.High) + "%"
@@ -72,6 +75,14 @@ func unsigned(e learn.Estimate) learn.Estimate {
 	return learn.Estimate{Value: -e.Value, Low: -e.High, High: -e.Low}
 }
 
+// awayFromOne turns a ratio about if it lies below 1.
+func awayFromOne(e learn.Estimate) learn.Estimate {
+	if e.Value >= 1 {
+		return e
+	}
+	return learn.Estimate{Value: 1 / e.Value, Low: 1 / e.High, High: 1 / e.Low}
+}
+
 // directionOf returns the word for more or less of a trait.
 func directionOf(trait growth.Trait, isHigher bool) string {
 	lower, higher := "lower", "higher"
@@ -92,9 +103,15 @@ func describeChange(trait growth.Trait, size string, isHigher bool) string {
 		return joinWords("grows", size, "faster")
 	case isRate:
 		return joinWords("grows", size, "slower")
-	case strings.ContainsAny(name[:1], "aeiou"):
-		return joinWords("has an", name, size, directionOf(trait, isHigher))
 	default:
-		return joinWords("has a", name, size, directionOf(trait, isHigher))
+		return joinWords("has", withArticle(name), size, directionOf(trait, isHigher))
 	}
+}
+
+// withArticle puts "a" or "an" before some words of Auxo's own.
+func withArticle(words string) string {
+	if strings.ContainsAny(words[:1], "aeiou") {
+		return "an " + words
+	}
+	return "a " + words
 }

@@ -45,6 +45,9 @@ type Result struct {
 	Growth         *Growth
 	Replicates     *Replicates
 	Doses          *Doses
+	Reporters      *Reporters
+	Screen         *Screen
+	Calibration    *Calibration
 	Clusters       *Clusters
 	Embedding      *Embedding
 	Classification *classify.Evaluation

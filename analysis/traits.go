@@ -34,6 +34,9 @@ type Measuring struct {
 	YieldAt float64
 	// NoiseFloor is the density below which no reading gives a rate. By default it comes from the noise.
 	NoiseFloor float64
+	// AsGrowth gives rates to a channel whose name is that of a fluorescence or a luminescence, if it was chosen or is the
+	// only kind. Such a signal follows the cells only if each cell stays equally bright.
+	AsGrowth bool
 }
 
 func (m Measuring) yieldAt() float64 { return cmp.Or(m.YieldAt, growth.DefaultYieldAt) }
@@ -46,6 +49,8 @@ type Growth struct {
 	Columns []string
 	// YieldAt is the time of the set-time yield, in hours.
 	YieldAt float64
+	// PhasesLead is set if the summary opens with lysis or with a second phase.
+	PhasesLead bool
 }
 
 // IsEndpoint reports whether the plates were read too seldom for curves.
@@ -131,7 +136,12 @@ func (r *run) planChannels(background growth.Correction, m Measuring) []channelP
 			background: background,
 			options:    growth.Options{Method: m.Method, Fits: m.Fits, Floor: m.NoiseFloor, YieldAt: m.yieldAt()},
 		}
-		if !slices.Contains(ofCells, name) {
+		isReporter := growth.IsOtherSignal(name) && !m.AsGrowth && !r.curves.areEndpoints()
+		if slices.Contains(ofCells, name) && isReporter {
+			r.Notes.Warnf(code.NotADensity, "%s is no optical density, so it has no growth rate or lag. For the level of "+
+				"a reporter per cell, use the reporter analysis. If it does measure the cells, give %v.", name, option.AsGrowth)
+		}
+		if !slices.Contains(ofCells, name) || isReporter {
 			plan.options.NoRates = true
 			// An estimated background rests on exponential growth, and a given level is in the units of the density.
 			if background.Background == growth.Auto || background.Level != 0 {
@@ -141,7 +151,16 @@ func (r *run) planChannels(background growth.Correction, m Measuring) []channelP
 		}
 		plans = append(plans, plan)
 	}
+	slices.SortStableFunc(plans, func(a, b channelPlan) int { return a.rank() - b.rank() })
 	return plans
+}
+
+// rank puts the channels that have rates first.
+func (p channelPlan) rank() int {
+	if p.options.NoRates {
+		return 1
+	}
+	return 0
 }
 
 func (r *run) traitTasks(ctx context.Context, background growth.Correction, m Measuring) ([]shard.Task, error) {
@@ -216,6 +235,7 @@ func (r *run) measureCurves(ctx context.Context, background growth.Correction, m
 		"and area is by the trapezoid rule.", method)
 	r.describeCorrections(section)
 	r.addTable("traits.csv", section.writeTraits)
+	r.addPhases(section)
 	if len(m.Fits) > 0 || slices.Contains(growth.Models(), m.Method) {
 		r.addTable("fits.csv", section.writeFits)
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/reporter"
 )
 
 // mostExtremes is how many traits have their highest and lowest named. Two are usually the rate and the yield.
@@ -30,10 +31,10 @@ func (r *run) summariseExtremeConditions(s *Replicates) {
 	}
 }
 
-// summariseExtremeCultures is the same for wells that no layout describes.
-func (r *run) summariseExtremeCultures(m Measured) {
-	ids := curve.IDsOf(m.Design.Set.Samples)
-	for _, measure := range slice.First(inHeadlineOrder(m.Design.Measures(r.Growth.YieldAt)), mostExtremes) {
+// summariseExtremeWells is the same for wells that no layout describes.
+func (r *run) summariseExtremeWells(design *assay.Design, measures []assay.Measure) {
+	ids := curve.IDsOf(design.Set.Samples)
+	for _, measure := range slice.First(inHeadlineOrder(measures), mostExtremes) {
 		r.summariseExtremes(measure, "culture", ids, slice.Map(measure.Values, withoutInterval))
 	}
 }
@@ -84,11 +85,14 @@ func traitInSentence(t growth.Trait) string {
 	if t.Name == "auc" {
 		return "area under the curve"
 	}
-	return strings.ToLower(t.Label)
+	return strings.ToLower(t.Label[:1]) + t.Label[1:]
 }
 
 // headlineTraits are those that a summary speaks of, from the one that a reader asks about first.
-var headlineTraits = []string{"growth_rate_per_h", "yield", "lag_h", "auc", "final_od", "final_reading"}
+var headlineTraits = []string{
+	"growth_rate_per_h", "yield", "lag_h", "auc", "final_od", "final_reading",
+	reporter.LevelName, reporter.FinalLevelName, reporter.ActivityName,
+}
 
 // headlineRank returns a measure's place among the headlineTraits, or -1. A normalised doubling time stands for the
 // rate, which is not normalised.

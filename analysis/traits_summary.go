@@ -29,12 +29,14 @@ func (r *run) summariseGrowth() {
 	r.Title = "Growth of " + r.describeExperiment()
 	switch {
 	case r.Replicates == nil:
-		r.summariseExtremeCultures(r.Growth.Channels[0])
+		design := r.Growth.Channels[0].Design
+		r.summariseExtremeWells(design, design.Measures(r.Growth.YieldAt))
 	case r.Replicates.Compared:
 		r.summariseComparisons(r.Replicates)
 	default:
 		r.summariseExtremeConditions(r.Replicates)
 	}
+	r.summarisePhases(r.Growth.Channels[0])
 	overviews := r.growthOverviews()
 	r.Summary = append(r.Summary, slice.First(overviews, 1)...)
 	r.Details = append(r.Details, overviews[min(1, len(overviews)):]...)

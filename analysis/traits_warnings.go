@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -127,4 +128,14 @@ func adviceFor(flag growth.Flags, hasInoculum bool) curve.Message {
 	default:
 		return curve.Messagef("%s %s", flag.Meaning(), meanwhile)
 	}
+}
+
+// dropWarningsOfRates is for an analysis whose findings do not rest on growth rates. traits.csv keeps the flags.
+func (r *run) dropWarningsOfRates() {
+	ofRates := slice.Map((growth.NoWindow | growth.Imprecise | backgroundFlags).Each(), func(flag growth.Flags) code.Code {
+		return code.OfFlag(flag)
+	})
+	r.Notes = slices.DeleteFunc(r.Notes, func(note curve.Note) bool {
+		return note.Kind == curve.Warning && slices.Contains(ofRates, note.Code) || note.Code == code.RateMethod
+	})
 }

@@ -36,6 +36,9 @@ type Comparison struct {
 	Holm float64
 	// FDR is P after Benjamini and Hochberg's correction for them.
 	FDR float64
+
+	// fold is the ratio on the scale of logarithms, for a reporter. Its errors are in proportion to its level.
+	fold learn.Estimate
 }
 
 // SignificanceLevel is the usual one.
@@ -53,9 +56,14 @@ func (c Comparison) Differs() bool { return c.Holm < SignificanceLevel }
 //
 // The limits are NaN for Paired repeats. Pairing takes what a repeat adds to both sides out of their difference but not
 // out of their ratio, so the one's error says little of the other's.
+//
+// A reporter's limits come from the logarithms of its levels instead, if those are all above 0.
 func (c Comparison) RatioInterval() learn.Estimate {
 	if math.IsNaN(c.Ratio) || c.ControlMean <= 0 {
-		return learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+		return unknownEstimate()
+	}
+	if c.fold.Low > 0 {
+		return learn.Estimate{Value: c.Ratio, Low: min(c.fold.Low, c.Ratio), High: max(c.fold.High, c.Ratio)}
 	}
 	if c.Basis == Paired {
 		return learn.Estimate{Value: c.Ratio, Low: math.NaN(), High: math.NaN()}

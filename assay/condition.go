@@ -50,7 +50,7 @@ func (d *Design) conditionsOf(wells []int, columns []validate.Column) []Conditio
 		conditions = append(conditions, Condition{
 			Values: slice.Map(columns, func(c validate.Column) string { return c.Value(first) }),
 			Wells:  group,
-			Label:  conditionLabel(columns, first),
+			Label:  d.conditionLabel(columns, first),
 		})
 	}
 	for _, column := range slices.Backward(columns) {
@@ -83,10 +83,10 @@ const wholeSetLabel = "all"
 // undescribedLabel is the label of wells that have no value in the columns that describe the others.
 const undescribedLabel = "not described"
 
-// conditionLabel gives a well's values. It leaves out what all wells share.
-func conditionLabel(columns []validate.Column, well int) string {
+// conditionLabel gives a well's values. It leaves out what all described wells share.
+func (d *Design) conditionLabel(columns []validate.Column, well int) string {
 	withoutValues := wholeSetLabel
-	if varied := slice.Keep(columns, func(c validate.Column) bool { return c.Count > 1 }); len(varied) > 0 {
+	if varied := slice.Keep(columns, func(c validate.Column) bool { return c.Count > 1 && !d.isShared[c.Name] }); len(varied) > 0 {
 		columns, withoutValues = varied, undescribedLabel
 	}
 	values := slice.Map(columns, func(c validate.Column) string { return c.Value(well) })
@@ -119,4 +119,15 @@ func NameValue(column, value string) string {
 // IsReplicated reports whether any condition has more than one well.
 func (d *Design) IsReplicated() bool {
 	return slices.ContainsFunc(d.Conditions, func(c Condition) bool { return len(c.Wells) > 1 })
+}
+
+// findSharedColumns marks the columns in which only the wells without any value differ from the rest.
+func (d *Design) findSharedColumns() {
+	described := d.wellsWhere(func(i int) bool {
+		return slices.ContainsFunc(d.conditionColumns, func(c validate.Column) bool { return c.Value(i) != "" })
+	})
+	d.isShared = map[string]bool{}
+	for _, column := range d.conditionColumns {
+		d.isShared[column.Name] = column.Among(described).Count == 1
+	}
 }

@@ -49,6 +49,8 @@ type Design struct {
 	oddLength []bool
 	// conditionColumns are those that Columns names.
 	conditionColumns []validate.Column
+	// isShared is set for the name of one that is the same in every described well.
+	isShared map[string]bool
 	// replicateColumns tell a condition's replicates apart.
 	replicateColumns []validate.Column
 	// repeat gives each well its independent repeat.
@@ -119,6 +121,7 @@ func (d *Design) chooseConditions(layout []validate.Column, names []string) erro
 		d.conditionColumns = append(d.conditionColumns, column)
 	}
 	d.Columns = validate.Names(d.conditionColumns)
+	d.findSharedColumns()
 	all := d.conditionsOf(d.wellsWhere(d.holdsCulture), d.conditionColumns)
 	d.Conditions = slice.Keep(all, func(c Condition) bool { return strings.Join(c.Values, "") != "" })
 	return nil

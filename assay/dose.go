@@ -20,42 +20,6 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
-// Response is the measure of growth that an IC50 halves.
-type Response int
-
-// The responses.
-const (
-	// Area is the area under the curve, above the starting density.
-	Area Response = iota
-	// Final is the density at the end of the run, above the starting density.
-	Final
-	// Yield is the highest reading, above the starting density.
-	Yield
-	// Rate is the maximum specific growth rate, and 0 for a culture that did not grow.
-	Rate
-)
-
-func (r Response) String() string { return [...]string{"area", "final", "yield", "rate"}[r] }
-
-func (r Response) of(t growth.Traits) float64 {
-	switch r {
-	case Area:
-		return t.NetArea
-	case Final:
-		return t.Final
-	case Yield:
-		return t.Yield
-	default:
-		if t.Flags&growth.NoGrowth != 0 {
-			return 0
-		}
-		if math.IsNaN(t.Rate) {
-			return t.RateRange.Rough()
-		}
-		return t.Rate
-	}
-}
-
 // DefaultThreshold is the share of the control's yield at which a well counts as grown.
 const DefaultThreshold = 0.1
 
@@ -67,6 +31,10 @@ type DoseOptions struct {
 	// Column holds the doses.
 	Column   string
 	Response Response
+	// Values is the measure of a Response that is a reporter's. Any other needs none.
+	Values Measure
+	// Kind says what the doses are of.
+	Kind Kind
 	// Threshold is the share of the control's yield at which a well counts as grown. Zero means DefaultThreshold, or
 	// VisibleGrowth if that is less.
 	Threshold float64
@@ -99,6 +67,8 @@ type Series struct {
 	Condition
 	// Unit is that of its doses, if they state one.
 	Unit string
+	// Kind is never AutoKind. Only a Drug has MICs and Replicates.
+	Kind Kind
 	// Grew has a value for each of the Wells. It is nil if an unknown medium leaves open which of them grew.
 	Grew []bool
 	// MIC is the median of the Replicates' or, between two, the higher.
@@ -109,17 +79,30 @@ type Series struct {
 	// IC50 has a 95% interval, which is open where it would pass the doses that were tested.
 	IC50 learn.Estimate
 	// Fit is the curve that gave the IC50, or nil if there is none.
-	Fit   *Hill
-	Flags []DoseFlag
+	Fit *Hill
+	// Induction is the curve of a response that rises with the dose, or nil. It gives the EC50, and the FoldChange from
+	// the response without the agent to the curve's top. Either may have a limit and no value.
+	Induction  *Induction
+	EC50       learn.Estimate
+	FoldChange learn.Estimate
+	// Monod is nil unless the agent is a nutrient, and Virulence unless it is a phage.
+	Monod     *Monod
+	Virulence *Virulence
+	Flags     []DoseFlag
 
 	// untreated has the wells of its culture that got no drug at all.
 	untreated []int
+	// shares has each of a drug's Wells' growth, as a share of the controls'.
+	shares []float64
 }
 
 // doseRun is a titration under way.
 type doseRun struct {
 	*Titration
-	design *Design
+	design   *Design
+	response Response
+	// measure is what the Responses come from.
+	measure Measure
 	// cells has each well's dose as the layout spells it.
 	cells []string
 	// units has the unit of each well's dose.
@@ -128,13 +111,18 @@ type doseRun struct {
 	partnerShares []float64
 }
 
-// Doses gives the MIC and the IC50 of each series: the wells that are equal in every other column of the design.
+// Doses measures each series, as its Kind asks. A series is the wells that are equal in every other column of the
+// design.
 func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	threshold := cmp.Or(o.Threshold, DefaultThreshold)
 	if isShare := threshold > 0 && threshold < 1; !isShare {
 		return nil, curve.Errorf(code.BadOption, "%v must lie between 0 and 1, and is %g", option.Threshold, threshold)
 	}
-	if err := allowed.OneOf(option.Response, o.Response, Area, Final, Yield, Rate); err != nil {
+	measure, err := d.responseMeasure(o.Response, o.Values)
+	if err != nil {
+		return nil, err
+	}
+	if err := allowed.OneOf(option.Agent, o.Kind, Kinds()...); err != nil {
 		return nil, err
 	}
 	column, cells, err := d.Set.Column(o.Column)
@@ -145,10 +133,10 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 		Column:    column,
 		Threshold: threshold,
 		Visible:   math.Inf(1),
-		Responses: slice.Map(d.Traits, o.Response.of),
+		Responses: measure.rough(),
 		Notes:     slices.Clone(d.Notes),
 	}
-	run := &doseRun{Titration: t, design: d, cells: cells}
+	run := &doseRun{Titration: t, design: d, response: o.Response, measure: measure, cells: cells}
 	if o.Threshold == 0 && growth.InDensityUnits(d.Set.Samples, d.Set.Channels[0]) {
 		t.Visible = VisibleGrowth
 	}
@@ -158,12 +146,20 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	if err := run.findSeries(); err != nil {
 		return nil, err
 	}
+	run.chooseKinds(o)
 	limits := sync.OnceValue(run.atMediumLimits)
 	err = parallel.Do(ctx, o.Workers, len(t.Series), func(i int) {
 		s := t.Series[i]
-		if slices.ContainsFunc(slices.Concat(s.Wells, s.untreated), d.lacksMedium) {
+		switch lacksMedium := slices.ContainsFunc(slices.Concat(s.Wells, s.untreated), d.lacksMedium); {
+		case s.Kind == Phage && d.IsEndpoint():
+			s.Flags = append(s.Flags, NeedsCurves)
+		case lacksMedium && s.Kind != Drug:
+			s.Flags = append(s.Flags, MediumUnknown)
+		case lacksMedium:
 			limits().analyse(s)
-		} else {
+		case s.Kind != Drug:
+			run.analyseByKind(s)
+		default:
 			run.analyse(s)
 		}
 		s.flagIf(run.isContaminated(s), SterilityFailed)
@@ -226,9 +222,14 @@ func lacksReadings(t growth.Traits) bool {
 	return t.Flags&(growth.NoData|growth.TooFewReadings) != 0 && t.Flags&growth.Overflow == 0
 }
 
-// analyse finds which of a series' wells grew, and then its MIC and IC50, as far as its controls allow.
+// analyse finds which of a drug's wells grew, and then its MIC and IC50, as far as its controls allow. A response that
+// the drug raises, such as the lag, gets an EC50 instead.
 func (r *doseRun) analyse(s *Series) {
-	if controlsGrew := r.scoreAndFindMIC(s); controlsGrew {
+	switch controlsGrew := r.scoreAndFindMIC(s); {
+	case !controlsGrew:
+	case !r.response.isGrowth() && r.responseRises(s):
+		r.findEC50(s)
+	default:
 		r.findIC50(s)
 	}
 }
@@ -237,6 +238,7 @@ func (r *doseRun) analyse(s *Series) {
 // of the series' own controls grew.
 func (r *doseRun) scoreAndFindMIC(s *Series) (controlsGrew bool) {
 	shares, controlsGrew := r.scoreGrowth(s)
+	s.shares = shares
 	if !slices.Contains(s.Flags, ControlFailed) {
 		r.findMIC(s, shares)
 	}

@@ -2,6 +2,7 @@ package assay
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -59,8 +60,11 @@ func TestIC50AndItsInterval(t *testing.T) {
 		doses:     []float64{0, 0, 1, 2, 4, 8, 16, 32},
 		responses: []float64{1.02, .98, .93, .85, .55, .31, .16, .12},
 	}
-	fit, _ := data.fit()
-	low, high := data.profileLimit(fit, s.IC50.Value, 1), data.profileLimit(fit, s.IC50.Value, 32)
+	fit, _ := data.fitFalling()
+	limitToward := func(dose float64) float64 {
+		return math.Exp(data.profileLimit(*fit, logIC50Param, math.Log(s.IC50.Value), math.Log(dose)))
+	}
+	low, high := limitToward(1), limitToward(32)
 	checkNear(t, "the lower limit", low, 4.1253822, tolerance)
 	checkNear(t, "the upper limit", high, 5.3340208, tolerance)
 	if !(s.IC50.Low <= low && s.IC50.High >= high) {

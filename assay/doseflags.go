@@ -26,6 +26,11 @@ const (
 	ControlLysed
 	InhibitedWithout
 	MediumUnknown
+	NoResponse
+	EC50Open
+	FewRates
+	NothingGrew
+	NeedsCurves
 )
 
 // doseFlagTexts has each flag's name in tables, and its meaning.
@@ -49,8 +54,8 @@ var doseFlagTexts = [...]struct {
 	},
 	NoControl: {
 		name: "no_control",
-		meaning: curve.Messagef("No well has a dose of 0, so there is no IC50, and growth was judged against the " +
-			"series' best well."),
+		meaning: curve.Messagef("No well has a dose of 0, so there is no IC50 or virulence. For an MIC, growth was " +
+			"judged against the series' best well."),
 	},
 	ControlLeftOut: {
 		name: "control_left_out",
@@ -58,8 +63,9 @@ var doseFlagTexts = [...]struct {
 			"If they hold no cells, call them blank."),
 	},
 	ControlFailed: {
-		name:    "control_no_growth",
-		meaning: curve.Messagef("The wells at dose 0 did not grow, so there is no MIC or IC50."),
+		name: "control_no_growth",
+		meaning: curve.Messagef("The wells at dose 0 did not grow, so there is no MIC, IC50 or virulence. "+
+			"If the doses are of a nutrient, give %v.", option.Agent.Set(Nutrient.String())),
 	},
 	NotBracketed: {
 		name: "ic50_not_bracketed",
@@ -68,12 +74,12 @@ var doseFlagTexts = [...]struct {
 	},
 	FewDoses: {
 		name:    "too_few_doses",
-		meaning: curve.Messagef("An IC50 needs three doses besides 0, and five wells."),
+		meaning: curve.Messagef("An IC50 or an EC50 needs three doses besides 0, and five wells."),
 	},
 	ResponseMissing: {
 		name: "response_missing",
 		meaning: curve.Messagef("Some wells have no value of the response, as after an overflow, or when a rate has " +
-			"only a range. They were left out of the IC50."),
+			"only a range. They were left out of the fit."),
 	},
 	PoorFit: {
 		name:    "poor_fit",
@@ -108,6 +114,28 @@ var doseFlagTexts = [...]struct {
 		meaning: curve.Messagef("Nothing shows how much of a reading is medium, so there is no IC50. "+
 			"The MIC is given only if it is the same whatever the medium reads. Give %v or %v.",
 			option.Blank, option.Background),
+	},
+	NoResponse: {
+		name:    "no_response",
+		meaning: curve.Messagef("The response does not clearly rise with the dose, so there is no EC50."),
+	},
+	EC50Open: {
+		name: "ec50_not_bracketed",
+		meaning: curve.Messagef("The tested doses do not span the response's whole rise, so the EC50 has only a " +
+			"limit. Test a wider range."),
+	},
+	FewRates: {
+		name:    "too_few_rates",
+		meaning: curve.Messagef("Monod's curve needs a growth rate at three doses above 0."),
+	},
+	NothingGrew: {
+		name:    "nothing_grew",
+		meaning: curve.Messagef("Nothing grew at any dose."),
+	},
+	NeedsCurves: {
+		name: "needs_curves",
+		meaning: curve.Messagef("A virulence index needs growth curves. For the lowest dose that kept a well clear, give %v.",
+			option.Agent.Set(Drug.String())),
 	},
 }
 

@@ -2,10 +2,12 @@ package assay
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -53,4 +55,24 @@ func (t *Titration) AgentOf(s *Series) Agent {
 	isSaid := func(part string) bool { return part == agent.Name || part == wholeSetLabel }
 	agent.Culture = strings.Join(slices.DeleteFunc(strings.Split(s.Label, ", "), isSaid), ", ")
 	return agent
+}
+
+// SecondDoseColumn returns the index of the first of the Columns that holds three or more doses from 0 up, or -1.
+func (t *Titration) SecondDoseColumn() int {
+	const leastDoses = 3 // With two, a column only says whether something was added.
+	for column := range t.Columns {
+		doses := slice.SortedDistinct(slice.Map(t.Series, func(s *Series) float64 { return s.DoseIn(column) }))
+		if len(doses) >= leastDoses && doses[0] == 0 { // NaN would sort before 0.
+			return column
+		}
+	}
+	return -1
+}
+
+// DoseIn returns a series' value in a column as a dose, or NaN if it is not one.
+func (s *Series) DoseIn(column int) float64 {
+	if dose, _, ok := ParseDose(s.Values[column]); ok {
+		return dose
+	}
+	return math.NaN()
 }

@@ -3,11 +3,6 @@ package assay
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/auxo-bio/auxo/internal/numeric/lsq"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // Hill is the four-parameter logistic curve, which falls from Top to Bottom and passes half of Top at IC50.
@@ -65,51 +60,58 @@ func (p hillParams) hill() Hill {
 	return Hill{Top: p.top, Bottom: p.top * p.bottomShare, IC50: math.Exp(p.logIC50), Slope: math.Exp(p.logSlope)}
 }
 
-// hillFit is a fitted curve, and its sum of squared residuals.
-type hillFit struct {
-	hillParams
-	rss float64
-}
+// logIC50Param is the place of logIC50 in the vector.
+const logIC50Param = 3
 
-// isAsSteepAsAllowed reports whether the slope is at or near its bound, so that the responses may be steeper still.
-func (f hillFit) isAsSteepAsAllowed() bool {
+// isAsSteepAsAllowed reports whether a slope is at or near its bound, so that the responses may be steeper still.
+func isAsSteepAsAllowed(slope float64) bool {
 	const nearShare = 0.8
-	return f.hill().Slope > nearShare*mostSlope
+	return slope > nearShare*mostSlope
 }
 
-// doseResponses holds some wells' doses, from the lowest, and their responses relative to the control's.
-type doseResponses struct {
-	doses     []float64
-	responses []float64
-	// errors has each response's error, in any one unit, or is nil if they are all alike.
-	errors []float64
-}
-
-// fit returns the best curve whose IC50 lies among the tested doses, or else nil and the reason.
-func (d doseResponses) fit() (*hillFit, DoseFlag) {
+// hasEnoughForHill reports whether there are doses and wells enough for a curve of four parameters.
+func (d doseResponses) hasEnoughForHill() bool {
 	const (
 		// With the controls, these doses are as many as the curve has parameters.
 		leastDoses = hillParamCount - 1
 		// One more well than parameters leaves a residual to judge the fit by.
 		leastWells = hillParamCount + 1
-		// The solver may go this far, in natural logarithms, past the tested doses. An IC50 that lies outside them
-		// then shows as such, and does not stop at the last dose.
-		overshoot = 1
 	)
-	tested := distinctPositive(d.doses)
-	if len(tested) < leastDoses || len(d.doses) < leastWells {
+	return len(distinctPositive(d.doses)) >= leastDoses && len(d.doses) >= leastWells
+}
+
+// overshoot is how far the solver may take a midpoint past the tested doses, in natural logarithms. One that lies
+// outside them then shows as such, and does not stop at the last dose.
+const overshoot = 1
+
+// fitFalling returns the best curve whose IC50 lies among the tested doses, or else nil and the reason. The responses
+// must be relative to the control's.
+func (d doseResponses) fitFalling() (*doseFit, DoseFlag) {
+	if !d.hasEnoughForHill() {
 		return nil, FewDoses
 	}
-	crossing, found := d.logCrossing(tested)
+	crossing, found := d.logCrossing()
 	if !found {
 		return nil, NotBracketed
 	}
+	tested := distinctPositive(d.doses)
 	lowest, highest := math.Log(tested[0]), math.Log(tested[len(tested)-1])
-	best := d.fitBetween(lowest-overshoot, highest+overshoot,
-		hillParams{top: 1, bottomShare: 0.02, logSlope: 0, logIC50: crossing},
-		hillParams{top: 1, bottomShare: 0.1, logSlope: 1.5, logIC50: crossing},
-		hillParams{top: 1, bottomShare: 0.02, logSlope: 0, logIC50: (lowest + highest) / 2})
-	if best.logIC50 < lowest || best.logIC50 > highest {
+	best := d.fit(doseModel{
+		curve: func(params []float64) func(float64) float64 { return hillParamsOf(params).hill().At },
+		lower: hillParams{top: leastTop, logSlope: math.Log(leastSlope), logIC50: lowest - overshoot}.vector(),
+		upper: hillParams{
+			top:         mostTop,
+			bottomShare: mostBottomShare,
+			logSlope:    math.Log(mostSlope),
+			logIC50:     highest + overshoot,
+		}.vector(),
+		starts: [][]float64{
+			hillParams{top: 1, bottomShare: 0.02, logSlope: 0, logIC50: crossing}.vector(),
+			hillParams{top: 1, bottomShare: 0.1, logSlope: 1.5, logIC50: crossing}.vector(),
+			hillParams{top: 1, bottomShare: 0.02, logSlope: 0, logIC50: (lowest + highest) / 2}.vector(),
+		},
+	})
+	if logIC50 := best.params[logIC50Param]; logIC50 < lowest || logIC50 > highest {
 		return nil, NotBracketed
 	}
 	return &best, 0
@@ -117,11 +119,11 @@ func (d doseResponses) fit() (*hillFit, DoseFlag) {
 
 // logCrossing returns the logarithm of the dose at which the mean response first falls below half, roughly.
 // It reports whether the means lie on both sides of half.
-func (d doseResponses) logCrossing(tested []float64) (logDose float64, found bool) {
+func (d doseResponses) logCrossing() (logDose float64, found bool) {
 	const half = 0.5
-	means := make([]float64, len(tested))
-	for k, dose := range tested {
-		means[k] = d.meanAt(dose)
+	tested, means := d.levels()
+	if tested[0] == 0 {
+		tested, means = tested[1:], means[1:]
 	}
 	firstBelow := slices.IndexFunc(means, func(mean float64) bool { return mean < half })
 	if firstBelow < 0 || slices.Max(means) <= half {
@@ -129,48 +131,4 @@ func (d doseResponses) logCrossing(tested []float64) (logDose float64, found boo
 	}
 	previous := max(0, firstBelow-1)
 	return math.Log(tested[firstBelow]*tested[previous]) / 2, true
-}
-
-func (d doseResponses) meanAt(dose float64) float64 {
-	var responses []float64
-	for i, response := range d.responses {
-		if d.doses[i] == dose {
-			responses = append(responses, response)
-		}
-	}
-	return stats.Mean(responses)
-}
-
-// fitBetween returns the best curve whose IC50 has a logarithm between two bounds, from several starts.
-func (d doseResponses) fitBetween(lowest, highest float64, starts ...hillParams) hillFit {
-	lower := hillParams{top: leastTop, bottomShare: 0, logSlope: math.Log(leastSlope), logIC50: lowest}
-	upper := hillParams{top: mostTop, bottomShare: mostBottomShare, logSlope: math.Log(mostSlope), logIC50: highest}
-	problem := lsq.Problem{
-		N:     len(d.doses),
-		Lower: lower.vector(),
-		Upper: upper.vector(),
-		Residuals: func(dst, params []float64) {
-			hill := hillParamsOf(params).hill()
-			for i, dose := range d.doses {
-				dst[i] = hill.At(dose) - d.responses[i]
-				if d.errors != nil {
-					dst[i] /= d.errors[i]
-				}
-			}
-		},
-	}
-	var best hillFit
-	for k, start := range starts {
-		solution := problem.Solve(start.vector())
-		if k == 0 || solution.RSS < best.rss {
-			best = hillFit{hillParams: hillParamsOf(solution.Params), rss: solution.RSS}
-		}
-	}
-	return best
-}
-
-// r2 returns the share of the responses' variance that a fit explains.
-func (d doseResponses) r2(fit *hillFit) float64 {
-	total := stat.PopVariance(d.responses, nil) * float64(len(d.responses))
-	return 1 - fit.rss/total
 }

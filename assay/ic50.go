@@ -4,15 +4,16 @@ import (
 	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
+// leastR2 is the share of the variance that PoorFit's meaning quotes.
+const leastR2 = 0.8
+
 // findIC50 fits the series' curve, or else flags why it cannot.
 func (r *doseRun) findIC50(s *Series) {
-	// leastR2 is the share of the variance that PoorFit's meaning quotes.
-	const leastR2 = 0.8
-
 	wells := measuredWells(s.Wells, r.Responses)
 	allMeasured := len(wells) == len(s.Wells)
 	s.flagIf(!allMeasured, ResponseMissing)
@@ -21,64 +22,66 @@ func (r *doseRun) findIC50(s *Series) {
 		s.flagIf(allMeasured, ControlFailed)
 		return
 	}
-	fit, reason := data.fit()
+	fit, reason := data.fitFalling()
 	if fit == nil {
 		s.Flags = append(s.Flags, reason)
 		return
 	}
 	control := r.controlResponse(wells)
-	hill := fit.hill()
+	hill := hillParamsOf(fit.params).hill()
 	hill.Top *= control
 	hill.Bottom *= control
-	hill.R2 = data.r2(fit)
+	hill.R2 = data.r2(*fit)
 	s.Fit = &hill
-	s.IC50 = r.ic50Interval(wells, data, fit)
+	s.IC50 = r.midpoint(wells, data, *fit, r.logIC50Of)
 	s.flagIf(hill.R2 < leastR2, PoorFit)
 }
 
-// ic50Interval returns a fit's IC50 with its 95% interval. A limit past the tested doses is NaN.
-func (r *doseRun) ic50Interval(wells []int, data doseResponses, fit *hillFit) learn.Estimate {
+// midpoint returns the IC50 or the EC50 of a Hill curve, with its 95% interval. A limit past the tested doses is NaN.
+// It takes the function that gives the logarithm of that value from one repeat's wells.
+func (r *doseRun) midpoint(wells []int, data doseResponses, fit doseFit, logOf func([]int) float64) learn.Estimate {
 	tested := r.testedDoses(wells)
 	lowest, highest := tested[0], tested[len(tested)-1]
-	ic50 := learn.Estimate{Value: math.Exp(fit.logIC50)}
-	ic50.Low, ic50.High = data.limits(fit, lowest, highest)
-	// A response that falls from all to nothing between two doses may do so anywhere between them.
-	if next, _ := slices.BinarySearch(tested, ic50.Value); next > 0 && next < len(tested) && fit.isAsSteepAsAllowed() {
-		ic50.Low = min(ic50.Low, tested[next-1])
-		ic50.High = max(ic50.High, tested[next])
+	middle := data.estimateFromLog(fit, logIC50Param, lowest, highest)
+	// A response that goes from all to nothing between two doses may do so anywhere between them.
+	isStep := isAsSteepAsAllowed(hillParamsOf(fit.params).hill().Slope)
+	if next, _ := slices.BinarySearch(tested, middle.Value); next > 0 && next < len(tested) && isStep {
+		middle.Low = min(middle.Low, tested[next-1])
+		middle.High = max(middle.High, tested[next])
 	}
-	// Wells of one plate are alike, so the interval must also hold that of the plates' own values.
-	if logs := r.logIC50OfEachRepeat(wells); len(logs) > 1 {
-		between := logs.mean().interval()
-		ic50.Low = min(ic50.Low, math.Exp(between.Low))
-		ic50.High = max(ic50.High, math.Exp(between.High))
+	middle = r.acrossRepeats(middle, wells, logOf)
+	if middle.Low < lowest {
+		middle.Low = math.NaN()
 	}
-	if ic50.Low < lowest {
-		ic50.Low = math.NaN()
+	if middle.High > highest {
+		middle.High = math.NaN()
 	}
-	if ic50.High > highest {
-		ic50.High = math.NaN()
-	}
-	return ic50
+	return middle
 }
 
-// logIC50OfEachRepeat fits each repeat on its own, if there are several. It leaves out those that give no IC50.
-func (r *doseRun) logIC50OfEachRepeat(wells []int) sample {
+// acrossRepeats widens an interval to hold that of the repeats' own values, since the wells of one plate are alike.
+// It takes the function that gives the logarithm of one repeat's value, or NaN.
+func (r *doseRun) acrossRepeats(e learn.Estimate, wells []int, logOf func([]int) float64) learn.Estimate {
 	repeats := split(wells, r.design.repeat)
 	if len(repeats) < 2 {
-		return nil
+		return e
 	}
-	var logs sample
-	for _, own := range repeats {
-		data, hasControl := r.relativeResponses(own)
-		if !hasControl {
-			continue
-		}
-		if fit, _ := data.fit(); fit != nil {
-			logs = append(logs, fit.logIC50)
+	if logs := sample(stats.WithoutNaN(slice.Map(repeats, logOf))); len(logs) > 1 {
+		between := logs.mean().interval()
+		e.Low = min(e.Low, math.Exp(between.Low))
+		e.High = max(e.High, math.Exp(between.High))
+	}
+	return e
+}
+
+// logIC50Of fits some wells on their own. It returns NaN if they give no IC50.
+func (r *doseRun) logIC50Of(wells []int) float64 {
+	if data, hasControl := r.relativeResponses(wells); hasControl {
+		if fit, _ := data.fitFalling(); fit != nil {
+			return fit.params[logIC50Param]
 		}
 	}
-	return logs
+	return math.NaN()
 }
 
 // controlResponse returns the mean response of the controls among some wells, or NaN if there are none.

@@ -62,27 +62,36 @@ func (m Measure) HeadingIn(readingUnit string) string {
 }
 
 // Measures returns the traits that any well has. It takes the time of the set-time yield, in hours.
-// A well that was read for more or less time than the rest has no value of a trait that spans the whole run.
 func (d *Design) Measures(yieldAt float64) []Measure {
 	traits := growth.TraitTable(yieldAt)
 	if d.IsEndpoint() {
 		traits = d.endpointTraits()
 	}
-	var measures []Measure
-	for _, trait := range traits {
-		values := slice.Map(d.Traits, trait.Of)
-		ranges := slice.Map(d.Traits, trait.Range)
-		for i, odd := range d.oddLength {
-			if odd && trait.WholeRun {
-				values[i] = math.NaN()
-				ranges[i] = growth.UnknownRange()
-			}
-		}
-		if m := (Measure{Trait: trait, Values: values, ranges: ranges}); len(stats.Known(m.likeliest())) > 0 {
-			measures = append(measures, m)
+	return slice.Keep(slice.Map(traits, d.MeasureOf), Measure.IsKnown)
+}
+
+// IsKnown reports whether any well has a value or a range.
+func (m Measure) IsKnown() bool { return len(stats.Known(m.likeliest())) > 0 }
+
+// MeasureOf returns a trait of growth for each well.
+func (d *Design) MeasureOf(trait growth.Trait) Measure {
+	return d.measure(trait, slice.Map(d.Traits, trait.Of), slice.Map(d.Traits, trait.Range))
+}
+
+// MeasureFrom returns a trait that was measured elsewhere, such as a reporter's, from each well's range.
+func (d *Design) MeasureFrom(trait growth.Trait, ranges []growth.Range) Measure {
+	return d.measure(trait, slice.Map(ranges, growth.Range.Settled), slices.Clone(ranges))
+}
+
+// measure gives a well that was read for more or less time than the rest no value of a trait that spans the whole run.
+func (d *Design) measure(trait growth.Trait, values []float64, ranges []growth.Range) Measure {
+	for i, odd := range d.oddLength {
+		if odd && trait.WholeRun {
+			values[i] = math.NaN()
+			ranges[i] = growth.UnknownRange()
 		}
 	}
-	return measures
+	return Measure{Trait: trait, Values: values, ranges: ranges}
 }
 
 // measuredWells returns those of some wells whose value is not NaN.

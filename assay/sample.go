@@ -67,6 +67,10 @@ func (e tEstimate) p() float64 {
 	return math.NaN()
 }
 
+func unknownEstimate() learn.Estimate {
+	return learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}
+}
+
 // criticalT returns how many standard errors a 95% interval spans on each side.
 func criticalT(freedom float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975)
@@ -74,12 +78,23 @@ func criticalT(freedom float64) float64 {
 
 // minus returns one estimate less an independent one, as Welch does: without taking their variances to be equal.
 func (e tEstimate) minus(other tEstimate) tEstimate {
-	variance := e.variance + other.variance
-	return tEstimate{
-		value:    e.value - other.value,
-		variance: variance,
-		freedom:  variance * variance / (e.variance*e.variance/e.freedom + other.variance*other.variance/other.freedom),
+	return withErrorsOf(e.value-other.value, []tEstimate{e, other})
+}
+
+// times returns the estimate multiplied by a constant.
+func (e tEstimate) times(factor float64) tEstimate {
+	return tEstimate{value: factor * e.value, variance: factor * factor * e.variance, freedom: e.freedom}
+}
+
+// withErrorsOf returns a value whose error is the sum of some independent terms' errors, with Satterthwaite's degrees
+// of freedom.
+func withErrorsOf(value float64, terms []tEstimate) tEstimate {
+	var variance, instability float64
+	for _, term := range terms {
+		variance += term.variance
+		instability += term.variance * term.variance / term.freedom
 	}
+	return tEstimate{value: value, variance: variance, freedom: variance * variance / instability}
 }
 
 // margin returns half the width of the 95% interval, or NaN if nothing measures the error.

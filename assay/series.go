@@ -2,7 +2,6 @@ package assay
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 // findSeries sorts the dosed wells into series, and gives each its controls.
@@ -81,8 +79,10 @@ func (r *doseRun) newSeries(c Condition, controls []int) (*Series, error) {
 	c.Wells = slices.Concat(controls, c.Wells)
 	slices.SortStableFunc(c.Wells, func(a, b int) int { return cmp.Compare(r.Doses[a], r.Doses[b]) })
 	s := &Series{
-		Condition: c,
-		IC50:      learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()},
+		Condition:  c,
+		IC50:       unknownEstimate(),
+		EC50:       unknownEstimate(),
+		FoldChange: unknownEstimate(),
 	}
 	if len(units) == 1 {
 		s.Unit = units[0]

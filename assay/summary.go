@@ -63,9 +63,15 @@ func (d *Design) Summarise(m Measure) []Summary {
 			summary.Mean.Value = math.NaN()
 			summary.SD = math.NaN()
 		}
-		if isNeverNegative := m.Trait.Unit != "" && !m.Logarithmic; isNeverNegative { // rates and times
+		if isRateOrTime := m.Trait.Unit != "" && !m.Logarithmic && !m.Trait.IsExpression; isRateOrTime {
 			summary.Mean.Low = max(0, summary.Mean.Low)
 		}
 		return summary
 	})
+}
+
+// meanOfWells returns the mean of some wells' values, with a 95% interval that includes what their ranges leave open.
+func (d *Design) meanOfWells(m Measure, values []float64, wells []int) learn.Estimate {
+	s := d.sideOf(values, wells)
+	return d.doubtOf(m, Wells, s.weights(Wells, 1)).widen(sample(slice.Pick(values, s.wells)).mean())
 }

@@ -5,8 +5,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // tester compares conditions with their controls in one measure.
@@ -48,6 +50,7 @@ func (t *tester) compare(c Condition, controls []int) Comparison {
 	own, control := t.sideOf(t.values, c.Wells), t.sideOf(t.values, controls)
 	shared := slice.Keep(own.repeats, func(repeat int) bool { return slices.Contains(control.repeats, repeat) })
 	result := Comparison{Condition: c, Controls: controls, Holm: math.NaN(), FDR: math.NaN()}
+	result.fold = unknownEstimate()
 	a, b := own.means, control.means
 	var difference tEstimate
 	switch fewest := min(len(own.repeats), len(control.repeats)); {
@@ -87,6 +90,9 @@ func (t *tester) compare(c Condition, controls []int) Comparison {
 	if !t.hasRatioTo(control) {
 		result.Ratio = math.NaN()
 	}
+	if t.measure.Trait.IsExpression && result.Basis != Confounded {
+		result.fold = t.foldOf(a, b, result.Basis, own, control)
+	}
 	result.Effect = hedgesG(a, b)
 	if !doubt.isTolerable() {
 		result.Difference.Value = math.NaN()
@@ -97,10 +103,29 @@ func (t *tester) compare(c Condition, controls []int) Comparison {
 }
 
 // hasRatioTo reports whether a ratio to some controls means anything. It does not if the medium is still in the values,
-// or if the controls of an endpoint plate are mostly clear, so that their mean is noise.
+// or if the controls' mean is noise: they are mostly clear wells of an endpoint plate, or show no reporter.
 func (t *tester) hasRatioTo(control side) bool {
-	areClear := 2*len(slice.Keep(control.wells, t.isClear)) > len(control.wells)
-	return !t.measure.Trait.IncludesMedium && !areClear
+	isNoise := t.isClear
+	if t.measure.Trait.IsExpression {
+		isNoise = func(well int) bool { return t.measure.ranges[well].Low <= 0 }
+	}
+	areNoise := 2*len(slice.Keep(control.wells, isNoise)) > len(control.wells)
+	return !t.measure.Trait.IncludesMedium && !areNoise
+}
+
+// foldOf returns the ratio of the geometric means of two sides' units, with its 95% interval. That includes the error
+// of what was subtracted from both, which counts for more on the dimmer side.
+func (t *tester) foldOf(a, b sample, basis Basis, own, control side) learn.Estimate {
+	logsA, logsB := sample(slice.Map(a, math.Log)), sample(slice.Map(b, math.Log))
+	logFold := logsA.mean().minus(logsB.mean())
+	if basis == Paired {
+		logFold = logsA.less(logsB).mean()
+	}
+	biasShare := func(s side) float64 {
+		return stats.Mean(slice.Map(s.wells, func(i int) float64 { return t.measure.ranges[i].Bias })) / meanOf(s.wells, t.values)
+	}
+	margin := math.Hypot(logFold.margin(), growth.RangeInErrors*(biasShare(own)-biasShare(control)))
+	return learn.Estimate{Value: math.Exp(logFold.value), Low: math.Exp(logFold.value - margin), High: math.Exp(logFold.value + margin)}
 }
 
 // meanOf returns the mean of a side's units, which are its wells or its repeats.

@@ -153,3 +153,6 @@ func (c *Culture) subtract(background curve.Series) {
 func (c *Culture) subtractLevel(level float64) {
 	c.subtract(curve.Series{Time: []float64{0}, Value: []float64{level}})
 }
+
+// BackgroundRange returns the range of a density in Cells, as far as the background leaves it open.
+func (c *Culture) BackgroundRange(density float64) Range { return c.aboveZero(density, 1) }

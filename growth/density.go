@@ -77,3 +77,6 @@ func InDensityUnits(samples []curve.Sample, channel string) bool {
 func hasReadings(samples []curve.Sample, channel string) bool {
 	return slices.ContainsFunc(samples, func(s curve.Sample) bool { return s.Series[channel].Len() > 0 })
 }
+
+// IsOtherSignal reports whether a channel's name is that of a fluorescence, a luminescence, a pH or a temperature.
+func IsOtherSignal(channel string) bool { return otherSignalName.MatchString(channel) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -80,7 +81,7 @@ func sharedCourse(sterile []*well) curve.Series {
 		return curve.Series{Time: []float64{0}, Value: []float64{0}}
 	}
 	course := medianCourse(slice.Map(sterile, func(w *well) profile { return w.clean.lowered(w.start()) }))
-	noise := robustSD(residuals(course.Time, course.Value))
+	noise := smoothing.RobustSD(smoothing.Residuals(course.Time, course.Value))
 	line := lineThrough(course.Time, course.Value)
 	if line.misfit() < leastBend*noise {
 		course.Value = slice.Map(course.Time, line.at)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
@@ -124,5 +125,5 @@ func (e edgeComparison) scatter() float64 {
 	if len(e.innerDifferences) < leastDifferences {
 		return scatter
 	}
-	return max(scatter, robustSD(e.innerDifferences)/math.Sqrt2)
+	return max(scatter, smoothing.RobustSD(e.innerDifferences)/math.Sqrt2)
 }

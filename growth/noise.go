@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -24,25 +25,6 @@ const (
 	denseInNoises = 100
 )
 
-// residuals returns how far each inner value lies off the line between its neighbours, scaled to
-// have the standard deviation of the values' own errors.
-func residuals(times, values []float64) []float64 {
-	scaled := make([]float64, max(0, len(values)-2))
-	for i := range scaled {
-		weightAfter := (times[i+1] - times[i]) / (times[i+2] - times[i])
-		weightBefore := 1 - weightAfter
-		offLine := values[i+1] - weightBefore*values[i] - weightAfter*values[i+2]
-		scaled[i] = offLine / math.Sqrt(1+weightAfter*weightAfter+weightBefore*weightBefore)
-	}
-	return scaled
-}
-
-// robustSD returns the standard deviation of residuals, unswayed by the largest.
-func robustSD(residuals []float64) float64 {
-	const sdPerMedianDeviation = 1.4826 // for normal errors
-	return sdPerMedianDeviation * stats.Median(slice.Map(residuals, math.Abs))
-}
-
 // valueRange returns the highest value less the lowest. There must be at least one.
 func valueRange(values []float64) float64 { return slices.Max(values) - slices.Min(values) }
 
@@ -59,8 +41,8 @@ func observeNoise(s curve.Series, isDensity bool) noiseEvidence {
 	// usualShare is a typical error of a count, as a share of it.
 	const usualShare = 0.05
 
-	all := residuals(s.Time, s.Value)
-	evidence := noiseEvidence{early: all, overall: robustSD(all)}
+	all := smoothing.Residuals(s.Time, s.Value)
+	evidence := noiseEvidence{early: all, overall: smoothing.RobustSD(all)}
 	if departure := firstDeparture(s, evidence.overall); departure >= 0 {
 		// In the later half of the flat stretch, growth has begun unseen.
 		evidence.early = all[:min(len(all), max(1, departure/2))]
@@ -130,7 +112,7 @@ func (p *plateRun) measureNoise(ctx context.Context) error {
 	digit := slices.Min(slice.Map(p.wells, func(w *well) float64 { return lastDigit(w.Series.Value) }))
 	typical := max(p.pooledNoise(), p.leastNoise(digit))
 	for _, w := range p.wells {
-		w.noise = robustSD(w.evidence.early)
+		w.noise = smoothing.RobustSD(w.evidence.early)
 		if len(w.evidence.early) < enoughResiduals || w.noise < clearlyWorse*typical {
 			w.noise = typical
 		}
@@ -152,7 +134,7 @@ func (p *plateRun) pooledNoise() float64 {
 	for _, w := range p.wells {
 		pooled = append(pooled, w.evidence.early...)
 	}
-	noise := robustSD(pooled)
+	noise := smoothing.RobustSD(pooled)
 	if len(pooled) >= enoughResiduals {
 		return noise
 	}
@@ -198,7 +180,7 @@ func relativeNoise(s curve.Series, logs []float64, noise float64) float64 {
 		leastResiduals = 5
 	)
 	var dense []float64
-	for i, r := range residuals(s.Time, logs) {
+	for i, r := range smoothing.Residuals(s.Time, logs) {
 		if slices.Min(s.Value[i:i+3]) > denseInNoises*noise {
 			dense = append(dense, r)
 		}
@@ -212,7 +194,7 @@ func relativeNoise(s curve.Series, logs []float64, noise float64) float64 {
 	if len(dense) < leastResiduals || 2*signChanges < len(dense) {
 		return leastShare
 	}
-	return min(max(robustSD(dense), leastShare), mostShare)
+	return min(max(smoothing.RobustSD(dense), leastShare), mostShare)
 }
 
 // noiseInEarlyGrowth returns the noise of a culture's first readings above its start, if that is clearly more than the
@@ -234,7 +216,7 @@ func (p profile) noiseInEarlyGrowth(noise float64) float64 {
 	if !isDenselyRead(p.Series) || end-from < leastResiduals+2 {
 		return noise
 	}
-	if early := robustSD(residuals(p.Time[from:end], p.Value[from:end])); early > clearlyWorse*noise {
+	if early := smoothing.RobustSD(smoothing.Residuals(p.Time[from:end], p.Value[from:end])); early > clearlyWorse*noise {
 		return early
 	}
 	return noise

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -66,7 +67,7 @@ func strayLimit(groups [][]float64) float64 {
 	if len(differences) < leastDifferences {
 		return math.Inf(1)
 	}
-	spread := robustSD(differences)
+	spread := smoothing.RobustSD(differences)
 	if len(groups) == 1 { // its order may follow the plate, so that neighbours are alike
 		spread = max(spread, stats.Spread(groups[0]))
 	}

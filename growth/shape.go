@@ -3,6 +3,8 @@ package growth
 import (
 	"math"
 	"slices"
+
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 )
 
 // firstPause returns the time at which growth first paused, to resume later, or +Inf if it never did. Each side must
@@ -20,8 +22,8 @@ func (p profile) firstPause(noise, leastPhase float64) float64 {
 // own noise, which it takes.
 func (p profile) scatterWhenDense(noise float64) float64 {
 	half := p.Len() / 2
-	if later := residuals(p.Time[half:], p.Value[half:]); len(later) > 0 {
-		return max(noise, robustSD(later))
+	if later := smoothing.Residuals(p.Time[half:], p.Value[half:]); len(later) > 0 {
+		return max(noise, smoothing.RobustSD(later))
 	}
 	return noise
 }

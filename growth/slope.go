@@ -3,6 +3,7 @@ package growth
 import (
 	"math"
 
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -13,7 +14,7 @@ func (c *Culture) steepestSlope() float64 {
 	// A run brings one of this many parts of the rise. Around the middle of a logistic curve, that costs 1%.
 	const riseParts = 6
 	p := c.cells
-	scatter := max(c.noise, robustSD(residuals(p.Time, p.Value)))
+	scatter := max(c.noise, smoothing.RobustSD(smoothing.Residuals(p.Time, p.Value)))
 	if !isDenselyRead(p.Series) { // its residuals are bends
 		scatter = c.noise
 	}

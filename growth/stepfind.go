@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/auxo-bio/auxo/internal/numeric/smoothing"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -41,7 +42,7 @@ func findSteps(p profile, noise float64) []step {
 	if p.Len() < manyReadings {
 		return nil
 	}
-	s := stepSearch{profile: p, noise: noise, isDense: isDenselyRead(p.Series), offLine: residuals(p.Time, p.Value)}
+	s := stepSearch{profile: p, noise: noise, isDense: isDenselyRead(p.Series), offLine: smoothing.Residuals(p.Time, p.Value)}
 	for i := 1; i < p.Len(); i++ {
 		s.slopes = append(s.slopes, (p.Value[i]-p.Value[i-1])/(p.Time[i]-p.Time[i-1]))
 	}
@@ -249,7 +250,7 @@ func (s stepSearch) noiseAround(before, after int) float64 {
 	const reach = 8
 	earlier := s.offLine[max(0, before-1-reach):max(0, before-1)]
 	later := s.offLine[min(after, len(s.offLine)):min(after+reach, len(s.offLine))]
-	return max(s.noise, robustSD(slices.Concat(earlier, later)))
+	return max(s.noise, smoothing.RobustSD(slices.Concat(earlier, later)))
 }
 
 // measure returns a step's size, from the readings between two indices.

@@ -48,6 +48,13 @@ type Trait struct {
 	showsEdgeEffect bool
 }
 
+// WithValue returns a trait that is like this one, but for how its value is found. That value has no range.
+func (t Trait) WithValue(of func(Traits) float64) Trait {
+	t.Of = of
+	t.rangeOf = nil
+	return t
+}
+
 // Range returns what a culture's readings leave open of the trait. That may be known where the value is not.
 func (t Trait) Range(of Traits) Range {
 	if t.rangeOf != nil {

@@ -13,6 +13,8 @@ const (
 	analyzeCommand  command = "analyze"
 	traitsCommand   command = "traits"
 	doseCommand     command = "dose"
+	reporterCommand command = "reporter"
+	screenCommand   command = "screen"
 	clusterCommand  command = "cluster"
 	embedCommand    command = "embed"
 	classifyCommand command = "classify"
@@ -25,8 +27,8 @@ const (
 )
 
 var commands = []command{
-	analyzeCommand, traitsCommand, doseCommand, clusterCommand, embedCommand, classifyCommand,
-	forecastCommand, inferCommand, genomeCommand, powerCommand, predictCommand, simulateCommand,
+	analyzeCommand, traitsCommand, doseCommand, reporterCommand, screenCommand, clusterCommand, embedCommand,
+	classifyCommand, forecastCommand, inferCommand, genomeCommand, powerCommand, predictCommand, simulateCommand,
 }
 
 const modelName = "model.auxo"
@@ -37,6 +39,10 @@ func commandOf(r *analysis.Result) command {
 	switch {
 	case r.Doses != nil:
 		return doseCommand
+	case r.Screen != nil:
+		return screenCommand
+	case r.Reporters != nil:
+		return reporterCommand
 	case r.Growth != nil && (r.Clusters != nil || r.Embedding != nil):
 		return analyzeCommand
 	case r.Growth != nil:
@@ -77,6 +83,10 @@ func (c command) optionalTables() []string {
 	switch c {
 	case traitsCommand:
 		return ofTraits
+	case reporterCommand:
+		return []string{"fits.csv", "summary.csv", "comparisons.csv"}
+	case doseCommand, screenCommand:
+		return []string{"reporter.csv", "reporter_wells.csv"}
 	case clusterCommand:
 		return ofClusters
 	case analyzeCommand:

@@ -27,15 +27,15 @@ func (p *page) addGrowth(g *analysis.Growth) {
 	}
 	e.addShortcut("Named in a warning", p.warnedOf(e.IDs))
 	e.addShortcut("With a quality flag", e.Views[0].Marked)
-	colouring := p.theme.ConditionColouring(first.Design)
-	if doses := p.result.Doses; doses != nil {
-		colouring = p.theme.ColouringOf(doses.Column, e.samples)
-	}
+	colouring := p.colouringOfWells(first)
 	if colouring != nil && !g.IsEndpoint() {
 		e.ColourBy = colouring.Column
 	} else {
 		e.ColourBy = fullestField(e.Views[0].Fields)
 	}
+
+	addIfPresent(p.result.Reporters, p.addReporterCurves)
+	p.addPhases(g)
 
 	var curves []*pageFigure
 	for i, measured := range g.Channels {
@@ -48,6 +48,14 @@ func (p *page) addGrowth(g *analysis.Growth) {
 	if e.Plates != nil {
 		p.addPlateFigures(first, colouring)
 	}
+}
+
+// colouringOfWells goes by any doses, and otherwise by the conditions. It may be nil.
+func (p *page) colouringOfWells(m analysis.Measured) *figure.Colouring {
+	if doses := p.result.Doses; doses != nil {
+		return p.theme.ColouringOf(doses.Column, p.Explorer.samples)
+	}
+	return p.theme.ConditionColouring(m.Design)
 }
 
 // warnedOf returns the indices of those of some ids that any warning is about.

@@ -105,6 +105,9 @@ func (m measuredChannel) notesOn(sample int) []string {
 	if words := describeRange(t.LagRange); words != "" {
 		notes = append(notes, "The 95% range of the lag is "+words+" h.")
 	}
+	if analysis.HasLaterPhases(t) {
+		notes = append(notes, describePhases(t))
+	}
 	if culture := m.cultureOf[sample]; culture >= 0 {
 		for _, a := range m.Cultures[culture].Artefacts {
 			notes = append(notes, fmt.Sprintf("An artefact (%s) came or went from %.3g to %.3g h.",

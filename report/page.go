@@ -85,9 +85,12 @@ func newPage(result *analysis.Result, o Options) *page {
 
 	// The first of these that has a figure leads the page.
 	addIfPresent(result.Doses, p.addDoses)
+	addIfPresent(result.Screen, p.addScreen)
+	addIfPresent(result.Reporters, p.addExpression)
 	addIfPresent(result.Replicates, p.addComparisons)
 	addIfPresent(result.Growth, p.addGrowth)
 	addIfPresent(result.Replicates, p.addConditions)
+	addIfPresent(result.Calibration, p.addCalibration)
 	addIfPresent(result.Clusters, p.addClusters)
 	addIfPresent(result.Embedding, p.addEmbedding)
 	addIfPresent(result.Classification, p.addClassification)

@@ -26,8 +26,8 @@ type reported struct {
 	record record
 }
 
-// reporter returns a function that takes what an analysis returns, and reports it.
-func reporter(t *testing.T) func(*analysis.Result, error) reported {
+// reportMaker returns a function that takes what an analysis returns, and reports it.
+func reportMaker(t *testing.T) func(*analysis.Result, error) reported {
 	t.Helper()
 	return func(result *analysis.Result, err error) reported {
 		t.Helper()
@@ -71,7 +71,7 @@ func demoPlate(t *testing.T) analysis.Experiment {
 
 func TestDosesLeadThePage(t *testing.T) {
 	checkerboard := demoExperiment(t, "demo_dose.csv", "demo_dose_layout.csv")
-	r := reporter(t)(analysis.Dose(t.Context(), checkerboard, analysis.DoseOptions{Column: "amoxicillin"}))
+	r := reportMaker(t)(analysis.Dose(t.Context(), checkerboard, analysis.DoseOptions{Column: "amoxicillin"}))
 	untreated := r.Doses.Series[0]
 	if row := rowStarting(t, r.page, untreated.Values[0]); !slices.Contains(row, untreated.MIC.String()) {
 		t.Errorf("the row %q lacks the MIC %s", row, untreated.MIC)
@@ -88,7 +88,7 @@ func TestClustersAndEmbeddingsAreShownAndRecorded(t *testing.T) {
 		Clustering: analysis.Clustering{K: 3, Alpha: new(0.5)},
 		Learning:   brief,
 	}
-	r := reporter(t)(analysis.Analyze(t.Context(), demoPlate(t), o))
+	r := reportMaker(t)(analysis.Analyze(t.Context(), demoPlate(t), o))
 	_, clusters, _ := strings.Cut(r.page, "What each cluster holds")
 	if row := rowStarting(t, clusters, "3"); row[1] != strconv.Itoa(r.Clusters.Sizes()[2]) {
 		t.Errorf("got %q", row)
@@ -107,7 +107,7 @@ func TestClustersAndEmbeddingsAreShownAndRecorded(t *testing.T) {
 }
 
 func TestAClassifiersScoresAndAnswersAreShown(t *testing.T) {
-	report := reporter(t)
+	report := reportMaker(t)
 	o := analysis.ClassifyOptions{Label: "medium", Reading: analysis.Reading{Interval: 1}, Learning: brief}
 	trained := report(analysis.Classify(t.Context(), demoPlate(t), o))
 	chosen := rowStarting(t, trained.page, "Auxo's classifier")
@@ -124,7 +124,7 @@ func TestAClassifiersScoresAndAnswersAreShown(t *testing.T) {
 }
 
 func TestForecastsAreShownWithTheirBaselines(t *testing.T) {
-	report := reporter(t)
+	report := reportMaker(t)
 	simulating := analysis.SimulateOptions{Model: "glv", Runs: 60, Points: 12}
 	simulated := report(analysis.Simulate(t.Context(), analysis.Source{}, simulating))
 	o := analysis.ForecastOptions{From: []string{forecast.FromInitial}, Learning: brief}
@@ -144,7 +144,7 @@ func TestForecastsAreShownWithTheirBaselines(t *testing.T) {
 }
 
 func TestEachInferredParameterHasARow(t *testing.T) {
-	report := reporter(t)
+	report := reportMaker(t)
 	simulating := analysis.SimulateOptions{Model: "glv", Runs: 3, Points: 12}
 	simulated := report(analysis.Simulate(t.Context(), analysis.Source{}, simulating))
 	o := analysis.InferOptions{Model: "glv", Simulations: 500, Epochs: 1}
@@ -159,7 +159,7 @@ func TestEachInferredParameterHasARow(t *testing.T) {
 }
 
 func TestAGenomesScoresAndFindingsAreShown(t *testing.T) {
-	report := reporter(t)
+	report := reportMaker(t)
 	simulating := analysis.PangenomeOptions{Strains: 60, Gain: 1e-9, Advantage: new(6.0), Origins: 15, Curves: true}
 	simulated := report(analysis.SimulatePangenome(t.Context(), simulating))
 	genes := []analysis.Source{simulated.source("genes.csv")}
@@ -218,7 +218,7 @@ func TestMisplacedAndMisclassifiedSamplesAreNamed(t *testing.T) {
 	swapped := strings.Replace(files["demo_layout.csv"], "A1,wild type,LB", "A1,wild type,M9", 1)
 	in := func() analysis.Experiment { return experimentOf(files["demo_plate.csv"], swapped) }
 	hourly := analysis.Reading{Interval: 1}
-	report := reporter(t)
+	report := reportMaker(t)
 
 	clustering := analysis.Clustering{Label: "medium", K: 4, Alpha: new(0.5)}
 	clustered := report(analysis.Cluster(t.Context(), in(), analysis.ClusterOptions{

@@ -24,6 +24,18 @@ const (
 	InoculumContradicted Code = "inoculum_contradicted"
 	// BadWindow is a limit of a rate's window, in the layout, that is no time or is out of order.
 	BadWindow Code = "bad_window"
+	// NoNegative is a reporter, or one of its plates, without the unlabelled cells that show the cells' own signal.
+	NoNegative Code = "no_negative"
+	// ReporterMethod says what was subtracted from a reporter, and when its level was taken.
+	ReporterMethod Code = "reporter_method"
+	// NotADensity is a fluorescence or a luminescence that got no growth rate, or was to be divided by.
+	NotADensity Code = "not_a_density"
+	// BadCalibration is a table from which no calibration can be made.
+	BadCalibration Code = "bad_calibration"
+	// Calibrated says how the readings were corrected for the reader's saturation.
+	Calibrated Code = "calibrated"
+	// PastCalibration names the wells with readings above those that the calibration covers.
+	PastCalibration Code = "past_calibration"
 	// DriftRemoved says how fast the wells drifted, which was subtracted.
 	DriftRemoved Code = "drift_removed"
 )
@@ -42,6 +54,10 @@ const (
 	UnreadableDose Code = "unreadable_dose"
 	// WellsInNoSeries names the wells that lack a dose or readings.
 	WellsInNoSeries Code = "wells_in_no_series"
+	// KindOfAgent says that the doses were taken to be of a nutrient, an inducer or a phage.
+	KindOfAgent Code = "kind_of_agent"
+	// SingleWells says what the error of a screen's unreplicated conditions was judged by.
+	SingleWells Code = "single_wells"
 	// NoDoseSeries is a design in which no condition has two doses above 0.
 	NoDoseSeries Code = "no_dose_series"
 )

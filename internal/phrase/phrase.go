@@ -140,3 +140,16 @@ func Unit(unit string) string {
 		return unit
 	}
 }
+
+// Limited is Quantity for an estimate that may have one limit and no value.
+func Limited(e learn.Estimate) string {
+	low, high := Number(e.Low), Number(e.High)
+	switch quantity := Quantity(e); {
+	case quantity != "" || low+high == "":
+		return quantity
+	case low != "":
+		return "above " + low
+	default:
+		return "below " + high
+	}
+}

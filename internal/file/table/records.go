@@ -6,6 +6,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -25,14 +26,17 @@ type Records struct {
 // ReadRecords reads the table whose header has the most of the wanted names. That may be a row under a
 // title, or the first column of two. The decimal mark is as for NewNumbers.
 func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records, error) {
+	keys := slice.SetOf(slice.Map(wanted, text.Key))
+	return ReadRecordsNamed(name, r, func(key string) bool { return keys[key] }, wanted, mark)
+}
+
+// ReadRecordsNamed is ReadRecords for names whose text.Key passes a test. The wanted names are examples of them.
+func ReadRecordsNamed(name string, r io.Reader, isWanted func(key string) bool, wanted []string, mark byte) (*Records, error) {
 	sheets, err := Read(name, r)
 	if err != nil {
 		return nil, err
 	}
-	search := headerSearch{wanted: map[string]bool{}}
-	for _, column := range wanted {
-		search.wanted[text.Key(column)] = true
-	}
+	search := headerSearch{isWanted: isWanted}
 	for _, s := range Visible(sheets) {
 		for row := range min(s.Rows(), headerSearchRows) {
 			if startsListOfValues(s, row, len(wanted)) {
@@ -51,7 +55,7 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 	if err := records.checkRows(); err != nil {
 		return nil, err
 	}
-	if err := records.checkHeader(search.wanted); err != nil {
+	if err := records.checkHeader(isWanted); err != nil {
 		return nil, err
 	}
 	records.numbers = NewNumbers(records.sheet, records.first, mark)
@@ -60,8 +64,8 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 
 // headerSearch keeps the first of the rows that have the most wanted names.
 type headerSearch struct {
-	// wanted has the text.Key of each name.
-	wanted      map[string]bool
+	// isWanted takes the text.Key of a name.
+	isWanted    func(key string) bool
 	best        *Records
 	bestMatches int
 }
@@ -70,7 +74,7 @@ func (h *headerSearch) consider(s *Sheet, row int) {
 	header := s.Row(row)
 	matches := 0
 	for _, cell := range header {
-		if h.wanted[text.Key(cell)] {
+		if h.isWanted(text.Key(cell)) {
 			matches++
 		}
 	}
@@ -108,11 +112,11 @@ func (r *Records) checkRows() error {
 }
 
 // checkHeader refuses a header that repeats one of the wanted keys.
-func (r *Records) checkHeader(wanted map[string]bool) error {
+func (r *Records) checkHeader(isWanted func(key string) bool) error {
 	seen := map[string]bool{}
 	for column, name := range r.Header {
 		key := text.Key(name)
-		if seen[key] && wanted[key] {
+		if seen[key] && isWanted(key) {
 			return r.Errorf(code.NameNotUnique, -1, column, "%q is named twice; remove one", name)
 		}
 		seen[key] = true

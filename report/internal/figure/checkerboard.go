@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -20,14 +21,13 @@ var micColour = rgb(0xff7043)
 
 const micRadius = 5
 
+// MostBoards is how many checkerboards are drawn. Each is a file in each format.
+const MostBoards = 24
+
 // Checkerboards draws the response against two doses, if another column holds three or more doses that start at 0.
 // Series that differ in any further column go on separate boards.
 func Checkerboards(t *assay.Titration, response string) []Figure {
-	const (
-		mostBoards = 24 // Each is a file in each format.
-		height     = 330
-	)
-	column := secondDoseColumn(t)
+	column := t.SecondDoseColumn()
 	if column == noColumn {
 		return nil
 	}
@@ -38,47 +38,26 @@ func Checkerboards(t *assay.Titration, response string) []Figure {
 	}
 
 	var figures []Figure
-	for i, rows := range slice.First(boards, mostBoards) {
+	for i, rows := range slice.First(boards, MostBoards) {
 		slices.SortStableFunc(rows, func(a, b *assay.Series) int {
-			return cmp.Compare(doseIn(a, column), doseIn(b, column))
+			return cmp.Compare(a.DoseIn(column), b.DoseIn(column))
 		})
 		p := newPlot(titles[i], doseLabel(t.AgentOf(rows[0])), t.Columns[column])
 		rowNames := slice.Map(rows, func(s *assay.Series) string { return s.Values[column] })
-		p.Y.Tick.Marker = namedTicks(rowNames)
-		highest := addBoard(p, t, rows)
+		highest := addBoard(p, t, rows, rowNames)
 		label := fmt.Sprintf("%s, as a percentage of the highest mean (%.3g)", response, highest)
 		scale := linearScale(label, Viridis, 0, 100)
-		omission := fmt.Sprintf("Only %d of the %d boards are drawn.", mostBoards, len(boards))
-		board := newFigure(fmt.Sprint("checkerboard_", i+1), "The mean response at each pair of doses.", 1, height, p).
+		omission := fmt.Sprintf("Only %d of the %d boards are drawn.", MostBoards, len(boards))
+		board := newFigure(fmt.Sprint("checkerboard_", i+1), "The mean response at each pair of doses.", 1, boardHeight, p).
 			withKeys(scale, new(legend).add("the row's MIC", glyphMark(draw.PyramidGlyph{}, micColour, micRadius))).
-			withNote(text.If(len(boards) > mostBoards, omission))
+			withNote(text.If(len(boards) > MostBoards, omission))
 		figures = append(figures, board)
 	}
 	return figures
 }
 
-// secondDoseColumn returns the first of the series' columns that holds only doses, or noColumn.
-func secondDoseColumn(t *assay.Titration) int {
-	const leastDoses = 3 // With two, a column only says whether something was added.
-	for column := range t.Columns {
-		doses := slice.SortedDistinct(slice.Map(t.Series, func(s *assay.Series) float64 { return doseIn(s, column) }))
-		if len(doses) >= leastDoses && doses[0] == 0 { // NaN would sort before 0.
-			return column
-		}
-	}
-	return noColumn
-}
-
-// doseIn returns a series' value in a column as a dose, or NaN if it is not one.
-func doseIn(s *assay.Series, column int) float64 {
-	if dose, _, ok := assay.ParseDose(s.Values[column]); ok {
-		return dose
-	}
-	return math.NaN()
-}
-
 // addBoard draws a row of tiles for each series, from the bottom up, and returns the highest mean response.
-func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest float64) {
+func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series, rowNames []string) (highest float64) {
 	const markOffset = 0.32 // The mark of an MIC lies to the left of its tile's number.
 	var doses []float64
 	for _, s := range rows {
@@ -87,9 +66,7 @@ func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest f
 	doses = slice.SortedDistinct(doses)
 
 	cells, percentages, highest := boardTiles(t, rows, doses)
-	labels := slice.Map(percentages, func(percentage float64) string { return fmt.Sprintf("%.0f", percentage) })
-	addTiles(p, cells, percentages)
-	addTileLabels(p, cells, labels, smallText)
+	addPercentageTiles(p, cells, percentages)
 	for y, s := range rows {
 		if hasMIC(s) {
 			at := plotter.XYs{{X: float64(slices.Index(doses, s.MIC.Dose)) - markOffset, Y: float64(y)}}
@@ -98,10 +75,23 @@ func addBoard(p *plot.Plot, t *assay.Titration, rows []*assay.Series) (highest f
 		}
 	}
 
-	p.X.Min, p.X.Max = -0.5, float64(len(doses))-0.5
-	p.Y.Min, p.Y.Max = -0.5, float64(len(rows))-0.5
-	p.X.Tick.Marker = namedTicks(slice.Map(doses, formatDose))
+	markBoard(p, doses, rowNames)
 	return highest
+}
+
+// addPercentageTiles draws some tiles, each with its value in whole percent.
+func addPercentageTiles(p *plot.Plot, cells tiles, percentages []float64) {
+	addTiles(p, cells, percentages)
+	label := func(percentage float64) string { return strconv.Itoa(int(math.Round(percentage))) }
+	addTileLabels(p, cells, slice.Map(percentages, label), smallText)
+}
+
+// markBoard fits the axes to a column for each dose, and a row for each name.
+func markBoard(p *plot.Plot, doses []float64, rowNames []string) {
+	p.X.Min, p.X.Max = -0.5, float64(len(doses))-0.5
+	p.Y.Min, p.Y.Max = -0.5, float64(len(rowNames))-0.5
+	p.X.Tick.Marker = namedTicks(slice.Map(doses, formatDose))
+	p.Y.Tick.Marker = namedTicks(rowNames)
 }
 
 // boardTiles returns a tile for each dose at which a row has a response, shaded by its share of the highest mean.

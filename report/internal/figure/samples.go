@@ -152,3 +152,22 @@ func CurvesByValue(name, caption string, curves SampleCurves, colouring *Colouri
 	return inGrid(name, caption, plots).withKeys(colours).
 		withNote(onlySome(len(shown), len(values), curves.Noun+"s"), onlySome(len(axes), len(curves.Axes), "channels"))
 }
+
+// CurvesOfSamples is CurvesByValue for the values that some samples have in a colouring's column. It leaves out blanks.
+// With no colouring, all the curves are alike.
+func CurvesOfSamples(name, caption string, curves SampleCurves, colouring *Colouring, samples []curve.Sample) Figure {
+	if colouring == nil {
+		colouring = Groups("", []string{"culture"})
+	}
+	cultures := slice.Keep(slice.Indices(len(samples)), func(i int) bool { return !samples[i].Blank })
+	values := slice.Map(cultures, func(i int) string {
+		if colouring.Column == "" {
+			return colouring.Levels[0]
+		}
+		return samples[i].Meta[colouring.Column]
+	})
+	first := curves.Traces[0]
+	curves.Titles = slice.Pick(curves.Titles, cultures)
+	curves.Traces = []Trace{{Name: first.Name, Of: func(k, axis int) Line { return first.Of(cultures[k], axis) }}}
+	return CurvesByValue(name, caption, curves, colouring, values)
+}

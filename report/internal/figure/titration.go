@@ -14,19 +14,14 @@ import (
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Titration draws the first series that have responses, each with its wells, its fitted curve and its MIC. There must
 // be at least one. The response names the axis.
 func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
-	ordered := slice.Pick(titration.Series, t.inOrder(titration.Columns, seriesConditions(titration)))
-	if !slices.ContainsFunc(ordered, titration.HasResponses) { // the Style hides all that could be drawn
-		ordered = titration.Series
-	}
-	var plots []*plot.Plot
-	for _, s := range slice.First(slice.Keep(ordered, titration.HasResponses), mostPanels) {
-		plots = append(plots, doseResponse(titration, s, response))
-	}
+	series, note := t.seriesHaving(titration, titration.HasResponses)
+	plots := slice.Map(series, func(s *assay.Series) *plot.Plot { return doseResponse(titration, s, response) })
 	colour := groupColour(blue, 1)
 	marks := new(legend).
 		add("well that grew", dotMark(colour)).
@@ -34,11 +29,14 @@ func (t *Theme) Titration(titration *assay.Titration, response string) Figure {
 	if slices.ContainsFunc(titration.Series, func(s *assay.Series) bool { return s.Fit != nil }) {
 		marks.add("fitted curve", lineMark(ink)).add("IC50", ringMark())
 	}
+	if slices.ContainsFunc(titration.Series, func(s *assay.Series) bool { return s.Induction != nil }) {
+		marks.add("fitted curve that rises", lineMark(ink)).add("EC50", ringMark())
+	}
 	if slices.ContainsFunc(titration.Series, hasMIC) {
 		marks.add("MIC", dashedMark(grey))
 	}
-	return inGrid("dose", "The response of each series to its doses, with its MIC.", plots).
-		withKeys(marks).withNote(onlySome(len(plots), len(titration.Series), "series"))
+	return inGrid("dose", "The response of each series to its doses.", plots).
+		withKeys(marks).withNote(note)
 }
 
 func seriesConditions(t *assay.Titration) []assay.Condition {
@@ -50,7 +48,10 @@ func doseResponse(t *assay.Titration, s *assay.Series, response string) *plot.Pl
 	// leastSpan keeps 0 at the bottom of the axis when every response is 0.
 	const leastSpan = 1e-9
 	agent := t.AgentOf(s)
-	title := strings.TrimPrefix(agent.Culture+labelJoiner+"MIC "+cmp.Or(s.MIC.String(), "unknown"), labelJoiner)
+	title := agent.Culture
+	if s.Kind == assay.Drug {
+		title = strings.TrimPrefix(title+labelJoiner+"MIC "+cmp.Or(s.MIC.String(), "unknown"), labelJoiner)
+	}
 	p := newPlot(title, doseLabel(agent), response)
 	doses := slices.Compact(slice.Pick(t.Doses, s.Wells))
 	doses = slice.Keep(doses, func(dose float64) bool { return dose > 0 })
@@ -61,7 +62,10 @@ func doseResponse(t *assay.Titration, s *assay.Series, response string) *plot.Pl
 	addDoseWells(p, t, s, scale)
 	nameSeries(p, s.Label+": fit")
 	if s.Fit != nil {
-		addHillCurve(p, s.Fit, scale)
+		addDoseCurve(p, s.Fit.At, s.Fit.IC50, scale)
+	}
+	if s.Induction != nil {
+		addDoseCurve(p, s.Induction.At, s.EC50.Value, scale)
 	}
 	scale.mark(&p.X)
 	p.Y.Min = min(0, p.Y.Min)
@@ -96,13 +100,14 @@ func addDoseWells(p *plot.Plot, t *assay.Titration, s *assay.Series, scale doseS
 	}
 }
 
-// addHillCurve draws a fit across the doses that were tested, and rings its IC50.
-func addHillCurve(p *plot.Plot, fit *assay.Hill, scale doseScale) {
+// addDoseCurve draws a fit across the doses that were tested, and rings it at one dose, unless that is NaN.
+func addDoseCurve(p *plot.Plot, at func(dose float64) float64, ringed float64, scale doseScale) {
 	const points = 80 // These are enough to look smooth.
 	x := floats.Span(make([]float64, points), scale.lowest, scale.highest)
-	y := slice.Map(x, func(logDose float64) float64 { return fit.At(math.Exp(logDose)) })
-	addLine(p, x, y, ink, 1)
-	addRing(p, scale.position(fit.IC50), fit.Top/2)
+	addLine(p, x, slice.Map(x, func(logDose float64) float64 { return at(math.Exp(logDose)) }), ink, 1)
+	if !math.IsNaN(ringed) {
+		addRing(p, scale.position(ringed), at(ringed))
+	}
 }
 
 // doseLabel names an axis of doses, with their drug and their unit if the layout states them.
@@ -111,7 +116,7 @@ func doseLabel(agent assay.Agent) string {
 	if agent.Name != "" {
 		label += " of " + agent.Name
 	}
-	return label + " (" + cmp.Or(agent.Unit, "layout's units") + ")"
+	return label + text.If(agent.Unit != "", " ("+agent.Unit+")")
 }
 
 // formatDose returns a dose as an axis shows it.
@@ -161,7 +166,12 @@ func (s doseScale) mark(axis *plot.Axis) {
 		margin     = 0.2
 	)
 	var ticks plot.ConstantTicks
-	for _, dose := range append([]float64{0}, slice.Spaced(s.doses, mostLabels)...) {
+	labelled := []float64{0}
+	step := (len(s.doses) + mostLabels - 1) / mostLabels
+	for k := (len(s.doses) - 1) % step; k < len(s.doses); k += step { // even steps that end on the highest dose
+		labelled = append(labelled, s.doses[k])
+	}
+	for _, dose := range labelled {
 		ticks = append(ticks, plot.Tick{Value: s.position(dose), Label: formatDose(dose)})
 	}
 	axis.Tick.Marker = scaledTicks{ConstantTicks: ticks, number: s.dose}

@@ -57,6 +57,7 @@ const (
 	Hours     Kind = "hours"
 	Switch    Kind = "switch"
 	Choice    Kind = "choice"
+	Channel   Kind = "channel"
 	Column    Kind = "column"
 	Condition Kind = "condition"
 	File      Kind = "file"

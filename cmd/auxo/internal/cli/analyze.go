@@ -25,6 +25,7 @@ func (a *invocation) analyzeCommand() *cobra.Command {
 	out := addOut(flags, "results")
 	layout := addReading(flags, &o.Reading,
 		"time between the points that are clustered and embedded, such as 30m (default the curves' coarsest)")
+	a.addCalibration(flags)
 	addBackground(flags, &o.Background)
 	addMeasuring(flags, &o.Measuring, &o.Background)
 	addComparing(flags, &o.Comparing)

@@ -38,6 +38,8 @@ type invocation struct {
 	prepared *app.Task
 	// reading is that of the command traits, by whose options the app reads an experiment's files.
 	reading *analysis.Reading
+	// calibration is the path of that file, for a command that takes one.
+	calibration string
 
 	// These are the flags that every command takes.
 	workers int
@@ -85,8 +87,8 @@ func (a *invocation) rootCommand() *cobra.Command {
 
 	addGroup(root, "Start here", a.appCommand(), a.demoCommand(), a.analyzeCommand(), a.runCommand())
 	addGroup(root, "Files", a.inspectCommand(), a.layoutCommand(), a.convertCommand())
-	addGroup(root, "Curves", a.traitsCommand(), a.doseCommand(), a.clusterCommand(),
-		a.embedCommand(), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
+	addGroup(root, "Curves", a.traitsCommand(), a.doseCommand(), a.reporterCommand(), a.screenCommand(),
+		a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
 	addGroup(root, "Genomes and models", a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.simulateCommand())
 	return root
 }

@@ -36,6 +36,53 @@ var demoSteps = []demoStep{
 		line:   "dose @demo_dose.csv --layout @demo_dose_layout.csv --dose amoxicillin",
 	},
 	{
+		title:  "Synergy between those two drugs",
+		folder: "synergy",
+		line:   "dose @demo_dose.csv --layout @demo_dose_layout.csv --dose amoxicillin --dose inhibitor",
+	},
+	{
+		title:  "The phases of growth on two sugars",
+		folder: "phases",
+		line:   "traits @demo_diauxie.csv --layout @demo_diauxie_layout.csv",
+	},
+	{
+		title:  "Lysis by two phages",
+		folder: "lysis",
+		line:   "traits @demo_phage.csv --layout @demo_phage_layout.csv",
+	},
+	{
+		title:  "Their virulence",
+		folder: "virulence",
+		line:   "dose @demo_phage.csv --layout @demo_phage_layout.csv --dose MOI",
+	},
+	{
+		title:  "Two fluorescent reporters",
+		folder: "reporter",
+		line: "reporter @demo_reporter.csv --layout @demo_reporter_layout.csv --signal GFP --signal mCherry " +
+			"--negative strain=unlabelled --control IPTG~(µM)=0",
+	},
+	{
+		title:  "An inducer's EC50 and fold change",
+		folder: "inducer",
+		line: "dose @demo_reporter.csv --layout @demo_reporter_layout.csv --dose IPTG~(µM) --signal GFP " +
+			"--negative strain=unlabelled",
+	},
+	{
+		title:  "Monod's constants for a nutrient",
+		folder: "nutrient",
+		line:   "dose @demo_nutrient.csv --layout @demo_nutrient_layout.csv --dose acetate~(mM)",
+	},
+	{
+		title:  "A screen of substrates",
+		folder: "screen",
+		line:   "screen @demo_screen.csv --layout @demo_screen_layout.csv --control substrate=negative~control",
+	},
+	{
+		title:  "Yields, corrected for a reader that saturates",
+		folder: "calibration",
+		line:   "traits @demo_dense.csv --layout @demo_dense_layout.csv --calibration @demo_calibration.csv",
+	},
+	{
 		title:  "Telling the medium from the curves of new strains",
 		folder: "classify",
 		line:   "classify @demo_plate.csv --layout @demo_layout.csv --label medium --dim 2 --epochs 10",

@@ -103,3 +103,9 @@ func setBackground(background *growth.Correction, s string) error {
 	}
 	return nil
 }
+
+// addCalibration is for the commands that measure traits.
+func (a *invocation) addCalibration(flags *pflag.FlagSet) {
+	flags.StringVar(&a.calibration, "calibration", "",
+		"correct the reader's saturation by the dilution series or the paired readings in `FILE`")
+}

@@ -29,9 +29,19 @@ var offers = []offer{
 	{
 		command:  "traits",
 		question: "Which strains or conditions grow differently?",
-		main:     []option.Option{option.Control, option.By},
+		main:     []option.Option{option.Control, option.By, option.Calibration},
 	},
-	{command: "dose", question: "What are the MIC and the IC50?", main: []option.Option{option.Until, option.By}},
+	{
+		command:  "dose",
+		question: "What do the doses of a drug, a nutrient, an inducer or a phage do?",
+		main:     []option.Option{option.Agent, option.Response, option.Until, option.By},
+	},
+	{
+		command:  "reporter",
+		question: "How strongly is a reporter expressed?",
+		main:     []option.Option{option.Negative, option.Control},
+	},
+	{command: "screen", question: "Which of many substrates or mutants are hits?", main: []option.Option{option.Response, option.FDR}},
 	{command: "cluster", question: "Which curves have the same shape?", main: []option.Option{option.K}},
 	{command: "embed", question: "How do the samples lie on a map of their curves?"},
 	{command: "classify", question: "Can a curve tell the strain, or its resistance?"},
@@ -99,6 +109,7 @@ func (o offer) form(command *cobra.Command) app.Form {
 // kinds has the kind of field for a flag's placeholder. Any other gives a box for text.
 var kinds = map[string]app.Kind{
 	"":          app.Switch,
+	"CHANNEL":   app.Channel,
 	"COL":       app.Column,
 	"COL,...":   app.Column,
 	"COL=VALUE": app.Condition,
@@ -148,7 +159,7 @@ var (
 	helpRewriter = strings.NewReplacer(
 		" `COL,...`", "", "in column `COL`", "in this column", "from column `COL`", "from this column",
 		"the layout column `COL`", "this column of the layout", "`COL`", "this column",
-		"`FILE`", "this file", "this `NAME`", "this name", "`NAME`", "of this name", "`TEXT`", "this text",
+		"`CHANNEL`", "channel", "`FILE`", "this file", "this `NAME`", "this name", "`NAME`", "of this name", "`TEXT`", "this text",
 		", or in a folder of reports", "", " (required; repeatable)", "", " (required)", "", " (repeatable)", "",
 		"repeatable; ", "", "(default ", "(by default ", "(default: ", "(by default ",
 		" or, with != for =, the others", "", ": --stitch, or --stitch=no", "",

@@ -32,7 +32,7 @@ func (a *invocation) sources(paths []string) []analysis.Source {
 }
 
 func (a *invocation) experiment(paths []string, layout string) analysis.Experiment {
-	return analysis.Experiment{Files: a.sources(paths), Layout: a.source(layout)}
+	return analysis.Experiment{Files: a.sources(paths), Layout: a.source(layout), Calibration: a.source(a.calibration)}
 }
 
 // thrifty makes the process save memory once a large file is opened. A library must not do that to its host.

@@ -16,8 +16,8 @@ import (
 func (a *invocation) traitsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "traits FILE...",
-		Short: "Measure growth rate, doubling time, lag, yield, maximum and area",
-		Long: "Removes the background, and writes traits.csv and a report. " +
+		Short: "Measure growth rate, doubling time, lag, yield, area, phases and lysis",
+		Long: "Removes the background, and writes traits.csv, phases.csv and a report. " +
 			"A value that cannot be determined is empty, and the flags column says why.",
 		Example: `  auxo traits plate.xlsx --layout layout.csv -o results
   auxo traits plate.xlsx --blank well=H11 --blank well=H12 --fit all
@@ -29,6 +29,7 @@ func (a *invocation) traitsCommand() *cobra.Command {
 	flags := command.Flags()
 	out := addOut(flags, "traits")
 	layout := addReading(flags, &o.Reading, thinInterval)
+	a.addCalibration(flags)
 	addBackground(flags, &o.Background)
 	addMeasuring(flags, &o.Measuring, &o.Background)
 	addComparing(flags, &o.Comparing)
@@ -57,6 +58,8 @@ func addMeasuring(flags *pflag.FlagSet, measuring *analysis.Measuring, backgroun
 		"the least rise that counts as growth (default 0.02 OD, or 8 times the noise if that is more)")
 	flags.BoolVar(&background.KeepArtefacts, "keep-artefacts", false,
 		"leave steps, humps, condensation and precipitates in the curves")
+	flags.BoolVar(&measuring.AsGrowth, "as-growth", false,
+		"take a fluorescence or a luminescence to measure the cells, and give it growth rates")
 }
 
 func growthModels(target *[]growth.Method) pflag.Value {

@@ -1,0 +1,156 @@
+package calibration
+
+import (
+	"cmp"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// These match the text.Key of a column's name.
+var (
+	pairedName   = regexp.MustCompile(`real|true|actual|spectro|cuvette|reference|expected|corrected|calibrated`)
+	dilutionName = regexp.MustCompile(`dilut|factor|fold|fraction|relative|percent|conc|cells|cfu|count|weight|biomass`)
+	readingName  = regexp.MustCompile(`raw|read|plate|measured|observed|^od|od\d*$|abs|optical|^rep(licate)?\d+$`)
+	// These match a dilution that says no number: the undiluted culture, or medium alone.
+	undilutedWord = regexp.MustCompile(`^(neat|undiluted|stock)$`)
+	blankWord     = regexp.MustCompile(`^(blank|medium|media|water)$`)
+	// sharePattern matches a dilution such as 1:4, 1/4 or 1 in 4, and captures both numbers.
+	sharePattern = regexp.MustCompile(`^(\d+) ?(?::|/|in) ?(\d+(?:\.\d+)?)$`)
+)
+
+// mostRows is far more than anyone pipettes.
+const mostRows = 100_000
+
+// Read makes a curve from a table. One column has the known densities or the dilutions, and one or more have the
+// reader's readings. The name is for messages. The decimal mark is '.' or ',', or 0 to go by the table.
+func Read(name string, r io.Reader, mark byte) (*Curve, error) {
+	isWanted := func(key string) bool {
+		return pairedName.MatchString(key) || dilutionName.MatchString(key) || readingName.MatchString(key)
+	}
+	records, err := table.ReadRecordsNamed(name, r, isWanted, []string{"reading", "true_od", "dilution"}, mark)
+	if err != nil {
+		return nil, err
+	}
+	if records.Len() > mostRows {
+		return nil, curve.Errorf(code.PastLimit, "%s has over %d rows, too many for a calibration", name, mostRows)
+	}
+	c, found := findColumns(records)
+	if !found {
+		return nil, curve.Errorf(code.BadCalibration, "%s: its columns (%s) do not say which holds the reader's readings "+
+			"and which the known densities; call the one reading, and the other true_od or dilution",
+			name, text.List(records.Header))
+	}
+	points, err := c.points(records)
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := Fit(points, c.source)
+	if err != nil {
+		return nil, curve.Wrapf("%s: %w", name, err)
+	}
+	return fitted, nil
+}
+
+// columns are those of a calibration's table.
+type columns struct {
+	source   Source
+	known    int
+	readings []int
+}
+
+func findColumns(records *table.Records) (c columns, found bool) {
+	named := func(pattern *regexp.Regexp) []int {
+		return slice.Keep(slice.Indices(len(records.Header)), func(k int) bool {
+			return pattern.MatchString(text.Key(records.Header[k]))
+		})
+	}
+	paired, dilutions := named(pairedName), named(dilutionName)
+	known := paired
+	if len(paired) == 0 {
+		c.source, known = Dilutions, dilutions
+	}
+	if len(known) != 1 {
+		return c, false
+	}
+	c.known = known[0]
+	c.readings = slice.Keep(named(readingName), func(k int) bool {
+		return k != c.known && !slices.Contains(dilutions, k) && records.HoldsNumbers(k) && !numbersRows(records, k)
+	})
+	return c, len(c.readings) > 0
+}
+
+// numbersRows reports whether a column has only whole numbers, as that of a plate or a repeat has, and no reading.
+func numbersRows(records *table.Records, column int) bool {
+	for row := range records.Len() {
+		if _, err := strconv.Atoi(records.Cell(row, column)); err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (c columns) points(records *table.Records) ([]Point, error) {
+	var points []Point
+	for row := range records.Len() {
+		readings := slice.Keep(c.readings, func(k int) bool { return !table.Missing(records.Cell(row, k)) })
+		if len(readings) == 0 {
+			continue
+		}
+		density, err := c.density(records, row)
+		if err != nil {
+			return nil, err
+		}
+		for _, column := range readings {
+			reading, err := records.Number(row, column)
+			if err != nil {
+				return nil, err
+			}
+			points = append(points, Point{Reading: reading, Density: density})
+		}
+	}
+	if c.source == Dilutions && fallsWithDensity(points) { // a factor of 4 is a quarter of the stock
+		for i, p := range points {
+			if p.Density > 0 {
+				points[i].Density = 1 / p.Density
+			}
+		}
+	}
+	return points, nil
+}
+
+// density returns a row's known density, or its share of the stock.
+func (c columns) density(records *table.Records, row int) (float64, error) {
+	cell := records.Cell(row, c.known)
+	switch share := sharePattern.FindStringSubmatch(strings.ToLower(cell)); {
+	case blankWord.MatchString(text.Key(cell)):
+		return 0, nil
+	case c.source == Dilutions && undilutedWord.MatchString(text.Key(cell)):
+		return 1, nil
+	case c.source == Dilutions && share != nil:
+		part, _ := strconv.ParseFloat(share[1], 64) // the pattern holds only numbers
+		whole, _ := strconv.ParseFloat(share[2], 64)
+		if part <= whole && whole > 0 && whole < curve.MaxValue {
+			return part / whole, nil
+		}
+	}
+	return records.Number(row, c.known)
+}
+
+// fallsWithDensity reports whether the sample with the highest number reads lower than that with the lowest above 0.
+func fallsWithDensity(points []Point) bool {
+	points = slice.Keep(points, func(p Point) bool { return p.Density > 0 })
+	if len(points) == 0 {
+		return false
+	}
+	byDensity := func(a, b Point) int { return cmp.Compare(a.Density, b.Density) }
+	return slices.MaxFunc(points, byDensity).Reading < slices.MinFunc(points, byDensity).Reading
+}
