@@ -22,7 +22,8 @@ func DemoFiles(seed uint64) []File {
 		if len(set.Channels) > 1 {
 			readings = tidyPlateTable(set)
 		}
-		files = append(files, csvFile("demo_"+name+".csv", readings), csvFile("demo_"+name+"_layout.csv", layoutTable("well", set)))
+		files = append(files, csvFile("demo_"+name+".csv", readings),
+			csvFile("demo_"+name+"_layout.csv", layoutTable("well", set)))
 	}
 	add("dose", synth.Checkerboard(random))
 	add("diauxie", synth.Diauxie(random))

@@ -115,6 +115,9 @@ func (r *run) titrate(ctx context.Context, response measuredResponse, o DoseOpti
 		return r.failed(err)
 	}
 	r.Doses = section
+	if response.isOfSize() && !section.Has(assay.Nutrient) {
+		r.dropWarningsOfRates()
+	}
 	r.Notes.Add(section.Notes...)
 	r.describeDoses(section, o.Kind)
 	r.summariseDoses(section)

@@ -39,7 +39,7 @@ func (r *run) describeDoses(d *Doses, asked assay.Kind) {
 	if d.Has(assay.Phage) {
 		r.describe("The local virulence is the share of the untreated culture's area under the curve that is lost, up to " +
 			"the time when that culture stopped growing. The virulence index is its mean over the logarithm of the " +
-			"multiplicity of infection (Storms et al. 2020).")
+			"multiplicity of infection.")
 	}
 }
 

@@ -138,7 +138,8 @@ func describeVirulence(s *assay.Series) string {
 	}
 	lowest, highest := v.Local[0], v.Local[len(v.Local)-1]
 	if len(v.Local) == 1 {
-		return fmt.Sprintf("local virulence at an MOI of %s is %s.", phrase.Number(lowest.MOI), describeEstimate(lowest.Lost, ""))
+		return fmt.Sprintf("local virulence at an MOI of %s is %s.",
+			phrase.Number(lowest.MOI), describeEstimate(lowest.Lost, ""))
 	}
 	words := fmt.Sprintf("virulence index is %s, over MOIs from %s to %s and the first %s h.",
 		describeEstimate(v.Index, ""), phrase.Number(lowest.MOI), phrase.Number(highest.MOI), phrase.Number(v.Until))
@@ -204,7 +205,8 @@ func ofDrug(agent assay.Agent) string {
 func (r *run) warnOfDoseFlags(d *Doses) {
 	for _, flag := range assay.DoseFlags() {
 		// These are findings about the strain, and no fault of the plate.
-		if slices.Contains([]assay.DoseFlag{assay.NotBracketed, assay.InhibitedWithout, assay.NoResponse, assay.NothingGrew}, flag) {
+		if slices.Contains([]assay.DoseFlag{assay.NotBracketed, assay.InhibitedWithout, assay.NoResponse,
+			assay.NothingGrew}, flag) {
 			continue
 		}
 		// A verdict does not rest on the rows' own curves.

@@ -32,11 +32,13 @@ func (e Expressing) Check() error {
 		hours  []float64
 	}{{option.Maturation, e.Maturation}, {option.HalfLife, e.HalfLife}} {
 		if len(use.hours) > len(e.Signals) {
-			return curve.Errorf(code.ConflictingOptions, "give %v at most once for each %v, in the same order", use.option, option.Signal)
+			return curve.Errorf(code.ConflictingOptions, "give %v at most once for each %v, in the same order",
+				use.option, option.Signal)
 		}
 	}
 	if len(e.Negative) > 0 && len(e.Signals) == 0 {
-		return curve.Errorf(code.MissingOption, "%v is for a reporter; name its channel with %v", option.Negative, option.Signal)
+		return curve.Errorf(code.MissingOption, "%v is for a reporter; name its channel with %v",
+			option.Negative, option.Signal)
 	}
 	return nil
 }
@@ -192,7 +194,12 @@ func (r *run) measureReporters(ctx context.Context, x Expressing) error {
 	}
 	if len(signals) == 2 {
 		ratio := signals[0].Over(signals[1])
-		section.Tracks = append(section.Tracks, Track{Name: ratio.Name, IsRatio: true, Wells: ratio.Wells, Traits: ratio.Traits()})
+		section.Tracks = append(section.Tracks, Track{
+			Name:    ratio.Name,
+			IsRatio: true,
+			Wells:   ratio.Wells,
+			Traits:  ratio.Traits(),
+		})
 	}
 	r.Reporters = section
 	r.addTable("reporter.csv", section.writePoints)
@@ -227,7 +234,8 @@ func (r *run) compareReporters(control []curve.Condition) error {
 	}
 	for k := range r.Reporters.Tracks {
 		track := &r.Reporters.Tracks[k]
-		contrasts, err := r.contrastMeasures(track.Name, design, slice.Keep(track.measures(design), assay.Measure.IsKnown), control)
+		contrasts, err := r.contrastMeasures(track.Name, design, slice.Keep(track.measures(design), assay.Measure.IsKnown),
+			control)
 		if err != nil {
 			return r.failed(err)
 		}

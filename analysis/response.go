@@ -29,6 +29,9 @@ type measuredResponse struct {
 	ofReporter assay.Measure
 }
 
+// isOfSize reports whether the response is a density or an area, and so needs no rate.
+func (m measuredResponse) isOfSize() bool { return m.trait.Unit == "" }
+
 // measureResponse fills Growth and, if there are signals, Reporters. The default response becomes a reporter's level if
 // there is one, and the final value on an endpoint plate.
 func (r *run) measureResponse(ctx context.Context, plan responsePlan) (measuredResponse, error) {

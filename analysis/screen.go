@@ -63,7 +63,7 @@ func RunScreen(ctx context.Context, in Experiment, o ScreenOptions) (*Result, er
 	if err != nil {
 		return nil, err
 	}
-	if response.trait.Unit == "" { // it is a density or an area
+	if response.isOfSize() {
 		r.dropWarningsOfRates()
 	}
 	design := r.Growth.Channels[0].Design
@@ -119,7 +119,8 @@ func (r *run) describeScreen(s *Screen) {
 	r.describeReplicates(s.Design)
 	r.describe("Each condition's %s was compared with its control's by a two-sided t-test, paired by repeat where it "+
 		"has several. Variances from two or three values were moderated across conditions (Smyth 2004). Hits were called "+
-		"at a false discovery rate of %s, by Benjamini and Hochberg's method.", traitInSentence(s.Trait), phrase.Percent(s.FDR))
+		"at a false discovery rate of %s, by Benjamini and Hochberg's method.",
+		traitInSentence(s.Trait), phrase.Percent(s.FDR))
 	for source, basis := range []string{
 		assay.OtherReplicates: "the scatter between the replicated wells",
 		assay.Bulk:            "the scatter of the half of the conditions that lie closest together",
@@ -132,7 +133,8 @@ func (r *run) describeScreen(s *Screen) {
 		}
 	}
 	if slices.ContainsFunc(s.Entries, func(e assay.ScreenEntry) bool { return e.IsHit() && e.Basis == assay.Wells }) {
-		r.Notes.Warnf(code.OnePlateOnly, "Some hits rest on the wells of one plate. Repeat them on another day to confirm them.")
+		r.Notes.Warnf(code.OnePlateOnly,
+			"Some hits rest on the wells of one plate. Repeat them on another day to confirm them.")
 	}
 }
 
@@ -149,7 +151,8 @@ func (r *run) summariseScreen(s *Screen) {
 	switch {
 	case tested == 0:
 	case s.IsOfSubstrates:
-		r.summarise("%d of %s %s used, %s.", len(higher), text.Count(tested, noun), text.Agree(len(higher), "is", "are"), rate)
+		r.summarise("%d of %s %s used, %s.",
+			len(higher), text.Count(tested, noun), text.Agree(len(higher), "is", "are"), rate)
 	default:
 		hits := len(higher) + len(lower)
 		r.summarise("%d of %s %s from the control in %s, %s.",

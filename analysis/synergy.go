@@ -43,7 +43,7 @@ func (r *run) addSynergy(d *Doses) {
 	}
 	r.describe("The fractional inhibitory concentration (FIC) index is the sum of both doses as shares of their own "+
 		"MICs, at the pairs of doses that just stopped growth in most wells. A lowest index of %g or less was taken "+
-		"for synergy, and a highest above %g for antagonism (Odds 2003). An MIC above the highest dose was taken to be "+
+		"for synergy, and a highest above %g for antagonism. An MIC above the highest dose was taken to be "+
 		"twice that dose or more. The excess over Bliss independence is a mean over all pairs of doses, of the %s as a "+
 		"share of the untreated culture's.", assay.MostSynergistic, float64(assay.MostIndifferent), traitInSentence(d.Trait))
 	r.addTable("synergy.csv", d.writeCheckerboards)
@@ -69,7 +69,8 @@ func (d *Doses) describeVerdict(board *assay.Checkerboard) string {
 	case assay.NoInteraction:
 		words = drugs + " shows no interaction: the lowest FIC index is " + index + "."
 	default:
-		return drugs + " gets no verdict" + text.If(index != "", ": the lowest FIC index is "+index) + ". " + whyUndetermined(board)
+		return drugs + " gets no verdict" + text.If(index != "",
+			": the lowest FIC index is "+index) + ". " + whyUndetermined(board)
 	}
 	if replicates := curve.Levels(slice.Map(board.ReplicateFICIs, assay.FICI.String)); len(replicates) > 1 {
 		each := slice.Map(board.ReplicateFICIs, func(f assay.FICI) string { return cmp.Or(f.String(), "none") })
@@ -112,7 +113,8 @@ func (d *Doses) describeMICsAlone(board *assay.Checkerboard) string {
 	mic := func(m assay.MIC, of assay.Agent) string {
 		return cmp.Or(phrase.WithUnit(m.String(), doseUnit(of)), "unknown")
 	}
-	return fmt.Sprintf("Alone, the MIC of %s is %s, and that of %s is %s.", a.Name, mic(board.MICA, a), b.Name, mic(board.MICB, b))
+	return fmt.Sprintf("Alone, the MIC of %s is %s, and that of %s is %s.",
+		a.Name, mic(board.MICA, a), b.Name, mic(board.MICB, b))
 }
 
 func (d *Doses) describeBliss(board *assay.Checkerboard) string {

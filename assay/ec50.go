@@ -160,7 +160,7 @@ func (r *doseRun) logFoldOf(wells []int) float64 {
 // open, or if that mean cannot be told from 0.
 func (r *doseRun) foldChange(wells []int, top learn.Estimate, data doseResponses, fit doseFit) learn.Estimate {
 	controls := slice.Keep(wells, r.isControl)
-	if len(controls) == 0 {
+	if !r.anyGrew(controls) { // the response of wells without growth is only noise
 		return unknownEstimate()
 	}
 	control := r.design.meanOfWells(r.measure, r.Responses, controls)

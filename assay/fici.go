@@ -9,7 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// The limits of the FIC index, as Odds set them in 2003. An MIC may be one dilution off, so nothing nearer to 1 counts.
+// The usual limits of the FIC index. An MIC may be one dilution off, so nothing nearer to 1 counts.
 const (
 	// MostSynergistic is the highest index that shows synergy.
 	MostSynergistic = 0.5

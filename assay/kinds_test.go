@@ -122,7 +122,8 @@ func TestAResponseThatRisesHasAnEC50AndNoMIC(t *testing.T) {
 	var ec50s, folds coverage
 	for seed := range 60 {
 		plate := newSimulated(seed, "dose")
-		ec50, fold, slope := synth.Between(plate.random, 4, 16), synth.Between(plate.random, 3, 8), synth.Between(plate.random, 1, 3)
+		ec50, fold, slope := synth.Between(plate.random, 4, 16), synth.Between(plate.random, 3, 8),
+			synth.Between(plate.random, 1, 3)
 		for _, dose := range twofold(0.5, 10) {
 			for range 3 {
 				plate.add(plate.withYield((1+(fold-1)/(1+math.Pow(ec50/dose, slope)))/fold), dose)
@@ -177,7 +178,13 @@ func TestMonodsAndHaldanesConstantsAreRecovered(t *testing.T) {
 	var muMax, ks, ki coverage
 	for seed := range 60 {
 		plate := newSimulated(seed, "dose")
-		c := synth.Limited{MuMax: synth.Between(plate.random, 0.5, 1), Ks: synth.Between(plate.random, 1, 3), Yield: 0.2, Inoculum: 0.01, Capacity: 1.2}
+		c := synth.Limited{
+			MuMax:    synth.Between(plate.random, 0.5, 1),
+			Ks:       synth.Between(plate.random, 1, 3),
+			Yield:    0.2,
+			Inoculum: 0.01,
+			Capacity: 1.2,
+		}
 		if seed%2 == 1 {
 			c.Ki = synth.Between(plate.random, 40, 100)
 		}
@@ -213,12 +220,15 @@ func TestTheVirulenceIndexIsTheMeanShareOfTheAreaThatIsLost(t *testing.T) {
 			lost := []float64{0, 0.1, 0.4, 0.8}[k]
 			for range 3 {
 				kept := plate.varied(1 - lost)
-				plate.add(func(t float64) float64 { return kept * full.At(t) }, moi)
+				plate.add(func(t float64) float64 { return full.Inoculum + kept*(full.At(t)-full.Inoculum) }, moi)
 			}
 		}
 		s := plate.series(t, assay.DoseOptions{})
-		indices.add(s.Virulence.Index, (0.25+2*0.6)/3)
-		if v := s.Virulence; s.MIC.String() != "" || math.Abs(v.Until-full.Start(1)) > 0.4 || math.Abs(math.Log10(v.MV50)+1.5) > 0.3 {
+		// The inoculum's own area is never lost, and the trapezoids span one and two decades.
+		until := s.Virulence.Until
+		area := (full.At(until)-full.Inoculum)/0.7 + full.At(until)*max(0, until-full.Start(1))
+		indices.add(s.Virulence.Index, (1-full.Inoculum*until/area)*(0.25+2*0.6)/3)
+		if v := s.Virulence; s.MIC.String() != "" || math.Abs(v.Until-full.Start(1)) > 0.4 || math.Abs(math.Log10(v.MV50)+1) > 0.4 {
 			t.Errorf("the MIC is %q, and the virulence %+v", s.MIC, v)
 		}
 	}
@@ -226,7 +236,8 @@ func TestTheVirulenceIndexIsTheMeanShareOfTheAreaThatIsLost(t *testing.T) {
 }
 
 // checkerboard crosses some doses of two drugs, which together leave a share of the growth.
-func checkerboard(t *testing.T, seed, replicates int, doses []float64, left func(a, b float64) float64) *assay.Checkerboard {
+func checkerboard(t *testing.T, seed, replicates int, doses []float64,
+	left func(a, b float64) float64) *assay.Checkerboard {
 	t.Helper()
 	plate := newSimulated(seed, "a", "b")
 	for _, a := range doses {
@@ -279,14 +290,17 @@ func TestVerdictsAndTheirIndices(t *testing.T) {
 		left func(a, b float64) float64
 		want string
 	}{
-		"synergy":          {func(a, b float64) float64 { return stops(a >= 16 || b >= 32 || a >= 2 && b >= 4) }, "16 32 0.25 synergy"},
-		"indifference":     {func(a, b float64) float64 { return stops(a >= 16 || b >= 32) }, "16 32 1.03 no interaction"},
-		"antagonism":       {func(a, b float64) float64 { return stops(a >= 4+7*b || b >= 32) }, "4 32 >=32.5 antagonism"},
-		"an inert helper":  {func(a, b float64) float64 { return stops(a >= 16 || a >= 2 && b >= 8) }, "16 >64 <=0.188 synergy"},
+		"synergy": {func(a, b float64) float64 { return stops(a >= 16 || b >= 32 || a >= 2 && b >= 4) },
+			"16 32 0.25 synergy"},
+		"indifference": {func(a, b float64) float64 { return stops(a >= 16 || b >= 32) }, "16 32 1.03 no interaction"},
+		"antagonism":   {func(a, b float64) float64 { return stops(a >= 4+7*b || b >= 32) }, "4 32 >=32.5 antagonism"},
+		"an inert helper": {func(a, b float64) float64 { return stops(a >= 16 || a >= 2 && b >= 8) },
+			"16 >64 <=0.188 synergy"},
 		"an inert partner": {func(a, _ float64) float64 { return stops(a >= 16) }, "16 >64 <=1.01 no interaction"},
-		"a bound too wide": {func(a, b float64) float64 { return stops(a >= 16 || a >= 4 && b >= 64) }, "16 >64 <=0.75 undetermined"},
-		"doses too high":   {func(a, b float64) float64 { return stops(a >= 1 || b >= 32) }, "<=1 32 >=1.03 undetermined"},
-		"no effect":        {func(float64, float64) float64 { return 1 }, ">64 >64  undetermined"},
+		"a bound too wide": {func(a, b float64) float64 { return stops(a >= 16 || a >= 4 && b >= 64) },
+			"16 >64 <=0.75 undetermined"},
+		"doses too high": {func(a, b float64) float64 { return stops(a >= 1 || b >= 32) }, "<=1 32 >=1.03 undetermined"},
+		"no effect":      {func(float64, float64) float64 { return 1 }, ">64 >64  undetermined"},
 		"a contaminant": {
 			func(a, b float64) float64 { return stops((a >= 4 || b >= 32) && (a != 32 || b != 2)) }, "4 32 1.03 no interaction",
 		},
@@ -344,7 +358,8 @@ func TestAScreenKeepsItsFalseDiscoveryRate(t *testing.T) {
 					plate.add(plate.withYield(share), float64(number))
 				}
 			}
-			screen, err := plate.design(t).Screen(assay.ScreenOptions{Control: []curve.Condition{{Column: "mutant", Value: "0"}}})
+			screen, err := plate.design(t).Screen(assay.ScreenOptions{Control: []curve.Condition{{Column: "mutant",
+				Value: "0"}}})
 			if err != nil {
 				t.Fatal(err)
 			}

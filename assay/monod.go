@@ -103,7 +103,13 @@ func (r *doseRun) findMonod(s *Series) {
 	}
 	// A rate within a factor of 2 is worth stating, and so is a constant within a factor of 10.
 	const widestRate, widestConstant = 2, 10
-	m := &Monod{IsInhibited: isInhibited, Ki: unknownEstimate(), Doses: data.doses, Rates: data.responses, params: fit.params}
+	m := &Monod{
+		IsInhibited: isInhibited,
+		Ki:          unknownEstimate(),
+		Doses:       data.doses,
+		Rates:       data.responses,
+		params:      fit.params,
+	}
 	bias := r.sharedBiasOfRates(wells)
 	m.MuMax = settled(widened(estimate(muMaxParam), bias), widestRate)
 	// Near Ks, an error in the rates moves it by twice that share.

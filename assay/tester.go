@@ -122,10 +122,15 @@ func (t *tester) foldOf(a, b sample, basis Basis, own, control side) learn.Estim
 		logFold = logsA.less(logsB).mean()
 	}
 	biasShare := func(s side) float64 {
-		return stats.Mean(slice.Map(s.wells, func(i int) float64 { return t.measure.ranges[i].Bias })) / meanOf(s.wells, t.values)
+		return stats.Mean(slice.Map(s.wells, func(i int) float64 { return t.measure.ranges[i].Bias })) / meanOf(s.wells,
+			t.values)
 	}
 	margin := math.Hypot(logFold.margin(), growth.RangeInErrors*(biasShare(own)-biasShare(control)))
-	return learn.Estimate{Value: math.Exp(logFold.value), Low: math.Exp(logFold.value - margin), High: math.Exp(logFold.value + margin)}
+	return learn.Estimate{
+		Value: math.Exp(logFold.value),
+		Low:   math.Exp(logFold.value - margin),
+		High:  math.Exp(logFold.value + margin),
+	}
 }
 
 // meanOf returns the mean of a side's units, which are its wells or its repeats.

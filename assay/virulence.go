@@ -14,7 +14,7 @@ import (
 	"github.com/auxo-bio/auxo/learn"
 )
 
-// Virulence is how far a phage holds a culture back, as Storms and others defined it in 2020.
+// Virulence is how far a phage holds a culture back.
 type Virulence struct {
 	// Until is the time at which the untreated culture stopped growing, in hours. The areas end there.
 	Until float64

@@ -93,7 +93,9 @@ const (
 
 // Fit makes the curve of some points. Those of density 0 are blanks.
 func Fit(points []Point, source Source) (*Curve, error) {
-	points = slices.SortedStableFunc(slices.Values(points), func(a, b Point) int { return cmp.Compare(a.Density, b.Density) })
+	points = slices.SortedStableFunc(slices.Values(points), func(a, b Point) int {
+		return cmp.Compare(a.Density, b.Density)
+	})
 	blanks := slice.Keep(points, func(p Point) bool { return p.Density <= 0 })
 	points = points[len(blanks):]
 	levels := meansOfLevels(points)
@@ -181,7 +183,10 @@ func knotsOf(levels []Point) curve.Series {
 		atZero, slope = stat.Mean(slice.Map(thin, ratio), weights), 0
 	}
 	top := densities[len(densities)-1]
-	knots := curve.Series{Time: []float64{0, top / 2, top}, Value: []float64{atZero, atZero + slope*top/2, atZero + slope*top}}
+	knots := curve.Series{
+		Time:  []float64{0, top / 2, top},
+		Value: []float64{atZero, atZero + slope*top/2, atZero + slope*top},
+	}
 	for _, p := range levels[len(thin):] {
 		knots.Time = append(knots.Time, p.Density)
 		knots.Value = append(knots.Value, ratio(p))

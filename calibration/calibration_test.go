@@ -57,11 +57,17 @@ func tableOf(header string, row func(factor int, reading float64) string) string
 
 func TestTablesAsPeopleKeepThemGiveOneCurve(t *testing.T) {
 	for name, table := range map[string]string{
-		"factors":  tableOf("Dilution factor,OD600", func(f int, r float64) string { return fmt.Sprintf("%d,%.4f", f, r) }),
-		"1 in 2":   tableOf("dilution,reading", func(f int, r float64) string { return fmt.Sprintf("1:%d,%.4f", f, r) }),
-		"shares":   tableOf("reading,fraction", func(f int, r float64) string { return fmt.Sprintf("%.4f,%g", r, 1/float64(f)) }),
-		"cells":    tableOf("cells/ml,OD", func(f int, r float64) string { return fmt.Sprintf("%g,%.4f", 1e9/float64(f), r) }),
-		"a blank":  tableOf("dilution,OD\nblank,0.1", func(f int, r float64) string { return fmt.Sprintf("%d,%.4f", f, r+0.1) }),
+		"factors": tableOf("Dilution factor,OD600", func(f int, r float64) string { return fmt.Sprintf("%d,%.4f", f, r) }),
+		"1 in 2":  tableOf("dilution,reading", func(f int, r float64) string { return fmt.Sprintf("1:%d,%.4f", f, r) }),
+		"shares": tableOf("reading,fraction", func(f int, r float64) string {
+			return fmt.Sprintf("%.4f,%g", r, 1/float64(f))
+		}),
+		"cells": tableOf("cells/ml,OD", func(f int, r float64) string {
+			return fmt.Sprintf("%g,%.4f", 1e9/float64(f), r)
+		}),
+		"a blank": tableOf("dilution,OD\nblank,0.1", func(f int, r float64) string {
+			return fmt.Sprintf("%d,%.4f", f, r+0.1)
+		}),
 		"no blank": tableOf("dilution,OD", func(f int, r float64) string { return fmt.Sprintf("%d,%.4f", f, r+0.1) }),
 		"replicates under a title": tableOf("Calibration of reader 2\n\ndilution,rep 1,rep 2", func(f int, r float64) string {
 			return fmt.Sprintf("%d,%.4f,%.4f", f, r+0.001, r-0.001)

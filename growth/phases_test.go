@@ -44,7 +44,8 @@ func traitsOfDensities(t *testing.T, seed uint64, reader synth.Reader, draw func
 }
 
 // coursesAndTraits is traitsOfDensities for courses, on several plates.
-func coursesAndTraits(t *testing.T, draw func(*rand.Rand) synth.Course) (courses []synth.Course, traits []growth.Traits) {
+func coursesAndTraits(t *testing.T, draw func(*rand.Rand) synth.Course) (courses []synth.Course,
+	traits []growth.Traits) {
 	t.Helper()
 	for seed := range uint64(3) {
 		traits = append(traits, traitsOfDensities(t, seed, synth.Typical, func(r *rand.Rand) func(float64) float64 {

@@ -42,7 +42,12 @@ func findSteps(p profile, noise float64) []step {
 	if p.Len() < manyReadings {
 		return nil
 	}
-	s := stepSearch{profile: p, noise: noise, isDense: isDenselyRead(p.Series), offLine: smoothing.Residuals(p.Time, p.Value)}
+	s := stepSearch{
+		profile: p,
+		noise:   noise,
+		isDense: isDenselyRead(p.Series),
+		offLine: smoothing.Residuals(p.Time, p.Value),
+	}
 	for i := 1; i < p.Len(); i++ {
 		s.slopes = append(s.slopes, (p.Value[i]-p.Value[i-1])/(p.Time[i]-p.Time[i-1]))
 	}
@@ -306,5 +311,6 @@ func (s stepSearch) isGrownInto(candidate step) bool {
 	left, _ := s.paces(candidate.before, candidate.after)
 	interval := s.Time[candidate.before+1] - s.Time[candidate.before]
 	isGrowing := left*interval > floorInNoises*s.noise
-	return isGrowing && slices.Max(s.slopes[candidate.before:candidate.after]) < mostGain*max(left, s.slopes[candidate.before-1])
+	return isGrowing && slices.Max(s.slopes[candidate.before:candidate.after]) < mostGain*max(left,
+		s.slopes[candidate.before-1])
 }

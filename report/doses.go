@@ -130,6 +130,8 @@ func virulenceTable(doses *analysis.Doses) pageTable {
 	t.chooses(doses.Design.Set.Samples, func(r row) [][]int { return [][]int{r.Wells} })
 	t.numbers("MOI", func(r row) string { return phrase.Number(r.MOI) })
 	t.numbers("Local virulence (95% CI)", func(r row) string { return phrase.Quantity(r.Lost) })
-	t.numbers("Wells that lysed", func(r row) string { return fmt.Sprintf("%d of %d", doses.CountLysed(r.Wells), len(r.Wells)) })
+	t.numbers("Wells that lysed", func(r row) string {
+		return fmt.Sprintf("%d of %d", doses.CountLysed(r.Wells), len(r.Wells))
+	})
 	return t.pageTable
 }

@@ -18,7 +18,7 @@ import (
 // summary opens with.
 func (p *page) addPhases(g *analysis.Growth) {
 	// More panels would be too small to show a pause.
-	const mostPanels = 12
+	const mostPanels = 9
 	m := g.Channels[0]
 	later := slice.Keep(slice.Indices(len(m.Traits)), func(i int) bool { return analysis.HasLaterPhases(m.Traits[i]) })
 	if len(later) == 0 {
@@ -26,7 +26,12 @@ func (p *page) addPhases(g *analysis.Growth) {
 	}
 	titles := p.Explorer.titles()
 	titles = slice.Pick(titles, indicesAmong(p.Explorer.samples, m.Set(nil).Samples))
-	shown := slice.Spaced(oneOfEachCondition(m, later), mostPanels)
+	shown := oneOfEachCondition(m, later)
+	lysed := slice.Keep(shown, func(i int) bool { return m.Traits[i].Flags&growth.Lysis != 0 })
+	if 2*len(lysed) > len(shown) { // then lysis is what the experiment is about
+		shown = lysed
+	}
+	shown = slice.Spaced(shown, mostPanels)
 	drawn := p.titled("Phases", figure.Phases(culturesOf(m, nil), shown, slice.Pick(titles, shown), len(later)))
 
 	s := p.addSection("Phases")

@@ -53,12 +53,17 @@ func synergyTable(doses *analysis.Doses) pageTable {
 	t.names("Verdict", func(row board) string { return row.Verdict.String() })
 	t.numbers("FIC index", func(row board) string { return row.FICI.String() })
 	t.numbers("By replicate", func(row board) string {
-		return strings.Join(slice.Map(row.ReplicateFICIs, func(f assay.FICI) string { return cmp.Or(f.String(), "none") }), ", ")
+		return strings.Join(slice.Map(row.ReplicateFICIs, func(f assay.FICI) string { return cmp.Or(f.String(), "none") }),
+			", ")
 	})
 	t.numbers(micHeading(a), func(row board) string { return row.MICA.String() })
 	t.numbers(micHeading(b), func(row board) string { return row.MICB.String() })
 	t.numbers("Mean excess over Bliss (%), with 95% CI", func(row board) string {
-		return phrase.Quantity(learn.Estimate{Value: 100 * row.Bliss.Value, Low: 100 * row.Bliss.Low, High: 100 * row.Bliss.High})
+		return phrase.Quantity(learn.Estimate{
+			Value: 100 * row.Bliss.Value,
+			Low:   100 * row.Bliss.Low,
+			High:  100 * row.Bliss.High,
+		})
 	})
 	return t.pageTable
 }

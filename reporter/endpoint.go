@@ -32,7 +32,10 @@ func MeasureEndpoints(density Density, name string, o Options) (*Signal, error) 
 	}
 	var wells []endpointWell
 	for i := range density.Cultures {
-		w := endpointWell{pairedWell: &pairedWell{culture: &density.Cultures[i], traits: density.Traits[i]}, reading: math.NaN()}
+		w := endpointWell{
+			pairedWell: &pairedWell{culture: &density.Cultures[i], traits: density.Traits[i]},
+			reading:    math.NaN(),
+		}
 		w.isNegative = isNegative[i]
 		s := w.culture.Sample.Series[name]
 		if endsInRange := s.Len() > 0 && len(s.Since(s.End()).Overflow) == 0; endsInRange {
@@ -41,7 +44,9 @@ func MeasureEndpoints(density Density, name string, o Options) (*Signal, error) 
 		wells = append(wells, w)
 	}
 	read := slice.Keep(wells, func(w endpointWell) bool { return !math.IsNaN(w.reading) })
-	blanks := slice.Keep(read, func(w endpointWell) bool { return w.traits.Flags&(growth.Blank|growth.BlankGrew) == growth.Blank })
+	blanks := slice.Keep(read, func(w endpointWell) bool {
+		return w.traits.Flags&(growth.Blank|growth.BlankGrew) == growth.Blank
+	})
 	negatives := slice.Keep(read, func(w endpointWell) bool { return w.isNegative && w.hasCells() })
 	if len(blanks) == 0 {
 		return nil, curve.Errorf(code.BlankMissing, "these wells were read fewer than four times, so only blanks can "+
@@ -65,7 +70,9 @@ func (w endpointWell) hasCells() bool {
 
 // nearest narrows some wells to those of this one's plate and medium, as far as there are any.
 func (w endpointWell) nearest(others []endpointWell, media []string) []endpointWell {
-	return mostAlike(w.culture.Sample, others, media, func(other endpointWell) curve.Sample { return other.culture.Sample })
+	return mostAlike(w.culture.Sample, others, media, func(other endpointWell) curve.Sample {
+		return other.culture.Sample
+	})
 }
 
 // meanAndDoubt returns some values' mean, and how far one more such value may lie from it.
@@ -88,7 +95,9 @@ func (w endpointWell) measure(blanks, negatives []endpointWell) Well {
 	signal := estimate{value: w.reading - medium, bias: mediumError}
 	signal.noise = growth.Repeatability * signal.value
 	if len(negatives) > 0 {
-		own, doubt := meanAndDoubt(slice.Map(negatives, func(n endpointWell) float64 { return (n.reading - medium) / n.traits.Final }))
+		own, doubt := meanAndDoubt(slice.Map(negatives, func(n endpointWell) float64 {
+			return (n.reading - medium) / n.traits.Final
+		}))
 		signal.value -= own * density.Best
 		signal.bias = math.Hypot(mediumError, doubt*density.Best)
 	}

@@ -45,7 +45,12 @@ func simulate(seed uint64, f synth.Fluorimeter, protein synth.Protein) (*curve.S
 		sample := &set.Samples[i]
 		sample.Blank = i >= cultures
 		if !sample.Blank {
-			e.culture = synth.Culture{Rate: synth.Between(random, 0.6, 1), Lag: 1, Inoculum: 0.01, Capacity: synth.Between(random, 0.8, 1.2)}
+			e.culture = synth.Culture{
+				Rate:     synth.Between(random, 0.6, 1),
+				Lag:      1,
+				Inoculum: 0.01,
+				Capacity: synth.Between(random, 0.8, 1.2),
+			}
 			sample.Meta["strain"] = "unlabelled"
 		}
 		if i < labelled {
@@ -108,7 +113,8 @@ func (e *errorsOf) add(r growth.Range, truth float64) {
 func (e *errorsOf) check(t *testing.T, name string, tolerance float64) {
 	t.Helper()
 	worst, coverage := stats.Quantile(e.shares, 0.95), float64(e.covered)/float64(len(e.shares))
-	t.Logf("%s: %d values, median error %.2g, 95th percentile %.2g, coverage %.3g", name, len(e.shares), stats.Median(e.shares), worst, coverage)
+	t.Logf("%s: %d values, median error %.2g, 95th percentile %.2g, coverage %.3g",
+		name, len(e.shares), stats.Median(e.shares), worst, coverage)
 	if !(worst <= tolerance && coverage >= 0.9) || len(stats.Known(e.shares)) < len(e.shares) {
 		t.Errorf("%s misses", name)
 	}

@@ -97,7 +97,10 @@ func smoothed(times, values []float64, mix smoothing.Mix) []smoothing.Estimate {
 	}
 	c.Noise = smoothing.LocalNoise(c.Times, c.Values)
 	estimates := slice.Map(slice.Indices(len(c.Times)), func(i int) smoothing.Estimate { return c.At(i, mix) })
-	value := curve.Series{Time: c.Times, Value: slice.Map(estimates, func(e smoothing.Estimate) float64 { return e.Value })}
+	value := curve.Series{
+		Time:  c.Times,
+		Value: slice.Map(estimates, func(e smoothing.Estimate) float64 { return e.Value }),
+	}
 	return slice.Map(slice.Indices(len(times)), func(i int) smoothing.Estimate {
 		return smoothing.Estimate{Value: value.At(times[i]), SE: estimates[i/size].SE}
 	})

@@ -16,6 +16,14 @@ plate figures/plate
 bands figures/bands
 replicates figures/replicates
 checkerboard dose/figures/checkerboard_1
+synergy synergy/figures/checkerboard_1
+phases phases/figures/phases
+lysis lysis/figures/phases
+virulence virulence/figures/virulence
+reporter reporter/figures/level_mid
+monod nutrient/figures/monod
+hits screen/figures/hits
+calibration calibration/figures/calibration
 clusters figures/cluster_curves
 map figures/latent_map
 confusion classify/figures/confusion

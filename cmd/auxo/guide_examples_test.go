@@ -37,6 +37,21 @@ var guideExamples = map[string]guideExample{
 	},
 	"dose mic.xlsx --layout mic_layout.csv --dose amoxicillin --until 18h": {check: halfEffectDoses},
 
+	`reporter gfp.xlsx --layout gfp_layout.csv --signal GFP --negative strain=unlabelled --control "IPTG (µM)=0"`: {
+		check: inductionIsTwentyfold,
+	},
+	`dose gfp.xlsx --layout gfp_layout.csv --dose "IPTG (µM)" --signal GFP --negative strain=unlabelled -o induction`: {
+		check: inducersEC50,
+	},
+	`dose acetate.xlsx --layout acetate_layout.csv --dose "acetate (mM)" -o monod`: {check: monodsConstants},
+	"traits sugars.xlsx --layout sugars_layout.csv -o results":                     {check: twoPhasesOnTwoSugars},
+	"traits phage.xlsx --layout phage_layout.csv -o results":                       {check: infectedWellsLyse},
+	"dose phage.xlsx --layout phage_layout.csv --dose " +
+		"MOI": {check: fasterPhageIsMoreVirulent},
+	"dose mic.xlsx --layout mic_layout.csv --dose amoxicillin --dose inhibitor":          {check: inhibitorIsSynergistic},
+	`screen array.xlsx --layout array_layout.csv --control "substrate=negative control"`: {check: everySeventhIsUsed},
+	"traits dense.xlsx --layout dense_layout.csv --calibration dilutions.csv -o results": {check: yieldsAreRestored},
+
 	"cluster plate.xlsx --layout layout.csv -o results":                {check: clustersOfTheMedia},
 	"cluster plate.xlsx --layout layout.csv --label medium -o results": {check: clustersOfTheMedia},
 	"cluster plate.xlsx --alpha 0.85 --k 3 --distances -o results":     {check: threeClustersWithDistances},

@@ -95,7 +95,10 @@ func Reporters(rng *rand.Rand) *curve.Set {
 			return well{values: []string{"unlabelled", "0"}, density: culture.At}
 		}
 		induced := dose * dose / (dose*dose + ec50*ec50)
-		ofWells = append(ofWells, levels{green: varied(rng, basal*(1+(fold-1)*induced), 0.03), red: varied(rng, redLevel, 0.03)})
+		ofWells = append(ofWells, levels{
+			green: varied(rng, basal*(1+(fold-1)*induced), 0.03),
+			red:   varied(rng, redLevel, 0.03),
+		})
 		return well{values: []string{"Plac-GFP", fmt.Sprint(dose)}, density: culture.At}
 	})
 	set.Channels = append(set.Channels, Green, Red)
@@ -106,7 +109,9 @@ func Reporters(rng *rand.Rand) *curve.Set {
 			culture, level = cultures[i], ofWells[i]
 		}
 		clock := sample.Series[Channel].Time
-		sample.Series[Green] = TypicalFluorimeter.Read(rng, clock, culture.At, func(t float64) float64 { return level.green * culture.At(t) })
+		sample.Series[Green] = TypicalFluorimeter.Read(rng, clock, culture.At, func(t float64) float64 {
+			return level.green * culture.At(t)
+		})
 		sample.Series[Red] = red.Read(rng, clock, culture.At, func(t float64) float64 { return level.red * culture.At(t) })
 	}
 	return set

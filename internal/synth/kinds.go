@@ -146,7 +146,15 @@ func Nutrient(rng *rand.Rand) *curve.Set {
 	const replicates = 3
 	return plateOf(rng, Typical, []string{"strain", "acetate (mM)"}, replicates*len(strains), func(row, column int) well {
 		strain, dose := strains[row/replicates], twofoldDose(column)/4
-		c := Limited{MuMax: varied(rng, 0.8, 0.02), Ks: 1.5, Ki: strain.ki, Dose: dose, Yield: 0.2, Inoculum: 0.01, Capacity: 1.2}
+		c := Limited{
+			MuMax:    varied(rng, 0.8, 0.02),
+			Ks:       1.5,
+			Ki:       strain.ki,
+			Dose:     dose,
+			Yield:    0.2,
+			Inoculum: 0.01,
+			Capacity: 1.2,
+		}
 		return well{values: []string{strain.name, fmt.Sprint(dose)}, density: c.Course(Typical.Hours)}
 	})
 }

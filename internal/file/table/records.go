@@ -31,7 +31,8 @@ func ReadRecords(name string, r io.Reader, wanted []string, mark byte) (*Records
 }
 
 // ReadRecordsNamed is ReadRecords for names whose text.Key passes a test. The wanted names are examples of them.
-func ReadRecordsNamed(name string, r io.Reader, isWanted func(key string) bool, wanted []string, mark byte) (*Records, error) {
+func ReadRecordsNamed(name string, r io.Reader, isWanted func(key string) bool, wanted []string,
+	mark byte) (*Records, error) {
 	sheets, err := Read(name, r)
 	if err != nil {
 		return nil, err

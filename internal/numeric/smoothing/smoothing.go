@@ -36,7 +36,7 @@ type Curve struct {
 
 // At estimates a Mix at one of the readings, from a cubic through those around it. It takes in ever more of them, until
 // the estimate no longer agrees with the earlier ones. So it averages widely where the curve is smooth, and little at a
-// kink. This is the rule of intersecting confidence intervals (Goldenshluger and Nemirovski 1997).
+// kink. This is the rule of intersecting confidence intervals.
 func (c Curve) At(reading int, mix Mix) Estimate {
 	const (
 		// Two estimates agree if they lie within this many of each one's standard errors of some common value.

@@ -9,7 +9,8 @@ import (
 )
 
 // seriesHaving returns the series that pass a test, in the theme's order, as far as there are panels for them.
-func (t *Theme) seriesHaving(titration *assay.Titration, has func(*assay.Series) bool) (shown []*assay.Series, note string) {
+func (t *Theme) seriesHaving(titration *assay.Titration, has func(*assay.Series) bool) (shown []*assay.Series,
+	note string) {
 	all := slice.Keep(titration.Series, has)
 	shown = slice.Keep(slice.Pick(titration.Series, t.inOrder(titration.Columns, seriesConditions(titration))), has)
 	if len(shown) == 0 { // the Style hides all that could be drawn
@@ -25,7 +26,9 @@ func (t *Theme) Monod(titration *assay.Titration) Figure {
 	plots := slice.Map(series, func(s *assay.Series) *plot.Plot {
 		agent := titration.AgentOf(s)
 		p := newPlot(agent.Culture, doseLabel(agent), "Growth rate (1/h)")
-		tested := slice.Keep(slice.SortedDistinct(slice.Pick(titration.Doses, s.Wells)), func(dose float64) bool { return dose > 0 })
+		tested := slice.Keep(slice.SortedDistinct(slice.Pick(titration.Doses, s.Wells)), func(dose float64) bool {
+			return dose > 0
+		})
 		scale := newDoseScale(tested)
 		nameSeries(p, s.Label+": wells")
 		addDots(p, pairs(slice.Map(s.Monod.Doses, scale.position), s.Monod.Rates), groupColour(blue, 0.8), 2.2)
@@ -47,7 +50,8 @@ func (t *Theme) Monod(titration *assay.Titration) Figure {
 func (t *Theme) Virulence(titration *assay.Titration) Figure {
 	series, note := t.seriesHaving(titration, func(s *assay.Series) bool { return s.Virulence != nil })
 	plots := slice.Map(series, func(s *assay.Series) *plot.Plot {
-		p := newPlot(titration.AgentOf(s).Culture, "Multiplicity of infection (MOI)", "Local virulence (share of the area lost)")
+		p := newPlot(titration.AgentOf(s).Culture, "Multiplicity of infection (MOI)",
+			"Local virulence (share of the area lost)")
 		local := s.Virulence.Local
 		mois := slice.Map(local, func(l assay.LocalVirulence) float64 { return l.MOI })
 		scale := newDoseScale(mois)

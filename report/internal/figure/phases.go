@@ -42,8 +42,10 @@ func Phases(c Cultures, shown []int, titles []string, all int) Figure {
 	}
 	shareAxes(plots)
 	phases := &legend{heading: "Phase"}
-	for _, kind := range slice.Keep(growth.PhaseKinds(), func(kind growth.PhaseKind) bool { return slices.Contains(kinds, kind) }) {
+	for _, kind := range slice.Keep(growth.PhaseKinds(),
+		func(kind growth.PhaseKind) bool { return slices.Contains(kinds, kind) }) {
 		phases.add(kind.String(), areaMark(phaseColour(kind)))
 	}
-	return inGrid("phases", "Curves, divided into their phases.", plots).withKeys(phases).withNote(onlySome(len(shown), all, "cultures"))
+	return inGrid("phases", "Curves, divided into their phases.", plots).withKeys(phases).
+		withNote(onlySome(len(shown), all, "cultures"))
 }

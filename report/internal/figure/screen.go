@@ -45,7 +45,8 @@ func byDifference(a, b assay.ScreenEntry) int {
 
 func (s Screen) legend(entries []assay.ScreenEntry) *legend {
 	l := &legend{}
-	for _, call := range slices.Backward(slice.SortedDistinct(slice.Map(entries, func(e assay.ScreenEntry) assay.Call { return e.Call }))) {
+	for _, call := range slices.Backward(slice.SortedDistinct(slice.Map(entries,
+		func(e assay.ScreenEntry) assay.Call { return e.Call }))) {
 		l.add(s.Word(call), dotMark(callColour(call)))
 	}
 	return l
@@ -71,7 +72,8 @@ func (s Screen) Hits() Figure {
 	}
 	nameRows(&p.Y, slice.Map(shown, func(e assay.ScreenEntry) string { return e.Label }))
 	height := vg.Length(axisHeight + rowHeight*len(shown))
-	return newFigure("hits", "How far the first-ranked conditions lie from the control.", 1, max(height, boardHeight/2), p).
+	return newFigure("hits", "How far the first-ranked conditions lie from the control.",
+		1, max(height, boardHeight/2), p).
 		noLowerThan(height).
 		withKeys(s.legend(shown).add("95% interval", lineMark(ink))).
 		withNote(onlySome(len(shown), len(all), "conditions: the hits first, and the largest differences first"))
@@ -86,8 +88,11 @@ func (s Screen) Ranking() Figure {
 	for _, ranks := range slice.Group(slice.Indices(len(entries)), func(i int) assay.Call { return entries[i].Call }) {
 		call := entries[ranks[0]].Call
 		nameSeries(p, s.Word(call))
-		addDots(p, slice.Map(ranks, func(i int) plotter.XY { return plotter.XY{X: float64(i + 1), Y: entries[i].Difference.Value} }),
+		addDots(p, slice.Map(ranks, func(i int) plotter.XY {
+			return plotter.XY{X: float64(i + 1), Y: entries[i].Difference.Value}
+		}),
 			callColour(call), crowdRadius(len(entries)))
 	}
-	return newFigure("ranking", "How far every condition lies from the control.", 1, boardHeight, p).withKeys(s.legend(entries))
+	return newFigure("ranking", "How far every condition lies from the control.", 1, boardHeight, p).
+		withKeys(s.legend(entries))
 }

@@ -29,7 +29,8 @@ const boardHeight = 330
 // pairsPlot draws a tile for each pair of doses that has a value, with that value as a percentage.
 func (b Board) pairsPlot(of func(assay.DosePair) float64, colourOf func(float64) color.NRGBA) *plot.Plot {
 	title := strings.TrimPrefix(b.Label+labelJoiner+b.Verdict.String(), labelJoiner)
-	p := newPlot(title+text.If(b.FICI.String() != "", labelJoiner+"FIC index "+b.FICI.String()), doseLabel(b.A), doseLabel(b.B))
+	p := newPlot(title+text.If(b.FICI.String() != "", labelJoiner+"FIC index "+b.FICI.String()), doseLabel(b.A),
+		doseLabel(b.B))
 	var cells tiles
 	var percentages []float64
 	for _, pair := range slice.Keep(b.Pairs, func(pair assay.DosePair) bool { return !math.IsNaN(of(pair)) }) {
@@ -108,7 +109,8 @@ func (b Board) Isobologram(name string) (f Figure, hasPoints bool) {
 // shareOfMIC returns the dose that an axis takes for 1, and its label. An MIC above the doses is at least twice them.
 func shareOfMIC(mic assay.MIC, drug assay.Agent) (dose float64, label string) {
 	if mic.Bound == assay.Above {
-		return 2 * mic.Dose, fmt.Sprintf("Dose of %s, as a share of %s (its MIC is that or more)", drug.Name, formatDose(2*mic.Dose))
+		return 2 * mic.Dose, fmt.Sprintf("Dose of %s, as a share of %s (its MIC is that or more)",
+			drug.Name, formatDose(2*mic.Dose))
 	}
 	return mic.Dose, fmt.Sprintf("Dose of %s, as a share of its MIC", drug.Name)
 }

@@ -24,10 +24,11 @@ var reviewing = experiment.Analysis{
 // survey is the curves as they were read, with their layout.
 type survey struct {
 	// Read says what each file was recognised to be.
-	Read    map[string]string       `json:"read"`
-	Notes   []message               `json:"notes"`
-	Samples json.RawMessage         `json:"samples"`
-	Columns []analysis.LayoutColumn `json:"columns"`
+	Read     map[string]string       `json:"read"`
+	Notes    []message               `json:"notes"`
+	Samples  json.RawMessage         `json:"samples"`
+	Columns  []analysis.LayoutColumn `json:"columns"`
+	Channels []string                `json:"channels"`
 	// LayoutProblem is set if the layout does not fit the curves, and so was left out.
 	LayoutProblem *message `json:"layoutProblem,omitempty"`
 }
@@ -95,9 +96,10 @@ func (s *Server) survey(r *http.Request, e opened) (survey, error) {
 	}
 	s.surveys.keep(e, found)
 	described := survey{
-		Read:    map[string]string{},
-		Notes:   messagesOf(found.Notes),
-		Columns: analysis.LayoutColumns(found.Readings.Set),
+		Read:     map[string]string{},
+		Notes:    messagesOf(found.Notes),
+		Columns:  analysis.LayoutColumns(found.Readings.Set),
+		Channels: found.Readings.Channels,
 	}
 	for _, input := range found.Inputs {
 		described.Read[input.Name] = input.About

@@ -33,7 +33,7 @@ var offers = []offer{
 	},
 	{
 		command:  "dose",
-		question: "What do the doses of a drug, a nutrient, an inducer or a phage do?",
+		question: "What are the MIC and the IC50, or the effects of other doses?",
 		main:     []option.Option{option.Agent, option.Response, option.Until, option.By},
 	},
 	{
@@ -41,7 +41,8 @@ var offers = []offer{
 		question: "How strongly is a reporter expressed?",
 		main:     []option.Option{option.Negative, option.Control},
 	},
-	{command: "screen", question: "Which of many substrates or mutants are hits?", main: []option.Option{option.Response, option.FDR}},
+	{command: "screen", question: "Which of many substrates or mutants are hits?",
+		main: []option.Option{option.Response, option.FDR}},
 	{command: "cluster", question: "Which curves have the same shape?", main: []option.Option{option.K}},
 	{command: "embed", question: "How do the samples lie on a map of their curves?"},
 	{command: "classify", question: "Can a curve tell the strain, or its resistance?"},
@@ -159,7 +160,8 @@ var (
 	helpRewriter = strings.NewReplacer(
 		" `COL,...`", "", "in column `COL`", "in this column", "from column `COL`", "from this column",
 		"the layout column `COL`", "this column of the layout", "`COL`", "this column",
-		"`CHANNEL`", "channel", "`FILE`", "this file", "this `NAME`", "this name", "`NAME`", "of this name", "`TEXT`", "this text",
+		"`CHANNEL`", "channel", "`FILE`",
+		"this file", "this `NAME`", "this name", "`NAME`", "of this name", "`TEXT`", "this text",
 		", or in a folder of reports", "", " (required; repeatable)", "", " (required)", "", " (repeatable)", "",
 		"repeatable; ", "", "(default ", "(by default ", "(default: ", "(by default ",
 		" or, with != for =, the others", "", ": --stitch, or --stitch=no", "",

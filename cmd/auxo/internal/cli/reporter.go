@@ -26,7 +26,8 @@ func (a *invocation) reporterCommand() *cobra.Command {
 	layout := addReading(flags, &o.Reading, thinInterval)
 	a.addCalibration(flags)
 	addBackground(flags, &o.Background)
-	addExpressing(flags, &o.Expressing, "measure the reporter in this `CHANNEL`, and name a second for their ratio (repeatable)")
+	addExpressing(flags, &o.Expressing,
+		"measure the reporter in this `CHANNEL`, and name a second for their ratio (repeatable)")
 	require(command, "signal")
 	flags.Var(conditions(&o.Control), "control", "give fold changes over these wells, such as inducer=0 (repeatable)")
 	addConditions(flags, &o.Design)

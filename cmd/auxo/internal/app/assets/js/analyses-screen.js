@@ -27,7 +27,7 @@ function resultCard(session, { name, command }) {
     return card(
       addressOf(session.folder, "form", name),
       session.formOf(command)?.question ?? name,
-      "It has no results yet.",
+      "It is set up, and has no results yet.",
     );
   }
   const finding = results.isOutOfDate ? "The experiment has changed since this was run." : results.summary?.[0];

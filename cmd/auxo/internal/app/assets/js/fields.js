@@ -32,6 +32,7 @@ function conditionsOf({ layout, survey }) {
  */
 function choicesOf(field, session) {
   if (field.kind === "condition") return conditionsOf(session);
+  if (field.kind === "channel") return (session.survey?.channels ?? []).map((value) => ({ value, label: value }));
   if (field.kind === "file") {
     const { inputs, reusable } = session.state;
     const wantsModel = field.option === "saved-model";

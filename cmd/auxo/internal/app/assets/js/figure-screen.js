@@ -13,7 +13,7 @@ import { addressOf } from "./places.js";
 const formats = ["svg", "pdf", "png", "csv"];
 
 /** The analyses whose figures set conditions side by side. */
-const commandsWithGroups = ["traits", "dose"];
+const commandsWithGroups = ["traits", "dose", "reporter"];
 
 export class FigureScreen {
   #axes = html("div");
@@ -59,9 +59,9 @@ export class FigureScreen {
       this.#axes,
     );
     // Doses lie along an axis, and their figures have no colours by group.
-    const doses = analysis.options.dose?.[0];
-    const column = doses ? "" : session.state.results[analysis.name].coloured_by;
-    const columns = session.layout.described().flatMap(({ name }) => (name === doses ? [] : name));
+    const doses = analysis.options.dose ?? [];
+    const column = doses.length > 0 ? "" : session.state.results[analysis.name].coloured_by;
+    const columns = session.layout.described().flatMap(({ name }) => (doses.includes(name) ? [] : name));
     const groups = this.#style.groups(session.layout, columns, {
       column,
       palette: session.survey?.samples.palette ?? [],

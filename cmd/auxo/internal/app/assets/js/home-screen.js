@@ -33,7 +33,7 @@ function card({ folder, name, changed }) {
  * @param {(files: File[]) => void} take
  * @returns {HTMLElement}
  */
-export function homeScreen({ recent, shelf }, take) {
+export function homeScreen({ recent, shelf, examples }, take) {
   const drop = html(
     "div",
     { class: "drop" },
@@ -42,14 +42,8 @@ export function homeScreen({ recent, shelf }, take) {
     html("div", { class: "row" }, fileButton("Choose files…", take, { look: "primary" })),
     html("p", { class: "hint" }, "You can also drop a layout with them, genotypes, or the zip of an experiment."),
   );
-  const examples = html(
-    "div",
-    { class: "row" },
-    "Or try an example:",
-    exampleButton("mutants", "Mutants in three media"),
-    exampleButton("doses", "A dilution series"),
-  );
-  const screen = html("div", {}, drop, examples);
+  const buttons = examples.map(({ key, label }) => exampleButton(key, label));
+  const screen = html("div", {}, drop, html("div", { class: "row" }, "Or try an example:", ...buttons));
   if (recent.length > 0) {
     screen.append(html("h2", {}, "Your experiments"), html("div", { class: "cards" }, ...recent.map(card)));
   }

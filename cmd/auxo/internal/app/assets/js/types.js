@@ -10,7 +10,7 @@
  * @property {string} option
  * @property {string} label
  * @property {string} help
- * @property {"text" | "number" | "hours" | "switch" | "choice" | "column" | "condition" | "file"} kind
+ * @property {"text" | "number" | "hours" | "switch" | "choice" | "channel" | "column" | "condition" | "file"} kind
  * @property {string[]} [choices]
  * @property {boolean} isMain
  * @property {boolean} isRequired
@@ -19,7 +19,7 @@
 
 /** @typedef {{command: string, question: string, about: string, fields: Field[], takesCurves: boolean}} Form */
 /** @typedef {{folder: string, name: string, changed: string}} Listing */
-/** @typedef {{shelf: string, recent: Listing[], forms: Form[]}} Home */
+/** @typedef {{shelf: string, recent: Listing[], forms: Form[], examples: {key: string, label: string}[]}} Home */
 
 /** @typedef {Record<string, string[]>} Options */
 /** @typedef {{name: string, command: string, options: Options}} Analysis */
@@ -59,6 +59,7 @@
  * @property {Message[] | null} notes
  * @property {Samples} samples
  * @property {LayoutColumn[] | null} columns
+ * @property {string[]} channels
  * @property {Message} [layoutProblem]
  */
 
