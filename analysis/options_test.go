@@ -73,7 +73,7 @@ func TestTheOtherAnalysesRefuseOptionsOutOfRange(t *testing.T) {
 	noMembers := SimulateOptions{Model: "glv", Setting: sim.Setting{Members: -1}}
 	for want, err := range map[option.Option]error{
 		option.Threshold:   errorOf(Dose(ctx, in, DoseOptions{Column: "strain", Threshold: 2})),
-		option.Response:    errorOf(Dose(ctx, in, DoseOptions{Column: "strain", Response: 9})),
+		option.Response:    errorOf(Dose(ctx, in, DoseOptions{Column: "strain", Response: 99})),
 		option.Floor:       errorOf(Embed(ctx, in, EmbedOptions{Scale: Scale{Floor: math.NaN()}})),
 		option.Background:  errorOf(Embed(ctx, in, EmbedOptions{Background: growth.Correction{Level: 0.1}})),
 		option.Simulations: errorOf(Infer(ctx, in, InferOptions{Model: "glv", Simulations: 1})),

@@ -80,7 +80,8 @@ func RunScreen(ctx context.Context, in Experiment, o ScreenOptions) (*Result, er
 		return nil, r.failed(err)
 	}
 	r.Screen = &Screen{Screen: screen, Design: design, Trait: response.trait}
-	r.Screen.IsOfSubstrates = lacksSubstrate(o.Control) && response.trait.Direction == growth.HigherIsFitter && !response.trait.IsExpression
+	risesWithUse := response.trait.Direction == growth.HigherIsFitter && !response.trait.IsExpression
+	r.Screen.IsOfSubstrates = risesWithUse && lacksSubstrate(o.Control)
 	r.warnOfUncompared(design, screen.WithoutControl)
 	r.describeScreen(r.Screen)
 	r.summariseScreen(r.Screen)
@@ -98,7 +99,8 @@ var (
 // lacksSubstrate reports whether the marks of the controls say that they have no substrate.
 func lacksSubstrate(marks []curve.Condition) bool {
 	return slices.ContainsFunc(marks, func(mark curve.Condition) bool {
-		return !mark.Not && substrateColumn.MatchString(text.Key(mark.Column)) && noSubstrate.MatchString(text.Key(mark.Value))
+		isOfSubstrates := substrateColumn.MatchString(text.Key(mark.Column))
+		return isOfSubstrates && !mark.Not && noSubstrate.MatchString(text.Key(mark.Value))
 	})
 }
 

@@ -66,6 +66,9 @@ func TestEveryTraitReachesTheTables(t *testing.T) {
 	summaries := rowsOf(t, result, "summary.csv")
 	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
 		want := trait.Of(result.Growth.Channels[0].Traits[0])
+		if cell, hasColumn := firstWell[trait.Name]; math.IsNaN(want) && hasColumn && cell == "" { // it did not decline
+			continue
+		}
 		if got := numberIn(t, firstWell, trait.Name); math.Abs(got-want) > 1e-6*math.Abs(want) {
 			t.Errorf("traits.csv has %v for %s, want %v", got, trait.Name, want)
 		}

@@ -228,7 +228,8 @@ func TestTheVirulenceIndexIsTheMeanShareOfTheAreaThatIsLost(t *testing.T) {
 		until := s.Virulence.Until
 		area := (full.At(until)-full.Inoculum)/0.7 + full.At(until)*max(0, until-full.Start(1))
 		indices.add(s.Virulence.Index, (1-full.Inoculum*until/area)*(0.25+2*0.6)/3)
-		if v := s.Virulence; s.MIC.String() != "" || math.Abs(v.Until-full.Start(1)) > 0.4 || math.Abs(math.Log10(v.MV50)+1) > 0.4 {
+		v := s.Virulence
+		if s.MIC.String() != "" || math.Abs(v.Until-full.Start(1)) > 0.4 || math.Abs(math.Log10(v.MV50)+1) > 0.4 {
 			t.Errorf("the MIC is %q, and the virulence %+v", s.MIC, v)
 		}
 	}

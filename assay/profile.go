@@ -28,7 +28,8 @@ const (
 	slopeFactor = 8
 )
 
-// limits returns the 95% interval of one of a fit's parameters, between two values. A limit that would pass them is NaN.
+// limits returns the 95% interval of one of a fit's parameters, between two values. A limit that would pass them is
+// NaN.
 func (d doseResponses) limits(best doseFit, param int, lowest, highest float64) (low, high float64) {
 	// A pattern is ruled out if another makes the responses this many times as likely, as a natural logarithm.
 	const ruledOut = 3

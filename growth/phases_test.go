@@ -141,8 +141,6 @@ func TestLysisAndRegrowthAreMeasured(t *testing.T) {
 			t.Errorf("the phases are %v and the flags %v, for %.2v", kindsOf(got), got.Flags, truth)
 			continue
 		}
-		if !(math.Abs(moves[1].Rate/truth.Stages[2].Rate-1) < 0.1) {
-		}
 		decline.addRate(moves[1], truth.Stages[2].Rate)
 		regrowth.addRate(moves[2], truth.Stages[4].Rate)
 		peak.add(got.PeakTime.Best, got.PeakTime, truth.Start(2), 0.25)

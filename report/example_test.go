@@ -28,6 +28,7 @@ func ExampleFiles() {
 	}
 	// Output:
 	// traits.csv
+	// phases.csv
 	// figures/curves.pdf
 	// figures/plate.pdf
 	// report.html

@@ -14,14 +14,14 @@ import (
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
-// addPhases shows the cultures that did more than grow once, if there are any. It leads the page if that is what the
-// summary opens with.
+// addPhases shows the cultures that did more than grow once, if any lysed or grew twice. It leads the page if that is
+// what the summary opens with.
 func (p *page) addPhases(g *analysis.Growth) {
 	// More panels would be too small to show a pause.
 	const mostPanels = 9
 	m := g.Channels[0]
 	later := slice.Keep(slice.Indices(len(m.Traits)), func(i int) bool { return analysis.HasLaterPhases(m.Traits[i]) })
-	if len(later) == 0 {
+	if len(m.Flagged(growth.Lysis|growth.SecondPhase)) == 0 { // a slow decline alone is no news
 		return
 	}
 	titles := p.Explorer.titles()

@@ -65,7 +65,8 @@ func MeasureEndpoints(density Density, name string, o Options) (*Signal, error) 
 // hasCells reports whether the well's density is known to a tenth.
 func (w endpointWell) hasCells() bool {
 	const leastResolutions = 10
-	return w.traits.Flags&(growth.NoCulture|growth.Clear) == 0 && w.traits.Final >= leastResolutions*w.traits.Resolution.Density
+	t := w.traits
+	return t.Flags&(growth.NoCulture|growth.Clear) == 0 && t.Final >= leastResolutions*t.Resolution.Density
 }
 
 // nearest narrows some wells to those of this one's plate and medium, as far as there are any.

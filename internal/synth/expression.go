@@ -70,7 +70,8 @@ const (
 	Red   = "mCherry"
 )
 
-// Reporters returns a plate with unlabelled cells, and cells whose GFP an inducer raises 20-fold, with an EC50 of 50 µM.
+// Reporters returns a plate with unlabelled cells, and cells whose GFP an inducer raises 20-fold, with an EC50 of 50
+// µM.
 // Their mCherry is constant. Without inducer, GFP is 2,000 per OD.
 func Reporters(rng *rand.Rand) *curve.Set {
 	const (

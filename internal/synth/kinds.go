@@ -40,8 +40,8 @@ func varied(rng *rand.Rand, value, share float64) float64 {
 	return value * math.Exp(share*rng.NormFloat64())
 }
 
-// Diauxie returns a plate of two strains on glucose, and on glucose with a second sugar. They grow at 0.9 per hour, then
-// pause, and grow on lactose at 0.45 or on xylose at 0.25 per hour. The mutant pauses for less time.
+// Diauxie returns a plate of two strains on glucose, and on glucose with a second sugar. They grow at 0.9 per hour,
+// then pause, and grow on lactose at 0.45 or on xylose at 0.25 per hour. The mutant pauses for less time.
 func Diauxie(rng *rand.Rand) *curve.Set {
 	strains := []string{"wild type", "ΔptsG"}
 	sugars := []struct {
@@ -136,8 +136,8 @@ func (c Limited) Course(hours float64) func(t float64) float64 {
 	return course.At
 }
 
-// Nutrient returns a plate with two strains on doses of a nutrient. Both have a μmax of 0.8 per hour and a Ks of 1.5 mM,
-// and the second is inhibited with a Ki of 60 mM.
+// Nutrient returns a plate with two strains on doses of a nutrient. Both have a μmax of 0.8 per hour and a Ks of 1.5
+// mM, and the second is inhibited with a Ki of 60 mM.
 func Nutrient(rng *rand.Rand) *curve.Set {
 	strains := []struct {
 		name string
@@ -159,8 +159,8 @@ func Nutrient(rng *rand.Rand) *curve.Set {
 	})
 }
 
-// Substrates returns a plate with one well each of 83 substrates, and a negative control. Every seventh is used, the first
-// of them best, and the last one is toxic.
+// Substrates returns a plate with one well each of 83 substrates, and a negative control. Every seventh is used, the
+// first of them best, and the last one is toxic.
 func Substrates(rng *rand.Rand) *curve.Set {
 	const (
 		rows      = 7

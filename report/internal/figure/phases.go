@@ -23,8 +23,8 @@ func phaseColour(kind growth.PhaseKind) color.NRGBA {
 	}[kind]
 }
 
-// Phases draws some cultures, by their indices, each over its phases. It takes the title of each, and how many there are
-// that might have been drawn.
+// Phases draws some cultures, by their indices, each over its phases. It takes the title of each, and how many there
+// are that might have been drawn.
 func Phases(c Cultures, shown []int, titles []string, all int) Figure {
 	plots := slice.Map(titles, func(title string) *plot.Plot { return newPlot(title, timeLabel, c.Axis) })
 	lowest, highest := readingRange(slice.Pick(c.Cultures, shown))

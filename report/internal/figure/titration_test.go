@@ -14,7 +14,7 @@ const area = "Area (OD × h)"
 // addDoseSeries adds a series with a well at each dose. A well grew if its response is at least 1, and the MIC is
 // the first dose at which one did not.
 func addDoseSeries(t *assay.Titration, value string, doses, responses []float64) *assay.Series {
-	s := &assay.Series{Condition: assay.Condition{Values: []string{value}, Label: value}}
+	s := &assay.Series{Condition: assay.Condition{Values: []string{value}, Label: value}, Kind: assay.Drug}
 	for i, dose := range doses {
 		s.Wells = append(s.Wells, len(t.Doses)+i)
 		s.Grew = append(s.Grew, responses[i] >= 1)
