@@ -44,7 +44,7 @@ func (r *run) addPhases(g *Growth) {
 	if slices.ContainsFunc(g.Channels[0].Traits, HasLaterPhases) {
 		r.describe("Curves were divided where they lost 15%% of their density, rose again, or slowed threefold " +
 			"between two rises. Each phase's rate is its steepest slope of the log density. A culture counted as lysed " +
-			"if it lost half of its density, or a fifth at a tenth of its growth rate or faster.")
+			"if it lost half of its density, or a fifth with 15%% going at a tenth of its growth rate or faster.")
 	}
 }
 

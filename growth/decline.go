@@ -31,20 +31,22 @@ func (s phaseSearch) isLysis(decline, first move) bool {
 	const (
 		// A culture that keeps no more than this share of its density has lysed, however slowly.
 		mostKept = 0.5
-		// One that keeps this share has lysed if it fell to it at this share of the rate at which it grew.
+		// One that keeps this share has lysed if it declined at this share of the rate at which it grew.
 		mostKeptIfQuick = 0.8
 		shareOfGrowth   = 0.1
 	)
-	if s.smooth[decline.last] <= mostKept*s.smooth[decline.first] {
+	kept := s.smooth[decline.last] / s.smooth[decline.first]
+	if kept <= mostKept {
 		return true
 	}
-	if first.kind != GrowthPhase || !(first.rate.Best > 0) {
+	if kept > mostKeptIfQuick || first.kind != GrowthPhase || !(first.rate.Best > 0) {
 		return false
 	}
-	quickly := -math.Log(mostKeptIfQuick) / (shareOfGrowth * first.rate.Best)
+	// The pace is taken over as large a loss as makes a decline, so that no wobble sets it.
+	quickly := -math.Log(1-leastDecline) / (shareOfGrowth * first.rate.Best)
 	smooth := s.smoothSeries()
 	for i := decline.first; i < decline.last; i++ {
-		if smooth.At(min(s.Time[i]+quickly, s.Time[decline.last])) <= mostKeptIfQuick*s.smooth[i] {
+		if smooth.At(min(s.Time[i]+quickly, s.Time[decline.last])) <= (1-leastDecline)*s.smooth[i] {
 			return true
 		}
 	}

@@ -12,6 +12,9 @@ import (
 // turnInScatters is how far a dense culture's smoothed readings must turn back before clumps cannot explain it.
 const turnInScatters = 6
 
+// leastDecline is the share of its density that a culture must lose. Cells that starve lose less by shrinking.
+const leastDecline = 0.15
+
 // findMoves returns the curve's rises and falls, in order. Each starts at the reading at which the last one ended.
 func (s phaseSearch) findMoves() []move {
 	m, found := s.firstMove()
@@ -78,9 +81,7 @@ func (s phaseSearch) hasDied(from, to float64) bool {
 
 // hasDeclined reports whether a reading lies clearly below an earlier peak.
 func (s phaseSearch) hasDeclined(peak, i int) bool {
-	// Cells that starve shrink, and so lose less than this share of their density without dying.
-	const leastLostShare = 0.15
-	return s.smooth[peak]-s.smooth[i] >= max(s.leastTurn(), leastLostShare*s.smooth[peak])
+	return s.smooth[peak]-s.smooth[i] >= max(s.leastTurn(), leastDecline*s.smooth[peak])
 }
 
 // hasRegrown reports whether a reading lies clearly above the bottom of a decline.

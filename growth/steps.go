@@ -89,7 +89,10 @@ func (w *well) isOfTheCells(s step, raised float64) bool {
 	// Growth that slows by itself has little pace for its density by the time that it stops.
 	const leastRate = 0.2
 	wasGrowing := earlier.slope() > max(leastRate*cells, significantErrors*w.noise/math.Sqrt(earlier.spreadX()))
-	return s.size.value > 0 && wasGrowing && later < stoppedShare*earlier.slope()
+	// A culture that is still gaining pace is faster just before the step than over all those readings.
+	from = max(0, s.before-paceIntervals)
+	latest := lineThrough(p.Time[from:s.before+1], p.Value[from:s.before+1])
+	return s.size.value > 0 && wasGrowing && later < stoppedShare*max(earlier.slope(), latest.slope())
 }
 
 func addTo(values []float64, shift float64) {
