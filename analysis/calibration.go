@@ -35,6 +35,10 @@ func (r *run) readCalibration(ctx context.Context, source Source, reading Readin
 	const format = "calibration"
 	r.addInput(source, format, hash, format+", "+text.Count(len(fitted.Points), "reading"))
 	r.Calibration = &Calibration{Curve: fitted, Name: filepath.Base(source.Name)}
+	for _, reading := range fitted.LeftOut {
+		r.Notes.Warnf(code.BadCalibration, "The sample that reads %s in %s lies far from the curve of the others, and "+
+			"was left out. Check it for a slip.", phrase.Number(reading), r.Calibration.Name)
+	}
 	return nil
 }
 

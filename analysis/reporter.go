@@ -88,9 +88,14 @@ type Track struct {
 	Replicates *Replicates
 }
 
+// cultures returns the Wells that a design has, in its order.
+func (t Track) cultures() []reporter.Well {
+	return slice.Keep(t.Wells, func(w reporter.Well) bool { return !w.Sample.Blank })
+}
+
 // measures returns each of the track's traits for the wells of a design.
 func (t Track) measures(design *assay.Design) []assay.Measure {
-	cultures := slice.Keep(t.Wells, func(w reporter.Well) bool { return !w.Sample.Blank })
+	cultures := t.cultures()
 	return slice.Map(t.Traits, func(trait reporter.Trait) assay.Measure {
 		return design.MeasureFrom(trait.Trait, slice.Map(cultures, trait.In))
 	})
@@ -234,8 +239,8 @@ func (r *run) compareReporters(control []curve.Condition) error {
 	}
 	for k := range r.Reporters.Tracks {
 		track := &r.Reporters.Tracks[k]
-		contrasts, err := r.contrastMeasures(track.Name, design, slice.Keep(track.measures(design), assay.Measure.IsKnown),
-			control)
+		measures := slice.Keep(track.measures(design), assay.Measure.IsKnown)
+		contrasts, err := r.contrastMeasures(track.Name, design, measures, control)
 		if err != nil {
 			return r.failed(err)
 		}

@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/reporter"
 )
@@ -23,7 +25,7 @@ func (r *run) summariseReporters() {
 		case track.Replicates == nil:
 			r.summariseExtremeWells(design, track.measures(design))
 		case track.Replicates.Compared:
-			r.summariseComparisons(track.Replicates)
+			r.summariseComparisons(track.labelledReplicates())
 		default:
 			r.summariseExtremeConditions(track.Replicates)
 		}
@@ -36,6 +38,18 @@ func (r *run) summariseReporters() {
 		}
 	}
 	r.Details = append(r.Details, r.growthOverviews()...)
+}
+
+// labelledReplicates returns the Replicates without the comparisons of unlabelled cells, which are no finding.
+func (t Track) labelledReplicates() *Replicates {
+	cultures := t.cultures()
+	isLabelled := func(c assay.Comparison) bool { return !cultures[c.Wells[0]].IsNegative }
+	labelled := *t.Replicates
+	labelled.Contrasts = slice.Map(labelled.Contrasts, func(c Contrast) Contrast {
+		c.Comparisons = slice.Keep(c.Comparisons, isLabelled)
+		return c
+	})
+	return &labelled
 }
 
 // summariseOneLevel is for a track that has no two values to set against each other.

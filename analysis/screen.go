@@ -93,7 +93,7 @@ func RunScreen(ctx context.Context, in Experiment, o ScreenOptions) (*Result, er
 // These match the text.Key of a column of nutrients, and of the value that stands for none of them.
 var (
 	substrateColumn = regexp.MustCompile(`substrate|carbon|nitrogen|sugar|nutrient|source`)
-	noSubstrate     = regexp.MustCompile(`negative|^neg|none|^no|water|h2o|control|^a0?1$`)
+	noSubstrate     = regexp.MustCompile(`^neg|^no(ne|c$|n$|carbon|nitrogen|sub|sugar|nutrient)|water|h2o|^control$|^a0?1$`)
 )
 
 // lacksSubstrate reports whether the marks of the controls say that they have no substrate.
@@ -125,7 +125,7 @@ func (r *run) describeScreen(s *Screen) {
 		traitInSentence(s.Trait), phrase.Percent(s.FDR))
 	for source, basis := range []string{
 		assay.OtherReplicates: "the scatter between the replicated wells",
-		assay.Bulk:            "the scatter of the half of the conditions that lie closest together",
+		assay.Bulk:            "the scatter of the conditions that lie close together, near the control",
 	} {
 		isJudged := func(e assay.ScreenEntry) bool { return e.Source == assay.ErrorSource(source) && e.IsTested() }
 		if basis != "" && slices.ContainsFunc(s.Entries, isJudged) {

@@ -113,12 +113,37 @@ func (b board) inhibits(a, k int) bool {
 // dilution is the step between doses for which the limits of the FIC index were set.
 const dilution = 2
 
+// doseRounding is the factor by which a step may miss twofold because doses are written rounded, as 0.016 and 0.03 are.
+const doseRounding = 1.1
+
+func isTwofold(ratio float64) bool {
+	return dilution/doseRounding <= ratio && ratio <= dilution*doseRounding
+}
+
+// fractionOf returns a dose as a share of an MIC. It takes the tested doses, from 0. If those rise twofold, the share is
+// a power of two, however they were rounded.
+func fractionOf(dose, mic float64, tested []float64) float64 {
+	for k := 2; k < len(tested); k++ {
+		if !isTwofold(tested[k] / tested[k-1]) {
+			return dose / mic
+		}
+	}
+	return math.Exp2(math.Round(math.Log2(dose / mic)))
+}
+
+// nextDose returns the dose that would follow some, which rise from 0: by their last step, and at most twofold.
+func nextDose(tested []float64) float64 {
+	last := len(tested) - 1
+	if step := tested[last] / tested[last-1]; step < dilution/doseRounding {
+		return step * tested[last]
+	}
+	return dilution * tested[last]
+}
+
 // onTwofoldScale returns the least that an MIC could be if the doses rose twofold. It takes those that were tested.
 // Over a larger step, the MIC may lie far below the dose that showed it.
 func onTwofoldScale(mic float64, tested []float64) float64 {
-	// Doses are written rounded, so a step may pass twofold by this factor.
-	const rounding = 1.1
-	if k := slices.Index(tested, mic); k > 1 && mic > rounding*dilution*tested[k-1] {
+	if k := slices.Index(tested, mic); k > 1 && mic > doseRounding*dilution*tested[k-1] {
 		return dilution * tested[k-1]
 	}
 	return mic
@@ -130,7 +155,7 @@ func (b board) micLimits() (least, most float64) {
 	case mic.Dose == 0:
 		return 0, math.Inf(1)
 	case mic.Bound == Above:
-		return dilution * mic.Dose, math.Inf(1)
+		return nextDose(b.dosesA[:slices.Index(b.dosesA, mic.Dose)+1]), math.Inf(1)
 	case mic.Bound == AtMost:
 		return 0, mic.Dose
 	default:

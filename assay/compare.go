@@ -80,6 +80,13 @@ func (c Comparison) RatioInterval() learn.Estimate {
 
 // Compare tests each condition that has controls, and lists those that have none.
 func (d *Design) Compare(m Measure, control []curve.Condition) (all []Comparison, alone []Condition, err error) {
+	return d.compareWith(m, control, func(_ Condition, controls []int) []int { return controls })
+}
+
+// compareWith is Compare with those of each condition's controls that a function picks.
+func (d *Design) compareWith(
+	m Measure, control []curve.Condition, pick func(c Condition, controls []int) []int,
+) (all []Comparison, alone []Condition, err error) {
 	controls, err := d.findControls(control)
 	if err != nil {
 		return nil, nil, err
@@ -101,7 +108,7 @@ func (d *Design) Compare(m Measure, control []curve.Condition) (all []Comparison
 			alone = append(alone, c)
 			continue
 		}
-		all = append(all, tests.compare(c, own))
+		all = append(all, tests.compare(c, pick(c, own)))
 	}
 	adjustPValues(all)
 	return all, alone, nil

@@ -17,9 +17,6 @@ const (
 	MostIndifferent = 4
 )
 
-// ficiRounding lets doses that are written rounded, such as 0.031 for a quarter of 0.12, add up to a limit.
-const ficiRounding = 1.035
-
 // Verdict says how two drugs act together.
 type Verdict int
 
@@ -81,34 +78,41 @@ func (b board) indexOf(a, k int) FICI {
 	leastA, mostA := b.micLimits()
 	leastB, mostB := b.swapped().micLimits()
 	f := FICI{DoseA: b.dosesA[a], DoseB: b.dosesB[k]}
-	f.Low = onTwofoldScale(f.DoseA, b.dosesA)/mostA + onTwofoldScale(f.DoseB, b.dosesB)/mostB
-	f.High = f.DoseA/leastA + f.DoseB/leastB
+	f.Low = fractionOf(onTwofoldScale(f.DoseA, b.dosesA), mostA, b.dosesA) +
+		fractionOf(onTwofoldScale(f.DoseB, b.dosesB), mostB, b.dosesB)
+	f.High = fractionOf(f.DoseA, leastA, b.dosesA) + fractionOf(f.DoseB, leastB, b.dosesB)
 	return f
+}
+
+// stopping returns a function that reports whether a combination, by its indices, stops growth beyond doubt.
+func (b board) stopping() func(a, k int) bool {
+	// Two drugs that only add up allow as much growth together as their last doses do alone. So near the threshold, a
+	// combination shows synergy only if it has less than this share of that growth.
+	const clearlyLess = 0.5
+	mostShare := clearlyLess * min(b.lastShareAlone(), b.swapped().lastShareAlone())
+	return func(a, k int) bool {
+		if a == 0 || k == 0 || !b.inhibits(a, k) {
+			return false
+		}
+		return b.cells[a][k].share() <= mostShare || b.indexOf(a, k).High > MostSynergistic
+	}
 }
 
 // edgeInRows returns the lowest dose of A that stops growth beside each dose of B that does not by itself. Where none
 // does, the index is that of the next dilution, and has no upper limit.
 func (b board) edgeInRows() []FICI {
-	// Two drugs that only add up allow as much growth together as their last doses do alone. So near the threshold, a
-	// combination shows synergy only if it has less than this share of that growth.
-	const clearlyLess = 0.5
-	mostShare := clearlyLess * min(b.lastShareAlone(), b.swapped().lastShareAlone())
+	stops := b.stopping()
 	micB := b.swapped().micAlone()
+	last := len(b.dosesA) - 1
 	var edge []FICI
 	for k := 1; k < len(b.dosesB) && (micB.Bound == Above || b.dosesB[k] < micB.Dose); k++ {
-		stops := func(a int) bool {
-			if a == 0 || !b.inhibits(a, k) {
-				return false
-			}
-			return b.cells[a][k].share() <= mostShare || b.indexOf(a, k).High > ficiRounding*MostSynergistic
-		}
-		last := len(b.dosesA) - 1
-		if a := slices.IndexFunc(slice.Indices(len(b.dosesA)), stops); a > 0 {
+		if a := slices.IndexFunc(slice.Indices(len(b.dosesA)), func(a int) bool { return stops(a, k) }); a > 0 {
 			edge = append(edge, b.indexOf(a, k))
 		} else if b.grewForReal(last, k) {
 			_, mostA := b.micLimits()
 			beyond := b.indexOf(last, k)
-			beyond.Low += (dilution*b.dosesA[last] - onTwofoldScale(b.dosesA[last], b.dosesA)) / mostA
+			beyond.Low += fractionOf(nextDose(b.dosesA), mostA, b.dosesA)
+			beyond.Low -= fractionOf(onTwofoldScale(b.dosesA[last], b.dosesA), mostA, b.dosesA)
 			beyond.DoseA, beyond.High = math.Inf(1), math.Inf(1)
 			edge = append(edge, beyond)
 		}
@@ -130,17 +134,16 @@ func (b board) edge() []FICI {
 	return edge
 }
 
-// judgeEdge returns the verdict, and the index that it rests on: the highest for antagonism, and else the lowest.
-func judgeEdge(edge []FICI) (Verdict, FICI) {
+// judge returns the verdict, and the index that it rests on: the highest for antagonism, and else the lowest.
+func (b board) judge() (Verdict, FICI) {
+	edge := b.edge()
 	lowest, isAntagonism := lowestOf(edge), false
 	var highest FICI
 	if len(edge) > 0 {
 		highest = slices.MaxFunc(edge, func(a, b FICI) int { return cmp.Compare(a.Low, b.Low) })
-		isAntagonism = highest.Low > ficiRounding*MostIndifferent
+		isAntagonism = highest.Low > MostIndifferent
 	}
-	isSynergy := lowest.High <= ficiRounding*MostSynergistic
-	// An MIC that is only a bound still adds a little, so an index that is at least the limit lies above it.
-	rulesOutSynergy := lowest.Low*ficiRounding >= MostSynergistic && !math.IsInf(lowest.High, 1)
+	isSynergy := lowest.High <= MostSynergistic
 	switch {
 	case isSynergy && isAntagonism:
 		return Mixed, lowest
@@ -148,11 +151,44 @@ func judgeEdge(edge []FICI) (Verdict, FICI) {
 		return Synergy, lowest
 	case isAntagonism:
 		return Antagonism, highest
-	case rulesOutSynergy:
-		return NoInteraction, lowest
-	default:
+	}
+	if least, allowsSynergy := b.leastUntested(edge); allowsSynergy {
+		lowest.Low = min(lowest.Low, least)
 		return Undetermined, lowest
 	}
+	if lowest.High < math.Inf(1) {
+		return NoInteraction, lowest
+	}
+	return Undetermined, lowest
+}
+
+// leastUntested reports whether doses that were not tested, below those of an edge, could show synergy. If so, it
+// returns the least that their index could be.
+func (b board) leastUntested(edge []FICI) (least float64, allowsSynergy bool) {
+	swapped := b.swapped()
+	least = MostSynergistic
+	for _, f := range slice.Keep(edge, FICI.WasTested) {
+		a, k := slices.Index(b.dosesA, f.DoseA), slices.Index(b.dosesB, f.DoseB)
+		ofA, ofB := b.leastFraction(a, k), swapped.leastFraction(k, a)
+		// A fraction of 0 stands for a very small one, which still lifts the sum above the limit.
+		if ofA+ofB < MostSynergistic || ofA+ofB == MostSynergistic && min(ofA, ofB) > 0 {
+			least, allowsSynergy = min(least, ofA+ofB), true
+		}
+	}
+	return least, allowsSynergy
+}
+
+// leastFraction returns the least share of its MIC at which A may stop growth, where a combination does. That is a
+// dilution above the highest dose that was seen not to, or 0.
+func (b board) leastFraction(a, k int) float64 {
+	stops := b.stopping()
+	_, mostMIC := b.micLimits()
+	for lower := a - 1; lower > 0; lower-- {
+		if len(b.cells[lower][k]) > 0 && !stops(lower, k) {
+			return fractionOf(min(b.dosesA[a], dilution*b.dosesA[lower]), mostMIC, b.dosesA)
+		}
+	}
+	return 0
 }
 
 // lowestOf returns the lowest index of the combinations that stopped growth, with the limits that hold for any of them.

@@ -31,12 +31,17 @@ func Kinds() []Kind { return []Kind{AutoKind, Drug, Nutrient, Inducer, Phage} }
 
 func (k Kind) String() string { return [...]string{"auto", "drug", "nutrient", "inducer", "phage"}[k] }
 
-// kindNames has, for some kinds, the pattern of a name that leaves no doubt.
-var kindNames = map[Kind]*regexp.Regexp{
-	Nutrient: wordPattern(`nutrient|substrate|glucose|sugar|carbon|nitrogen`),
-	Inducer:  wordPattern(`inducer|iptg|atc|ahl`),
-	Phage:    wordPattern(`moi|multiplicity|pfu|phage`),
-}
+// These match the name of an agent, or a word in it.
+var (
+	inducerWord  = wordPattern(`inducer|iptg|atc|ahl`)
+	phageWord    = wordPattern(`moi|multiplicity|pfu|phage`)
+	nutrientWord = wordPattern(`nutrient|substrate|glucose|sugar|carbon|nitrogen`)
+	// drugStem has the stems that the common antimicrobials' names share.
+	drugStem = regexp.MustCompile(
+		`(?i)drug|antibiotic|cillin|m[iy]cin|oxacin|cycline|penem|^ce(f|ph)|conazole|phenicol|fungin`)
+	// chemicalUnit matches a unit of mass or of moles, which no phage is counted in.
+	chemicalUnit = regexp.MustCompile(`(?i)^[mnuµ]?(g|m|mol)(/|$)`)
+)
 
 func wordPattern(words string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)(^|[^a-z])(` + words + `)s?([^a-z]|$)`)
@@ -53,8 +58,9 @@ func (r *doseRun) chooseKinds(o DoseOptions) {
 	// A strain that cannot use a nutrient has no MIC of it either.
 	isOf := func(kind Kind) func(*Series) bool { return func(s *Series) bool { return s.Kind == kind } }
 	for _, ofAgent := range slice.Group(r.Series, func(s *Series) string { return r.AgentOf(s).Name }) {
+		seemsNutrient := slices.ContainsFunc(ofAgent, isOf(Nutrient)) || nutrientWord.MatchString(r.AgentOf(ofAgent[0]).Name)
 		kind := Drug
-		if slices.ContainsFunc(ofAgent, isOf(Nutrient)) && !slices.ContainsFunc(ofAgent, isOf(Drug)) {
+		if seemsNutrient && !slices.ContainsFunc(ofAgent, isOf(Drug)) {
 			kind = Nutrient
 		}
 		for _, s := range slice.Keep(ofAgent, isOf(AutoKind)) {
@@ -63,27 +69,39 @@ func (r *doseRun) chooseKinds(o DoseOptions) {
 	}
 }
 
-// likeliestKind returns AutoKind if growth neither rises nor falls with the dose, and nothing else tells.
+// likeliestKind returns AutoKind if growth neither rises nor falls with the dose, and nothing else tells. A nutrient's
+// word within a longer name tells less than growth does, since deoxyglucose and nitrogen mustard are poisons.
 func (r *doseRun) likeliestKind(s *Series, response Response) Kind {
-	if response.IsOfReporter() {
-		return Inducer
-	}
-	for _, kind := range Kinds() {
-		if pattern := kindNames[kind]; pattern != nil && pattern.MatchString(r.AgentOf(s).Name) {
-			return kind
-		}
-	}
-	// Growth falls if the highest dose leaves less than this share of it.
-	const mostKept = 0.5
-	amounts := r.meansOf(s, amountOfGrowth)
+	agent := r.AgentOf(s)
 	switch {
+	case response.IsOfReporter() || inducerWord.MatchString(agent.Name):
+		return Inducer
+	case phageWord.MatchString(r.Agent().Name) && !chemicalUnit.MatchString(agent.Unit):
+		return Phage
+	case agent.Name != "" && nutrientWord.FindString(agent.Name) == agent.Name:
+		return Nutrient
+	case drugStem.MatchString(agent.Name) || r.growthFalls(s):
+		return Drug
 	case len(s.untreated) == 0 && r.growthRises(s): // with a second drug, the first may only be undoing its effect
 		return Nutrient
-	case r.anyGrew(slice.Keep(s.Wells, r.isControl)) && len(amounts) > 1 && amounts[len(amounts)-1] < mostKept*amounts[0]:
-		return Drug
 	default:
 		return AutoKind
 	}
+}
+
+// growthFalls reports whether a culture grows well without the agent, and far less at its highest dose.
+func (r *doseRun) growthFalls(s *Series) bool {
+	const (
+		// The highest dose leaves less than this share of the controls' growth.
+		mostKept = 0.5
+		// The controls have this share of the best dose's growth, which is more than an inoculum carries over.
+		leastOfBest = 1.0 / 3
+	)
+	amounts := r.meansOf(s, amountOfGrowth)
+	if !r.anyGrew(slice.Keep(s.Wells, r.isControl)) || len(amounts) < 2 {
+		return false
+	}
+	return amounts[len(amounts)-1] < mostKept*amounts[0] && amounts[0] >= leastOfBest*slices.Max(amounts)
 }
 
 // amountOfGrowth returns a well's area or, if it has none, its rise.
@@ -142,7 +160,7 @@ func (r *doseRun) analyseByKind(s *Series) {
 	switch {
 	case s.Kind == Phage:
 		r.findVirulence(s)
-	case !r.anyGrew(s.Wells):
+	case !r.anyGrew(s.Wells) && !r.response.IsOfReporter(): // resting cells can still be induced
 		s.Flags = append(s.Flags, NothingGrew)
 	case s.Kind == Inducer && !r.responseRises(s) && slices.ContainsFunc(s.Wells, r.isControl):
 		r.findIC50(s)

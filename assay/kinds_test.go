@@ -5,11 +5,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/auxo-bio/auxo/assay"
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/synth"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -300,8 +302,12 @@ func TestVerdictsAndTheirIndices(t *testing.T) {
 		"an inert partner": {func(a, _ float64) float64 { return stops(a >= 16) }, "16 >64 <=1.01 no interaction"},
 		"a bound too wide": {func(a, b float64) float64 { return stops(a >= 16 || a >= 4 && b >= 64) },
 			"16 >64 <=0.75 undetermined"},
-		"doses too high": {func(a, b float64) float64 { return stops(a >= 1 || b >= 32) }, "<=1 32 >=1.03 undetermined"},
-		"no effect":      {func(float64, float64) float64 { return 1 }, ">64 >64  undetermined"},
+		"doses too high": {func(a, b float64) float64 { return stops(a >= 1 || b >= 32) }, "<=1 32  undetermined"},
+		"no pair grew":   {func(a, b float64) float64 { return stops(a+b >= 2) }, "2 2 <=1 undetermined"},
+		"one drug's MIC a dilution lower": {
+			func(a, b float64) float64 { return stops(a >= 64 || b >= 32 || a >= 1 && b >= 16) }, "64 32 0.516 no interaction",
+		},
+		"no effect": {func(float64, float64) float64 { return 1 }, ">64 >64  undetermined"},
 		"a contaminant": {
 			func(a, b float64) float64 { return stops((a >= 4 || b >= 32) && (a != 32 || b != 2)) }, "4 32 1.03 no interaction",
 		},
@@ -309,6 +315,57 @@ func TestVerdictsAndTheirIndices(t *testing.T) {
 		board := checkerboard(t, 1, 1, twofold(1, 7), c.left)
 		if got := fmt.Sprintf("%v %v %v %v", board.MICA, board.MICB, board.FICI, board.Verdict); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestAVerdictGoesByTheDosesThatWereTested(t *testing.T) {
+	for name, c := range map[string]struct {
+		doses     []float64
+		isStopped func(a, b float64) bool
+		want      string
+	}{
+		"rounded doses": {[]float64{0, 0.016, 0.031, 0.06, 0.12},
+			func(a, b float64) bool { return max(a, b) > 0.1 || min(a, b) > 0.03 }, "0.5 synergy"},
+		"even steps": {[]float64{0, 10, 20, 30, 40, 50, 60},
+			func(a, b float64) bool { return a >= 20 && b >= 30 }, "<=0.694 undetermined"},
+		"a gap": {[]float64{0, 1, 8, 16},
+			func(a, b float64) bool { return max(a, b) >= 16 || min(a, b) >= 4 }, "<=1 undetermined"},
+	} {
+		board := checkerboard(t, 1, 1, c.doses, func(a, b float64) float64 {
+			if c.isStopped(a, b) {
+				return 0
+			}
+			return 1
+		})
+		if got := fmt.Sprint(board.FICI, " ", board.Verdict); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestTheKindOfAnAgentGoesByItsNameAndByGrowth(t *testing.T) {
+	inhibited := []float64{0.6, 0.6, 0.6, 0.5, 0, 0}
+	for _, c := range []struct {
+		column string
+		yields []float64
+		want   assay.Kind
+	}{
+		{"2-deoxy-glucose", inhibited, assay.Drug},
+		{"phage lysin (ug/mL)", inhibited, assay.Drug},
+		{"MOI", inhibited, assay.Phage},
+		{"glucose", inhibited, assay.Nutrient},
+		{"carbon source", []float64{0, 0, 0, 0, 0, 0}, assay.Nutrient},
+		{"a stimulant", []float64{0.5, 0.5, 0.5, 0.9, 0, 0}, assay.Drug},
+		{"ampicillin", []float64{0, 0, 0.6, 0.6, 0.6, 0.6}, assay.Drug},
+		{"acetate", []float64{0, 0.1, 0.2, 0.4, 0.8, 0.3}, assay.Nutrient},
+	} {
+		plate := newSimulated(1, c.column)
+		for k, dose := range twofold(1, 5) {
+			plate.add(plate.withYield(c.yields[k]), dose)
+		}
+		if got := plate.series(t, assay.DoseOptions{}).Kind; got != c.want {
+			t.Errorf("%s is taken for %v", c.column, got)
 		}
 	}
 }
@@ -382,6 +439,67 @@ func TestAScreenKeepsItsFalseDiscoveryRate(t *testing.T) {
 	}
 }
 
+// hitsOf returns how many conditions a screen calls hits. The controls are those whose first column is 0.
+func hitsOf(t *testing.T, design *assay.Design) int {
+	t.Helper()
+	screen, err := design.Screen(assay.ScreenOptions{Control: []curve.Condition{{Column: "mutant", Value: "0"}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return len(slice.Keep(screen.Entries, assay.ScreenEntry.IsHit))
+}
+
+func TestAScreenFindsHitsThatAreTheMajority(t *testing.T) {
+	t.Parallel()
+	for _, used := range []int{45, 60, 85} {
+		plate := newSimulated(used, "mutant")
+		for number := range 96 {
+			share := 0.0
+			if 0 < number && number <= used {
+				share = 0.3 + 0.7*float64(number)/float64(used)
+			}
+			plate.add(plate.withYield(share), float64(number))
+		}
+		if got := hitsOf(t, plate.design(t)); got < used || got > used+2 {
+			t.Errorf("%d of %d were found", got, used)
+		}
+	}
+}
+
+func TestKilledControlsLendAScreenNoPrecision(t *testing.T) {
+	t.Parallel()
+	plate := newSimulated(1, "mutant")
+	random := rand.New(rand.NewPCG(1, 2))
+	for number := range 53 {
+		plate.add(plate.withYield(0.6+0.05*random.NormFloat64()), float64(max(0, number-2)))
+	}
+	for range 24 {
+		plate.add(plate.withYield(0), 99)
+	}
+	if got := hitsOf(t, plate.design(t)); got != 1 {
+		t.Errorf("%d conditions are hits, and not only the killed one", got)
+	}
+}
+
+func TestALibraryOnSeveralPlatesIsScreenedWithinEach(t *testing.T) {
+	t.Parallel()
+	plate := newSimulated(1, "mutant", "repeat")
+	for repeat := range 3 {
+		for number := range 40 {
+			share, mutant := 0.5+0.1*float64(repeat), 100*repeat+number
+			if number < 2 {
+				mutant = 0
+			} else if number < 6 {
+				share *= 0.6
+			}
+			plate.add(plate.withYield(share), float64(mutant), float64(repeat))
+		}
+	}
+	if got := hitsOf(t, plate.design(t)); got < 12 || got > 13 {
+		t.Errorf("%d of 12 were found", got)
+	}
+}
+
 func TestEveryResponseIsFoundByItsNameAndItsColumn(t *testing.T) {
 	for _, response := range assay.Responses() {
 		if got, found := assay.ResponseNamed(response.String()); !found || got != response {
@@ -389,7 +507,12 @@ func TestEveryResponseIsFoundByItsNameAndItsColumn(t *testing.T) {
 		}
 	}
 	for _, trait := range growth.TraitTable(growth.DefaultYieldAt) {
-		if got, found := assay.ResponseNamed(trait.Name); !found || got.Trait(growth.DefaultYieldAt).Name != trait.Name {
+		got, found := assay.ResponseNamed(trait.Name)
+		if strings.HasPrefix(trait.Name, "yield_at") {
+			if found {
+				t.Errorf("%s was taken without its time", trait.Name)
+			}
+		} else if !found || got.Trait(growth.DefaultYieldAt).Name != trait.Name {
 			t.Errorf("%s: got %v", trait.Name, got)
 		}
 	}

@@ -39,8 +39,11 @@ const (
 
 var responseNames = [...]string{"area", "final", "yield", "rate", "level_mid", "level_final", "activity_mid"}
 
-// unitEnding matches the end of a trait's name that only gives its unit or its time.
-var unitEnding = regexp.MustCompile(`(_per_h|_[\d.]*h)$`)
+// These match the end of a trait's name that gives its unit, and that which gives its time.
+var (
+	unitEnding = regexp.MustCompile(`(_per)?_h$`)
+	timeEnding = regexp.MustCompile(`_[\d.]+h$`)
+)
 
 // rateTrait is the name in growth.TraitTable of the trait that Rate stands for.
 const rateTrait = "growth_rate_per_h"
@@ -62,10 +65,12 @@ func (r Response) String() string {
 	if r < firstOtherTrait {
 		return responseNames[r]
 	}
-	return unitEnding.ReplaceAllString(otherTraits(growth.DefaultYieldAt)[r-firstOtherTrait].Name, "")
+	column := otherTraits(growth.DefaultYieldAt)[r-firstOtherTrait].Name
+	return timeEnding.ReplaceAllString(unitEnding.ReplaceAllString(column, ""), "")
 }
 
-// ResponseNamed returns the response that has a name, or whose column in traits.csv has.
+// ResponseNamed returns the response that has a name, or whose column in traits.csv has. The yield at a set time
+// goes only by yield_at, since a Response holds no time.
 func ResponseNamed(name string) (response Response, found bool) {
 	if text.Key(name) == text.Key(rateTrait) {
 		return Rate, true

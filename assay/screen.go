@@ -8,7 +8,6 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -45,9 +44,9 @@ type ErrorSource int
 const (
 	// OwnReplicates need nothing else.
 	OwnReplicates ErrorSource = iota
-	// OtherReplicates are the wells of the controls, and of any other condition that has several.
+	// OtherReplicates are the wells of the controls, and of any other condition that has several at a like level.
 	OtherReplicates
-	// Bulk is the half of the conditions that lie closest together, which are taken not to differ from the control.
+	// Bulk is the conditions that lie close together and near the control, which are taken not to differ from it.
 	Bulk
 )
 
@@ -84,7 +83,7 @@ func (d *Design) Screen(o ScreenOptions) (*Screen, error) {
 	if s.Measure, err = d.responseMeasure(o.Response, o.Values); err != nil {
 		return nil, err
 	}
-	comparisons, alone, err := d.Compare(s.Measure, o.Control)
+	comparisons, alone, err := d.compareWith(s.Measure, o.Control, d.controlsBeside)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +95,17 @@ func (d *Design) Screen(o ScreenOptions) (*Screen, error) {
 	}
 	slices.SortStableFunc(s.Entries, ScreenEntry.compare)
 	return s, nil
+}
+
+// controlsBeside narrows the controls of a condition that is in one repeat to those of that repeat, if it has any.
+// A library is spread over many plates, and what those do to the control says nothing of one plate's mutants.
+func (d *Design) controlsBeside(c Condition, controls []int) []int {
+	isBeside := func(well int) bool { return d.repeat.Of[well] == d.repeat.Of[c.Wells[0]] }
+	beside := slice.Keep(controls, isBeside)
+	if len(beside) == 0 || len(slice.Keep(c.Wells, isBeside)) < len(c.Wells) {
+		return controls
+	}
+	return beside
 }
 
 func (d *Design) callOf(c Comparison, fdr float64) Call {
@@ -123,75 +133,4 @@ func (e ScreenEntry) compare(other ScreenEntry) int {
 		return 1
 	}
 	return cmp.Compare(math.Abs(other.Difference.Value), math.Abs(e.Difference.Value))
-}
-
-// testSingleWells gives a P value to each comparison within one repeat that lacks one for want of replicates. It
-// returns what each one's error was judged by.
-func (d *Design) testSingleWells(m Measure, comparisons []Comparison) []ErrorSource {
-	sources := make([]ErrorSource, len(comparisons))
-	values := m.likeliest()
-	single := slice.Keep(slice.Indices(len(comparisons)), func(k int) bool {
-		c := comparisons[k]
-		return !c.IsTested() && c.Basis == Wells && !math.IsNaN(c.Difference.Value)
-	})
-	source, ofWell := OtherReplicates, d.scatterOfReplicates(values)
-	// With fewer degrees of freedom than this, the other conditions say more.
-	const leastFreedom = 5
-	if ofWell.freedom < leastFreedom {
-		differences := slice.Map(single, func(k int) float64 { return comparisons[k].Difference.Value })
-		source, ofWell = Bulk, scatterOfBulk(differences)
-	}
-	for _, k := range single {
-		c := &comparisons[k]
-		least := d.leastVariance(m, values, measuredWells(c.Wells, values))
-		difference := tEstimate{
-			value:    c.Difference.Value,
-			variance: max(ofWell.variance, least) * (1/float64(c.N) + 1/float64(c.ControlN)),
-			freedom:  ofWell.freedom,
-		}
-		c.Difference, c.P = difference.interval(), difference.p()
-		sources[k] = source
-	}
-	return sources
-}
-
-// scatterOfReplicates returns the variance between the wells of one condition in one repeat, pooled over all of them.
-func (d *Design) scatterOfReplicates(values []float64) scatter {
-	var squares, freedom float64
-	for _, c := range d.Conditions {
-		for _, wells := range d.sideOf(values, c.Wells).members {
-			if len(wells) > 1 {
-				own := sample(slice.Pick(values, wells)).scatter()
-				squares += own.freedom * own.variance
-				freedom += own.freedom
-			}
-		}
-	}
-	return scatter{variance: squares / freedom, freedom: freedom}
-}
-
-// scatterOfBulk returns the variance of the values that are no hits, from the half that lie closest together. Where
-// over half are hits it is too large, which only loses some of them.
-func scatterOfBulk(values []float64) scatter {
-	const (
-		leastValues = 20
-		// The shortest half of a normal distribution spans this many standard deviations.
-		halfInDeviations = 1.349
-		// Among few values the shortest half is short by luck, by about this many over their number.
-		luck = 15
-		// It knows the variance as well as this share of the values would if none were a hit.
-		efficiency = 0.35
-	)
-	sorted := slices.Sorted(slices.Values(stats.WithoutNaN(values)))
-	count := float64(len(sorted))
-	if count < leastValues {
-		return scatter{variance: math.NaN()}
-	}
-	half := len(sorted) / 2
-	shortest := math.Inf(1)
-	for first := 0; first+half < len(sorted); first++ {
-		shortest = min(shortest, sorted[first+half]-sorted[first])
-	}
-	sd := shortest / halfInDeviations * (1 + luck/count)
-	return scatter{variance: sd * sd, freedom: efficiency * count}
 }

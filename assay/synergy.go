@@ -135,7 +135,7 @@ func (d *Design) readBoard(condition Condition, b board, responses []float64) *C
 		DosesA:    b.dosesA,
 		DosesB:    b.dosesB,
 	}
-	c.Verdict, c.FICI = judgeEdge(c.Edge)
+	c.Verdict, c.FICI = b.judge()
 
 	shares := newBlissBoard(b, responses)
 	var sizes []float64
@@ -161,6 +161,6 @@ func (d *Design) readBoard(condition Condition, b board, responses []float64) *C
 
 // ficiOfReplicate reads the board that has one well of each cell, by its turn.
 func (b board) ficiOfReplicate(turn int) FICI {
-	_, fici := judgeEdge(b.keeping(func(c cell) cell { return slice.First(c[min(turn, len(c)):], 1) }).edge())
+	_, fici := b.keeping(func(c cell) cell { return slice.First(c[min(turn, len(c)):], 1) }).judge()
 	return fici
 }

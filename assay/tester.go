@@ -122,8 +122,8 @@ func (t *tester) foldOf(a, b sample, basis Basis, own, control side) learn.Estim
 		logFold = logsA.less(logsB).mean()
 	}
 	biasShare := func(s side) float64 {
-		return stats.Mean(slice.Map(s.wells, func(i int) float64 { return t.measure.ranges[i].Bias })) / meanOf(s.wells,
-			t.values)
+		biases := slice.Map(s.wells, func(i int) float64 { return t.measure.ranges[i].Bias })
+		return stats.Mean(biases) / meanOf(s.wells, t.values)
 	}
 	margin := math.Hypot(logFold.margin(), growth.RangeInErrors*(biasShare(own)-biasShare(control)))
 	return learn.Estimate{

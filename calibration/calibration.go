@@ -4,7 +4,6 @@ package calibration
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/interp"
@@ -40,6 +39,8 @@ type Curve struct {
 	Points []Point
 	// Background is what the medium added to their readings.
 	Background float64
+	// LeftOut has the mean reading, as it was given, of each density that lies too far from the curve of the others.
+	LeftOut []float64
 
 	// densities has readings in place of times. It starts at 0.
 	densities curve.Series
@@ -84,11 +85,8 @@ func (c *Curve) Apply(readings curve.Series, medium func(hours float64) float64)
 const (
 	// leastLevels is how many different densities above 0 it takes to show a bend.
 	leastLevels = 4
-	// nearlyLinear is the reading up to which a reader bends so little that one line describes the bend.
+	// nearlyLinear is the reading up to which a reader bends so little that a parabola describes the bend.
 	nearlyLinear = 0.3
-	// usualNoise is the error of a reading near the background, and usualShare that of pipetting.
-	usualNoise = 0.002
-	usualShare = 0.01
 )
 
 // Fit makes the curve of some points. Those of density 0 are blanks.
@@ -112,6 +110,12 @@ func Fit(points []Point, source Source) (*Curve, error) {
 		return nil, curve.Errorf(code.BadCalibration, "a calibration needs %d or more readings above the blank's, "+
 			"one of them under %g; add thinner samples, and check that the readings rise with the density",
 			leastLevels, nearlyLinear)
+	}
+	levels, strays := withoutStrays(levels)
+	c.LeftOut = slice.Map(strays, func(p Point) float64 { return p.Reading + c.Background })
+	if gainsWithDensity(levels) {
+		return nil, curve.Errorf(code.BadCalibration, "the readings rise faster than the densities, as no reader's do; "+
+			"if the table counts steps of dilution, write their factors instead, such as 1, 2, 4 and 8")
 	}
 	if err := c.tabulate(knotsOf(levels)); err != nil {
 		return nil, err
@@ -168,30 +172,6 @@ func backgroundOf(blanks, levels []Point) float64 {
 		return 0
 	}
 	return intercept
-}
-
-// knotsOf returns the density per reading, with densities in place of times. Unlike the reading itself, that ratio is
-// nearly a straight line. The thin samples are noisy, so one line stands for them all.
-func knotsOf(levels []Point) curve.Series {
-	const leastInLine = 2
-	ratio := func(p Point) float64 { return p.Density / p.Reading }
-	thin := levels[:max(leastInLine, len(slice.Keep(levels, func(p Point) bool { return p.Reading <= nearlyLinear })))]
-	densities := slice.Map(thin, func(p Point) float64 { return p.Density })
-	weights := slice.Map(thin, func(p Point) float64 { return math.Pow(math.Hypot(usualShare, usualNoise/p.Reading), -2) })
-	atZero, slope := stat.LinearRegression(densities, slice.Map(thin, ratio), weights, false)
-	if slope < 0 { // no reader gains with the density
-		atZero, slope = stat.Mean(slice.Map(thin, ratio), weights), 0
-	}
-	top := densities[len(densities)-1]
-	knots := curve.Series{
-		Time:  []float64{0, top / 2, top},
-		Value: []float64{atZero, atZero + slope*top/2, atZero + slope*top},
-	}
-	for _, p := range levels[len(thin):] {
-		knots.Time = append(knots.Time, p.Density)
-		knots.Value = append(knots.Value, ratio(p))
-	}
-	return knots
 }
 
 // tabulate sets the density of each reading, as far as the readings still tell densities apart.

@@ -15,6 +15,7 @@ var readers = map[string]func(density float64) float64{
 	"hyperbolic":  func(d float64) float64 { return d / (1 + d/2.5) },
 	"exponential": func(d float64) float64 { return 2 * (1 - math.Exp(-d/2)) },
 	"late":        func(d float64) float64 { return 1.8 * math.Tanh(d/1.8) },
+	"sharp":       func(d float64) float64 { return d / math.Pow(1+math.Pow(d/2, 4), 0.25) },
 	"linear":      func(d float64) float64 { return d },
 }
 
@@ -47,6 +48,34 @@ func TestASaturatingReaderIsCorrected(t *testing.T) {
 	}
 }
 
+func TestOneSlipDoesNotRescaleTheResults(t *testing.T) {
+	const stock = 3
+	for name, read := range readers {
+		for slipped := 4.0; slipped <= 32; slipped *= 2 {
+			for _, fold := range []float64{0.7, 1, 1.1, 1.3, 1.8} {
+				if slipped == 4 && fold == 1.1 { // so small a slip of a dense sample looks like the reader's own bend
+					continue
+				}
+				points := []Point{{}}
+				for factor := 1.0; factor <= 64; factor *= 2 {
+					points = append(points, Point{Reading: read(stock / factor), Density: 1 / factor})
+					if factor == slipped {
+						points[len(points)-1].Reading *= fold
+					}
+				}
+				c, err := Fit(points, Dilutions)
+				if err != nil {
+					t.Fatalf("%s, 1:%g times %g: %v", name, slipped, fold, err)
+				}
+				got, _ := c.Density(read(1))
+				if math.Abs(got-1) > 0.08 || fold == 1 && len(c.LeftOut) > 0 {
+					t.Errorf("%s, 1:%g times %g: 1 became %.3f, without %.3g", name, slipped, fold, got, c.LeftOut)
+				}
+			}
+		}
+	}
+}
+
 func tableOf(header string, row func(factor int, reading float64) string) string {
 	lines := []string{header}
 	for factor := 1; factor <= 64; factor *= 2 {
@@ -72,6 +101,15 @@ func TestTablesAsPeopleKeepThemGiveOneCurve(t *testing.T) {
 		"replicates under a title": tableOf("Calibration of reader 2\n\ndilution,rep 1,rep 2", func(f int, r float64) string {
 			return fmt.Sprintf("%d,%.4f,%.4f", f, r+0.001, r-0.001)
 		}),
+		"with a spread and a blank": tableOf("dilution,OD mean,OD SD,OD blank", func(f int, r float64) string {
+			return fmt.Sprintf("%dx,%.4f,0.002,0.09", f, r)
+		}),
+		"percent": tableOf("Percent of stock,A600", func(f int, r float64) string {
+			return fmt.Sprintf("%g%%,%.4f", 100/float64(f), r)
+		}),
+		"raw and corrected": tableOf("dilution,OD600,blank corrected", func(f int, r float64) string {
+			return fmt.Sprintf("%d,%.4f,%.4f", f, r+0.1, r)
+		}),
 		"paired, with commas": tableOf("Plate reader OD;Cuvette OD", func(f int, r float64) string {
 			return strings.ReplaceAll(fmt.Sprintf("%.4f;%.5f", r, 2/float64(f)), ".", ",")
 		}),
@@ -89,12 +127,15 @@ func TestTablesAsPeopleKeepThemGiveOneCurve(t *testing.T) {
 
 func TestABadTableIsRefusedWithItsCause(t *testing.T) {
 	for table, cause := range map[string]string{
-		"x,y\n1,2\n2,3":                                                "no header",
-		"OD a,OD b\n0.1,0.2\n0.2,0.4":                                  "do not say which",
-		"dilution,OD\n1,0.9\n2,0.5":                                    "4 or more",
-		"dilution,OD\n1,0.9\n2,high\n4,0.3\n8,0.1":                     "row 3",
-		"true_od,OD\n0,0\n1,0.8\n2,1.3\n3,1.6\n4,1.8":                  "thinner",
-		"true_od,OD\n0.05,0.05\n0.1,0.1\n0.2,0.2\n0.4,0.1\n0.8,0.05\n": "rise steadily",
+		"dilution,OD450,OD600\n1,1.9,1.4\n2,1.3,0.9\n4,0.8,0.5\n8,0.4,0.25": "to be replicates",
+		"dilution,OD\n1,1.4\n2,0.9\n3,0.5\n4,0.25\n5,0.13\n6,0.06":          "factors instead",
+		"dilution,OD\nLB only,0.1\n1,0.9":                                   "or blank",
+		"x,y\n1,2\n2,3":                                                     "no header",
+		"OD a,OD b\n0.1,0.2\n0.2,0.4":                                       "do not say which",
+		"dilution,OD\n1,0.9\n2,0.5":                                         "4 or more",
+		"dilution,OD\n1,0.9\n2,high\n4,0.3\n8,0.1":                          "row 3",
+		"true_od,OD\n0,0\n1,0.8\n2,1.3\n3,1.6\n4,1.8":                       "thinner",
+		"true_od,OD\n0.05,0.05\n0.1,0.1\n0.2,0.2\n0.4,0.1\n0.8,0.05\n":      "rise steadily",
 	} {
 		if _, err := Read("table.csv", strings.NewReader(table), 0); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %q", table, err, cause)

@@ -3,6 +3,7 @@ package calibration
 import (
 	"cmp"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,18 +12,23 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/file/table"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // These match the text.Key of a column's name.
 var (
-	pairedName   = regexp.MustCompile(`real|true|actual|spectro|cuvette|reference|expected|corrected|calibrated`)
+	pairedName   = regexp.MustCompile(`real|true|actual|spectro|cuvette|reference|expected|theor|nominal`)
 	dilutionName = regexp.MustCompile(`dilut|factor|fold|fraction|relative|percent|conc|cells|cfu|count|weight|biomass`)
-	readingName  = regexp.MustCompile(`raw|read|plate|measured|observed|^od|od\d*$|abs|optical|^rep(licate)?\d+$`)
+	// asideName is that of a spread, or of a blank's own readings.
+	asideName   = regexp.MustCompile(`(sd|sem?|cv|std|stdev|deviation|error|err|blank|background)\d*$|^(sd|sem|stdev)`)
+	readingName = regexp.MustCompile(`raw|read|plate|measured|observed|^od|od\d*$|^a\d{3}$|abs|optical|^rep(licate)?\d+$`)
 	// These match a dilution that says no number: the undiluted culture, or medium alone.
 	undilutedWord = regexp.MustCompile(`^(neat|undiluted|stock)$`)
 	blankWord     = regexp.MustCompile(`^(blank|medium|media|water)$`)
+	// unitSign follows a factor or a percentage.
+	unitSign = regexp.MustCompile(`(?i) ?(x|×|%|-?fold)$`)
 	// sharePattern matches a dilution such as 1:4, 1/4 or 1 in 4, and captures both numbers.
 	sharePattern = regexp.MustCompile(`^(\d+) ?(?::|/|in) ?(\d+(?:\.\d+)?)$`)
 )
@@ -49,6 +55,9 @@ func Read(name string, r io.Reader, mark byte) (*Curve, error) {
 			"and which the known densities; call the one reading, and the other true_od or dilution",
 			name, text.List(records.Header))
 	}
+	if err := c.checkReplicates(name, records); err != nil {
+		return nil, err
+	}
 	points, err := c.points(records)
 	if err != nil {
 		return nil, err
@@ -70,7 +79,8 @@ type columns struct {
 func findColumns(records *table.Records) (c columns, found bool) {
 	named := func(pattern *regexp.Regexp) []int {
 		return slice.Keep(slice.Indices(len(records.Header)), func(k int) bool {
-			return pattern.MatchString(text.Key(records.Header[k]))
+			key := text.Key(records.Header[k])
+			return pattern.MatchString(key) && !asideName.MatchString(key)
 		})
 	}
 	paired, dilutions := named(pairedName), named(dilutionName)
@@ -86,6 +96,28 @@ func findColumns(records *table.Records) (c columns, found bool) {
 		return k != c.known && !slices.Contains(dilutions, k) && records.HoldsNumbers(k) && !numbersRows(records, k)
 	})
 	return c, len(c.readings) > 0
+}
+
+// checkReplicates refuses columns of readings that differ too much to be replicates, and so to be averaged.
+func (c columns) checkReplicates(name string, records *table.Records) error {
+	// In most rows, replicates differ by less than this share.
+	const mostShare = 0.12
+	first := c.readings[0]
+	for _, other := range c.readings[1:] {
+		var shares []float64
+		for row := range records.Len() {
+			a, errOfA := records.Number(row, first)
+			b, errOfB := records.Number(row, other)
+			if errOfA == nil && errOfB == nil && max(a, b) > 0 {
+				shares = append(shares, math.Abs(a-b)/max(a, b))
+			}
+		}
+		if stats.Median(shares) > mostShare {
+			return curve.Errorf(code.BadCalibration, "%s: the columns %s and %s differ too much to be replicates; keep "+
+				"only the reader's readings, at the experiment's wavelength", name, records.Header[first], records.Header[other])
+		}
+	}
+	return nil
 }
 
 // numbersRows reports whether a column has only whole numbers, as that of a plate or a repeat has, and no reading.
@@ -112,7 +144,8 @@ func (c columns) points(records *table.Records) ([]Point, error) {
 		for _, column := range readings {
 			reading, err := records.Number(row, column)
 			if err != nil {
-				return nil, err
+				return nil, records.Errorf(code.NotANumber, row, column,
+					"%q is no reading; correct it, or empty the cell", text.Short(records.Cell(row, column)))
 			}
 			points = append(points, Point{Reading: reading, Density: density})
 		}
@@ -142,7 +175,11 @@ func (c columns) density(records *table.Records, row int) (float64, error) {
 			return part / whole, nil
 		}
 	}
-	return records.Number(row, c.known)
+	if number, err := records.Parse(unitSign.ReplaceAllString(cell, "")); err == nil {
+		return number, nil
+	}
+	return 0, records.Errorf(code.NotANumber, row, c.known,
+		"%s is %q here; write a number, or blank for medium alone", records.Header[c.known], text.Short(cell))
 }
 
 // fallsWithDensity reports whether the sample with the highest number reads lower than that with the lowest above 0.

@@ -24,7 +24,39 @@ func (s phaseSearch) steepestOf(m move) (*Tangent, Range) {
 	best = search.extended(best, leastGain)
 	best.Zero = zero.value
 	rateAbove := func(zero float64) float64 { return s.searchIn(m, zero).through(best.first, best.last).Rate }
-	return &best.Tangent, s.rangeOfWindow(best, rateAbove(zero.low), rateAbove(zero.high))
+	rate := s.rangeOfWindow(best, rateAbove(zero.low), rateAbove(zero.high))
+	rate.High = max(rate.High, s.mostBetweenReadings(m))
+	return &best.Tangent, rate
+}
+
+// mostBetweenReadings returns how high a move's rate may be, going by its steepest step from one reading to the next.
+// That exceeds a window's rate if the move is over within a few readings. It is +Inf if one step holds most of the move.
+func (s phaseSearch) mostBetweenReadings(m move) float64 {
+	const (
+		// The steepest of many steps is the luckiest, so each is judged by its size less this many errors.
+		luck = 3
+		// A step that brings this share of the move's doublings may have taken any part of its time.
+		mostShare = 0.8
+	)
+	c, floor := s.culture, s.floor()
+	densityAt := func(i int) float64 { return max(s.smooth[i], floor) }
+	densest := max(densityAt(m.first), densityAt(m.last))
+	errorAt := func(i int) float64 { return math.Hypot(c.noise/densityAt(i), s.scatter/densest) }
+	whole := math.Log(densityAt(m.last) / densityAt(m.first))
+	if whole == 0 {
+		return 0
+	}
+	most := 0.0
+	for i := m.first; i < m.last; i++ {
+		share := math.Log(densityAt(i+1)/densityAt(i)) / whole
+		step := share*math.Abs(whole) - luck*math.Hypot(errorAt(i), errorAt(i+1))
+		if step > mostShare*math.Abs(whole) {
+			return math.Inf(1)
+		}
+		// The more of the move one step holds, the more of its peak is averaged away.
+		most = max(most, step/(s.Time[i+1]-s.Time[i])*(1+share*share))
+	}
+	return most
 }
 
 // searchIn returns a move's readings on the scale on which it is a rising line. It takes the reading that stands for
@@ -80,7 +112,9 @@ func (s *windowSearch) surest(isRise bool) (best window, found bool) {
 		var line regression
 		for last := first; last <= end && s.weights[last] > 0 && s.Time[last] < limit; last++ {
 			line.add(s.Time[last]-s.Time[first], s.logs[last], s.weights[last])
-			if line.count < sparseReadings || s.logs[last]-s.logs[first] < leastChange {
+			change := s.logs[last] - s.logs[first]
+			isEnough := line.count >= sparseReadings || !isRise && s.showsCollapse(first, last)
+			if !isEnough || change < leastChange {
 				continue
 			}
 			if w := s.window(&line, first, last); w.Rate-luck*w.SE > surest {
@@ -89,6 +123,14 @@ func (s *windowSearch) surest(isRise bool) (best window, found bool) {
 		}
 	}
 	return best, surest > 0
+}
+
+// showsCollapse reports whether two readings are enough for a rate: half is lost between them, and both are precise.
+func (s *windowSearch) showsCollapse(first, last int) bool {
+	// The loss is known to this share.
+	const mostDoubt = 0.03
+	loss := s.logs[last] - s.logs[first]
+	return loss >= math.Ln2 && math.Sqrt(1/s.weights[first]+1/s.weights[last]) <= mostDoubt*loss
 }
 
 // rangeOfWindow returns the range of a window's rate. It takes that rate at both ends of the background's range.

@@ -85,7 +85,7 @@ func (t *Traits) measurePhases(c *Culture) {
 	if moves[0].kind == GrowthPhase && !math.IsNaN(t.LagRange.Best) {
 		moves[0].start.value = t.LagRange.Best
 	}
-	joinAtPeaks(moves)
+	s.joinAtPeaks(moves)
 	t.Phases = s.phasesOf(moves)
 	t.measureDecline(s, moves)
 	t.measureDiauxicLag(moves)
@@ -175,14 +175,15 @@ func (s phaseSearch) flatAround(turn int) (first, last int) {
 }
 
 // joinAtPeaks lets a rise and the decline after it meet, if only the rounded top of a peak lies between them.
-func joinAtPeaks(moves []move) {
+func (s phaseSearch) joinAtPeaks(moves []move) {
 	// Such a top lasts less than this share of the rise.
 	const mostShare = 0.4
 	for k := 1; k < len(moves); k++ {
 		rise, decline := &moves[k-1], &moves[k]
 		top := decline.start.value - rise.end.value
 		if decline.kind == DeclinePhase && top < mostShare*(rise.end.value-rise.start.value) {
-			rise.end.value += top / 2
+			peak, _ := s.peakAround(decline.first)
+			rise.end.value = min(max(peak.Best, rise.end.value), decline.start.value)
 			decline.start.value = rise.end.value
 		}
 	}

@@ -20,6 +20,9 @@ type endpointWell struct {
 	hours float64
 	// reading is the signal's last, or NaN.
 	reading float64
+	// medium is the blanks' signal, and mediumError how far this well's own may lie from it.
+	medium      float64
+	mediumError float64
 }
 
 // MeasureEndpoints is Measure for a plate that was read too seldom for curves. It takes the name of the signal's
@@ -47,18 +50,30 @@ func MeasureEndpoints(density Density, name string, o Options) (*Signal, error) 
 	blanks := slice.Keep(read, func(w endpointWell) bool {
 		return w.traits.Flags&(growth.Blank|growth.BlankGrew) == growth.Blank
 	})
-	negatives := slice.Keep(read, func(w endpointWell) bool { return w.isNegative && w.hasCells() })
 	if len(blanks) == 0 {
 		return nil, curve.Errorf(code.BlankMissing, "these wells were read fewer than four times, so only blanks can "+
 			"show the medium's own %s; name wells of sterile medium with %v", name, option.Blank)
 	}
+	media := slice.Keep(density.Columns, role.IsMedium)
+	for i, w := range wells {
+		readings := slice.Map(w.nearest(blanks, media), func(blank endpointWell) float64 { return blank.reading })
+		wells[i].medium, wells[i].mediumError = meanAndDoubt(readings)
+	}
+	negatives := slice.Keep(wells, func(w endpointWell) bool {
+		return w.isNegative && w.hasCells() && !math.IsNaN(w.reading)
+	})
 	if err := result.checkNegatives(len(negatives)); err != nil {
 		return nil, err
 	}
-	media := slice.Keep(density.Columns, role.IsMedium)
+	var borrowing []*pairedWell
 	for _, w := range wells {
-		result.Wells = append(result.Wells, w.measure(w.nearest(blanks, media), w.nearest(negatives, media)))
+		alike := w.nearest(negatives, media)
+		if len(alike) > 0 && alike[0].culture.Sample.Plate != w.culture.Sample.Plate {
+			borrowing = append(borrowing, w.pairedWell)
+		}
+		result.Wells = append(result.Wells, w.measure(alike))
 	}
+	result.warnOfBorrowing(borrowing)
 	return result, nil
 }
 
@@ -85,22 +100,21 @@ func meanAndDoubt(values []float64) (mean, doubt float64) {
 	return mean, stat.StdDev(values, nil) * math.Sqrt(1+1/float64(len(values)))
 }
 
-func (w endpointWell) measure(blanks, negatives []endpointWell) Well {
+func (w endpointWell) measure(negatives []endpointWell) Well {
 	result := unmeasured(w.culture.Sample)
 	result.IsNegative = w.isNegative
 	density := w.traits.FinalRange
 	if w.traits.Flags&growth.NoCulture != 0 || math.IsNaN(w.reading+density.Best) {
 		return result
 	}
-	medium, mediumError := meanAndDoubt(slice.Map(blanks, func(blank endpointWell) float64 { return blank.reading }))
-	signal := estimate{value: w.reading - medium, bias: mediumError}
+	signal := estimate{value: w.reading - w.medium, bias: w.mediumError}
 	signal.noise = growth.Repeatability * signal.value
 	if len(negatives) > 0 {
 		own, doubt := meanAndDoubt(slice.Map(negatives, func(n endpointWell) float64 {
-			return (n.reading - medium) / n.traits.Final
+			return (n.reading - n.medium) / n.traits.Final
 		}))
 		signal.value -= own * density.Best
-		signal.bias = math.Hypot(mediumError, doubt*density.Best)
+		signal.bias = math.Hypot(w.mediumError, doubt*density.Best)
 	}
 	if w.hasCells() {
 		result.FinalLevel = signal.over(density, w.traits.Resolution.Density)

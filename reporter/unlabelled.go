@@ -67,8 +67,13 @@ func findOwnSignals(wells []*pairedWell, columns []string, result *Signal) {
 			w.own = fitted[key]
 		}
 	}
+	result.warnOfBorrowing(borrowing)
+}
+
+// warnOfBorrowing takes the wells whose unlabelled cells are on other plates.
+func (s *Signal) warnOfBorrowing(borrowing []*pairedWell) {
 	if len(borrowing) > 0 {
-		result.Notes.Warnf(code.NoNegative, "%d wells (%s) are on a plate without unlabelled cells, so they took the "+
+		s.Notes.Warnf(code.NoNegative, "%d wells (%s) are on a plate without unlabelled cells, so they took the "+
 			"autofluorescence of other plates. That holds only if the reader's gain was the same.",
 			len(borrowing), idsOf(borrowing))
 	}

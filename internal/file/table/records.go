@@ -148,6 +148,9 @@ func (r *Records) Number(row, column int) (float64, error) {
 	return v, nil
 }
 
+// Parse returns the number in a part of a cell, by the table's decimal mark.
+func (r *Records) Parse(part string) (float64, error) { return r.numbers.Parse(part) }
+
 // HoldsNumbers reports whether a column has a number in any row.
 func (r *Records) HoldsNumbers(column int) bool {
 	for row := range r.Len() {

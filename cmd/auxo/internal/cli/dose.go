@@ -78,7 +78,7 @@ func addResponse(flags *pflag.FlagSet, response *assay.Response, help string) {
 		if found, isKnown := assay.ResponseNamed(s); isKnown {
 			return found, nil
 		}
-		return 0, fmt.Errorf("choose from %s", strings.Join(names, ", "))
+		return 0, fmt.Errorf("choose from %s; the time of yield_at is that of --yield-at", strings.Join(names, ", "))
 	})
 	flags.Var(enumerated{named, names}, "response", help+": area, final, yield, rate, any other trait such as lag, "+
 		"or a reporter's level_mid, level_final or activity_mid (default area, or level_mid with --signal)")
