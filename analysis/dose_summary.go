@@ -203,10 +203,10 @@ func ofDrug(agent assay.Agent) string {
 }
 
 func (r *run) warnOfDoseFlags(d *Doses) {
+	// These are findings about the strain, and no fault of the plate.
+	findings := []assay.DoseFlag{assay.NotBracketed, assay.InhibitedWithout, assay.NoResponse, assay.NothingGrew}
 	for _, flag := range assay.DoseFlags() {
-		// These are findings about the strain, and no fault of the plate.
-		if slices.Contains([]assay.DoseFlag{assay.NotBracketed, assay.InhibitedWithout, assay.NoResponse,
-			assay.NothingGrew}, flag) {
+		if slices.Contains(findings, flag) {
 			continue
 		}
 		// A verdict does not rest on the rows' own curves.

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -48,6 +49,9 @@ func TestTwoReportersGiveTheirRatioAtTheFirstOnesTimes(t *testing.T) {
 	}})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if summary := fmt.Sprint(result.Summary); strings.Contains(summary, "unlabelled") {
+		t.Errorf("the unlabelled cells are no finding: %s", summary)
 	}
 	// The well A12 is fully induced, at 40,000 to 8,000 and with 3% of scatter in each.
 	const truth = 5

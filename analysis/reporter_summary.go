@@ -27,7 +27,7 @@ func (r *run) summariseReporters() {
 		case track.Replicates.Compared:
 			r.summariseComparisons(track.labelledReplicates())
 		default:
-			r.summariseExtremeConditions(track.Replicates)
+			r.summariseExtremeConditions(track.labelledReplicates())
 		}
 		if len(r.Summary) == before {
 			r.summariseOneLevel(track)
@@ -40,13 +40,14 @@ func (r *run) summariseReporters() {
 	r.Details = append(r.Details, r.growthOverviews()...)
 }
 
-// labelledReplicates returns the Replicates without the comparisons of unlabelled cells, which are no finding.
+// labelledReplicates returns the Replicates without the unlabelled cells, whose lack of a signal is no finding.
 func (t Track) labelledReplicates() *Replicates {
 	cultures := t.cultures()
-	isLabelled := func(c assay.Comparison) bool { return !cultures[c.Wells[0]].IsNegative }
+	isLabelled := func(c assay.Condition) bool { return !cultures[c.Wells[0]].IsNegative }
 	labelled := *t.Replicates
 	labelled.Contrasts = slice.Map(labelled.Contrasts, func(c Contrast) Contrast {
-		c.Comparisons = slice.Keep(c.Comparisons, isLabelled)
+		c.Summaries = slice.Keep(c.Summaries, func(s assay.Summary) bool { return isLabelled(s.Condition) })
+		c.Comparisons = slice.Keep(c.Comparisons, func(c assay.Comparison) bool { return isLabelled(c.Condition) })
 		return c
 	})
 	return &labelled

@@ -69,8 +69,8 @@ func (d *Doses) describeVerdict(board *assay.Checkerboard) string {
 	case assay.NoInteraction:
 		words = drugs + " shows no interaction: the lowest FIC index is " + index + "."
 	default:
-		return drugs + " gets no verdict" + text.If(index != "",
-			": the lowest FIC index is "+index) + ". " + whyUndetermined(board)
+		lowest := text.If(index != "", ": the lowest FIC index is "+index)
+		return drugs + " gets no verdict" + lowest + ". " + whyUndetermined(board)
 	}
 	if replicates := curve.Levels(slice.Map(board.ReplicateFICIs, assay.FICI.String)); len(replicates) > 1 {
 		each := slice.Map(board.ReplicateFICIs, func(f assay.FICI) string { return cmp.Or(f.String(), "none") })

@@ -3,6 +3,8 @@ package assay
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -95,10 +97,12 @@ func (b blissBoard) usualScatter() scatter {
 	return usual
 }
 
-// scatterOfNeighbours compares the excesses at the corners of each square of four combinations. Any true change in the
-// excess counts as scatter too, so the result errs on the safe side.
+// scatterOfNeighbours compares the excesses at the corners of each square of four combinations. An interaction twists
+// the few squares at its edge far more than noise does, so each square counts for no more than noise could give.
 func (b blissBoard) scatterOfNeighbours() scatter {
-	var squares, scales, squaredScales float64
+	// A square's twist counts for up to this many times the median one, beside what its corners' scales expect.
+	const mostOfMedian = 5
+	var twists, scales []float64
 	for a := 2; a < len(b); a++ {
 		for k := 2; k < len(b[a]); k++ {
 			twist := b.excessAt(a, k) - b.excessAt(a-1, k) - b.excessAt(a, k-1) + b.excessAt(a-1, k-1)
@@ -110,13 +114,15 @@ func (b blissBoard) scatterOfNeighbours() scatter {
 				scale := errorScale(stats.Mean(corner))
 				expected += scale * scale / float64(len(corner))
 			}
-			squares += twist * twist
-			scales += expected
-			squaredScales += expected * expected
+			twists = append(twists, math.Abs(twist)/math.Sqrt(expected))
+			scales = append(scales, expected)
 		}
 	}
+	mostTwist := mostOfMedian * stats.Median(twists)
+	squares := slice.Map(twists, func(twist float64) float64 { return math.Pow(min(twist, mostTwist), 2) })
+	total := floats.Sum(scales)
 	// The squares overlap, so about every second one counts as independent.
-	return scatter{variance: squares / scales, freedom: scales * scales / squaredScales / 2}
+	return scatter{variance: floats.Dot(squares, scales) / total, freedom: total * total / floats.Dot(scales, scales) / 2}
 }
 
 // blissOf returns a board's mean excess over Bliss. With several repeats, each counts once.

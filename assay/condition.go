@@ -86,8 +86,8 @@ const undescribedLabel = "not described"
 // conditionLabel gives a well's values. It leaves out what all described wells share.
 func (d *Design) conditionLabel(columns []validate.Column, well int) string {
 	withoutValues := wholeSetLabel
-	if varied := slice.Keep(columns,
-		func(c validate.Column) bool { return c.Count > 1 && !d.isShared[c.Name] }); len(varied) > 0 {
+	varies := func(c validate.Column) bool { return c.Count > 1 && !d.isShared[c.Name] }
+	if varied := slice.Keep(columns, varies); len(varied) > 0 {
 		columns, withoutValues = varied, undescribedLabel
 	}
 	values := slice.Map(columns, func(c validate.Column) string { return c.Value(well) })

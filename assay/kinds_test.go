@@ -416,11 +416,7 @@ func TestAScreenKeepsItsFalseDiscoveryRate(t *testing.T) {
 					plate.add(plate.withYield(share), float64(number))
 				}
 			}
-			screen, err := plate.design(t).Screen(assay.ScreenOptions{Control: []curve.Condition{{Column: "mutant",
-				Value: "0"}}})
-			if err != nil {
-				t.Fatal(err)
-			}
+			screen := screenOf(t, plate)
 			var right, wrong float64
 			for _, e := range screen.Entries {
 				if isTrue := e.Wells[0] < c.controls+hits*c.wells; e.IsHit() && isTrue {
@@ -439,14 +435,19 @@ func TestAScreenKeepsItsFalseDiscoveryRate(t *testing.T) {
 	}
 }
 
-// hitsOf returns how many conditions a screen calls hits. The controls are those whose first column is 0.
-func hitsOf(t *testing.T, design *assay.Design) int {
+// screenOf takes the mutant 0 for the control.
+func screenOf(t *testing.T, plate *simulated) *assay.Screen {
 	t.Helper()
-	screen, err := design.Screen(assay.ScreenOptions{Control: []curve.Condition{{Column: "mutant", Value: "0"}}})
+	screen, err := plate.design(t).Screen(assay.ScreenOptions{Control: []curve.Condition{{Column: "mutant", Value: "0"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return len(slice.Keep(screen.Entries, assay.ScreenEntry.IsHit))
+	return screen
+}
+
+func hitsOf(t *testing.T, plate *simulated) int {
+	t.Helper()
+	return len(slice.Keep(screenOf(t, plate).Entries, assay.ScreenEntry.IsHit))
 }
 
 func TestAScreenFindsHitsThatAreTheMajority(t *testing.T) {
@@ -460,7 +461,7 @@ func TestAScreenFindsHitsThatAreTheMajority(t *testing.T) {
 			}
 			plate.add(plate.withYield(share), float64(number))
 		}
-		if got := hitsOf(t, plate.design(t)); got < used || got > used+2 {
+		if got := hitsOf(t, plate); got < used || got > used+2 {
 			t.Errorf("%d of %d were found", got, used)
 		}
 	}
@@ -476,14 +477,14 @@ func TestKilledControlsLendAScreenNoPrecision(t *testing.T) {
 	for range 24 {
 		plate.add(plate.withYield(0), 99)
 	}
-	if got := hitsOf(t, plate.design(t)); got != 1 {
+	if got := hitsOf(t, plate); got != 1 {
 		t.Errorf("%d conditions are hits, and not only the killed one", got)
 	}
 }
 
 func TestALibraryOnSeveralPlatesIsScreenedWithinEach(t *testing.T) {
 	t.Parallel()
-	plate := newSimulated(1, "mutant", "repeat")
+	plate := newSimulated(1, "mutant", "day")
 	for repeat := range 3 {
 		for number := range 40 {
 			share, mutant := 0.5+0.1*float64(repeat), 100*repeat+number
@@ -495,7 +496,7 @@ func TestALibraryOnSeveralPlatesIsScreenedWithinEach(t *testing.T) {
 			plate.add(plate.withYield(share), float64(mutant), float64(repeat))
 		}
 	}
-	if got := hitsOf(t, plate.design(t)); got < 12 || got > 13 {
+	if got := hitsOf(t, plate); got < 12 || got > 13 {
 		t.Errorf("%d of 12 were found", got)
 	}
 }

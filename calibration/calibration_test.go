@@ -102,7 +102,7 @@ func TestTablesAsPeopleKeepThemGiveOneCurve(t *testing.T) {
 			return fmt.Sprintf("%d,%.4f,%.4f", f, r+0.001, r-0.001)
 		}),
 		"with a spread and a blank": tableOf("dilution,OD mean,OD SD,OD blank", func(f int, r float64) string {
-			return fmt.Sprintf("%dx,%.4f,0.002,0.09", f, r)
+			return fmt.Sprintf("%dx,%.4f,0.002,0.09", f, r+0.09)
 		}),
 		"percent": tableOf("Percent of stock,A600", func(f int, r float64) string {
 			return fmt.Sprintf("%g%%,%.4f", 100/float64(f), r)

@@ -21,9 +21,9 @@ import (
 var (
 	pairedName   = regexp.MustCompile(`real|true|actual|spectro|cuvette|reference|expected|theor|nominal`)
 	dilutionName = regexp.MustCompile(`dilut|factor|fold|fraction|relative|percent|conc|cells|cfu|count|weight|biomass`)
-	// asideName is that of a spread, or of a blank's own readings.
-	asideName   = regexp.MustCompile(`(sd|sem?|cv|std|stdev|deviation|error|err|blank|background)\d*$|^(sd|sem|stdev)`)
-	readingName = regexp.MustCompile(`raw|read|plate|measured|observed|^od|od\d*$|^a\d{3}$|abs|optical|^rep(licate)?\d+$`)
+	blankName    = regexp.MustCompile(`(blank|background)\d*$`)
+	spreadName   = regexp.MustCompile(`(sd|sem?|cv|std|stdev|deviation|error|err)\d*$|^(sd|sem|stdev)`)
+	readingName  = regexp.MustCompile(`raw|read|plate|measured|observed|^od|od\d*$|^a\d{3}$|abs|optical|^rep(licate)?\d+$`)
 	// These match a dilution that says no number: the undiluted culture, or medium alone.
 	undilutedWord = regexp.MustCompile(`^(neat|undiluted|stock)$`)
 	blankWord     = regexp.MustCompile(`^(blank|medium|media|water)$`)
@@ -74,13 +74,15 @@ type columns struct {
 	source   Source
 	known    int
 	readings []int
+	// blanks have the medium's own readings.
+	blanks []int
 }
 
 func findColumns(records *table.Records) (c columns, found bool) {
 	named := func(pattern *regexp.Regexp) []int {
 		return slice.Keep(slice.Indices(len(records.Header)), func(k int) bool {
 			key := text.Key(records.Header[k])
-			return pattern.MatchString(key) && !asideName.MatchString(key)
+			return pattern.MatchString(key) && !spreadName.MatchString(key)
 		})
 	}
 	paired, dilutions := named(pairedName), named(dilutionName)
@@ -92,8 +94,10 @@ func findColumns(records *table.Records) (c columns, found bool) {
 		return c, false
 	}
 	c.known = known[0]
+	c.blanks = named(blankName)
+	others := slices.Concat(known, dilutions, c.blanks)
 	c.readings = slice.Keep(named(readingName), func(k int) bool {
-		return k != c.known && !slices.Contains(dilutions, k) && records.HoldsNumbers(k) && !numbersRows(records, k)
+		return !slices.Contains(others, k) && records.HoldsNumbers(k) && !numbersRows(records, k)
 	})
 	return c, len(c.readings) > 0
 }
@@ -133,6 +137,11 @@ func numbersRows(records *table.Records, column int) bool {
 func (c columns) points(records *table.Records) ([]Point, error) {
 	var points []Point
 	for row := range records.Len() {
+		for _, column := range c.blanks {
+			if reading, err := records.Number(row, column); err == nil {
+				points = append(points, Point{Reading: reading})
+			}
+		}
 		readings := slice.Keep(c.readings, func(k int) bool { return !table.Missing(records.Cell(row, k)) })
 		if len(readings) == 0 {
 			continue

@@ -66,12 +66,9 @@ func (s phaseSearch) overflowsAt(i int) bool {
 
 // peakAround returns the time and the density of a peak, given the reading at which the running median turns.
 func (s phaseSearch) peakAround(turn int) (hours Range, density float64) {
-	// The running median cuts off a sharp peak, which lies within this many readings of where the median turns.
-	const reach = 2
-	from, to := max(0, turn-reach), min(s.Len(), turn+reach+1)
-	density = slices.Max(s.Value[from:to])
-	first := from + slices.Index(s.Value[from:to], density)
+	first := s.highestAround(turn)
 	last := first
+	density = s.Value[first]
 	if isSharp := density-s.smooth[turn] > significantErrors*s.scatter; !isSharp {
 		first, last = s.flatAround(turn)
 		density = s.smooth[turn]
@@ -80,4 +77,13 @@ func (s phaseSearch) peakAround(turn int) (hours Range, density float64) {
 	hours.Low = s.Time[max(0, first-1)]
 	hours.High = s.Time[min(last+1, s.Len()-1)]
 	return hours, density
+}
+
+// highestAround returns the highest reading near that at which the running median turns.
+func (s phaseSearch) highestAround(turn int) int {
+	// The running median cuts off a sharp peak, which lies within this many readings of where the median turns.
+	const reach = 2
+	from := max(0, turn-reach)
+	near := s.Value[from:min(s.Len(), turn+reach+1)]
+	return from + slices.Index(near, slices.Max(near))
 }

@@ -133,8 +133,8 @@ func (s phaseSearch) deepestPause(m move, leastPhase float64) (pause int, found 
 	for range doublings + 1 {
 		climbs := part.climbsOver(hours)
 		slowest := math.Inf(1)
-		for _, i := range part.pausedReadings(climbs, slowdown, s.scatter, leastPhase) {
-			if climbs[i] < slowest && i > 0 && part.growsWellAfter(i) {
+		for _, i := range part.pausedReadings(climbs, slowdown, s.scatter, 2*s.culture.minRise) {
+			if climbs[i] < slowest && i > 0 && part.growsWellAfter(i) && s.partsPhases(part, i, leastPhase) {
 				slowest, pause, found = climbs[i], s.indexAt(part.Time[i]), true
 			}
 		}
@@ -144,6 +144,19 @@ func (s phaseSearch) deepestPause(m move, leastPhase float64) (pause int, found 
 		hours *= 2
 	}
 	return 0, false
+}
+
+// partsPhases reports whether a rise brings enough on each side of a reading. A first phase may bring less if the cells
+// multiplied in it, as they do on a little glucose.
+func (s phaseSearch) partsPhases(rise profile, i int, leastPhase float64) bool {
+	// They multiplied this many times, and brought this share of what is asked otherwise.
+	const (
+		leastFold  = 4
+		leastShare = 0.4
+	)
+	start, reached := rise.smooth[0], slices.Max(rise.smooth[:i+1])
+	multiplied := reached >= leastFold*max(start, s.culture.noise) && reached-start > leastShare*leastPhase
+	return (multiplied || reached-start > leastPhase) && slices.Max(rise.smooth[i:])-rise.smooth[i] > leastPhase
 }
 
 // growsWellAfter reports whether a rise ends well above all that it had reached by a reading.

@@ -1,6 +1,7 @@
 package growth
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -30,29 +31,35 @@ func (s phaseSearch) steepestOf(m move) (*Tangent, Range) {
 }
 
 // mostBetweenReadings returns how high a move's rate may be, going by its steepest step from one reading to the next.
-// That exceeds a window's rate if the move is over within a few readings. It is +Inf if one step holds most of the move.
+// That exceeds a window's rate if the move is over within a few readings. It is +Inf if two steps hold nearly all of
+// the move, since it may then have taken any part of their time.
 func (s phaseSearch) mostBetweenReadings(m move) float64 {
 	const (
 		// The steepest of many steps is the luckiest, so each is judged by its size less this many errors.
 		luck = 3
-		// A step that brings this share of the move's doublings may have taken any part of its time.
-		mostShare = 0.8
+		// The rest of the move, beside those two steps, is under this share of its doublings.
+		leastRest = 0.08
 	)
-	c, floor := s.culture, s.floor()
-	densityAt := func(i int) float64 { return max(s.smooth[i], floor) }
+	floor := s.floor()
+	levels := s.smooth
+	if m.kind == DeclinePhase { // the running median would cut off its first step
+		levels, m.first = s.Value, s.highestAround(m.first)
+	}
+	densityAt := func(i int) float64 { return max(levels[i], floor) }
 	densest := max(densityAt(m.first), densityAt(m.last))
-	errorAt := func(i int) float64 { return math.Hypot(c.noise/densityAt(i), s.scatter/densest) }
+	errorAt := func(i int) float64 { return math.Hypot(s.culture.noise/densityAt(i), s.scatter/densest) }
 	whole := math.Log(densityAt(m.last) / densityAt(m.first))
 	if whole == 0 {
 		return 0
 	}
+	shareOf := func(from, to int) float64 { return math.Log(densityAt(to)/densityAt(from)) / whole }
 	most := 0.0
 	for i := m.first; i < m.last; i++ {
-		share := math.Log(densityAt(i+1)/densityAt(i)) / whole
-		step := share*math.Abs(whole) - luck*math.Hypot(errorAt(i), errorAt(i+1))
-		if step > mostShare*math.Abs(whole) {
+		if shareOf(i, min(i+2, m.last)) > 1-leastRest {
 			return math.Inf(1)
 		}
+		share := shareOf(i, i+1)
+		step := share*math.Abs(whole) - luck*math.Hypot(errorAt(i), errorAt(i+1))
 		// The more of the move one step holds, the more of its peak is averaged away.
 		most = max(most, step/(s.Time[i+1]-s.Time[i])*(1+share*share))
 	}
@@ -87,42 +94,60 @@ func (s phaseSearch) searchIn(m move, zero float64) *windowSearch {
 }
 
 // surest returns the window whose slope is steepest beyond doubt. That is a long one where the readings lie on a line,
-// and a short one where they bend. A sudden change may be part of a decline, and never of a rise.
+// and a short one where they bend.
 func (s *windowSearch) surest(isRise bool) (best window, found bool) {
 	const (
-		// A window spans this share of the move's doublings, or else one doubling, so that no wobble gives the rate.
-		leastShare = 0.2
 		// The steepest of many windows is the luckiest, so each is judged by its slope less this many errors.
 		luck = 3
+		// The winner still owes up to this many to luck, so a more precise window that is so much flatter stands for it.
+		luckLeft = 2
 	)
+	surest := 0.0
+	for w := range s.windowsOfMove(isRise) {
+		if sure := w.Rate - luck*w.SE; sure > surest {
+			surest, best = sure, w
+		}
+	}
+	if surest == 0 {
+		return window{}, false
+	}
+	leastRate := best.Rate - luckLeft*best.SE
+	for w := range s.windowsOfMove(isRise) {
+		if w.Rate >= leastRate && w.SE < best.SE {
+			best = w
+		}
+	}
+	return best, true
+}
+
+// windowsOfMove yields the runs of readings that could give a move its rate. A sudden change may be part of a decline,
+// and never of a rise.
+func (s *windowSearch) windowsOfMove(isRise bool) iter.Seq[window] {
+	// A window spans this share of the move's doublings, or else one doubling, so that no wobble gives the rate.
+	const leastShare = 0.2
 	usable := slice.Keep(slice.Indices(s.Len()), func(i int) bool { return s.weights[i] > 0 })
 	if len(usable) < sparseReadings {
-		return window{}, false
+		return slices.Values([]window{})
 	}
 	end := usable[len(usable)-1]
 	leastChange := min(math.Ln2, leastShare*(s.logs[end]-s.logs[usable[0]]))
 	starts := slice.Keep(usable, func(i int) bool { return s.logs[end]-s.logs[i] >= leastChange })
-
-	surest := 0.0
-	for _, first := range slice.Spaced(starts, mostStarts) {
-		limit := math.Inf(1)
-		if isRise {
-			limit = s.culture.nextBreak(s.Time[first])
-		}
-		var line regression
-		for last := first; last <= end && s.weights[last] > 0 && s.Time[last] < limit; last++ {
-			line.add(s.Time[last]-s.Time[first], s.logs[last], s.weights[last])
-			change := s.logs[last] - s.logs[first]
-			isEnough := line.count >= sparseReadings || !isRise && s.showsCollapse(first, last)
-			if !isEnough || change < leastChange {
-				continue
+	return func(yield func(window) bool) {
+		for _, first := range slice.Spaced(starts, mostStarts) {
+			limit := math.Inf(1)
+			if isRise {
+				limit = s.culture.nextBreak(s.Time[first])
 			}
-			if w := s.window(&line, first, last); w.Rate-luck*w.SE > surest {
-				surest, best = w.Rate-luck*w.SE, w
+			var line regression
+			for last := first; last <= end && s.weights[last] > 0 && s.Time[last] < limit; last++ {
+				line.add(s.Time[last]-s.Time[first], s.logs[last], s.weights[last])
+				isEnough := line.count >= sparseReadings || !isRise && s.showsCollapse(first, last)
+				if isEnough && s.logs[last]-s.logs[first] >= leastChange && !yield(s.window(&line, first, last)) {
+					return
+				}
 			}
 		}
 	}
-	return best, surest > 0
 }
 
 // showsCollapse reports whether two readings are enough for a rate: half is lost between them, and both are precise.

@@ -239,3 +239,32 @@ func checkPhasesFillTheRun(t *testing.T, got growth.Traits) {
 		t.Errorf("flags %v, phases %.3v", got.Flags, got.Phases)
 	}
 }
+
+func TestAFirstPhaseOnLittleSugarIsAPhase(t *testing.T) {
+	_, traits := coursesAndTraits(t, func(r *rand.Rand) synth.Course {
+		return synth.Course{Inoculum: 0.008, Stages: []synth.Stage{
+			synth.Fold(9, synth.Between(r, 0.7, 1)),
+			synth.Wait(synth.Between(r, 2, 3)),
+			synth.Fold(12, synth.Between(r, 0.3, 0.5)),
+		}}
+	})
+	missed := slice.Keep(traits, func(got growth.Traits) bool { return len(movesOf(got)) != 2 })
+	if len(missed) > len(traits)/20 {
+		t.Errorf("%d of %d lack a phase", len(missed), len(traits))
+	}
+}
+
+func TestACollapseBetweenTwoReadingsGetsNoFalseRate(t *testing.T) {
+	const rate = 20
+	_, traits := coursesAndTraits(t, func(r *rand.Rand) synth.Course {
+		return synth.Course{Inoculum: 0.02, Stages: []synth.Stage{
+			synth.Fold(30, synth.Between(r, 0.7, 1.2)),
+			synth.Fold(0.1, rate),
+		}}
+	})
+	for _, got := range traits {
+		if stated := got.DeclineRate.Settled(); stated < 0.8*rate || got.Flags&growth.Lysis == 0 {
+			t.Errorf("the rate is %+v, and the flags are %v", got.DeclineRate, got.Flags)
+		}
+	}
+}

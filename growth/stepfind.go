@@ -311,6 +311,6 @@ func (s stepSearch) isGrownInto(candidate step) bool {
 	left, _ := s.paces(candidate.before, candidate.after)
 	interval := s.Time[candidate.before+1] - s.Time[candidate.before]
 	isGrowing := left*interval > floorInNoises*s.noise
-	return isGrowing && slices.Max(s.slopes[candidate.before:candidate.after]) < mostGain*max(left,
-		s.slopes[candidate.before-1])
+	steepest := slices.Max(s.slopes[candidate.before:candidate.after])
+	return isGrowing && steepest < mostGain*max(left, s.slopes[candidate.before-1])
 }

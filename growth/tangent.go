@@ -78,7 +78,7 @@ func (r *regression) sumsOfSquares() (explained, residual float64) {
 // It takes the variance of the errors to be at least leastVariance.
 func (r *regression) tangent(from, to, leastVariance float64) Tangent {
 	_, residual := r.sumsOfSquares()
-	variance := max(leastVariance, residual/(r.count-2))
+	variance := max(leastVariance, residual/max(1, r.count-2))
 	return Tangent{
 		From:  from,
 		To:    to,

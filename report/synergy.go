@@ -53,8 +53,8 @@ func synergyTable(doses *analysis.Doses) pageTable {
 	t.names("Verdict", func(row board) string { return row.Verdict.String() })
 	t.numbers("FIC index", func(row board) string { return row.FICI.String() })
 	t.numbers("By replicate", func(row board) string {
-		return strings.Join(slice.Map(row.ReplicateFICIs, func(f assay.FICI) string { return cmp.Or(f.String(), "none") }),
-			", ")
+		indices := slice.Map(row.ReplicateFICIs, func(f assay.FICI) string { return cmp.Or(f.String(), "none") })
+		return strings.Join(indices, ", ")
 	})
 	t.numbers(micHeading(a), func(row board) string { return row.MICA.String() })
 	t.numbers(micHeading(b), func(row board) string { return row.MICB.String() })

@@ -223,6 +223,27 @@ func TestAPlateThatWasReadOnceHasFinalLevels(t *testing.T) {
 	levels.check(t, "level", 0.03)
 }
 
+func TestUnlabelledCellsOfAnotherPlateLoseTheirOwnMedium(t *testing.T) {
+	set, truths := simulate(4, synth.TypicalFluorimeter, synth.Protein{})
+	set = set.Map(func(s curve.Series) curve.Series { return s.Since(s.End()) })
+	for i := range set.Samples {
+		sample := &set.Samples[i]
+		sample.Plate = "first"
+		if i >= labelled && i < wells-3 {
+			sample.Plate = "second"
+			sample.Series[synth.Green].Value[0] += 20000
+		}
+	}
+	signal, err := reporter.MeasureEndpoints(densityOf(t, set), synth.Green, reporter.Options{Negative: unlabelled})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := signal.Wells[0]
+	if truth := truths[0].level(w.Points[0].Hours); math.Abs(w.FinalLevel.Best/truth-1) > 0.03 || len(signal.Notes) != 1 {
+		t.Errorf("the level is %g and not %g; the notes are %v", w.FinalLevel.Best, truth, signal.Notes)
+	}
+}
+
 func TestASignalThatOverflowsHasNoFinalLevel(t *testing.T) {
 	set, _ := simulate(5, synth.TypicalFluorimeter, synth.Protein{})
 	whole := set.Samples[0].Series[synth.Green]

@@ -34,8 +34,8 @@ func Phases(c Cultures, shown []int, titles []string, all int) Figure {
 		for _, phase := range c.Traits[i].Phases {
 			kinds = append(kinds, phase.Kind)
 			nameSeries(plots[k], phase.Kind.String())
-			addBand(plots[k], []float64{phase.Start, phase.End}, []float64{lowest, lowest}, []float64{highest, highest},
-				phaseColour(phase.Kind))
+			hours := []float64{phase.Start, phase.End}
+			addBand(plots[k], hours, []float64{lowest, lowest}, []float64{highest, highest}, phaseColour(phase.Kind))
 		}
 		nameSeries(plots[k], c.Cultures[i].Sample.ID)
 		addSeries(plots[k], c.Cultures[i].Cells, ink, 1.1)

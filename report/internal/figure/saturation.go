@@ -21,10 +21,8 @@ func Saturation(c *calibration.Curve) Figure {
 		return density
 	}), ink, 1.2)
 	nameSeries(p, "samples")
-	addDots(p, slice.Map(c.Points, func(point calibration.Point) plotter.XY {
-		return plotter.XY{X: point.Reading, Y: point.Density}
-	}),
-		groupColour(blue, 1), 3)
+	place := func(point calibration.Point) plotter.XY { return plotter.XY{X: point.Reading, Y: point.Density} }
+	addDots(p, slice.Map(c.Points, place), groupColour(blue, 1), 3)
 	marks := new(legend).
 		add("sample of known density", dotMark(groupColour(blue, 1))).
 		add("the correction", lineMark(ink)).

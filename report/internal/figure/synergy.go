@@ -29,8 +29,10 @@ const boardHeight = 330
 // pairsPlot draws a tile for each pair of doses that has a value, with that value as a percentage.
 func (b Board) pairsPlot(of func(assay.DosePair) float64, colourOf func(float64) color.NRGBA) *plot.Plot {
 	title := strings.TrimPrefix(b.Label+labelJoiner+b.Verdict.String(), labelJoiner)
-	p := newPlot(title+text.If(b.FICI.String() != "", labelJoiner+"FIC index "+b.FICI.String()), doseLabel(b.A),
-		doseLabel(b.B))
+	if index := b.FICI.String(); index != "" {
+		title += labelJoiner + "FIC index " + index
+	}
+	p := newPlot(title, doseLabel(b.A), doseLabel(b.B))
 	var cells tiles
 	var percentages []float64
 	for _, pair := range slice.Keep(b.Pairs, func(pair assay.DosePair) bool { return !math.IsNaN(of(pair)) }) {
@@ -97,8 +99,8 @@ func (b Board) Isobologram(name string) (f Figure, hasPoints bool) {
 	nameSeries(p, "limit of synergy")
 	dashed(addLine(p, []float64{0, assay.MostSynergistic}, []float64{assay.MostSynergistic, 0}, grey, 1))
 	nameSeries(p, "doses that just stop growth")
-	addDots(p, slice.Map(edge, func(f assay.FICI) plotter.XY { return plotter.XY{X: f.DoseA / micA, Y: f.DoseB / micB} }),
-		groupColour(blue, 1), 3.5)
+	place := func(f assay.FICI) plotter.XY { return plotter.XY{X: f.DoseA / micA, Y: f.DoseB / micB} }
+	addDots(p, slice.Map(edge, place), groupColour(blue, 1), 3.5)
 	marks := new(legend).
 		add("doses that just stop growth", dotMark(groupColour(blue, 1))).
 		add("drugs that only add up", lineMark(grey)).
