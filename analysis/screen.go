@@ -93,7 +93,7 @@ func RunScreen(ctx context.Context, in Experiment, o ScreenOptions) (*Result, er
 // These match the text.Key of a column of nutrients, and of the value that stands for none of them.
 var (
 	substrateColumn = regexp.MustCompile(`substrate|carbon|nitrogen|sugar|nutrient|source`)
-	noSubstrate     = regexp.MustCompile(`^neg|^no(ne|c$|n$|carbon|nitrogen|sub|sugar|nutrient)|water|h2o|^control$|^a0?1$`)
+	noSubstrate     = regexp.MustCompile(`^neg|^no(ne|[cn]$|carbon|nitrogen|sub|sugar|nutri)|water|h2o|^(control|a0?1)$`)
 )
 
 // lacksSubstrate reports whether the marks of the controls say that they have no substrate.

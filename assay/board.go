@@ -120,8 +120,8 @@ func isTwofold(ratio float64) bool {
 	return dilution/doseRounding <= ratio && ratio <= dilution*doseRounding
 }
 
-// fractionOf returns a dose as a share of an MIC. It takes the tested doses, from 0. If those rise twofold, the share is
-// a power of two, however they were rounded.
+// fractionOf returns a dose as a share of an MIC. It takes the tested doses, from 0. If those rise twofold, the share
+// is a power of two, however they were rounded.
 func fractionOf(dose, mic float64, tested []float64) float64 {
 	for k := 2; k < len(tested); k++ {
 		if !isTwofold(tested[k] / tested[k-1]) {
