@@ -15,6 +15,7 @@ const columns = [
   text("Flags", ["", "spike; no_growth", "spike", "", ""]),
   textColumn("MIC", true, (row) => ["<=0.5", "32", ">32", "", ""][row]),
   rate,
+  fieldColumn({ name: "Rate of decline (1/h)", numbers: [0, 9, 9, 9, 0] }),
   fieldColumn({ name: "Yield (OD)", numbers: [1, 1, 1, 0, 0] }),
   fieldColumn({ name: "Yield at 8 h (OD)", numbers: [0, 0, 0, 1, 1] }),
 ];

@@ -36,19 +36,23 @@ function plain(text) {
 
 /**
  * Returns every name by which a column can be called: its own, that without its unit, its key, and any word of its
- * name that no other column has.
+ * name that no other column has, or ends in.
  * @param {Column[]} columns
  * @returns {Map<string, Column>}
  */
 function namesOf(columns) {
   /** @param {Column} column */
   const bareName = (column) => plain(column.name.replace(/ \(.*/, ""));
+  /** @param {Column} column */
+  const wordsOf = (column) => bareName(column).split(/[ ,]+/);
   /** @type {Map<string, Column>} */
   const names = new Map();
   for (const column of columns) {
-    for (const word of bareName(column).split(/[ ,]+/)) {
-      const having = columns.filter((other) => bareName(other).split(/[ ,]+/).includes(word));
-      if (having.length === 1) names.set(word, column);
+    for (const word of wordsOf(column)) {
+      const having = columns.filter((other) => wordsOf(other).includes(word));
+      const endingInIt = having.filter((other) => wordsOf(other).at(-1) === word);
+      const named = having.length === 1 ? having : endingInIt;
+      if (named.length === 1 && named[0] === column) names.set(word, column);
     }
   }
   // Each kind of name beats those before it, and an earlier column beats a later one.
