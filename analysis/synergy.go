@@ -43,9 +43,10 @@ func (r *run) addSynergy(d *Doses) {
 	}
 	r.describe("The fractional inhibitory concentration (FIC) index is the sum of both doses as shares of their own "+
 		"MICs, at the pairs of doses that just stopped growth in most wells. A lowest index of %g or less was taken "+
-		"for synergy, and a highest above %g for antagonism. An MIC above the highest dose was taken to be "+
-		"twice that dose or more. The excess over Bliss independence is a mean over all pairs of doses, of the %s as a "+
-		"share of the untreated culture's.", assay.MostSynergistic, float64(assay.MostIndifferent), traitInSentence(d.Trait))
+		"for synergy, and a highest above %g for antagonism. An MIC above the highest dose was taken to be at least "+
+		"the next dose of the series, by a step of twofold or less. The excess over Bliss independence is a mean over "+
+		"all pairs of doses, of the %s as a share of the untreated culture's.",
+		assay.MostSynergistic, float64(assay.MostIndifferent), traitInSentence(d.Trait))
 	r.addTable("synergy.csv", d.writeCheckerboards)
 	r.addTable("synergy_pairs.csv", d.writePairs)
 }

@@ -134,9 +134,9 @@ func (b board) edge() []FICI {
 	return edge
 }
 
-// judge returns the verdict, and the index that it rests on: the highest for antagonism, and else the lowest.
-func (b board) judge() (Verdict, FICI) {
-	edge := b.edge()
+// judge takes the board's edge. It returns the verdict, and the index that it rests on: the highest for antagonism, and
+// else the lowest.
+func (b board) judge(edge []FICI) (Verdict, FICI) {
 	lowest, isAntagonism := lowestOf(edge), false
 	var highest FICI
 	if len(edge) > 0 {

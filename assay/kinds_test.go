@@ -344,6 +344,15 @@ func TestAVerdictGoesByTheDosesThatWereTested(t *testing.T) {
 	}
 }
 
+func TestAnMICAboveTheDosesIsAtLeastTheNextOfTheirSeries(t *testing.T) {
+	for want, doses := range map[float64][]float64{8: {0, 1, 2, 4}, 45: {0, 10, 20, 30}, 200: {0, 1, 10, 100}} {
+		board := checkerboard(t, 1, 1, doses, func(float64, float64) float64 { return 1 })
+		if board.LeastMICA != want || board.LeastMICB != want {
+			t.Errorf("%v: got %g and %g, want %g", doses, board.LeastMICA, board.LeastMICB, want)
+		}
+	}
+}
+
 func TestTheKindOfAnAgentGoesByItsNameAndByGrowth(t *testing.T) {
 	inhibited := []float64{0.6, 0.6, 0.6, 0.5, 0, 0}
 	for _, c := range []struct {

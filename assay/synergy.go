@@ -30,6 +30,10 @@ type Checkerboard struct {
 	// MICA and MICB are those of each drug alone.
 	MICA MIC
 	MICB MIC
+	// LeastMICA and LeastMICB are the least that the FIC index takes those to be. For an MIC above the doses, that is the
+	// next dose of the series.
+	LeastMICA float64
+	LeastMICB float64
 	// Edge has the combinations at which growth just stops, which trace the isobole. A dose is +Inf where even the
 	// highest allowed growth.
 	Edge    []FICI
@@ -112,10 +116,11 @@ func (c *Combination) scoredWells(rows []*Series) []boardWell {
 	}
 	// A series of A leaves out the wells of B alone that did not grow beside others, so those come from B's own series.
 	isOfBoard := slice.SetOf(slices.Concat(slice.Map(rows, func(s *Series) []int { return s.Wells })...))
+	hasOnlyB := func(i int) bool { return c.A.Doses[i] == 0 && c.B.Doses[i] > 0 }
+	isAloneOnBoard := func(i int) bool { return isOfBoard[i] && hasOnlyB(i) }
 	for _, s := range c.B.Series {
-		isAloneOnBoard := func(i int) bool { return isOfBoard[i] && c.A.Doses[i] == 0 && c.B.Doses[i] > 0 }
 		if slices.ContainsFunc(s.Wells, isAloneOnBoard) {
-			add(s, func(i int) bool { return c.A.Doses[i] == 0 && c.B.Doses[i] > 0 })
+			add(s, hasOnlyB)
 		}
 	}
 	for _, s := range rows {
@@ -135,7 +140,9 @@ func (d *Design) readBoard(condition Condition, b board, responses []float64) *C
 		DosesA:    b.dosesA,
 		DosesB:    b.dosesB,
 	}
-	c.Verdict, c.FICI = b.judge()
+	c.LeastMICA, _ = b.micLimits()
+	c.LeastMICB, _ = b.swapped().micLimits()
+	c.Verdict, c.FICI = b.judge(c.Edge)
 
 	shares := newBlissBoard(b, responses)
 	var sizes []float64
@@ -161,6 +168,7 @@ func (d *Design) readBoard(condition Condition, b board, responses []float64) *C
 
 // ficiOfReplicate reads the board that has one well of each cell, by its turn.
 func (b board) ficiOfReplicate(turn int) FICI {
-	_, fici := b.keeping(func(c cell) cell { return slice.First(c[min(turn, len(c)):], 1) }).judge()
+	own := b.keeping(func(c cell) cell { return slice.First(c[min(turn, len(c)):], 1) })
+	_, fici := own.judge(own.edge())
 	return fici
 }

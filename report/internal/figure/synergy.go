@@ -91,8 +91,8 @@ func (b Board) Isobologram(name string) (f Figure, hasPoints bool) {
 	if len(edge) == 0 || b.MICA.Bound == assay.AtMost || b.MICB.Bound == assay.AtMost {
 		return Figure{}, false
 	}
-	micA, labelA := shareOfMIC(b.MICA, b.A)
-	micB, labelB := shareOfMIC(b.MICB, b.B)
+	micA, labelA := shareOfMIC(b.MICA, b.LeastMICA, b.A)
+	micB, labelB := shareOfMIC(b.MICB, b.LeastMICB, b.B)
 	p := newPlot(b.Label, labelA, labelB)
 	nameSeries(p, "FIC index 1")
 	addLine(p, []float64{0, 1}, []float64{1, 0}, grey, 1)
@@ -108,11 +108,10 @@ func (b Board) Isobologram(name string) (f Figure, hasPoints bool) {
 	return newFigure(name, "The pairs of doses that just stop growth.", 1, boardHeight, p).withKeys(marks), true
 }
 
-// shareOfMIC returns the dose that an axis takes for 1, and its label. An MIC above the doses is at least twice them.
-func shareOfMIC(mic assay.MIC, drug assay.Agent) (dose float64, label string) {
+// shareOfMIC returns the dose that an axis takes for 1, and its label. It takes the least that the MIC can be.
+func shareOfMIC(mic assay.MIC, least float64, drug assay.Agent) (dose float64, label string) {
 	if mic.Bound == assay.Above {
-		return 2 * mic.Dose, fmt.Sprintf("Dose of %s, as a share of %s (its MIC is that or more)",
-			drug.Name, formatDose(2*mic.Dose))
+		return least, fmt.Sprintf("Dose of %s, as a share of %s (its MIC is that or more)", drug.Name, formatDose(least))
 	}
 	return mic.Dose, fmt.Sprintf("Dose of %s, as a share of its MIC", drug.Name)
 }
