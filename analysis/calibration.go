@@ -65,7 +65,7 @@ func (r *run) calibrated(
 	var pastRange curve.IDs
 	for _, sample := range set.Samples {
 		if readings, has := sample.Series[channel]; has && readings.Len() > 0 {
-			sample.Series[channel] = r.Calibration.Apply(readings, mediumOf[sample.ID].At)
+			sample.Series[channel] = r.Calibration.Apply(readings, mediumOf[sample.ID])
 			if sample.Series[channel].Len() < readings.Len() && selected[sample.ID] {
 				pastRange = append(pastRange, sample.ID)
 			}
@@ -78,7 +78,7 @@ func (r *run) calibrated(
 
 // mediaOf returns what the medium adds to each sample's readings, by its id. The reader is linear at that level, so
 // an error in it hardly matters. Where nothing shows it, it is the calibration's own.
-func (r *run) mediaOf(ctx context.Context, channel string, how growth.Correction) (map[string]curve.Series, error) {
+func (r *run) mediaOf(ctx context.Context, channel string, how growth.Correction) (map[string]float64, error) {
 	var corrected *growth.Channel
 	var err error
 	if growth.IsEndpoint(r.curves.all.Samples, channel) {
@@ -89,13 +89,13 @@ func (r *run) mediaOf(ctx context.Context, channel string, how growth.Correction
 	if err != nil {
 		return nil, r.failed(err)
 	}
-	media := map[string]curve.Series{}
+	media := map[string]float64{}
 	for _, c := range corrected.Cultures {
 		level := c.Background
 		if math.IsNaN(level) {
 			level = r.Calibration.Background
 		}
-		media[c.Sample.ID] = curve.Series{Time: []float64{0}, Value: []float64{level}}
+		media[c.Sample.ID] = level
 	}
 	return media, nil
 }

@@ -19,19 +19,16 @@ func (r *run) describeDifference(v verdict) string {
 	contrast := v.differing[0]
 	comparison := contrast.Comparisons[v.row]
 	size, interval := r.describeSize(contrast, comparison)
-	change := describeChange(contrast.Measure.Trait, size, isHigher(comparison))
+	change := describeChange(contrast.Measure.Trait, size, comparison.IsHigher())
 	sentence := fmt.Sprintf("%s (%s, adjusted %s).", v.names.sentence(change), interval, phrase.P(comparison.Holm))
 	others := slice.Map(v.differing[1:], func(c Contrast) string {
-		return "a " + directionOf(c.Measure.Trait, isHigher(c.Comparisons[v.row])) + " " + traitInSentence(c.Measure.Trait)
+		return "a " + directionOf(c.Measure.Trait, c.Comparisons[v.row].IsHigher()) + " " + traitInSentence(c.Measure.Trait)
 	})
 	if len(others) > 0 {
 		sentence += " It also has " + text.And(others, len(others)) + "."
 	}
 	return sentence
 }
-
-// isHigher goes by the interval, which is known even where the difference is not.
-func isHigher(c assay.Comparison) bool { return c.Difference.Low+c.Difference.High > 0 }
 
 // describeSize words how large a difference is, whichever its direction: as a percentage, or else in the trait's unit.
 // The size is empty if only its interval is known.

@@ -47,7 +47,7 @@ func (s *Reporters) writeWells(out *csvWriter) {
 	out.endRow()
 
 	for _, track := range s.Tracks {
-		for _, well := range slice.Keep(track.Wells, func(w reporter.Well) bool { return !w.Sample.Blank }) {
+		for _, well := range track.cultures() {
 			out.text(well.Sample.ID, track.Name)
 			out.ranges(well.Level, well.FinalLevel, well.Activity)
 			if math.IsNaN(well.Level.Best) {

@@ -47,6 +47,10 @@ const SignificanceLevel = 0.05
 // IsTested reports whether there is a P value.
 func (c Comparison) IsTested() bool { return !math.IsNaN(c.P) }
 
+// IsHigher reports whether the condition lies above its controls. It goes by the interval, which is known even where
+// the difference is not.
+func (c Comparison) IsHigher() bool { return c.Difference.Low+c.Difference.High > 0 }
+
 // Differs reports whether the corrected P value is below the SignificanceLevel.
 func (c Comparison) Differs() bool { return c.Holm < SignificanceLevel }
 

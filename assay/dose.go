@@ -146,7 +146,7 @@ func (d *Design) Doses(ctx context.Context, o DoseOptions) (*Titration, error) {
 	if err := run.findSeries(); err != nil {
 		return nil, err
 	}
-	run.chooseKinds(o)
+	run.chooseKinds(o.Kind)
 	limits := sync.OnceValue(run.atMediumLimits)
 	err = parallel.Do(ctx, o.Workers, len(t.Series), func(i int) {
 		s := t.Series[i]

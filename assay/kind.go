@@ -48,11 +48,11 @@ func wordPattern(words string) *regexp.Regexp {
 }
 
 // chooseKinds gives each series its kind: the one that was asked for, or else the likeliest.
-func (r *doseRun) chooseKinds(o DoseOptions) {
+func (r *doseRun) chooseKinds(asked Kind) {
 	for _, s := range r.Series {
-		s.Kind = o.Kind
+		s.Kind = asked
 		if s.Kind == AutoKind {
-			s.Kind = r.likeliestKind(s, o.Response)
+			s.Kind = r.likeliestKind(s)
 		}
 	}
 	// A strain that cannot use a nutrient has no MIC of it either.
@@ -71,10 +71,10 @@ func (r *doseRun) chooseKinds(o DoseOptions) {
 
 // likeliestKind returns AutoKind if growth neither rises nor falls with the dose, and nothing else tells. A nutrient's
 // word within a longer name tells less than growth does, since deoxyglucose and nitrogen mustard are poisons.
-func (r *doseRun) likeliestKind(s *Series, response Response) Kind {
+func (r *doseRun) likeliestKind(s *Series) Kind {
 	agent := r.AgentOf(s)
 	switch {
-	case response.IsOfReporter() || inducerWord.MatchString(agent.Name):
+	case r.response.IsOfReporter() || inducerWord.MatchString(agent.Name):
 		return Inducer
 	case phageWord.MatchString(r.Agent().Name) && !chemicalUnit.MatchString(agent.Unit):
 		return Phage

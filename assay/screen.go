@@ -117,7 +117,7 @@ func (d *Design) callOf(c Comparison, fdr float64) Call {
 		return Untested
 	case c.FDR > fdr || !anyGrew:
 		return Same
-	case c.Difference.Low+c.Difference.High > 0:
+	case c.IsHigher():
 		return Higher
 	default:
 		return Lower

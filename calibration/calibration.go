@@ -65,18 +65,18 @@ func (c *Curve) Density(reading float64) (density float64, isCovered bool) {
 	}
 }
 
-// Apply corrects a well's readings, and leaves the medium's part in them as it was. It takes that part at each time.
+// Apply corrects a well's readings. It takes what the medium adds to each, and leaves that part as it was.
 // A reading that the curve does not cover counts as past the detector's range.
-func (c *Curve) Apply(readings curve.Series, medium func(hours float64) float64) curve.Series {
+func (c *Curve) Apply(readings curve.Series, medium float64) curve.Series {
 	corrected := curve.Series{Overflow: slices.Clone(readings.Overflow)}
 	for i, hours := range readings.Time {
-		density, isCovered := c.Density(readings.Value[i] - medium(hours))
+		density, isCovered := c.Density(readings.Value[i] - medium)
 		if !isCovered {
 			corrected.Overflow = append(corrected.Overflow, hours)
 			continue
 		}
 		corrected.Time = append(corrected.Time, hours)
-		corrected.Value = append(corrected.Value, medium(hours)+density)
+		corrected.Value = append(corrected.Value, medium+density)
 	}
 	slices.Sort(corrected.Overflow)
 	return corrected

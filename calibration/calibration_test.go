@@ -149,7 +149,7 @@ func TestAReadingPastTheCurveIsNotExtrapolated(t *testing.T) {
 		t.Fatal(err)
 	}
 	readings := curve.Series{Time: []float64{0, 1, 2}, Value: []float64{0.1, 1.1, 1.4}}
-	got := c.Apply(readings, func(float64) float64 { return 0.1 })
+	got := c.Apply(readings, 0.1)
 	if got.Len() != 2 || got.Value[0] != 0.1 || math.Abs(got.Value[1]-1.6) > 1e-6 || len(got.Overflow) != 1 {
 		t.Errorf("got %+v", got)
 	}

@@ -11,6 +11,9 @@ import (
 // A later phase starts from a dense culture, and may not even double it. Its readings are precise, so a short run of
 // them can show a rate that the window of the growth rate would average away.
 
+// luckInErrors is taken off each slope before they are compared, since the steepest of many is the luckiest.
+const luckInErrors = 3
+
 // steepestOf returns the steepest line through the logarithms of a move's readings, and the range of its rate. A
 // decline's rate is a loss, and so above 0 too. The line is nil if too few readings stand above the noise.
 func (s phaseSearch) steepestOf(m move) (*Tangent, Range) {
@@ -34,12 +37,8 @@ func (s phaseSearch) steepestOf(m move) (*Tangent, Range) {
 // That exceeds a window's rate if the move is over within a few readings. It is +Inf if two steps hold nearly all of
 // the move, since it may then have taken any part of their time.
 func (s phaseSearch) mostBetweenReadings(m move) float64 {
-	const (
-		// The steepest of many steps is the luckiest, so each is judged by its size less this many errors.
-		luck = 3
-		// The rest of the move, beside those two steps, is under this share of its doublings.
-		leastRest = 0.08
-	)
+	// The rest of the move, beside those two steps, is under this share of its doublings.
+	const leastRest = 0.08
 	floor := s.floor()
 	levels := s.smooth
 	if m.kind == DeclinePhase { // the running median would cut off its first step
@@ -59,7 +58,7 @@ func (s phaseSearch) mostBetweenReadings(m move) float64 {
 			return math.Inf(1)
 		}
 		share := shareOf(i, i+1)
-		step := share*math.Abs(whole) - luck*math.Hypot(errorAt(i), errorAt(i+1))
+		step := share*math.Abs(whole) - luckInErrors*math.Hypot(errorAt(i), errorAt(i+1))
 		// The more of the move one step holds, the more of its peak is averaged away.
 		most = max(most, step/(s.Time[i+1]-s.Time[i])*(1+share*share))
 	}
@@ -96,15 +95,11 @@ func (s phaseSearch) searchIn(m move, zero float64) *windowSearch {
 // surest returns the window whose slope is steepest beyond doubt. That is a long one where the readings lie on a line,
 // and a short one where they bend.
 func (s *windowSearch) surest(isRise bool) (best window, found bool) {
-	const (
-		// The steepest of many windows is the luckiest, so each is judged by its slope less this many errors.
-		luck = 3
-		// The winner still owes up to this many to luck, so a more precise window that is so much flatter stands for it.
-		luckLeft = 2
-	)
+	// The winner still owes up to this many errors to luck, so a more precise window so much flatter stands for it.
+	const luckLeft = 2
 	surest := 0.0
 	for w := range s.windowsOfMove(isRise) {
-		if sure := w.Rate - luck*w.SE; sure > surest {
+		if sure := w.Rate - luckInErrors*w.SE; sure > surest {
 			surest, best = sure, w
 		}
 	}

@@ -3,6 +3,8 @@ package growth
 import (
 	"math"
 	"slices"
+
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // PhaseKind says what a culture does during a phase.
@@ -23,11 +25,6 @@ const (
 	// RegrowthPhase is a rise after a decline.
 	RegrowthPhase
 )
-
-// PhaseKinds returns every PhaseKind, in order.
-func PhaseKinds() []PhaseKind {
-	return []PhaseKind{LagPhase, GrowthPhase, PausePhase, StationaryPhase, DeclinePhase, RegrowthPhase}
-}
 
 func (k PhaseKind) String() string {
 	return [...]string{"lag", "growth", "pause", "stationary", "decline", "regrowth"}[k]
@@ -154,11 +151,7 @@ func (s phaseSearch) takeOffOf(m move) estimate {
 // levelAround returns the mean of the readings about a turning point that lie within the noise of it.
 func (s phaseSearch) levelAround(turn int) float64 {
 	first, last := s.flatAround(turn)
-	sum := 0.0
-	for _, value := range s.smooth[first : last+1] {
-		sum += value
-	}
-	return sum / float64(last-first+1)
+	return stats.Mean(s.smooth[first : last+1])
 }
 
 // flatAround returns the first and the last of those readings.

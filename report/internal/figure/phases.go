@@ -3,7 +3,6 @@ package figure
 import (
 	"image/color"
 	"math"
-	"slices"
 
 	"gonum.org/v1/plot"
 
@@ -42,8 +41,7 @@ func Phases(c Cultures, shown []int, titles []string, all int) Figure {
 	}
 	shareAxes(plots)
 	phases := &legend{heading: "Phase"}
-	for _, kind := range slice.Keep(growth.PhaseKinds(),
-		func(kind growth.PhaseKind) bool { return slices.Contains(kinds, kind) }) {
+	for _, kind := range slice.SortedDistinct(kinds) {
 		phases.add(kind.String(), areaMark(phaseColour(kind)))
 	}
 	return inGrid("phases", "Curves, divided into their phases.", plots).withKeys(phases).

@@ -45,8 +45,8 @@ func byDifference(a, b assay.ScreenEntry) int {
 
 func (s Screen) legend(entries []assay.ScreenEntry) *legend {
 	l := &legend{}
-	for _, call := range slices.Backward(slice.SortedDistinct(slice.Map(entries,
-		func(e assay.ScreenEntry) assay.Call { return e.Call }))) {
+	calls := slice.Map(entries, func(e assay.ScreenEntry) assay.Call { return e.Call })
+	for _, call := range slices.Backward(slice.SortedDistinct(calls)) {
 		l.add(s.Word(call), dotMark(callColour(call)))
 	}
 	return l
@@ -88,10 +88,8 @@ func (s Screen) Ranking() Figure {
 	for _, ranks := range slice.Group(slice.Indices(len(entries)), func(i int) assay.Call { return entries[i].Call }) {
 		call := entries[ranks[0]].Call
 		nameSeries(p, s.Word(call))
-		addDots(p, slice.Map(ranks, func(i int) plotter.XY {
-			return plotter.XY{X: float64(i + 1), Y: entries[i].Difference.Value}
-		}),
-			callColour(call), crowdRadius(len(entries)))
+		place := func(i int) plotter.XY { return plotter.XY{X: float64(i + 1), Y: entries[i].Difference.Value} }
+		addDots(p, slice.Map(ranks, place), callColour(call), crowdRadius(len(entries)))
 	}
 	return newFigure("ranking", "How far every condition lies from the control.", 1, boardHeight, p).
 		withKeys(s.legend(entries))
