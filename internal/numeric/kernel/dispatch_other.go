@@ -19,3 +19,6 @@ func (ISA) tally(_, _ []int32, _ []uint32, _ []Term) bool    { return false }
 func (ISA) addMultiple(_, _, _ []int32, _ int32) int         { return 0 }
 func (ISA) gains(_ []float32, _, _ []int32, _ Parent) int    { return 0 }
 func (ISA) argMax([]float32) (best, n int)                   { return 0, 0 }
+
+func (ISA) dots(_ *DotTile, _, _ []float64, _, _ int) bool { return false }
+func (*Square) addSelected(_ []int64, _, _ []uint64) bool  { return false }

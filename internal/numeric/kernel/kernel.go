@@ -29,9 +29,15 @@ func Best() ISA { return best }
 var best = slices.Max(Available())
 
 // Aligned returns n zeros that start on a cache line, so that no vector load straddles two.
-func Aligned(n int) []float32 {
-	const line, size = 64, 4
-	buf := make([]float32, n+line/size)
+func Aligned(n int) []float32 { return aligned[float32](n) }
+
+// AlignedDoubles is Aligned for double precision.
+func AlignedDoubles(n int) []float64 { return aligned[float64](n) }
+
+func aligned[T float32 | float64 | int32](n int) []T {
+	const line = 64
+	size := unsafe.Sizeof(T(0))
+	buf := make([]T, n+int(line/size))
 	skip := int(-uintptr(unsafe.Pointer(&buf[0])) % line / size)
 	return buf[skip : skip+n]
 }

@@ -2980,3 +2980,423 @@ term:
 	JLT          pass
 	VZEROUPPER
 	RET
+
+// func addSelectedAVX2(sums *int64, table *int32, shifts *int32, rows *uint64, columns *uint64, n int)
+// Requires: AVX, AVX2
+TEXT ·addSelectedAVX2(SB), NOSPLIT, $0-48
+	MOVQ sums+0(FP), AX
+	MOVQ table+8(FP), CX
+	MOVQ shifts+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ columns+32(FP), SI
+	MOVQ n+40(FP), DI
+	XORQ R8, R8
+
+word:
+	CMPQ         (BX)(R8*8), $0x00
+	JEQ          next
+	CMPQ         (SI)(R8*8), $0x00
+	JEQ          next
+	MOVBQZX      (BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VMOVUPS      (R9), Y0
+	VMOVUPS      32(R9), Y1
+	VMOVUPS      64(R9), Y2
+	VMOVUPS      96(R9), Y3
+	VMOVUPS      128(R9), Y4
+	VMOVUPS      160(R9), Y5
+	VMOVUPS      192(R9), Y6
+	VMOVUPS      224(R9), Y7
+	MOVBQZX      1(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       65536(R9), Y0, Y0
+	VPADDD       65568(R9), Y1, Y1
+	VPADDD       65600(R9), Y2, Y2
+	VPADDD       65632(R9), Y3, Y3
+	VPADDD       65664(R9), Y4, Y4
+	VPADDD       65696(R9), Y5, Y5
+	VPADDD       65728(R9), Y6, Y6
+	VPADDD       65760(R9), Y7, Y7
+	MOVBQZX      2(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       131072(R9), Y0, Y0
+	VPADDD       131104(R9), Y1, Y1
+	VPADDD       131136(R9), Y2, Y2
+	VPADDD       131168(R9), Y3, Y3
+	VPADDD       131200(R9), Y4, Y4
+	VPADDD       131232(R9), Y5, Y5
+	VPADDD       131264(R9), Y6, Y6
+	VPADDD       131296(R9), Y7, Y7
+	MOVBQZX      3(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       196608(R9), Y0, Y0
+	VPADDD       196640(R9), Y1, Y1
+	VPADDD       196672(R9), Y2, Y2
+	VPADDD       196704(R9), Y3, Y3
+	VPADDD       196736(R9), Y4, Y4
+	VPADDD       196768(R9), Y5, Y5
+	VPADDD       196800(R9), Y6, Y6
+	VPADDD       196832(R9), Y7, Y7
+	MOVBQZX      4(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       262144(R9), Y0, Y0
+	VPADDD       262176(R9), Y1, Y1
+	VPADDD       262208(R9), Y2, Y2
+	VPADDD       262240(R9), Y3, Y3
+	VPADDD       262272(R9), Y4, Y4
+	VPADDD       262304(R9), Y5, Y5
+	VPADDD       262336(R9), Y6, Y6
+	VPADDD       262368(R9), Y7, Y7
+	MOVBQZX      5(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       327680(R9), Y0, Y0
+	VPADDD       327712(R9), Y1, Y1
+	VPADDD       327744(R9), Y2, Y2
+	VPADDD       327776(R9), Y3, Y3
+	VPADDD       327808(R9), Y4, Y4
+	VPADDD       327840(R9), Y5, Y5
+	VPADDD       327872(R9), Y6, Y6
+	VPADDD       327904(R9), Y7, Y7
+	MOVBQZX      6(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       393216(R9), Y0, Y0
+	VPADDD       393248(R9), Y1, Y1
+	VPADDD       393280(R9), Y2, Y2
+	VPADDD       393312(R9), Y3, Y3
+	VPADDD       393344(R9), Y4, Y4
+	VPADDD       393376(R9), Y5, Y5
+	VPADDD       393408(R9), Y6, Y6
+	VPADDD       393440(R9), Y7, Y7
+	MOVBQZX      7(BX)(R8*8), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VPADDD       458752(R9), Y0, Y0
+	VPADDD       458784(R9), Y1, Y1
+	VPADDD       458816(R9), Y2, Y2
+	VPADDD       458848(R9), Y3, Y3
+	VPADDD       458880(R9), Y4, Y4
+	VPADDD       458912(R9), Y5, Y5
+	VPADDD       458944(R9), Y6, Y6
+	VPADDD       458976(R9), Y7, Y7
+	VBROADCASTSS (SI)(R8*8), Y8
+	VPSLLVD      (DX), Y8, Y8
+	VPSRAD       $0x1f, Y8, Y8
+	VANDPS       Y8, Y0, Y0
+	VBROADCASTSS (SI)(R8*8), Y8
+	VPSLLVD      32(DX), Y8, Y8
+	VPSRAD       $0x1f, Y8, Y8
+	VANDPS       Y8, Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VBROADCASTSS (SI)(R8*8), Y1
+	VPSLLVD      64(DX), Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VANDPS       Y1, Y2, Y2
+	VPADDD       Y2, Y0, Y0
+	VBROADCASTSS (SI)(R8*8), Y1
+	VPSLLVD      96(DX), Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VANDPS       Y1, Y3, Y3
+	VPADDD       Y3, Y0, Y0
+	VBROADCASTSS 4(SI)(R8*8), Y1
+	VPSLLVD      (DX), Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VANDPS       Y1, Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VBROADCASTSS 4(SI)(R8*8), Y1
+	VPSLLVD      32(DX), Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VANDPS       Y1, Y5, Y5
+	VPADDD       Y5, Y0, Y0
+	VBROADCASTSS 4(SI)(R8*8), Y1
+	VPSLLVD      64(DX), Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VANDPS       Y1, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VBROADCASTSS 4(SI)(R8*8), Y1
+	VPSLLVD      96(DX), Y1, Y1
+	VPSRAD       $0x1f, Y1, Y1
+	VANDPS       Y1, Y7, Y7
+	VPADDD       Y7, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X0, X1, X1
+	VPSHUFD      $0x4e, X1, X0
+	VPADDD       X0, X1, X1
+	VPSHUFD      $0xb1, X1, X0
+	VPADDD       X0, X1, X1
+	VMOVD        X1, R9
+	MOVLQSX      R9, R9
+	ADDQ         R9, (AX)(R8*8)
+
+next:
+	INCQ R8
+	CMPQ R8, DI
+	JLT  word
+	VZEROUPPER
+	RET
+
+// func dotsAVX2(tile *float64, a *float64, b *float64, stride int, length int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·dotsAVX2(SB), NOSPLIT, $0-40
+	MOVQ   tile+0(FP), AX
+	MOVQ   stride+24(FP), CX
+	MOVQ   length+32(FP), DX
+	MOVQ   a+8(FP), BX
+	LEAQ   (BX)(CX*8), SI
+	LEAQ   (SI)(CX*8), DI
+	LEAQ   (DI)(CX*8), R8
+	MOVQ   b+16(FP), R9
+	LEAQ   (R9)(CX*8), CX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	XORQ   R10, R10
+
+step:
+	VMOVUPS      (R9)(R10*8), Y8
+	VMOVUPS      (CX)(R10*8), Y9
+	VMOVUPS      (BX)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y0
+	VFMADD231PD  Y10, Y9, Y1
+	VMOVUPS      (SI)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y2
+	VFMADD231PD  Y10, Y9, Y3
+	VMOVUPS      (DI)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y4
+	VFMADD231PD  Y10, Y9, Y5
+	VMOVUPS      (R8)(R10*8), Y10
+	VFMADD231PD  Y10, Y8, Y6
+	VFMADD231PD  Y10, Y9, Y7
+	ADDQ         $0x04, R10
+	CMPQ         R10, DX
+	JLT          step
+	VEXTRACTI128 $0x01, Y0, X8
+	VADDPD       X0, X8, X8
+	VEXTRACTI128 $0x01, Y1, X0
+	VADDPD       X1, X0, X0
+	VHADDPD      X0, X8, X8
+	VMOVUPD      X8, (AX)
+	VEXTRACTI128 $0x01, Y2, X0
+	VADDPD       X2, X0, X0
+	VEXTRACTI128 $0x01, Y3, X1
+	VADDPD       X3, X1, X1
+	VHADDPD      X1, X0, X0
+	VMOVUPD      X0, 16(AX)
+	VEXTRACTI128 $0x01, Y4, X0
+	VADDPD       X4, X0, X0
+	VEXTRACTI128 $0x01, Y5, X1
+	VADDPD       X5, X1, X1
+	VHADDPD      X1, X0, X0
+	VMOVUPD      X0, 32(AX)
+	VEXTRACTI128 $0x01, Y6, X0
+	VADDPD       X6, X0, X0
+	VEXTRACTI128 $0x01, Y7, X1
+	VADDPD       X7, X1, X1
+	VHADDPD      X1, X0, X0
+	VMOVUPD      X0, 48(AX)
+	VZEROUPPER
+	RET
+
+// func addSelectedAVX512(sums *int64, table *int32, shifts *int32, rows *uint64, columns *uint64, n int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·addSelectedAVX512(SB), NOSPLIT, $0-48
+	MOVQ sums+0(FP), AX
+	MOVQ table+8(FP), CX
+	MOVQ shifts+16(FP), DX
+	MOVQ rows+24(FP), BX
+	MOVQ columns+32(FP), SI
+	MOVQ n+40(FP), DI
+	XORQ R8, R8
+
+word:
+	CMPQ          (BX)(R8*8), $0x00
+	JEQ           next
+	CMPQ          (SI)(R8*8), $0x00
+	JEQ           next
+	MOVBQZX       (BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VMOVUPS       (R9), Z0
+	VMOVUPS       64(R9), Z1
+	VMOVUPS       128(R9), Z2
+	VMOVUPS       192(R9), Z3
+	MOVBQZX       1(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        65536(R9), Z0, Z0
+	VPADDD        65600(R9), Z1, Z1
+	VPADDD        65664(R9), Z2, Z2
+	VPADDD        65728(R9), Z3, Z3
+	MOVBQZX       2(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        131072(R9), Z0, Z0
+	VPADDD        131136(R9), Z1, Z1
+	VPADDD        131200(R9), Z2, Z2
+	VPADDD        131264(R9), Z3, Z3
+	MOVBQZX       3(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        196608(R9), Z0, Z0
+	VPADDD        196672(R9), Z1, Z1
+	VPADDD        196736(R9), Z2, Z2
+	VPADDD        196800(R9), Z3, Z3
+	MOVBQZX       4(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        262144(R9), Z0, Z0
+	VPADDD        262208(R9), Z1, Z1
+	VPADDD        262272(R9), Z2, Z2
+	VPADDD        262336(R9), Z3, Z3
+	MOVBQZX       5(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        327680(R9), Z0, Z0
+	VPADDD        327744(R9), Z1, Z1
+	VPADDD        327808(R9), Z2, Z2
+	VPADDD        327872(R9), Z3, Z3
+	MOVBQZX       6(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        393216(R9), Z0, Z0
+	VPADDD        393280(R9), Z1, Z1
+	VPADDD        393344(R9), Z2, Z2
+	VPADDD        393408(R9), Z3, Z3
+	MOVBQZX       7(BX)(R8*8), R9
+	SHLQ          $0x08, R9
+	ADDQ          CX, R9
+	VPADDD        458752(R9), Z0, Z0
+	VPADDD        458816(R9), Z1, Z1
+	VPADDD        458880(R9), Z2, Z2
+	VPADDD        458944(R9), Z3, Z3
+	VBROADCASTSS  (SI)(R8*8), Z4
+	VPSLLVD       (DX), Z4, Z4
+	VPSRAD        $0x1f, Z4, Z4
+	VANDPS        Z4, Z0, Z0
+	VBROADCASTSS  (SI)(R8*8), Z4
+	VPSLLVD       64(DX), Z4, Z4
+	VPSRAD        $0x1f, Z4, Z4
+	VANDPS        Z4, Z1, Z1
+	VPADDD        Z1, Z0, Z0
+	VBROADCASTSS  4(SI)(R8*8), Z1
+	VPSLLVD       (DX), Z1, Z1
+	VPSRAD        $0x1f, Z1, Z1
+	VANDPS        Z1, Z2, Z2
+	VPADDD        Z2, Z0, Z0
+	VBROADCASTSS  4(SI)(R8*8), Z1
+	VPSLLVD       64(DX), Z1, Z1
+	VPSRAD        $0x1f, Z1, Z1
+	VANDPS        Z1, Z3, Z3
+	VPADDD        Z3, Z0, Z0
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Y0, Y1, Y1
+	VEXTRACTI128  $0x01, Y1, X0
+	VPADDD        X1, X0, X0
+	VPSHUFD       $0x4e, X0, X1
+	VPADDD        X1, X0, X0
+	VPSHUFD       $0xb1, X0, X1
+	VPADDD        X1, X0, X0
+	VMOVD         X0, R9
+	MOVLQSX       R9, R9
+	ADDQ          R9, (AX)(R8*8)
+
+next:
+	INCQ R8
+	CMPQ R8, DI
+	JLT  word
+	VZEROUPPER
+	RET
+
+// func dotsAVX512(tile *float64, a *float64, b *float64, stride int, length int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·dotsAVX512(SB), NOSPLIT, $0-40
+	MOVQ   tile+0(FP), AX
+	MOVQ   stride+24(FP), CX
+	MOVQ   length+32(FP), DX
+	MOVQ   a+8(FP), BX
+	LEAQ   (BX)(CX*8), SI
+	LEAQ   (SI)(CX*8), DI
+	LEAQ   (DI)(CX*8), R8
+	MOVQ   b+16(FP), R9
+	LEAQ   (R9)(CX*8), CX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	XORQ   R10, R10
+
+step:
+	VMOVUPS       (R9)(R10*8), Z8
+	VMOVUPS       (CX)(R10*8), Z9
+	VMOVUPS       (BX)(R10*8), Z10
+	VFMADD231PD   Z10, Z8, Z0
+	VFMADD231PD   Z10, Z9, Z1
+	VMOVUPS       (SI)(R10*8), Z10
+	VFMADD231PD   Z10, Z8, Z2
+	VFMADD231PD   Z10, Z9, Z3
+	VMOVUPS       (DI)(R10*8), Z10
+	VFMADD231PD   Z10, Z8, Z4
+	VFMADD231PD   Z10, Z9, Z5
+	VMOVUPS       (R8)(R10*8), Z10
+	VFMADD231PD   Z10, Z8, Z6
+	VFMADD231PD   Z10, Z9, Z7
+	ADDQ          $0x08, R10
+	CMPQ          R10, DX
+	JLT           step
+	VEXTRACTI64X4 $0x01, Z0, Y8
+	VADDPD        Y0, Y8, Y8
+	VEXTRACTI128  $0x01, Y8, X0
+	VADDPD        X8, X0, X0
+	VEXTRACTI64X4 $0x01, Z1, Y8
+	VADDPD        Y1, Y8, Y8
+	VEXTRACTI128  $0x01, Y8, X1
+	VADDPD        X8, X1, X1
+	VHADDPD       X1, X0, X0
+	VMOVUPD       X0, (AX)
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VADDPD        Y2, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VADDPD        X0, X1, X1
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VADDPD        Y3, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X2
+	VADDPD        X0, X2, X2
+	VHADDPD       X2, X1, X1
+	VMOVUPD       X1, 16(AX)
+	VEXTRACTI64X4 $0x01, Z4, Y0
+	VADDPD        Y4, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VADDPD        X0, X1, X1
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VADDPD        Y5, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X2
+	VADDPD        X0, X2, X2
+	VHADDPD       X2, X1, X1
+	VMOVUPD       X1, 32(AX)
+	VEXTRACTI64X4 $0x01, Z6, Y0
+	VADDPD        Y6, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VADDPD        X0, X1, X1
+	VEXTRACTI64X4 $0x01, Z7, Y0
+	VADDPD        Y7, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X2
+	VADDPD        X0, X2, X2
+	VHADDPD       X2, X1, X1
+	VMOVUPD       X1, 48(AX)
+	VZEROUPPER
+	RET

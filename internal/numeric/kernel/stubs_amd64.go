@@ -174,3 +174,15 @@ func gainsAVX512(dst *float32, sums *int32, counts *int32, n int, sum int32, cou
 
 //go:noescape
 func tallyAVX512(sums *int32, counts *int32, panel *uint32, terms *int32, n int)
+
+//go:noescape
+func addSelectedAVX2(sums *int64, table *int32, shifts *int32, rows *uint64, columns *uint64, n int)
+
+//go:noescape
+func dotsAVX2(tile *float64, a *float64, b *float64, stride int, length int)
+
+//go:noescape
+func addSelectedAVX512(sums *int64, table *int32, shifts *int32, rows *uint64, columns *uint64, n int)
+
+//go:noescape
+func dotsAVX512(tile *float64, a *float64, b *float64, stride int, length int)

@@ -49,5 +49,6 @@ func main() {
 	generateGemm()
 	generateVector()
 	generateSplit()
+	generateScan()
 	build.Generate()
 }
