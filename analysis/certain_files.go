@@ -72,10 +72,14 @@ func (InferOptions) CertainFiles() []string {
 // CertainFiles names the files that Genome is sure to write from the given sources.
 func (o GenomeOptions) CertainFiles(in GenomeSources) []string {
 	names := append(ifValidated(o.Scheme, "predictions.csv", "scores.csv"), modelFileName, "strains.csv")
+	names = append(names, "features.csv", "associations.csv", "association_summary.csv")
+	if len(in.Annotations) > 0 {
+		names = append(names, "neighbours.csv")
+	}
 	if in.hasCurves() {
 		return names
 	}
-	explained := []string{"features.csv", "shap.csv", "effects.csv", "interactions.csv"}
+	explained := []string{"shap.csv", "effects.csv", "interactions.csv"}
 	return slices.Concat(names, explained, ifValidated(o.Scheme, "resistance.csv", "calls.csv"))
 }
 

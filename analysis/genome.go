@@ -15,10 +15,14 @@ type GenomeStudy struct {
 	Traits      *genome.Evaluation
 	Explanation *genome.Explanation
 	Curves      *genome.CurveEvaluation
+	// Associations has a scan for each trait or channel.
+	Associations *genome.Associations
+	// Screen is nil unless there were annotations. It has looked for every finding.
+	Screen *genome.Screen
 }
 
 // Genome learns to predict traits or whole curves from genotypes, and scores that on new strains and new lineages.
-// For traits, it also finds the features that matter. It fills Genome.
+// It also finds the features that matter. It fills Genome.
 func Genome(ctx context.Context, in GenomeSources, o GenomeOptions) (*Result, error) {
 	if err := o.Check(in); err != nil {
 		return nil, err
@@ -44,15 +48,31 @@ func Genome(ctx context.Context, in GenomeSources, o GenomeOptions) (*Result, er
 		return r.doPart(ctx, o.Sharing.Part, tasks)
 	}
 
-	r.Genome = &GenomeStudy{Study: study}
+	g := &GenomeStudy{Study: study}
+	r.Genome = g
+	annotations := annotationFiles(in.Annotations)
+	if err := r.startScreen(ctx, g, in.Annotations, annotations); err != nil {
+		return nil, err
+	}
 	learning.Store = r.store
 	if in.hasCurves() {
-		err = r.learnCurves(ctx, r.Genome, learning)
+		err = r.learnCurves(ctx, g, learning)
 	} else {
-		err = r.learnTraits(ctx, r.Genome, learning)
+		err = r.learnTraits(ctx, g, learning)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if err := r.associate(ctx, g, learning); err != nil {
+		return nil, err
+	}
+	if err := r.screenNeighbours(ctx, g, annotations); err != nil {
+		return nil, err
+	}
+	if in.hasCurves() {
+		r.summariseCurves(g)
+	} else {
+		r.summariseGenome(g)
 	}
 	return r.finish(), nil
 }
@@ -71,6 +91,7 @@ func (r *run) learnTraits(ctx context.Context, g *GenomeStudy, o genome.Options)
 	r.addFile(modelFileName, e.Model.Save)
 	if len(e.Comparisons) > 0 {
 		r.detailGenomeScores(g)
+		r.describeCalls(g)
 		r.addTable("predictions.csv", g.writeHeldTraits)
 		r.addTable("scores.csv", g.writeTraitScores)
 		r.addTable("resistance.csv", g.writeCallings)
@@ -84,6 +105,7 @@ func (r *run) describeGenomeModel(g *GenomeStudy, protocol genome.Protocol) {
 	r.describe("The %s model predicted %s of %s from %d distinct patterns of features, after %s.",
 		e.Model.Method(), text.Count(len(study.Traits), "trait"), text.Count(len(study.Strains), "strain"),
 		study.Patterns(), genomePaper)
+	r.describeLearntMICs(g)
 	if len(e.Comparisons) == 0 {
 		return
 	}
@@ -110,7 +132,6 @@ func (r *run) explainTraits(ctx context.Context, g *GenomeStudy, o genome.Option
 	r.Notes.Add(e.Notes...)
 	r.describe("Features were ranked by the mean absolute TreeSHAP value of %s, grouped where |r| > %g, "+
 		"and tested against the tree by pairwise comparisons.", e.Model(), genome.Linked)
-	r.summariseGenome(g)
 	r.addTable("features.csv", g.writeFindings)
 	r.addTable("shap.csv", g.writeSHAP)
 	r.addTable("effects.csv", g.writeEffects)

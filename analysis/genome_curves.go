@@ -1,8 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
@@ -31,23 +34,57 @@ func (r *run) learnCurves(ctx context.Context, g *GenomeStudy, o genome.Options)
 	r.addFile(modelFileName, e.Model.Save)
 	if len(e.Held) > 0 {
 		r.describe("Scores are for strains that neither the autoencoder nor that model had seen.")
-		r.summariseCurveScores(g)
 		r.addTable("predictions.csv", g.writeHeldCurves)
 		r.addTable("scores.csv", g.writeCurveScores)
-	} else {
-		r.summariseUntested()
 	}
-	r.summarise("The prediction of whole curves from genomes is so far tested on simulations alone.")
+	r.describe("Features were ranked by the TreeSHAP values of boosted trees on each channel's first three principal "+
+		"components, and grouped where |r| > %g.", genome.Linked)
+	r.addTable("features.csv", g.writeCurveFindings)
 	return nil
+}
+
+// RankedChannels returns the indices of the curves' channels, from the best predicted for new strains.
+func (g *GenomeStudy) RankedChannels() []int {
+	ranked := slice.Indices(len(g.Curves.Findings))
+	if len(g.Curves.Held) > 0 {
+		scores := g.Curves.Held[0].Scores
+		slices.SortStableFunc(ranked, func(a, b int) int { return cmp.Compare(scores[b].Gain.Value, scores[a].Gain.Value) })
+	}
+	return ranked
+}
+
+// IsDoubtful reports whether validation found a channel predicted no better than by its mean curve.
+func (g *GenomeStudy) IsDoubtful(channel int) bool {
+	return len(g.Curves.Held) > 0 && !(g.Curves.Held[0].Scores[channel].Gain.Low > 0)
+}
+
+func (r *run) summariseCurves(g *GenomeStudy) {
+	if len(g.Curves.Held) == 0 {
+		r.summariseUntested()
+	} else {
+		r.summariseCurveScores(g)
+	}
+	best := g.RankedChannels()[0]
+	findings := g.Curves.Findings[best]
+	if g.IsDoubtful(best) || len(findings) == 0 {
+		return
+	}
+	f := findings[0]
+	channel := text.If(len(g.Curves.Findings) > 1, fmt.Sprintf(" in channel %q", g.Study.Curves.Channels()[best]))
+	r.summarise("The feature that changes the curves most%s is %s, which %s of the strains have: with it, they are "+
+		"%s from %s to %s h, by up to %s at %s h.%s%s", channel, f.Label(), phrase.Percent(f.Frequency), f.Direction(),
+		phrase.Number(f.From), phrase.Number(f.Until), phrase.Number(math.Abs(f.Largest)), phrase.Number(f.LargestAt),
+		describeAssociation(g.Associations.Scans[best], &f.Group), describeNeighbours(g.Neighbourhood(&f.Group)))
 }
 
 // summariseCurveScores says how much better than the mean curve each of the first channels is predicted.
 func (r *run) summariseCurveScores(g *GenomeStudy) {
 	channels := g.Study.Curves.Channels()
-	for c, channel := range slice.First(channels, mostSummaryLines) {
+	ranked := g.RankedChannels()
+	for _, c := range slice.First(ranked, mostSummaryLines) {
 		opening := "The genomes predict the curves"
 		if len(channels) > 1 {
-			opening = fmt.Sprintf("In channel %q, the genomes predict the curves", channel)
+			opening = fmt.Sprintf("In channel %q, the genomes predict the curves", channels[c])
 		}
 		verdicts := slice.Map(g.Curves.Held, func(held *genome.HeldCurves) string {
 			gain := held.Scores[c].Gain
@@ -56,6 +93,9 @@ func (r *run) summariseCurveScores(g *GenomeStudy) {
 		})
 		r.summarise("%s %s.", opening, strings.Join(verdicts, "; and "))
 	}
+	alone := g.Curves.Held[0].Scores[ranked[0]].BatchGain.Value
+	r.summariseCovariates(g.Study,
+		text.If(alone > 0, ", which alone removed "+phrase.Percent(alone)+" of the mean curve's error"))
 }
 
 func compareGain(gain learn.Estimate) string {
@@ -66,41 +106,5 @@ func compareGain(gain learn.Estimate) string {
 		return "worse than"
 	default:
 		return "not clearly better than"
-	}
-}
-
-func (g *GenomeStudy) writeHeldCurves(out *csvWriter) {
-	out.header("strain", "channel", "time_h", "validation", "fold", "observed", "predicted")
-	out.endRow()
-
-	for _, held := range g.Curves.Held {
-		for i, strain := range g.Study.Strains {
-			for c, channel := range held.Channels() {
-				observed := g.Study.Curves.Series(i, c)
-				predicted := held.Series(i, c)
-				for t, hours := range observed.Time {
-					out.text(strain, channel)
-					out.numbers(hours)
-					out.text(held.Validation.String())
-					out.counts(held.Fold[i])
-					out.numbers(observed.Value[t], predicted.Value[t])
-					out.endRow()
-				}
-			}
-		}
-	}
-}
-
-func (g *GenomeStudy) writeCurveScores(out *csvWriter) {
-	out.header("channel", "validation")
-	out.estimateHeader("r2", "mean_curve_r2", "gain", "lineage_gain")
-	out.endRow()
-
-	for _, held := range g.Curves.Held {
-		for c, score := range held.Scores {
-			out.text(held.Channels()[c], held.Validation.String())
-			out.estimates(score.R2, score.MeanCurve, score.Gain, score.LineageGain)
-			out.endRow()
-		}
 	}
 }

@@ -78,7 +78,7 @@ func (r *run) detailGenomeScores(g *GenomeStudy) {
 		for _, c := range g.Traits.Comparisons {
 			if c.Role == genome.Chosen {
 				chosen = append(chosen, family.skill(c)+" "+c.Validation.Question())
-			} else if c.Validation == genome.Random && c.Role != genome.Smaller {
+			} else if c.Validation == genome.Random && c.Role != genome.Smaller && c.Role != genome.Commonest {
 				others = append(others, family.skill(c)+" by "+c.Label())
 			}
 		}

@@ -9,6 +9,7 @@ func (g *GenomeStudy) writeFindings(out *csvWriter) {
 	out.header("pairs", "supporting", "opposing", "best_p", "worst_p", "sister_p", "independent_of_lineage")
 	out.header("gain", "stability", "frequency", "direction", "effect", "effect_share")
 	out.header("known_gene", "known_r", "other_drugs", "annotation")
+	findingEvidenceHeader(out)
 	out.endRow()
 
 	for t, account := range g.Explanation.Accounts {
@@ -31,6 +32,7 @@ func (g *GenomeStudy) writeFindings(out *csvWriter) {
 			out.numbers(finding.KnownR)
 			out.list(finding.OtherDrugs)
 			out.text(finding.Annotation())
+			g.writeFindingEvidence(out, t, &finding.Group)
 			out.endRow()
 		}
 	}

@@ -17,12 +17,16 @@ type GenomeSources struct {
 	Features []Source
 	// Known are resistance genes, which serve only for comparison and for naming.
 	Known []Source
-	// Traits is a table of numbers or of two classes, by strain.
+	// Traits is a table of numbers, of MICs or of two classes, by strain.
 	Traits Source
 	// SD has each trait's standard deviation between replicates, for the noise ceiling.
 	SD Source
-	// Clinical has labels of R and S, to compare the resistance calls with.
+	// Clinical has labels of S, I and R, from which resistance is called, and with which the calls are compared.
 	Clinical Source
+	// Breakpoints says which MICs of each drug are susceptible, and which resistant.
+	Breakpoints Source
+	// Annotations are the strains' GFF3 files, or folders of them, in which the findings' neighbours are looked up.
+	Annotations []Source
 	// Lineages has each strain's lineage. By default they are cut from the Tree.
 	Lineages Source
 	// Tree is the strains' phylogeny, as Newick or NEXUS. By default it is inferred from the Features.
@@ -42,6 +46,8 @@ type GenomeOptions struct {
 	Strain string
 	// Traits names the traits to use. The default is all.
 	Traits []string
+	// Covariates is as in genome.Inputs.
+	Covariates []string
 
 	Methods       []genome.Method
 	Protocol      genome.Protocol
@@ -95,18 +101,21 @@ func (o GenomeOptions) Check(in GenomeSources) error {
 			option.Features, option.Traits, option.Curves)
 	}
 	if in.hasCurves() {
-		return cmp.Or(o.checkForCurves(), o.learning().Check())
+		return cmp.Or(o.checkForCurves(in), o.learning().Check())
 	}
 	return cmp.Or(o.learning().Check(), o.checkForTraits(in))
 }
 
-func (o GenomeOptions) checkForCurves() error {
+func (o GenomeOptions) checkForCurves(in GenomeSources) error {
 	if o.Sharing.Folder != "" {
 		return curve.Errorf(code.ConflictingOptions, "%v is for %v; leave it out", option.Work, option.Traits)
 	}
-	if o.Top > 0 || o.Resistant != genome.ByName {
-		return curve.Errorf(code.ConflictingOptions, "%v and %v are for %v; leave them out",
-			option.Top, option.Resistant, option.Traits)
+	if o.Resistant != genome.ByName {
+		return curve.Errorf(code.ConflictingOptions, "%v is for %v; leave it out", option.Resistant, option.Traits)
+	}
+	if len(in.Known) > 0 && len(in.Annotations) == 0 {
+		return curve.Errorf(code.ConflictingOptions, "with %v, %v serves only to name the findings' neighbours; "+
+			"give %v too, or leave it out", option.Curves, option.Known, option.GFF)
 	}
 	return nil
 }

@@ -6,18 +6,18 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // predictStrains applies a saved model to files of genotypes, and fills NewStrains.
 func (r *run) predictStrains(ctx context.Context, model *genome.Model, sources []Source, sameRun bool) error {
-	files, err := r.readGenotypes(ctx, sources)
+	files, err := r.readGenotypes(ctx, sources, genome.ReadGenotypes)
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,11 @@ func (r *run) summarisePredictedTrait(trait genome.Trait, strains []string) {
 		return
 	}
 	slices.SortStableFunc(known, func(a, b int) int { return cmp.Compare(trait.Values[a], trait.Values[b]) })
-	word := func(i int) string { return phrase.Number(trait.Values[i]) + " for " + strains[i] }
+	word := func(i int) string { return trait.Word(trait.Values[i]) + " for " + strains[i] }
 	subject := "The predicted " + text.Short(trait.Name)
+	if trait.IsMIC() && !strings.Contains(strings.ToUpper(trait.Name), "MIC") {
+		subject = "The predicted MIC of " + text.Short(trait.Name)
+	}
 	if trait.Classes != nil {
 		subject = fmt.Sprintf("For %s, the probability of %s", text.Short(trait.Name), text.Short(trait.Classes[1]))
 	}
@@ -80,15 +83,17 @@ func percentRoundedDown(share float64) float64 {
 
 func writeNewTraits(out *csvWriter, p *genome.Predictions) {
 	out.header("strain", "trait", "predicted", "coverage", "novelty", "flags", "call", "posterior")
+	out.header("predicted_bound", "unseen_genes")
 	out.endRow()
 
 	for t, trait := range p.Traits {
 		for i, strain := range p.Strains {
-			posterior := p.Posterior(t, i)
 			out.text(strain, trait.Name)
 			out.numbers(trait.Values[i], p.Coverage[t][i], p.Novelty[i])
-			out.text(p.Flags(t, i).String(), genome.CallOf(posterior).String())
-			out.numbers(posterior)
+			out.text(p.Flags(t, i).String(), p.Call(t, i).String())
+			out.numbers(p.Posterior(t, i))
+			out.text(trait.PredictedBound(trait.Values[i]).String())
+			out.list(p.UnseenGenes(i))
 			out.endRow()
 		}
 	}

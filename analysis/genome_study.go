@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 
 	"github.com/auxo-bio/auxo/genome"
@@ -13,10 +14,11 @@ import (
 func (r *run) readStudy(ctx context.Context, in GenomeSources, o GenomeOptions) (*genome.Study, error) {
 	r.startReading()
 	inputs := genome.Inputs{
-		Strain:  o.Strain,
-		Only:    o.Traits,
-		Decimal: byte(o.Reading.Format.Decimal),
-		Workers: r.workers,
+		Strain:     o.Strain,
+		Only:       o.Traits,
+		Covariates: o.Covariates,
+		Decimal:    byte(o.Reading.Format.Decimal),
+		Workers:    r.workers,
 	}
 	if in.hasCurves() {
 		curves := Experiment{Files: expand(in.Curves.Files), Layout: in.Curves.Layout}
@@ -62,12 +64,35 @@ func (r *run) readStrainFiles(ctx context.Context, in GenomeSources, into *genom
 	if err != nil {
 		return err
 	}
-	into.Known, err = r.readGenotypes(ctx, in.Known)
+	into.Breakpoints, err = r.readBreakpoints(ctx, in.Breakpoints, into.Decimal)
 	if err != nil {
 		return err
 	}
-	into.Features, err = r.readGenotypes(ctx, in.Features)
+	into.Known, err = r.readGenotypes(ctx, in.Known, genome.ReadGenotypes)
+	if err != nil {
+		return err
+	}
+	readFeatures := genome.ReadGenotypes
+	if len(in.Annotations) > 0 {
+		readFeatures = genome.ReadGenotypesWithLoci
+	}
+	into.Features, err = r.readGenotypes(ctx, in.Features, readFeatures)
 	return err
+}
+
+// readBreakpoints returns nil for a source that was not given.
+func (r *run) readBreakpoints(ctx context.Context, source Source, decimal byte) (*genome.Breakpoints, error) {
+	if !source.given() {
+		return nil, nil
+	}
+	breakpoints, hash, err := parse(ctx, source, func(name string, content io.Reader) (*genome.Breakpoints, error) {
+		return genome.ReadBreakpoints(name, content, decimal)
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.addInput(source, "table", hash, "breakpoints")
+	return breakpoints, nil
 }
 
 // readStrainTable returns nil for a source that was not given.
@@ -97,10 +122,12 @@ func (r *run) readTree(ctx context.Context, source Source) (*genome.Tree, error)
 }
 
 // readGenotypes reads each source or, if it is a folder or a pattern, each of its members.
-func (r *run) readGenotypes(ctx context.Context, sources []Source) ([]*genome.Genotypes, error) {
+func (r *run) readGenotypes(
+	ctx context.Context, sources []Source, read parser[*genome.Genotypes],
+) ([]*genome.Genotypes, error) {
 	var files []*genome.Genotypes
 	for _, source := range expand(sources) {
-		genotypes, hash, err := parseStream(ctx, source, genome.ReadGenotypes)
+		genotypes, hash, err := parseStream(ctx, source, read)
 		if err != nil {
 			return nil, err
 		}
@@ -121,6 +148,7 @@ func (r *run) reportStudy(study *genome.Study) {
 	r.detail("Matched %s. Of their features, %s vary, in %s. They form %s, by %s.",
 		text.Count(len(study.Strains), "strain"), text.List(varying), text.Count(study.Patterns(), "pattern"),
 		text.Count(study.LineageCount(), "lineage"), filepath.Base(study.LineageSource))
+	r.describeCovariates(study)
 	r.addTable("strains.csv", func(out *csvWriter) { writeLineages(out, study) })
 	if len(study.Unmatched) > 0 {
 		r.addTable("unmatched.csv", func(out *csvWriter) { writeUnmatched(out, study) })

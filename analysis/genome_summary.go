@@ -34,6 +34,9 @@ func (r *run) summariseGenome(g *GenomeStudy) {
 		r.summarise("The genomes predict %d of the %d traits better than chance. The best %d follow.",
 			len(predicted), len(ranked), mostTraitsNamed)
 	}
+	if isValidated {
+		r.summariseAgreement(g)
+	}
 	for _, trait := range slice.First(ranked, mostTraitsNamed) {
 		sentences := []string{g.describeScore(trait, names[trait]), g.describeFirstFinding(trait, names[trait])}
 		for _, words := range curve.Levels(sentences) {
@@ -41,6 +44,7 @@ func (r *run) summariseGenome(g *GenomeStudy) {
 		}
 	}
 	if isValidated {
+		r.summariseCovariates(study, g.describeCovariatesAlone(ranked[0], names[ranked[0]]))
 		r.summariseCalls(g)
 	}
 }
@@ -61,6 +65,9 @@ func (g *GenomeStudy) describeScore(trait int, name string) string {
 		return ""
 	}
 	score := g.Traits.Comparisons[0].Scores[trait]
+	if g.Study.Traits[trait].IsMIC() && score.BeatsChance() {
+		return g.describeEssentialAgreement(trait, name)
+	}
 	skill := phrase.ScoreInSentence(score.Skill())
 	if skill == "" {
 		return "The prediction of " + name + " could not be scored."
@@ -97,46 +104,25 @@ func (g *GenomeStudy) describeFirstFinding(trait int, name string) string {
 		if classes := g.Study.Traits[trait].Classes; classes != nil {
 			words += fmt.Sprintf(": with it, the chance of %s is %s", text.Short(classes[1]), direction)
 		} else {
-			effect := phrase.Number(math.Abs(finding.Effect()))
+			effect := phrase.Number(math.Abs(finding.Effect())) + text.If(g.Study.Traits[trait].IsMIC(), " dilutions")
 			words += fmt.Sprintf(": with it, the prediction of boosted trees is %s %s", effect, direction)
 		}
 	}
 	if finding.Independent {
-		return words + ". Shared descent alone does not explain that."
+		words += ". Shared descent alone does not explain that."
+	} else {
+		words += ". Shared descent may explain that."
 	}
-	return words + ". Shared descent may explain that."
+	return words + describeAssociation(g.Associations.Scans[trait], &finding.Group) +
+		describeNeighbours(g.Neighbourhood(&finding.Group))
 }
 
-// NumericTraits returns the indices of the traits that are numbers. Only those can give resistance calls.
-func (g *GenomeStudy) NumericTraits() []int {
-	return slice.Keep(slice.Indices(len(g.Study.Traits)), func(t int) bool { return g.Study.Traits[t].Classes == nil })
-}
-
-func (r *run) summariseCalls(g *GenomeStudy) {
-	numeric := g.NumericTraits()
-	var called []string
-	var refusals []genome.Refusal
-	for _, t := range numeric {
-		calling := g.Traits.Callings[t]
-		name := text.Short(g.Study.Traits[t].Name)
-		switch {
-		case calling.Declined == genome.NoDrug:
-		case calling.Declined != "":
-			refusals = append(refusals, calling.Declined)
-		case math.IsNaN(calling.Precision.Value) || math.IsNaN(calling.Recall.Value):
-			called = append(called, name)
-		default:
-			called = append(called,
-				fmt.Sprintf("%s (precision %s, recall %s)",
-					name, phrase.Share(calling.Precision.Value), phrase.Share(calling.Recall.Value)))
-		}
+// describeCovariatesAlone returns a clause on how well they predict a trait by themselves, or nothing.
+func (g *GenomeStudy) describeCovariatesAlone(trait int, name string) string {
+	c := g.Traits.Find(genome.CovariatesOnly, genome.Random)
+	if c == nil || !c.Scores[trait].BeatsChance() {
+		return ""
 	}
-	if len(called) > 0 {
-		r.summarise("Strains were called resistant or susceptible from %d of %s: %s.",
-			len(called), text.Count(len(numeric), "trait"), text.And(called, mostNamed))
-	} else if len(refusals) > 0 {
-		_, distinct := slice.Codes(refusals)
-		reasons := slice.Map(distinct, genome.Refusal.Message)
-		r.summarise("No strain was called resistant or susceptible, since %s.", curve.JoinMessages(reasons, ", or "))
-	}
+	return fmt.Sprintf(", which alone gave %s = %s for %s",
+		g.Study.Traits[trait].Measure(), phrase.Share(c.Scores[trait].Skill().Value), name)
 }

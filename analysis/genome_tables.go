@@ -2,15 +2,17 @@ package analysis
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 func (g *GenomeStudy) writeHeldTraits(out *csvWriter) {
 	out.header("strain", "trait", "validation", "fold", "observed", "predicted")
+	out.header("observed_bound", "predicted_bound", "batch_effect")
 	out.endRow()
 
 	chosen := slice.Keep(g.Traits.Comparisons, func(c *genome.Comparison) bool { return c.Role == genome.Chosen })
@@ -24,6 +26,12 @@ func (g *GenomeStudy) writeHeldTraits(out *csvWriter) {
 				out.counts(fold)
 				out.numbersTo(sourceDigits, trait.Values[i])
 				out.numbers(c.Predicted[t][i])
+				out.text(trait.Bound(i).String(), trait.PredictedBound(c.Predicted[t][i]).String())
+				if c.Offsets[t] == nil {
+					out.empty(1)
+				} else {
+					out.numbers(c.Offsets[t][i])
+				}
 				out.endRow()
 			}
 		}
@@ -34,17 +42,23 @@ func (g *GenomeStudy) writeTraitScores(out *csvWriter) {
 	out.header("trait", "validation", "model", "features", "training_strains", "strains")
 	out.estimateHeader("rho", "auc", "mae")
 	out.header("training_mae", "shuffled_rho", "permutation_p", "ceiling", "corrected_rho", "tuning_rho", "setting")
+	out.estimateHeader("essential_agreement", "categorical_agreement", "very_major_error", "major_error")
 	out.endRow()
 
 	for t, trait := range g.Study.Traits {
 		for _, c := range g.Traits.Comparisons {
 			score := c.Scores[t]
+			if c.Role == genome.Commonest && score.Strains == 0 {
+				continue
+			}
 			out.text(trait.Name, c.Validation.String(), c.Model, c.Features)
 			out.counts(score.Trained, score.Strains)
 			out.estimates(score.Rho, score.AUC, score.MAE)
 			out.numbers(score.TrainingMAE, score.Null, score.P)
 			out.numbers(g.Traits.Ceilings[t], g.Traits.CorrectedRho(c, t), score.TuningRho)
 			out.text(score.Setting)
+			a := score.Agreement
+			out.estimates(a.Essential, a.Categorical, a.VeryMajor, a.Major)
 			out.endRow()
 		}
 	}
@@ -55,6 +69,7 @@ func (g *GenomeStudy) writeCallings(out *csvWriter) {
 	out.header("resistant", "susceptible_mean", "susceptible_sd", "resistant_mean", "resistant_sd", "resistant_share")
 	out.header("lambda", "observed_bimodal", "label", "labelled")
 	out.estimateHeader("precision", "recall")
+	out.header("basis", "susceptible_up_to", "resistant_from")
 	out.endRow()
 
 	for t, calling := range g.Traits.Callings {
@@ -74,12 +89,18 @@ func (g *GenomeStudy) writeCallings(out *csvWriter) {
 			out.boolean(calling.Separate)
 		}
 		if calling.Clinical == nil {
-			out.empty(2)
+			out.empty(1)
 		} else {
 			out.text(calling.Clinical.Name)
-			out.counts(calling.Labelled)
 		}
+		out.text(text.If(calling.Truth != nil, strconv.Itoa(calling.Labelled)))
 		out.estimates(calling.Precision, calling.Recall)
+		out.text(text.If(calling.Declined == "", calling.Basis.String()))
+		if calling.Breakpoints == nil {
+			out.empty(2)
+		} else {
+			out.numbers(calling.Breakpoints...)
+		}
 		out.endRow()
 	}
 }
@@ -90,14 +111,17 @@ func (g *GenomeStudy) writeCalls(out *csvWriter) {
 
 	randomFolds := g.Traits.Comparisons[0]
 	for t, calling := range g.Traits.Callings {
-		for _, i := range stats.Known(calling.Posterior) {
+		for i, call := range calling.Calls {
+			if call == genome.NoCall {
+				continue
+			}
 			label := genome.NoCall
-			if calling.Clinical != nil {
-				label = genome.CallOf(calling.Clinical.Values[i])
+			if calling.Truth != nil {
+				label = calling.Truth[i]
 			}
 			out.text(g.Study.Strains[i], g.Study.Traits[t].Name)
 			out.numbers(randomFolds.Predicted[t][i])
-			out.text(genome.CallOf(calling.Posterior[i]).String())
+			out.text(call.String())
 			out.numbers(calling.Posterior[i])
 			out.text(label.String())
 			out.endRow()

@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -56,7 +57,7 @@ func Power(ctx context.Context, genotypes Source, o PowerOptions) (*Result, erro
 	}
 	sampled := "simulated genomes"
 	if genotypes.given() {
-		files, err := r.readGenotypes(ctx, []Source{genotypes})
+		files, err := r.readGenotypes(ctx, []Source{genotypes}, genome.ReadGenotypes)
 		if err != nil {
 			return nil, err
 		}

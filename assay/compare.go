@@ -129,9 +129,7 @@ func adjustPValues(all []Comparison) {
 		holm = max(holm, all[i].P*float64(tests-rank))
 		all[i].Holm = min(1, holm)
 	}
-	fdr := 1.0
-	for rank, i := range slices.Backward(ranked) {
-		fdr = min(fdr, all[i].P*float64(tests)/float64(rank+1))
-		all[i].FDR = fdr
+	for rank, q := range stats.FalseDiscoveryRates(slice.Map(ranked, func(i int) float64 { return all[i].P })) {
+		all[ranked[rank]].FDR = q
 	}
 }

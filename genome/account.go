@@ -1,6 +1,7 @@
 package genome
 
 import (
+	"context"
 	"maps"
 	"math"
 	"slices"
@@ -23,6 +24,8 @@ type Account struct {
 	Other []float64
 
 	model attribution.Model
+	// trait has the values that are explained.
+	trait Trait
 }
 
 // Merit returns ρ, or 0 without validation.
@@ -70,24 +73,34 @@ func (s *Study) newAccount(model attribution.Model, top int) *Account {
 
 // crossValidate sets the Score and the findings' Stability. It takes a model for each of the split's roundsFor the
 // trait. Without any, the Score stays nil and the Stability is NaN.
-func (a *Account) crossValidate(t Trait, folds split, models []attribution.Model, seed uint64) {
+func (a *Account) crossValidate(
+	ctx context.Context, s *Study, t Trait, folds split, models []attribution.Model, seed uint64,
+) error {
 	var outcomes []outcome
 	for k, r := range folds.roundsFor(t) {
-		outcomes = append(outcomes, outcome{round: r, learnt: learnt{Predicted: models[k].Predict()}})
-		importance := models[k].Importance()
-		least := leastLeadingImportance(importance)
-		for _, f := range a.Findings {
-			if f.patterns.Sum(importance) >= least {
-				f.Stability++
-			}
+		target, err := s.target(ctx, t, r.Train)
+		if err != nil {
+			return err
 		}
+		held := learnt{Predicted: models[k].Predict(), Offsets: target.Offsets}
+		outcomes = append(outcomes, outcome{round: r, learnt: held})
 	}
+	importances := slice.Map(models, attribution.Model.Importance)
 	for _, f := range a.Findings {
-		f.Stability /= float64(len(outcomes))
+		f.Stability = stabilityOf(f.patterns, importances)
 	}
 	if len(outcomes) > 0 {
 		a.Score = new(gatherHeldOut(t, outcomes).score(folds.groups, seed))
 	}
+	return nil
+}
+
+// stabilityOf returns the share of some folds' models in which a group is among the leading patterns, or NaN for none.
+func stabilityOf(g attribution.Group, importances []map[int]float64) float64 {
+	leading := slice.Keep(importances, func(shares map[int]float64) bool {
+		return g.Sum(shares) >= leastLeadingImportance(shares)
+	})
+	return float64(len(leading)) / float64(len(importances))
 }
 
 // leastLeadingImportance returns what it takes to rank among a model's leading patterns. If it uses fewer than

@@ -6,7 +6,6 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/ml/mixture"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -17,7 +16,7 @@ import (
 // evenOdds is the probability above which a strain is taken to be of one population rather than the other.
 const evenOdds = 0.5
 
-// Call is a verdict on one strain. It prints as R, as S, or as nothing.
+// Call is a verdict on one strain. It prints as S, I or R, or as nothing.
 type Call int
 
 // The calls.
@@ -25,9 +24,11 @@ const (
 	NoCall Call = iota
 	Susceptible
 	Resistant
+	// Intermediate lies between the breakpoints.
+	Intermediate
 )
 
-func (c Call) String() string { return [...]string{"", "S", "R"}[c] }
+func (c Call) String() string { return [...]string{"", "S", "R", "I"}[c] }
 
 // CallOf returns the call for a probability of resistance, or for a clinical label of 0 or 1. NaN gives NoCall.
 func CallOf(probability float64) Call {
@@ -51,6 +52,11 @@ const (
 	NoBetterThanChance Refusal = "no_better_than_chance"
 	NotBimodal         Refusal = "not_bimodal"
 	GroupsOverlap      Refusal = "groups_overlap"
+	FewResistant       Refusal = "few_resistant"
+	FewSusceptible     Refusal = "few_susceptible"
+	MissesResistant    Refusal = "misses_resistant"
+	NoGap              Refusal = "no_gap"
+	PastPanel          Refusal = "past_panel"
 )
 
 // Message words the refusal as a clause, without a capital or a full stop. It is empty if there is no refusal.
@@ -58,7 +64,7 @@ func (r Refusal) Message() curve.Message {
 	remedy := option.Resistant.Set(Higher.String()).Among(Higher.String(), Lower.String())
 	switch r {
 	case AlreadyClasses:
-		return curve.Messagef("the trait has two classes already")
+		return curve.Messagef("the trait has two classes already, which are not S and R")
 	case NoDrug:
 		return curve.Messagef("the trait's name mentions no drug that Auxo knows; if it was measured with one, "+
 			"give %v or %v", remedy, Lower)
@@ -71,26 +77,34 @@ func (r Refusal) Message() curve.Message {
 	case GroupsOverlap:
 		return curve.Messagef("the predictions are bimodal, " +
 			"but the two groups' observed values are under one standard deviation apart")
+	case FewResistant:
+		return curve.Messagef("fewer than %d of the strains are resistant", FewestToCall)
+	case FewSusceptible:
+		return curve.Messagef("fewer than %d of the strains are susceptible", FewestToCall)
+	case MissesResistant:
+		return curve.Messagef("most of the resistant strains are predicted to be susceptible")
+	case NoGap:
+		return curve.Messagef("no gap parts the MICs into two groups; give %v or %v", option.Breakpoints, option.Clinical)
+	case PastPanel:
+		return curve.Messagef("the breakpoints lie past the dilutions that were tested")
 	}
 	return curve.Message{}
-}
-
-// Population is the susceptible strains or the resistant ones, as a normal distribution.
-type Population struct {
-	Share float64
-	Mean  float64
-	SD    float64
 }
 
 // Calling sorts strains into resistant and susceptible by one trait's held-out predictions. What cannot be
 // measured is NaN.
 type Calling struct {
-	// Declined says why there are no calls, or is empty. If it is set, the next four fields are not.
+	// Declined says why there are no calls, or is empty. If it is set, the next seven fields are not.
 	Declined Refusal
-	// Susceptible and Resistant are fitted to the predictions.
+	Basis    Basis
+	// Calls has each strain's.
+	Calls []Call
+	// Breakpoints has, for MICs, the highest that is called S and the lowest that is called R. Otherwise it is nil.
+	Breakpoints []float64
+	// Susceptible and Resistant have the shares of the calls. Their other numbers are NaN unless the Basis is TwoModes.
 	Susceptible Population
 	Resistant   Population
-	// Posterior has each strain's probability of being resistant. CallOf turns it into a call.
+	// Posterior has each strain's probability of being resistant.
 	Posterior []float64
 	// Direction is where the resistant strains were taken to lie.
 	Direction Direction
@@ -101,36 +115,12 @@ type Calling struct {
 	Separate bool
 	// Clinical is the label that the calls are compared with, or nil.
 	Clinical *Trait
-	// Labelled counts the strains that have both a call and a label.
+	// Truth has each strain's category by the breakpoints or the labels, or is nil if there are neither.
+	Truth []Call
+	// Labelled counts the strains that have both a call and a Truth.
 	Labelled  int
 	Precision learn.Estimate
 	Recall    learn.Estimate
-}
-
-// caller is the rule that a model keeps of a Calling.
-type caller struct {
-	Mixture   mixture.Mixture `json:"mixture"`
-	Resistant Direction       `json:"resistant"`
-}
-
-// posterior returns the probability of resistance, given a prediction.
-func (c *caller) posterior(predicted float64) float64 {
-	if c.Resistant == Lower {
-		return 1 - c.Mixture.Posterior(predicted)
-	}
-	return c.Mixture.Posterior(predicted)
-}
-
-func (c *caller) populations() (susceptible, resistant Population) {
-	lower, upper := populationOf(c.Mixture[0]), populationOf(c.Mixture[1])
-	if c.Resistant == Lower {
-		return upper, lower
-	}
-	return lower, upper
-}
-
-func populationOf(n mixture.Normal) Population {
-	return Population{Share: n.Weight, Mean: n.Mean, SD: n.SD}
 }
 
 // callResistance makes the Callings from the chosen model's random folds, and gives the model their rules.
@@ -142,94 +132,74 @@ func (e *Evaluation) callResistance(ctx context.Context, s *Study, o Options) er
 	})
 }
 
-// callTrait sorts the strains by a trait. The rule is nil if it declines.
+// callTrait sorts the strains by a trait. The rule is nil if a model is to say nothing of resistance by it.
 func (s *Study) callTrait(t int, held *Comparison, given Direction) (*Calling, *caller) {
-	trait, predicted := s.Traits[t], held.Predicted[t]
-	c := &Calling{Advantage: math.NaN(), Precision: unknown, Recall: unknown}
-	direction, refusal := resistantDirection(trait, given, s.clinicalLabelFor(trait) != nil)
-	if refusal != "" {
-		c.Declined = refusal
+	st := s.standardFor(s.Traits[t], given)
+	c := &Calling{Declined: st.refusal, Advantage: math.NaN(), Precision: unknown, Recall: unknown}
+	switch st.refusal {
+	case "":
+	case FewResistant, FewSusceptible:
+		return c, &caller{Refusal: st.refusal}
+	default:
 		return c, nil
 	}
-	observedTwo := c.describeObserved(trait, direction)
+	predicted := st.trait.onLearntScale(held.Predicted[t])
+	observedTwo := st.trait.isNumber() && c.describeObserved(st.trait, st.direction)
 	if !held.Scores[t].BeatsChance() {
 		c.Declined = NoBetterThanChance
 		return c, nil
 	}
-	fitted, refusal := fitPredictions(trait, predicted, observedTwo)
-	if refusal != "" {
-		c.Declined = refusal
-		return c, nil
+	rule := st.ruleFrom(predicted, stats.Known(predicted))
+	if st.basis == TwoModes {
+		if rule.Mixture, c.Declined = fitPredictions(st.trait, predicted, observedTwo); c.Declined != "" {
+			return c, nil
+		}
 	}
-	rule := &caller{Mixture: fitted, Resistant: direction}
-	c.Susceptible, c.Resistant = rule.populations()
-	c.Posterior = slice.Map(predicted, rule.posterior)
-	c.Direction = direction
-	c.Clinical = s.clinicalLabelFor(trait)
-	if c.Clinical != nil {
-		c.compareWithClinical()
+	calls, posterior := st.callHeldOut(rule, predicted, held.Fold[t])
+	if st.missesMost(calls) {
+		c.Declined = MissesResistant
+		return c, &caller{Refusal: MissesResistant}
 	}
+	c.describe(st, rule)
+	c.Calls, c.Posterior = calls, posterior
+	c.summarise(rule)
 	return c, rule
 }
 
-// resistantDirection returns the given direction or else that of the trait's name, or why neither will do.
-// Clinical labels show that a trait is about a drug, though its name may not say so.
-func resistantDirection(t Trait, given Direction, isLabelled bool) (Direction, Refusal) {
-	named := conditionOf(t.Name)
-	switch {
-	case t.Classes != nil:
-		return ByName, AlreadyClasses
-	case given != ByName:
-		return given, ""
-	case named.control, !mentionsDrug(t.Name) && !isLabelled:
-		return ByName, NoDrug
-	case named.resistant == ByName:
-		return ByName, UnknownDirection
+// describe sets what the calls rest on.
+func (c *Calling) describe(st standard, rule *caller) {
+	c.Basis = st.basis
+	c.Direction = rule.Resistant
+	c.Clinical = st.labels
+	c.Truth = st.truth
+	if st.cutoffs != nil {
+		c.Breakpoints = slice.Map([]float64{st.cutoffs.Susceptible, st.cutoffs.Resistant}, st.trait.panel.Value)
 	}
-	return named.resistant, ""
 }
 
-// describeObserved sets the Advantage. It reports whether two distributions suit the observed values better than one.
-func (c *Calling) describeObserved(t Trait, direction Direction) bool {
-	observed := stats.WithoutNaN(t.Values)
-	fitted, two := mixture.Fit(observed)
-	if two && !fitted.Tied(observed) {
-		rule := caller{Mixture: fitted, Resistant: direction}
-		susceptible, resistant := rule.populations()
-		c.Advantage = math.Abs(resistant.Mean-susceptible.Mean) / susceptible.SD
-		c.Separate = fitted.Bimodal(observed)
+// summarise sets the populations, and compares the calls with any truth.
+func (c *Calling) summarise(rule *caller) {
+	shareOf := func(call Call) Population {
+		share := float64(countOf(c.Calls, call)) / float64(len(c.Calls)-countOf(c.Calls, NoCall))
+		return Population{Share: share, Mean: math.NaN(), SD: math.NaN()}
 	}
-	return two
+	c.Susceptible, c.Resistant = shareOf(Susceptible), shareOf(Resistant)
+	if c.Basis == TwoModes {
+		c.Susceptible, c.Resistant = rule.populations()
+	}
+	if c.Truth != nil {
+		c.compareWithTruth()
+	}
 }
 
-// fitPredictions fits two distributions to a trait's predictions, or says why they are not two populations.
-// It is told whether the observed values have two.
-func fitPredictions(t Trait, predicted []float64, observedTwo bool) (mixture.Mixture, Refusal) {
-	const (
-		// A clump with a smaller share can be the end of the model's range, unless the observations have one too.
-		leastMinority = 0.15
-		// The groups must be this many standard deviations apart in what was observed, or their calls mean little.
-		leastSeparation = 1
-	)
-	known := stats.WithoutNaN(predicted)
-	fitted, two := mixture.Fit(known)
-	minority := min(fitted[0].Weight, fitted[1].Weight)
-	if !two || !observedTwo && minority < leastMinority || !fitted.Bimodal(known) {
-		return fitted, NotBimodal
-	}
-	upper, lower := partition(stats.Known(predicted), func(strain int) bool {
-		return fitted.Posterior(predicted[strain]) > evenOdds
-	})
-	if separation(slice.Pick(t.Values, upper), slice.Pick(t.Values, lower)) >= leastSeparation {
-		return fitted, ""
-	}
-	return fitted, GroupsOverlap
+func countOf(calls []Call, wanted Call) int {
+	return len(slice.Keep(calls, func(call Call) bool { return call == wanted }))
 }
 
-func (c *Calling) compareWithClinical() {
+func (c *Calling) compareWithTruth() {
 	var called, labelled, agreed int
-	for strain, posterior := range c.Posterior {
-		call, label := CallOf(posterior), CallOf(c.Clinical.Values[strain])
+	for strain, call := range c.Calls {
+		label := c.Truth[strain]
 		if call == NoCall || label == NoCall {
 			continue
 		}

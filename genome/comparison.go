@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -35,6 +34,10 @@ const (
 	Reduced
 	// Smaller learns from part of each training set.
 	Smaller
+	// Commonest predicts the commonest MIC or label of the training strains. It says nothing of other traits.
+	Commonest
+	// CovariatesOnly predicts from the batches and covariates. Unlike the others, it is scored on what those leave in.
+	CovariatesOnly
 )
 
 // Comparison is a model's held-out predictions under one Validation, and their scores.
@@ -53,6 +56,9 @@ type Comparison struct {
 	Predicted [][]float64
 	// Fold goes likewise. It counts from 1, and is 0 where there is no prediction.
 	Fold [][]int
+	// Offsets goes likewise, and is nil for a trait without covariates. It has what the other strains show those to add,
+	// in the trait's units or in dilutions. The predictions leave that out.
+	Offsets [][]float64
 }
 
 // Label names what sets the comparison apart.
@@ -62,6 +68,8 @@ func (c *Comparison) Label() string {
 		return c.Model
 	case KnownOnly:
 		return "known genes alone"
+	case Commonest:
+		return "the commonest result"
 	case Reduced:
 		return c.Model + " on " + c.Features
 	default:
@@ -131,7 +139,10 @@ func (s *Study) trainingStage(e entry, seed uint64) shard.Stage[round, []learnt]
 				e.number, e.model, e.split.validation, r.number, r.traits[0]+1)
 		},
 		Run: func(ctx context.Context, r round, workers int) ([]learnt, error) {
-			targets := slice.Map(r.traits, func(t int) polygenic.Target { return s.Traits[t].target().Only(r.Train) })
+			targets, err := s.targets(ctx, slice.Pick(s.Traits, r.traits), r.Train)
+			if err != nil {
+				return nil, err
+			}
 			return e.learn(ctx, r.Train, targets, workers)
 		},
 	}
@@ -160,12 +171,16 @@ func (s *Study) compare(ctx context.Context, e entry, o Options) (*Comparison, e
 		Scores:     make([]Score, len(s.Traits)),
 		Predicted:  make([][]float64, len(s.Traits)),
 		Fold:       make([][]int, len(s.Traits)),
+		Offsets:    make([][]float64, len(s.Traits)),
 	}
 	err = parallel.Do(ctx, o.Workers, len(s.Traits), func(t int) {
-		held := gatherHeldOut(s.Traits[t], outcomes[t])
+		trait := s.Traits[t]
+		held := gatherHeldOut(trait, outcomes[t])
 		c.Scores[t] = held.score(e.split.groups, o.Seed)
-		c.Predicted[t] = held.predicted
+		c.Predicted[t] = trait.inOwnUnit(held.predicted)
 		c.Fold[t] = held.foldOf
+		c.Offsets[t] = held.offsets
+		c.Scores[t].Agreement = s.standardFor(trait, o.Resistant).agreement(c.Predicted[t], c.Fold[t], e.split.groups)
 	})
 	if err != nil {
 		return nil, err

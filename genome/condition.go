@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/auxo-bio/auxo/assay"
+	"github.com/auxo-bio/auxo/genome/internal/drug"
+	"github.com/auxo-bio/auxo/genome/internal/mic"
 	"github.com/auxo-bio/auxo/growth"
 )
 
@@ -36,6 +38,8 @@ type condition struct {
 	dose float64
 	// resistant is ByName if the name does not say.
 	resistant Direction
+	// hint is for telling whether the values are MICs.
+	hint mic.Hint
 }
 
 var (
@@ -47,6 +51,8 @@ var (
 	doseLabel = regexp.MustCompile(`(?i)\b(dose|conc|concentration)=`)
 	// asideWord matches a word such as rep1, whose number is no dose.
 	asideWord = regexp.MustCompile(`(?i)^(rep|replicate|plate|run|day|temp|temperature|channel|medium)[-=\d]`)
+	micWord   = regexp.MustCompile(`(?i)(^|\PL|log)(mics?|mbc)($|\PL)`)
+	logWord   = regexp.MustCompile(`(?i)(^|\PL)log`)
 
 	decimalMarks = strings.NewReplacer(",", ".", "_", ".")
 	// microsPer converts a unit's prefix to micro.
@@ -57,13 +63,16 @@ var (
 var (
 	// lowerWords are measures on which resistant strains lie lower, and higherWords those on which they lie higher.
 	lowerWords  = strings.Fields("doubling doublingtime generation gt dt td lag time zone")
-	higherWords = strings.Fields("yield growth rate od od600 auc mic ic50 fitness density biomass survival mu")
+	higherWords = strings.Fields("yield growth rate od od600 auc fitness density biomass survival mu")
+	// dilutionWords are measures that a series of dilutions gives, on which they lie higher too.
+	dilutionWords = strings.Fields("mic mics mbc ic50")
 	// reversingWords leave the direction open: one reverses it in kill_rate, but not in inhibition_zone.
 	reversingWords = strings.Fields(`inhibition inhibited delay kill killing death loss reduction decline decrease
 		lysis defect cost inverse`)
 	// neutralWords say nothing about the condition.
 	neutralWords = strings.Fields(`per h min at max half rise log log2 relative mean median resistance resistant res
-		trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status`)
+		trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status
+		interpretation interp category result value susceptibility nm ne`)
 	controlWords = strings.Fields("none control ctrl untreated nodrug noab no")
 	mediumWords  = strings.Fields("lb m9 mh mhb tsb bhi ypd dmso water")
 )
@@ -75,11 +84,12 @@ type nameParser struct {
 	dose   float64
 	drugs  []string
 
-	saysLower   bool
-	saysHigher  bool
-	saysReverse bool
-	saysControl bool
-	saysMedium  bool
+	saysLower    bool
+	saysHigher   bool
+	saysDilution bool
+	saysReverse  bool
+	saysControl  bool
+	saysMedium   bool
 	// anyDose is set once a dose above 0 has been seen.
 	anyDose bool
 	// traitEnd is the place in the name up to which it has been read as one of Auxo's growth traits.
@@ -94,6 +104,12 @@ func conditionOf(name string) condition {
 	c := condition{series: p.series, dose: p.dose, control: p.isControl(), resistant: p.direction()}
 	if !c.control {
 		c.drug = strings.Join(p.drugs, " ")
+	}
+	c.hint = mic.Hint{
+		SaysMIC:   micWord.MatchString(name),
+		SaysDrug:  drug.IsMentioned(name),
+		SaysLog:   logWord.MatchString(name),
+		SaysOther: p.saysLower || p.saysHigher,
 	}
 	return c
 }
@@ -112,6 +128,8 @@ func (p *nameParser) readWord(start, end int) {
 		p.saysLower = true
 	case slices.Contains(higherWords, lower):
 		p.saysHigher = true
+	case slices.Contains(dilutionWords, lower):
+		p.saysDilution = true
 	case slices.Contains(reversingWords, lower):
 		p.saysReverse = true
 	case slices.Contains(mediumWords, lower):
@@ -193,7 +211,7 @@ func (p *nameParser) isControl() bool {
 
 func (p *nameParser) direction() Direction {
 	switch {
-	case p.saysReverse || p.saysLower == p.saysHigher:
+	case p.saysReverse || p.saysLower == (p.saysHigher || p.saysDilution):
 		return ByName
 	case p.saysLower:
 		return Lower

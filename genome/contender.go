@@ -4,13 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -43,6 +40,8 @@ type learner func(ctx context.Context, train []int, targets []polygenic.Target, 
 type learnt struct {
 	// Predicted has a value for every strain.
 	Predicted []float64
+	// Offsets are those of the target, if the predictions leave them out.
+	Offsets []float64
 	// Tuning is nil unless the settings were searched.
 	Tuning *polygenic.Tuning
 }
@@ -57,7 +56,7 @@ func (o Options) learner(m Method, dataFor func(train []int) *polygenic.Data) le
 		}
 		results := make([]learnt, len(targets))
 		for t, predicted := range predictor.Predict(data.Genomes, slice.Indices(data.Features.Width)) {
-			results[t] = learnt{Predicted: predicted, Tuning: predictor.Heads[t].Tuning}
+			results[t] = learnt{Predicted: predicted, Offsets: targets[t].Offsets, Tuning: predictor.Heads[t].Tuning}
 		}
 		return results, nil
 	}
@@ -66,20 +65,23 @@ func (o Options) learner(m Method, dataFor func(train []int) *polygenic.Data) le
 // contenders returns the chosen model, and all that it is compared with, in the order of their roles.
 func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) {
 	chosen := o.chosenMethod()
-	list := []contender{s.newContender(o, Chosen, chosen, allFeatures, s.all)}
+	list := []contender{s.newContender(o, Chosen, chosen, allFeatures, s.taught)}
 	for _, m := range o.otherMethods() {
-		list = append(list, s.newContender(o, Other, m, allFeatures, s.all))
+		list = append(list, s.newContender(o, Other, m, allFeatures, s.taught))
 	}
 	if len(s.Sets) > 1 {
 		for _, set := range s.Sets {
 			alone, err := newDesign(ctx, []*FeatureSet{set}, o.Workers)
+			if err == nil {
+				alone, err = s.withPools(ctx, alone, o.Workers)
+			}
 			if err != nil {
 				return nil, err
 			}
 			list = append(list, s.newContender(o, OneSet, chosen, set.Name, alone))
 		}
 	}
-	list = append(list, s.lineageContender())
+	list = append(list, s.baselines()...)
 	if s.known != nil {
 		known := s.newContender(o, KnownOnly, chosen, "known", s.known)
 		known.strains = s.screened
@@ -94,7 +96,7 @@ func (s *Study) contenders(ctx context.Context, o Options) ([]contender, error) 
 	}
 	if o.LearningCurve {
 		for _, share := range []float64{0.125, 0.25, 0.5} {
-			smaller := s.newContender(o, Smaller, chosen, allFeatures, s.all)
+			smaller := s.newContender(o, Smaller, chosen, allFeatures, s.taught)
 			smaller.share = share
 			list = append(list, smaller)
 		}
@@ -134,32 +136,4 @@ func (s *Study) reducedContender(o Options, components int) (contender, error) {
 	c.joint = true
 	c.learn = o.learner(Boost, func(train []int) *polygenic.Data { return s.all.Reduced(train, components) })
 	return c, nil
-}
-
-func (s *Study) lineageContender() contender {
-	return contender{
-		role:     LineageOnly,
-		model:    "mean",
-		features: "lineage",
-		share:    1,
-		strains:  s.everyone(),
-		joint:    true,
-		learn: func(_ context.Context, _ []int, targets []polygenic.Target, _ int) ([]learnt, error) {
-			return slice.Map(targets, s.lineageMeans), nil
-		},
-	}
-}
-
-// lineageMeans predicts each strain by its lineage's mean. The mean of all the strains counts as one more member of
-// each lineage, which steadies the small ones and serves for those without a value.
-func (s *Study) lineageMeans(t polygenic.Target) learnt {
-	sums := slices.Repeat([]float64{stats.Mean(stats.WithoutNaN(t.Values))}, s.lineages.Count)
-	counts := slices.Repeat([]float64{1}, s.lineages.Count)
-	for _, strain := range stats.Known(t.Values) {
-		lineage := s.lineages.Of[strain]
-		sums[lineage] += t.Values[strain]
-		counts[lineage]++
-	}
-	floats.Div(sums, counts)
-	return learnt{Predicted: slice.Pick(sums, s.lineages.Of)}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/genome/internal/covariate"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -45,11 +46,18 @@ func (c *Curves) blank() *Curves {
 	return &Curves{frame: c.frame, rows: matrix.New(c.rows.Rows, c.rows.Width)}
 }
 
+// channel returns each strain's values in one channel.
+func (c *Curves) channel(channel int) [][]float64 {
+	return slice.Map(slice.Indices(c.rows.Rows), func(strain int) []float64 { return c.frame.Values(c.rows.Row(strain), channel) })
+}
+
 // cultures are the curves of a study's wells.
 type cultures struct {
 	*frame.Table
 	// rowsOf lists the rows of each strain.
 	rowsOf [][]int
+	// covariates has one or nil for each channel. Its rows are those of rowsOf, end to end.
+	covariates []*covariate.Table
 }
 
 // joinCurves makes the study's strains those that have both curves and genotypes.
@@ -82,10 +90,13 @@ func (s *Study) joinCurves(ctx context.Context, in Inputs) error {
 	nameOf, names := slice.Codes(column.values)
 	rowsOfName := validate.Partition{Of: nameOf, Count: len(names)}.Members()
 	s.cultures = &cultures{Table: wells, rowsOf: slice.Pick(rowsOfName, strainname.Match(s.Strains, names))}
-	s.Curves = &Curves{frame: wells.Frame, rows: wells.X.Means(s.cultures.rowsOf)}
+	s.Curves = s.cultures.meansOf(wells)
 	s.Notes.Assumef(code.StrainsMatched,
 		"Column %s names the curves' strains. A strain's curve is the mean of its wells.", column.name)
-	return s.cultures.checkOneCondition()
+	if err := s.addCurveCovariates(in, column.name); err != nil {
+		return err
+	}
+	return s.cultures.checkOneCondition(in.Covariates)
 }
 
 // layoutColumn is a column of a layout, with each well's value.
@@ -124,11 +135,12 @@ func bestStrainColumn(columns []layoutColumn, genotyped []string) layoutColumn {
 	return slices.MaxFunc(columns, func(a, b layoutColumn) int { return merit(a) - merit(b) })
 }
 
-// checkOneCondition refuses cultures in which a strain's wells differ in a treatment.
-func (c *cultures) checkOneCondition() error {
+// checkOneCondition refuses cultures in which a strain's wells differ in a treatment that is not a covariate.
+func (c *cultures) checkOneCondition(covariates []string) error {
 	treatments := validate.Having(validate.Columns(c.Set), role.Treatment)
 	mixed := validate.Names(slice.Keep(treatments, func(column validate.Column) bool {
-		return slices.ContainsFunc(c.rowsOf, func(rows []int) bool { return column.Among(rows).Count > 1 })
+		differs := func(rows []int) bool { return column.Among(rows).Count > 1 }
+		return text.Find(covariates, column.Name) < 0 && slices.ContainsFunc(c.rowsOf, differs)
 	}))
 	if len(mixed) == 0 {
 		return nil
@@ -137,4 +149,24 @@ func (c *cultures) checkOneCondition() error {
 		"a strain's wells differ in %s, so their mean would be no curve at all; "+
 			"keep one condition with %v, or make channels of them with %v",
 		text.List(mixed), option.Where, option.Join.Among(mixed...))
+}
+
+// densities returns the channels that hold densities as they were read, which cannot be negative. One whose mean curve
+// is clearly negative somewhere must have been transformed before it was given.
+func (c *Curves) densities() []int {
+	const noise = 0.05 // as a share of the mean curve's highest value
+	mean := c.rows.Means([][]int{slice.Indices(c.rows.Rows)}).Row(0)
+	return slice.Keep(slice.Indices(len(c.frame.Channels)), func(channel int) bool {
+		values := c.frame.Values(mean, channel)
+		return c.Transform() == curve.Raw && c.frame.IsDensity(channel) && slices.Min(values) > -noise*slices.Max(values)
+	})
+}
+
+// raiseToZero replaces the negative values of some channels.
+func (c *Curves) raiseToZero(channels []int) {
+	for _, channel := range channels {
+		for i := channel; i < len(c.rows.Data); i += len(c.frame.Channels) {
+			c.rows.Data[i] = max(0, c.rows.Data[i])
+		}
+	}
 }

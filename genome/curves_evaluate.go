@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
@@ -24,8 +25,10 @@ type CurveEvaluation struct {
 	// Dim is the length of the embedding.
 	Dim int
 	// Held has one for each validation.
-	Held  []*HeldCurves
-	Notes curve.Notes
+	Held []*HeldCurves
+	// Findings has those of each channel, in order of importance.
+	Findings [][]*CurveFinding
+	Notes    curve.Notes
 }
 
 // EvaluateCurves embeds the curves, predicts the embedding from the genome, and decodes it. The autoencoder too
@@ -62,6 +65,10 @@ func EvaluateCurves(ctx context.Context, s *Study, o Options) (*CurveEvaluation,
 		e.Held = append(e.Held, held)
 		remaining = remaining[len(folds.rounds):]
 	}
+	e.Findings, err = s.curveFindings(ctx, whole.net, o)
+	if err != nil {
+		return nil, err
+	}
 	e.Dim = l.dim
 	e.Model = l.newModel(whole)
 	if len(e.Held) == 0 {
@@ -93,6 +100,8 @@ type curveLearner struct {
 type curveFit struct {
 	predictor *polygenic.Predictor
 	decoder   *autoenc.Model
+	// net has every strain's curves, less the offsets that the training strains show.
+	net *Curves
 }
 
 // newCurveLearner chooses a length of embedding that the smallest of the training sets can support.
@@ -127,11 +136,16 @@ func (s *Study) newCurveLearner(trainings [][]int, o Options) (*curveLearner, er
 
 // fit trains an autoencoder on the wells of some strains, and then learns each dimension of their embedding.
 func (l *curveLearner) fit(ctx context.Context, train []int, workers int) (curveFit, error) {
-	network, err := l.trainAutoencoder(ctx, train, workers)
+	wells, err := l.study.netWells(ctx, train)
 	if err != nil {
 		return curveFit{}, err
 	}
-	embedding, err := network.Encode(ctx, l.study.Curves.rows, workers)
+	network, err := l.trainAutoencoder(ctx, wells, train, workers)
+	if err != nil {
+		return curveFit{}, err
+	}
+	net := l.study.cultures.meansOf(wells)
+	embedding, err := network.Encode(ctx, net.rows, workers)
 	if err != nil {
 		return curveFit{}, err
 	}
@@ -143,10 +157,12 @@ func (l *curveLearner) fit(ctx context.Context, train []int, workers int) (curve
 	spec := l.options.spec(l.options.chosenMethod(), workers)
 	spec.Linear = true
 	predictor, err := polygenic.Fit(ctx, l.study.all.Data, targets, spec)
-	return curveFit{predictor: predictor, decoder: network}, err
+	return curveFit{predictor: predictor, decoder: network, net: net}, err
 }
 
-func (l *curveLearner) trainAutoencoder(ctx context.Context, train []int, workers int) (*autoenc.Model, error) {
+func (l *curveLearner) trainAutoencoder(
+	ctx context.Context, wells *frame.Table, train []int, workers int,
+) (*autoenc.Model, error) {
 	// A run trains an autoencoder for every fold, so each gets a small budget.
 	const (
 		// budget is how many time points, counted once for each pass, it may learn from.
@@ -157,6 +173,7 @@ func (l *curveLearner) trainAutoencoder(ctx context.Context, train []int, worker
 	slices.Sort(rows)
 	job := autoenc.Job{Dim: l.dim, Rows: rows}
 	trainer := l.trainer
+	trainer.Table = wells
 	trainer.Workers = workers
 	epochs := cmp.Or(trainer.Epochs, min(mostEpochs, trainer.EpochsFor(budget, job)))
 	networks, err := trainer.Train(ctx, []autoenc.Job{job}, epochs)
@@ -172,6 +189,7 @@ func (l *curveLearner) newModel(fit curveFit) *Model {
 	m.parts.Traits = slices.Repeat([]Trait{{Name: "the curves"}}, l.dim)
 	m.parts.Frame = l.study.cultures.Frame
 	m.parts.Decoder = fit.decoder
+	m.parts.Densities = l.study.Curves.densities()
 	return m
 }
 

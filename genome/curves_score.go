@@ -16,6 +16,9 @@ import (
 type HeldCurves struct {
 	Validation Validation
 	*Curves
+	// Observed has each strain's curves, less what the other strains show its batches and covariates to add. The
+	// predictions are of these, and are scored against them.
+	Observed *Curves
 	// Fold has each strain's, counting from 1.
 	Fold []int
 	// Scores has one for each channel.
@@ -32,11 +35,18 @@ type CurveScore struct {
 	Gain learn.Estimate
 	// LineageGain is the share that the mean curve of the strain's lineage removes.
 	LineageGain learn.Estimate
+	// BatchGain is the share that the batches and covariates had removed before any of that. It is NaN without any.
+	BatchGain learn.Estimate
 }
 
 // holdOutCurves predicts and scores every strain's curves, given the fit of each of a split's rounds.
 func (s *Study) holdOutCurves(ctx context.Context, folds split, fits []curveFit, workers int) (*HeldCurves, error) {
-	held := &HeldCurves{Validation: folds.validation, Curves: s.Curves.blank(), Fold: make([]int, len(s.Strains))}
+	held := &HeldCurves{
+		Validation: folds.validation,
+		Curves:     s.Curves.blank(),
+		Observed:   s.Curves.blank(),
+		Fold:       make([]int, len(s.Strains)),
+	}
 	for k, r := range folds.rounds {
 		embedding := fits[k].predictor.Predict(s.all.Genomes, r.Test)
 		predicted, err := decode(ctx, fits[k].decoder, embedding, workers)
@@ -46,36 +56,45 @@ func (s *Study) holdOutCurves(ctx context.Context, folds split, fits []curveFit,
 		for i, strain := range r.Test {
 			held.Fold[strain] = r.number
 			copy(held.rows.Row(strain), predicted.Row(i))
+			copy(held.Observed.rows.Row(strain), fits[k].net.rows.Row(strain))
 		}
 	}
-	ofAll, ofLineage := s.meanCurves(folds)
+	held.raiseToZero(s.Curves.densities())
+
+	ofAll, ofLineage := s.meanCurves(folds, func(round int) *Curves { return fits[round].net })
+	withBatches, _ := s.meanCurves(folds, func(int) *Curves { return s.Curves })
 	for channel := range s.Curves.frame.Channels {
-		total := s.Curves.squaredDeviations(channel)
-		byModel := s.Curves.squaredErrors(held.Curves, channel)
-		byMean := s.Curves.squaredErrors(ofAll, channel)
-		byLineage := s.Curves.squaredErrors(ofLineage, channel)
-		held.Scores = append(held.Scores, CurveScore{
+		total := held.Observed.squaredDeviations(channel)
+		byModel := held.Observed.squaredErrors(held.Curves, channel)
+		byMean := held.Observed.squaredErrors(ofAll, channel)
+		byLineage := held.Observed.squaredErrors(ofLineage, channel)
+		score := CurveScore{
 			R2:          folds.groups.R2(byModel, total),
 			MeanCurve:   folds.groups.R2(byMean, total),
 			Gain:        folds.groups.R2(byModel, byMean),
 			LineageGain: folds.groups.R2(byLineage, byMean),
-		})
+			BatchGain:   unknown,
+		}
+		if s.cultures.covariates[channel] != nil {
+			score.BatchGain = folds.groups.R2(byMean, s.Curves.squaredErrors(withBatches, channel))
+		}
+		held.Scores = append(held.Scores, score)
 	}
 	return held, nil
 }
 
 // meanCurves returns two baselines for each held-out strain: the mean curve of all the training strains, and that of
-// those in its lineage. Where there are none of those, the first stands in.
-func (s *Study) meanCurves(folds split) (ofAll, ofLineage *Curves) {
+// those in its lineage. Where there are none of those, the first stands in. It takes the curves of each round.
+func (s *Study) meanCurves(folds split, curvesOf func(round int) *Curves) (ofAll, ofLineage *Curves) {
 	ofAll, ofLineage = s.Curves.blank(), s.Curves.blank()
-	for _, r := range folds.rounds {
+	for k, r := range folds.rounds {
 		trainedIn := make([][]int, s.lineages.Count)
 		for _, strain := range r.Train {
 			lineage := s.lineages.Of[strain]
 			trainedIn[lineage] = append(trainedIn[lineage], strain)
 		}
-		overall := s.Curves.rows.Means([][]int{r.Train}).Row(0)
-		byLineage := s.Curves.rows.Means(trainedIn)
+		overall := curvesOf(k).rows.Means([][]int{r.Train}).Row(0)
+		byLineage := curvesOf(k).rows.Means(trainedIn)
 		for _, strain := range r.Test {
 			closest := overall
 			if lineage := s.lineages.Of[strain]; len(trainedIn[lineage]) > 0 {
@@ -99,10 +118,7 @@ func (c *Curves) squaredErrors(guess *Curves, channel int) []float64 {
 
 // squaredDeviations returns, for each strain, the sum of squares about a channel's mean over all strains and times.
 func (c *Curves) squaredDeviations(channel int) []float64 {
-	values := make([][]float64, c.rows.Rows)
-	for strain := range values {
-		values[strain] = c.Series(strain, channel).Value
-	}
+	values := c.channel(channel)
 	flat := slices.Repeat([]float64{stats.Mean(slice.Map(values, stats.Mean))}, c.frame.Points)
 	return slice.Map(values, func(ofStrain []float64) float64 { return squaredDistance(ofStrain, flat) })
 }

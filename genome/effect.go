@@ -94,7 +94,7 @@ func (e *Explanation) addEffects(s *Study, named []*Group) {
 				Trait:    t,
 				Series:   conditions[t].series,
 				Dose:     conditions[t].dose,
-				Contrast: contrastOf(a.model.SHAP(g.patterns), g, s.Traits[t]),
+				Contrast: contrastOf(a.model.SHAP(g.patterns), g, a.trait),
 			})
 		}
 	}

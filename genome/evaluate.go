@@ -53,7 +53,11 @@ func Fit(ctx context.Context, s *Study, o Options) (*Model, error) {
 	}
 	o.Progress.Stage("training", -1)
 	method := o.chosenMethod()
-	predictor, err := polygenic.Fit(ctx, s.all.Data, slice.Map(s.Traits, Trait.target), o.spec(method, o.Workers))
+	targets, err := s.targets(ctx, s.Traits, s.everyone())
+	if err != nil {
+		return nil, err
+	}
+	predictor, err := polygenic.Fit(ctx, s.taught.Data, targets, o.spec(method, o.Workers))
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,8 @@ import (
 	"github.com/auxo-bio/auxo/shard"
 )
 
-// Explanation is of one boosted model for each trait, which learns its values as they are from all the strains.
+// Explanation is of one boosted model for each trait, which learns its values, less any offsets, from all the
+// strains. MICs are in dilutions, and a bound is the first dilution past it.
 // That is the Boost method's model for a number. It is not the Ensemble, whose kernel has no exact SHAP values.
 type Explanation struct {
 	Trees int
@@ -83,7 +84,11 @@ func (s *Study) explanationStage(folds split, o Options) shard.Stage[int, []*boo
 			trait := s.Traits[t]
 			trainings := append([][]int{trait.measured()}, trainingSets(folds.roundsFor(trait))...)
 			return parallel.Each(ctx, workers, trainings, func(train []int, workers int) (*boost.Model, error) {
-				return boost.Fit(ctx, s.all.Index(), train, trait.Values, o.spec(Boost, workers).Boosting())
+				target, err := s.target(ctx, trait, train)
+				if err != nil {
+					return nil, err
+				}
+				return boost.Fit(ctx, s.all.Index(), train, target.Net(), o.spec(Boost, workers).Boosting())
 			})
 		},
 	}
@@ -98,12 +103,18 @@ func (s *Study) accounts(ctx context.Context, o Options) ([]*Account, error) {
 	}
 	uncalled := s.all.uncalledBySite()
 	return parallel.Each(ctx, o.Workers, slice.Indices(len(s.Traits)), func(t, _ int) (*Account, error) {
-		trait := s.Traits[t]
 		models := slice.Map(boosted[t], func(m *boost.Model) attribution.Model {
 			return attribution.NewModel(m, s.all.Features)
 		})
 		a := s.newAccount(models[0], cmp.Or(o.Top, defaultTop))
-		a.crossValidate(trait, folds, models[1:], o.Seed)
+		if err := a.crossValidate(ctx, s, s.Traits[t], folds, models[1:], o.Seed); err != nil {
+			return nil, err
+		}
+		trait, err := s.netTrait(ctx, s.Traits[t])
+		if err != nil {
+			return nil, err
+		}
+		a.trait = trait
 		for _, f := range a.Findings {
 			f.Contrast = contrastOf(f.SHAP, &f.Group, trait)
 			f.Known, f.KnownR = s.closestKnownGene(f.patterns.Carriers)

@@ -22,6 +22,12 @@ type FeatureSet struct {
 	// bits has a row for each feature, and a column for each of the study's strains.
 	bits   bitmat.Matrix
 	source source
+	// classified has a report's resistance genes, whether or not they vary.
+	classified []classifiedGene
+	// hits is nil, or has where a report's hits lie in each strain. That is nil for a strain that it lacks.
+	hits [][]genotype.Place
+	// lociOf is nil, or returns each strain's cell of locus tags for a place in Features.
+	lociOf func(place int) []string
 }
 
 // newFeatureSet takes the genotypes of the strains at some places, where -1 is a strain that has no features.
@@ -31,10 +37,10 @@ func newFeatureSet(file *genotype.File, places []int) *FeatureSet {
 		Format: Format(file.Format),
 		source: source{Format: file.Format, Entries: file.Entries, Databases: file.Databases},
 	}
-	if file.Format.ListsHits() {
-		set.source.Seen = file.FeatureNames()
-	}
 	calls := file.Bits.TakeColumns(places)
+	if file.Format.ListsHits() {
+		set.addHits(file, calls)
+	}
 	genotyped := len(slice.Keep(places, func(place int) bool { return place >= 0 }))
 	varying := slice.Keep(slice.Indices(len(calls.Rows)), func(feature int) bool {
 		carriers := calls.Rows[feature].Count()
@@ -42,7 +48,44 @@ func newFeatureSet(file *genotype.File, places []int) *FeatureSet {
 	})
 	set.Features = slice.Map(varying, func(feature int) Feature { return Feature(file.Features[feature]) })
 	set.bits = calls.Take(varying)
+	set.addLocations(file, places, varying)
 	return set
+}
+
+// addLocations keeps what a file says of where its genes lie. It takes the strains' places and the features' rows there.
+func (set *FeatureSet) addLocations(file *genotype.File, places, rows []int) {
+	names := make([]string, len(places))
+	for strain, place := range places {
+		if place >= 0 {
+			names[strain] = file.Strains[place]
+		}
+	}
+	if loci := file.Loci; loci != nil {
+		set.lociOf = func(place int) []string { return loci.Cells(rows[place], names) }
+	}
+	if len(file.Places) > 0 {
+		hitsOf := map[string][]genotype.Place{}
+		for _, strain := range file.Strains {
+			hitsOf[strain] = []genotype.Place{}
+		}
+		for _, hit := range file.Places {
+			hitsOf[hit.Strain] = append(hitsOf[hit.Strain], hit)
+		}
+		set.hits = slice.Map(names, func(name string) []genotype.Place { return hitsOf[name] })
+	}
+}
+
+// addHits records the hits that the study's own strains have. The file may hold other genomes too.
+func (set *FeatureSet) addHits(file *genotype.File, calls bitmat.Matrix) {
+	for row, hit := range file.Features {
+		if calls.Rows[row].Count() == 0 {
+			continue
+		}
+		set.source.Seen = append(set.source.Seen, hit.Name)
+		if classes := file.Classes[hit.Name]; classes != "" {
+			set.classified = append(set.classified, classifiedGene{name: hit.Name, classes: classes, carriers: calls.Rows[row]})
+		}
+	}
 }
 
 func (set *FeatureSet) hasSites() bool { return set.source.Format.HasSites() }
@@ -64,7 +107,7 @@ func newDesign(ctx context.Context, sets []*FeatureSet, workers int) (*design, e
 	d := &design{sets: sets}
 	calls := bitmat.Matrix{Width: sets[0].bits.Width}
 	for _, set := range sets {
-		for _, place := range slice.Spaced(slice.Indices(len(set.Features)), mostMarkers) {
+		for _, place := range slice.Spaced(slice.Indices(len(set.Features)-len(set.source.Pools)), mostMarkers) {
 			d.markers = append(d.markers, len(calls.Rows)+place)
 		}
 		calls.Rows = append(calls.Rows, set.bits.Rows...)

@@ -89,6 +89,16 @@ func ReadGenotypes(name string, r io.Reader) (*Genotypes, error) {
 	return genotypesOf(file), nil
 }
 
+// ReadGenotypesWithLoci is ReadGenotypes, and also keeps the locus tags of Roary, Panaroo or PIRATE, by which a Screen
+// finds their genes. Those take about as much memory as the file.
+func ReadGenotypesWithLoci(name string, r io.Reader) (*Genotypes, error) {
+	file, err := genotype.ReadWithLoci(name, r)
+	if err != nil {
+		return nil, err
+	}
+	return genotypesOf(file), nil
+}
+
 // NewGenotypes returns genotypes without features, for Add to fill. The strains must be distinct.
 // The name is for messages.
 func NewGenotypes(name string, strains []string) *Genotypes {

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/genome/internal/genotype"
+	"github.com/auxo-bio/auxo/genome/internal/mic"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
@@ -41,9 +42,13 @@ type parts struct {
 	Caveats []string `json:"caveats"`
 	// Callers is empty, or has one or nil for each trait.
 	Callers []*caller `json:"callers,omitempty"`
+	// Panels is empty, or has one or nil for each trait. It is not nil for a trait of MICs.
+	Panels []*mic.Panel `json:"panels,omitempty"`
 	// With a Decoder, the traits are the embedding of curves in the Frame.
 	Decoder *autoenc.Model `json:"decoder,omitempty"`
 	Frame   *frame.Frame   `json:"frame,omitempty"`
+	// Densities lists the Frame's channels whose predictions cannot be negative.
+	Densities []int `json:"densities,omitempty"`
 }
 
 // source is a set of features that the model learnt from.
@@ -53,6 +58,9 @@ type source struct {
 	// Seen has every gene of a format that lists hits, those that did not vary too.
 	Seen      []string `json:"seen,omitempty"`
 	Databases []string `json:"databases,omitempty"`
+	// Pools has the features that count genes, by their names, and Classes says what each of those genes resists.
+	Pools   map[string]pool   `json:"pools,omitempty"`
+	Classes map[string]string `json:"classes,omitempty"`
 }
 
 // label is a feature's name, in one of the sources.
@@ -74,7 +82,7 @@ type storedPattern struct {
 func newModel(s *Study, predictor *polygenic.Predictor, method Method) *Model {
 	// A site is patchy if one strain in so many has no call there.
 	const patchyOneIn = 20
-	d := s.all
+	d := s.taught
 	uncalled := d.uncalledBySite()
 	labelOf := func(feature int) label {
 		set, place := d.locate(feature)
@@ -85,11 +93,16 @@ func newModel(s *Study, predictor *polygenic.Predictor, method Method) *Model {
 	stored := slice.Map(predictor.Renumber(), func(pattern int) storedPattern {
 		return storedPattern{Labels: slice.Map(d.members[pattern], labelOf), Frequency: d.frequency(pattern)}
 	})
+	var panels []*mic.Panel
+	if slices.ContainsFunc(s.Traits, Trait.IsMIC) {
+		panels = slice.Map(s.Traits, func(t Trait) *mic.Panel { return t.panel })
+	}
 	return &Model{
 		parts: parts{
 			Method:    method,
 			Traits:    slice.Map(s.Traits, func(t Trait) Trait { return Trait{Name: t.Name, Classes: t.Classes} }),
 			Predictor: predictor,
+			Panels:    panels,
 			Sources:   slice.Map(d.sets, func(set *FeatureSet) source { return set.source }),
 			Naming:    genotype.NamedByMeaning,
 			Features:  stored,
@@ -126,7 +139,13 @@ func (d *design) reach() float64 {
 func (m *Model) Method() Method { return m.parts.Method }
 
 // Traits returns what it predicts, without values.
-func (m *Model) Traits() []Trait { return slices.Clone(m.parts.Traits) }
+func (m *Model) Traits() []Trait {
+	traits := slices.Clone(m.parts.Traits)
+	for t, panel := range m.parts.Panels {
+		traits[t].panel = panel
+	}
+	return traits
+}
 
 // Caveats returns what validation found against the model.
 func (m *Model) Caveats() []string { return slices.Clone(m.parts.Caveats) }

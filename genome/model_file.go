@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/auxo-bio/auxo/genome/internal/mic"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 )
 
@@ -54,7 +55,9 @@ func (p *parts) isSound() bool {
 	badLabel := func(l label) bool { return l.Source < 0 || l.Source >= len(p.Sources) }
 	badPattern := func(f storedPattern) bool { return len(f.Labels) == 0 || slices.ContainsFunc(f.Labels, badLabel) }
 	badTrait := func(t Trait) bool { return t.Classes != nil && len(t.Classes) != 2 }
-	badSource := func(s source) bool { return !s.Format.IsKnown() }
+	badSource := func(s source) bool { return !s.Format.IsKnown() || s.poolsAPool() }
+	badPanel := func(panel *mic.Panel) bool { return panel != nil && !panel.IsSound() }
+	badChannel := func(channel int) bool { return p.Frame == nil || channel < 0 || channel >= len(p.Frame.Channels) }
 
 	return slices.Contains(Methods(), p.Method) &&
 		p.Naming.IsKnown() &&
@@ -62,6 +65,9 @@ func (p *parts) isSound() bool {
 		len(p.Markers) > 0 &&
 		len(p.Lineages) > 0 &&
 		(len(p.Callers) == 0 || len(p.Callers) == len(p.Traits)) &&
+		(len(p.Panels) == 0 || len(p.Panels) == len(p.Traits)) &&
+		!slices.ContainsFunc(p.Panels, badPanel) &&
+		!slices.ContainsFunc(p.Densities, badChannel) &&
 		!slices.ContainsFunc(p.Markers, badLabel) &&
 		!slices.ContainsFunc(p.Features, badPattern) &&
 		!slices.ContainsFunc(p.Traits, badTrait) &&

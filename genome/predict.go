@@ -73,7 +73,8 @@ func (m *Model) Predict(ctx context.Context, files []*Genotypes, o PredictOption
 	q := m.newQuery(l)
 	p.Strains = l.strains
 	p.Found = len(q.listed)
-	p.Unseen = slice.Map(slice.Indices(len(l.strains)), l.withUnseenGenes.Has)
+	p.unseen = l.unseen
+	p.Unseen = slice.Map(l.unseen, func(genes []unseenGene) bool { return len(genes) > 0 })
 	if err := q.measureCoverage(p); err != nil {
 		return nil, err
 	}
@@ -111,7 +112,7 @@ func (q *query) distances(ctx context.Context, workers int) (matrix.Matrix, erro
 	return distances, nil
 }
 
-// predictTraits sets the values and the posteriors. It leaves them NaN where the coverage is too low.
+// predictTraits sets the values and the calls. It leaves them NaN where the coverage is too low.
 func (m *Model) predictTraits(p *Predictions, genomes polygenic.Genomes) {
 	for t, values := range m.parts.Predictor.Predict(genomes, slice.Indices(len(p.Strains))) {
 		for strain, coverage := range p.Coverage[t] {
@@ -119,14 +120,9 @@ func (m *Model) predictTraits(p *Predictions, genomes polygenic.Genomes) {
 				values[strain] = math.NaN()
 			}
 		}
-		p.Traits[t].Values = values
+		p.Traits[t].Values = p.Traits[t].inOwnUnit(values)
 	}
-	p.Posteriors = make([][]float64, len(p.Traits))
-	for t, rule := range m.parts.Callers {
-		if rule != nil {
-			p.Posteriors[t] = slice.Map(p.Traits[t].Values, rule.posterior)
-		}
-	}
+	p.addCalls(m.parts.Callers)
 }
 
 func (m *Model) measureNovelty(p *Predictions, distances matrix.Matrix) {
@@ -148,6 +144,7 @@ func (m *Model) decodeTraits(ctx context.Context, p *Predictions, workers int) e
 		return err
 	}
 	p.Curves = &Curves{frame: m.parts.Frame, rows: rows}
+	p.Curves.raiseToZero(m.parts.Densities)
 	p.Traits = nil
 	p.Posteriors = nil
 	p.Coverage = p.Coverage[:1]

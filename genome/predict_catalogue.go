@@ -101,6 +101,9 @@ func (m *Model) listsCommonMarkers(c *catalogue, markers []int) bool {
 // carriers returns the strains that have a feature, or nil if the file does not say. It does say of a gene that the
 // same program did not report, and of an allele at a site that it holds.
 func (s standIn) carriers(name string) bitmat.Row {
+	if p, isPool := s.source.Pools[name]; isPool {
+		return s.carriersOfPool(p)
+	}
 	if row, listed := s.rowOf[name]; listed {
 		return s.calls.Rows[row]
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/genome/internal/drug"
 	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
@@ -19,8 +20,24 @@ type lookup struct {
 	strains []string
 	// standIns has the file that best suits each of the model's sources.
 	standIns []standIn
-	// withUnseenGenes has the strains with a hit that no training strain had.
-	withUnseenGenes bitmat.Row
+	// unseen has, for each strain, the hits that no training strain had.
+	unseen [][]unseenGene
+}
+
+// unseenGene is such a hit.
+type unseenGene struct {
+	name string
+	// classes says what it resists, if isClassified.
+	classes      string
+	isClassified bool
+}
+
+// mayResist reports whether the gene could act on a trait's drug.
+func (g unseenGene) mayResist(t Trait) bool {
+	if genotype.IsBroken(g.name) {
+		return false
+	}
+	return !g.isClassified || g.classes != "" && drug.MayResist(g.classes, t.drug())
 }
 
 func (m *Model) newLookup(given []*Genotypes, notes *curve.Notes) (*lookup, error) {
@@ -41,7 +58,7 @@ func (m *Model) newLookup(given []*Genotypes, notes *curve.Notes) (*lookup, erro
 	if err != nil {
 		return nil, err
 	}
-	l := &lookup{strains: strains, withUnseenGenes: bitmat.NewRow(len(strains))}
+	l := &lookup{strains: strains, unseen: make([][]unseenGene, len(strains))}
 	catalogues := slice.Map(files, func(file *genotype.File) *catalogue { return newCatalogue(file, strains) })
 	for from := range m.parts.Sources {
 		best := l.bestStandIn(m, from, catalogues)
@@ -145,12 +162,20 @@ func (m *Model) sourcesShareNames(a, b int) bool {
 
 func (l *lookup) markUnseenGenes(s standIn, notes *curve.Notes) {
 	genes := s.unseenGenes()
-	for _, gene := range genes {
-		l.withUnseenGenes.Add(s.carriers(gene))
+	for _, name := range genes {
+		gene := unseenGene{name: name}
+		gene.classes, gene.isClassified = s.file.Classes[s.file.GeneOf(name)]
+		for strain := range s.carriers(name).Members() {
+			l.unseen[strain] = append(l.unseen[strain], gene)
+		}
 	}
 	if len(genes) > 0 {
-		notes.Warnf(code.UnseenGenes, "The model never saw these genes of %s, "+
-			"and ignores them even if they are alleles of one that it knows: %s.", s.file.Name, text.List(genes))
+		use := "ignores them even if they are alleles of one that it knows"
+		if len(s.source.Pools) > 0 {
+			use = "can go only by the class that the file gives each"
+		}
+		notes.Warnf(code.UnseenGenes, "The model never saw these genes of %s, and %s: %s.",
+			s.file.Name, use, text.List(genes))
 	}
 }
 

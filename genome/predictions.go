@@ -30,9 +30,14 @@ type Predictions struct {
 	// Posteriors has each strain's probability of resistance, for each trait that can call it, and nil for the others.
 	Posteriors [][]float64
 	Notes      curve.Notes
+
+	unseen [][]unseenGene
+	// calls is like Posteriors, and rules has the rule of each trait, or none.
+	calls [][]Call
+	rules []*caller
 }
 
-// Posterior returns a strain's probability of resistance by a trait, or NaN. CallOf turns it into a call.
+// Posterior returns a strain's probability of resistance by a trait, or NaN.
 func (p *Predictions) Posterior(trait, strain int) float64 {
 	if trait >= len(p.Posteriors) || p.Posteriors[trait] == nil {
 		return math.NaN()
@@ -61,6 +66,10 @@ const (
 	Unlike
 	// UnseenGene means that the strain has a reported gene that no training strain had.
 	UnseenGene
+	// TooFewToCall means that training held too few resistant strains, or susceptible ones, for a call.
+	TooFewToCall
+	// MissesResistance means that there is no call, since the model missed most resistant strains when it was tested.
+	MissesResistance
 )
 
 func (f Flags) String() string {
@@ -73,6 +82,12 @@ func (f Flags) String() string {
 	}
 	if f&UnseenGene != 0 {
 		names = append(names, "unseen_gene")
+	}
+	if f&TooFewToCall != 0 {
+		names = append(names, "too_few_to_call")
+	}
+	if f&MissesResistance != 0 {
+		names = append(names, "misses_resistance")
 	}
 	return strings.Join(names, ";")
 }
@@ -89,5 +104,11 @@ func (p *Predictions) Flags(trait, strain int) Flags {
 	if p.Unseen[strain] {
 		flags |= UnseenGene
 	}
-	return flags
+	if trait >= len(p.rules) || p.rules[trait] == nil || p.rules[trait].Refusal == "" {
+		return flags
+	}
+	if p.rules[trait].Refusal == MissesResistant {
+		return flags | MissesResistance
+	}
+	return flags | TooFewToCall
 }

@@ -27,7 +27,7 @@ type Score struct {
 	AUC learn.Estimate
 	// Pooled is set if those are over all the folds at once, since some fold's values were too few or all alike.
 	Pooled bool
-	// MAE is the mean absolute error, in the trait's units.
+	// MAE is the mean absolute error, in the trait's units or, for an MIC, in dilutions.
 	MAE learn.Estimate
 	// TrainingMAE is the same for the training strains.
 	TrainingMAE float64
@@ -39,6 +39,7 @@ type Score struct {
 	Setting string
 	// TuningRho is the ρ of that setting in the search.
 	TuningRho float64
+	Agreement Agreement
 
 	// explainsHalf is set if the predictions account for half the variance.
 	explainsHalf bool
@@ -72,7 +73,10 @@ type outcome struct {
 
 // heldOut is one trait's predictions, gathered from the rounds in which each strain was held out.
 type heldOut struct {
+	// trait is on the scale that is learnt. A number's values are less the offsets that they had when held out.
 	trait Trait
+	// offsets is nil without covariates, and otherwise goes by strain.
+	offsets []float64
 	// predicted and foldOf go by strain, and are NaN and 0 where there is no prediction.
 	predicted []float64
 	foldOf    []int
@@ -86,19 +90,33 @@ type heldOut struct {
 }
 
 func gatherHeldOut(t Trait, outcomes []outcome) *heldOut {
+	t = t.scaled()
 	h := &heldOut{trait: t, predicted: stats.Unknowns(len(t.Values)), foldOf: make([]int, len(t.Values))}
+	h.trait.Values = slices.Clone(t.Values)
 	for _, o := range outcomes {
+		// Classes and MICs are scored as they were read, since a part of one is none.
+		observed := t.Values
+		if t.isNumber() {
+			observed = polygenic.Target{Values: t.Values, Offsets: o.Offsets}.Net()
+		}
+		if o.Offsets != nil && h.offsets == nil {
+			h.offsets = stats.Unknowns(len(t.Values))
+		}
 		scorable := func(strain int) bool { return !math.IsNaN(t.Values[strain]) && !math.IsNaN(o.Predicted[strain]) }
 		var fold validate.Fold
 		for _, strain := range slice.Keep(o.Test, scorable) {
+			h.trait.Values[strain] = observed[strain]
 			h.predicted[strain] = o.Predicted[strain]
 			h.foldOf[strain] = o.number
+			if o.Offsets != nil {
+				h.offsets[strain] = o.Offsets[strain]
+			}
 			fold.Test = append(fold.Test, len(h.strains))
 			h.strains = append(h.strains, strain)
 		}
 		h.folds = append(h.folds, fold)
 		trained := slice.Keep(o.Train, scorable)
-		h.trainingErrors = append(h.trainingErrors, absoluteErrors(t.Values, o.Predicted, trained)...)
+		h.trainingErrors = append(h.trainingErrors, absoluteErrors(observed, o.Predicted, trained)...)
 		h.tuning = cmp.Or(h.tuning, o.Tuning)
 	}
 	return h
@@ -125,6 +143,7 @@ func (h *heldOut) score(groups validate.Partition, seed uint64) Score {
 		Null:        math.NaN(),
 		P:           math.NaN(),
 		TuningRho:   math.NaN(),
+		Agreement:   unknownAgreement,
 	}
 	if h.tuning != nil {
 		s.Setting = h.tuning.Setting

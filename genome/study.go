@@ -23,7 +23,9 @@ type Inputs struct {
 	SD *Table
 	// Clinical has labels of R and S for some of the strains, to compare resistance calls with.
 	Clinical *Table
-	Curves   *curve.Set
+	// Breakpoints has those of each drug whose MICs are a trait.
+	Breakpoints *Breakpoints
+	Curves      *curve.Set
 	// Input says how the Curves are prepared. Their default transform is Raw.
 	Input learn.Input
 	// Lineages are by default cut from the Tree, or else from one that is inferred from the Features.
@@ -34,6 +36,9 @@ type Inputs struct {
 	Strain string
 	// Only names the traits to use, by default all.
 	Only []string
+	// Covariates names columns of the Traits or of the Curves' layout that are to be allowed for. Columns such as plate,
+	// run and day always are, unless this has NoCovariates.
+	Covariates []string
 	// Decimal is '.' or ',', for tables in which a number such as 1,234 could be read both ways.
 	Decimal byte
 	// Workers is the number of goroutines; zero means one per core. It does not change the result.
@@ -42,10 +47,10 @@ type Inputs struct {
 
 func (in Inputs) check() error {
 	hasTraits, hasCurves := in.Traits != nil, in.Curves != nil
-	needsTraits := in.SD != nil || in.Clinical != nil || len(in.Known) > 0 || len(in.Only) > 0
+	needsTraits := in.SD != nil || in.Clinical != nil || in.Breakpoints != nil || len(in.Only) > 0
 	if hasTraits == hasCurves || hasCurves && needsTraits {
 		return curve.Errorf(code.ConflictingOptions, "a study has traits or curves, "+
-			"and only traits go with standard deviations, clinical labels and known genes")
+			"and only traits go with standard deviations, clinical labels and breakpoints")
 	}
 	return nil
 }
@@ -61,11 +66,15 @@ type Study struct {
 	Lineages []string
 	// LineageSource says where the lineages come from.
 	LineageSource string
-	Unmatched     []Unmatched
-	Notes         curve.Notes
+	// Covariates are those that the models allow for.
+	Covariates []Covariate
+	Unmatched  []Unmatched
+	Notes      curve.Notes
 
 	// all has the features of all the Sets.
 	all *design
+	// taught is what the models learn from. It is all, with any pools of resistance genes.
+	taught *design
 	// known has the known resistance genes, or is nil.
 	known *design
 	// screened lists, in order, the strains that were searched for the known genes.
@@ -75,6 +84,8 @@ type Study struct {
 	tree tree.Tree
 	// clinical has the labels of R and S.
 	clinical []Trait
+	// breakpoints has those of the traits that have any, by their names.
+	breakpoints map[string]cutoffs
 	// cultures is nil for a study of traits.
 	cultures *cultures
 }
@@ -99,6 +110,10 @@ func NewStudy(ctx context.Context, in Inputs) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
+	s.taught, err = s.withPools(ctx, s.all, in.Workers)
+	if err != nil {
+		return nil, err
+	}
 	if len(in.Known) > 0 {
 		if err := s.addKnownGenes(ctx, in); err != nil {
 			return nil, err
@@ -107,6 +122,7 @@ func NewStudy(ctx context.Context, in Inputs) (*Study, error) {
 	if err := s.addTreeAndLineages(ctx, in); err != nil {
 		return nil, err
 	}
+	s.describeCovariates()
 	return s, nil
 }
 

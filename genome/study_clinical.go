@@ -2,7 +2,6 @@ package genome
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -21,6 +20,11 @@ func (s *Study) readClinical(labels *Table, decimal byte) error {
 	columns, err := s.newTraitReader(k, decimal).read(strainname.Match(s.Strains, k.Strains), nil)
 	if err != nil {
 		return err
+	}
+	for i, t := range columns {
+		if t.labels != nil {
+			columns[i] = *t.labels
+		}
 	}
 	s.clinical = slice.Keep(columns, func(t Trait) bool {
 		_, usual := usualClassWords(curve.Levels(t.Classes))
@@ -53,16 +57,16 @@ func (s *Study) clinicalLabelFor(t Trait) *Trait {
 			return &s.clinical[i]
 		}
 	}
-	drug := t.drug()
+	drug := t.drugKey()
 	for i, label := range s.clinical {
-		if drug != "" && text.Key(label.drug()) == text.Key(drug) {
+		if drug != "" && label.drugKey() == drug {
 			return &s.clinical[i]
 		}
 	}
 	if len(s.clinical) != 1 {
 		return nil
 	}
-	drugs := curve.Levels(slice.Map(s.Traits, func(t Trait) string { return strings.ToLower(t.drug()) }))
+	drugs := curve.Levels(slice.Map(s.Traits, Trait.drugKey))
 	if len(drugs) <= 1 && (drug == "" || s.clinical[0].drug() == "") {
 		return &s.clinical[0]
 	}

@@ -30,12 +30,29 @@ func (s *Study) joinTraits(in Inputs) error {
 	if err := s.join(files, rosterOf(k)); err != nil {
 		return err
 	}
-	traits, err := s.newTraitReader(k, in.Decimal).read(strainname.Match(s.Strains, k.Strains), in.Only)
+	r := s.newTraitReader(k, in.Decimal)
+	if r.covariates, err = in.covariateChoice().namedColumns(k); err != nil {
+		return err
+	}
+	traits, err := r.read(strainname.Match(s.Strains, k.Strains), in.Only)
 	if err != nil {
 		return err
 	}
 	if err := s.keepLearnable(traits, k); err != nil {
 		return err
+	}
+	if err := s.addCovariates(r, in.covariateChoice()); err != nil {
+		return err
+	}
+	return s.addFurtherTables(in)
+}
+
+// addFurtherTables reads the standard deviations, the breakpoints and the labels, as far as they are given.
+func (s *Study) addFurtherTables(in Inputs) error {
+	if in.Breakpoints != nil {
+		if err := s.applyBreakpoints(in.Breakpoints); err != nil {
+			return err
+		}
 	}
 	if in.SD != nil {
 		if err := s.readSD(in.SD, in.Decimal); err != nil {
@@ -50,7 +67,7 @@ func (s *Study) joinTraits(in Inputs) error {
 
 // keepLearnable gives the study those of a table's traits that can be learnt. There must be one at least.
 func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
-	var flaws, gaps []string
+	var flaws, gaps, mics, labels []string
 	for _, t := range traits {
 		if flaw := t.flaw(); flaw != "" {
 			flaws = append(flaws, t.Name+" "+flaw)
@@ -60,7 +77,12 @@ func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
 			return err
 		}
 		s.Traits = append(s.Traits, t)
-		if t.Classes != nil && t.Classes[1] != "1" {
+		switch {
+		case t.IsMIC():
+			mics = append(mics, t.Name)
+		case t.IsLabels() && len(traits) > 1:
+			labels = append(labels, t.Name)
+		case t.Classes != nil && t.Classes[1] != "1":
 			s.Notes.Assumef(code.TraitClasses,
 				"%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.",
 				t.Name, t.Classes[1], t.Classes[0])
@@ -71,6 +93,13 @@ func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
 	}
 	if len(s.Traits) == 0 {
 		return noTraitError(k, flaws)
+	}
+	if len(mics) > 0 {
+		s.Notes.Assumef(code.TraitIsMIC, "These are MICs, and are learnt in twofold dilutions: %s.", text.List(mics))
+	}
+	if len(labels) > 0 {
+		s.Notes.Assumef(code.TraitClasses,
+			"1 stands for resistant, and a prediction is the probability of that: %s.", text.List(labels))
 	}
 	for _, flaw := range flaws {
 		s.Notes.Warnf(code.UnusedTrait, "%s, so it is left out.", flaw)
@@ -88,7 +117,7 @@ func noTraitError(k *straintable.Keyed, flaws []string) error {
 		reason = strings.Join(slice.First(flaws, flawsShown), "; ")
 	}
 	return curve.Errorf(code.BadStrainTable,
-		"%s: it has no trait to learn (%s); give columns of numbers or of two classes beside that of the strains",
+		"%s: it has no trait to learn (%s); give columns of numbers, of MICs or of two classes beside that of the strains",
 		k.Source(), reason)
 }
 

@@ -1,25 +1,37 @@
 package genome
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // classWords is a way to write two classes, in lower case.
 type classWords struct {
 	negative []string
 	positive []string
+	// between are learnt as negative.
+	between []string
+}
+
+// susceptibility is the way in which labels of resistance are written.
+var susceptibility = classWords{
+	negative: []string{"s", "sus", "susceptible", "sensitive"},
+	positive: []string{"r", "res", "resistant", "ns", "non-susceptible", "nonsusceptible"},
+	between: []string{
+		"i", "int", "intermediate", "sdd", "susceptible-dose dependent", "susceptible, increased exposure",
+	},
 }
 
 // usualWays lists the ways to write two classes whose meaning is known.
 var usualWays = []classWords{
-	{
-		negative: []string{"s", "sus", "susceptible", "sensitive"},
-		positive: []string{"r", "res", "resistant", "ns", "non-susceptible", "nonsusceptible"},
-	},
+	susceptibility,
 	{negative: []string{"no", "n"}, positive: []string{"yes", "y"}},
 	{negative: []string{"false", "f"}, positive: []string{"true", "t"}},
 	{negative: []string{"-", "neg", "negative"}, positive: []string{"+", "pos", "positive"}},
@@ -34,7 +46,7 @@ var denial = regexp.MustCompile(`^(non?|not|none)\b`)
 func (w classWords) classOf(cell string) int {
 	word := strings.ToLower(cell)
 	switch {
-	case slices.Contains(w.negative, word):
+	case slices.Contains(w.negative, word), w.isBetween(word):
 		return 0
 	case slices.Contains(w.positive, word):
 		return 1
@@ -42,10 +54,16 @@ func (w classWords) classOf(cell string) int {
 	return -1
 }
 
+func (w classWords) isBetween(cell string) bool {
+	return slices.Contains(w.between, strings.ToLower(cell))
+}
+
+func (w classWords) isWord(cell string) bool { return w.classOf(cell) >= 0 }
+
 // usualClassWords returns the first of the usual ways that suits more than half of some cells.
 func usualClassWords(cells []string) (words classWords, found bool) {
 	for _, way := range usualWays {
-		suited := slice.Keep(cells, func(cell string) bool { return way.classOf(cell) >= 0 })
+		suited := slice.Keep(cells, way.isWord)
 		if 2*len(suited) > len(cells) {
 			return way, true
 		}
@@ -74,4 +92,34 @@ func classWordsOf(cells []string) (words classWords, found bool) {
 		negative, positive = positive, negative
 	}
 	return classWords{negative: []string{negative}, positive: []string{positive}}, true
+}
+
+// readClasses reads a column's cells, one for each row, as two classes.
+func (r traitReader) readClasses(c column, cells []string, words classWords) (Trait, error) {
+	t := Trait{
+		Name:         c.name,
+		Classes:      make([]string, 2),
+		Values:       stats.Unknowns(len(cells)),
+		intermediate: slice.Map(cells, words.isBetween),
+	}
+	for i, cell := range cells {
+		if cell == "" {
+			continue
+		}
+		class := words.classOf(cell)
+		if class < 0 {
+			return Trait{}, r.Errorf(code.BadTraitValue, c.rows[i], c.index,
+				"%s has two classes, such as R and S, and %q is neither; write one of them, or leave the cell empty",
+				t.Name, text.Short(cell))
+		}
+		t.Values[i] = float64(class)
+		if !t.intermediate[i] {
+			t.Classes[class] = cmp.Or(t.Classes[class], cell)
+		}
+	}
+	if slices.Contains(t.intermediate, true) {
+		t.Classes[0] = cmp.Or(t.Classes[0], Susceptible.String())
+		r.notes.Assumef(code.TraitClasses, "A strain that is labelled I is learnt as not resistant.")
+	}
+	return t, nil
 }

@@ -1,8 +1,6 @@
 package genome
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/file/table"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -23,6 +20,8 @@ type traitReader struct {
 	*straintable.Keyed
 	numbers table.Numbers
 	notes   *curve.Notes
+	// covariates are the columns that the user named as such, and which are therefore no traits.
+	covariates []int
 }
 
 func (s *Study) newTraitReader(k *straintable.Keyed, decimal byte) traitReader {
@@ -34,33 +33,91 @@ func (r traitReader) read(places []int, wanted []string) ([]Trait, error) {
 	if r.isOfWells() {
 		return r.readWells(places, wanted)
 	}
-	rows, err := r.SingleRows(places)
-	if err != nil {
+	if long, isLong := r.findLongTable(); isLong {
+		return long.read(r.rowsAt(places), wanted)
+	}
+	return r.readWide(places, wanted)
+}
+
+// rowsAt returns the rows of the strain at each place in the table. A place of -1 has none.
+func (r traitReader) rowsAt(places []int) [][]int {
+	return slice.Map(places, func(place int) []int {
+		if place < 0 {
+			return nil
+		}
+		return r.RowsOf[place]
+	})
+}
+
+// freeColumns returns those that are neither the strains nor a covariate that the user named.
+func (r traitReader) freeColumns() []int {
+	return slice.Keep(r.OtherColumns(), func(column int) bool { return !slices.Contains(r.covariates, column) })
+}
+
+// readWide reads a table with a row for each strain, and a column for each trait.
+func (r traitReader) readWide(places []int, wanted []string) ([]Trait, error) {
+	if _, err := r.SingleRows(places); err != nil {
 		return nil, err
 	}
-	columns := r.OtherColumns()
-	chosen, err := r.choose(slice.Pick(r.Header, columns), wanted, mayBeTrait)
+	rowsOf := slice.Map(r.rowsAt(places), func(rows []int) []int { return slice.First(rows, 1) })
+	columns := r.freeColumns()
+	names := slice.Pick(r.Header, columns)
+	chosen, err := r.choose(names, wanted, mayBeTrait)
 	if err != nil {
 		return nil, err
 	}
 	var traits []Trait
-	for _, column := range slice.Pick(columns, chosen) {
-		t, isTrait, err := r.readColumn(rows, column)
+	var unusable []string
+	for _, index := range slice.Pick(columns, chosen) {
+		t, isTrait, err := r.readColumn(newColumn(r.Header[index], index, rowsOf))
 		switch {
 		case err != nil:
 			return nil, err
 		case isTrait:
 			traits = append(traits, t)
 		case len(wanted) > 0:
-			return nil, r.Errorf(code.UnusedTrait, r.HeaderRow, column,
-				"%s holds neither numbers nor two classes; choose another %v",
-				r.Header[column], option.Trait.Among(slice.Pick(r.Header, columns)...))
+			return nil, r.Errorf(code.UnusedTrait, r.HeaderRow, index,
+				"%s holds neither numbers, MICs nor two classes; choose another %v",
+				r.Header[index], option.Trait.Among(names...))
 		default:
-			r.notes.Skipf(code.UnusedTrait,
-				"%s: column %s, which holds neither numbers nor two classes.", r.Source(), r.Header[column])
+			unusable = append(unusable, r.Header[index])
 		}
 	}
-	return traits, nil
+	r.warnOfUnusable(unusable)
+	return r.withLabelsBeside(traits, rowsOf, len(wanted) > 0), nil
+}
+
+func (r traitReader) warnOfUnusable(names []string) {
+	if len(names) > 0 {
+		r.notes.Warnf(code.UnusedTrait, "%s: these hold neither numbers, MICs nor two classes, and are left out: %s.",
+			r.Source(), strings.Join(slice.Map(names, text.Short), ", "))
+	}
+}
+
+// withLabelsBeside gives each drug's MICs the column of its S, I and R, if the table has one. That column is then no
+// trait of its own, unless the traits were asked for by name.
+func (r traitReader) withLabelsBeside(traits []Trait, rowsOf [][]int, wereNamed bool) []Trait {
+	var used []string
+	for i, t := range traits {
+		if !t.IsMIC() {
+			continue
+		}
+		for _, index := range r.freeColumns() {
+			if name := r.Header[index]; name == t.Name || (Trait{Name: name}).drugKey() != t.drugKey() {
+				continue
+			}
+			labels, isTrait, err := r.readColumn(newColumn(r.Header[index], index, rowsOf))
+			if err == nil && isTrait && labels.IsLabels() {
+				traits[i].labels = &labels
+				used = append(used, labels.Name)
+				break
+			}
+		}
+	}
+	if len(used) > 0 {
+		r.notes.Assumef(code.TraitIsMIC, "%s: %s serve as the labels of their drugs' MICs.", r.Source(), text.List(used))
+	}
+	return slice.Keep(traits, func(t Trait) bool { return wereNamed || !slices.Contains(used, t.Name) })
 }
 
 // mayBeTrait is false for a header that names strains, lineages, replicates or the like.
@@ -116,104 +173,4 @@ func (r traitReader) chooseUsual(names []string, isUsual func(name string) bool)
 			"%s: %s, unless named by %v.", r.Source(), text.List(skipped), option.Trait.Among(names...))
 	}
 	return chosen
-}
-
-// readColumn reads a column as numbers if at least half of its cells are, and otherwise as two classes if it can.
-func (r traitReader) readColumn(rows []int, column int) (t Trait, isTrait bool, err error) {
-	cells := r.cellsWithSigns(rows, column)
-	filled := slice.Keep(cells, func(cell string) bool { return cell != "" })
-	if 2*len(slice.Keep(filled, table.Numeric)) >= len(filled) {
-		t, err = r.readNumbers(rows, column)
-		return t, true, err
-	}
-	words, hasClasses := classWordsOf(filled)
-	if !hasClasses {
-		return Trait{}, false, nil
-	}
-	t = Trait{Name: r.Header[column], Classes: make([]string, 2), Values: stats.Unknowns(len(rows))}
-	for i, cell := range cells {
-		if cell == "" {
-			continue
-		}
-		class := words.classOf(cell)
-		if class < 0 {
-			return Trait{}, false, r.Errorf(code.BadTraitValue, rows[i], column,
-				"%s has two classes, such as R and S, and %q is neither; write one of them, or leave the cell empty",
-				t.Name, text.Short(cell))
-		}
-		t.Values[i] = float64(class)
-		t.Classes[class] = cmp.Or(t.Classes[class], cell)
-	}
-	return t, true, nil
-}
-
-// cellsWithSigns returns a column's Cells. A minus sign is a class if the column has a plus, and otherwise missing.
-func (r traitReader) cellsWithSigns(rows []int, column int) []string {
-	cells := r.Cells(rows, column)
-	if !slices.Contains(cells, "+") {
-		return cells
-	}
-	for i, row := range rows {
-		if r.Cell(row, column) == "-" {
-			cells[i] = "-"
-		}
-	}
-	return cells
-}
-
-// readNumbers reads a column of numbers, which has two classes if they are all 0 or 1.
-func (r traitReader) readNumbers(rows []int, column int) (Trait, error) {
-	values, err := r.values(rows, column)
-	if err != nil {
-		return Trait{}, err
-	}
-	t := Trait{Name: r.Header[column], Values: values}
-	known := stats.WithoutNaN(values)
-	others := slice.Keep(t.measured(), func(strain int) bool { return values[strain] != 0 && values[strain] != 1 })
-	switch {
-	case len(others) == 0:
-		t.Classes = []string{"0", "1"}
-	case areStrays(len(others), len(known)) && slices.Contains(known, 0) && slices.Contains(known, 1):
-		first := rows[others[0]]
-		r.notes.Warnf(code.TraitClasses, "%s: %s is %s here, but 0 or 1 in %d of its %d strains. "+
-			"It is therefore learnt as a quantity, and its predictions are not probabilities. "+
-			"If it has two classes, correct or empty each cell that is not 0 or 1.",
-			r.Position(first, column), t.Name, r.Cell(first, column), len(known)-len(others), len(known))
-	}
-	return t, nil
-}
-
-// areStrays reports whether the values other than 0 and 1 are few enough, among all, to be slips of the keyboard.
-func areStrays(others, all int) bool {
-	const (
-		// So many could be slips in a table of any size.
-		fewSlips = 2
-		// Values that are commoner than one in so many are a third class or a count, and were meant.
-		slipOneIn = 10
-	)
-	return others <= max(fewSlips, all/slipOneIn)
-}
-
-// values returns a column's numbers in some rows, with NaN for an empty cell or a row of -1.
-func (r traitReader) values(rows []int, column int) ([]float64, error) {
-	values := stats.Unknowns(len(rows))
-	for i, cell := range r.Cells(rows, column) {
-		if cell == "" {
-			continue
-		}
-		if strings.IndexAny(cell, "<>≤≥") == 0 {
-			return nil, r.Errorf(code.BadTraitValue, rows[i], column, "%q is a bound; write a number beyond it, "+
-				"such as the next dilution, since to leave it empty would drop the extreme strains", text.Short(cell))
-		}
-		value, err := r.numbers.Parse(cell)
-		if err != nil {
-			return nil, r.Wrap(rows[i], column, err)
-		}
-		if math.Abs(value) > curve.MaxValue {
-			return nil, r.Errorf(code.BadTraitValue, rows[i], column,
-				"%s is too large to be a measurement; correct it, or change the unit", text.Short(cell))
-		}
-		values[i] = value
-	}
-	return values, nil
 }

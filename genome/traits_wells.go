@@ -40,7 +40,7 @@ type wellTrait struct {
 
 // readWells reads a traits.csv. It takes the median of a strain's wells, apart for each channel and condition.
 func (r traitReader) readWells(places []int, wanted []string) ([]Trait, error) {
-	wells := slice.Pick(r.RowsOf, places)
+	wells := r.rowsAt(places)
 	conditionColumns := r.conditionColumns(wells)
 	offered := r.offeredTraits(wells, conditionColumns)
 	names := slice.Map(offered, func(t wellTrait) string { return t.name })
@@ -55,10 +55,14 @@ func (r traitReader) readWells(places []int, wanted []string) ([]Trait, error) {
 	for _, offer := range slice.Pick(offered, chosen) {
 		t := Trait{Name: offer.name}
 		inCondition := func(row int) bool { return r.conditionIn(row, conditionColumns) == offer.condition }
-		for _, rows := range wells {
-			values, err := r.values(slice.Keep(rows, inCondition), offer.column)
+		for strain, rows := range wells {
+			rows = slice.Keep(rows, inCondition)
+			values, err := r.values(rows, offer.column)
 			if err != nil {
 				return nil, err
+			}
+			for i, value := range values {
+				t.tests.add(rows[i], strain, value)
 			}
 			t.Values = append(t.Values, stats.Median(stats.WithoutNaN(values)))
 		}
@@ -80,7 +84,7 @@ func (r traitReader) noteMedians(conditionColumns []int) {
 // measureColumns returns the columns that could be traits.
 func (r traitReader) measureColumns() []int {
 	flags := slices.Index(r.Header, flagsColumn)
-	return slice.Keep(r.OtherColumns(), func(column int) bool {
+	return slice.Keep(r.freeColumns(), func(column int) bool {
 		name := r.Header[column]
 		if column < flags {
 			return name != idColumn && name != channelColumn
@@ -137,7 +141,7 @@ func (r traitReader) conditionIn(row int, columns []int) string {
 func (r traitReader) conditionColumns(wells [][]int) []int {
 	allRows := slices.Concat(wells...)
 	var columns []int
-	for _, column := range r.OtherColumns() {
+	for _, column := range r.freeColumns() {
 		varies := func(rows []int) bool { return len(slices.Compact(r.Cells(rows, column))) > 1 }
 		if !r.mayBeCondition(column) || !slices.ContainsFunc(wells, varies) {
 			continue

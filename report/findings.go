@@ -41,13 +41,14 @@ func (p *page) addFindings(g *analysis.GenomeStudy) {
 			own = &section{Title: name}
 			s.Folds = append(s.Folds, own)
 		}
-		own.list(findingTable(name, e.Accounts[trait]))
+		own.list(findingTable(g, trait))
 		findings := p.titled("What the findings add to "+name, figure.Findings(study, e, trait))
 		if rank == 0 && !e.Accounts[trait].Doubtful() {
 			p.lead(own, findings)
 		} else {
 			own.show(findings)
 		}
+		p.showNeighbourhoods(own, g, trait)
 		own.list(interactionTable(name, measuredInteractions(e, trait)))
 		if rank < mostTrees {
 			own.show(
@@ -86,8 +87,8 @@ func firstFindingTable(study *genome.Study, e *genome.Explanation) pageTable {
 
 func star(finding *genome.Finding) string { return text.If(finding.Independent, " *") }
 
-func findingTable(trait string, account *genome.Account) pageTable {
-	t := newTable("Findings for "+trait, account.Findings,
+func findingTable(g *analysis.GenomeStudy, trait int) pageTable {
+	t := newTable("Findings for "+g.Study.Traits[trait].Name, g.Explanation.Accounts[trait].Findings,
 		"A star marks an association that arose repeatedly on the tree. None of this proves a cause. "+
 			"features.csv has every name.")
 	t.explain("Importance", "The finding's share of all that the model bases its predictions on.")
@@ -113,6 +114,7 @@ func findingTable(trait string, account *genome.Account) pageTable {
 	})
 	t.numbers("Worst P", func(f *genome.Finding) string { return phrase.Number(f.WorstP) })
 	t.numbers("Sister P", func(f *genome.Finding) string { return phrase.Number(f.SisterP) + star(f) })
+	addEvidence(t, g, trait, func(f *genome.Finding) *genome.Group { return &f.Group })
 	return t.pageTable
 }
 

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,13 +16,22 @@ import (
 
 func (p *page) addGenome(g *analysis.GenomeStudy) {
 	if g.Curves != nil {
-		p.addGenomeCurves(g.Study, g.Curves)
+		p.addGenomeCurves(g)
+		p.addAssociations(g, g.RankedChannels())
 		return
+	}
+	isValidated := len(g.Traits.Comparisons) > 0
+	if isValidated {
+		p.addResistance(g)
 	}
 	p.addFindings(g)
-	if len(g.Traits.Comparisons) == 0 {
-		return
+	p.addAssociations(g, g.RankedTraits())
+	if isValidated {
+		p.addGenomeScores(g)
 	}
+}
+
+func (p *page) addGenomeScores(g *analysis.GenomeStudy) {
 	s := p.addSection("Prediction")
 	s.list(chosenScoreTable(g))
 	for _, drawn := range figure.GenomeScores(g.Study, g.Traits) {
@@ -31,7 +39,6 @@ func (p *page) addGenome(g *analysis.GenomeStudy) {
 	}
 	s.list(heldStrainTable(g))
 	p.Tuning.list(otherScoreTable(g))
-	p.addCalls(g)
 }
 
 // heldStrainTable has the best-predicted traits.
@@ -44,8 +51,8 @@ func heldStrainTable(g *analysis.GenomeStudy) pageTable {
 	t.names("Lineage", func(i int) string { return study.Lineages[i] })
 	for _, trait := range slice.First(g.RankedTraits(), mostTraits) {
 		observed, predicted := study.Traits[trait], g.Traits.Comparisons[0].Predicted[trait]
-		t.numbers(observed.Name+", observed", func(i int) string { return phrase.Number(observed.Values[i]) })
-		t.numbers(observed.Name+", predicted", func(i int) string { return phrase.Number(predicted[i]) })
+		t.numbers(observed.Name+", observed", observed.WordOf)
+		t.numbers(observed.Name+", predicted", func(i int) string { return observed.Word(predicted[i]) })
 	}
 	return t.pageTable
 }
@@ -71,7 +78,7 @@ func chosenScoreTable(g *analysis.GenomeStudy) pageTable {
 	t := newScoreTable("How well each trait is predicted", g.Study,
 		"The score is ρ for a number and AUC for two classes. It is for held-out strains, with its 95% interval. "+
 			"The later columns are for new strains. The permutation P is how often shuffled traits score as well, "+
-			"and cannot be below 0.001.")
+			"and cannot be below 0.001."+text.If(len(g.MICTraits()) > 0, " The MAE of an MIC is in twofold dilutions."))
 	e := g.Traits
 	for _, c := range e.Comparisons {
 		if c.Role == genome.Chosen {
@@ -95,42 +102,11 @@ func otherScoreTable(g *analysis.GenomeStudy) pageTable {
 		g.Study, "These have the same folds. Lineage alone says nothing of a new lineage. "+
 			"scores.csv holds every figure.")
 	for _, c := range g.Traits.Comparisons {
-		if c.Role != genome.Chosen && c.Role != genome.Smaller {
+		if c.Role != genome.Chosen && c.Role != genome.Smaller && c.Role != genome.Commonest {
 			t.numbers(c.Label()+", "+c.Validation.Question(), skillOf(c))
 		}
 	}
 	return t.pageTable
-}
-
-func (p *page) addCalls(g *analysis.GenomeStudy) {
-	isAboutDrug := func(trait int) bool { return g.Traits.Callings[trait].Declined != genome.NoDrug }
-	if !slices.ContainsFunc(g.NumericTraits(), isAboutDrug) {
-		return
-	}
-	t := newTraitTable("Strains that are called resistant", g.Study,
-		"Calls come from two normal distributions that are fitted to the held-out predictions. "+
-			"They are no clinical breakpoints. λ is the distance between two that are fitted to the observed values, "+
-			"in the susceptible one's standard deviations. Where those make one mode, it may measure only a skew.")
-	column := func(cell func(*genome.Calling) string) func(int) string {
-		return func(trait int) string { return cell(g.Traits.Callings[trait]) }
-	}
-	t.numbers("Resistant", column(func(c *genome.Calling) string {
-		return text.If(c.Declined == "", percentToATenth(c.Resistant.Share))
-	}))
-	t.numbers("λ", column(func(c *genome.Calling) string {
-		return text.If(!math.IsNaN(c.Advantage), phrase.Number(c.Advantage)+text.If(!c.Separate, " (one mode)"))
-	}))
-	t.numbers("Labelled", column(func(c *genome.Calling) string {
-		return text.If(c.Clinical != nil, strconv.Itoa(c.Labelled))
-	}))
-	t.numbers("Precision", column(func(c *genome.Calling) string { return phrase.Score(c.Precision) }))
-	t.numbers("Recall", column(func(c *genome.Calling) string { return phrase.Score(c.Recall) }))
-	t.names("Not called, since", column(func(c *genome.Calling) string { return p.word(c.Declined.Message()) }))
-	s := p.addSection("Resistance calls")
-	s.list(t.pageTable)
-	for _, drawn := range figure.Callings(g.Study, g.Traits) {
-		s.show(p.titled("Susceptible and resistant strains", drawn))
-	}
 }
 
 // percentToATenth words a share with one decimal, so that a column of them lines up.

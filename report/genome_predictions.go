@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
@@ -28,7 +29,8 @@ func (p *page) addNewStrains(predictions *genome.Predictions) {
 func newStrainTable(predictions *genome.Predictions) pageTable {
 	const mostCells = 100_000 // A larger table makes the page slow.
 	traits := slice.First(predictions.Traits, max(1, min(mostColumns, mostCells/len(predictions.Strains))))
-	note := "An empty cell means that the files lack too much of what the model relies on."
+	note := "An empty prediction means that the files lack too much of what the model relies on. " +
+		"A call is also empty if a gene that the model never saw could overturn it."
 	if len(traits) < len(predictions.Traits) {
 		note += fmt.Sprintf(" These are the first %d traits, and predictions.csv has them all.", len(traits))
 	}
@@ -36,13 +38,14 @@ func newStrainTable(predictions *genome.Predictions) pageTable {
 	t := newTable("Each strain's predictions", slice.Indices(len(predictions.Strains)), note)
 	t.names("Strain", func(i int) string { return predictions.Strains[i] })
 	t.numbers("Novelty", func(i int) string { return phrase.Number(predictions.Novelty[i]) })
+	t.names("Genes that the model never saw", func(i int) string { return strings.Join(predictions.UnseenGenes(i), ", ") })
 	for k, trait := range traits {
 		heading := trait.Name
 		if trait.Classes != nil {
 			heading += ": probability of " + trait.Classes[1]
 		}
-		t.numbers(heading, func(i int) string { return phrase.Number(trait.Values[i]) })
-		t.names(trait.Name+": call", func(i int) string { return genome.CallOf(predictions.Posterior(k, i)).String() })
+		t.numbers(heading, func(i int) string { return trait.Word(trait.Values[i]) })
+		t.names(trait.Name+": call", func(i int) string { return predictions.Call(k, i).String() })
 	}
 	return t.pageTable
 }

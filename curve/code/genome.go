@@ -44,6 +44,18 @@ const (
 	TraitIsFeature Code = "trait_is_feature"
 	// StrainWellsPooled says how a strain's wells were summarised, or why they cannot be.
 	StrainWellsPooled Code = "strain_wells_pooled"
+	// TraitIsMIC says which traits were read as the results of dilution tests, and how.
+	TraitIsMIC Code = "trait_is_mic"
+	// BadBreakpoints is a table of breakpoints that cannot be made out, or that does not suit the MICs.
+	BadBreakpoints Code = "bad_breakpoints"
+	// CovariatesModelled says which batches and covariates were allowed for, or why one was not.
+	CovariatesModelled Code = "covariates_modelled"
+	// BatchIsLineage is a batch that holds relatives, so that their genomes' effect cannot be told from its own.
+	BatchIsLineage Code = "batch_is_lineage"
+	// BadAnnotation is a GFF3 file that breaks the rules of its format, or that is of another assembly.
+	BadAnnotation Code = "bad_annotation"
+	// UnplacedGenes counts the genes and hits that could not be found in their strain's annotation.
+	UnplacedGenes Code = "unplaced_genes"
 	// MissingLineages is about the strains for which a table gives no lineage.
 	MissingLineages Code = "missing_lineages"
 )
@@ -56,6 +68,10 @@ const (
 	UnpredictedTraits Code = "unpredicted_traits"
 	// FoldsPooled lists the traits that were scored over all the folds at once.
 	FoldsPooled Code = "folds_pooled"
+	// FewResistant lists the drugs that too few training strains resisted, or yielded to, for a model to call one.
+	FewResistant Code = "few_resistant"
+	// AssociationsLimited says what the tests of association left out, or did in parts.
+	AssociationsLimited Code = "associations_limited"
 	// NoSuchFeature is a name that no varying gene or variant has.
 	NoSuchFeature Code = "no_such_feature"
 	// LowCoverage is new genotypes that do not list, or have no call for, features that a model relies on.

@@ -91,7 +91,12 @@ const (
 // The options for genomes.
 const (
 	Advantage     Option = "advantage"
+	Breakpoints   Option = "breakpoints"
+	Clinical      Option = "clinical"
+	Covariate     Option = "covariate"
 	Curves        Option = "curves"
+	GFF           Option = "gff"
+	Known         Option = "known"
 	Features      Option = "features"
 	Gain          Option = "gain"
 	Gene          Option = "gene"

@@ -4,6 +4,7 @@
 package attribution
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -38,7 +39,28 @@ func (m Model) predict(calls []bitmat.Row) []float64 {
 }
 
 // Importance returns each used pattern's share of the mean absolute SHAP value.
-func (m Model) Importance() map[int]float64 {
+func (m Model) Importance() map[int]float64 { return JointImportance([]Model{m}) }
+
+// JointImportance is Importance for models of the components of one curve, which lie at right angles.
+func JointImportance(models []Model) map[int]float64 {
+	shares := map[int]float64{}
+	var used []int
+	for _, m := range models {
+		for k, size := range m.sizes() {
+			shares[m.patterns[k]] = math.Hypot(shares[m.patterns[k]], size)
+		}
+		used = append(used, m.patterns...)
+	}
+	_, used = slice.Codes(used)
+	total := floats.Sum(slice.Map(used, func(pattern int) float64 { return shares[pattern] }))
+	for pattern := range shares {
+		shares[pattern] /= total
+	}
+	return shares
+}
+
+// sizes returns the sum of the absolute SHAP values of each used pattern.
+func (m Model) sizes() []float64 {
 	// A sample of this many strains bounds the time and the memory that a large study takes.
 	const mostStrains = 2000
 	sample := m.calls.TakeColumns(slice.Spaced(slice.Indices(m.calls.Width), mostStrains))
@@ -47,14 +69,7 @@ func (m Model) Importance() map[int]float64 {
 		values[k] = make([]float64, sample.Width)
 	}
 	m.boosted.Shap(sample, func(k int) []float64 { return values[k] })
-
-	sizes := slice.Map(values, func(shap []float64) float64 { return floats.Norm(shap, 1) })
-	total := floats.Sum(sizes)
-	shares := map[int]float64{}
-	for k, size := range sizes {
-		shares[m.patterns[k]] = size / total
-	}
-	return shares
+	return slice.Map(values, func(shap []float64) float64 { return floats.Norm(shap, 1) })
 }
 
 // Gains returns each used pattern's share of the fall in squared error.

@@ -51,12 +51,21 @@ type File struct {
 	Counts bool
 	Notes  curve.Notes
 	Details
+
+	wantsLoci bool
 }
 
 // Details are what only some formats have.
 type Details struct {
 	// Databases are those that a report names, sorted.
 	Databases []string
+	// Classes has what a report says each gene resists. That is empty for a gene of another kind, and the map is nil if
+	// the report has no such column.
+	Classes map[string]string
+	// Places has where a report's hits lie.
+	Places []Place
+	// Loci is nil unless the file is a pangenome, and they were asked for.
+	Loci *Loci
 
 	// guessed is set for a table that does not say which way round it is.
 	guessed bool
@@ -75,12 +84,18 @@ type Details struct {
 
 // Read reads a file in any Format, gzipped or not. The name is for messages, and names the strain of a report
 // that has no column for it.
-func Read(name string, r io.Reader) (*File, error) {
-	s, err := table.NewStream(name, r)
+func Read(name string, r io.Reader) (*File, error) { return readFile(&File{Name: name}, r) }
+
+// ReadWithLoci is Read, and also keeps a pangenome's Loci. Those take about as much memory as its file.
+func ReadWithLoci(name string, r io.Reader) (*File, error) {
+	return readFile(&File{Name: name, wantsLoci: true}, r)
+}
+
+func readFile(f *File, r io.Reader) (*File, error) {
+	s, err := table.NewStream(f.Name, r)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Name: name}
 	err = f.read(s)
 	if s.Err() != nil {
 		// A broken stream is the cause of whatever else went wrong.

@@ -23,6 +23,8 @@ type grid struct {
 	callOf   func(cell string) call
 	// ignored, if set, tells the columns that hold no calls.
 	ignored func(header string) bool
+	// keepsCells asks for the cells themselves.
+	keepsCells bool
 
 	// The rest is what has been read.
 	rows []Feature
@@ -30,6 +32,8 @@ type grid struct {
 	// fragments has the cells that bits leaves out for being a fragment. A row without any is nil.
 	fragments bitmat.Matrix
 	counts    [unreadable]int
+	// cells has those of each row, with the cellEnd between them.
+	cells []string
 }
 
 // fill reads some lines that were taken from the stream already, and then the rest.
@@ -81,6 +85,9 @@ func (g *grid) addRow(s *table.Stream, line []byte) error {
 	described.Name = strings.Clone(described.Name)
 	described.Annotation = strings.Clone(described.Annotation)
 	g.rows = append(g.rows, described)
+	if g.keepsCells {
+		g.cells = append(g.cells, strings.Join(cells[g.labels:], cellEnd))
+	}
 	return checkSize(s, len(g.rows), g.bits.Width)
 }
 
@@ -152,6 +159,9 @@ func (f *File) takeGrid(g *grid) {
 	f.Entries = len(g.rows)
 	f.Calls = g.counts[present] + g.counts[several] + g.counts[fragment]
 	f.Counts = g.counts[several] > 0
+	if g.keepsCells {
+		f.Loci = &Loci{strains: f.Strains, cells: g.cells}
+	}
 
 	warn := func(c call, rule string) {
 		if g.counts[c] > 0 {

@@ -33,7 +33,7 @@ func isPIRATEHeader(keys []string) bool {
 // readPIRATE reads PIRATE.gene_families.tsv, or one of PIRATE's tables of the same shape. Its cells are locus tags.
 func (f *File) readPIRATE(s *table.Stream, header, keys []string) error {
 	var alleles []string
-	g := &grid{header: header, callOf: listedCall}
+	g := &grid{header: header, callOf: listedCall, keepsCells: f.wantsLoci}
 	g.describe = func(labels []string) Feature {
 		alleles = append(alleles, strings.Clone(labels[pirateAlleleColumn]))
 		words := slices.DeleteFunc([]string{labels[pirateGeneColumn], labels[pirateProductColumn]}, table.Missing)

@@ -107,6 +107,10 @@ func pool(reports []*File) (*File, error) {
 			whole.addDatabase(database)
 		}
 		whole.Notes.Add(report.Notes...)
+		whole.Places = append(whole.Places, report.Places...)
+		for gene, classes := range report.Classes {
+			whole.setClasses(gene, classes)
+		}
 		found.addReport(report)
 	}
 	return whole, whole.takeHits(found, strains)

@@ -111,6 +111,7 @@ func (r *reportReader) addHit(cells []string) error {
 		return nil
 	}
 	r.listed[strainGene{strain: strain, gene: hit.Name}] = true
+	r.describeHit(strain, hit.Name, cells)
 	switch r.file.Format {
 	case AMRFinderPlus:
 		r.addAMRFinderHit(strain, hit, cells)
@@ -131,6 +132,7 @@ func (r *reportReader) finish() error {
 	if f.Format == ABRicate {
 		r.markShortGenes()
 	}
+	f.Places = slices.DeleteFunc(f.Places, func(p Place) bool { return r.found.isWildType[p.Name] })
 	if err := f.takeHits(r.found, r.strains); err != nil {
 		return err
 	}

@@ -16,6 +16,13 @@ type reportColumns struct {
 	strain     int
 	annotation int
 	database   int
+	// classes says what a gene resists. The next five say where it lies.
+	classes int
+	contig  int
+	start   int
+	end     int
+	strand  int
+	protein int
 	// percentFound is how much of the gene's length a hit of ABRicate's or RGI's covers.
 	percentFound int
 	// method is AMRFinderPlus'.
@@ -39,6 +46,12 @@ func findReportColumns(header []string, gene int) reportColumns {
 		strain:         slices.IndexFunc(keys, namesStrains),
 		annotation:     columnOf(keys, "product", "elementname", "sequencename", "amrgenefamily"),
 		database:       columnOf(keys, "database"),
+		classes:        columnOf(keys, "subclass", "drugclass", "resistance"),
+		contig:         columnOf(keys, "contigid", "contig", "sequence"),
+		start:          columnOf(keys, "start"),
+		end:            columnOf(keys, "stop", "end"),
+		strand:         columnOf(keys, "strand", "orientation"),
+		protein:        columnOf(keys, "proteinid", "proteinidentifier"),
 		percentFound:   columnOf(keys, "percentcoverage", "percentagelengthofreferencesequence"),
 		method:         columnOf(keys, "method"),
 		cutOff:         columnOf(keys, "cutoff"),

@@ -25,7 +25,7 @@ func isPangenomeHeader(keys []string) bool {
 // readPangenome reads the gene_presence_absence.csv of Roary or Panaroo, whose cells are locus tags.
 func (f *File) readPangenome(s *table.Stream, header, keys []string) error {
 	annotation := columnOf(keys, "annotation")
-	g := &grid{header: header, callOf: listedCall}
+	g := &grid{header: header, callOf: listedCall, keepsCells: f.wantsLoci}
 	g.describe = func(labels []string) Feature { return Feature{Name: labels[0], Annotation: labels[annotation]} }
 	for g.labels < len(keys) && slices.Contains(roaryLabels, keys[g.labels]) {
 		g.labels++

@@ -52,6 +52,9 @@ const (
 	minutesPerHour = 60
 )
 
+// IsDensity reports whether a channel is an optical density.
+func (f *Frame) IsDensity(channel int) bool { return f.Signals[channel%len(f.Signals)].Density }
+
 // Width returns the length of a row.
 func (f *Frame) Width() int { return f.Points * len(f.Channels) }
 

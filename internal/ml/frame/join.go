@@ -59,8 +59,9 @@ func (t *Table) join(set *curve.Set) (*curve.Set, error) {
 		Channels: t.joinedChannels(),
 		Columns:  slice.Keep(set.Columns, func(name string) bool { return name != column }),
 	}
+	t.joined = map[string][]curve.Sample{}
 	for _, wells := range validate.Crossed(len(set.Samples), keys).Members() {
-		joined.Samples = append(joined.Samples, pairOff(set, wells, conditions, joined.Channels)...)
+		joined.Samples = append(joined.Samples, t.pairOff(set, wells, conditions, joined.Channels)...)
 	}
 
 	keyNames := text.List(validate.Names(keys))
@@ -122,8 +123,11 @@ func (f *Frame) joinedChannels() []string {
 
 // pairOff joins wells that are equal in every key: the first of each condition make one sample, the second of each
 // another, and so on.
-func pairOff(set *curve.Set, wells []int, conditions validate.Partition, joinedChannels []string) []curve.Sample {
+func (t *Table) pairOff(
+	set *curve.Set, wells []int, conditions validate.Partition, joinedChannels []string,
+) []curve.Sample {
 	var samples []curve.Sample
+	var parts [][]curve.Sample
 	seen := make([]int, conditions.Count)
 	for _, i := range wells {
 		well := set.Samples[i]
@@ -133,13 +137,18 @@ func pairOff(set *curve.Set, wells []int, conditions validate.Partition, joinedC
 
 		if place == len(samples) {
 			samples = append(samples, newJoinedSample(well))
+			parts = append(parts, make([]curve.Sample, conditions.Count))
 		} else {
 			addWell(&samples[place], well)
 		}
+		parts[place][condition] = well
 		for signal, name := range set.Channels {
 			joinedName := joinedChannels[condition*len(set.Channels)+signal]
 			samples[place].Series[joinedName] = well.Series[name]
 		}
+	}
+	for place, sample := range samples {
+		t.joined[sample.ID] = parts[place]
 	}
 	return samples
 }

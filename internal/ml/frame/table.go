@@ -22,6 +22,18 @@ type Table struct {
 	Set   *curve.Set
 	X     matrix.Matrix
 	Notes curve.Notes
+
+	// joined has the well of each condition, by the id of the sample that they were joined into.
+	joined map[string][]curve.Sample
+}
+
+// Well returns the well that gave one channel of a row. Unlike a joined sample, it has its own plate and layout.
+func (t *Table) Well(row, channel int) curve.Sample {
+	sample := t.Set.Samples[row]
+	if t.Join == "" {
+		return sample
+	}
+	return t.joined[sample.ID][channel/len(t.Signals)]
 }
 
 // fill makes the cases and the rows. A curve may have been read up to sparsest times as seldom as the frame's.

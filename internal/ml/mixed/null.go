@@ -81,6 +81,9 @@ func fitNull(ctx context.Context, distances matrix.Matrix, values []float64, cov
 	return n, ctx.Err()
 }
 
+// markerVariance returns the variance of the effect that the kinship allows each marker, where the trait's is 1.
+func (n *null) markerVariance() float64 { return 2 * n.heritability * n.kinship.scale }
+
 // freedom returns how many values are left over, once the fixed effects are known.
 func (n *null) freedom() int { return len(n.values) - len(n.fixed) }
 

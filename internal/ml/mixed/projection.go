@@ -82,10 +82,31 @@ type evidence struct {
 	score       float64
 	information float64
 	carriers    int
+	// addedSquares is what the null model's sum of squares gains by leaving the pattern out of the kinship.
+	addedSquares float64
 }
 
-// addEvidence takes some patterns with a column for each of the projection's strains, and a square as scratch space.
-func (p *projection) addEvidence(all []evidence, patterns bitmat.Matrix, square *kernel.Square) {
+func (e *evidence) add(other evidence) {
+	e.score += other.score
+	e.information += other.information
+	e.carriers += other.carriers
+	e.addedSquares += other.addedSquares
+}
+
+// without takes a random effect of the pattern itself out of the kinship, given its variance. By Sherman and
+// Morrison's formula, that leaves the estimate as it is and takes as much from its variance.
+func (e evidence) without(variance float64) evidence {
+	const leastLeft = 1e-4 // Rounding could leave less than nothing.
+	gain := 1 / max(1-variance*e.information, leastLeft)
+	e.addedSquares = variance * gain * e.score * e.score
+	e.score *= gain
+	e.information *= gain
+	return e
+}
+
+// evidenceOf takes some patterns with a column for each of the projection's strains.
+func (p *projection) evidenceOf(patterns bitmat.Matrix) []evidence {
+	all := make([]evidence, len(patterns.Rows))
 	byWord := make([][]uint64, len(p.squares))
 	for word := range byWord {
 		byWord[word] = make([]uint64, len(patterns.Rows))
@@ -93,7 +114,7 @@ func (p *projection) addEvidence(all []evidence, patterns bitmat.Matrix, square 
 	everyone := bitmat.NewRow(patterns.Width).Complement(patterns.Width)
 	for k, pattern := range patterns.Rows {
 		carriers := pattern.Count()
-		all[k].carriers += carriers
+		all[k].carriers = carriers
 		// The intercept makes a pattern and its complement alike but for the sign. The sparser is the quicker.
 		sign, flip := 1.0, uint64(0)
 		if 2*carriers > patterns.Width {
@@ -106,6 +127,7 @@ func (p *projection) addEvidence(all []evidence, patterns bitmat.Matrix, square 
 		}
 	}
 
+	square := kernel.NewSquare(kernel.Best())
 	units := make([]int64, len(patterns.Rows))
 	for rowWord, squares := range p.squares {
 		for columnWord, numbers := range squares {
@@ -114,8 +136,9 @@ func (p *projection) addEvidence(all []evidence, patterns bitmat.Matrix, square 
 		}
 	}
 	for k, sum := range units {
-		all[k].information += float64(sum) * p.unit
+		all[k].information = float64(sum) * p.unit
 	}
+	return all
 }
 
 // sumOver adds up the values at a word's members.

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
-	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
@@ -40,6 +39,9 @@ type Data struct {
 	Covariates [][]float64
 	// IsDiscrete is set for values such as classes, whose residuals cannot be normal.
 	IsDiscrete bool
+	// Copies is nil, or has the number of each pattern's features among the markers. Each pattern is then tested
+	// without its own part of the kinship, which among few markers would take up most of its effect.
+	Copies []int
 	// Distances returns the number of markers in which each pair of some strains differ.
 	Distances func(strains []int) (matrix.Matrix, error)
 }
@@ -133,7 +135,12 @@ func (s *scan) addPart(ctx context.Context, strains []int, workers int) error {
 
 	return s.inBatches(ctx, workers, func(from, to int) {
 		patterns := bitmat.Matrix{Rows: s.Patterns.Rows[from:to], Width: s.Patterns.Width}
-		p.addEvidence(s.evidence[from:to], patterns.TakeColumns(strains), kernel.NewSquare(kernel.Best()))
+		for k, e := range p.evidenceOf(patterns.TakeColumns(strains)) {
+			if s.Copies != nil {
+				e = e.without(float64(s.Copies[from+k]) * n.markerVariance())
+			}
+			s.evidence[from+k].add(e)
+		}
 	})
 }
 
@@ -155,12 +162,13 @@ func (s *scan) test(e evidence) Test {
 	}
 	freedom := float64(s.freedom - 1)
 	t.Effect = e.score / e.information
-	unexplained := max(0, s.sumOfSquares-t.Effect*e.score)
+	squares := s.sumOfSquares + e.addedSquares
+	unexplained := max(0, squares-t.Effect*e.score)
 	t.SE = math.Sqrt(unexplained / freedom / e.information)
 	t.NormalP = studentP(min(math.Abs(t.Effect)/t.SE, largestT), freedom)
 	t.P = t.NormalP
 	if s.tail != nil && t.P < startOfTail {
-		z := e.score / math.Sqrt(e.information*s.sumOfSquares/float64(s.freedom))
+		z := e.score / math.Sqrt(e.information*squares/float64(s.freedom))
 		t.P = max(t.P, s.tail.p(z, float64(e.carriers)/float64(len(s.Strains))))
 	}
 	t.NormalP, t.P = max(t.NormalP, LeastP), max(t.P, LeastP)

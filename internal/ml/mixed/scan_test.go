@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -116,6 +117,23 @@ func TestTheScanMatchesATextbookMixedModel(t *testing.T) {
 				t.Errorf("%d strains, pattern %d: got %+v, want %+v", strains, k, got, want)
 			}
 		}
+	}
+}
+
+func TestAPatternIsTestedWithoutItsOwnPartOfTheKinship(t *testing.T) {
+	t.Parallel()
+	d := population(t, 1, 120, 15)
+	d.Copies = slices.Repeat([]int{1}, 15)
+	r := mustScan(t, d)
+
+	// Without the first pattern, the others are to keep the variance that each had beside the noise.
+	spreads := slice.Map(d.Patterns.Rows, func(p bitmat.Row) float64 { return float64(p.Count() * (120 - p.Count())) })
+	odds := r.Heritability / (1 - r.Heritability) * floats.Sum(spreads[1:]) / floats.Sum(spreads)
+	first := calls(d, 0)
+	d.Patterns.Rows = d.Patterns.Rows[1:]
+	want, _ := textbook(d, odds/(1+odds), first)
+	if got := r.Tests[0]; !(math.Abs(got.Effect-want.Effect)+math.Abs(got.SE-want.SE) < 1e-4) {
+		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
 

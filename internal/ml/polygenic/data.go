@@ -76,6 +76,14 @@ func (d *Data) landmarksAmong(strains []int) []int {
 	})
 }
 
+// DistancesAmong returns the distances between some strains, if every strain is a landmark.
+func (d *Data) DistancesAmong(strains []int) (distances matrix.Matrix, areKnown bool) {
+	if len(d.Landmarks) < d.Features.Width {
+		return matrix.Matrix{}, false
+	}
+	return d.distancesOf(strains, strains), true
+}
+
 // distancesOf returns the distances from some strains to some landmarks.
 func (g Genomes) distancesOf(strains, landmarks []int) matrix.Matrix {
 	part := matrix.New(len(strains), len(landmarks))

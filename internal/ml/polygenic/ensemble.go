@@ -19,8 +19,10 @@ import (
 // score says of another. The prediction is the members' mean.
 type ensemble struct {
 	*Data
-	// inUnits are the targets less their major features' effects, and targets are those on the scale that is learnt.
-	inUnits []Target
+	given []Target
+	// inUnits has their values less the offsets and the major features' effects.
+	inUnits [][]float64
+	// targets has those on the scale that is learnt.
 	targets []Target
 	heads   []*Head
 	folds   []validate.Fold
@@ -34,9 +36,15 @@ func leastLeaf(strains int) int { return max(1, min(strains/200, 5)) }
 
 func fitEnsemble(ctx context.Context, d *Data, targets []Target, s Spec) (*Predictor, error) {
 	const members = 5
-	e := &ensemble{Data: d}
-	for _, target := range targets {
-		if err := e.addTarget(ctx, target, s); err != nil {
+	e := &ensemble{Data: d, given: targets}
+	latent, err := parallel.Each(ctx, s.Workers, targets, func(t Target, workers int) ([]float64, error) {
+		return d.latent(ctx, t, workers)
+	})
+	if err != nil {
+		return nil, err
+	}
+	for t, target := range targets {
+		if err := e.addTarget(ctx, target, latent[t], s); err != nil {
 			return nil, err
 		}
 	}
@@ -62,19 +70,22 @@ func fitEnsemble(ctx context.Context, d *Data, targets []Target, s Spec) (*Predi
 	return p, nil
 }
 
-func (e *ensemble) addTarget(ctx context.Context, target Target, s Spec) error {
+// addTarget takes a target, and the values to learn of it.
+func (e *ensemble) addTarget(ctx context.Context, target Target, values []float64, s Spec) error {
 	var majors []MajorFeature
-	if !target.Binary && !s.Linear {
+	transform := standardised
+	if target.isNumber() && !s.Linear {
 		var err error
-		majors, err = e.findMajorFeatures(ctx, target)
+		majors, err = e.findMajorFeatures(ctx, values)
 		if err != nil {
 			return err
 		}
-		target = target.without(majors, e.Features.Rows)
+		values = withoutMajors(values, majors, e.Features.Rows)
+		transform = ranked
 	}
-	working, head := s.working(target)
+	working, head := onScale(values, transform)
 	head.Major = majors
-	e.inUnits = append(e.inUnits, target)
+	e.inUnits = append(e.inUnits, values)
 	e.targets = append(e.targets, working)
 	e.heads = append(e.heads, head)
 	return nil
@@ -111,26 +122,24 @@ func (e *ensemble) calibrate(trait int, scores []float64) {
 	}
 	head := e.heads[trait]
 	heldOut := slice.Pick(scores, known)
-	observed := slice.Pick(e.inUnits[trait].Values, known)
-	if e.targets[trait].Binary {
-		head.Scale = sigmoid(heldOut, observed)
-	} else {
-		head.Scale = head.Scale.calibrated(heldOut, observed)
+	switch target := e.given[trait]; {
+	case target.Binary:
+		head.Scale = sigmoid(heldOut, slice.Pick(target.Values, known))
+	case target.Panel != nil:
+		head.Steps = target.stepsFor(known, slice.Map(heldOut, head.Scale.value))
+	default:
+		head.Scale = head.Scale.calibrated(heldOut, slice.Pick(e.inUnits[trait], known))
 	}
 }
 
-// working returns a target on the scale that is learnt, and a head that can undo that.
-func (s Spec) working(t Target) (Target, *Head) {
-	known := stats.Known(t.Values)
-	working := t.Only(nil)
+// onScale returns values as a target on the scale that is learnt, and a head that can undo that.
+func onScale(values []float64, transform func([]float64) ([]float64, Scale)) (Target, *Head) {
+	known := stats.Known(values)
+	working := Target{Values: stats.Unknowns(len(values))}
 	if len(known) < fewestStrains {
 		return working, &Head{}
 	}
-	transform := ranked
-	if s.Linear {
-		transform = standardised
-	}
-	scores, scale := transform(slice.Pick(t.Values, known))
+	scores, scale := transform(slice.Pick(values, known))
 	for k, i := range known {
 		working.Values[i] = scores[k]
 	}
@@ -151,18 +160,23 @@ func (e *ensemble) train(ctx context.Context, strains []int, s Spec) error {
 			return &boost.Model{}, nil
 		}
 		member := k % len(e.folds)
-		// The penalty shrinks a leaf as would one more strain of no effect for each 50, up to 20.
-		penalty := min(20, float64(len(known))/50)
-		return boost.Fit(ctx, e.commonIndex(), known, seen[k], boost.Options{
-			Trees:   cmp.Or(s.Trees, 80),
-			Depth:   cmp.Or(s.Depth, 4),
-			Rate:    0.1,
-			Omit:    0.2,
-			Penalty: penalty,
+		o := boost.Options{
+			Trees: cmp.Or(s.Trees, 80),
+			Depth: cmp.Or(s.Depth, 4),
+			Rate:  0.1,
+			Omit:  0.2,
+			// This shrinks a leaf as would one more strain of no effect for each 50, up to 20.
+			Penalty: min(20, float64(len(known))/50),
 			Least:   leastLeaf(e.Features.Width),
 			Seed:    s.Seed + uint64(member),
 			Workers: workers,
-		})
+		}
+		if e.given[k/len(e.folds)].isNumber() {
+			return boost.Fit(ctx, e.commonIndex(), known, seen[k], o)
+		}
+		o.Penalty = min(o.Penalty, sharpPenalty)
+		o.Least = min(o.Least, sharpLeaf)
+		return boost.Fit(ctx, e.Index(), known, seen[k], o)
 	}
 
 	var err error

@@ -36,22 +36,6 @@ type Spec struct {
 	Workers int
 }
 
-// Target is a trait. Its value is NaN for each strain that is not to be learnt from.
-type Target struct {
-	Values []float64
-	// Binary values are 0 or 1, and are predicted as a probability.
-	Binary bool
-}
-
-// Only returns the target without its values for any but some strains.
-func (t Target) Only(strains []int) Target {
-	values := stats.Unknowns(len(t.Values))
-	for _, i := range strains {
-		values[i] = t.Values[i]
-	}
-	return Target{Values: values, Binary: t.Binary}
-}
-
 // fewestStrains is what a head needs to learn from.
 const fewestStrains = 5
 
@@ -61,12 +45,17 @@ func Fit(ctx context.Context, d *Data, targets []Target, s Spec) (*Predictor, er
 		return fitEnsemble(ctx, d, targets, s)
 	}
 	heads, err := parallel.Each(ctx, s.Workers, targets, func(t Target, workers int) (*Head, error) {
-		l := learner{Data: d, y: t.Values, Spec: s}
+		l := learner{Data: d, Spec: s}
 		l.Workers = workers
-		if t.Binary {
-			return l.calibrated(ctx)
+		var err error
+		l.y, err = d.latent(ctx, t, workers)
+		if err != nil {
+			return nil, err
 		}
-		return l.fit(ctx, stats.Known(t.Values))
+		if t.isNumber() {
+			return l.fit(ctx, stats.Known(t.Values))
+		}
+		return l.calibrated(ctx, t)
 	})
 	return &Predictor{Heads: heads}, err
 }
@@ -110,14 +99,16 @@ func (l learner) folds(strains []int) []validate.Fold {
 	return validate.Singly(len(l.y)).Folds(strains, folds, l.Seed+1)
 }
 
-// calibrated fits 0 and 1 as numbers, and turns its scores into probabilities by those for held-out strains.
-func (l learner) calibrated(ctx context.Context) (*Head, error) {
+// calibrated fits classes or dilutions as numbers. Its scores for held-out strains then show how to turn a score into a
+// probability, or into a dilution.
+func (l learner) calibrated(ctx context.Context, t Target) (*Head, error) {
 	strains := stats.Known(l.y)
 	head, err := l.fit(ctx, strains)
 	if err != nil || head.empty() {
 		return head, err
 	}
-	var scores, observed []float64
+	var scores []float64
+	var scored []int
 	for _, fold := range l.folds(strains) {
 		inner, err := l.fit(ctx, fold.Train)
 		if err != nil {
@@ -125,12 +116,16 @@ func (l learner) calibrated(ctx context.Context) (*Head, error) {
 		}
 		if !inner.empty() {
 			scores = append(scores, inner.scores(l.Genomes, fold.Test)...)
-			observed = append(observed, slice.Pick(l.y, fold.Test)...)
+			scored = append(scored, fold.Test...)
 		}
 	}
-	if len(scores) == 0 {
+	switch {
+	case len(scores) == 0:
 		return &Head{}, nil
+	case t.Binary:
+		head.Scale = sigmoid(scores, slice.Pick(t.Values, scored))
+	default:
+		head.Steps = t.stepsFor(scored, scores)
 	}
-	head.Scale = sigmoid(scores, observed)
 	return head, nil
 }

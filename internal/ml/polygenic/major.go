@@ -36,9 +36,9 @@ func majorEffect(majors []MajorFeature, features []bitmat.Row, strain int) float
 	return 0
 }
 
-// findMajorFeatures takes the best single split of a target, and then that of the strains that are left,
+// findMajorFeatures takes the best single split of some values, and then that of the strains that are left,
 // for as long as each sets some strains wholly apart.
-func (d *Data) findMajorFeatures(ctx context.Context, target Target) ([]MajorFeature, error) {
+func (d *Data) findMajorFeatures(ctx context.Context, values []float64) ([]MajorFeature, error) {
 	const (
 		mostFeatures = 10
 		// fewestAffected strains have a median that one outlier does not set.
@@ -47,11 +47,11 @@ func (d *Data) findMajorFeatures(ctx context.Context, target Target) ([]MajorFea
 	)
 	oneSplit := boost.Options{Trees: 1, Depth: 1, Rate: 1, Least: fewestAffected, Workers: 1}
 	features := d.Features.Rows
-	strains := stats.Known(target.Values)
+	strains := stats.Known(values)
 
 	var majors []MajorFeature
 	for len(majors) < mostFeatures && len(strains) >= fewestLeft {
-		stump, err := boost.Fit(ctx, d.Index(), strains, target.Values, oneSplit)
+		stump, err := boost.Fit(ctx, d.Index(), strains, values, oneSplit)
 		if err != nil {
 			return nil, err
 		}
@@ -65,7 +65,7 @@ func (d *Data) findMajorFeatures(ctx context.Context, target Target) ([]MajorFea
 
 		affected := slice.Keep(strains, func(i int) bool { return major.affects(features, i) })
 		strains = slice.Keep(strains, func(i int) bool { return !major.affects(features, i) })
-		major.Size = clearGap(slice.Pick(target.Values, affected), slice.Pick(target.Values, strains), len(features))
+		major.Size = clearGap(slice.Pick(values, affected), slice.Pick(values, strains), len(features))
 		if major.Size == 0 {
 			break
 		}
@@ -74,13 +74,13 @@ func (d *Data) findMajorFeatures(ctx context.Context, target Target) ([]MajorFea
 	return majors, nil
 }
 
-// without returns the target less the effects of major features.
-func (t Target) without(majors []MajorFeature, features []bitmat.Row) Target {
-	rest := make([]float64, len(t.Values))
-	for strain, value := range t.Values {
+// withoutMajors returns some values less the effects of major features.
+func withoutMajors(values []float64, majors []MajorFeature, features []bitmat.Row) []float64 {
+	rest := make([]float64, len(values))
+	for strain, value := range values {
 		rest[strain] = value - majorEffect(majors, features, strain)
 	}
-	return Target{Values: rest, Binary: t.Binary}
+	return rest
 }
 
 // clearGap returns how far some values' median lies from the others', or 0 unless they stand wholly apart.

@@ -25,6 +25,8 @@ type Head struct {
 	Lasso *lasso.Model `json:"lasso,omitempty"`
 	Net   *Network     `json:"net,omitempty"`
 	Scale Scale        `json:"scale"`
+	// Steps is nil unless the values are dilutions. It follows the Scale.
+	Steps *Steps `json:"steps,omitempty"`
 	// Major holds the features whose effects are added after the Scale.
 	Major []MajorFeature `json:"leaps,omitempty"`
 	// Tuning is nil unless settings were searched.
@@ -52,6 +54,9 @@ func (h *Head) values(g Genomes, strains []int, scores []float64) []float64 {
 		return stats.Unknowns(len(strains))
 	}
 	values := slice.Map(scores, h.Scale.value)
+	if h.Steps != nil {
+		return slice.Map(values, h.Steps.dilution)
+	}
 	for i, strain := range strains {
 		values[i] += majorEffect(h.Major, g.Features.Rows, strain)
 	}

@@ -159,3 +159,20 @@ func (d *Design) besselFactor(members []int) float64 {
 	groups := float64(d.Groups.Among(members).Count)
 	return math.Sqrt(groups / max(1, groups-1))
 }
+
+// Proportion returns the share of the samples that are marked. Its interval is Wilson's, for as many independent
+// samples as would have the variance that the groups show. It is NaN for none.
+func (p Partition) Proportion(marked []bool) learn.Estimate {
+	values := make([]float64, len(marked))
+	for i, isMarked := range marked {
+		if isMarked {
+			values[i] = 1
+		}
+	}
+	share, influence := meanAndInfluence(values)
+	samples := float64(p.Count) // If all or none are marked, nothing shows that a group's samples differ.
+	if share > 0 && share < 1 && p.Count > 1 {
+		samples = min(share*(1-share)/p.variance(influence), float64(len(values)))
+	}
+	return wilson(share, samples, criticalZ)
+}

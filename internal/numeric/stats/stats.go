@@ -106,3 +106,14 @@ func Round(x float64, digits int) float64 {
 
 // WithoutNaN returns a copy of the values that are known.
 func WithoutNaN(x []float64) []float64 { return slice.Pick(x, Known(x)) }
+
+// FalseDiscoveryRates returns Benjamini and Hochberg's q of each of some P values, which must be in rising order.
+func FalseDiscoveryRates(p []float64) []float64 {
+	q := make([]float64, len(p))
+	least := 1.0
+	for rank, value := range slices.Backward(p) {
+		least = min(least, value*float64(len(p))/float64(rank+1))
+		q[rank] = least
+	}
+	return q
+}

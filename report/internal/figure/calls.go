@@ -10,13 +10,13 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// Callings draws the predictions of each trait that gave calls, under the two fitted distributions. It returns no
-// figure if none did.
+// Callings draws the predictions of each trait whose calls rest on two fitted distributions, under those. It
+// returns no figure if none do.
 func Callings(s *genome.Study, e *genome.Evaluation) []Figure {
 	const caption = "The held-out predictions, and the two distributions that were fitted to them."
 	var called []int
 	for trait, c := range e.Callings {
-		if c.Declined == "" {
+		if c.Declined == "" && c.Basis == genome.TwoModes {
 			called = append(called, trait)
 		}
 	}

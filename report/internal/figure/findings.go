@@ -53,7 +53,9 @@ func Correlations(s *genome.Study, e *genome.Explanation, trait int) Figure {
 func shapByFinding(findings []*genome.Finding, trait genome.Trait, strains int) *plot.Plot {
 	const offset = 0.16 // Each box lies this far from the middle of its row.
 	p := newPlot(trait.Name, "Added to the prediction (SHAP)", "")
-	if trait.Classes == nil {
+	if trait.IsMIC() {
+		p.X.Label.Text = "Added to the prediction (SHAP, in twofold dilutions)"
+	} else if trait.Classes == nil {
 		p.X.Label.Text = "Added to the prediction (SHAP, in input units)"
 	}
 	bottom, top := rowSpan(len(findings))

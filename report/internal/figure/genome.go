@@ -21,7 +21,10 @@ func GenomeScores(s *genome.Study, e *genome.Evaluation) []Figure {
 	if len(e.Comparisons) == 0 {
 		return nil
 	}
-	figures := []Figure{skillByTrait(s, e), heldStrains(s, e)}
+	figures := []Figure{skillByTrait(s, e)}
+	if others := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return !s.Traits[t].IsMIC() }); len(others) > 0 {
+		figures = append(figures, heldStrains(s, e, others))
+	}
 	if e.Find(genome.Smaller, genome.Random) != nil {
 		figures = append(figures, learningCurve(s, e))
 	}
@@ -36,7 +39,9 @@ func skillByTrait(s *genome.Study, e *genome.Evaluation) Figure {
 	)
 	traits := slice.First(s.Traits, mostTraits)
 	_, measures := slice.Codes(slice.Map(traits, scoreLabel))
-	shown := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool { return c.Role != genome.Smaller })
+	shown := slice.Keep(e.Comparisons, func(c *genome.Comparison) bool {
+		return c.Role != genome.Smaller && c.Role != genome.Commonest // A constant has no rank correlation.
+	})
 	modelOf, models := slice.Codes(slice.Map(shown, (*genome.Comparison).Label))
 
 	var plots []*plot.Plot
@@ -124,25 +129,33 @@ func figureByTrait(name, caption string, traits []genome.Trait, panel func(trait
 	return inGrid(name, caption, plots).withNote(onlySome(len(plots), len(traits), "traits"))
 }
 
-// heldStrains draws the chosen model's predictions against the observations.
-func heldStrains(s *genome.Study, e *genome.Evaluation) Figure {
+// heldStrains draws the chosen model's predictions of some traits against the observations.
+func heldStrains(s *genome.Study, e *genome.Evaluation, traits []int) Figure {
 	const (
 		// The panels share mostDots, which bounds the size of the file, but each may have leastDots.
 		mostDots  = 3000
 		leastDots = 300
 		caption   = "Strains that were held out at random, against their predictions."
 	)
-	perPanel := max(leastDots, mostDots/len(s.Traits))
+	perPanel := max(leastDots, mostDots/len(traits))
 	thinning := ""
 	if len(s.Strains) > perPanel {
 		thinning = fmt.Sprintf("A panel shows up to %d of the %d strains.", perPanel, len(s.Strains))
 	}
-	return figureByTrait("predicted_observed", caption, s.Traits, func(t int) *plot.Plot {
-		trait, predicted := s.Traits[t], e.Comparisons[0].Predicted[t]
+	return figureByTrait("predicted_observed", caption, slice.Pick(s.Traits, traits), func(i int) *plot.Plot {
+		held := e.Comparisons[0]
+		trait, predicted := s.Traits[traits[i]], held.Predicted[traits[i]]
 		strains := slice.Spaced(stats.Known(predicted), perPanel)
 		points := pairs(slice.Pick(trait.Values, strains), slice.Pick(predicted, strains))
 		if trait.Classes == nil && len(points) > 0 {
-			return agreementPlot("", "Observed"+inTraitUnits, "Predicted"+inTraitUnits, points)
+			observed := "Observed"
+			if len(s.Covariates) > 0 && held.Offsets[traits[i]] != nil {
+				observed = "Observed, less its batch"
+				for k, strain := range strains {
+					points[k].X -= held.Offsets[traits[i]][strain]
+				}
+			}
+			return agreementPlot("", observed+inTraitUnits, "Predicted"+inTraitUnits, points)
 		}
 		return probabilityByClass(trait.Classes, points)
 	}).withKeys(agreementLegend("a held-out strain")).withNote(thinning)
@@ -191,7 +204,11 @@ func PredictedTraits(traits []genome.Trait) Figure {
 			p.X.Label.Text = "Predicted probability of " + classes[1]
 		}
 		p.Y.Tick.Marker = wholeTicks
-		addHistogram(p, traits[t].Values, bins)
+		if traits[t].IsMIC() {
+			addDilutionCounts(p, traits[t])
+		} else {
+			addHistogram(p, traits[t].Values, bins)
+		}
 		return p
 	})
 }

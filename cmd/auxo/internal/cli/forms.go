@@ -50,8 +50,8 @@ var offers = []offer{
 	{command: "infer", question: "What are the parameters of a growth model?", main: []option.Option{option.Join}},
 	{
 		command:  "genome",
-		question: "Which genes predict growth?",
-		main:     []option.Option{option.Features, option.Traits, option.Lineages},
+		question: "Which genes predict growth or resistance?",
+		main:     []option.Option{option.Features, option.Traits, option.Curves, option.Breakpoints, option.Lineages},
 	},
 	{command: "power", question: "How many strains would it take to find a gene?", main: []option.Option{option.N}},
 	{command: "predict", question: "What does a saved model say of new data?", arguments: []app.Field{
@@ -142,7 +142,7 @@ func fieldOf(flag *pflag.Flag) app.Field {
 	switch o {
 	case option.From:
 		field.Choices = []string{forecast.FromInitial, forecast.FromAll}
-	case option.Trait, option.Strain, option.TimeColumn: // these are columns of a file, and not of the layout
+	case option.Trait, option.Strain, option.Covariate, option.TimeColumn: // these are columns of a file, and not of the layout
 		field.Kind = app.Text
 	case option.Since, option.Until, option.YieldAt: // times on the charts' axis, which is in hours
 		field.Kind = app.Hours
@@ -162,7 +162,8 @@ var (
 		"the layout column `COL`", "this column of the layout", "`COL`", "this column",
 		"`CHANNEL`", "channel", "`FILE`",
 		"this file", "this `NAME`", "this name", "`NAME`", "of this name", "`TEXT`", "this text",
-		", or in a folder of reports", "", " (required; repeatable)", "", " (required)", "", " (repeatable)", "",
+		", or in a folder of reports", "", ", or in a folder of them", "",
+		" (required; repeatable)", "", " (required)", "", " (repeatable)", "",
 		"repeatable; ", "", "(default ", "(by default ", "(default: ", "(by default ",
 		" or, with != for =, the others", "", ": --stitch, or --stitch=no", "",
 		"; the flags below, bar --decimal, are for them", "",

@@ -16,29 +16,33 @@ import (
 // genomePaths are the files that the flags of auxo genome name.
 type genomePaths struct {
 	// opener turns them into sources.
-	opener   *invocation
-	features []string
-	known    []string
-	curves   []string
-	traits   string
-	sd       string
-	clinical string
-	lineages string
-	tree     string
-	layout   *string
+	opener      *invocation
+	features    []string
+	known       []string
+	curves      []string
+	gff         []string
+	traits      string
+	sd          string
+	clinical    string
+	breakpoints string
+	lineages    string
+	tree        string
+	layout      *string
 }
 
 // sources takes further arguments as features, which is what a shell makes of --features reports/*.tsv.
 func (p *genomePaths) sources(args []string) analysis.GenomeSources {
 	a := p.opener
 	in := analysis.GenomeSources{
-		Known:    a.sources(p.known),
-		Traits:   a.source(p.traits),
-		SD:       a.source(p.sd),
-		Clinical: a.source(p.clinical),
-		Lineages: a.source(p.lineages),
-		Tree:     a.source(p.tree),
-		Curves:   a.experiment(p.curves, *p.layout),
+		Known:       a.sources(p.known),
+		Traits:      a.source(p.traits),
+		SD:          a.source(p.sd),
+		Clinical:    a.source(p.clinical),
+		Breakpoints: a.source(p.breakpoints),
+		Annotations: a.sources(p.gff),
+		Lineages:    a.source(p.lineages),
+		Tree:        a.source(p.tree),
+		Curves:      a.experiment(p.curves, *p.layout),
 	}
 	if len(p.features) > 0 {
 		in.Features = a.sources(slices.Concat(p.features, args))
@@ -61,9 +65,12 @@ func (a *invocation) genomeCommand() *cobra.Command {
 		Short: "Predict traits or whole curves from genes and variants, and find the genes that matter",
 		Long: "Reads the output of Roary, Panaroo, PIRATE, ARIBA, ABRicate, AMRFinderPlus or RGI, a VCF, " +
 			"an alignment or a table of 0 and 1. Scores are for new strains, and for new lineages. " +
-			"Writes predictions.csv, scores.csv, features.csv, shap.csv, resistance calls, model.auxo and a report.",
+			"Writes predictions.csv, scores.csv, features.csv, associations.csv, resistance calls, " +
+			"model.auxo and a report.",
 		Example: `  auxo genome --features gene_presence_absence.csv --traits results/traits.csv -o genome
   auxo genome --features genes.Rtab --features core.vcf.gz --traits mic.csv --tree core.nwk --known amrfinder/
+  auxo genome --features amrfinder.tsv --traits mic.csv --breakpoints breakpoints.csv
+  auxo genome --features gene_presence_absence.csv --traits traits.csv --known amrfinder/ --gff annotations/
   auxo genome --features genes.csv --traits traits.csv --protocol paper --model boost
   auxo genome --features genes.csv --curves plate.xlsx --layout layout.csv`,
 	}
@@ -80,7 +87,7 @@ func (a *invocation) genomeCommand() *cobra.Command {
 		if err := o.Check(paths.sources(args)); err != nil {
 			return err
 		}
-		if len(args) > 0 && len(paths.known)+len(paths.curves) > 0 {
+		if len(args) > 0 && len(paths.known)+len(paths.curves)+len(paths.gff) > 0 {
 			return fmt.Errorf("%s could belong to --features or to another flag; "+
 				"give a flag for each file, or the files' folder", args[0])
 		}
@@ -99,7 +106,8 @@ func addStudy(flags *pflag.FlagSet, paths *genomePaths, o *analysis.GenomeOption
 		"learn from the genes, variants or resistance calls in `FILE`, or in a folder of reports "+
 			"(required; repeatable)")
 	flags.StringVar(&paths.traits, "traits", "",
-		"predict the columns of `FILE`, which hold numbers or two classes; it may be a traits.csv")
+		"predict the columns of `FILE`, which hold numbers, MICs or two classes; it may be a traits.csv, "+
+			"or have a row for each test of a drug")
 	flags.StringArrayVar(&o.Traits, "trait", nil, "use only the trait in column `COL` (repeatable; default all)")
 	flags.StringVar(&o.Strain, "strain", "",
 		"take the strains from column `COL` of the traits or the layout (default the one that matches the genotypes)")
@@ -112,7 +120,15 @@ func addStudy(flags *pflag.FlagSet, paths *genomePaths, o *analysis.GenomeOption
 	flags.StringVar(&paths.tree, "tree", "",
 		"read the strains' phylogeny from the Newick or NEXUS `FILE` (default inferred from the genotypes)")
 	flags.StringVar(&paths.clinical, "clinical", "",
-		"compare the resistance calls with the R and S labels in `FILE`, which has a column for each drug")
+		"call resistance by the S, I and R labels in `FILE`, and count the errors against them")
+	flags.StringVar(&paths.breakpoints, "breakpoints", "",
+		"call resistance from MICs by the breakpoints in `FILE`, whose columns are drug, S<= and either R> or R>=")
+	flags.StringArrayVar(&o.Covariates, "covariate", nil,
+		"allow for the values in column `COL` of the traits or the layout, besides any plate, run or day; "+
+			"none leaves those out too (repeatable)")
+	flags.StringArrayVar(&paths.gff, "gff", nil,
+		"name the known genes within 200 bp of each finding, by each strain's GFF3 in `FILE`, or in a folder of them "+
+			"(repeatable)")
 }
 
 func addGenomeModels(flags *pflag.FlagSet, o *analysis.GenomeOptions) {
@@ -129,7 +145,7 @@ func addGenomeModels(flags *pflag.FlagSet, o *analysis.GenomeOptions) {
 		"also score the model on an eighth, a quarter and a half of the training strains")
 	flags.Var(integers(&o.Components, 1, genome.MaxComponents), "pca",
 		"also score boosting on these numbers of principal components")
-	flags.Var(integer(&o.Top, 1, genome.MaxTop), "top", "findings to report for each trait (default 20)")
+	flags.Var(integer(&o.Top, 1, genome.MaxTop), "top", "findings to report for each trait or channel (default 20)")
 	flags.StringArrayVar(&o.Genes, "gene", nil,
 		"measure the effect of the feature `NAME` on every trait, and with and without the other named ones "+
 			"(repeatable)")
