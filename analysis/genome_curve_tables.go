@@ -29,13 +29,13 @@ func (g *GenomeStudy) writeHeldCurves(out *csvWriter) {
 
 func (g *GenomeStudy) writeCurveScores(out *csvWriter) {
 	out.header("channel", "validation")
-	out.estimateHeader("r2", "mean_curve_r2", "gain", "lineage_gain", "batch_gain")
+	out.estimateHeader("r2", "mean_curve_r2", "gain", "lineage_gain", "batch_gain", "within_batch_gain")
 	out.endRow()
 
 	for _, held := range g.Curves.Held {
 		for c, score := range held.Scores {
 			out.text(held.Channels()[c], held.Validation.String())
-			out.estimates(score.R2, score.MeanCurve, score.Gain, score.LineageGain, score.BatchGain)
+			out.estimates(score.R2, score.MeanCurve, score.Gain, score.LineageGain, score.BatchGain, score.WithinBatchGain)
 			out.endRow()
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -164,12 +165,15 @@ func (s *Study) describeCovariates() {
 		// Below this, few do.
 		notable = 0.15
 	)
+	relatives := sync.OnceValue(func() covariate.Relatives {
+		return covariate.Relatives{Lineages: s.lineages, Nearest: slice.Map(s.everyone(), s.all.nearestLandmark)}
+	})
 	var all []Covariate
 	for _, table := range s.covariateTables() {
 		for _, c := range table.Columns {
 			described := Covariate{Name: c.Name, Levels: c.Levels.Count}
 			if c.Numbers == nil {
-				described.Overlap = table.Overlap(c, s.lineages)
+				described.Overlap = table.Overlap(c, relatives())
 			}
 			all = append(all, described)
 		}

@@ -2,7 +2,6 @@ package genome
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -47,7 +46,7 @@ func (s *Study) addCurveCovariates(in Inputs, strainColumn string) error {
 }
 
 // netWells returns the wells' curves, less the offsets that the wells of some strains show.
-func (s *Study) netWells(ctx context.Context, train []int) (*frame.Table, error) {
+func (s *Study) netWells(train []int, find covariate.GeneFinder) (*frame.Table, error) {
 	c := s.cultures
 	if len(s.Covariates) == 0 {
 		return c.Table, nil
@@ -60,7 +59,7 @@ func (s *Study) netWells(ctx context.Context, train []int) (*frame.Table, error)
 			continue
 		}
 		values := slice.Map(rows, func(row int) []float64 { return c.Values(c.X.Row(row), channel) })
-		offsets, err := covariates.Offsets(values, train, s.all.geneFinder(ctx))
+		offsets, err := covariates.Offsets(values, train, find)
 		if err != nil {
 			return nil, err
 		}

@@ -136,7 +136,7 @@ func (s *Study) newCurveLearner(trainings [][]int, o Options) (*curveLearner, er
 
 // fit trains an autoencoder on the wells of some strains, and then learns each dimension of their embedding.
 func (l *curveLearner) fit(ctx context.Context, train []int, workers int) (curveFit, error) {
-	wells, err := l.study.netWells(ctx, train)
+	wells, err := l.study.netWells(train, l.study.all.geneFinder(ctx))
 	if err != nil {
 		return curveFit{}, err
 	}

@@ -31,12 +31,14 @@ type CurveScore struct {
 	R2 learn.Estimate
 	// MeanCurve is the same for the mean curve of the training strains.
 	MeanCurve learn.Estimate
-	// Gain is the share of the mean curve's squared error that the model removes.
+	// Gain is the share of the mean curve's squared error that the genomes remove, beyond what any covariates do.
 	Gain learn.Estimate
-	// LineageGain is the share that the mean curve of the strain's lineage removes.
+	// LineageGain is the same for the mean curve of the strain's lineage.
 	LineageGain learn.Estimate
-	// BatchGain is the share that the batches and covariates had removed before any of that. It is NaN without any.
-	BatchGain learn.Estimate
+	// BatchGain is the share that the batches and covariates remove by themselves, and WithinBatchGain is the share of
+	// the rest that the genomes remove. Both are NaN without covariates.
+	BatchGain       learn.Estimate
+	WithinBatchGain learn.Estimate
 }
 
 // holdOutCurves predicts and scores every strain's curves, given the fit of each of a split's rounds.
@@ -61,26 +63,65 @@ func (s *Study) holdOutCurves(ctx context.Context, folds split, fits []curveFit,
 	}
 	held.raiseToZero(s.Curves.densities())
 
+	var err error
+	held.Scores, err = s.scoreCurves(held, folds, fits)
+	return held, err
+}
+
+func (s *Study) scoreCurves(held *HeldCurves, folds split, fits []curveFit) ([]CurveScore, error) {
 	ofAll, ofLineage := s.meanCurves(folds, func(round int) *Curves { return fits[round].net })
-	withBatches, _ := s.meanCurves(folds, func(int) *Curves { return s.Curves })
+	plainMean, _ := s.meanCurves(folds, func(int) *Curves { return s.Curves })
+	withBatches, err := s.predictByCovariates(folds)
+	if err != nil {
+		return nil, err
+	}
+	var scores []CurveScore
 	for channel := range s.Curves.frame.Channels {
 		total := held.Observed.squaredDeviations(channel)
 		byModel := held.Observed.squaredErrors(held.Curves, channel)
-		byMean := held.Observed.squaredErrors(ofAll, channel)
-		byLineage := held.Observed.squaredErrors(ofLineage, channel)
+		byMean := s.Curves.squaredErrors(plainMean, channel)
+		byBatch := s.Curves.squaredErrors(withBatches, channel)
+		gainOf := func(errors []float64) learn.Estimate {
+			// This is what would be left of the mean curve's error, had it lost only what the covariates leave less these.
+			left := floats.SubTo(make([]float64, len(errors)), byMean, byBatch)
+			floats.Add(left, errors)
+			return folds.groups.R2(left, byMean)
+		}
 		score := CurveScore{
-			R2:          folds.groups.R2(byModel, total),
-			MeanCurve:   folds.groups.R2(byMean, total),
-			Gain:        folds.groups.R2(byModel, byMean),
-			LineageGain: folds.groups.R2(byLineage, byMean),
-			BatchGain:   unknown,
+			R2:              folds.groups.R2(byModel, total),
+			MeanCurve:       folds.groups.R2(held.Observed.squaredErrors(ofAll, channel), total),
+			Gain:            gainOf(byModel),
+			LineageGain:     gainOf(held.Observed.squaredErrors(ofLineage, channel)),
+			BatchGain:       unknown,
+			WithinBatchGain: unknown,
 		}
 		if s.cultures.covariates[channel] != nil {
-			score.BatchGain = folds.groups.R2(byMean, s.Curves.squaredErrors(withBatches, channel))
+			score.BatchGain = folds.groups.R2(byBatch, byMean)
+			score.WithinBatchGain = folds.groups.R2(byModel, byBatch)
 		}
-		held.Scores = append(held.Scores, score)
+		scores = append(scores, score)
 	}
-	return held, nil
+	return scores, nil
+}
+
+// predictByCovariates returns each held-out strain's curves as the training strains' mean and the covariates give them,
+// without any genome.
+func (s *Study) predictByCovariates(folds split) (*Curves, error) {
+	predicted := s.Curves.blank()
+	for _, r := range folds.rounds {
+		wells, err := s.netWells(r.Train, nil)
+		if err != nil {
+			return nil, err
+		}
+		net := s.cultures.meansOf(wells).rows
+		mean := net.Means([][]int{r.Train}).Row(0)
+		for _, strain := range r.Test {
+			for i, observed := range s.Curves.rows.Row(strain) {
+				predicted.rows.Row(strain)[i] = mean[i] + (observed - net.Row(strain)[i])
+			}
+		}
+	}
+	return predicted, nil
 }
 
 // meanCurves returns two baselines for each held-out strain: the mean curve of all the training strains, and that of

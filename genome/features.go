@@ -2,6 +2,8 @@ package genome
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
@@ -161,4 +163,13 @@ func (d *design) uncalledBySite() map[string]bitmat.Row {
 		}
 	}
 	return uncalled
+}
+
+// nearestLandmark returns the landmark that is nearest to a strain, other than itself.
+func (d *design) nearestLandmark(strain int) int {
+	distances := slices.Clone(d.Distances.Row(strain))
+	if own, isLandmark := slices.BinarySearch(d.Landmarks, strain); isLandmark {
+		distances[own] = math.MaxFloat32
+	}
+	return d.Landmarks[slices.Index(distances, slices.Min(distances))]
 }

@@ -129,7 +129,8 @@ func curveScoreTable(evaluation *genome.CurveEvaluation) pageTable {
 	t.names("Holds", func(r row) string { return r.question })
 	t.numbers("Gain", func(r row) string { return phrase.Score(r.Gain) })
 	t.numbers("Gain from lineage alone", func(r row) string { return phrase.Score(r.LineageGain) })
-	t.numbers("Removed first by the batch", func(r row) string { return phrase.Score(r.BatchGain) })
+	t.numbers("Gain from the batch alone", func(r row) string { return phrase.Score(r.BatchGain) })
+	t.numbers("Gain within batches", func(r row) string { return phrase.Score(r.WithinBatchGain) })
 	t.numbers("R²", func(r row) string { return phrase.Score(r.R2) })
 	t.numbers("R² of the mean curve", func(r row) string { return phrase.Score(r.MeanCurve) })
 	return t.pageTable

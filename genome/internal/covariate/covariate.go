@@ -3,10 +3,7 @@
 package covariate
 
 import (
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
@@ -66,12 +63,12 @@ type GeneFinder func(residuals []float64) (bitmat.Row, error)
 // level that those lack adds nothing. Each row has as many values, such as the readings of a curve.
 //
 // A batch that holds many strains with a strong gene would take that gene's effect for its own. So the few genes that
-// show clearly within the batches are fitted beside them.
+// show clearly within the batches are fitted beside them, unless the finder is nil.
 func (t *Table) Offsets(values [][]float64, train []int, find GeneFinder) ([][]float64, error) {
 	const mostGenes = 8
 	levels := slice.Map(values, func(row []float64) []float64 { return []float64{stats.Mean(row)} })
 	var genes []Column
-	for len(genes) < mostGenes {
+	for find != nil && len(genes) < mostGenes {
 		carriers, err := find(t.newFit(levels, train, genes).residualsByStrain())
 		if err != nil {
 			return nil, err
@@ -95,31 +92,6 @@ func (t *Table) Offsets(values [][]float64, train []int, find GeneFinder) ([][]f
 		}
 	}
 	return offsets, nil
-}
-
-// Overlap says how nearly a category goes with the strains' lineages. It is 0 if that is only by chance, and 1 if
-// each lineage has one level or each level one lineage.
-func (t *Table) Overlap(c Column, lineages validate.Partition) float64 {
-	// The pairs of one strain's own rows say nothing, so each strain counts once.
-	rows := slice.Map(slice.Keep(t.RowsOf(), func(rows []int) bool { return len(rows) > 0 }), slices.Min)
-	level := func(row int) int { return c.Levels.Of[row] }
-	lineage := func(row int) int { return lineages.Of[t.StrainOf[row]] }
-
-	all := pairsAlike(rows, func(int) int { return 0 })
-	byLevel, byLineage := pairsAlike(rows, level), pairsAlike(rows, lineage)
-	byBoth := pairsAlike(rows, func(row int) [2]int { return [2]int{level(row), lineage(row)} })
-	byChance := byLevel * byLineage / all
-	if overlap := (byBoth - byChance) / (min(byLevel, byLineage) - byChance); overlap > 0 && !math.IsInf(overlap, 0) {
-		return overlap
-	}
-	return 0
-}
-
-// pairsAlike counts the pairs of rows that have the same key.
-func pairsAlike[K comparable](rows []int, key func(int) K) float64 {
-	return floats.Sum(slice.Map(slice.Group(rows, key), func(alike []int) float64 {
-		return float64(len(alike) * (len(alike) - 1) / 2)
-	}))
 }
 
 func zeros(rows, width int) [][]float64 {
