@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"io"
 	"path/filepath"
 
 	"github.com/auxo-bio/auxo/genome"
@@ -85,9 +84,7 @@ func (r *run) readBreakpoints(ctx context.Context, source Source, decimal byte) 
 	if !source.given() {
 		return nil, nil
 	}
-	breakpoints, hash, err := parse(ctx, source, func(name string, content io.Reader) (*genome.Breakpoints, error) {
-		return genome.ReadBreakpoints(name, content, decimal)
-	})
+	breakpoints, hash, err := parse(ctx, source, breakpointParser(decimal))
 	if err != nil {
 		return nil, err
 	}

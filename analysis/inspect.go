@@ -44,9 +44,17 @@ type ChannelDetails struct {
 	Overflows  int     `json:"overflows"`
 }
 
-// Inspect says what a source holds: genotypes, a tree, curves, a layout or a table of strains, tried in that order.
-// Of the Reading, only the Format and the Interval count.
+// Inspect says what a source holds: an annotation, genotypes, a tree, curves, a layout, a table of strains or
+// breakpoints. Of the Reading, only the Format and the Interval count.
 func Inspect(ctx context.Context, source Source, reading Reading) (*Inspection, error) {
+	annotation, _, err := parseStream(ctx, source, genome.ReadAnnotation)
+	if err == nil {
+		return &Inspection{Format: "GFF3", Samples: 1, Features: new(annotation.Genes())}, nil
+	}
+	if !errors.Is(err, genome.ErrNotAnnotation) {
+		return nil, err
+	}
+
 	genotypes, _, err := parseStream(ctx, source, genome.ReadGenotypes)
 	if err != nil && !errors.Is(err, genome.ErrNotGenotypes) {
 		return nil, err
@@ -62,6 +70,14 @@ func Inspect(ctx context.Context, source Source, reading Reading) (*Inspection, 
 	}
 	if !errors.Is(err, genome.ErrNotTree) {
 		return nil, err
+	}
+
+	// MICs could pass for a layout, or for a plate that was read once.
+	if byStrain, _, err := parse(ctx, source, genome.ReadTable); err == nil && byStrain.HoldsMICs() {
+		return inspectStrains(byStrain), nil
+	}
+	if breakpoints, _, err := parse(ctx, source, breakpointParser(0)); err == nil {
+		return &Inspection{Format: "breakpoints", Samples: len(breakpoints.Drugs())}, nil
 	}
 
 	file, _, err := parse(ctx, source, curveParser(reading.format()))
@@ -100,15 +116,19 @@ func inspectTable(ctx context.Context, source Source) (found *Inspection, recogn
 	if err != nil {
 		return nil, false
 	}
+	found = inspectStrains(byStrain)
+	return found, found.Samples > 0
+}
+
+func inspectStrains(byStrain *genome.Table) *Inspection {
 	strains, columns := byStrain.Describe()
-	found = &Inspection{
+	return &Inspection{
 		Format:   "table of strains",
 		Samples:  len(strains),
 		Strains:  strains,
 		Columns:  columns,
 		Features: new(len(columns)),
 	}
-	return found, len(strains) > 0
 }
 
 func inspectCurves(file *plate.File) *Inspection {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/plate"
 )
@@ -71,4 +72,10 @@ func openWithin(source Source, maxBytes int64) (io.ReadCloser, error) {
 
 func curveParser(o plate.Options) parser[*plate.File] {
 	return func(name string, r io.Reader) (*plate.File, error) { return plate.Read(name, r, o) }
+}
+
+func breakpointParser(decimal byte) parser[*genome.Breakpoints] {
+	return func(name string, r io.Reader) (*genome.Breakpoints, error) {
+		return genome.ReadBreakpoints(name, r, decimal)
+	}
 }

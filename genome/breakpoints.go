@@ -30,6 +30,11 @@ func ReadBreakpoints(name string, r io.Reader, decimal byte) (*Breakpoints, erro
 	return &Breakpoints{File: name, rows: rows}, nil
 }
 
+// Drugs returns the drug of each row that has a breakpoint.
+func (b *Breakpoints) Drugs() []string {
+	return slice.Map(b.rows, func(row breakpoint.Row) string { return row.Drug })
+}
+
 // cutoffs are whole steps of one trait's dilutions. Those between them are intermediate.
 type cutoffs struct {
 	// Susceptible is the highest that is S, and Resistant the lowest that is R.
@@ -89,9 +94,8 @@ func (s *Study) applyBreakpoints(b *Breakpoints) error {
 		}
 	}
 	if len(s.breakpoints) == 0 {
-		drugs := slice.Map(b.rows, func(row breakpoint.Row) string { return row.Drug })
 		return curve.Errorf(code.BadBreakpoints, "%s names no drug whose MICs are a trait (it has %s, and the MICs are "+
-			"of %s); name them alike, or leave out %v", b.File, text.List(drugs), cmp.Or(text.List(lacking), "none"),
+			"of %s); name them alike, or leave out %v", b.File, text.List(b.Drugs()), cmp.Or(text.List(lacking), "none"),
 			option.Breakpoints)
 	}
 	if len(lacking) > 0 {

@@ -2,7 +2,6 @@ package genome
 
 import (
 	"cmp"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -22,21 +21,6 @@ const NearbyBases = 200
 
 // mostScreened is how many of a finding's features are looked for. A clade's group can have thousands.
 const mostScreened = 50
-
-// Annotation is one genome's GFF3.
-type Annotation struct {
-	File    string
-	content *gff.File
-}
-
-// ReadAnnotation reads a GFF3 file of Prokka or Bakta, gzipped or not. The name is for messages.
-func ReadAnnotation(name string, r io.Reader) (*Annotation, error) {
-	content, err := gff.Read(name, r)
-	if err != nil {
-		return nil, err
-	}
-	return &Annotation{File: name, content: content}, nil
-}
 
 // Screen looks for the known genes that lie beside some findings. It takes one Annotation at a time, so that a study's
 // need not all be in memory. It is not safe for concurrent use.
@@ -193,13 +177,6 @@ func (sc *Screen) Add(a *Annotation) {
 			gene.add(sc.study.Strains[strain], copies, known)
 		}
 	}
-}
-
-func (a *Annotation) locate(hit genotype.Place) (gff.Span, bool) {
-	if span, isTagged := a.content.Tagged(hit.Protein); isTagged || hit.Contig == "" {
-		return span, isTagged
-	}
-	return a.content.Locate(hit.Contig, hit.Start, hit.End, hit.IsReverse)
 }
 
 // Notes says what could not be looked at, once all the annotations are added.

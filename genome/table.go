@@ -2,10 +2,13 @@ package genome
 
 import (
 	"io"
+	"slices"
 
+	"github.com/auxo-bio/auxo/genome/internal/mic"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // Table is a file with a column of strains: their traits, those traits' standard deviations, or lineages.
@@ -27,6 +30,23 @@ func (t *Table) Describe() (strains, columns []string) {
 		return nil, nil
 	}
 	return k.Strains, slice.Pick(k.Header, k.OtherColumns())
+}
+
+// HoldsMICs reports whether the table is plainly one of susceptibility tests: it has strains and no wells, and MICs with
+// a bound or under that name.
+func (t *Table) HoldsMICs() bool {
+	strains, columns := t.Describe()
+	if len(strains) == 0 || text.Find(columns, wellColumn) >= 0 {
+		return false
+	}
+	k, _ := t.keyedBy(nil) // Describe has shown that it works.
+	r := new(Study).newTraitReader(k, 0)
+	return slices.ContainsFunc(slice.First(k.OtherColumns(), MaxTraits), func(index int) bool {
+		c := newColumn(k.Header[index], index, k.RowsOf)
+		trait, isMIC, _ := r.readMICs(c, r.Cells(c.rows, index)) // A column that cannot be read shows nothing.
+		hasBound := func(r mic.Reading) bool { return r.Bound != mic.Exactly }
+		return isMIC && (c.hint().SaysMIC || slices.ContainsFunc(trait.readings, hasBound))
+	})
 }
 
 // keyedBy finds the column that has the most of some strains.

@@ -25,10 +25,10 @@ func (p *page) addGenome(g *analysis.GenomeStudy) {
 		p.addResistance(g)
 	}
 	p.addFindings(g)
-	p.addAssociations(g, g.RankedTraits())
 	if isValidated {
 		p.addGenomeScores(g)
 	}
+	p.addAssociations(g, g.RankedTraits())
 }
 
 func (p *page) addGenomeScores(g *analysis.GenomeStudy) {

@@ -56,7 +56,7 @@ func scanTable(scans []*genome.Scan) pageTable {
 	t.explain("Threshold", "The P value that a pattern must pass: 0.05, divided by the number of patterns.")
 	t.explain("Heritability", "The share of the variance that goes with kinship, from 0 to 1.")
 	t.explain("Inflation", "The genomic λ. It is near 1 if kinship is allowed for well, and most features have no effect.")
-	t.names("Trait", scanName)
+	t.names("Tested against", scanName)
 	t.numbers("Strains", func(s *genome.Scan) string { return strconv.Itoa(s.Strains) })
 	t.numbers("Patterns", func(s *genome.Scan) string { return strconv.Itoa(s.Tested) })
 	t.numbers("Significant", func(s *genome.Scan) string { return strconv.Itoa(len(s.Significant())) })

@@ -4,6 +4,7 @@ package gff
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"io"
 	"net/url"
 	"strconv"
@@ -60,6 +61,12 @@ const (
 	attributesColumn = 8
 )
 
+// ErrNotGFF is in the error for a file that does not start as GFF3 does.
+var ErrNotGFF = errors.New("this is not GFF3")
+
+// Genes returns their number.
+func (f *File) Genes() int { return len(f.genes) }
+
 // Read reads a file, gzipped or not. The name is for messages.
 func Read(name string, r io.Reader) (*File, error) {
 	s, err := table.NewStream(name, r)
@@ -67,7 +74,12 @@ func Read(name string, r io.Reader) (*File, error) {
 		return nil, err
 	}
 	f := &File{contigs: map[string]*Contig{}, tagged: map[string]*Gene{}}
-	for line := s.Next(); line != nil && err == nil; line = s.Next() {
+	line := s.Next()
+	if s.Err() == nil && !bytes.HasPrefix(line, []byte("##gff-version")) {
+		return nil, curve.Errorf(code.BadAnnotation,
+			"%s: %w, which starts with ##gff-version; give the file that Prokka or Bakta wrote", name, ErrNotGFF)
+	}
+	for ; line != nil && err == nil; line = s.Next() {
 		switch line[0] {
 		case '>':
 			f.measureSequences(s, line)

@@ -2,6 +2,7 @@ package app
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -20,6 +21,7 @@ type example struct {
 	// Label starts with a capital of ASCII.
 	Label string `json:"label"`
 
+	// plate is empty for the study of isolates, which has no curves.
 	plate  string
 	layout string
 	// calibration is empty if it needs none.
@@ -66,6 +68,7 @@ var examples = []example{
 	exampleOf("screen", "A screen of substrates", "screen",
 		prepared("screen", experiment.Options{option.Control: {"substrate=negative control"}})),
 	exampleOf("calibration", "A reader that saturates", "dense").calibratedBy("demo_calibration.csv"),
+	{Key: "isolates", Label: "Resistance from genomes"},
 }
 
 // calibratedBy returns the example with an analysis of traits that takes one of the demo's files for its calibration.
@@ -90,6 +93,9 @@ func (s *Server) createExample(r *http.Request) (created, error) {
 	if err != nil {
 		return created{}, err
 	}
+	if chosen.plate == "" {
+		return created{Folder: name}, fillWithIsolates(r.Context(), folder)
+	}
 	return created{Folder: name}, chosen.fill(r.Context(), folder)
 }
 
@@ -98,19 +104,12 @@ func (e example) fill(ctx context.Context, folder experiment.Folder) error {
 	fileNamed := func(name string) analysis.File {
 		return files[slices.IndexFunc(files, func(file analysis.File) bool { return file.Name == name })]
 	}
-	addInput := func(name string) (string, error) {
-		var content bytes.Buffer
-		if err := fileNamed(name).Write(&content); err != nil {
-			return "", err
-		}
-		return folder.AddInput(ctx, name, &content)
-	}
-	plate, err := addInput(e.plate)
+	plate, err := addInput(ctx, folder, fileNamed(e.plate))
 	if err != nil {
 		return err
 	}
 	if e.calibration != "" {
-		if _, err := addInput(e.calibration); err != nil {
+		if _, err := addInput(ctx, folder, fileNamed(e.calibration)); err != nil {
 			return err
 		}
 	}
@@ -124,5 +123,39 @@ func (e example) fill(ctx context.Context, folder experiment.Folder) error {
 		return err
 	}
 	_, err = folder.SaveLayout(ctx, now.Revision, fileNamed(e.layout))
+	return err
+}
+
+// addInput copies a file into an experiment, and returns its path there.
+func addInput(ctx context.Context, folder experiment.Folder, file analysis.File) (string, error) {
+	var content bytes.Buffer
+	if err := file.Write(&content); err != nil {
+		return "", err
+	}
+	return folder.AddInput(ctx, path.Base(file.Name), &content)
+}
+
+func fillWithIsolates(ctx context.Context, folder experiment.Folder) error {
+	optionOf := map[string]option.Option{
+		"gene_presence_absence.csv": option.Features,
+		"mic.csv":                   option.Traits,
+		"breakpoints.csv":           option.Breakpoints,
+		"amrfinder.tsv":             option.Known,
+	}
+	options := experiment.Options{}
+	for _, file := range analysis.DemoIsolates(analysis.DefaultSeed) {
+		added, err := addInput(ctx, folder, file)
+		if err != nil {
+			return err
+		}
+		o := cmp.Or(optionOf[path.Base(file.Name)], option.GFF)
+		options[o] = append(options[o], added)
+	}
+	now, err := folder.Read()
+	if err != nil {
+		return err
+	}
+	now.Recipe.Analyses = []experiment.Analysis{prepared("genome", options)}
+	_, err = folder.SaveRecipe(ctx, now.Revision, now.Recipe)
 	return err
 }

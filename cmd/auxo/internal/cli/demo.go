@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -128,6 +129,12 @@ var demoSteps = []demoStep{
 		line:   "genome --features @pangenome/genes.csv --curves @pangenome/curves.csv --epochs 5",
 	},
 	{
+		title:  "Predicting MICs from genomes, and naming the known genes beside the findings",
+		folder: "resistance",
+		line: "genome --features @demo_isolates/gene_presence_absence.csv --traits @demo_isolates/mic.csv " +
+			"--breakpoints @demo_isolates/breakpoints.csv --known @demo_isolates/amrfinder.tsv --gff @demo_isolates",
+	},
+	{
 		title:  "How many strains such a study needs",
 		folder: "power",
 		line:   "power --n 60,300 --gain 2e-9 --advantage 0,0.5,1,1.5,2 --repeats 20",
@@ -161,7 +168,7 @@ func (a *invocation) demoCommand() *cobra.Command {
 }
 
 func (a *invocation) demo(ctx context.Context, dir string) error {
-	plates := analysis.DemoFiles(a.seed)
+	plates := slices.Concat(analysis.DemoFiles(a.seed), analysis.DemoIsolates(a.seed))
 	if err := a.checkDemoFolders(ctx, dir, plates); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ const findingOf = {
   "A nutrient's doses": /Haldane's Ki/,
   "A screen of substrates": /11 of 83 substrates are used/,
   "A reader that saturates": /dense \(1\.4/,
+  "Resistance from genomes": /within one dilution.*blaCTX-M-15 lies 120 bp from tnpA/s,
 };
 for (const [label, finding] of Object.entries(findingOf)) {
   test(`the example "${label}" runs as it is set up`, async (t) => {
