@@ -21,7 +21,8 @@ func (r *run) associate(ctx context.Context, g *GenomeStudy, o genome.Options) e
 	g.Associations = a
 	r.Notes.Add(a.Notes...)
 	r.describe("Each feature was tested against %s by a linear mixed model, with the kinship of the genotypes as a "+
-		"random effect%s. The heritability was estimated once for each, by restricted maximum likelihood. The threshold "+
+		"random effect%s. The heritability was estimated once for each, by restricted maximum likelihood, and "+
+		"taken as 0 unless it lowered the AIC. The threshold "+
 		"is %g divided by the number of distinct patterns, and q is by Benjamini and Hochberg's method.",
 		g.scanned(), text.If(len(g.Study.Covariates) > 0, " and "+covariateNames(g.Study)+" as fixed"),
 		genome.AssociationLevel)

@@ -66,6 +66,9 @@ type null struct {
 func fitNull(ctx context.Context, distances matrix.Matrix, values []float64, covariates [][]float64) (*null, error) {
 	// The log odds of the heritability are searched to these limits, which are about 0.0001 and 0.9999.
 	const mostLogOdds = 9
+	// Kinship must lower the deviance by this much, as by Akaike's criterion. A heritability that is fitted to noise
+	// takes up the very differences between clades that chance gives, and leaves 3.5% of the P values under 0.05.
+	const leastGain = 2
 	intercept := slices.Repeat([]float64{1}, len(values))
 	n := &null{kinship: newKinship(distances), values: values, factor: cholesky.New(len(values))}
 	for _, vector := range slices.Concat([][]float64{intercept}, covariates) {
@@ -77,7 +80,10 @@ func fitNull(ctx context.Context, distances matrix.Matrix, values []float64, cov
 		}
 		return n.try(1 / (1 + math.Exp(-logOdds)))
 	}
-	deviance(minimise(deviance, -mostLogOdds, mostLogOdds))
+	withoutKinship := n.try(0)
+	if withKinship := deviance(minimise(deviance, -mostLogOdds, mostLogOdds)); withKinship > withoutKinship-leastGain {
+		n.try(0)
+	}
 	return n, ctx.Err()
 }
 
