@@ -29,13 +29,13 @@ func (r *run) summariseGenome(g *GenomeStudy) {
 		r.summariseUntested()
 	}
 	ranked := g.RankedTraits()
+	if isValidated {
+		r.summariseAgreement(g)
+	}
 	if isValidated && len(ranked) > mostTraitsNamed {
 		predicted := slice.Keep(g.Traits.Comparisons[0].Scores, genome.Score.BeatsChance)
 		r.summarise("The genomes predict %d of the %d traits better than chance. The best %d follow.",
 			len(predicted), len(ranked), mostTraitsNamed)
-	}
-	if isValidated {
-		r.summariseAgreement(g)
 	}
 	for _, trait := range slice.First(ranked, mostTraitsNamed) {
 		sentences := []string{g.describeScore(trait, names[trait]), g.describeFirstFinding(trait, names[trait])}

@@ -110,15 +110,15 @@ func wordNeighbour(n genome.Neighbour) string {
 
 // showNeighbourhoods draws those of a trait's or a channel's first finding, and of the next few that have a known gene.
 func (p *page) showNeighbourhoods(s *section, g *analysis.GenomeStudy, scan int) {
-	const mostDrawn = 4
+	const mostDrawn = 4 // Later findings are mostly noise.
 	var genes []genome.Surroundings
-	for rank, finding := range g.FindingGroups()[scan] {
+	for rank, finding := range slice.First(g.FindingGroups()[scan], mostDrawn) {
 		if n := g.Neighbourhood(finding); len(n.Genes) > 0 && (rank == 0 || len(n.Known()) > 0) {
 			genes = append(genes, n.Shown())
 		}
 	}
 	if len(genes) > 0 {
 		title := "The genes beside the findings for " + scanName(g.Associations.Scans[scan])
-		s.show(p.titled(title, figure.Neighbourhoods(slice.First(genes, mostDrawn), scan+1)))
+		s.show(p.titled(title, figure.Neighbourhoods(genes, scan+1)))
 	}
 }

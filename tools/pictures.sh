@@ -34,6 +34,10 @@ parameters infer/figures/parameters
 pangenome pangenome/figures/pangenome
 genome genome/figures/predicted_observed
 findings genome/figures/findings_1
+manhattan genome/figures/manhattan_1
+curve-findings genome_curves/figures/findings_2
+mic resistance/figures/mic
+neighbourhood resistance/figures/neighbourhood_1
 FIGURES
 
 node tools/screenshots.js "$demo/report.html" docs/pictures

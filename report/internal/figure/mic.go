@@ -3,6 +3,7 @@ package figure
 import (
 	"fmt"
 	"image/color"
+	"math"
 
 	"gonum.org/v1/plot"
 
@@ -23,23 +24,31 @@ func MICs(s *genome.Study, e *genome.Evaluation, traits []int) Figure {
 	plots := slice.Map(shown, func(t int) *plot.Plot { return micPanel(s.Traits[t], e.Comparisons[0].Predicted[t]) })
 	marks := new(legend).add("the same dilution", areaMark(agreementColour(0))).
 		add("one dilution apart", areaMark(agreementColour(1))).add("further apart", areaMark(agreementColour(2)))
-	return inGrid("mic", caption, plots).withKeys(marks).withNote(onlySome(len(shown), len(traits), "drugs"))
+	return inGrid("mic", caption, plots).withKeys(marks).
+		withNote("The more strains, the deeper the colour.", onlySome(len(shown), len(traits), "drugs"))
 }
 
 func agreementColour(dilutionsApart int) color.NRGBA {
-	return [...]color.NRGBA{diverging[0], diverging[1], diverging[3]}[min(dilutionsApart, 2)]
+	return [...]color.NRGBA{groupColour(blue, 1), diverging[1], groupColour(orange, 1)}[min(dilutionsApart, 2)]
 }
 
 func micPanel(trait genome.Trait, predicted []float64) *plot.Plot {
-	const countSize = 6
+	const (
+		countSize = 7
+		// The colour of the rarest pairs keeps this much of its depth.
+		palest = 0.15
+	)
 	pairOf := func(strain int) [2]int {
 		return [2]int{trait.Dilution(trait.Values[strain]), trait.Dilution(predicted[strain])}
 	}
+	known := stats.Known(predicted)
 	var cells tiles
 	var counts []float64
-	for _, strains := range slice.Group(stats.Known(predicted), pairOf) {
-		pair := pairOf(strains[0])
-		cells = append(cells, squareAt(float64(pair[0]), float64(pair[1]), agreementColour(max(pair[0]-pair[1], pair[1]-pair[0]))))
+	for _, strains := range slice.Group(known, pairOf) {
+		observed, expected := pairOf(strains[0])[0], pairOf(strains[0])[1]
+		full := agreementColour(max(observed-expected, expected-observed))
+		depth := palest + (1-palest)*math.Log1p(float64(len(strains)))/math.Log1p(float64(len(known)))
+		cells = append(cells, squareAt(float64(observed), float64(expected), Ramp{white, full}.at(depth)))
 		counts = append(counts, float64(len(strains)))
 	}
 	p := newPlot(trait.Name, "Observed MIC"+inTraitUnits, "Predicted MIC")
