@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -116,7 +117,9 @@ func (r *run) summariseCalls(g *GenomeStudy) {
 // summariseErrors gives those of the trait whose resistant strains are most often missed.
 func (r *run) summariseErrors(g *GenomeStudy, called []int) {
 	agreementOf := func(t int) genome.Agreement { return g.Traits.Comparisons[0].Scores[t].Agreement }
-	judged := slice.Keep(called, func(t int) bool { return agreementOf(t).VeryMajor.Value+agreementOf(t).Major.Value >= 0 })
+	judged := slice.Keep(called, func(t int) bool {
+		return !math.IsNaN(agreementOf(t).VeryMajor.Value) && !math.IsNaN(agreementOf(t).Major.Value)
+	})
 	if len(judged) == 0 {
 		return
 	}

@@ -88,8 +88,8 @@ func (st standard) callHeldOut(rule *caller, predicted []float64, foldOf []int) 
 	known := stats.Known(predicted)
 	for _, fold := range slice.Group(known, func(strain int) int { return foldOf[strain] }) {
 		own := rule
-		if others := slice.Keep(known, func(strain int) bool { return foldOf[strain] != foldOf[fold[0]] }); rule.Odds != nil &&
-			len(others) > 0 {
+		others := slice.Keep(known, func(strain int) bool { return foldOf[strain] != foldOf[fold[0]] })
+		if rule.Odds != nil && len(others) > 0 {
 			own = st.ruleFrom(predicted, others)
 		}
 		for _, strain := range fold {
@@ -114,6 +114,7 @@ func (st standard) missesMost(calls []Call) bool {
 		return false
 	}
 	truth := st.categories()
-	resistant := slice.Keep(slice.Indices(len(calls)), func(i int) bool { return truth[i] == Resistant && calls[i] != NoCall })
+	isJudged := func(i int) bool { return truth[i] == Resistant && calls[i] != NoCall }
+	resistant := slice.Keep(slice.Indices(len(calls)), isJudged)
 	return 2*countOf(slice.Pick(calls, resistant), Susceptible) > len(resistant)
 }

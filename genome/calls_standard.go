@@ -137,8 +137,8 @@ func (st *standard) cutoffsAtGap(readings []mic.Reading, given Direction) (cutof
 	usual := stats.Median(stats.WithoutNaN(t.scaled().Values))
 	// One dilution above the usual MIC is within the test's own scatter, and two may be within the wild type's.
 	const wildTypeSpread = 2
-	if raised := slice.Keep(readings, func(r mic.Reading) bool { return r.Step > usual+wildTypeSpread }); len(raised) < FewestToCall &&
-		t.panel.Read(usual) == t.panel.Lowest {
+	raised := slice.Keep(readings, func(r mic.Reading) bool { return r.Step > usual+wildTypeSpread })
+	if len(raised) < FewestToCall && t.panel.Read(usual) == t.panel.Lowest {
 		return cutoffs{}, FewResistant
 	}
 	return cutoffs{}, NoGap

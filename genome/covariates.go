@@ -22,7 +22,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// NoCovariates, as the only one of the Inputs' Covariates, leaves even the batches out of the model.
+// NoCovariates leaves the batches out of the model, if it is among the Inputs' Covariates.
 const NoCovariates = "none"
 
 // Covariate is a batch or another column that the scores allow for.

@@ -48,7 +48,9 @@ func (c *Curves) blank() *Curves {
 
 // channel returns each strain's values in one channel.
 func (c *Curves) channel(channel int) [][]float64 {
-	return slice.Map(slice.Indices(c.rows.Rows), func(strain int) []float64 { return c.frame.Values(c.rows.Row(strain), channel) })
+	return slice.Map(slice.Indices(c.rows.Rows), func(strain int) []float64 {
+		return c.frame.Values(c.rows.Row(strain), channel)
+	})
 }
 
 // cultures are the curves of a study's wells.

@@ -94,7 +94,8 @@ func (s *Study) curveFindings(ctx context.Context, curves *Curves, o Options) ([
 func principalScores(curves [][]float64) [][]float64 {
 	// These hold a curve's height, its timing and its late course. The rest is mostly noise.
 	const components = 3
-	centred := matrix.Matrix{Rows: len(curves), Width: len(curves[0]), Data: matrix.Convert[float32](slices.Concat(curves...))}
+	values := matrix.Convert[float32](slices.Concat(curves...))
+	centred := matrix.Matrix{Rows: len(curves), Width: len(curves[0]), Data: values}
 	means, _ := centred.Moments(slice.Indices(centred.Rows))
 	for i := range centred.Data {
 		centred.Data[i] -= float32(means[i%centred.Width])

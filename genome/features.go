@@ -54,7 +54,7 @@ func newFeatureSet(file *genotype.File, places []int) *FeatureSet {
 	return set
 }
 
-// addLocations keeps what a file says of where its genes lie. It takes the strains' places and the features' rows there.
+// addLocations keeps where a file's genes lie. It takes the strains' places and the features' rows in that file.
 func (set *FeatureSet) addLocations(file *genotype.File, places, rows []int) {
 	names := make([]string, len(places))
 	for strain, place := range places {

@@ -124,7 +124,9 @@ type nearbyKey struct {
 func (s *sightings) copiesIn(a *Annotation, strain int) []gff.Span {
 	var places []genotype.Place
 	if s.loci != nil {
-		places = slice.Map(genotype.Tags(s.loci[strain]), func(tag string) genotype.Place { return genotype.Place{Protein: tag} })
+		for _, tag := range genotype.Tags(s.loci[strain]) {
+			places = append(places, genotype.Place{Protein: tag})
+		}
 	} else {
 		places = slice.Keep(s.set.hits[strain], func(hit genotype.Place) bool { return hit.Name == s.name })
 	}

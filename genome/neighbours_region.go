@@ -48,7 +48,8 @@ func (s *sightings) regionAbout(strain string, own gff.Span, known []gff.Gene) R
 	if endsHere {
 		to = max(own.End, contig.Length)
 	}
-	r := Region{Strain: strain, Contig: contig.Name, From: along(from), To: along(to), EndsAtFrom: startsHere, EndsAtTo: endsHere}
+	r := Region{Strain: strain, Contig: contig.Name, From: along(from), To: along(to)}
+	r.EndsAtFrom, r.EndsAtTo = startsHere, endsHere
 	if own.IsReverse {
 		r.From, r.To = r.To, r.From
 		r.EndsAtFrom, r.EndsAtTo = r.EndsAtTo, r.EndsAtFrom

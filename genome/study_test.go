@@ -140,13 +140,15 @@ func FuzzTraits(f *testing.F) {
 	f.Add("strain,od,amp\n" + twelveLines(func(i int) string { return fmt.Sprintf("s_%d,%d,%c", i, i, "RS"[i%2]) }))
 	f.Add("id,channel,growth_rate_per_h,flags,well,strain,dose\n" +
 		numbered("a,OD,%d,,A1,s_%[1]d,1\nb,OD,1,,A2,s_%[1]d,2"))
+	f.Add("id,AMP,run\n" + twelveLines(func(i int) string { return fmt.Sprintf("s_%d,%s,%d", i, ampicillin(i), i%2) }))
+	f.Add("id,drug,sign,mic,sir\n" + numbered("s_%d,AMC,>,16/8,R\ns_%[1]d,CIP,,0.%[1]d,I"))
 	f.Fuzz(func(t *testing.T, content string) {
 		traits, err := genome.ReadTable("t", strings.NewReader(content))
 		if err != nil {
 			return
 		}
-		traits.Describe()
-		for _, in := range []genome.Inputs{{}, {SD: traits}, {Lineages: traits}} {
+		traits.HoldsMICs()
+		for _, in := range []genome.Inputs{{}, {SD: traits}, {Clinical: traits}, {Lineages: traits}} {
 			in.Traits = traits
 			in.Features = []*genome.Genotypes{readGenotypes("g", twelveGenomes)}
 			s, err := genome.NewStudy(t.Context(), in)

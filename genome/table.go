@@ -32,8 +32,8 @@ func (t *Table) Describe() (strains, columns []string) {
 	return k.Strains, slice.Pick(k.Header, k.OtherColumns())
 }
 
-// HoldsMICs reports whether the table is plainly one of susceptibility tests: it has strains and no wells, and MICs with
-// a bound or under that name.
+// HoldsMICs reports whether the table is plainly one of susceptibility tests: it has strains and no wells, and MICs
+// with a bound or under that name.
 func (t *Table) HoldsMICs() bool {
 	strains, columns := t.Describe()
 	if len(strains) == 0 || text.Find(columns, wellColumn) >= 0 {

@@ -20,7 +20,9 @@ var (
 	drugHeaders = headerPatterns(
 		`(drug|antibiotic|antimicrobial|antifungal|antimicrobialagent)s?(name|tested)?`,
 		`(drug|antibiotic|antimicrobial)(code|agent|id)|agent|compound|abx?`)
-	micHeaders  = headerPatterns(`(log2)?mic(log2|value|result|mgl|ugml|µgml|μgml)?`, `measurementvalue`, `measurement`, `value|result`)
+	micHeaders = headerPatterns(
+		`(log2)?mic(log2|value|result|mgl|ugml|µgml|μgml)?`,
+		`measurementvalue`, `measurement`, `value|result`)
 	unitHeaders = headerPatterns(`.*units?`)
 	// A laboratory's own verdict goes before any that a program has added.
 	labelHeaders = headerPatterns(`.*(pheno|interp|sir).*`, `.*`)

@@ -57,7 +57,9 @@ func curveFindingTable(g *analysis.GenomeStudy, channel int) pageTable {
 	t.numbers("Frequency", func(f row) string { return percentToATenth(f.Frequency) })
 	t.numbers("Largest difference", func(f row) string { return phrase.Number(f.Largest) })
 	t.numbers("At (h)", func(f row) string { return phrase.Number(f.LargestAt) })
-	t.names("At least half that (h)", func(f row) string { return phrase.Number(f.From) + " to " + phrase.Number(f.Until) })
+	t.names("At least half that (h)", func(f row) string {
+		return phrase.Number(f.From) + " to " + phrase.Number(f.Until)
+	})
 	t.numbers("Final difference", func(f row) string { return phrase.Number(f.Final) })
 	t.numbers("Delay (h)", func(f row) string { return phrase.Number(f.Delay) })
 	addEvidence(t, g, channel, func(f row) *genome.Group { return &f.Group })

@@ -69,7 +69,9 @@ func essentialAgreementTable(g *analysis.GenomeStudy) pageTable {
 
 // errorTable has no rows unless there are labels or breakpoints.
 func errorTable(g *analysis.GenomeStudy, c *genome.Comparison) pageTable {
-	judged := slice.Keep(g.DrugTraits(), func(trait int) bool { return !math.IsNaN(c.Scores[trait].Agreement.Categorical.Value) })
+	judged := slice.Keep(g.DrugTraits(), func(trait int) bool {
+		return !math.IsNaN(c.Scores[trait].Agreement.Categorical.Value)
+	})
 	t := newDrugTable("Errors of the calls "+c.Validation.Question(), g.Study, judged,
 		"Each share has its 95% interval. The calls are for research, and not for treating patients.")
 	t.explain("Categorical agreement", "The share of the strains whose call is their own S, I or R.")
@@ -109,7 +111,9 @@ func (p *page) callTable(g *analysis.GenomeStudy) pageTable {
 	t.numbers("λ", column(func(c *genome.Calling) string {
 		return text.If(!math.IsNaN(c.Advantage), phrase.Number(c.Advantage)+text.If(!c.Separate, " (one mode)"))
 	}))
-	t.numbers("Labelled", column(func(c *genome.Calling) string { return text.If(c.Truth != nil, strconv.Itoa(c.Labelled)) }))
+	t.numbers("Labelled", column(func(c *genome.Calling) string {
+		return text.If(c.Truth != nil, strconv.Itoa(c.Labelled))
+	}))
 	t.numbers("Precision", column(func(c *genome.Calling) string { return phrase.Score(c.Precision) }))
 	t.numbers("Recall", column(func(c *genome.Calling) string { return phrase.Score(c.Recall) }))
 	t.names("Not called, since", column(func(c *genome.Calling) string { return p.word(c.Declined.Message()) }))

@@ -114,6 +114,10 @@ var guideExamples = map[string]guideExample{
 		quicker: "--epochs 2",
 		check:   curvesBeatTheMeanCurve,
 	},
+	"genome --features isolates.csv --traits mic.csv --breakpoints breakpoints.csv -o mics": {check: micsAgree},
+	"genome --features isolates.csv --traits mic.csv --known amrfinder.tsv --gff annotations -o screened": {
+		check: onlyTheNearGeneIsTied,
+	},
 }
 
 func allOf(checks ...check) check {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/internal/realdata"
+	"github.com/auxo-bio/auxo/internal/synth"
 )
 
 // embedding requires a good held-out score at each dimension, and the last dimension's coordinates.
@@ -181,4 +183,18 @@ func curvesBeatTheMeanCurve(t *testing.T, got results) {
 		row := onlyRow(t, got.table(t, "results/scores.csv"), "channel="+channel, "validation=random")
 		checkBetween(t, "the least gain in "+channel, row.Number(t, "gain_low"), 0, 1)
 	}
+}
+
+func micsAgree(t *testing.T, got results) {
+	t.Helper()
+	score := onlyRow(t, got.table(t, "mics/scores.csv"), "trait=ceftriaxone", "validation=lineage", "features=all")
+	checkBetween(t, "the essential agreement", score.Number(t, "essential_agreement"), 0.95, 1)
+	checkBetween(t, "the very major errors", score.Number(t, "very_major_error"), 0, 0)
+}
+
+func onlyTheNearGeneIsTied(t *testing.T, got results) {
+	t.Helper()
+	onlyRow(t, got.table(t, "screened/features.csv"), "trait=ceftriaxone", "feature="+synth.Transposase,
+		"nearby_known="+synth.Lactamase, fmt.Sprint("nearby_distance_bp=", synth.ToLactamase))
+	onlyRow(t, got.table(t, "screened/neighbours.csv"), "trait=tetracycline", "feature="+synth.Regulator, "known_gene=")
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/csv"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -110,6 +111,10 @@ var demoFileOf = map[string]string{
 	"gene_presence_absence.csv": "pangenome/genes.csv",
 	"new_genes.csv":             "pangenome/genes.csv",
 	"traits.csv":                "pangenome/traits.csv",
+	"isolates.csv":              "demo_isolates/gene_presence_absence.csv",
+	"mic.csv":                   "demo_isolates/mic.csv",
+	"breakpoints.csv":           "demo_isolates/breakpoints.csv",
+	"amrfinder.tsv":             "demo_isolates/amrfinder.tsv",
 	"st.csv":                    "genome/strains.csv",
 }
 
@@ -120,6 +125,9 @@ func folderOfExamples(t *testing.T) string {
 	demo := sharedDemo(t)
 	for name, source := range demoFileOf {
 		writeText(t, filepath.Join(folder, name), readText(t, demo.path(source)))
+	}
+	if err := os.CopyFS(filepath.Join(folder, "annotations"), os.DirFS(demo.path("demo_isolates"))); err != nil {
+		t.Fatal(err)
 	}
 
 	// Each of these is the demo's experiment done again, with other noise.

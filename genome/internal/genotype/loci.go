@@ -26,7 +26,7 @@ func (l *Loci) Cells(row int, strains []string) []string {
 	return slice.Map(strains, func(strain string) string { return cellOf[strain] })
 }
 
-// addedToTag matches what Panaroo adds to a gene that looks broken, and what Roary adds to a tag that it has met before.
+// addedToTag matches what Panaroo adds to a gene that looks broken, and what Roary adds to a repeated tag.
 var addedToTag = regexp.MustCompile(`(_(pseudo|len|stop))+$|___\d+$`)
 
 // Tags returns the locus tags in a cell. Roary parts copies by tabs and Panaroo by semicolons, and PIRATE also writes

@@ -89,7 +89,8 @@ func Recognise(results []Result, hint Hint) (s Series, isDilutions bool) {
 		return Series{IsLog: true}, hint.SaysMIC && share(isWhole) == 1
 	}
 
-	if own := seriesOfCommonest(results); share(own.isTwofold) > share(s.isOnStrip) && share(own.isTwofold) > mostOnSeries {
+	own := seriesOfCommonest(results)
+	if share(own.isTwofold) > share(s.isOnStrip) && share(own.isTwofold) > mostOnSeries {
 		s = own
 	}
 	values := slice.SortedDistinct(slice.Map(results, func(r Result) float64 { return r.Value }))

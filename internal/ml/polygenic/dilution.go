@@ -131,7 +131,10 @@ func (p *Panel) agreement(dilution float64, values []float64, strain int) float6
 // likeness weighs each of some scores by how near it is to one.
 func likeness(score float64, scores []float64) []float64 {
 	const width = 0.35 // in dilutions
-	return slice.Map(scores, func(other float64) float64 { return math.Exp(-math.Pow((other-score)/width, 2) / 2) })
+	return slice.Map(scores, func(other float64) float64 {
+		gap := (other - score) / width
+		return math.Exp(-gap * gap / 2)
+	})
 }
 
 // chanceToAgree returns the weighted share of the strains that agree with a dilution which lies a gap from the score.

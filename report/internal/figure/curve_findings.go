@@ -28,7 +28,8 @@ func CurveFindings(all []*genome.CurveFinding, axis string, number int) Figure {
 	})
 	shareAxes(plots)
 	marks := &legend{heading: "Mean ± two standard errors"}
-	marks.add("strains that have it", lineMark(groupColour(orange, 1))).add("strains that lack it", lineMark(groupColour(blue, 1)))
+	marks.add("strains that have it", lineMark(groupColour(orange, 1))).
+		add("strains that lack it", lineMark(groupColour(blue, 1)))
 	return inGrid(fmt.Sprint("findings_", number), caption, plots).withKeys(marks).
 		withNote(onlySome(len(findings), len(all), "findings: the most important"))
 }

@@ -22,7 +22,8 @@ func GenomeScores(s *genome.Study, e *genome.Evaluation) []Figure {
 		return nil
 	}
 	figures := []Figure{skillByTrait(s, e)}
-	if others := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return !s.Traits[t].IsMIC() }); len(others) > 0 {
+	others := slice.Keep(slice.Indices(len(s.Traits)), func(t int) bool { return !s.Traits[t].IsMIC() })
+	if len(others) > 0 {
 		figures = append(figures, heldStrains(s, e, others))
 	}
 	if e.Find(genome.Smaller, genome.Random) != nil {

@@ -142,7 +142,8 @@ func fieldOf(flag *pflag.Flag) app.Field {
 	switch o {
 	case option.From:
 		field.Choices = []string{forecast.FromInitial, forecast.FromAll}
-	case option.Trait, option.Strain, option.Covariate, option.TimeColumn: // these are columns of a file, and not of the layout
+	case option.Trait, option.Strain, option.Covariate, option.TimeColumn:
+		// These can be columns of a file, and not of the layout.
 		field.Kind = app.Text
 	case option.Since, option.Until, option.YieldAt: // times on the charts' axis, which is in hours
 		field.Kind = app.Hours
