@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -71,9 +72,12 @@ func (r *run) summariseCurves(g *GenomeStudy) {
 	}
 	f := findings[0]
 	channel := text.If(len(g.Curves.Findings) > 1, fmt.Sprintf(" in channel %q", g.Study.Curves.Channels()[best]))
+	transform := g.Study.Curves.Transform()
+	scale := text.If(transform != curve.Raw, " on the "+transform.String()+" scale")
 	r.summarise("The feature that changes the curves most%s is %s, which %s of the strains have: with it, they are "+
-		"%s from %s to %s h, by up to %s at %s h.%s%s", channel, f.Label(), phrase.Percent(f.Frequency), f.Direction(),
-		phrase.Number(f.From), phrase.Number(f.Until), phrase.Number(math.Abs(f.Largest)), phrase.Number(f.LargestAt),
+		"%s from %s to %s h, by up to %s%s at %s h.%s%s", channel, f.Label(), phrase.Percent(f.Frequency), f.Direction(),
+		phrase.Number(f.From), phrase.Number(f.Until), phrase.Number(math.Abs(f.Largest)), scale,
+		phrase.Number(f.LargestAt),
 		describeAssociation(g.Associations.Scans[best], &f.Group), describeNeighbours(g.Neighbourhood(&f.Group)))
 }
 

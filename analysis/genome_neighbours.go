@@ -72,6 +72,7 @@ func (r *run) screenNeighbours(ctx context.Context, g *GenomeStudy, files []Sour
 	for _, group := range slices.Concat(g.FindingGroups()...) {
 		g.Screen.LookFor(group)
 	}
+	files = slice.Keep(files, func(file Source) bool { return g.Screen.Needs(file.Name) })
 	advance := r.progress.Stage("reading annotations", len(files))
 	for _, file := range files {
 		annotation, hash, err := parse(ctx, file, genome.ReadAnnotation)

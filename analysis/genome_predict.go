@@ -83,7 +83,7 @@ func percentRoundedDown(share float64) float64 {
 
 func writeNewTraits(out *csvWriter, p *genome.Predictions) {
 	out.header("strain", "trait", "predicted", "coverage", "novelty", "flags", "call", "posterior")
-	out.header("predicted_bound", "unseen_genes")
+	out.header("predicted_bound", "unseen_genes", "doubtful_genes")
 	out.endRow()
 
 	for t, trait := range p.Traits {
@@ -94,6 +94,7 @@ func writeNewTraits(out *csvWriter, p *genome.Predictions) {
 			out.numbers(p.Posterior(t, i))
 			out.text(trait.PredictedBound(trait.Values[i]).String())
 			out.list(p.UnseenGenes(i))
+			out.list(p.DoubtfulGenes(t, i))
 			out.endRow()
 		}
 	}

@@ -128,9 +128,9 @@ func (r *run) summariseErrors(g *GenomeStudy, called []int) {
 	})
 	opening := "For " + text.Short(g.Study.Traits[worst].Name)
 	if len(judged) > 1 {
-		opening = "At worst, for " + text.Short(g.Study.Traits[worst].Name)
+		opening += ", which is missed most often"
 	}
-	r.summarise("%s, %s of the resistant strains were called susceptible, and %s of the susceptible ones resistant. "+
-		"These calls are for research, and not for treating patients.",
+	r.summarise("%s, %s of the resistant new strains were called susceptible, and %s of the susceptible ones "+
+		"resistant. These calls are for research, and not for treating patients.",
 		opening, percentWithInterval(agreementOf(worst).VeryMajor), phrase.Percent(agreementOf(worst).Major.Value))
 }

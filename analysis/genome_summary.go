@@ -65,8 +65,9 @@ func (g *GenomeStudy) describeScore(trait int, name string) string {
 		return ""
 	}
 	score := g.Traits.Comparisons[0].Scores[trait]
-	if g.Study.Traits[trait].IsMIC() && score.BeatsChance() {
-		return g.describeEssentialAgreement(trait, name)
+	if g.Study.Traits[trait].IsMIC() && !math.IsNaN(score.Agreement.Essential.Value) {
+		return text.If(!score.BeatsChance(), "The genomes predict "+name+" no better than chance. ") +
+			g.describeEssentialAgreement(trait, name)
 	}
 	skill := phrase.ScoreInSentence(score.Skill())
 	if skill == "" {

@@ -90,7 +90,9 @@ func (a *Account) crossValidate(
 		f.Stability = stabilityOf(f.patterns, importances)
 	}
 	if len(outcomes) > 0 {
-		a.Score = new(gatherHeldOut(t, outcomes).score(folds.groups, seed))
+		held := gatherHeldOut(t, outcomes)
+		held.rankWithinBatches()
+		a.Score = new(held.score(folds.groups, seed))
 	}
 	return nil
 }

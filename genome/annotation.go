@@ -5,6 +5,7 @@ import (
 
 	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/genome/internal/gff"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Annotation is one genome's GFF3.
@@ -28,9 +29,21 @@ func ReadAnnotation(name string, r io.Reader) (*Annotation, error) {
 	return &Annotation{File: name, content: content}, nil
 }
 
-func (a *Annotation) locate(hit genotype.Place) (gff.Span, bool) {
-	if span, isTagged := a.content.Tagged(hit.Protein); isTagged || hit.Contig == "" {
-		return span, isTagged
+// locateAll returns those of one report's hits in the strain that can be placed.
+func (a *Annotation) locateAll(hits []genotype.Place) []gff.Gene {
+	hitOf := func(p genotype.Place) gff.Hit {
+		return gff.Hit{Contig: p.Contig, Start: p.Start, End: p.End, IsReverse: p.IsReverse}
 	}
-	return a.content.Locate(hit.Contig, hit.Start, hit.End, hit.IsReverse)
+	keepsNames := a.content.KeepsNames(slice.Map(hits, hitOf))
+	var genes []gff.Gene
+	for _, hit := range hits {
+		span, isFound := a.content.Tagged(hit.Protein)
+		if !isFound && hit.Contig != "" {
+			span, isFound = a.content.Locate(hitOf(hit), keepsNames)
+		}
+		if isFound {
+			genes = append(genes, gff.Gene{Span: span, Name: hit.Name})
+		}
+	}
+	return genes
 }

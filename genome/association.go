@@ -107,8 +107,9 @@ func Associate(ctx context.Context, s *Study, o Options) (*Associations, error) 
 		a.Notes.Warnf(code.AssociationsLimited, "There are over %d million tests of association, so only those with "+
 			"P under %g are listed. To list all, choose fewer with %v.", MaxAssociations/1_000_000, KeptP, option.Trait)
 	}
-	copies := s.all.copiesInKinship()
-	if copies != nil {
+	// Each of so few markers weighs much in the kinship. A panel of resistance genes has few.
+	hasFewMarkers := 2*len(s.all.markers) <= len(s.Strains)
+	if hasFewMarkers {
 		a.Notes.Assumef(code.AssociationsLimited, "With so few features, each is tested without its own part of the "+
 			"kinship. They show descent poorly, so add a pangenome or SNPs to %v to rule that out.", option.Features)
 	}
@@ -119,12 +120,12 @@ func Associate(ctx context.Context, s *Study, o Options) (*Associations, error) 
 	a.Scans, err = parallel.Each(ctx, o.Workers, traits, func(t Trait, workers int) (*Scan, error) {
 		defer advance(1)
 		data := mixed.Data{
-			Patterns:   s.all.Features,
-			Strains:    slice.Keep(order, func(strain int) bool { return !math.IsNaN(t.Values[strain]) }),
-			Values:     t.scaled().Values,
-			IsDiscrete: !t.isNumber(),
-			Copies:     copies,
-			Distances:  distances,
+			Patterns:      s.all.Features,
+			Strains:       slice.Keep(order, func(strain int) bool { return !math.IsNaN(t.Values[strain]) }),
+			Values:        t.scaled().Values,
+			IsDiscrete:    !t.isNumber(),
+			HasFewMarkers: hasFewMarkers,
+			Distances:     distances,
 		}
 		if t.tests.covariates != nil {
 			data.Covariates = t.tests.covariates.ByStrain()
@@ -166,20 +167,6 @@ func (s *Study) inTreeOrder() []int {
 	order := s.everyone()
 	slices.SortStableFunc(order, func(a, b int) int { return nodeOf[a] - nodeOf[b] })
 	return order
-}
-
-// copiesInKinship returns the number of each pattern's features among the markers, or nil if the patterns are so many
-// that none weighs much in the kinship. A panel of resistance genes has few.
-func (d *design) copiesInKinship() []int {
-	const strainsPerPattern = 2
-	if strainsPerPattern*len(d.members) > d.Features.Width {
-		return nil
-	}
-	copies := make([]int, len(d.members))
-	for _, marker := range d.markers {
-		copies[d.patternOf[marker]]++
-	}
-	return copies
 }
 
 // distancesAmong returns the function that gives the distances between some strains.

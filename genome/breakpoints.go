@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"regexp"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
@@ -111,8 +112,13 @@ func (b *Breakpoints) rowsFor(t Trait) []breakpoint.Row {
 		return named
 	}
 	key := t.drugKey()
-	return slice.Keep(b.rows, func(row breakpoint.Row) bool { return key != "" && Trait{Name: row.Drug}.drugKey() == key })
+	return slice.Keep(b.rows, func(row breakpoint.Row) bool {
+		return key != "" && Trait{Name: indication.ReplaceAllString(row.Drug, "")}.drugKey() == key
+	})
 }
+
+// indication matches what follows a drug's name in a published table, such as "oral" or "(meningitis)".
+var indication = regexp.MustCompile(`(?i)\s+(\(.*|(iv|oral)\b.*)`)
 
 // withinPanel joins I to S or to R, where the panel ends among the intermediate dilutions and cannot tell them apart.
 func (s *Study) withinPanel(c cutoffs, t Trait) cutoffs {

@@ -160,6 +160,9 @@ func (s *Study) callTrait(t int, held *Comparison, given Direction) (*Calling, *
 		c.Declined = MissesResistant
 		return c, &caller{Refusal: MissesResistant}
 	}
+	if st.basis != TwoModes {
+		rule.Rare = s.rareGenes(st.trait)
+	}
 	c.describe(st, rule)
 	c.Calls, c.Posterior = calls, posterior
 	c.summarise(rule)

@@ -24,6 +24,8 @@ type caller struct {
 	Cutoffs   *cutoffs        `json:"cutoffs,omitempty"`
 	// Odds is nil if the predictions are probabilities already.
 	Odds *logOdds `json:"odds,omitempty"`
+	// Rare lists the reported genes that too few of the trait's training strains had for their effect to be known.
+	Rare []string `json:"rare,omitempty"`
 }
 
 // logOdds is a line from a prediction to the log odds of resistance.
@@ -65,7 +67,9 @@ func (st standard) ruleFrom(predicted []float64, strains []int) *caller {
 	known := slice.Keep(strains, func(strain int) bool { return truth[strain] != NoCall })
 	resistant, others := partition(known, func(strain int) bool { return truth[strain] == Resistant })
 	if len(resistant) == 0 || len(others) == 0 {
-		return &caller{Refusal: FewResistant, Cutoffs: st.cutoffs}
+		// With one class to learn from, the odds are those of the counts.
+		rule.Odds = &logOdds{Offset: math.Log(float64(1+len(resistant)) / float64(1+len(others)))}
+		return rule
 	}
 	// The fit takes standard scores that rise with resistance.
 	values := slice.Pick(predicted, slices.Concat(others, resistant))
@@ -81,8 +85,8 @@ func (st standard) ruleFrom(predicted []float64, strains []int) *caller {
 	return rule
 }
 
-// callHeldOut calls each strain that has a prediction. A rule that learns from labels is learnt again without each
-// fold, so that no strain's call rests on its own label.
+// callHeldOut calls each strain that has a prediction. The odds are learnt again without each fold, so that they do not
+// rest on a strain's own label.
 func (st standard) callHeldOut(rule *caller, predicted []float64, foldOf []int) (calls []Call, posterior []float64) {
 	calls, posterior = make([]Call, len(predicted)), stats.Unknowns(len(predicted))
 	known := stats.Known(predicted)

@@ -176,6 +176,9 @@ func (s *Study) compare(ctx context.Context, e entry, o Options) (*Comparison, e
 	err = parallel.Do(ctx, o.Workers, len(s.Traits), func(t int) {
 		trait := s.Traits[t]
 		held := gatherHeldOut(trait, outcomes[t])
+		if e.role != CovariatesOnly {
+			held.rankWithinBatches()
+		}
 		c.Scores[t] = held.score(e.split.groups, o.Seed)
 		c.Predicted[t] = trait.inOwnUnit(held.predicted)
 		c.Fold[t] = held.foldOf

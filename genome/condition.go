@@ -72,7 +72,8 @@ var (
 	// neutralWords say nothing about the condition.
 	neutralWords = strings.Fields(`per h min at max half rise log log2 relative mean median resistance resistant res
 		trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status
-		interpretation interp category result value susceptibility nm ne`)
+		interpretation interp category result value susceptibility nm ne
+		sign equiv rslt concl operator qualifier measurement`)
 	controlWords = strings.Fields("none control ctrl untreated nodrug noab no")
 	mediumWords  = strings.Fields("lb m9 mh mhb tsb bhi ypd dmso water")
 )

@@ -3,6 +3,7 @@ package genome
 import (
 	"cmp"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,7 +12,6 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/genome/internal/covariate"
-	"github.com/auxo-bio/auxo/genome/internal/mic"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/file/table"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -47,8 +47,14 @@ func (in Inputs) covariateChoice() covariateChoice {
 }
 
 // isBatch reports whether a column is to be modelled without being named.
-func (c covariateChoice) isBatch(name string) bool {
-	return c.withBatches && role.Of(strings.TrimPrefix(name, "layout_")) == role.Batch
+func (c covariateChoice) isBatch(name string) bool { return c.withBatches && namesBatch(name) }
+
+// testBatch matches the text.Key of a header such as "Test date". The date of an isolate's collection is no batch.
+var testBatch = regexp.MustCompile(`^((test|testing|assay|ast|mic|measurement)(date|day|run|batch|plate)|datetested)$`)
+
+func namesBatch(header string) bool {
+	header = strings.TrimPrefix(header, "layout_")
+	return role.Of(header) == role.Batch || testBatch.MatchString(text.Key(header))
 }
 
 // namedColumns returns the columns of a table that the user named.
@@ -73,8 +79,7 @@ func (s *Study) addCovariates(r traitReader, choice covariateChoice) error {
 		name := r.Header[column]
 		isTrait := slices.ContainsFunc(s.Traits, func(t Trait) bool { return t.Name == name })
 		// Some databases call the sign of a bound its operator.
-		isSigns := mic.IsSign(r.Cell(r.RowsOf[0][0], column))
-		return slices.Contains(r.covariates, column) || choice.isBatch(name) && !isTrait && !isSigns
+		return slices.Contains(r.covariates, column) || choice.isBatch(name) && !isTrait && !r.holdsSigns(column)
 	})
 	for i := range s.Traits {
 		own := &s.Traits[i].tests
@@ -120,7 +125,7 @@ func (c layoutColumn) isQuantity() bool {
 	// So few values lose nothing by being categories, and may well be codes.
 	const mostCodes = 12
 	distinct := curve.Levels(c.values)
-	isCode := role.Of(c.name) != role.Treatment || namesLineages(c.name)
+	isCode := role.Of(c.name) != role.Treatment || namesBatch(c.name) || namesLineages(c.name)
 	return !isCode && len(distinct) > mostCodes && 2*len(slice.Keep(distinct, table.Numeric)) > len(distinct)
 }
 

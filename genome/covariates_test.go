@@ -74,6 +74,21 @@ func TestTheGenomeIsNotCreditedWithTheRun(t *testing.T) {
 	}
 }
 
+func TestClassesThatOnlyTheRunSetsAreNotPredicted(t *testing.T) {
+	t.Parallel()
+	g, _ := clades()
+	values := noisyTrait("", 1, labStrains, func(i int) float64 { return runEffect(i) / 8 }).Values
+	traits := labTable("id,AMP,Test date", func(i int) string {
+		return fmt.Sprintf("s%d,%s,day %d", i, either(values[i] > 1.5, "R", "S"), i/cladeSize)
+	})
+	s := must(genome.NewStudy(t.Context(), genome.Inputs{Features: []*genome.Genotypes{g}, Traits: traits}))
+	for _, c := range evaluateRandom(t, s, genome.Ensemble, genome.Lasso).Comparisons {
+		if c.Scores[0].BeatsChance() != (c.Role == genome.CovariatesOnly) {
+			t.Errorf("%s has an AUC of %v", c.Label(), c.Scores[0].AUC)
+		}
+	}
+}
+
 func TestAGeneThatGoesWithTheRunsKeepsItsWholeEffect(t *testing.T) {
 	t.Parallel()
 	const effect = 6
@@ -96,7 +111,7 @@ func TestAHeldOutStrainDoesNotShapeItsOwnOffset(t *testing.T) {
 	changed, changedOffset := heldOut(func(i int) float64 {
 		return runEffect(i) + raisedBy(100, func(i int) bool { return i == 7 })(i)
 	})
-	if predicted != changed || offset != changedOffset {
+	if predicted != changed || math.Abs(offset-changedOffset) > 1e-9 {
 		t.Errorf("its prediction went from %g to %g, and its offset from %g to %g", predicted, changed, offset, changedOffset)
 	}
 }
@@ -110,7 +125,8 @@ func TestAQuantityIsAllowedForByItsSlope(t *testing.T) {
 	})
 	in := genome.Inputs{Features: []*genome.Genotypes{g}, Traits: traits, Covariates: []string{"inoculum"}}
 	score := evaluateRandom(t, must(genome.NewStudy(t.Context(), in))).Comparisons[0].Scores[0]
-	if score.BeatsChance() || score.MAE.Value > 1.1 {
+	// The noise alone leaves an error of 0.8, and the clades would predict the slope with a ρ near 1.
+	if score.Rho.Value > 0.4 || score.MAE.Value > 0.9 {
 		t.Errorf("got ρ %v and an error of %v", score.Rho, score.MAE)
 	}
 	in.Covariates = []string{"age"}

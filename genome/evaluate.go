@@ -7,7 +7,6 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/ml/polygenic"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/shard"
 )
 
@@ -70,7 +69,16 @@ func Evaluate(ctx context.Context, s *Study, o Options) (*Evaluation, error) {
 	if err := s.checkTraits(o); err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Ceilings: slice.Map(s.Traits, func(t Trait) float64 { return t.noiseCeiling(o.Seed) })}
+	e := &Evaluation{}
+	for _, t := range s.Traits {
+		if t.SD != nil && t.isNumber() { // A number is scored without its offsets.
+			var err error
+			if t, err = s.netTrait(ctx, t); err != nil {
+				return nil, err
+			}
+		}
+		e.Ceilings = append(e.Ceilings, t.noiseCeiling(o.Seed))
+	}
 	entries, err := s.entries(ctx, o, &e.Notes)
 	if err != nil {
 		return nil, err

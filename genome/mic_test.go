@@ -91,13 +91,20 @@ func TestEveryShapeOfTableGivesTheSameMICsAndLabels(t *testing.T) {
 		"long": labTable("id,Antibiotic,Resistance phenotype,Measurement sign,MIC (mg/L)", func(i int) string {
 			return fmt.Sprintf("s%d,%s,%s,%s", i, either(i%2 == 0, "ampicillin", "AMP"), label(i), split(ampicillin(i)))
 		}),
+		"with its signs apart": labTable("id,AMP Equiv,AMP Rslt,AMP Concl", func(i int) string {
+			return fmt.Sprintf("s%d,%s,%s", i, split(ampicillin(i)), label(i))
+		}),
+		"with other methods": labTable("id,drug,operator,result,method,sir", func(i int) string {
+			return fmt.Sprintf("s%d,AMP,,32,Disk,\ns%[1]d,AMP,,64,Computational,R\ns%[1]d,AMP,%s,Broth,%s",
+				i, split(ampicillin(i)), label(i))
+		}),
 		"with repeats and discs": labTable("id,drug,value,unit,sir", func(i int) string {
 			return fmt.Sprintf("s%d,AMP,<=4,mg/L,S\ns%[1]d,AMP,%s,mg/L,%s\ns%[1]d,AMP,21,mm,%[3]s", i, ampicillin(i), label(i))
 		}),
 	}
 	for name, traits := range tables {
 		s := labStudy(t, genome.Inputs{Traits: traits})
-		if len(s.Traits) != 1 || !slices.Equal(s.Traits[0].Dilutions(), []string{"≤4", "8", "16", ">16"}) {
+		if len(s.Traits) != 1 || s.Covariates != nil || !slices.Equal(s.Traits[0].Dilutions(), []string{"≤4", "8", "16", ">16"}) {
 			t.Fatalf("%s: got %+v", name, s.Traits)
 		}
 		calling := evaluateRandom(t, s, genome.Boost).Callings[0]
@@ -116,9 +123,13 @@ func TestATableThatIsNoSusceptibilityTableIsRefused(t *testing.T) {
 		return labTable(header, func(i int) string { return fmt.Sprintf("s%d,%s", i, either(i == 9, slip, ampicillin(i))) })
 	}
 	for want, traits := range map[string]*genome.Table{
-		"made a date": withSlip("id,AMC", "04-Aug"),
-		`"0" is none`: withSlip("id,AMP", "0"),
-		"is a bound":  withSlip("id,lag", "8"),
+		"made a date":  withSlip("id,AMC", "04-Aug"),
+		`"0" is none`:  withSlip("id,AMP", "0"),
+		`"-9" is none`: withSlip("id,AMP", "-9"),
+		"several units": labTable("id,drug,mic,unit", func(i int) string {
+			return fmt.Sprintf("s%d,AMP,%s,%s", i, ampicillin(i), either(i == 9, "µM", "mg/L"))
+		}),
+		"is a bound": withSlip("id,lag", "8"),
 		"differ in medium": labTable("id,drug,mic,medium", func(i int) string {
 			return fmt.Sprintf("s%d,AMP,4,MH\ns%[1]d,AMP,8,urine", i)
 		}),
@@ -173,6 +184,7 @@ func TestErrorsAreCountedAgainstTheBreakpoints(t *testing.T) {
 		"drug,S<=,R>\nAMP,8,16\n",
 		"Agent;S;R\nAmpicillin;≤8;≥32\nCIP;-;-\n",
 		"drug,S,R\nAMP,8,16\nGEN,2,2\n",
+		"drug,Zone S>=,Zone R<,MIC S<=,MIC R>\nAmpicillin iv (systemic),14,14,(8),(16)\n",
 	} {
 		breakpoints := must(genome.ReadBreakpoints("b.csv", strings.NewReader(table), 0))
 		e := evaluateRandom(t, labStudy(t, genome.Inputs{Traits: traits, Breakpoints: breakpoints}))
@@ -197,9 +209,10 @@ func TestPredictSaysWhatItCannotCall(t *testing.T) {
 	traits := labTable("id,AMP,TET,MEM", func(i int) string {
 		return fmt.Sprintf("s%d,%s,%s,%s", i, ampicillin(i), either(hasPump(i), ">8", "<=2"), either(i < 4, ">8", "<=0.25"))
 	})
-	// The report holds a genome that has no MICs, so training never sees its genes.
+	// The report holds a genome that has no MICs, so training never sees its genes. One strain alone has blaOXA-1.
 	report := labReport("new\tfimH\tNA\tEXACTX", "new\tblaKPC-2\tCARBAPENEM\tEXACTX",
-		"allele\tfimH\tNA\tEXACTX", "allele\tblaTEM-999\tBETA-LACTAM\tEXACTX")
+		"s7\tblaOXA-1\tBETA-LACTAM\tEXACTX", "allele\tfimH\tNA\tEXACTX",
+		"allele\tblaTEM-999\tBETA-LACTAM\tEXACTX")
 	s := must(genome.NewStudy(t.Context(), genome.Inputs{Features: []*genome.Genotypes{report}, Traits: traits}))
 	model := must(genome.Load(bytes.NewReader(saved(t, evaluateRandom(t, s).Model))))
 	p := must(predict(t, model, report))
@@ -211,6 +224,7 @@ func TestPredictSaysWhatItCannotCall(t *testing.T) {
 	for strain, want := range map[string]string{
 		"s12":    "R|R||too_few_to_call",
 		"s5":     "S|S||too_few_to_call",
+		"s7":     "|S||too_few_to_call",
 		"new":    "|S||unseen_gene;too_few_to_call",
 		"allele": "R|S||unseen_gene;too_few_to_call",
 	} {
@@ -220,6 +234,26 @@ func TestPredictSaysWhatItCannotCall(t *testing.T) {
 	}
 	if got := p.Traits[amp].Word(p.Traits[amp].Values[12]); got != ">16" {
 		t.Errorf("the MIC of s12 is %s", got)
+	}
+}
+
+func TestAFoldThatHoldsEveryResistantStrainCountsThemAsMissed(t *testing.T) {
+	t.Parallel()
+	g, _ := clades()
+	isResistant := func(i int) bool { return i < cladeSize }
+	in := genome.Inputs{
+		Clinical: labTable("id,AMP", func(i int) string {
+			return fmt.Sprintf("s%d,%s", i, either(isResistant(i), "R", "S"))
+		}),
+		Lineages: labTable("id,lineage", func(i int) string { return fmt.Sprintf("s%d,L%d", i, i/cladeSize) }),
+	}
+	s := newStudy(t, g, in, noisyTrait("yield_AMP", 1, labStrains, raisedBy(9, isResistant)))
+	e := must(genome.Evaluate(t.Context(), s, genome.Options{Methods: []genome.Method{genome.Boost}, Trees: 20}))
+	if got := e.Find(genome.Chosen, genome.Lineage).Scores[0].Agreement.VeryMajor.Value; got != 1 {
+		t.Errorf("in new lineages, the very major errors are %g", got)
+	}
+	if c := e.Callings[0]; c.Basis != genome.GivenLabels || c.Recall.Value != 1 {
+		t.Errorf("got %+v", c)
 	}
 }
 

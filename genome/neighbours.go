@@ -122,17 +122,17 @@ type nearbyKey struct {
 
 // copiesIn returns where the gene lies in a strain.
 func (s *sightings) copiesIn(a *Annotation, strain int) []gff.Span {
-	var places []genotype.Place
-	if s.loci != nil {
-		for _, tag := range genotype.Tags(s.loci[strain]) {
-			places = append(places, genotype.Place{Protein: tag})
-		}
-	} else {
-		places = slice.Keep(s.set.hits[strain], func(hit genotype.Place) bool { return hit.Name == s.name })
-	}
 	var copies []gff.Span
-	for _, place := range places {
-		if span, isFound := a.locate(place); isFound {
+	if s.loci == nil {
+		for _, gene := range a.locateAll(s.set.hits[strain]) {
+			if gene.Name == s.name {
+				copies = append(copies, gene.Span)
+			}
+		}
+		return copies
+	}
+	for _, tag := range genotype.Tags(s.loci[strain]) {
+		if span, isFound := a.content.Tagged(tag); isFound {
 			copies = append(copies, span)
 		}
 	}

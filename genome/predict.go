@@ -73,8 +73,8 @@ func (m *Model) Predict(ctx context.Context, files []*Genotypes, o PredictOption
 	q := m.newQuery(l)
 	p.Strains = l.strains
 	p.Found = len(q.listed)
-	p.unseen = l.unseen
-	p.Unseen = slice.Map(l.unseen, func(genes []unseenGene) bool { return len(genes) > 0 })
+	p.genes = l.genes
+	p.Unseen = slice.Map(slice.Indices(len(l.strains)), func(strain int) bool { return len(p.UnseenGenes(strain)) > 0 })
 	if err := q.measureCoverage(p); err != nil {
 		return nil, err
 	}

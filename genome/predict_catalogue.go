@@ -64,7 +64,7 @@ func (c *catalogue) isFromSameSearch(from source) bool {
 	return len(from.Databases) == 0 || !slices.ContainsFunc(c.file.Databases, isNew)
 }
 
-// hasFamiliarHits reports whether at least half of the file's hits are of genes that were seen in a source.
+// hasFamiliarHits reports whether enough of the file's hits were seen in a source to show that its names agree.
 func (c *catalogue) hasFamiliarHits(from source) bool {
 	seen := slice.SetOf(from.Seen)
 	familiar := 0
@@ -73,7 +73,8 @@ func (c *catalogue) hasFamiliarHits(from source) bool {
 			familiar += c.file.Bits.Rows[row].Count()
 		}
 	}
-	return 2*familiar >= c.file.Calls
+	// AMRFinderPlus has one database, whose symbols last. A genome with a new plasmid can have mostly new ones.
+	return 2*familiar >= c.file.Calls || familiar > 0 && c.file.Format == genotype.AMRFinderPlus
 }
 
 // listsCommonMarkers reports whether a file lists most of the markers that so many genomes would surely have.
@@ -141,9 +142,6 @@ func (s standIn) carriersOfUnlistedState(name string) bitmat.Row {
 
 // unseenGenes returns the hits of the new strains that no training strain had.
 func (s standIn) unseenGenes() []string {
-	if !s.complete {
-		return nil
-	}
 	seen := slice.SetOf(s.source.Seen)
 	return slice.Keep(s.file.FeatureNames(), func(name string) bool {
 		return !seen[name] && s.carriers(name).Count() > 0

@@ -7,7 +7,6 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/genome/internal/drug"
 	"github.com/auxo-bio/auxo/genome/internal/genotype"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
@@ -20,24 +19,8 @@ type lookup struct {
 	strains []string
 	// standIns has the file that best suits each of the model's sources.
 	standIns []standIn
-	// unseen has, for each strain, the hits that no training strain had.
-	unseen [][]unseenGene
-}
-
-// unseenGene is such a hit.
-type unseenGene struct {
-	name string
-	// classes says what it resists, if isClassified.
-	classes      string
-	isClassified bool
-}
-
-// mayResist reports whether the gene could act on a trait's drug.
-func (g unseenGene) mayResist(t Trait) bool {
-	if genotype.IsBroken(g.name) {
-		return false
-	}
-	return !g.isClassified || g.classes != "" && drug.MayResist(g.classes, t.drug())
+	// genes has each strain's hits.
+	genes [][]reportedGene
 }
 
 func (m *Model) newLookup(given []*Genotypes, notes *curve.Notes) (*lookup, error) {
@@ -58,7 +41,7 @@ func (m *Model) newLookup(given []*Genotypes, notes *curve.Notes) (*lookup, erro
 	if err != nil {
 		return nil, err
 	}
-	l := &lookup{strains: strains, unseen: make([][]unseenGene, len(strains))}
+	l := &lookup{strains: strains, genes: make([][]reportedGene, len(strains))}
 	catalogues := slice.Map(files, func(file *genotype.File) *catalogue { return newCatalogue(file, strains) })
 	for from := range m.parts.Sources {
 		best := l.bestStandIn(m, from, catalogues)
@@ -66,7 +49,7 @@ func (m *Model) newLookup(given []*Genotypes, notes *curve.Notes) (*lookup, erro
 			return nil, err
 		}
 		l.standIns = append(l.standIns, best)
-		l.markUnseenGenes(best, notes)
+		l.addReportedGenes(best, notes)
 	}
 	return l, nil
 }
@@ -160,13 +143,17 @@ func (m *Model) sourcesShareNames(a, b int) bool {
 	return slices.ContainsFunc(m.markersFrom(b), func(marker int) bool { return inA[m.parts.Markers[marker].Name] })
 }
 
-func (l *lookup) markUnseenGenes(s standIn, notes *curve.Notes) {
+func (l *lookup) addReportedGenes(s standIn, notes *curve.Notes) {
+	if !s.complete {
+		return
+	}
 	genes := s.unseenGenes()
-	for _, name := range genes {
-		gene := unseenGene{name: name}
-		gene.classes, gene.isClassified = s.file.Classes[s.file.GeneOf(name)]
-		for strain := range s.carriers(name).Members() {
-			l.unseen[strain] = append(l.unseen[strain], gene)
+	isUnseen := slice.SetOf(genes)
+	for row, hit := range s.file.Features {
+		gene := reportedGene{name: hit.Name, isUnseen: isUnseen[hit.Name]}
+		gene.classes, gene.isClassified = s.file.Classes[s.file.GeneOf(hit.Name)]
+		for strain := range s.calls.Rows[row].Members() {
+			l.genes[strain] = append(l.genes[strain], gene)
 		}
 	}
 	if len(genes) > 0 {

@@ -31,10 +31,11 @@ type Predictions struct {
 	Posteriors [][]float64
 	Notes      curve.Notes
 
-	unseen [][]unseenGene
-	// calls is like Posteriors, and rules has the rule of each trait, or none.
-	calls [][]Call
-	rules []*caller
+	genes [][]reportedGene
+	// calls and doubts go as Posteriors does, and rules has the rule of each trait, or none.
+	calls  [][]Call
+	doubts [][][]string
+	rules  []*caller
 }
 
 // Posterior returns a strain's probability of resistance by a trait, or NaN.
@@ -70,26 +71,17 @@ const (
 	TooFewToCall
 	// MissesResistance means that there is no call, since the model missed most resistant strains when it was tested.
 	MissesResistance
+	// DoubtfulGene means that there is no call, since the strain has DoubtfulGenes.
+	DoubtfulGene
 )
 
 func (f Flags) String() string {
-	var names []string
-	if f&LowCoverage != 0 {
-		names = append(names, "low_coverage")
+	// These are in the order of the bits.
+	names := []string{
+		"low_coverage", learn.Unlike.String(), "unseen_gene", "too_few_to_call", "misses_resistance", "doubtful_gene",
 	}
-	if f&Unlike != 0 {
-		names = append(names, learn.Unlike.String())
-	}
-	if f&UnseenGene != 0 {
-		names = append(names, "unseen_gene")
-	}
-	if f&TooFewToCall != 0 {
-		names = append(names, "too_few_to_call")
-	}
-	if f&MissesResistance != 0 {
-		names = append(names, "misses_resistance")
-	}
-	return strings.Join(names, ";")
+	set := slice.Keep(slice.Indices(len(names)), func(bit int) bool { return f&(1<<bit) != 0 })
+	return strings.Join(slice.Pick(names, set), ";")
 }
 
 // Flags returns the doubts about one prediction. For whole curves, the trait is 0.
@@ -103,6 +95,9 @@ func (p *Predictions) Flags(trait, strain int) Flags {
 	}
 	if p.Unseen[strain] {
 		flags |= UnseenGene
+	}
+	if len(p.DoubtfulGenes(trait, strain)) > 0 {
+		flags |= DoubtfulGene
 	}
 	if trait >= len(p.rules) || p.rules[trait] == nil || p.rules[trait].Refusal == "" {
 		return flags

@@ -75,6 +75,8 @@ type outcome struct {
 type heldOut struct {
 	// trait is on the scale that is learnt. A number's values are less the offsets that they had when held out.
 	trait Trait
+	// ranking is nil, or stands in for the predictions in ρ and AUC.
+	ranking []float64
 	// offsets is nil without covariates, and otherwise goes by strain.
 	offsets []float64
 	// predicted and foldOf go by strain, and are NaN and 0 where there is no prediction.
@@ -165,6 +167,9 @@ func (h *heldOut) score(groups validate.Partition, seed uint64) Score {
 	predictionsVary := func(f validate.Fold) bool { return !validate.Constant(slice.Pick(predicted, f.Test)) }
 	if validate.Constant(observed) || !slices.ContainsFunc(h.folds, predictionsVary) {
 		return s
+	}
+	if h.ranking != nil {
+		predicted = slice.Pick(h.ranking, h.strains)
 	}
 	agreement := validate.NewAgreement(observed, predicted, h.folds)
 	rankable := validate.Rankable(observed, h.folds)

@@ -40,14 +40,6 @@ type Screen struct {
 
 type tally struct{ found, lost int }
 
-func (t *tally) add(isFound bool) {
-	if isFound {
-		t.found++
-	} else {
-		t.lost++
-	}
-}
-
 // NewScreen takes the names of the annotations' files, each of which is named after its strain or lies in a folder
 // that is. The study needs Known genes from a report with their positions, or such a report among its Features.
 func NewScreen(s *Study, files []string) (*Screen, error) {
@@ -161,21 +153,22 @@ func (sc *Screen) Add(a *Annotation) {
 		if report.hits[strain] == nil {
 			return // A strain without a report would seem to have no neighbours.
 		}
-		for _, hit := range report.hits[strain] {
-			span, isFound := a.locate(hit)
-			if sc.hits.add(isFound); isFound {
-				known = append(known, gff.Gene{Span: span, Name: hit.Name})
-			}
-		}
+		placed := a.locateAll(report.hits[strain])
+		sc.hits.found += len(placed)
+		sc.hits.lost += len(report.hits[strain]) - len(placed)
+		known = append(known, placed...)
 	}
 	for _, gene := range sc.genes {
 		if !gene.carriers.Has(strain) {
 			continue
 		}
 		copies := gene.copiesIn(a, strain)
-		if sc.tags.add(len(copies) > 0); len(copies) > 0 {
-			gene.add(sc.study.Strains[strain], copies, known)
+		if len(copies) == 0 {
+			sc.tags.lost++
+			continue
 		}
+		sc.tags.found++
+		gene.add(sc.study.Strains[strain], copies, known)
 	}
 }
 

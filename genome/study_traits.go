@@ -67,7 +67,7 @@ func (s *Study) addFurtherTables(in Inputs) error {
 
 // keepLearnable gives the study those of a table's traits that can be learnt. There must be one at least.
 func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
-	var flaws, gaps, mics, labels []string
+	var flaws, gaps []string
 	for _, t := range traits {
 		if flaw := t.flaw(); flaw != "" {
 			flaws = append(flaws, t.Name+" "+flaw)
@@ -77,16 +77,6 @@ func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
 			return err
 		}
 		s.Traits = append(s.Traits, t)
-		switch {
-		case t.IsMIC():
-			mics = append(mics, t.Name)
-		case t.IsLabels() && len(traits) > 1:
-			labels = append(labels, t.Name)
-		case t.Classes != nil && t.Classes[1] != "1":
-			s.Notes.Assumef(code.TraitClasses,
-				"%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.",
-				t.Name, t.Classes[1], t.Classes[0])
-		}
 		if missing := len(t.Values) - len(t.measured()); missing > 0 {
 			gaps = append(gaps, fmt.Sprintf("%d for %s", missing, t.Name))
 		}
@@ -94,13 +84,7 @@ func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
 	if len(s.Traits) == 0 {
 		return noTraitError(k, flaws)
 	}
-	if len(mics) > 0 {
-		s.Notes.Assumef(code.TraitIsMIC, "These are MICs, and are learnt in twofold dilutions: %s.", text.List(mics))
-	}
-	if len(labels) > 0 {
-		s.Notes.Assumef(code.TraitClasses,
-			"1 stands for resistant, and a prediction is the probability of that: %s.", text.List(labels))
-	}
+	s.noteKindsOfTrait()
 	for _, flaw := range flaws {
 		s.Notes.Warnf(code.UnusedTrait, "%s, so it is left out.", flaw)
 	}
@@ -108,6 +92,37 @@ func (s *Study) keepLearnable(traits []Trait, k *straintable.Keyed) error {
 		s.Notes.Skipf(code.MissingTraitValues, "Strains without a value, for that trait alone: %s.", text.List(gaps))
 	}
 	return nil
+}
+
+// noteKindsOfTrait says which traits are MICs, and what the classes of others stand for.
+func (s *Study) noteKindsOfTrait() {
+	var mics, mixed, labels []string
+	for _, t := range s.Traits {
+		switch {
+		case t.IsMIC():
+			mics = append(mics, t.Name)
+			if slices.ContainsFunc(t.readings, t.panel.IsOpenInside) {
+				mixed = append(mixed, t.Name)
+			}
+		case t.IsLabels() && len(s.Traits) > 1:
+			labels = append(labels, t.Name)
+		case t.Classes != nil && t.Classes[1] != "1":
+			s.Notes.Assumef(code.TraitClasses,
+				"%s: 1 stands for %s and 0 for %s, and a prediction is the probability of %[2]s.",
+				t.Name, t.Classes[1], t.Classes[0])
+		}
+	}
+	if len(mics) > 0 {
+		s.Notes.Assumef(code.TraitIsMIC, "These are MICs, and are learnt in twofold dilutions: %s.", text.List(mics))
+	}
+	if len(mixed) > 0 {
+		s.Notes.Warnf(code.TraitIsMIC, "Some strains were tested on a narrower range than others, for %s. Any prediction "+
+			"past such a strain's bound agrees with it, and it has no category if a breakpoint lies there.", text.List(mixed))
+	}
+	if len(labels) > 0 {
+		s.Notes.Assumef(code.TraitClasses,
+			"1 stands for resistant, and a prediction is the probability of that: %s.", text.List(labels))
+	}
 }
 
 func noTraitError(k *straintable.Keyed, flaws []string) error {

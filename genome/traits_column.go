@@ -65,7 +65,7 @@ func (r traitReader) readRows(c column) (t Trait, isTrait bool, err error) {
 	filled := slice.Keep(cells, func(cell string) bool { return cell != "" })
 	isNumber := func(cell string) bool { return table.Numeric(strings.TrimLeft(cell, boundSigns+"= ")) }
 	if 2*len(slice.Keep(filled, isNumber)) >= len(filled) {
-		t, err = r.readNumbers(c)
+		t, err = r.readNumbers(c, cells)
 		return t, true, err
 	}
 	words, hasClasses := classWordsOf(filled)
@@ -99,6 +99,7 @@ func (c column) byStrain(byRow Trait) Trait {
 		t.tests.add(c.rows[i], c.strainOf[i], value)
 	}
 	for _, own := range slice.Group(byRow.measured(), func(i int) int { return c.strainOf[i] }) {
+		own = byRow.withoutLooseBounds(own)
 		slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(byRow.rank(a), byRow.rank(b)) })
 		strain, middle := c.strainOf[own[0]], own[len(own)/2]
 		t.Values[strain] = byRow.Values[middle]
@@ -110,6 +111,26 @@ func (c column) byStrain(byRow Trait) Trait {
 		}
 	}
 	return t
+}
+
+// withoutLooseBounds leaves out of one strain's tests a bound such as <=8, if another test has 1 or <=1.
+func (t Trait) withoutLooseBounds(tests []int) []int {
+	if !t.IsMIC() {
+		return tests
+	}
+	_, readings := slice.Codes(slice.Pick(t.readings, tests))
+	return slice.Keep(tests, func(i int) bool { return !slices.ContainsFunc(readings, t.readings[i].Allows) })
+}
+
+// holdsSigns reports whether most of a column's filled cells are signs such as <=, which belong to another column.
+func (r traitReader) holdsSigns(column int) bool { return r.mostly(column, mic.IsSign) }
+
+// mostly reports whether most of the filled cells in a column pass a test. A sample of a long table's rows shows that.
+func (r traitReader) mostly(column int, test func(cell string) bool) bool {
+	const mostStrains = 2000
+	cells := r.Cells(slices.Concat(slice.Spaced(r.RowsOf, mostStrains)...), column)
+	filled := slice.Keep(cells, func(cell string) bool { return cell != "" })
+	return 2*len(slice.Keep(filled, test)) > len(filled)
 }
 
 // rank orders a trait's values, with I between S and R.
@@ -135,9 +156,9 @@ func (r traitReader) cellsWithSigns(rows []int, column int) []string {
 }
 
 // readNumbers reads a column of numbers, which has two classes if they are all 0 or 1.
-func (r traitReader) readNumbers(c column) (Trait, error) {
+func (r traitReader) readNumbers(c column, cells []string) (Trait, error) {
 	rows, column := c.rows, c.index
-	values, err := r.values(rows, column)
+	values, err := r.parse(cells, rows, column)
 	if err != nil {
 		return Trait{}, err
 	}
@@ -170,8 +191,13 @@ func areStrays(others, all int) bool {
 
 // values returns a column's numbers in some rows, with NaN for an empty cell or a row of -1.
 func (r traitReader) values(rows []int, column int) ([]float64, error) {
+	return r.parse(r.Cells(rows, column), rows, column)
+}
+
+// parse is values for cells that were taken from those rows.
+func (r traitReader) parse(cells []string, rows []int, column int) ([]float64, error) {
 	values := stats.Unknowns(len(rows))
-	for i, cell := range r.Cells(rows, column) {
+	for i, cell := range cells {
 		if cell == "" {
 			continue
 		}
@@ -180,7 +206,7 @@ func (r traitReader) values(rows []int, column int) ([]float64, error) {
 				"write a number beyond it, since to leave it empty would drop the extreme strains, "+
 				"or put MIC in the column's name", text.Short(cell))
 		}
-		value, err := r.numbers.Parse(cell)
+		value, err := r.numbers.Parse(strings.TrimLeft(cell, "="))
 		if err != nil {
 			return nil, r.Wrap(rows[i], column, err)
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/genome/internal/drug"
-	"github.com/auxo-bio/auxo/genome/internal/mic"
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -41,25 +40,22 @@ type longTable struct {
 	signs  int
 	units  int
 	labels int
+	// methods are the columns that say how a result was obtained.
+	methods []int
 }
 
 // findLongTable looks for a column of drugs, with MICs or labels beside it.
 func (r traitReader) findLongTable() (t longTable, isLong bool) {
-	rows := slices.Concat(r.RowsOf...)
 	t = longTable{traitReader: r, drugs: r.findColumn(drugHeaders, nil)}
 	if t.drugs < 0 {
 		return t, false
 	}
-	mostly := func(test func(cell string) bool) func(column int) bool {
-		return func(column int) bool {
-			filled := slice.Keep(r.Cells(rows, column), func(cell string) bool { return cell != "" })
-			return 2*len(slice.Keep(filled, test)) > len(filled)
-		}
-	}
-	t.labels = r.findColumn(labelHeaders, mostly(susceptibility.isWord))
-	t.signs = r.findColumn(labelHeaders, mostly(mic.IsSign))
+	hasDigits := func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+	t.labels = r.findColumn(labelHeaders, func(column int) bool { return r.mostly(column, susceptibility.isWord) })
+	t.signs = r.findColumn(labelHeaders, r.holdsSigns)
 	t.units = r.findColumn(unitHeaders, nil)
-	t.mics = r.findColumn(micHeaders, mostly(func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }))
+	t.mics = r.findColumn(micHeaders, func(column int) bool { return r.mostly(column, hasDigits) })
+	t.methods = slice.Keep(r.freeColumns(), func(column int) bool { return methodHeader.MatchString(r.Header[column]) })
 	isRepeated := func(rows []int) bool { return len(rows) > 1 }
 	return t, max(t.mics, t.labels) >= 0 && slices.ContainsFunc(r.RowsOf, isRepeated) ||
 		t.mics >= 0 && conditionOf(r.Header[t.mics]).hint.SaysMIC
@@ -79,7 +75,7 @@ func (r traitReader) findColumn(headers []*regexp.Regexp, suits func(column int)
 
 // read returns a trait for each of the wanted drugs, by default all. It takes the rows of each strain.
 func (t longTable) read(rowsOf [][]int, wanted []string) ([]Trait, error) {
-	drugs, rowsOfDrug, err := t.sortByDrug(rowsOf)
+	drugs, rowsOfDrug, err := t.sortByDrug(slice.Map(rowsOf, t.withoutPredictions))
 	if err != nil {
 		return nil, err
 	}
@@ -174,6 +170,9 @@ func (t longTable) readDrug(name string, rowsOf [][]int) (trait Trait, isTrait b
 	if t.mics >= 0 {
 		c := newColumn(name, t.mics, slice.Map(rowsOf, t.withoutZones))
 		c.signs, c.header = t.signs, t.Header[t.mics]
+		if err := t.checkOneUnit(c); err != nil {
+			return Trait{}, false, err
+		}
 		if trait, isTrait, err = t.readColumn(c); err != nil {
 			return Trait{}, false, err
 		}
@@ -190,14 +189,3 @@ func (t longTable) readDrug(name string, rowsOf [][]int) (trait Trait, isTrait b
 
 // noVerdict matches the text.Key of what databases write for a test that has no label.
 var noVerdict = regexp.MustCompile(`^(notdefined|undefined|unknown|ni|none|nobreakpoints?|notapplicable|missing)$`)
-
-// withoutZones leaves out the rows of disc tests, whose millimetres are no MICs.
-func (t longTable) withoutZones(rows []int) []int {
-	return slice.Keep(rows, func(row int) bool {
-		isZone := text.Key(t.Cell(row, t.units)) == "mm"
-		if isZone {
-			t.notes.Warnf(code.UnusedTrait, "%s: zones in mm are not learnt, though their labels are used.", t.Source())
-		}
-		return !isZone
-	})
-}

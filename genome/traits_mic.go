@@ -120,7 +120,8 @@ func (r traitReader) readMICs(c column, cells []string) (t Trait, isMIC bool, er
 	results := make([]mic.Result, len(cells))
 	var read, unread []int
 	for i, cell := range cells {
-		if cell == "" {
+		if cell == "" || susceptibility.isWord(cell) { // A label alone leaves the MIC empty.
+			results[i].Label = cell
 			continue
 		}
 		results[i], err = mic.Parse(cell, r.numbers.Parse)
@@ -133,7 +134,7 @@ func (r traitReader) readMICs(c column, cells []string) (t Trait, isMIC bool, er
 			read = append(read, i)
 		}
 	}
-	if len(read) <= len(unread) {
+	if len(read) <= len(unread) || len(read) < len(slice.Keep(cells, susceptibility.isWord)) {
 		return Trait{}, false, nil
 	}
 	series, isMIC := mic.Recognise(slice.Pick(results, read), c.hint())
@@ -148,9 +149,7 @@ func (r traitReader) readMICs(c column, cells []string) (t Trait, isMIC bool, er
 				"If a spreadsheet has made a date of a pair such as 8/4, format the column as text and enter it again",
 			c.name, text.Short(cells[i]))
 	}
-	if slices.ContainsFunc(results, func(result mic.Result) bool { return result.IsPair }) {
-		r.notes.Assumef(code.TraitIsMIC, "An MIC such as 8/4 is taken as that of its first drug.")
-	}
+	r.noteOddResults(c, series, slice.Pick(results, read))
 
 	t = Trait{Name: c.name, readings: slices.Repeat([]mic.Reading{{Step: math.NaN()}}, len(cells))}
 	readings := series.Readings(slice.Pick(results, read))
@@ -165,4 +164,15 @@ func (r traitReader) readMICs(c column, cells []string) (t Trait, isMIC bool, er
 		return t, true, err
 	}
 	return t, true, nil
+}
+
+func (r traitReader) noteOddResults(c column, series mic.Series, results []mic.Result) {
+	if slices.ContainsFunc(results, func(result mic.Result) bool { return result.IsPair }) {
+		r.notes.Assumef(code.TraitIsMIC, "An MIC such as 8/4 is taken as that of its first drug.")
+	}
+	odd := slice.Keep(results, func(result mic.Result) bool { return !series.IsOnStrip(result) })
+	if len(odd) > 0 && len(odd) < len(results) {
+		r.notes.Warnf(code.TraitIsMIC, "%s: %d of the MICs of %s, such as %g, are on no series of dilutions. "+
+			"Check that they are not slips, or zones in mm.", r.Source(), len(odd), c.name, odd[0].Value)
+	}
 }

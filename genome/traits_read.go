@@ -7,6 +7,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/genome/internal/drug"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/file/table"
@@ -60,7 +61,7 @@ func (r traitReader) readWide(places []int, wanted []string) ([]Trait, error) {
 		return nil, err
 	}
 	rowsOf := slice.Map(r.rowsAt(places), func(rows []int) []int { return slice.First(rows, 1) })
-	columns := r.freeColumns()
+	signs, columns := partition(r.freeColumns(), r.holdsSigns)
 	names := slice.Pick(r.Header, columns)
 	chosen, err := r.choose(names, wanted, mayBeTrait)
 	if err != nil {
@@ -69,7 +70,9 @@ func (r traitReader) readWide(places []int, wanted []string) ([]Trait, error) {
 	var traits []Trait
 	var unusable []string
 	for _, index := range slice.Pick(columns, chosen) {
-		t, isTrait, err := r.readColumn(newColumn(r.Header[index], index, rowsOf))
+		c := newColumn(r.Header[index], index, rowsOf)
+		c.signs = r.signsOf(index, signs)
+		t, isTrait, err := r.readColumn(c)
 		switch {
 		case err != nil:
 			return nil, err
@@ -87,10 +90,28 @@ func (r traitReader) readWide(places []int, wanted []string) ([]Trait, error) {
 	return r.withLabelsBeside(traits, rowsOf, len(wanted) > 0), nil
 }
 
+// signsOf returns the column, out of some that hold signs, that goes with a column of numbers, or -1. It is named after
+// the same drug, or else after none and stands just before.
+func (r traitReader) signsOf(column int, signs []int) int {
+	if len(signs) == 0 || !r.mostly(column, table.Numeric) {
+		return -1
+	}
+	drugOf := func(column int) string { return Trait{Name: r.Header[column]}.drugKey() }
+	named := slice.Keep(signs, func(sign int) bool { return drugOf(sign) != "" && drugOf(sign) == drugOf(column) })
+	switch {
+	case len(named) > 0:
+		return named[0]
+	case slices.Contains(signs, column-1) && !drug.IsMentioned(drugOf(column-1)):
+		return column - 1
+	}
+	return -1
+}
+
 func (r traitReader) warnOfUnusable(names []string) {
 	if len(names) > 0 {
-		r.notes.Warnf(code.UnusedTrait, "%s: these hold neither numbers, MICs nor two classes, and are left out: %s.",
-			r.Source(), strings.Join(slice.Map(names, text.Short), ", "))
+		r.notes.Warnf(code.UnusedTrait, "%s: these hold neither numbers, MICs nor two classes, and are left out: %s. "+
+			"To allow for one as a batch, give %v.",
+			r.Source(), strings.Join(slice.Map(names, text.Short), ", "), option.Covariate.Among(names...))
 	}
 }
 
@@ -122,7 +143,8 @@ func (r traitReader) withLabelsBeside(traits []Trait, rowsOf [][]int, wereNamed 
 
 // mayBeTrait is false for a header that names strains, lineages, replicates or the like.
 func mayBeTrait(header string) bool {
-	return role.Of(header) == role.Treatment && !strainname.MayBeHeader(header) && !namesLineages(header)
+	return role.Of(header) == role.Treatment && !namesBatch(header) &&
+		!strainname.MayBeHeader(header) && !namesLineages(header)
 }
 
 // choose returns the places among some names of those that are wanted or, if none is, of the usual ones.

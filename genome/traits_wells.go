@@ -166,5 +166,5 @@ func (r traitReader) mayBeCondition(column int) bool {
 	well := slices.Index(r.Header, wellColumn)
 	_, isTrait := growth.TraitNamed(name)
 	fromLayout := well >= 0 && column > well && !isTrait && !slices.Contains(growth.RangeColumns(), name)
-	return fromLayout && role.Of(strings.TrimPrefix(name, "layout_")) == role.Treatment
+	return fromLayout && !namesBatch(name) && role.Of(strings.TrimPrefix(name, "layout_")) == role.Treatment
 }

@@ -30,7 +30,7 @@ func newStrainTable(predictions *genome.Predictions) pageTable {
 	const mostCells = 100_000 // A larger table makes the page slow.
 	traits := slice.First(predictions.Traits, max(1, min(mostColumns, mostCells/len(predictions.Strains))))
 	note := "An empty prediction means that the files lack too much of what the model relies on. " +
-		"A call is also empty if a gene that the model never saw could overturn it."
+		"A call is also empty if a gene that the model saw seldom or never could overturn it."
 	if len(traits) < len(predictions.Traits) {
 		note += fmt.Sprintf(" These are the first %d traits, and predictions.csv has them all.", len(traits))
 	}

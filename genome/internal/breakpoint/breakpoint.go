@@ -33,6 +33,7 @@ var (
 	drugHeader        = regexp.MustCompile(`^(drug|antibiotic|antimicrobial|antifungal|agent|compound|trait|name|abx?$)`)
 	susceptibleHeader = classHeader(`s|sus|susceptible|sensitive`)
 	resistantHeader   = classHeader(`r|res|resistant`)
+	zoneHeader        = classHeader(`zone|disk|disc|mm`)
 	// saysFrom and saysAbove tell the two ways to give the resistant breakpoint.
 	saysFrom  = regexp.MustCompile(`\b(ge|gte|from|min|least|clsi)\b`)
 	saysAbove = regexp.MustCompile(`\b(gt|above|over|eucast)\b`)
@@ -67,6 +68,9 @@ func Read(name string, r io.Reader, decimal byte) ([]Row, error) {
 	for _, sheet := range table.Visible(sheets) {
 		for row := range min(sheet.Rows(), searchedRows) {
 			header := slice.Map(sheet.Row(row), normalised)
+			for column, name := range header {
+				header[column] = text.If(!zoneHeader.MatchString(name), name)
+			}
 			found := reader{
 				Sheet:       sheet,
 				headerRow:   row,
@@ -126,11 +130,11 @@ func (r reader) read() ([]Row, error) {
 // result returns a cell's breakpoint, whose value is NaN if there is none.
 func (r reader) result(row, column int) (mic.Result, error) {
 	cell := r.Cell(row, column)
-	// EUCAST writes IE where the evidence is insufficient.
+	// EUCAST writes IE where the evidence is insufficient, and brackets where a drug is not to be used alone.
 	if table.Missing(cell) || cell == "IE" {
 		return mic.Result{Value: math.NaN()}, nil
 	}
-	result, err := mic.Parse(cell, r.numbers.Parse)
+	result, err := mic.Parse(strings.Trim(cell, "()"), r.numbers.Parse)
 	if err != nil && !errors.Is(err, mic.ErrNotResult) {
 		return result, r.Wrap(row, column, err)
 	}

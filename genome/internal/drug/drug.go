@@ -34,7 +34,7 @@ func IsMentioned(name string) bool {
 // Key is the same for all the usual ways to write one drug, such as AMC and "amoxicillin/clavulanic acid".
 func Key(name string) string {
 	var words []string
-	for _, word := range wordsOf(name) {
+	for _, word := range wordsOf(withoutOwnCode(name)) {
 		switch {
 		case spelledOut[word] != nil:
 			words = append(words, spelledOut[word]...)
@@ -44,6 +44,17 @@ func Key(name string) string {
 	}
 	// A number tells one compound of a series from the next.
 	return strings.Join(slices.Concat(slice.SortedDistinct(words), digits.FindAllString(name, -1)), " ")
+}
+
+// withoutOwnCode drops a code that an instrument puts before a drug's name, as in AM-Ampicillin. One that is known may
+// be the first drug of two, and otherwise does no harm.
+func withoutOwnCode(name string) string {
+	const longestCode = 3
+	code, rest, _ := strings.Cut(strings.ToLower(name), "-")
+	if len(code) <= longestCode && spelledOut[code] == nil && stems.MatchString(strings.TrimSpace(rest)) {
+		return rest
+	}
+	return name
 }
 
 var digits = regexp.MustCompile(`\d+`)
@@ -65,12 +76,15 @@ var classes = slice.Map([]string{
 	`nitrofur`,
 }, regexp.MustCompile)
 
+// broadClass matches the class of a gene that can act on drugs of any kind.
+var broadClass = regexp.MustCompile(`efflux|multidrug`)
+
 // MayResist reports whether a gene that a caller lists under the given classes could act on a drug. Any such gene could
 // act on a drug whose class is not known.
 func MayResist(geneClasses, name string) bool {
 	key, geneClasses := Key(name), strings.ToLower(geneClasses)
 	own := slice.Keep(classes, func(class *regexp.Regexp) bool { return class.MatchString(key) })
-	return len(own) == 0 || slices.ContainsFunc(own, func(class *regexp.Regexp) bool {
+	return len(own) == 0 || broadClass.MatchString(geneClasses) || slices.ContainsFunc(own, func(class *regexp.Regexp) bool {
 		return class.MatchString(geneClasses)
 	})
 }

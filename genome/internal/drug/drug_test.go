@@ -10,7 +10,7 @@ func TestOneDrugHasOneKey(t *testing.T) {
 	drugOfKey := map[string]int{}
 	for i, spellings := range [][]string{
 		{"AMC", "Amoxicillin/clavulanic acid", "amox-clav"},
-		{"AMX", "amoxicillin"},
+		{"AMX", "amoxicillin", "AC-Amoxicillin"},
 		{"SXT", "sulfamethoxazole-trimethoprim", "TMP/SMX"},
 		{"compound 1", "Compound_1"},
 		{"compound 2"},
@@ -33,6 +33,7 @@ func TestAGeneMayResistTheDrugsOfItsClass(t *testing.T) {
 		{classes: "CARBAPENEM", drug: "MEM", want: true},
 		{classes: "cephalosporin; penam", drug: "ampicillin", want: true},
 		{classes: "AMIKACIN/KANAMYCIN/QUINOLONE/TOBRAMYCIN", drug: "CIP", want: true},
+		{classes: "EFFLUX", drug: "CIP", want: true},
 		{classes: "CEPHALOSPORIN", drug: "CIP"},
 		{classes: "MERCURY", drug: "GEN"},
 		{classes: "MERCURY", drug: "compound 7", want: true},

@@ -59,8 +59,8 @@ type File struct {
 type Details struct {
 	// Databases are those that a report names, sorted.
 	Databases []string
-	// Classes has what a report says each gene resists. That is empty for a gene of another kind, and the map is nil if
-	// the report has no such column.
+	// Classes has what a report says each gene resists. That is empty for a gene of another kind, and a gene is lacking
+	// if the report does not say.
 	Classes map[string]string
 	// Places has where a report's hits lie.
 	Places []Place

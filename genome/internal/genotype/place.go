@@ -32,8 +32,9 @@ func (r *reportReader) describeHit(strain, name string, cells []string) {
 		cell := cellAt(cells, column)
 		return text.If(!table.Missing(cell), cell)
 	}
-	if r.columns.classes >= 0 {
-		r.file.setClasses(name, filled(r.columns.classes))
+	// AMRFinderPlus gives no class to a gene that resists nothing. Some of ABRicate's databases give none to any.
+	if classes := filled(r.columns.classes); classes != "" || r.file.Format == AMRFinderPlus && r.columns.classes >= 0 {
+		r.file.setClasses(name, classes)
 	}
 	p := Place{Strain: strain, Name: name, Protein: filled(r.columns.protein)}
 	start, errStart := strconv.Atoi(filled(r.columns.start))

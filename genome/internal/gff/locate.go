@@ -11,43 +11,69 @@ func (f *File) Tagged(tag string) (Span, bool) {
 	return gene.Span, true
 }
 
-// Locate places a hit that another program found in the same assembly. Annotation often renames the contigs, and may
-// give one the name that another had. So a contig that has a gene just there goes before the one of that name.
-func (f *File) Locate(contig string, start, end int, isReverse bool) (Span, bool) {
-	// A hit and its gene can differ by a stop codon at one end, and by the choice of a start at the other.
-	const stopCodon = 3
-	isNear := func(a, b int) bool { return max(a-b, b-a) <= stopCodon }
-	var whole, partly []*Contig
-	for _, g := range f.genes {
-		sameStart, sameEnd := isNear(g.Start, start), isNear(g.End, end)
+// Hit is where another program found a gene in the same assembly.
+type Hit struct {
+	Contig    string
+	Start     int
+	End       int
+	IsReverse bool
+}
+
+// KeepsNames reports whether the file names its contigs as the program that found some hits did. Annotation often
+// renames them, and may give one the name that another had.
+func (f *File) KeepsNames(hits []Hit) bool {
+	agreeing := 0
+	for _, hit := range hits {
+		named, matching := f.contigs[hit.Contig], f.contigsWithGeneAt(hit)
 		switch {
-		case sameStart && sameEnd:
-			whole = append(whole, g.Contig)
-		case g.IsReverse == isReverse && (sameStart && isReverse || sameEnd && !isReverse):
-			partly = append(partly, g.Contig)
+		case slices.Contains(matching, named):
+			agreeing++
+		case named == nil || len(matching) > 0:
+			agreeing--
 		}
 	}
-	span := Span{Contig: f.contigs[contig], Start: start, End: end, IsReverse: isReverse}
-	isNamed := span.Contig != nil && (span.Contig.Length == 0 || end <= span.Contig.Length)
-	switch {
-	case isNamed && (len(whole) != 1 || slices.Contains(partly, span.Contig) || span.Contig.hasGeneAt(span)):
-		return span, true
-	case len(whole) == 1:
-		span.Contig = whole[0]
-	case len(whole) == 0 && len(partly) == 1:
-		span.Contig = partly[0]
-	default:
+	return agreeing >= 0
+}
+
+// Locate places a hit on the contig of its name if the file KeepsNames, and otherwise on the one with a gene there.
+func (f *File) Locate(hit Hit, keepsNames bool) (Span, bool) {
+	span := Span{Contig: f.contigs[hit.Contig], Start: hit.Start, End: hit.End, IsReverse: hit.IsReverse}
+	if keepsNames && span.Contig != nil {
+		return span, span.Contig.Length == 0 || span.Contig.IsCircular || hit.End <= span.Contig.Length
+	}
+	matching := f.contigsWithGeneAt(hit)
+	if len(matching) != 1 {
 		return Span{}, false
 	}
+	span.Contig = matching[0]
 	return span, true
 }
 
-// hasGeneAt reports whether one of the contig's genes is much the same as a span.
-func (c *Contig) hasGeneAt(s Span) bool {
-	const leastShare = 0.9
-	return slices.ContainsFunc(c.Genes, func(g *Gene) bool {
-		return float64(g.overlap(s)) >= leastShare*float64(max(g.length(), s.length()))
-	})
+// contigsWithGeneAt returns those that have a gene just where a hit is or, if none has, one with much of it and the
+// same stop codon.
+func (f *File) contigsWithGeneAt(hit Hit) []*Contig {
+	const (
+		// A hit may leave out the stop codon, and the two programs may choose different starts.
+		stopCodon  = 3
+		leastShare = 0.8
+	)
+	isNear := func(a, b int) bool { return max(a-b, b-a) <= stopCodon }
+	span := Span{Start: hit.Start, End: hit.End}
+	var whole, partly []*Contig
+	for _, g := range f.genes {
+		sameStart, sameEnd := isNear(g.Start, hit.Start), isNear(g.End, hit.End)
+		sameStop := sameStart && g.IsReverse || sameEnd && !g.IsReverse
+		switch {
+		case sameStart && sameEnd:
+			whole = append(whole, g.Contig)
+		case sameStop && float64(g.overlap(span)) >= leastShare*float64(max(g.length(), span.length())):
+			partly = append(partly, g.Contig)
+		}
+	}
+	if len(whole) > 0 {
+		return whole
+	}
+	return partly
 }
 
 func (s Span) length() int { return s.End - s.Start + 1 }

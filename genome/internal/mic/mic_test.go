@@ -2,6 +2,7 @@ package mic_test
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"testing"
@@ -74,12 +75,24 @@ func TestDilutionsAreToldFromOtherNumbers(t *testing.T) {
 		{cells: "1|2|3|4|6|8"},
 		{cells: "0|1|2|4|8"},
 		{cells: "-7|0|2"},
+		{cells: "-1|0.5|4|32", hint: mic.Hint{SaysMIC: true}, want: true},
 		{cells: "0.43|0.71|0.55"},
 		{cells: "5.3|7.1|>24"},
 		{cells: "0.25|0.5|1|2", hint: mic.Hint{SaysOther: true}},
 	} {
 		if _, got := mic.Recognise(results(t, c.cells), c.hint); got != c.want {
 			t.Errorf("%s with %+v: got %t", c.cells, c.hint, got)
+		}
+	}
+}
+
+func TestAnyTwofoldSeriesHasWholeSteps(t *testing.T) {
+	for _, cells := range []string{"12.5|25|50|100", "<=20|40|>320", "0.39|0.78|6.25", "-1|0.5|4|32"} {
+		all := results(t, cells)
+		series, _ := mic.Recognise(all, mic.Hint{SaysMIC: true})
+		last := all[len(all)-1].Value
+		if step := series.Step(last); series.IsLog || step != math.Round(step) || math.Abs(series.Value(step)/last-1) > 0.01 {
+			t.Errorf("%s: %g is step %g of %+v", cells, last, step, series)
 		}
 	}
 }
@@ -103,6 +116,9 @@ func TestAgreementIsWithinTheRangeThatMostWereTestedOn(t *testing.T) {
 	panel, _ := panelOf(t, "<=0.5*50|0.06*2|<=2*3|1*9|>4*30|64*1")
 	if got := fmt.Sprint(panel.Lowest, panel.Highest); got != "{-1 -1} {3 1}" {
 		t.Fatalf("the range is %s", got)
+	}
+	if mixed, _ := panelOf(t, "<=1*50|0.03*40|>2*30"); mixed.Lowest.Step != -5 {
+		t.Errorf("with half of the strains on a wider panel, the range starts at %v", mixed.Lowest)
 	}
 	for _, c := range []struct {
 		predicted float64

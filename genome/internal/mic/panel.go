@@ -25,15 +25,16 @@ func NewPanel(s Series, readings []Reading) Panel {
 	return p
 }
 
-// endOf returns the innermost bound on one side that more readings have than lie past it. A few strains that were
+// endOf returns the innermost bound on one side that far more readings have than lie past it. A few strains that were
 // tested further do not show what the others would have read there. Without such a bound it is the outermost reading.
 func endOf(readings []Reading, side Bound) Reading {
+	const farMore = 10
 	outward := func(r Reading) float64 { return float64(side) * Dilution(r.Step) }
 	levels := slice.SortedDistinct(slice.Map(readings, outward))
 	for _, level := range levels {
 		bounded := slice.Keep(readings, func(r Reading) bool { return r.Bound == side && outward(r) == level })
 		past := slice.Keep(readings, func(r Reading) bool { return outward(r) > level })
-		if len(bounded) > len(past) {
+		if len(bounded) > farMore*len(past) {
 			return Reading{Step: float64(side) * level, Bound: side}
 		}
 	}
@@ -95,4 +96,15 @@ func (p Panel) Gap(readings []Reading) (step float64, found bool) {
 		return 0, false
 	}
 	return p.Lowest.Step + float64(deepest[len(deepest)/2]), true
+}
+
+// IsOpenInside reports whether a reading is a bound well within the panel, as from another that ends sooner.
+func (p Panel) IsOpenInside(r Reading) bool {
+	return r.Bound == OrLess && r.Step > p.Lowest.Step+1 || r.Bound == OrMore && r.Step < p.Highest.Step-1
+}
+
+// Allows reports whether a bound holds of another reading that says more.
+func (r Reading) Allows(other Reading) bool {
+	isWithin := float64(r.Bound)*(other.Step-r.Step) >= 0 && other.Bound != -r.Bound
+	return r.Bound != Exactly && other != r && isWithin
 }

@@ -52,8 +52,8 @@ func (s Series) isTwofold(r Result) bool {
 	return step == math.Round(step)
 }
 
-// isOnStrip reports whether a value is on a gradient strip, which has 1.5 times each dilution too.
-func (s Series) isOnStrip(r Result) bool {
+// IsOnStrip reports whether a value is on a gradient strip, which has 1.5 times each dilution too.
+func (s Series) IsOnStrip(r Result) bool {
 	return s.isTwofold(r) || s.isTwofold(Result{Value: r.Value / 1.5})
 }
 
@@ -77,6 +77,7 @@ func Recognise(results []Result, hint Hint) (s Series, isDilutions bool) {
 		twofoldSpan  = 3
 		stripSpan    = 5
 		fewestValues = 3
+		half         = 0.5
 	)
 	share := func(test func(Result) bool) float64 {
 		return float64(len(slice.Keep(results, test))) / float64(len(results))
@@ -84,34 +85,44 @@ func Recognise(results []Result, hint Hint) (s Series, isDilutions bool) {
 	if hint.SaysOther {
 		return Series{}, false
 	}
-	if hint.SaysLog || share(func(r Result) bool { return r.Value < 0 }) > 0 {
-		isWhole := func(r Result) bool { return r.Value == math.Round(r.Value) }
+	isWhole := func(r Result) bool { return r.Value == math.Round(r.Value) }
+	if hint.SaysLog || looksLogged(results) {
 		return Series{IsLog: true}, hint.SaysMIC && share(isWhole) == 1
 	}
 
 	own := seriesOfCommonest(results)
-	if share(own.isTwofold) > share(s.isOnStrip) && share(own.isTwofold) > mostOnSeries {
+	if share(own.isTwofold) > share(s.isTwofold) && share(own.isTwofold) > mostOnSeries {
 		s = own
 	}
 	values := slice.SortedDistinct(slice.Map(results, func(r Result) float64 { return r.Value }))
 	span := s.Step(slices.Max(values)) - s.Step(values[0])
 	switch {
 	case share(func(r Result) bool { return r.isMarked }) > 0:
-		return s, hint.SaysMIC || share(s.isOnStrip) >= mostOnSeries
-	case values[0] == 0:
-		return s, false
+		return s, hint.SaysMIC || share(s.IsOnStrip) >= mostOnSeries
 	case hint.SaysMIC:
-		return s, true
+		// A 0 or a −1 among dilutions is a code for something else, which the reader must be asked about.
+		return s, values[0] > 0 || share(s.IsOnStrip) > half
+	case values[0] <= 0:
+		return s, false
 	case share(s.isTwofold) >= allOnSeries:
 		return s, span >= twofoldSpan && len(values) >= fewestValues || hint.SaysDrug && values[0] != 1
 	}
-	return s, share(s.isOnStrip) >= allOnSeries && span >= stripSpan
+	return s, share(s.IsOnStrip) >= allOnSeries && span >= stripSpan
+}
+
+// looksLogged reports whether some values are negative, and more than one code for a missing value could explain.
+func looksLogged(results []Result) bool {
+	values := slice.SortedDistinct(slice.Map(results, func(r Result) float64 { return r.Value }))
+	return len(values) > 1 && values[0] < 0 && values[1] <= 0
 }
 
 // seriesOfCommonest returns the series that holds the commonest value.
 func seriesOfCommonest(results []Result) Series {
 	alike := slice.Group(results, func(r Result) float64 { return r.Value })
 	commonest := slices.MaxFunc(alike, func(a, b []Result) int { return len(a) - len(b) })[0]
+	if commonest.Value <= 0 {
+		return Series{}
+	}
 	origin := math.Log2(commonest.Value)
 	return Series{Origin: origin - math.Floor(origin)}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/auxo-bio/auxo/internal/numeric/bitmat"
 	"github.com/auxo-bio/auxo/internal/numeric/cholesky"
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -158,13 +160,27 @@ func (p *projection) leastInformation() float64 {
 	return unitsPerStrain * float64(len(p.diagonal)) * p.unit
 }
 
-// standardResiduals returns how far each strain lies from what the others predict of it, on one scale.
+// standardResiduals returns how far each strain lies from what the others predict of it, on one scale, or NaN.
 func (p *projection) standardResiduals() []float64 {
-	var residuals []float64
+	residuals := stats.Unknowns(len(p.diagonal))
 	for i, information := range p.diagonal {
 		if information > p.leastInformation() {
-			residuals = append(residuals, p.weights[i]/math.Sqrt(information))
+			residuals[i] = p.weights[i] / math.Sqrt(information)
 		}
 	}
 	return residuals
+}
+
+// dense returns the whole of P.
+func (p *projection) dense() matrix.Matrix {
+	strains := len(p.diagonal)
+	m := matrix.New(strains, strains)
+	for i := range strains {
+		for j := range i {
+			half := float32(float64(p.squares[i/side][j/side][i%side*side+j%side]) * p.unit / 2)
+			m.Row(i)[j], m.Row(j)[i] = half, half
+		}
+		m.Row(i)[i] = float32(p.diagonal[i])
+	}
+	return m
 }

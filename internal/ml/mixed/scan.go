@@ -39,9 +39,9 @@ type Data struct {
 	Covariates [][]float64
 	// IsDiscrete is set for values such as classes, whose residuals cannot be normal.
 	IsDiscrete bool
-	// Copies is nil, or has the number of each pattern's features among the markers. Each pattern is then tested
-	// without its own part of the kinship, which among few markers would take up most of its effect.
-	Copies []int
+	// HasFewMarkers asks that each pattern be tested without one marker's part of the kinship, which among few markers
+	// would take up most of its effect. Its other copies stay, since those show a clade.
+	HasFewMarkers bool
 	// Distances returns the number of markers in which each pair of some strains differ.
 	Distances func(strains []int) (matrix.Matrix, error)
 }
@@ -74,11 +74,19 @@ type scan struct {
 	leastInformation float64
 	sumOfSquares     float64
 	freedom          int
-	heritabilities   []float64
-	residuals        []float64
 	hasResiduals     bool
-	// tail is nil if the residuals may be taken as normal.
-	tail *tail
+	parts            []*part
+}
+
+// part is what is kept of some strains' null model. Its slices go by those strains.
+type part struct {
+	*projection
+	strains      []int
+	heritability float64
+	// residuals is NaN for a strain that the covariates explain.
+	residuals []float64
+	// relatives has the places of each strain's closest.
+	relatives [][]int
 }
 
 // Scan tests every pattern. The number of workers does not change the result.
@@ -92,27 +100,27 @@ func Scan(ctx context.Context, d Data, workers int) (*Result, error) {
 		}
 	}
 	s.hasResiduals = s.leavesResiduals()
-	if s.hasResiduals && (d.IsDiscrete || hasHeavyTails(s.residuals)) {
-		s.tail = newTail(s.residuals)
-	}
+	residuals := slices.Concat(slice.Map(s.parts, func(p *part) []float64 { return stats.WithoutNaN(p.residuals) })...)
 	r := &Result{
 		Tests:          make([]Test, len(s.evidence)),
-		Heritability:   stats.Mean(s.heritabilities),
-		AllowsForTails: s.tail != nil,
+		Heritability:   stats.Mean(slice.Map(s.parts, func(p *part) float64 { return p.heritability })),
+		AllowsForTails: s.hasResiduals && (d.IsDiscrete || hasHeavyTails(residuals)),
 	}
-	err := s.inBatches(ctx, workers, func(from, to int) {
+	err := inBatches(ctx, workers, len(r.Tests), func(from, to int) {
 		for k := from; k < to; k++ {
 			r.Tests[k] = s.test(s.evidence[k])
 		}
 	})
-	return r, err
+	if err != nil || !r.AllowsForTails {
+		return r, err
+	}
+	return r, s.allowForTails(ctx, r.Tests, newTail(residuals), workers)
 }
 
-// inBatches runs a task on each run of patterns.
-func (s *scan) inBatches(ctx context.Context, workers int, task func(from, to int)) error {
+// inBatches runs a task on each run of so many patterns.
+func inBatches(ctx context.Context, workers, patterns int, task func(from, to int)) error {
 	// So many patterns repay the loading of each square, and take a few megabytes.
 	const batch = 1 << 14
-	patterns := len(s.evidence)
 	return parallel.Do(ctx, workers, (patterns+batch-1)/batch, func(b int) { task(b*batch, min((b+1)*batch, patterns)) })
 }
 
@@ -130,14 +138,19 @@ func (s *scan) addPart(ctx context.Context, strains []int, workers int) error {
 	s.leastInformation += p.leastInformation()
 	s.sumOfSquares += n.sumOfSquares()
 	s.freedom += n.freedom()
-	s.heritabilities = append(s.heritabilities, n.heritability)
-	s.residuals = append(s.residuals, p.standardResiduals()...)
+	s.parts = append(s.parts, &part{
+		projection:   p,
+		strains:      strains,
+		heritability: n.heritability,
+		residuals:    p.standardResiduals(),
+		relatives:    nearestOf(distances),
+	})
 
-	return s.inBatches(ctx, workers, func(from, to int) {
+	return inBatches(ctx, workers, len(s.evidence), func(from, to int) {
 		patterns := bitmat.Matrix{Rows: s.Patterns.Rows[from:to], Width: s.Patterns.Width}
 		for k, e := range p.evidenceOf(patterns.TakeColumns(strains)) {
-			if s.Copies != nil {
-				e = e.without(float64(s.Copies[from+k]) * n.markerVariance())
+			if s.HasFewMarkers {
+				e = e.without(n.markerVariance())
 			}
 			s.evidence[from+k].add(e)
 		}
@@ -153,8 +166,6 @@ func (s *scan) leavesResiduals() bool {
 }
 
 func (s *scan) test(e evidence) Test {
-	// A P above this makes no finding, and the normal distribution is near enough there.
-	const startOfTail = 0.01
 	nan := math.NaN()
 	t := Test{Effect: nan, SE: nan, NormalP: nan, P: nan, Carriers: e.carriers}
 	if !s.hasResiduals || e.information <= s.leastInformation {
@@ -165,12 +176,7 @@ func (s *scan) test(e evidence) Test {
 	squares := s.sumOfSquares + e.addedSquares
 	unexplained := max(0, squares-t.Effect*e.score)
 	t.SE = math.Sqrt(unexplained / freedom / e.information)
-	t.NormalP = studentP(min(math.Abs(t.Effect)/t.SE, largestT), freedom)
+	t.NormalP = max(studentP(min(math.Abs(t.Effect)/t.SE, largestT), freedom), LeastP)
 	t.P = t.NormalP
-	if s.tail != nil && t.P < startOfTail {
-		z := e.score / math.Sqrt(e.information*squares/float64(s.freedom))
-		t.P = max(t.P, s.tail.p(z, float64(e.carriers)/float64(len(s.Strains))))
-	}
-	t.NormalP, t.P = max(t.NormalP, LeastP), max(t.P, LeastP)
 	return t
 }

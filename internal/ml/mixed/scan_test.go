@@ -123,7 +123,7 @@ func TestTheScanMatchesATextbookMixedModel(t *testing.T) {
 func TestAPatternIsTestedWithoutItsOwnPartOfTheKinship(t *testing.T) {
 	t.Parallel()
 	d := population(t, 1, 120, 15)
-	d.Copies = slices.Repeat([]int{1}, 15)
+	d.HasFewMarkers = true
 	r := mustScan(t, d)
 
 	// Without the first pattern, the others are to keep the variance that each had beside the noise.
@@ -174,6 +174,44 @@ func TestAGeneOfOneOddStrainIsNoFinding(t *testing.T) {
 	lone := mustScan(t, d).Tests[100]
 	if lone.NormalP > 1e-20 || lone.P < 1.0/301 {
 		t.Errorf("got %+v", lone)
+	}
+}
+
+func TestAGeneThatDiffersFromABatchInOneStrainIsNoFinding(t *testing.T) {
+	t.Parallel()
+	const strains = 300
+	d := population(t, 4, strains, 100)
+	d.Covariates = [][]float64{calls(d, 0)}
+	odd := slices.Index(d.Covariates[0], 0)
+	nearlyBatch := slices.Clone(d.Patterns.Rows[0])
+	nearlyBatch.Set(odd)
+	d.Patterns.Rows = append(d.Patterns.Rows, nearlyBatch)
+	d.Values[odd] += 20
+	if got := mustScan(t, d).Tests[100]; got.NormalP > 1e-20 || got.P < 0.5/strains {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestClassesThatAreCommonInSomeCladesGiveFewFindings(t *testing.T) {
+	t.Parallel()
+	const strains, traits = 300, 60
+	d := population(t, 5, strains, 400)
+	d.IsDiscrete = true
+	rng := rand.New(rand.NewPCG(1, 1))
+	withFindings := 0
+	for range traits {
+		for clade := range slices.Chunk(d.Strains, 10) {
+			prevalence := math.Pow(rng.Float64(), 4)
+			for _, strain := range clade {
+				d.Values[strain] = math.Floor(rng.Float64() + prevalence)
+			}
+		}
+		if slices.ContainsFunc(mustScan(t, d).Tests, func(test Test) bool { return test.P < 0.05/400 }) {
+			withFindings++
+		}
+	}
+	if withFindings > traits/10 {
+		t.Errorf("%d of %d traits have a finding", withFindings, traits)
 	}
 }
 

@@ -41,7 +41,8 @@ func hasHeavyTails(residuals []float64) bool {
 // tail gives the chance of a score from the residuals' own distribution. Under a normal one, a gene of one strain that
 // happens to be an outlier, or one of few resistant strains, would have an absurdly small P.
 type tail struct {
-	strains int
+	strains  int
+	variance float64
 	// tilts rise through 0, and generating has the residuals' cumulant generating function at each.
 	tilts      []float64
 	generating []float64
@@ -60,7 +61,7 @@ func newTail(residuals []float64) *tail {
 	negative := floats.ScaleTo(make([]float64, steps), -1, positive)
 	slices.Reverse(negative)
 
-	t := &tail{strains: len(residuals), tilts: slices.Concat(negative, []float64{0}, positive)}
+	t := &tail{strains: len(residuals), variance: sd * sd, tilts: slices.Concat(negative, []float64{0}, positive)}
 	tilted := make([]float64, len(standard))
 	for _, tilt := range t.tilts {
 		floats.ScaleTo(tilted, tilt, standard)
