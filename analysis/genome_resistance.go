@@ -127,7 +127,7 @@ func (r *run) summariseErrors(g *GenomeStudy, called []int) {
 		return cmp.Compare(agreementOf(a).VeryMajor.Value, agreementOf(b).VeryMajor.Value)
 	})
 	opening := "For " + text.Short(g.Study.Traits[worst].Name)
-	if len(judged) > 1 {
+	if len(judged) > 1 && agreementOf(worst).VeryMajor.Value > 0 {
 		opening += ", which is missed most often"
 	}
 	r.summarise("%s, %s of the resistant new strains were called susceptible, and %s of the susceptible ones "+
