@@ -104,7 +104,8 @@ func TestEveryShapeOfTableGivesTheSameMICsAndLabels(t *testing.T) {
 	}
 	for name, traits := range tables {
 		s := labStudy(t, genome.Inputs{Traits: traits})
-		if len(s.Traits) != 1 || s.Covariates != nil || !slices.Equal(s.Traits[0].Dilutions(), []string{"≤4", "8", "16", ">16"}) {
+		dilutions := []string{"≤4", "8", "16", ">16"}
+		if len(s.Traits) != 1 || s.Covariates != nil || !slices.Equal(s.Traits[0].Dilutions(), dilutions) {
 			t.Fatalf("%s: got %+v", name, s.Traits)
 		}
 		calling := evaluateRandom(t, s, genome.Boost).Callings[0]

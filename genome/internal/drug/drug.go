@@ -84,7 +84,8 @@ var broadClass = regexp.MustCompile(`efflux|multidrug`)
 func MayResist(geneClasses, name string) bool {
 	key, geneClasses := Key(name), strings.ToLower(geneClasses)
 	own := slice.Keep(classes, func(class *regexp.Regexp) bool { return class.MatchString(key) })
-	return len(own) == 0 || broadClass.MatchString(geneClasses) || slices.ContainsFunc(own, func(class *regexp.Regexp) bool {
-		return class.MatchString(geneClasses)
-	})
+	if len(own) == 0 || broadClass.MatchString(geneClasses) {
+		return true
+	}
+	return slices.ContainsFunc(own, func(class *regexp.Regexp) bool { return class.MatchString(geneClasses) })
 }
