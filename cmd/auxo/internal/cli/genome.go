@@ -118,7 +118,7 @@ func addStudy(flags *pflag.FlagSet, paths *genomePaths, o *analysis.GenomeOption
 	flags.StringVar(&paths.lineages, "lineages", "",
 		"read each strain's lineage from `FILE` (default cut from --tree, or from the genotypes)")
 	flags.StringVar(&paths.tree, "tree", "",
-		"read the strains' phylogeny from the Newick or NEXUS `FILE` (default inferred from the genotypes)")
+		"read the strains' phylogeny from `FILE`, in Newick or NEXUS (default inferred from the genotypes)")
 	flags.StringVar(&paths.clinical, "clinical", "",
 		"call resistance by the S, I and R labels in `FILE`, and count the errors against them")
 	flags.StringVar(&paths.breakpoints, "breakpoints", "",

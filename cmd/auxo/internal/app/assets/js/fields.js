@@ -1,13 +1,19 @@
 // The control for one option, whichever form it is in.
 
 import { button, html } from "/report/js/dom.js";
+import { fileGroups } from "./file-groups.js";
 import { fileButton, shownName } from "./files.js";
 import { tellOfFailure } from "./notice.js";
 
 /** @import {Session} from "./session.js" */
 /** @import {Field} from "./types.js" */
 
-/** @typedef {{value: string, label: string}} Choice */
+/**
+ * @typedef {object} Choice
+ * @property {string} value
+ * @property {string} label
+ * @property {string[]} [members] The values that it stands for, if it is a group.
+ */
 
 /**
  * @param {Session} session
@@ -28,17 +34,27 @@ function conditionsOf({ layout, survey }) {
 /**
  * @param {Field} field
  * @param {Session} session
+ * @returns {Choice[]} Any groups of files, and then each file.
+ */
+function filesOf(field, { state }) {
+  const wantsModel = field.option === "saved-model";
+  const paths = [...state.inputs, ...(state.reusable ?? [])].filter((path) => path.endsWith(".auxo") === wantsModel);
+  const groups = field.isRepeatable ? fileGroups(field.option, state) : [];
+  return [
+    ...groups.map((group) => ({ value: group.label, label: group.label, members: group.paths })),
+    ...paths.map((value) => ({ value, label: shownName(value) })),
+  ];
+}
+
+/**
+ * @param {Field} field
+ * @param {Session} session
  * @returns {Choice[]}
  */
 function choicesOf(field, session) {
   if (field.kind === "condition") return conditionsOf(session);
   if (field.kind === "channel") return (session.survey?.channels ?? []).map((value) => ({ value, label: value }));
-  if (field.kind === "file") {
-    const { inputs, reusable } = session.state;
-    const wantsModel = field.option === "saved-model";
-    const paths = [...inputs, ...(reusable ?? [])].filter((path) => path.endsWith(".auxo") === wantsModel);
-    return paths.map((value) => ({ value, label: shownName(value) }));
-  }
+  if (field.kind === "file") return filesOf(field, session);
   const columns = field.kind === "column" ? session.layout.described().map(({ name }) => name) : [];
   const hasPlates = field.kind === "column" && (session.survey?.samples.plates?.names.length ?? 0) > 1;
   const names = new Set([...columns, ...(hasPlates ? ["plate"] : []), ...(field.choices ?? [])]);
@@ -66,7 +82,10 @@ function list(field, choices, values, set) {
     if (!field.isRepeatable || !values.includes(value)) select.append(html("option", { value }, label));
   }
   select.value = present;
-  select.addEventListener("change", () => set(withValues(field, values, [select.value])));
+  select.addEventListener("change", () => {
+    const chosen = choices.find(({ value }) => value === select.value);
+    set(withValues(field, values, chosen?.members ?? [select.value]));
+  });
   return select;
 }
 
