@@ -105,7 +105,10 @@ func (g *GenomeStudy) describeFirstFinding(trait int, name string) string {
 		if classes := g.Study.Traits[trait].Classes; classes != nil {
 			words += fmt.Sprintf(": with it, the chance of %s is %s", text.Short(classes[1]), direction)
 		} else {
-			effect := phrase.Number(math.Abs(finding.Effect())) + text.If(g.Study.Traits[trait].IsMIC(), " dilutions")
+			effect := phrase.Number(math.Abs(finding.Effect()))
+			if g.Study.Traits[trait].IsMIC() {
+				effect += " dilution" + text.If(effect != "1", "s")
+			}
 			words += fmt.Sprintf(": with it, the prediction of boosted trees is %s %s", effect, direction)
 		}
 	}

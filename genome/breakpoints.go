@@ -83,7 +83,8 @@ func (s *Study) applyBreakpoints(b *Breakpoints) error {
 	for _, t := range slice.Keep(s.Traits, Trait.IsMIC) {
 		// Breakpoints are concentrations, even where the MICs are written as their logarithms.
 		series := mic.Series{Origin: t.panel.Origin}
-		_, own := slice.Codes(slice.Map(b.rowsFor(t), func(row breakpoint.Row) cutoffs { return cutoffsOf(row, series) }))
+		rows := b.rowsFor(t, &s.Notes)
+		_, own := slice.Codes(slice.Map(rows, func(row breakpoint.Row) cutoffs { return cutoffsOf(row, series) }))
 		switch len(own) {
 		case 0:
 			lacking = append(lacking, t.Name)
@@ -105,20 +106,34 @@ func (s *Study) applyBreakpoints(b *Breakpoints) error {
 	return nil
 }
 
-// rowsFor returns the rows that are named as a trait is, or else as its drug is.
-func (b *Breakpoints) rowsFor(t Trait) []breakpoint.Row {
-	named := slice.Keep(b.rows, func(row breakpoint.Row) bool { return text.Key(row.Drug) == text.Key(t.Name) })
-	if len(named) > 0 {
-		return named
+// rowsFor returns the rows that are named as a trait is, or else as its drug is, or else as one use of its drug is.
+func (b *Breakpoints) rowsFor(t Trait, notes *curve.Notes) []breakpoint.Row {
+	rowsNamed := func(fits func(name string) bool) []breakpoint.Row {
+		return slice.Keep(b.rows, func(row breakpoint.Row) bool { return fits(row.Drug) })
+	}
+	if rows := rowsNamed(func(name string) bool { return text.Key(name) == text.Key(t.Name) }); len(rows) > 0 {
+		return rows
 	}
 	key := t.drugKey()
-	return slice.Keep(b.rows, func(row breakpoint.Row) bool {
-		return key != "" && Trait{Name: indication.ReplaceAllString(row.Drug, "")}.drugKey() == key
+	isSameDrug := func(name string) bool { return key != "" && Trait{Name: name}.drugKey() == key }
+	if rows := rowsNamed(isSameDrug); len(rows) > 0 {
+		return rows
+	}
+	rows := rowsNamed(func(name string) bool {
+		return !otherTest.MatchString(name) && isSameDrug(indication.ReplaceAllString(name, ""))
 	})
+	if len(rows) > 0 {
+		notes.Assumef(code.BadBreakpoints, "%s: the breakpoints for %s are those of %q.", b.File, t.Name, rows[0].Drug)
+	}
+	return rows
 }
 
-// indication matches what follows a drug's name in a published table, such as "oral" or "(meningitis)".
-var indication = regexp.MustCompile(`(?i)\s+(\(.*|(iv|oral)\b.*)`)
+var (
+	// indication matches what follows a drug's name in a published table, such as "oral" or "(meningitis)".
+	indication = regexp.MustCompile(`(?i)\s+(\(.*|(iv|oral)\b.*)`)
+	// otherTest matches a row whose breakpoints are not for the drug's ordinary MIC.
+	otherTest = regexp.MustCompile(`(?i)high.?level|screen|synergy`)
+)
 
 // withinPanel joins I to S or to R, where the panel ends among the intermediate dilutions and cannot tell them apart.
 func (s *Study) withinPanel(c cutoffs, t Trait) cutoffs {

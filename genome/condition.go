@@ -73,7 +73,7 @@ var (
 	neutralWords = strings.Fields(`per h min at max half rise log log2 relative mean median resistance resistant res
 		trait ug µg mg ml l um dose conc concentration sir rs phenotype clinical label call status
 		interpretation interp category result value susceptibility nm ne
-		sign equiv rslt concl operator qualifier measurement`)
+		sign symbol op operator comparator qualifier equiv rslt concl measurement`)
 	controlWords = strings.Fields("none control ctrl untreated nodrug noab no")
 	mediumWords  = strings.Fields("lb m9 mh mhb tsb bhi ypd dmso water")
 )

@@ -89,6 +89,28 @@ func TestClassesThatOnlyTheRunSetsAreNotPredicted(t *testing.T) {
 	}
 }
 
+func TestTheRunsNeitherRaiseNorLowerTheRhoOfMICs(t *testing.T) {
+	t.Parallel()
+	g, hasCause := clades()
+	score := func(step func(i int) float64) genome.Score {
+		traits := labTable("id,AMP MIC,run", func(i int) string {
+			return fmt.Sprintf("s%d,%g,%d", i, math.Exp2(step(i)), i/cladeSize)
+		})
+		s := must(genome.NewStudy(t.Context(), genome.Inputs{Features: []*genome.Genotypes{g}, Traits: traits}))
+		return evaluateRandom(t, s).Comparisons[0].Scores[0]
+	}
+	if got := score(raisedBy(5, hasCause)).Rho; got.Value < 0.95 {
+		t.Errorf("where the runs add nothing, ρ is %v", got)
+	}
+	for _, noise := range []float64{0, 0.3, 1} {
+		rng := rand.New(rand.NewPCG(4, 0))
+		ofRun := func(i int) float64 { return float64(i/cladeSize%2) + math.Round(noise*rng.NormFloat64()) }
+		if got := score(ofRun); got.BeatsChance() {
+			t.Errorf("where only the runs and noise of %g count, ρ is %v", noise, got.Rho)
+		}
+	}
+}
+
 func TestAGeneThatGoesWithTheRunsKeepsItsWholeEffect(t *testing.T) {
 	t.Parallel()
 	const effect = 6

@@ -98,6 +98,9 @@ func TestEveryShapeOfTableGivesTheSameMICsAndLabels(t *testing.T) {
 			return fmt.Sprintf("s%d,AMP,,32,Disk,\ns%[1]d,AMP,,64,Computational,R\ns%[1]d,AMP,%s,Broth,%s",
 				i, split(ampicillin(i)), label(i))
 		}),
+		"with a type of specimen": labTable("id,drug,mic,type,sir", func(i int) string {
+			return fmt.Sprintf("s%d,AMP,%s,wound discharge,%s", i, ampicillin(i), label(i))
+		}),
 		"with repeats and discs": labTable("id,drug,value,unit,sir", func(i int) string {
 			return fmt.Sprintf("s%d,AMP,<=4,mg/L,S\ns%[1]d,AMP,%s,mg/L,%s\ns%[1]d,AMP,21,mm,%[3]s", i, ampicillin(i), label(i))
 		}),
@@ -118,15 +121,65 @@ func TestEveryShapeOfTableGivesTheSameMICsAndLabels(t *testing.T) {
 	}
 }
 
+func TestEachColumnOfSignsGoesWithItsOwnNumbers(t *testing.T) {
+	t.Parallel()
+	// In each row, the first trait is above 32 and the second is 8.
+	for header, row := range map[string]string{
+		"AMP_MIC,sign,CIP_MIC,sign":                 "32,>,8,=",
+		"sign,AMP_MIC,sign,CIP_MIC":                 ">,32,=,8",
+		"AMP_MIC_sign,AMP_MIC,AMP_MBC_sign,AMP_MBC": ">,32,=,8",
+		"AMC_op,AMX_op,AMC,amoxicillin":             ">,=,32/16,8",
+		"AMC_sign,AMX_sign,AMC_MIC,AMX_MIC":         ">,=,32/16,8",
+		"AMP_sign,AMP_MIC,AMP_zone":                 ">,32,8",
+		"AMP,sign,yield":                            "32,>,8",
+	} {
+		lower := strings.NewReplacer(">", "=", "32", "2", "8", "4").Replace(row)
+		traits := labTable("id,"+header, func(i int) string {
+			return fmt.Sprintf("s%d,%s", i, either(hasLactamase(i), row, lower))
+		})
+		s := labStudy(t, genome.Inputs{Traits: traits})
+		got := slice.Map(s.Traits, func(trait genome.Trait) string { return trait.WordOf(0) })
+		if !slices.Equal(got, []string{">32", "8"}) {
+			t.Errorf("%s: got %v", header, got)
+		}
+	}
+}
+
+func TestABoundKeepsItsVoteAmongRepeatedTests(t *testing.T) {
+	t.Parallel()
+	for repeats, want := range map[string]string{
+		"<=8 1":              "1",
+		"<=2 1 32":           "1",
+		"<=2 <=2 <=2 2 32":   "2",
+		">16 >16 >16 32 2 2": "32",
+		"<=2 32 32":          "32",
+	} {
+		traits := labTable("id,drug,mic", func(i int) string {
+			tests := strings.Fields(either(i == 0, repeats, ampicillin(i)))
+			return strings.Join(slice.Map(tests, func(test string) string { return fmt.Sprintf("s%d,AMP,%s", i, test) }), "\n")
+		})
+		if got := labStudy(t, genome.Inputs{Traits: traits}).Traits[0].WordOf(0); got != want {
+			t.Errorf("%s: got %s, want %s", repeats, got, want)
+		}
+	}
+}
+
 func TestATableThatIsNoSusceptibilityTableIsRefused(t *testing.T) {
 	t.Parallel()
 	withSlip := func(header, slip string) *genome.Table {
 		return labTable(header, func(i int) string { return fmt.Sprintf("s%d,%s", i, either(i == 9, slip, ampicillin(i))) })
 	}
+	withCodes := func(header string, codes ...string) *genome.Table {
+		cells := slices.Concat(codes, slices.Repeat([]string{"1", "2", "4", "16"}, labStrains))
+		return labTable(header, func(i int) string { return fmt.Sprintf("s%d,%s", i, cells[i]) })
+	}
 	for want, traits := range map[string]*genome.Table{
-		"made a date":  withSlip("id,AMC", "04-Aug"),
-		`"0" is none`:  withSlip("id,AMP", "0"),
-		`"-9" is none`: withSlip("id,AMP", "-9"),
+		"made a date":              withSlip("id,AMC", "04-Aug"),
+		`"0" is none`:              withSlip("id,AMP", "0"),
+		`"-9" is none`:             withSlip("id,AMP", "-9"),
+		`"-1" is none`:             withCodes("id,ampicillin", "-1"),
+		`"-2" is none`:             withCodes("id,AMP_MIC", "-2", "0"),
+		"which column these signs": labTable("id,AMP,sign,CIP", func(i int) string { return fmt.Sprintf("s%d,4,>,2", i) }),
 		"several units": labTable("id,drug,mic,unit", func(i int) string {
 			return fmt.Sprintf("s%d,AMP,%s,%s", i, ampicillin(i), either(i == 9, "µM", "mg/L"))
 		}),
@@ -186,6 +239,8 @@ func TestErrorsAreCountedAgainstTheBreakpoints(t *testing.T) {
 		"Agent;S;R\nAmpicillin;≤8;≥32\nCIP;-;-\n",
 		"drug,S,R\nAMP,8,16\nGEN,2,2\n",
 		"drug,Zone S>=,Zone R<,MIC S<=,MIC R>\nAmpicillin iv (systemic),14,14,(8),(16)\n",
+		"drug,S<=,R>\nAMP (meningitis),1,1\nAMP,8,16\n",
+		"drug,S<=,R>\nAMP iv,8,16\nAMP (high level),128,128\n",
 	} {
 		breakpoints := must(genome.ReadBreakpoints("b.csv", strings.NewReader(table), 0))
 		e := evaluateRandom(t, labStudy(t, genome.Inputs{Traits: traits, Breakpoints: breakpoints}))

@@ -3,7 +3,6 @@ package genome
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -78,27 +77,4 @@ func (s *Study) netTrait(ctx context.Context, t Trait) (Trait, error) {
 	target, err := s.target(ctx, t, s.everyone())
 	t.Values = target.Net()
 	return t, err
-}
-
-// rankWithinBatches keeps the batches out of the ρ and the AUC of classes and MICs. Those are scored as they were read,
-// and ranks would make much of the least trace of a batch in the predictions. So that trace is taken from them.
-func (h *heldOut) rankWithinBatches() {
-	table := h.trait.tests.covariates
-	if table == nil || h.trait.isNumber() {
-		return
-	}
-	// Each fold's model has a level of its own, which would hide so slight a trace.
-	h.ranking = slices.Clone(h.predicted)
-	for _, fold := range h.folds {
-		strains := slice.Pick(h.strains, fold.Test)
-		mean := stats.Mean(slice.Pick(h.predicted, strains))
-		for _, strain := range strains {
-			h.ranking[strain] -= mean
-		}
-	}
-	byRow := slice.Map(table.StrainOf, func(strain int) []float64 { return []float64{h.ranking[strain]} })
-	offsets, _ := table.Offsets(byRow, h.strains, nil) // Only a search for genes can fail.
-	for strain, rows := range table.RowsOf() {
-		h.ranking[strain] -= stats.Mean(slice.Map(rows, func(row int) float64 { return offsets[row][0] }))
-	}
 }

@@ -75,8 +75,10 @@ type outcome struct {
 type heldOut struct {
 	// trait is on the scale that is learnt. A number's values are less the offsets that they had when held out.
 	trait Trait
-	// ranking is nil, or stands in for the predictions in ρ and AUC.
+	// ranking is nil, or stands in for the predictions of classes in ρ and AUC. It goes as strains does.
 	ranking []float64
+	// partial is nil, or stands in for the ranks of MICs.
+	partial *partialRanks
 	// offsets is nil without covariates, and otherwise goes by strain.
 	offsets []float64
 	// predicted and foldOf go by strain, and are NaN and 0 where there is no prediction.
@@ -162,16 +164,23 @@ func (h *heldOut) score(groups validate.Partition, seed uint64) Score {
 	predicted := slice.Pick(h.predicted, h.strains)
 	s.MAE = groups.Mean(absoluteErrors(h.trait.Values, h.predicted, h.strains))
 	s.MAE.Low = max(0, s.MAE.Low)
-	s.explainsHalf = len(h.strains) >= fewestForVariance && stat.RSquaredFrom(predicted, observed, nil) > half
+	explained := stat.RSquaredFrom(predicted, observed, nil)
+	if h.partial != nil {
+		explained = stat.RSquaredFrom(h.partial.predicted, h.partial.observed, nil)
+	}
+	s.explainsHalf = len(h.strains) >= fewestForVariance && explained > half
 
 	predictionsVary := func(f validate.Fold) bool { return !validate.Constant(slice.Pick(predicted, f.Test)) }
 	if validate.Constant(observed) || !slices.ContainsFunc(h.folds, predictionsVary) {
 		return s
 	}
 	if h.ranking != nil {
-		predicted = slice.Pick(h.ranking, h.strains)
+		predicted = h.ranking
 	}
 	agreement := validate.NewAgreement(observed, predicted, h.folds)
+	if h.partial != nil {
+		agreement = agreement.WithRanks(h.partial.observed, h.partial.predicted)
+	}
 	rankable := validate.Rankable(observed, h.folds)
 	s.Rho = agreement.Rho(groups)
 	s.Pooled = len(rankable) < len(h.folds)

@@ -99,9 +99,7 @@ func (c column) byStrain(byRow Trait) Trait {
 		t.tests.add(c.rows[i], c.strainOf[i], value)
 	}
 	for _, own := range slice.Group(byRow.measured(), func(i int) int { return c.strainOf[i] }) {
-		own = byRow.withoutLooseBounds(own)
-		slices.SortStableFunc(own, func(a, b int) int { return cmp.Compare(byRow.rank(a), byRow.rank(b)) })
-		strain, middle := c.strainOf[own[0]], own[len(own)/2]
+		strain, middle := c.strainOf[own[0]], byRow.middleOf(own)
 		t.Values[strain] = byRow.Values[middle]
 		if t.readings != nil {
 			t.readings[strain] = byRow.readings[middle]
@@ -113,13 +111,18 @@ func (c column) byStrain(byRow Trait) Trait {
 	return t
 }
 
-// withoutLooseBounds leaves out of one strain's tests a bound such as <=8, if another test has 1 or <=1.
-func (t Trait) withoutLooseBounds(tests []int) []int {
+// middleOf returns the middle one of a strain's tests. A bound such as <=8 gives way to a test that has 1 or <=1.
+func (t Trait) middleOf(tests []int) int {
+	slices.SortStableFunc(tests, func(a, b int) int { return cmp.Compare(t.rank(a), t.rank(b)) })
+	middle := tests[len(tests)/2]
 	if !t.IsMIC() {
-		return tests
+		return middle
 	}
-	_, readings := slice.Codes(slice.Pick(t.readings, tests))
-	return slice.Keep(tests, func(i int) bool { return !slices.ContainsFunc(readings, t.readings[i].Allows) })
+	tighter := slice.Keep(tests, func(i int) bool { return t.readings[middle].Allows(t.readings[i]) })
+	if len(tighter) == 0 {
+		return middle
+	}
+	return t.middleOf(tighter)
 }
 
 // holdsSigns reports whether most of a column's filled cells are signs such as <=, which belong to another column.

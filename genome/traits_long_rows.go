@@ -12,7 +12,7 @@ import (
 var (
 	methodHeader = regexp.MustCompile(`(?i)method|evidence|test.?type|^test$|^type$`)
 	// discMethod and predictedMethod match the cells of such a column.
-	discMethod      = regexp.MustCompile(`(?i)dis[ck]|zone|kirby|^(kb|dd)$`)
+	discMethod      = regexp.MustCompile(`(?i)(^|\PL)(dis[ck]|zone)(s?($|\PL)|diff|diam)|kirby|^(kb|dd)$`)
 	predictedMethod = regexp.MustCompile(`(?i)computational|predict|in.?silico`)
 	// perLitre matches the text.Key of mg/L, and of the units that are equal to it.
 	perLitre = regexp.MustCompile(`^(mgl|(u|µ|μ|mc)gml)$`)

@@ -7,7 +7,6 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/genome/internal/drug"
 	"github.com/auxo-bio/auxo/genome/internal/strainname"
 	"github.com/auxo-bio/auxo/genome/internal/straintable"
 	"github.com/auxo-bio/auxo/internal/file/table"
@@ -67,11 +66,17 @@ func (r traitReader) readWide(places []int, wanted []string) ([]Trait, error) {
 	if err != nil {
 		return nil, err
 	}
+	signsOf, err := r.matchSigns(signs, columns)
+	if err != nil {
+		return nil, err
+	}
 	var traits []Trait
 	var unusable []string
 	for _, index := range slice.Pick(columns, chosen) {
 		c := newColumn(r.Header[index], index, rowsOf)
-		c.signs = r.signsOf(index, signs)
+		if own, hasSigns := signsOf[index]; hasSigns {
+			c.signs = own
+		}
 		t, isTrait, err := r.readColumn(c)
 		switch {
 		case err != nil:
@@ -88,23 +93,6 @@ func (r traitReader) readWide(places []int, wanted []string) ([]Trait, error) {
 	}
 	r.warnOfUnusable(unusable)
 	return r.withLabelsBeside(traits, rowsOf, len(wanted) > 0), nil
-}
-
-// signsOf returns the column, out of some that hold signs, that goes with a column of numbers, or -1. It is named after
-// the same drug, or else after none and stands just before.
-func (r traitReader) signsOf(column int, signs []int) int {
-	if len(signs) == 0 || !r.mostly(column, table.Numeric) {
-		return -1
-	}
-	drugOf := func(column int) string { return Trait{Name: r.Header[column]}.drugKey() }
-	named := slice.Keep(signs, func(sign int) bool { return drugOf(sign) != "" && drugOf(sign) == drugOf(column) })
-	switch {
-	case len(named) > 0:
-		return named[0]
-	case slices.Contains(signs, column-1) && !drug.IsMentioned(drugOf(column-1)):
-		return column - 1
-	}
-	return -1
 }
 
 func (r traitReader) warnOfUnusable(names []string) {

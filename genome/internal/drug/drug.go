@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -46,12 +47,14 @@ func Key(name string) string {
 	return strings.Join(slices.Concat(slice.SortedDistinct(words), digits.FindAllString(name, -1)), " ")
 }
 
-// withoutOwnCode drops a code that an instrument puts before a drug's name, as in AM-Ampicillin. One that is known may
-// be the first drug of two, and otherwise does no harm.
+// withoutOwnCode drops a code that an instrument makes from a drug's letters, as in AM-Ampicillin. One that is known
+// may be the first drug of two, and otherwise does no harm. Other letters, as in HL-Gentamicin, name another test.
 func withoutOwnCode(name string) string {
 	const longestCode = 3
 	code, rest, _ := strings.Cut(strings.ToLower(name), "-")
-	if len(code) <= longestCode && spelledOut[code] == nil && stems.MatchString(strings.TrimSpace(rest)) {
+	isForeign := func(r rune) bool { return unicode.IsLetter(r) && !strings.ContainsRune(rest, r) }
+	isOwnCode := len(code) <= longestCode && spelledOut[code] == nil && !strings.ContainsFunc(code, isForeign)
+	if isOwnCode && stems.MatchString(strings.TrimSpace(rest)) {
 		return rest
 	}
 	return name

@@ -14,6 +14,8 @@ func TestOneDrugHasOneKey(t *testing.T) {
 		{"SXT", "sulfamethoxazole-trimethoprim", "TMP/SMX"},
 		{"compound 1", "Compound_1"},
 		{"compound 2"},
+		{"gentamicin", "GM-Gentamicin"},
+		{"HL-Gentamicin"},
 	} {
 		key := drug.Key(spellings[0])
 		drugOfKey[key] = i

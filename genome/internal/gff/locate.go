@@ -20,15 +20,18 @@ type Hit struct {
 }
 
 // KeepsNames reports whether the file names its contigs as the program that found some hits did. Annotation often
-// renames them, and may give one the name that another had.
+// renames some or all, and may give one the name that another had.
 func (f *File) KeepsNames(hits []Hit) bool {
 	agreeing := 0
 	for _, hit := range hits {
-		named, matching := f.contigs[hit.Contig], f.contigsWithGeneAt(hit)
+		named := f.contigs[hit.Contig]
+		whole, partly := f.contigsWithGeneAt(hit)
 		switch {
-		case slices.Contains(matching, named):
+		case slices.Contains(whole, named), slices.Contains(partly, named):
 			agreeing++
-		case named == nil || len(matching) > 0:
+		case len(whole) > 0: // Both ends of another contig's gene are hardly matched by chance.
+			return false
+		case named == nil || len(partly) > 0:
 			agreeing--
 		}
 	}
@@ -41,7 +44,10 @@ func (f *File) Locate(hit Hit, keepsNames bool) (Span, bool) {
 	if keepsNames && span.Contig != nil {
 		return span, span.Contig.Length == 0 || span.Contig.IsCircular || hit.End <= span.Contig.Length
 	}
-	matching := f.contigsWithGeneAt(hit)
+	matching, partly := f.contigsWithGeneAt(hit)
+	if len(matching) == 0 {
+		matching = partly
+	}
 	if len(matching) != 1 {
 		return Span{}, false
 	}
@@ -49,9 +55,9 @@ func (f *File) Locate(hit Hit, keepsNames bool) (Span, bool) {
 	return span, true
 }
 
-// contigsWithGeneAt returns those that have a gene just where a hit is or, if none has, one with much of it and the
-// same stop codon.
-func (f *File) contigsWithGeneAt(hit Hit) []*Contig {
+// contigsWithGeneAt returns those that have a gene just where a hit is, and those that have one with much of it
+// and the same stop codon.
+func (f *File) contigsWithGeneAt(hit Hit) (whole, partly []*Contig) {
 	const (
 		// A hit may leave out the stop codon, and the two programs may choose different starts.
 		stopCodon  = 3
@@ -59,7 +65,6 @@ func (f *File) contigsWithGeneAt(hit Hit) []*Contig {
 	)
 	isNear := func(a, b int) bool { return max(a-b, b-a) <= stopCodon }
 	span := Span{Start: hit.Start, End: hit.End}
-	var whole, partly []*Contig
 	for _, g := range f.genes {
 		sameStart, sameEnd := isNear(g.Start, hit.Start), isNear(g.End, hit.End)
 		sameStop := sameStart && g.IsReverse || sameEnd && !g.IsReverse
@@ -70,10 +75,7 @@ func (f *File) contigsWithGeneAt(hit Hit) []*Contig {
 			partly = append(partly, g.Contig)
 		}
 	}
-	if len(whole) > 0 {
-		return whole
-	}
-	return partly
+	return whole, partly
 }
 
 func (s Span) length() int { return s.End - s.Start + 1 }

@@ -85,6 +85,9 @@ func Recognise(results []Result, hint Hint) (s Series, isDilutions bool) {
 	if hint.SaysOther {
 		return Series{}, false
 	}
+	if series, isCoded := withCodes(results, hint); isCoded {
+		return series, true
+	}
 	isWhole := func(r Result) bool { return r.Value == math.Round(r.Value) }
 	if hint.SaysLog || looksLogged(results) {
 		return Series{IsLog: true}, hint.SaysMIC && share(isWhole) == 1
@@ -108,6 +111,25 @@ func Recognise(results []Result, hint Hint) (s Series, isDilutions bool) {
 		return s, span >= twofoldSpan && len(values) >= fewestValues || hint.SaysDrug && values[0] != 1
 	}
 	return s, share(s.IsOnStrip) >= allOnSeries && span >= stripSpan
+}
+
+// withCodes returns the series of a drug's results whose positive values are dilutions by themselves. Any 0 or −1 among
+// those is no logarithm, but a code for something else, which the reader must be asked about.
+func withCodes(results []Result, hint Hint) (s Series, isCoded bool) {
+	// Under a drug's name alone, commoner zeros than one in so many may be a count or a dose.
+	const codeOneIn = 10
+	var positive []Result
+	for _, r := range results {
+		if r.Value > 0 {
+			positive = append(positive, Result{Value: r.Value})
+		}
+	}
+	codes := len(results) - len(positive)
+	mayHaveCodes := hint.SaysMIC || hint.SaysDrug && codes*codeOneIn <= len(results)
+	if hint.SaysLog || !mayHaveCodes || codes == 0 || len(positive) == 0 {
+		return Series{}, false
+	}
+	return Recognise(positive, Hint{})
 }
 
 // looksLogged reports whether some values are negative, and more than one code for a missing value could explain.

@@ -13,11 +13,13 @@ import (
 )
 
 // unitRanks returns the values' ranks, centred and scaled to a length of 1, or zeros if all are equal.
-func unitRanks(x []float64) []float64 {
+func unitRanks(x []float64) []float64 { return unit(stats.Ranks(x)) }
+
+// unit centres some ranks, and scales them to a length of 1, in place.
+func unit(ranks []float64) []float64 {
 	const leastLength = 1e-9 // spares equal values a division by zero
 
-	ranks := stats.Ranks(x)
-	floats.AddConst(-0.5, ranks)
+	floats.AddConst(-stats.Mean(ranks), ranks)
 	floats.Scale(1/max(floats.Norm(ranks, 2), leastLength), ranks)
 	return ranks
 }
@@ -81,6 +83,17 @@ func NewAgreement(observed, predicted []float64, folds []Fold) Agreement {
 		})
 		a.size += float64(len(fold.Test))
 	}
+	return a
+}
+
+// WithRanks returns the agreement of other ranks for every sample, such as those that a covariate leaves. They are
+// correlated as they are.
+func (a Agreement) WithRanks(observed, predicted []float64) Agreement {
+	a.folds = slice.Map(a.folds, func(f rankedFold) rankedFold {
+		f.observed = unit(slice.Pick(observed, f.samples))
+		f.predicted = unit(slice.Pick(predicted, f.samples))
+		return f
+	})
 	return a
 }
 
