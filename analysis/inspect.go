@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/genome"
+	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/plate"
@@ -72,15 +73,13 @@ func Inspect(ctx context.Context, source Source, reading Reading) (*Inspection, 
 		return nil, err
 	}
 
-	// MICs could pass for a layout, or for a plate that was read once.
-	if byStrain, _, err := parse(ctx, source, genome.ReadTable); err == nil && byStrain.HoldsMICs() {
-		return inspectStrains(byStrain), nil
-	}
-	if breakpoints, _, err := parse(ctx, source, breakpointParser(0)); err == nil {
-		return &Inspection{Format: "breakpoints", Samples: len(breakpoints.Drugs())}, nil
-	}
-
 	file, _, err := parse(ctx, source, curveParser(reading.format()))
+	// MICs could pass for a layout, or for a plate that was read once, but not for curves.
+	if err != nil || !hasCurves(file.Set) {
+		if found, recognised := inspectSusceptibility(ctx, source); recognised {
+			return found, nil
+		}
+	}
 	if err == nil {
 		return inspectCurves(file), nil
 	}
@@ -105,6 +104,23 @@ func inspectGenotypes(g *genome.Genotypes) *Inspection {
 		Usable:   new(len(g.Features)),
 		Notes:    g.Notes,
 	}
+}
+
+// hasCurves reports whether any channel was read often enough for a curve.
+func hasCurves(set *curve.Set) bool {
+	return slices.ContainsFunc(set.Channels, func(channel string) bool { return !growth.IsEndpoint(set.Samples, channel) })
+}
+
+// inspectSusceptibility recognises a table of MICs, or one of breakpoints.
+func inspectSusceptibility(ctx context.Context, source Source) (found *Inspection, recognised bool) {
+	if byStrain, _, err := parse(ctx, source, genome.ReadTable); err == nil && byStrain.HoldsMICs() {
+		return inspectStrains(byStrain), true
+	}
+	breakpoints, _, err := parse(ctx, source, breakpointParser(0))
+	if err != nil {
+		return nil, false
+	}
+	return &Inspection{Format: "breakpoints", Samples: len(breakpoints.Drugs())}, true
 }
 
 // inspectTable recognises a layout, or a table of strains.
