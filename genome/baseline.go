@@ -15,7 +15,7 @@ import (
 // baselines returns the contenders that need no features.
 func (s *Study) baselines() []contender {
 	list := []contender{s.newBaseline(LineageOnly, "mean", "lineage", s.lineageMeans)}
-	if slices.ContainsFunc(s.Traits, func(t Trait) bool { return t.IsMIC() || t.IsLabels() }) {
+	if slices.ContainsFunc(s.Traits, Trait.isSusceptibility) {
 		list = append(list, s.newBaseline(Commonest, "commonest", "none", commonest))
 	}
 	if len(s.Covariates) > 0 {

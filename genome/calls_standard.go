@@ -127,8 +127,8 @@ func (st *standard) setForMICs(breakpoints map[string]cutoffs, given Direction) 
 // bound or the user's word to show that there was a drug.
 func (st *standard) cutoffsAtGap(readings []mic.Reading, given Direction) (cutoffs, Refusal) {
 	t := st.trait
-	isBound := func(r mic.Reading) bool { return r.Bound != mic.Exactly }
-	if !drug.IsMentioned(t.Name) && !slices.ContainsFunc(readings, isBound) && given == ByName && st.labels == nil {
+	hasBound := slices.ContainsFunc(readings, mic.Reading.IsBound)
+	if !drug.IsMentioned(t.Name) && !hasBound && given == ByName && st.labels == nil {
 		return cutoffs{}, NoDrug
 	}
 	if gap, found := t.panel.Gap(readings); found {

@@ -120,11 +120,11 @@ type nearbyKey struct {
 	isSameGene bool
 }
 
-// copiesIn returns where the gene lies in a strain.
-func (s *sightings) copiesIn(a *Annotation, strain int) []gff.Span {
+// copiesIn returns where the gene lies in a strain. It takes the function that places a report's hits in that strain.
+func (s *sightings) copiesIn(a *Annotation, strain int, hitsOf func(*FeatureSet) []gff.Gene) []gff.Span {
 	var copies []gff.Span
 	if s.loci == nil {
-		for _, gene := range a.locateAll(s.set.hits[strain]) {
+		for _, gene := range hitsOf(s.set) {
 			if gene.Name == s.name {
 				copies = append(copies, gene.Span)
 			}

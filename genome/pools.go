@@ -39,7 +39,7 @@ func (p pool) carriers(genes []bitmat.Row, strains int) bitmat.Row {
 
 // withPools returns a design with the pools of its sets, or the same design if no trait needs them or no set has any.
 func (s *Study) withPools(ctx context.Context, d *design, workers int) (*design, error) {
-	needsPools := slices.ContainsFunc(s.Traits, func(t Trait) bool { return t.IsMIC() || t.IsLabels() })
+	needsPools := slices.ContainsFunc(s.Traits, Trait.isSusceptibility)
 	hasClasses := slices.ContainsFunc(d.sets, func(set *FeatureSet) bool { return len(set.classified) > 0 })
 	if !needsPools || !hasClasses {
 		return d, nil

@@ -148,12 +148,20 @@ func (sc *Screen) Add(a *Annotation) {
 	if !isNeeded {
 		return
 	}
+	// To place hits takes a search of every gene, and many findings come from one report.
+	placedOf := map[*FeatureSet][]gff.Gene{}
+	hitsOf := func(report *FeatureSet) []gff.Gene {
+		if _, isPlaced := placedOf[report]; !isPlaced {
+			placedOf[report] = a.locateAll(report.hits[strain])
+		}
+		return placedOf[report]
+	}
 	var known []gff.Gene
 	for _, report := range sc.reports {
 		if report.hits[strain] == nil {
 			return // A strain without a report would seem to have no neighbours.
 		}
-		placed := a.locateAll(report.hits[strain])
+		placed := hitsOf(report)
 		sc.hits.found += len(placed)
 		sc.hits.lost += len(report.hits[strain]) - len(placed)
 		known = append(known, placed...)
@@ -162,7 +170,7 @@ func (sc *Screen) Add(a *Annotation) {
 		if !gene.carriers.Has(strain) {
 			continue
 		}
-		copies := gene.copiesIn(a, strain)
+		copies := gene.copiesIn(a, strain, hitsOf)
 		if len(copies) == 0 {
 			sc.tags.lost++
 			continue

@@ -44,8 +44,7 @@ func (t *Table) HoldsMICs() bool {
 	return slices.ContainsFunc(slice.First(k.OtherColumns(), MaxTraits), func(index int) bool {
 		c := newColumn(k.Header[index], index, k.RowsOf)
 		trait, isMIC, _ := r.readMICs(c, r.Cells(c.rows, index)) // A column that cannot be read shows nothing.
-		hasBound := func(r mic.Reading) bool { return r.Bound != mic.Exactly }
-		return isMIC && (c.hint().SaysMIC || slices.ContainsFunc(trait.readings, hasBound))
+		return isMIC && (c.hint().SaysMIC || slices.ContainsFunc(trait.readings, mic.Reading.IsBound))
 	})
 }
 

@@ -70,6 +70,9 @@ func (t Trait) IsLabels() bool {
 	return t.Classes != nil && slices.ContainsFunc(t.Classes, susceptibility.isWord)
 }
 
+// isSusceptibility reports whether the trait is the result of a susceptibility test.
+func (t Trait) isSusceptibility() bool { return t.IsMIC() || t.IsLabels() }
+
 // Label returns the call that a strain's class stands for, in a trait of two classes.
 func (t Trait) Label(strain int) Call {
 	if t.intermediate != nil && t.intermediate[strain] {

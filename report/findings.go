@@ -87,13 +87,18 @@ func firstFindingTable(study *genome.Study, e *genome.Explanation) pageTable {
 
 func star(finding *genome.Finding) string { return text.If(finding.Independent, " *") }
 
+// explainRanking defines the columns that the findings of traits and of curves share.
+func explainRanking[Row any](t *tableOf[Row]) {
+	t.explain("Importance", "The finding's share of all that the model bases its predictions on.")
+	t.explain("Stability", "The share of the rounds of testing that rank it among their first 20.")
+	t.explain("Frequency", "The share of the strains that have it.")
+}
+
 func findingTable(g *analysis.GenomeStudy, trait int) pageTable {
 	t := newTable("Findings for "+g.Study.Traits[trait].Name, g.Explanation.Accounts[trait].Findings,
 		"A star marks an association that arose repeatedly on the tree. None of this proves a cause. "+
 			"features.csv has every name.")
-	t.explain("Importance", "The finding's share of all that the model bases its predictions on.")
-	t.explain("Stability", "The share of the rounds of testing that rank it among their first 20.")
-	t.explain("Frequency", "The share of the strains that have it.")
+	explainRanking(t)
 	t.explain("Effect", "How much it changes the prediction, as a share of the trait's range.")
 	t.explain("Pairs", "Strains on separate branches that differ in both the feature and the trait. "+
 		"A pair is supporting if the feature goes with the higher value.")

@@ -47,8 +47,7 @@ func curveFindingTable(g *analysis.GenomeStudy, channel int) pageTable {
 	t := newTable("Findings for "+scanName(g.Associations.Scans[channel]), g.Curves.Findings[channel],
 		"Each difference is between the mean curves with and without the finding, in the chart's units. "+
 			"None of this proves a cause. features.csv has every name.")
-	t.explain("Importance", "The finding's share of all that the model bases its predictions on.")
-	t.explain("Stability", "The share of the rounds of testing that rank it among their first 20.")
+	explainRanking(t)
 	t.explain("Delay (h)", "How much later the curve with it is half way up.")
 	t.names("Finding", func(f row) string { return f.Label() })
 	t.names("Annotation", func(f row) string { return f.Annotation() })

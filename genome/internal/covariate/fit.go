@@ -1,6 +1,7 @@
 package covariate
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -85,7 +86,7 @@ func (t *Table) newFit(values [][]float64, train []int, genes []Column) *fit {
 			f.refit(term)
 		}
 		after := f.sumOfSquares()
-		if max(after-before, before-after) <= settled*before {
+		if math.Abs(after-before) <= settled*before {
 			break
 		}
 		before = after

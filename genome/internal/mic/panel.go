@@ -106,5 +106,5 @@ func (p Panel) IsOpenInside(r Reading) bool {
 // Allows reports whether a bound holds of another reading that says more.
 func (r Reading) Allows(other Reading) bool {
 	isWithin := float64(r.Bound)*(other.Step-r.Step) >= 0 && other.Bound != -r.Bound
-	return r.Bound != Exactly && other != r && isWithin
+	return r.IsBound() && other != r && isWithin
 }

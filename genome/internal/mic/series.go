@@ -165,6 +165,9 @@ type Reading struct {
 	Bound Bound   `json:"bound"`
 }
 
+// IsBound reports whether the true value may lie past the step.
+func (r Reading) IsBound() bool { return r.Bound != Exactly }
+
 // Readings returns the reading of each of one column's results.
 func (s Series) Readings(results []Result) []Reading {
 	isRead := map[float64]bool{}
