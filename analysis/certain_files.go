@@ -65,9 +65,15 @@ func (o ForecastOptions) CertainFiles() []string {
 }
 
 // CertainFiles names the files that Infer is sure to write.
-func (InferOptions) CertainFiles() []string {
+func (o InferOptions) CertainFiles() []string {
+	if o.mayFitCommunities() {
+		return []string{modelFileName}
+	}
 	return []string{modelFileName, "recovery.csv", "parameters.csv", "fitted.csv", "best_fit.csv"}
 }
+
+// CertainFiles names the files that Rank writes.
+func (RankOptions) CertainFiles() []string { return []string{"ranking.csv", "next.csv"} }
 
 // CertainFiles names the files that Genome is sure to write from the given sources.
 func (o GenomeOptions) CertainFiles(in GenomeSources) []string {

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -37,6 +38,9 @@ func (r *run) summariseForecastScores(e *forecast.Evaluation) {
 	if !overall.BeatsMeanCurve() {
 		verdict = "The forecast does not clearly beat the mean curve"
 	}
+	if e.HasCommunities() && !math.IsNaN(overall.R.Value) {
+		r.summariseCorrelation(e, overall)
+	}
 	if overall.Defined() {
 		r.summarise("%s %s: R² is %s, against %s for the mean curve and %s for the nearest condition in training.",
 			verdict, heldOutFor(e.Split), phrase.ScoreInSentence(overall.R2),
@@ -60,13 +64,55 @@ func (r *run) summariseForecastScores(e *forecast.Evaluation) {
 	}
 	if constant := slices.DeleteFunc(ofChannels, forecast.Score.Defined); len(constant) > 0 {
 		names := slice.Map(constant, e.ChannelName)
-		r.summarise("There is no score for %s, whose readings do not vary.", text.And(names, mostNamed))
+		r.summarise("There is no score for %s, whose held-out readings do not vary.", text.And(names, mostNamed))
 	}
+}
+
+// summariseCorrelation gives the score by which forecasts of communities are compared. Unlike R², it does not go by the
+// few abundant species.
+func (r *run) summariseCorrelation(e *forecast.Evaluation, overall forecast.Score) {
+	var others []string
+	for _, method := range forecast.Methods() {
+		if score := phrase.Share(overall.MethodR[method]); score != "" && e.Model.Weights(e.Model.Species()[0])[method] < 1 {
+			others = append(others, score+" for "+e.Model.Describe(method))
+		}
+	}
+	if score := phrase.Share(overall.MeanCurveR); score != "" {
+		others = append(others, score+" for the mean curve")
+	}
+	r.summarise("The median species' forecasts correlate with its readings at r = %s %s%s.",
+		phrase.ScoreInSentence(overall.R), heldOutFor(e.Split),
+		text.If(len(others) > 0, ", against "+text.And(others, len(others))))
+}
+
+// summariseBlend says what the saved model is made of, in the first species or else in the first channel.
+func (r *run) summariseBlend(e *forecast.Evaluation) {
+	const leastNamed = 0.005 // less would be written as 0%
+	if !e.Model.IsBlend() {
+		return
+	}
+	subject, channel := "The forecast", 0
+	if species := e.Model.Species(); len(species) > 1 {
+		subject, channel = "The forecast of the species", species[0]
+	} else if len(e.Channels) > 1 {
+		subject += " of " + e.Channels[0]
+	}
+	weights := e.Model.Weights(channel)
+	methods := slice.Keep(forecast.Methods(), func(m forecast.Method) bool { return weights[m] >= leastNamed })
+	slices.SortStableFunc(methods, func(a, b forecast.Method) int { return cmp.Compare(weights[b], weights[a]) })
+	parts := slice.Map(methods, func(m forecast.Method) string {
+		return fmt.Sprintf("%s (%.0f%%)", e.Model.Describe(m), 100*weights[m])
+	})
+	r.summarise("%s draws on %s.", subject, text.And(parts, len(parts)))
 }
 
 // summariseNewForecasts names the conditions in which each of the first channels ends highest and lowest.
 func (r *run) summariseNewForecasts(p *forecast.Predictions) {
 	r.summarise("The model forecast %s for %s.", nameChannels(p.Channels), text.Count(len(p.IDs), "condition"))
+	if p.Conditions.Members != nil {
+		r.summariseNewCommunities(p)
+		return
+	}
 	if p.Transform != curve.Raw {
 		return
 	}
@@ -84,6 +130,21 @@ func (r *run) summariseNewForecasts(p *forecast.Predictions) {
 			ending = "from " + word(lowest) + " to " + ending
 		}
 		r.summarise("The forecast of %s at the end of the run is %s.", nameChannels([]string{channel}), ending)
+	}
+}
+
+// summariseNewCommunities names the species that ends densest in each of the first communities.
+func (r *run) summariseNewCommunities(p *forecast.Predictions) {
+	for i, members := range slice.First(p.Conditions.Members, mostNamed) {
+		finals := slice.Map(members, func(species string) float64 {
+			predicted := p.Trajectory(i, slices.Index(p.Channels, species)).Predicted
+			return predicted[len(predicted)-1]
+		})
+		if len(members) > 0 && p.Transform == curve.Raw {
+			densest := floats.MaxIdx(finals)
+			r.summarise("In %s (%d species), %s is forecast to end densest, at %s of a total of %s.",
+				"community "+p.IDs[i], len(members), members[densest], phrase.Number(finals[densest]), phrase.Number(floats.Sum(finals)))
+		}
 	}
 }
 

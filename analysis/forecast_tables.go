@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"math"
+
 	"github.com/auxo-bio/auxo/forecast"
 )
 
@@ -27,13 +29,25 @@ func writeHeldForecasts(out *csvWriter, e *forecast.Evaluation) {
 
 func writeForecastScores(out *csvWriter, e *forecast.Evaluation) {
 	out.header("dim", "channel")
-	out.estimateHeader("r2", "between", "mean_curve_r2", "nearest_r2", "ceiling_r2", "coverage")
+	out.estimateHeader("r2", "between", "mean_curve_r2", "nearest_r2", "ceiling_r2", "coverage", "r")
+	out.header("mean_curve_r")
+	for _, method := range words(forecast.Methods()) {
+		out.header(method+"_r2", method+"_r", method+"_weight")
+	}
 	out.endRow()
 
 	for _, score := range e.Scores {
 		out.counts(score.Dim)
 		out.text(e.ChannelName(score))
-		out.estimates(score.R2, score.Between, score.MeanCurve, score.Nearest, score.Ceiling, score.Coverage)
+		out.estimates(score.R2, score.Between, score.MeanCurve, score.Nearest, score.Ceiling, score.Coverage, score.R)
+		out.numbers(score.MeanCurveR)
+		for _, method := range forecast.Methods() {
+			weight := math.NaN()
+			if score.Channel != forecast.AllChannels {
+				weight = e.Model.Weights(score.Channel)[method]
+			}
+			out.numbers(score.MethodR2[method], score.MethodR[method], weight)
+		}
 		out.endRow()
 	}
 }

@@ -3,16 +3,17 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
-	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/infer"
-	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
+	"github.com/auxo-bio/auxo/sim"
 )
 
 // InferOptions are the options of Infer.
@@ -20,8 +21,16 @@ type InferOptions struct {
 	Execution  Execution
 	Reading    Reading
 	Background growth.Correction
-	// Model is one of sim.Names. It must be given.
+	// Model is one of sim.Names. It must be given, unless there are Models.
 	Model string
+	// Models are further ones. If there are several in all, they are compared, and the result is of the best.
+	Models []ModelChoice
+	// Scale is what a unit of the model reads as. With 0 it is fitted.
+	Scale float64
+	// Sharing is as in infer.Options.
+	Sharing map[string]sim.Sharing
+	// Metabolites names channels of some communities that are no species.
+	Metabolites []string
 	// Conditions maps each of the model's conditions to the channel, or the value of Join, that holds it.
 	// By default they have the same names.
 	Conditions map[string]string
@@ -33,24 +42,58 @@ type InferOptions struct {
 	Epochs int
 }
 
+// choices lists all the models.
+func (o InferOptions) choices() []ModelChoice {
+	if o.Model == "" && len(o.Models) > 0 {
+		return o.Models
+	}
+	return append([]ModelChoice{{Name: o.Model}}, o.Models...)
+}
+
+// mayFitCommunities reports whether the model is the Lotka-Volterra one alone, and nothing asks for a fit of each sample.
+func (o InferOptions) mayFitCommunities() bool {
+	choices := o.choices()
+	isAlone := len(choices) == 1 && !choices[0].File.given() && text.Key(choices[0].Name) == forecast.CommunityModel
+	return isAlone && (len(o.Sharing) == 0 || len(o.Sharing) == 1 && o.Sharing[infer.EveryConstant].All)
+}
+
 // Infer estimates the parameters of a mechanistic model from each sample's curves. It fills Inference.
+//
+// Communities whose members differ, or are too many for that, get one Lotka-Volterra model for them all. It then fills
+// Forecast, which has the Interactions.
 func Infer(ctx context.Context, in Experiment, o InferOptions) (*Result, error) {
+	var contenders []infer.Options
+	var inputs []Input
+	for _, choice := range o.choices() {
+		file, read, err := readModelText(ctx, choice.File)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, read...)
+		contenders = append(contenders, o.forModel(choice.Name, file))
+	}
 	r, err := beginWithCurves(ctx, in, o.Execution, o.Reading)
 	if err != nil {
 		return nil, err
 	}
-	inferred, err := infer.Evaluate(ctx, r.curves.forLearning(), infer.Options{
-		Model:       o.Model,
-		Conditions:  o.Conditions,
-		Selection:   learnerSelection(o.Reading, o.Background),
-		Interval:    o.Reading.Interval,
-		Join:        o.Join,
-		Simulations: o.Simulations,
-		Epochs:      o.Epochs,
-		Seed:        r.Seed,
-		Workers:     r.workers,
-		Progress:    r.progress,
-	})
+	r.Inputs = append(r.Inputs, inputs...)
+	set := r.curves.forLearning()
+	areCommunities := len(o.Sharing) > 0 || len(set.Channels) > infer.MaxSpecies || forecast.HasDifferingMembers(set)
+	if o.mayFitCommunities() && areCommunities {
+		return r.inferCommunities(ctx, set, o)
+	}
+	if len(o.Metabolites) > 0 {
+		return nil, curve.Errorf(code.ConflictingOptions,
+			"%v is for communities that are fitted together; choose the model's channels with %v",
+			option.Metabolite, option.Channel)
+	}
+
+	var inferred *infer.Result
+	if len(contenders) == 1 {
+		inferred, err = infer.Evaluate(ctx, set, contenders[0])
+	} else {
+		inferred, err = infer.Compare(ctx, set, contenders)
+	}
 	if err != nil {
 		return nil, r.failed(err)
 	}
@@ -60,6 +103,24 @@ func Infer(ctx context.Context, in Experiment, o InferOptions) (*Result, error) 
 	r.addTable("recovery.csv", func(out *csvWriter) { writeRecovery(out, inferred) })
 	r.addInference(inferred)
 	return r.finish(), nil
+}
+
+func (o InferOptions) forModel(name string, file *sim.File) infer.Options {
+	return infer.Options{
+		Model:       name,
+		File:        file,
+		Conditions:  o.Conditions,
+		Scale:       o.Scale,
+		Sharing:     o.Sharing,
+		Selection:   learnerSelection(o.Reading, o.Background),
+		Interval:    o.Reading.Interval,
+		Join:        o.Join,
+		Simulations: o.Simulations,
+		Epochs:      o.Epochs,
+		Seed:        o.Execution.seed(),
+		Workers:     o.Execution.Workers,
+		Progress:    o.Execution.Progress,
+	}
 }
 
 // inferNew applies a saved model, and fills Inference.
@@ -78,80 +139,39 @@ func (r *run) addInference(inferred *infer.Result) {
 	r.addTable("parameters.csv", func(out *csvWriter) { writeParameters(out, inferred) })
 	r.addTable("fitted.csv", func(out *csvWriter) { writeFittedCurves(out, inferred) })
 	r.addTable("best_fit.csv", func(out *csvWriter) { writeBestFits(out, inferred) })
-	r.describe("The parameters of the %s model of %s were estimated by a network trained on simulations, "+
-		"and refined by bounded least squares. Those that the curves do not determine were left out.",
-		inferred.Model.Name(), autoencoderPaper)
-	r.describeChoices(inferred.Notes)
+	if len(inferred.Shared) > 0 {
+		r.addTable("shared.csv", func(out *csvWriter) { writeSharedValues(out, inferred) })
+	}
+	if len(inferred.Contenders) > 0 {
+		r.addTable("models.csv", func(out *csvWriter) { writeContenders(out, inferred.Contenders) })
+		r.summariseContenders(inferred.Contenders)
+	}
+	r.addModelText(inferred.Model.File())
+	r.describeInference(inferred)
 	r.Title = "Parameters of the " + inferred.Model.Name() + " model for " + r.describeExperiment()
 	r.summariseMisfits(inferred)
 	r.summariseParameters(inferred)
+	r.summariseScale(inferred)
 }
 
-func (r *run) summariseMisfits(inferred *infer.Result) {
-	r2 := func(m infer.Misfit) string { return cmp.Or(phrase.Share(m.R2), "undefined") }
-	network, refined := inferred.Misfits(infer.AllChannels)
-	words := fmt.Sprintf("The %s model was fitted to %s, with an R² of %s.",
-		inferred.Model.Name(), countAnswered(inferred.Cases), r2(refined))
-	var poor []string
-	for _, i := range inferred.Fitted() {
-		if inferred.Fits[i].Poor() {
-			poor = append(poor, inferred.Cases[i].Sample.ID)
+func (r *run) describeInference(inferred *infer.Result) {
+	model := inferred.Model
+	r.describe("The parameters of the %s model were estimated by a network trained on simulations, after %s, "+
+		"and refined by bounded least squares. Those that the curves do not determine were left out.",
+		model.Name(), autoencoderPaper)
+	if model.FitsScale() {
+		r.describe("The readings' scale was fitted with them.")
+	}
+	for _, p := range inferred.Parameters {
+		if p.Sharing.IsShared() {
+			r.describe("One value of %s was fitted for %s.", p.Name,
+				cmp.Or(text.If(p.Sharing.All, "all the samples"), "each "+p.Sharing.Column))
 		}
 	}
-	if len(poor) > 0 {
-		words += fmt.Sprintf(" It does not describe %s (%s).", text.Count(len(poor), "sample"), text.And(poor, mostNamed))
+	if len(inferred.Contenders) > 0 {
+		names := slice.Map(inferred.Contenders, func(c infer.Contender) string { return c.Name })
+		r.describe("That model was chosen from %s, by five-fold cross-validation over stretches of the curves.",
+			text.And(names, len(names)))
 	}
-	r.summarise("%s", words)
-	r.detail("Before they were refined, the network's estimates had an R² of %s.", r2(network))
-
-	var byChannel []string
-	for c, channel := range inferred.Channels {
-		network, refined := inferred.Misfits(c)
-		if relative := phrase.Percent(refined.Relative); relative != "" {
-			byChannel = append(byChannel,
-				fmt.Sprintf("%s %s (network %s)", channel, relative, phrase.Percent(network.Relative)))
-		}
-	}
-	r.detail("Mean relative error: %s.", text.List(byChannel))
-}
-
-// summariseParameters gives the span of each of the first parameters that most samples determine.
-func (r *run) summariseParameters(inferred *infer.Result) {
-	summaries := inferred.Summaries()
-	var determined, open []string
-	for k, parameter := range inferred.Parameters {
-		if !summaries[k].MostlyDetermined() {
-			open = append(open, parameter.Name)
-			continue
-		}
-		determined = append(determined, parameter.Name)
-		if len(determined) <= mostNamed {
-			r.summariseParameter(inferred, k, summaries[k])
-		}
-	}
-	if len(determined) > mostNamed {
-		r.summarise("Most samples also determine %s.", text.And(determined[mostNamed:], mostSummaryLines))
-	}
-	if len(open) > 0 {
-		r.summarise("In at least half of the samples, the curves do not determine %s. Such a value is left empty.",
-			text.And(open, mostSummaryLines))
-	}
-}
-
-// summariseParameter takes the index of a parameter that some sample determines.
-func (r *run) summariseParameter(inferred *infer.Result, k int, summary infer.Summary) {
-	parameter := inferred.Parameters[k]
-	valueOf := func(i int) float64 { return inferred.Fits[i].Values[k] }
-	cases := slice.Keep(inferred.Fitted(), func(i int) bool { return !math.IsNaN(valueOf(i)) })
-	slices.SortStableFunc(cases, func(a, b int) int { return cmp.Compare(valueOf(a), valueOf(b)) })
-	word := func(i int) string {
-		return phrase.WithUnit(phrase.Number(valueOf(i)), phrase.Unit(parameter.Unit)) +
-			" in " + inferred.Cases[i].Sample.ID
-	}
-	span := "is " + word(cases[0])
-	if len(cases) > 1 {
-		span = fmt.Sprintf("ranges from %s to %s, with a median of %s",
-			word(cases[0]), word(cases[len(cases)-1]), phrase.Number(summary.Median))
-	}
-	r.summarise("%s (%s) %s.", parameter.Name, parameter.Meaning, span)
+	r.describeChoices(inferred.Notes)
 }

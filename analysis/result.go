@@ -13,7 +13,6 @@ import (
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/infer"
-	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/shard"
 )
 
@@ -61,6 +60,7 @@ type Result struct {
 	// These are a saved model's answers. A saved embedding fills Embedding, and a saved inferrer Inference.
 	NewClasses   *NewClasses
 	NewForecasts *forecast.Predictions
+	Ranking      *forecast.Ranking
 	NewStrains   *genome.Predictions
 
 	// quantities says what each channel that has traits measures. Any other goes by its name alone.
@@ -97,7 +97,7 @@ func (r *Result) QuantityOf(channel string) growth.Quantity {
 	if quantity, isMeasured := r.quantities[channel]; isMeasured {
 		return quantity
 	}
-	signal, condition, isJoined := strings.Cut(channel, frame.Joiner)
+	signal, condition, isJoined := strings.Cut(channel, curve.ChannelJoiner)
 	if !isJoined {
 		return growth.QuantityOf(channel, nil)
 	}

@@ -14,8 +14,10 @@ import (
 // SimulateOptions are the options of Simulate. Those that are zero take the paper's values.
 type SimulateOptions struct {
 	Execution Execution
-	// Model is one of sim.Names. It must be given.
+	// Model is one of sim.Names. It must be given, unless there is a File.
 	Model string
+	// File is a model of the user's own.
+	File Source
 	// Setting picks a form of the model, and the length of a run.
 	Setting sim.Setting
 	Runs    int
@@ -27,6 +29,9 @@ type SimulateOptions struct {
 
 // Check reports a model that does not exist, or a setting that it cannot have.
 func (o SimulateOptions) Check() error {
+	if o.File.given() {
+		return nil
+	}
 	_, err := sim.New(o.Model, o.Setting)
 	return err
 }
@@ -41,11 +46,16 @@ type Simulation struct {
 // Simulate integrates a mechanistic model, and fills Simulation. The source of parameters may be left out.
 // If given, it has a column for each parameter to fix, and one row for all the runs or a row for each.
 func Simulate(ctx context.Context, parameters Source, o SimulateOptions) (*Result, error) {
-	model, err := sim.New(o.Model, o.Setting)
+	file, inputs, err := readModelText(ctx, o.File)
+	if err != nil {
+		return nil, err
+	}
+	model, err := sim.NewOrFile(o.Model, file, o.Setting)
 	if err != nil {
 		return nil, err
 	}
 	r := newRun("Simulation of the "+model.Name+" model", o.Execution)
+	r.Inputs = inputs
 	running := sim.Options{Runs: o.Runs, Points: o.Points, Noise: o.Noise, Seed: r.Seed, Workers: r.workers}
 	if parameters.given() {
 		running, err = r.withParameters(ctx, model, parameters, running)
@@ -62,6 +72,7 @@ func Simulate(ctx context.Context, parameters Source, o SimulateOptions) (*Resul
 	r.Simulation = &Simulation{Model: model, Runs: runs}
 	r.reportSimulation(model, runs, o.Noise)
 	r.addSimulatedCurves(runs)
+	r.addModelText(model.File)
 	return r.finish(), nil
 }
 

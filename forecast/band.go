@@ -8,8 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/ml/frame"
-	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -29,7 +27,7 @@ const (
 )
 
 // band gives one channel's half-width: a profile over time, times a factor for the predicted value.
-// Saved models hold it as JSON.
+// One without Values is unknown. Saved models hold it as JSON.
 type band struct {
 	Profile []float64 `json:"profile"`
 	// Values are rising predicted values, and Factors has the factor at each.
@@ -41,6 +39,9 @@ type band struct {
 
 // halfWidth returns how far the band reaches to each side of a predicted value at a time point.
 func (b band) halfWidth(point int, predicted float64) float64 {
+	if len(b.Values) == 0 {
+		return math.NaN()
+	}
 	i, _ := slices.BinarySearch(b.Values, predicted)
 	if i == 0 || i == len(b.Values) {
 		return b.Profile[point] * b.Factors[min(i, len(b.Values)-1)]
@@ -51,7 +52,7 @@ func (b band) halfWidth(point int, predicted float64) float64 {
 
 // fits reports whether a band that was read from a file can serve curves of so many points.
 func (b band) fits(points int) bool {
-	return len(b.Profile) == points && len(b.Values) > 0 && len(b.Values) == len(b.Factors)
+	return len(b.Values) == len(b.Factors) && (len(b.Values) == 0 || len(b.Profile) == points)
 }
 
 // miss is the error of the forecast of one reading.
@@ -62,54 +63,71 @@ type miss struct {
 	size float64
 }
 
-// newBands returns each channel's band by conformal prediction. The rows are the readings and the forecasts of
-// curves that were not learnt from, and that make up the given number of groups.
-func newBands(f *frame.Frame, observed, predicted matrix.Matrix, groups int) []band {
-	level := min(1, BandLevel*(1+1/float64(groups))) // this allows for the few groups that the quantile is of
-	bins := min(maxBins, 1+groups/groupsPerBin)
-	bands := make([]band, len(f.Channels))
-	for c := range bands {
-		misses := missesOf(f, observed, predicted, c)
-		bands[c] = band{Profile: errorProfile(misses, f.Points), Least: lowestForecast(f, observed, c)}
-		slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(a.predicted, b.predicted) })
-		bands[c].fitFactors(misses, bins)
-		bands[c].scaleToHold(misses, level)
-	}
-	return bands
+// newBands returns each channel's band, given the forecasts of samples that were not learnt from.
+func (s *study) newBands(held []Held) []band {
+	return slice.Map(slice.Indices(len(s.Roles)), func(c int) band {
+		readings := func(h Held) []float64 { return s.scoredReadings(h.row, c) }
+		b := s.newBand(held, readings, func(h Held) []float64 { return s.Frame.Values(h.predicted, c) })
+		b.Least = s.lowestForecast(c)
+		return b
+	})
 }
 
-// missesOf returns the error of every reading of a channel, curve by curve.
-func missesOf(f *frame.Frame, observed, predicted matrix.Matrix, channel int) []miss {
-	misses := make([]miss, 0, observed.Rows*f.Points)
-	for row := range observed.Rows {
-		readings := f.Values(observed.Row(row), channel)
-		for point, v := range f.Values(predicted.Row(row), channel) {
-			misses = append(misses, miss{point: point, predicted: v, size: math.Abs(v - readings[point])})
+// newBand returns a band by conformal prediction, given the readings and the forecast of each of some samples.
+// It is unknown if none of them has a reading to score.
+func (s *study) newBand(held []Held, readings, forecast func(Held) []float64) band {
+	var misses []miss
+	var rows []int
+	for _, h := range held {
+		before := len(misses)
+		own := readings(h)
+		for point, v := range forecast(h) {
+			if size := math.Abs(v - own[point]); !math.IsNaN(size) {
+				misses = append(misses, miss{point: point, predicted: v, size: size})
+			}
+		}
+		if len(misses) > before {
+			rows = append(rows, h.row)
 		}
 	}
-	return misses
+	if len(misses) == 0 {
+		return band{}
+	}
+
+	groups := s.Design.Groups.Among(rows).Count
+	b := band{Profile: errorProfile(misses, s.Frame.Points)}
+	slices.SortStableFunc(misses, func(a, b miss) int { return cmp.Compare(a.predicted, b.predicted) })
+	b.fitFactors(misses, min(maxBins, 1+groups/groupsPerBin))
+	b.scaleToHold(misses, min(1, BandLevel*(1+1/float64(groups)))) // this allows for the few groups that it is of
+	return b
 }
 
-// errorProfile returns the mean error at each time point, plus a floor.
+// errorProfile returns the mean error at each time point, plus a floor. A point that has none gets that of them all.
 func errorProfile(misses []miss, points int) []float64 {
-	curves := len(misses) / points
-	profile := make([]float64, points)
-	for _, m := range misses {
-		profile[m.point] += m.size / float64(curves)
+	overall := stats.Mean(slice.Map(misses, func(m miss) float64 { return m.size }))
+	profile := slices.Repeat([]float64{overall}, points)
+	for _, own := range slice.Group(misses, func(m miss) int { return m.point }) {
+		profile[own[0].point] = stats.Mean(slice.Map(own, func(m miss) float64 { return m.size }))
 	}
-	floor := stats.Mean(profile)/profileFloorDivisor + math.SmallestNonzeroFloat32
-	floats.AddConst(floor, profile)
+	floats.AddConst(overall/profileFloorDivisor+math.SmallestNonzeroFloat32, profile)
 	return profile
 }
 
-// lowestForecast returns zero, or the channel's lowest reading if that is lower. Only the raw scale has a limit.
-func lowestForecast(f *frame.Frame, observed matrix.Matrix, channel int) float64 {
-	lowest := 0.0
-	for row := range observed.Rows {
-		if f.Transform != curve.Raw {
-			return -math.MaxFloat32
-		}
-		lowest = min(lowest, slices.Min(f.Values(observed.Row(row), channel)))
+// lowestForecast returns zero, unless a channel is no density and its readings go lower. Only the raw scale has a limit.
+func (s *study) lowestForecast(channel int) float64 {
+	// mostlyPositive is how many times further above zero than below a channel must reach to be a noisy density.
+	const mostlyPositive = 2
+	if s.Frame.Transform != curve.Raw {
+		return -math.MaxFloat32
+	}
+	var lowest, highest float64
+	for row := range s.Table.X.Rows {
+		readings := s.Frame.Values(s.Table.X.Row(row), channel)
+		lowest = min(lowest, slices.Min(readings))
+		highest = max(highest, slices.Max(readings))
+	}
+	if s.Roles[channel].IsSpecies || s.Frame.IsDensity(channel) && highest > -mostlyPositive*lowest {
+		return 0
 	}
 	return lowest
 }
@@ -135,38 +153,38 @@ func (b *band) scaleToHold(misses []miss, share float64) {
 type Trajectory struct {
 	// Time is in hours.
 	Time []float64
-	// Observed is nil for a new condition.
+	// Observed is nil for a new condition, and NaN at a time that has no reading.
 	Observed  []float64
 	Predicted []float64
-	// Low and High bound the band.
+	// Low and High bound the band. They are NaN for a species that no held-out sample had.
 	Low  []float64
 	High []float64
+	// Given counts the first points that the condition itself settles: a first reading, or all of an absent species.
+	Given int
 }
 
-// newTrajectory returns one channel of a forecast row, with that channel's band.
-func newTrajectory(f *frame.Frame, b band, predicted []float32, channel int) Trajectory {
+// trajectory returns one channel of the forecast of a condition, with that channel's band.
+func (s setting) trajectory(b band, condition []float64, predicted []float32, channel int) Trajectory {
 	t := Trajectory{
-		Time:      f.Times(channel)[:f.Points],
-		Predicted: f.Values(predicted, channel),
-		Low:       make([]float64, f.Points),
-		High:      make([]float64, f.Points),
+		Time:      s.Frame.Times(channel)[:s.Frame.Points],
+		Predicted: s.Frame.Values(predicted, channel),
+		Given:     s.roleOf(channel).given(s.Frame, condition),
 	}
+	t.putBand(b)
+	return t
+}
+
+// putBand gives a forecast its band, and raises it to the lowest that it may be.
+func (t *Trajectory) putBand(b band) {
+	t.Low = make([]float64, len(t.Predicted))
+	t.High = make([]float64, len(t.Predicted))
 	for point, v := range t.Predicted {
-		half := b.halfWidth(point, v)
+		half := 0.0
+		if point >= t.Given {
+			half = b.halfWidth(point, v)
+		}
 		t.Predicted[point] = max(b.Least, v)
 		t.Low[point] = max(b.Least, v-half)
 		t.High[point] = t.Predicted[point] + half
 	}
-	return t
-}
-
-// coverage returns the share of the readings that lie within the band.
-func (t Trajectory) coverage() float64 {
-	inside := len(t.Observed)
-	for point, v := range t.Observed {
-		if v < t.Low[point] || v > t.High[point] {
-			inside--
-		}
-	}
-	return float64(inside) / float64(len(t.Observed))
 }

@@ -1,6 +1,7 @@
 package forecast
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,28 +19,57 @@ type Conditions struct {
 	AreFirstReadings bool
 	// Values goes by forecast, and then by name.
 	Values [][]string
+	// Members, if the forecasts are of communities whose members differ, has the species of each.
+	Members [][]string
+
+	// isOfCommunity marks the Names that the Members stand for: the inocula, and what never varied in training.
+	isOfCommunity []bool
 }
 
 // Describe returns one forecast's conditions, such as "drug 2, p1 at start 0.1", or nothing if they are too many to
-// read. Of a large community, it gives the members that are there, if those are few.
+// read. Of a community, it gives the members in place of their amounts.
 func (c Conditions) Describe(forecast int) string {
 	const mostNamed = 4
 	var parts []string
+	if c.Members != nil {
+		parts = append(parts, cmp.Or(strings.Join(c.Members[forecast], " + "), "no species"))
+	}
 	for k, name := range c.Names {
-		if value := c.Values[forecast][k]; value != "0" || len(c.Names) <= mostNamed {
+		value := c.Values[forecast][k]
+		if (c.Members == nil || !c.isOfCommunity[k]) && (value != "0" || len(c.Names) <= mostNamed) {
 			parts = append(parts, name+" "+value)
 		}
 	}
 	return text.If(len(parts) <= mostNamed, strings.Join(parts, ", "))
 }
 
-// newConditions returns the model's, with room for the values of so many forecasts.
-func (m *Model) newConditions(forecasts int) Conditions {
-	return Conditions{
-		Names:            slice.Map(m.parts.Predictors, predictor.heading),
-		AreFirstReadings: !slices.ContainsFunc(m.parts.Predictors, func(p predictor) bool { return !p.Initial }),
-		Values:           make([][]string, forecasts),
+// inWords describes some conditions, each of which has a value of each predictor.
+func (m *Model) inWords(conditions [][]float64) Conditions {
+	predictors, roles := m.parts.Predictors, m.parts.Roles
+	c := Conditions{
+		Names:            slice.Map(predictors, predictor.heading),
+		AreFirstReadings: !slices.ContainsFunc(predictors, func(p predictor) bool { return !p.Initial }),
 	}
+	for _, values := range conditions {
+		c.Values = append(c.Values, slice.Map(slice.Indices(len(values)), func(k int) string {
+			return predictors[k].word(values[k])
+		}))
+	}
+	if len(m.parts.optionalSpecies()) < 2 {
+		return c
+	}
+	channels := m.Channels()
+	c.Members = slice.Map(conditions, func(values []float64) []string { return slice.Pick(channels, membersOf(roles, values)) })
+	for k, p := range predictors {
+		isInoculum := slices.ContainsFunc(roles, func(r channelRole) bool { return r.IsSpecies && r.Inoculum == k })
+		c.isOfCommunity = append(c.isOfCommunity, isInoculum || !p.categorical() && p.Low == p.High)
+	}
+	return c
+}
+
+// optionalSpecies lists the channels of the species that some of the training samples lacked.
+func (s setting) optionalSpecies() []int {
+	return slice.Keep(speciesOf(s.Roles), func(c int) bool { return s.Predictors[s.Roles[c].Inoculum].Low <= 0 })
 }
 
 func (p predictor) heading() string {
@@ -63,17 +93,13 @@ func (p predictor) word(value float64) string {
 
 // Conditions returns those of the Held samples.
 func (e *Evaluation) Conditions() Conditions {
-	conditions := e.Model.newConditions(len(e.Held))
+	conditions := e.Model.inWords(slice.Map(e.Held, func(h Held) []float64 { return h.study.conditions[h.row] }))
 	for i, held := range e.Held {
-		conditions.Values[i] = slice.Map(e.Model.parts.Predictors, func(p predictor) string {
-			if !p.Initial {
-				return held.Sample.Meta[p.Name]
+		for k, p := range e.Model.parts.Predictors {
+			if !p.Initial { // as the layout spells it
+				conditions.Values[i][k] = held.Sample.Meta[p.Name]
 			}
-			if readings := held.Sample.Series[p.Name]; readings.Len() > 0 {
-				return p.word(readings.Value[0])
-			}
-			return ""
-		})
+		}
 	}
 	return conditions
 }

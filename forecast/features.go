@@ -65,35 +65,71 @@ func isCondition(c validate.Column) bool {
 	return c.Count > 1 && (c.Role.IsOfDesign() || c.Unnamed && c.Numeric())
 }
 
-// featuresOf returns the predictors of a table, and the features of each of its rows.
-func featuresOf(t *frame.Table, columns []validate.Column, initial bool) ([]predictor, matrix.Matrix, error) {
+// predictorsOf returns the predictors of a table, and each row's value of each.
+func predictorsOf(t *frame.Table, columns []validate.Column, initial bool) ([]predictor, [][]float64, error) {
 	var predictors []predictor
-	var values [][]float64
+	values := make([][]float64, t.X.Rows)
+	add := func(p predictor, own []float64) {
+		predictors = append(predictors, p)
+		for row, v := range own {
+			values[row] = append(values[row], v)
+		}
+	}
 	if initial {
 		for _, channel := range t.Channels {
-			p, own := initialPredictor(t.Set, channel)
-			predictors = append(predictors, p)
-			values = append(values, own)
+			add(initialPredictor(t.Set, channel))
 		}
 	}
 	for _, column := range columns {
 		p, own, err := columnPredictor(t.Set, column)
 		if err != nil {
-			return nil, matrix.Matrix{}, err
+			return nil, nil, err
 		}
-		predictors = append(predictors, p)
-		values = append(values, own)
+		add(p, own)
 	}
+	return predictors, values, nil
+}
 
-	features := matrix.New(t.X.Rows, widthOf(predictors))
-	first := 0
-	for k, p := range predictors {
-		for row, v := range values[k] {
-			p.put(features.Row(row)[first:], v)
+// featuresOf returns the features of some conditions, as the network takes them. A condition has a value of each
+// predictor: a number, or the index of a category.
+func featuresOf(predictors []predictor, conditions [][]float64) matrix.Matrix {
+	features := matrix.New(len(conditions), widthOf(predictors))
+	for row, values := range conditions {
+		own := features.Row(row)
+		for k, p := range predictors {
+			p.put(own, min(curve.MaxValue, max(-curve.MaxValue, values[k])))
+			own = own[p.width():]
 		}
-		first += p.width()
 	}
-	return predictors, features, nil
+	return features
+}
+
+// evenFeaturesOf is featuresOf for the linear and the kernel model. Each feature spans 1 in training, and a number
+// that has a logarithm has only that.
+func evenFeaturesOf(predictors []predictor, conditions [][]float64) matrix.Matrix {
+	features := matrix.New(len(conditions), len(ownersOfEvenFeatures(predictors)))
+	for row, values := range conditions {
+		own := features.Row(row)
+		for k, p := range predictors {
+			if p.categorical() {
+				own[int(values[k])] = math.Sqrt2 / 2 // two categories are then 1 apart
+				own = own[len(p.Levels):]
+			} else {
+				own[0] = float32(p.share(values[k]))
+				own = own[1:]
+			}
+		}
+	}
+	return features
+}
+
+// ownersOfEvenFeatures returns the index of the predictor that gives each of the even features.
+func ownersOfEvenFeatures(predictors []predictor) []int {
+	var owners []int
+	for k, p := range predictors {
+		owners = append(owners, slices.Repeat([]int{k}, max(1, len(p.Levels)))...)
+	}
+	return owners
 }
 
 // initialPredictor returns a channel's first reading as a predictor, and that reading of each sample.

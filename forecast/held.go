@@ -2,14 +2,13 @@ package forecast
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
-	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -23,47 +22,98 @@ type Held struct {
 	// Fold counts from 1.
 	Fold int
 
-	table     *frame.Table
-	row       int
+	study *study
+	row   int
+	// predicted is the blend as a row of the frame, and byMethod has the row of each method that was trained.
 	predicted []float32
+	byMethod  ByMethod[[]float32]
 	bands     []band
 }
 
 // Trajectory returns the readings, the forecast and the band of one of the evaluation's Channels.
 func (h Held) Trajectory(channel int) Trajectory {
-	t := newTrajectory(h.table.Frame, h.bands[channel], h.predicted, channel)
-	t.Observed = h.table.Values(h.table.X.Row(h.row), channel)
+	t := h.study.trajectory(h.bands[channel], h.study.conditions[h.row], h.predicted, channel)
+	t.Observed = h.study.readings(h.row, channel)
 	return t
 }
 
-// holdOut returns the folds' test samples, fold by fold, given each fold's forecaster.
+// readings returns one channel of a row. Where a curve of few readings has none near a time, it is NaN.
+func (s *study) readings(row, channel int) []float64 {
+	const nearShare = 0.25 // of the shortest step
+	values := s.Frame.Values(s.Table.X.Row(row), channel)
+	own := s.Table.Set.Samples[row].Series[s.Frame.Channels[channel].Name]
+	if own.Len() > frame.FewReadings || s.Frame.Transform == curve.Derivative {
+		return values
+	}
+	times := s.Frame.Times(channel)
+	near := nearShare * slices.Min(curve.Differences(times))
+	for point, hours := range times {
+		if !slices.ContainsFunc(own.Time, func(t float64) bool { return math.Abs(t-hours) <= near }) {
+			values[point] = math.NaN()
+		}
+	}
+	return values
+}
+
+// scoredReadings is readings with NaN also for those that the row's condition gives.
+func (s *study) scoredReadings(row, channel int) []float64 {
+	values := s.readings(row, channel)
+	for point := range s.Roles[channel].given(s.Frame, s.conditions[row]) {
+		values[point] = math.NaN()
+	}
+	return values
+}
+
+// forecastRows returns some of the table's rows with an ensemble's forecasts, and no bands.
+func (s *study) forecastRows(ctx context.Context, e *ensemble, rows []int) ([]Held, error) {
+	drafts, err := e.drafts(ctx, slice.Pick(s.conditions, rows), s.Workers)
+	if err != nil {
+		return nil, err
+	}
+	held := make([]Held, len(rows))
+	for i, row := range rows {
+		held[i] = s.newHeld(e, trial{row: row, drafts: drafts[i]})
+	}
+	return held, nil
+}
+
+func (s *study) newHeld(e *ensemble, t trial) Held {
+	rowOf := func(weightsOf func(int) ByMethod[float64]) []float32 {
+		blended := make([]float32, s.Frame.Width())
+		s.putBlend(blended, t.drafts, s.conditions[t.row], weightsOf)
+		return blended
+	}
+	h := Held{Sample: s.Table.Set.Samples[t.row], study: s, row: t.row, predicted: rowOf(e.weightsOf)}
+	for _, method := range Methods() {
+		if t.drafts[method] != nil {
+			h.byMethod[method] = rowOf(func(int) ByMethod[float64] { return only(method) })
+		}
+	}
+	return h
+}
+
+// holdOut returns the folds' test samples, fold by fold, given each fold's ensemble.
 // No sample's band comes from its own fold.
-func (s *study) holdOut(ctx context.Context, folds []validate.Fold, trained []*autoenc.Forecaster) ([]Held, error) {
+func (s *study) holdOut(ctx context.Context, folds []validate.Fold, trained []*ensemble) ([]Held, error) {
 	var held []Held
 	for k, fold := range folds {
-		predicted, err := trained[k].Forecast(ctx, s.features.Take(fold.Test), s.Workers)
+		own, err := s.forecastRows(ctx, trained[k], fold.Test)
 		if err != nil {
 			return nil, err
 		}
-		for i, row := range fold.Test {
-			held = append(held, Held{
-				Sample:    s.Table.Set.Samples[row],
-				Fold:      k + 1,
-				table:     s.Table,
-				row:       row,
-				predicted: predicted.Row(i),
-			})
-		}
+		held = append(held, own...)
 	}
 
 	first := 0
 	for k, fold := range folds {
 		end := first + len(fold.Test)
-		bands, err := s.bands(ctx, trained[k], slices.Concat(held[:first], held[end:]))
+		others, err := s.calibration(ctx, trained[k], fold.Train, slices.Concat(held[:first], held[end:]))
 		if err != nil {
 			return nil, err
 		}
+		bands := s.newBands(others)
 		for i := first; i < end; i++ {
+			held[i].Fold = k + 1
 			held[i].bands = bands
 		}
 		first = end
@@ -71,31 +121,32 @@ func (s *study) holdOut(ctx context.Context, folds []validate.Fold, trained []*a
 	return held, nil
 }
 
-// bands returns a forecaster's bands. They come from the held-out samples if there are any, since a set that needs
-// several folds has too few checking rows. Otherwise they come from the forecaster's own checking rows.
-func (s *study) bands(ctx context.Context, network *autoenc.Forecaster, held []Held) ([]band, error) {
+// calibration returns the forecasts that an ensemble's bands come from. They are the held-out samples if there are
+// any, since a set that needs several folds has too few checking rows. Otherwise they are its trials, the rows that
+// checked its network or, with neither, those that it was trained on.
+func (s *study) calibration(ctx context.Context, e *ensemble, rows []int, held []Held) (_ []Held, err error) {
 	if len(held) == 0 {
-		predicted, err := network.Forecast(ctx, s.features.Take(network.Checks), s.Workers)
-		if err != nil {
+		if held, err = s.forecastChecks(ctx, e, rows); err != nil {
 			return nil, err
 		}
-		return s.bandsFrom(network.Checks, predicted), nil
 	}
-	predicted := matrix.New(len(held), s.Table.Width())
-	for i, h := range held {
-		copy(predicted.Row(i), h.predicted)
-	}
-	return s.bandsFrom(rowsOf(held), predicted), nil
-}
-
-// bandsFrom returns the bands that the forecasts of some of the table's rows give.
-func (s *study) bandsFrom(rows []int, predicted matrix.Matrix) []band {
-	groups := s.Design.Groups.Among(rows).Count
-	if groups < minBandGroups {
+	if s.Design.Groups.Among(rowsOf(held)).Count < minBandGroups {
 		s.caveats.Warnf(code.FewConditions,
 			"The bands rest on under %d conditions, so they may be much too narrow or too wide.", minBandGroups)
 	}
-	return newBands(s.Table.Frame, s.Table.X.Take(rows), predicted, groups)
+	return held, nil
+}
+
+// forecastChecks returns the forecasts of calibration where no sample was held out.
+func (s *study) forecastChecks(ctx context.Context, e *ensemble, rows []int) ([]Held, error) {
+	switch {
+	case len(e.trials) > 0:
+		return slice.Map(e.trials, func(t trial) Held { return s.newHeld(e, t) }), nil
+	case e.Network != nil:
+		return s.forecastRows(ctx, e, e.Network.Checks)
+	default:
+		return s.forecastRows(ctx, e, rows)
+	}
 }
 
 // rowsOf returns each sample's row in the table.

@@ -32,14 +32,16 @@ type Predictions struct {
 	// Notes has the model's caveats, and a warning of any extrapolation.
 	Notes curve.Notes
 
-	model     *Model
+	model *Model
+	// values has each condition's value of each predictor.
+	values    [][]float64
 	predicted matrix.Matrix
 }
 
 // Trajectory returns the forecast and the band of one condition, in one of the Channels.
 func (p *Predictions) Trajectory(condition, channel int) Trajectory {
 	saved := p.model.parts
-	return newTrajectory(saved.Frame, saved.Bands[channel], p.predicted.Row(condition), channel)
+	return saved.trajectory(saved.Bands[channel], p.values[condition], p.predicted.Row(condition), channel)
 }
 
 // Extrapolates reports whether a condition lies outside those of training, so that its forecast is a guess.
@@ -49,40 +51,27 @@ func (p *Predictions) Extrapolates(condition int) bool { return p.Beyond[conditi
 // A first reading's column has its channel's name, alone or followed by _0. The path is only for messages.
 // It runs on the given number of goroutines, or zero for one per core.
 func (m *Model) Predict(ctx context.Context, path string, r io.Reader, workers int) (*Predictions, error) {
-	headers := slices.Concat(slice.Map(m.parts.Predictors, predictor.headers)...)
-	records, err := table.ReadRecords(path, r, headers, 0)
+	ids, values, err := m.readConditions(path, r)
 	if err != nil {
 		return nil, err
 	}
-	if most := maxPredictedPoints / m.parts.Frame.Width(); records.Len() > most {
-		return nil, curve.Errorf(code.PastLimit,
-			"%s: this model forecasts up to %d conditions at a time; split the table", path, most)
-	}
-	ids, err := conditionIDs(records)
-	if err != nil {
-		return nil, err
-	}
-	conditions := m.newConditions(records.Len())
-	features, beyond, err := m.readFeatures(records, conditions)
-	if err != nil {
-		return nil, err
-	}
-	predicted, err := m.parts.Network.Forecast(ctx, features, workers)
+	predicted, err := m.parts.forecast(ctx, values, workers)
 	if err != nil {
 		return nil, err
 	}
 
 	p := &Predictions{
 		IDs:        ids,
-		Conditions: conditions,
-		Channels:   slice.Map(m.parts.Frame.Channels, func(c frame.Channel) string { return c.Name }),
+		Conditions: m.inWords(values),
+		Channels:   m.Channels(),
 		Transform:  m.parts.Frame.Transform,
-		Beyond:     beyond,
+		Beyond:     m.beyond(values),
 		Notes:      caveat.Notes(m.parts.Caveats),
 		model:      m,
+		values:     values,
 		predicted:  predicted,
 	}
-	p.noteExtrapolation()
+	noteExtrapolation(&p.Notes, p.IDs, p.Beyond)
 	return p, nil
 }
 
@@ -98,36 +87,51 @@ func conditionIDs(records *table.Records) ([]string, error) {
 	return ids, nil
 }
 
-// readFeatures returns the features of each record, and how it lies beyond the training conditions, if it does.
-// It fills the values of the conditions.
-func (m *Model) readFeatures(
-	records *table.Records, conditions Conditions,
-) (features matrix.Matrix, beyond []string, err error) {
-	features = matrix.New(records.Len(), m.parts.Network.Features)
-	beyond = make([]string, records.Len())
-	first := 0
+// readConditions returns the ids of a table's conditions, and each one's value of each predictor.
+func (m *Model) readConditions(path string, r io.Reader) (ids []string, values [][]float64, err error) {
+	headers := slices.Concat(slice.Map(m.parts.Predictors, predictor.headers)...)
+	records, err := table.ReadRecords(path, r, headers, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	if most := maxPredictedPoints / m.parts.Frame.Width(); records.Len() > most {
+		return nil, nil, curve.Errorf(code.PastLimit,
+			"%s: this model forecasts up to %d conditions at a time; split the table", path, most)
+	}
+	values = make([][]float64, records.Len())
 	for _, p := range m.parts.Predictors {
-		values, err := p.read(records)
+		own, err := p.read(records)
 		if err != nil {
-			return matrix.Matrix{}, nil, err
+			return nil, nil, err
 		}
-		for row, v := range values {
-			conditions.Values[row] = append(conditions.Values[row], p.word(v))
-			if p.outOfRange(v) {
-				beyond[row] = fmt.Sprintf("%s is %g, and was %.4g to %.4g in training", p.Name, v, p.Low, p.High)
-			}
-			p.put(features.Row(row)[first:], min(curve.MaxValue, max(-curve.MaxValue, v)))
+		for row, v := range own {
+			values[row] = append(values[row], v)
 		}
-		first += p.width()
 	}
+	ids, err = conditionIDs(records)
+	return ids, values, err
+}
 
-	scaled := m.parts.Network.Given().Scaled(features)
-	for row := range beyond {
-		if beyond[row] == "" && m.known.Gap(scaled.Row(row)) > m.parts.Reach {
-			beyond[row] = "no training condition is near this combination"
+// beyond says of each condition how it lies outside those of training, or is "" if it does not.
+func (m *Model) beyond(conditions [][]float64) []string {
+	scaled := m.scaling.Scaled(featuresOf(m.parts.Predictors, conditions))
+	reasons := make([]string, len(conditions))
+	for row, values := range conditions {
+		for k, p := range m.parts.Predictors {
+			if p.outOfRange(values[k]) {
+				reasons[row] = fmt.Sprintf("%s is %g, and was %.4g to %.4g in training", p.Name, values[k], p.Low, p.High)
+			}
+		}
+		if reasons[row] == "" && m.known.Gap(scaled.Row(row)) > m.parts.Reach {
+			reasons[row] = "no training condition is near this combination"
 		}
 	}
-	return features, beyond, nil
+	return reasons
+}
+
+// Channels names what the model forecasts.
+func (m *Model) Channels() []string {
+	return slice.Map(m.parts.Frame.Channels, func(c frame.Channel) string { return c.Name })
 }
 
 // read returns the predictor's number in each record, or the index of its category.
@@ -166,19 +170,19 @@ func (p predictor) readCell(records *table.Records, row, column int) (float64, e
 	return float64(level), nil
 }
 
-// noteExtrapolation warns of the conditions that lie outside those of training.
-func (p *Predictions) noteExtrapolation() {
+// noteExtrapolation warns of the conditions that lie outside those of training, given how each does.
+func noteExtrapolation(notes *curve.Notes, all, beyond []string) {
 	var ids, reasons []string
-	for i, id := range p.IDs {
-		if p.Extrapolates(i) {
+	for i, id := range all {
+		if beyond[i] != "" {
 			ids = append(ids, id)
-			reasons = append(reasons, id+" ("+p.Beyond[i]+")")
+			reasons = append(reasons, id+" ("+beyond[i]+")")
 		}
 	}
 	if len(ids) == 0 {
 		return
 	}
-	p.Notes.Warnf(code.Extrapolation,
+	notes.Warnf(code.Extrapolation,
 		"extrapolation in %s, where neither the forecast nor its band can be relied on: %s.",
 		text.Count(len(ids), "condition"), curve.Message{Text: text.List(reasons), Samples: ids})
 }

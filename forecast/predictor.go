@@ -7,6 +7,7 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 const (
@@ -85,6 +86,21 @@ func (p predictor) put(features []float32, v float64) {
 	}
 }
 
+// share returns how far through its training range a number lies, by its logarithm if it has one.
+func (p predictor) share(v float64) float64 {
+	const farthest = 1e3 // a wild value must not overflow a feature
+	low, high := p.Low, p.High
+	if p.Offset > 0 {
+		v = math.Log(max(0, v) + p.Offset)
+		low = math.Log(low + p.Offset)
+		high = math.Log(high + p.Offset)
+	}
+	if high <= low {
+		return 0
+	}
+	return min(farthest, max(-farthest, (v-low)/(high-low)))
+}
+
 // outOfRange reports whether a number lies outside its training range. The margin is narrower at a low end that is
 // near zero, where a small step is a large factor.
 func (p predictor) outOfRange(v float64) bool {
@@ -116,4 +132,15 @@ func (p predictor) describe() string {
 	default:
 		return p.Name + " (a number)"
 	}
+}
+
+// describePredictors names some predictors within a sentence.
+func describePredictors(predictors []predictor) string {
+	const mostNamed = 3
+	columns := slice.Keep(predictors, func(p predictor) bool { return !p.Initial })
+	if firsts := len(predictors) - len(columns); firsts > mostNamed {
+		all := fmt.Sprintf("the first readings of %d channels", firsts)
+		return text.List(append([]string{all}, slice.Map(columns, predictor.describe)...))
+	}
+	return text.List(slice.Map(predictors, predictor.describe))
 }

@@ -6,8 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/auxo-bio/auxo/internal/ml/autoenc"
-	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -18,7 +16,8 @@ import (
 // AllChannels is the Channel of a score of them all, each on the model's own scale.
 const AllChannels = -1
 
-// Score is how well one channel of the held-out curves was forecast, at one dimension.
+// Score is how well one channel of the held-out curves was forecast, at one dimension. It leaves out what the
+// conditions gave: first readings, and species that were not inoculated.
 type Score struct {
 	Dim int
 	// Channel is an index into the evaluation's Channels, or AllChannels.
@@ -35,6 +34,14 @@ type Score struct {
 	Ceiling learn.Estimate
 	// Coverage is the share of the readings that lie within the band.
 	Coverage learn.Estimate
+	// R is Pearson's correlation of the readings with the forecasts, and for a species only of those in mixtures.
+	// For AllChannels it is the median of the species' or, if there are under two, of all the channels'.
+	R learn.Estimate
+	// MeanCurveR is the R of the training curves' mean, which the rise over time alone gives.
+	MeanCurveR float64
+	// MethodR2 and MethodR are those of each method alone. They are NaN for one that does not forecast the channel.
+	MethodR2 ByMethod[float64]
+	MethodR  ByMethod[float64]
 }
 
 // Defined reports whether there is a score, which there is not for a channel whose readings do not vary.
@@ -52,155 +59,193 @@ type tallies struct {
 	forecast  []float64
 	meanCurve []float64
 	nearest   []float64
+	byMethod  ByMethod[[]float64]
 	// noise is the scatter about the mean of the sample's replicates, and NaN if it has none.
 	noise []float64
 	// total is about the channel's overall mean.
 	total []float64
-	// covered is no sum of squares, but the share of the sample's readings that lie within the band.
+	// scored is no sum of squares, but counts the sample's readings. covered counts those within the band.
+	scored  []float64
 	covered []float64
 }
 
-func newTallies(samples int) tallies {
-	return tallies{
-		forecast:  make([]float64, samples),
-		meanCurve: make([]float64, samples),
-		nearest:   make([]float64, samples),
-		noise:     make([]float64, samples),
-		total:     make([]float64, samples),
-		covered:   make([]float64, samples),
+func newTallies(samples int) *tallies {
+	t := &tallies{}
+	for _, list := range t.lists() {
+		*list = make([]float64, samples)
 	}
+	return t
 }
 
-// add takes in the tallies of one of so many channels.
-func (t tallies) add(channel tallies, channels int) {
-	floats.Add(t.forecast, channel.forecast)
-	floats.Add(t.meanCurve, channel.meanCurve)
-	floats.Add(t.nearest, channel.nearest)
-	floats.Add(t.noise, channel.noise)
-	floats.Add(t.total, channel.total)
-	for i, share := range channel.covered {
-		t.covered[i] += share / float64(channels)
+func (t *tallies) lists() []*[]float64 {
+	lists := []*[]float64{&t.forecast, &t.meanCurve, &t.nearest, &t.noise, &t.total, &t.scored, &t.covered}
+	for method := range t.byMethod {
+		lists = append(lists, &t.byMethod[method])
+	}
+	return lists
+}
+
+// add takes in the tallies of one channel.
+func (t *tallies) add(channel *tallies) {
+	for i, list := range t.lists() {
+		floats.Add(*list, *channel.lists()[i])
 	}
 }
 
 // score returns the scores, with intervals that allow for the samples' groups.
-func (t tallies) score(dim, channel int, groups validate.Partition) Score {
+func (t *tallies) score(dim, channel int, groups validate.Partition) Score {
+	unknown := withInterval(math.NaN(), 0)
+	r2 := func(samples []int, errors, totals []float64) learn.Estimate {
+		if len(samples) == 0 {
+			return unknown
+		}
+		return groups.Among(samples).R2(slice.Pick(errors, samples), slice.Pick(totals, samples))
+	}
+	samples := slice.Keep(slice.Indices(len(t.scored)), func(i int) bool { return t.scored[i] > 0 })
 	s := Score{
 		Dim:       dim,
 		Channel:   channel,
-		R2:        groups.R2(t.forecast, t.total),
-		Between:   groups.R2(t.forecast, t.meanCurve),
-		MeanCurve: groups.R2(t.meanCurve, t.total),
-		Nearest:   groups.R2(t.nearest, t.total),
-		Ceiling:   learn.Estimate{Value: math.NaN(), Low: math.NaN(), High: math.NaN()},
-		Coverage:  groups.Share(t.covered),
+		R2:        r2(samples, t.forecast, t.total),
+		Between:   r2(samples, t.forecast, t.meanCurve),
+		MeanCurve: r2(samples, t.meanCurve, t.total),
+		Nearest:   r2(samples, t.nearest, t.total),
+		Ceiling:   unknown,
+		Coverage:  unknown,
 	}
-	replicated := stats.Known(t.noise)
-	if 2*len(replicated) >= len(t.noise) {
-		s.Ceiling = groups.Among(replicated).R2(slice.Pick(t.noise, replicated), slice.Pick(t.total, replicated))
+	for method, errors := range t.byMethod {
+		s.MethodR2[method] = r2(samples, errors, t.total).Value
+	}
+	if len(samples) > 0 {
+		s.Coverage = groups.Among(samples).Share(slice.Map(samples, func(i int) float64 { return t.covered[i] / t.scored[i] }))
+	}
+	if replicated := slice.Keep(samples, func(i int) bool { return !math.IsNaN(t.noise[i]) }); 2*len(replicated) >= len(samples) {
+		s.Ceiling = r2(replicated, t.noise, t.total)
 	}
 	return s
 }
 
-// baseline has the plain forecasts of a held-out sample, as rows of the table.
-type baseline struct {
-	// meanCurve is the mean of the fold's training curves.
-	meanCurve []float32
-	// nearest is the mean of those of the nearest training condition.
-	nearest []float32
-}
-
-// baselines returns those of the folds' test samples, fold by fold, given each fold's forecaster.
-func (s *study) baselines(folds []validate.Fold, trained []*autoenc.Forecaster) []baseline {
-	var all []baseline
-	for k, fold := range folds {
-		scaling := trained[k].Given()
-		conditions := s.conditions(fold.Train)
-		known := matrix.NewLandmarks(scaling.Scaled(s.featuresOfEach(conditions)))
-		asked := scaling.Scaled(s.features.Take(fold.Test))
-		conditionMeans := s.Table.X.Means(conditions)
-		meanCurve := s.Table.Scaling(fold.Train).Centre
-		for i := range fold.Test {
-			nearest, _ := known.Nearest(asked.Row(i))
-			all = append(all, baseline{meanCurve: meanCurve, nearest: conditionMeans.Row(nearest)})
-		}
-	}
-	return all
-}
-
 // scorer holds what the scores of all the channels need.
 type scorer struct {
-	table     *frame.Table
-	held      []Held
-	baselines []baseline
-	// scaling has the mean of the held-out curves, and each channel's spread about it.
-	scaling matrix.Scaling
-	// replicateOf has the set of replicates of each of the table's rows. replicates lists each set's rows, and
-	// replicateMeans has its mean curve.
-	replicateOf    []int
+	*study
+	held  []Held
+	folds []foldBaselines
+	// spread has that of each channel's held-out curves about their mean.
+	spread []float32
+	// replicates lists each set's rows, and replicateMeans has its mean curve.
 	replicates     [][]int
 	replicateMeans matrix.Matrix
 }
 
 // score returns the scores of one dimension's held-out samples: each channel's and, if there are several, theirs
 // together.
-func (s *study) score(dim int, folds []validate.Fold, trained []*autoenc.Forecaster, held []Held) []Score {
+func (s *study) score(dim int, folds []validate.Fold, held []Held) []Score {
 	rows := rowsOf(held)
 	replicates := s.Design.Replicates.Members()
 	scoring := scorer{
-		table:          s.Table,
+		study:          s,
 		held:           held,
-		baselines:      s.baselines(folds, trained),
-		scaling:        s.Table.Scaling(rows),
-		replicateOf:    s.Design.Replicates.Of,
+		folds:          slice.Map(folds, s.newFoldBaselines),
+		spread:         s.Table.Scaling(rows).Spread,
 		replicates:     replicates,
 		replicateMeans: s.Table.X.Means(replicates),
 	}
 	groups := s.Design.Groups.Among(rows)
-	channels := len(s.Table.Channels)
 
 	var scores []Score
+	var pairs []pairings
 	together := newTallies(len(held))
-	for c := range channels {
-		own := scoring.tally(c)
-		together.add(own, channels)
+	for c := range s.Roles {
+		own, paired := scoring.tally(c)
+		together.add(own)
+		pairs = append(pairs, paired)
 		scores = append(scores, own.score(dim, c, groups))
+		scores[c].correlate([]pairings{paired}, groups, s.Seed)
 	}
-	if channels > 1 {
-		scores = append(scores, together.score(dim, AllChannels, groups))
+	if len(scores) == 1 {
+		return scores
 	}
-	return scores
+	if species := speciesOf(s.Roles); len(species) > 1 {
+		pairs = slice.Pick(pairs, species)
+	}
+	overall := together.score(dim, AllChannels, groups)
+	overall.correlate(pairs, groups, s.Seed)
+	return append(scores, overall)
 }
 
 // tally compares one channel of each held-out sample with its forecast and its baselines.
-func (s scorer) tally(channel int) tallies {
-	values := func(row []float32) []float64 { return s.table.Values(row, channel) }
-	spread := float64(s.scaling.Spread[channel])
-	overallMean := slices.Repeat([]float64{stats.Mean(values(s.scaling.Centre))}, s.table.Points)
+func (s scorer) tally(channel int) (*tallies, pairings) {
+	readings := slice.Map(s.held, func(h Held) []float64 { return s.scoredReadings(h.row, channel) })
+	mean := stats.Mean(stats.WithoutNaN(slices.Concat(readings...)))
+	overallMean := slices.Repeat([]float64{mean}, s.Frame.Points)
+	correlated := s.correlatedSamples(channel)
 
 	t := newTallies(len(s.held))
+	pairs := newPairings(len(s.held), mean)
 	for i, h := range s.held {
+		squares := func(other []float64) float64 { return sumOfSquares(readings[i], other, float64(s.spread[channel])) }
 		own := h.Trajectory(channel)
-		t.forecast[i] = sumOfSquares(own.Observed, own.Predicted, spread)
-		t.meanCurve[i] = sumOfSquares(own.Observed, values(s.baselines[i].meanCurve), spread)
-		t.nearest[i] = sumOfSquares(own.Observed, values(s.baselines[i].nearest), spread)
-		t.total[i] = sumOfSquares(own.Observed, overallMean, spread)
-		t.covered[i] = own.coverage()
+		t.scored[i], t.covered[i] = countCovered(readings[i], own, h.bands[channel].Least)
+		if t.scored[i] == 0 {
+			continue
+		}
+		meanCurve, nearest := s.folds[h.Fold-1].forecasts(h.row, channel)
+		t.forecast[i] = squares(own.Predicted)
+		t.meanCurve[i] = squares(meanCurve)
+		t.nearest[i] = squares(nearest)
+		t.total[i] = squares(overallMean)
+		var byMethod ByMethod[[]float64]
+		for method, row := range h.byMethod {
+			byMethod[method] = stats.Unknowns(s.Frame.Points)
+			if row != nil {
+				byMethod[method] = s.trajectory(h.bands[channel], s.conditions[h.row], row, channel).Predicted
+			}
+			t.byMethod[method][i] = squares(byMethod[method])
+		}
+		if correlated[i] {
+			pairs.put(i, readings[i], own.Predicted, meanCurve, byMethod)
+		}
 
 		// The mean includes the sample itself, which Bessel's correction allows for. For a lone sample it gives 0/0.
-		set := s.replicateOf[h.row]
+		set := s.Design.Replicates.Of[h.row]
 		size := float64(len(s.replicates[set]))
-		t.noise[i] = sumOfSquares(own.Observed, values(s.replicateMeans.Row(set)), spread) * size / (size - 1)
+		t.noise[i] = squares(s.Frame.Values(s.replicateMeans.Row(set), channel)) * size / (size - 1)
 	}
-	return t
+	return t, pairs
 }
 
-// sumOfSquares returns that of the differences between two curves, each in units of the spread.
-func sumOfSquares(observed, other []float64, spread float64) float64 {
+// correlatedSamples marks the held-out samples that a channel's R is of. A species alone is far denser than in any
+// mixture, which would make its R look good whatever the forecast says of the mixtures.
+func (s scorer) correlatedSamples(channel int) []bool {
+	isMixture := slice.Map(s.held, func(h Held) bool { return len(membersOf(s.Roles, s.conditions[h.row])) > 1 })
+	if s.Roles[channel].IsSpecies && slices.Contains(isMixture, true) {
+		return isMixture
+	}
+	return slices.Repeat([]bool{true}, len(s.held))
+}
+
+// countCovered counts the readings that are known, and those of them that lie within a band. One below the least that
+// a forecast may be is noise about that.
+func countCovered(readings []float64, t Trajectory, least float64) (known, covered float64) {
+	for point, v := range readings {
+		if math.IsNaN(v) {
+			continue
+		}
+		known++
+		if max(least, v) >= t.Low[point] && v <= t.High[point] {
+			covered++
+		}
+	}
+	return known, covered
+}
+
+// sumOfSquares returns that of the differences of a curve from the readings that are known, in units of the spread.
+func sumOfSquares(readings, other []float64, spread float64) float64 {
 	sum := 0.0
-	for point, v := range observed {
-		difference := (v - other[point]) / spread
-		sum += float64(difference * difference) // the conversion rounds the square, even where a CPU could fuse it
+	for point, v := range readings {
+		if !math.IsNaN(v) {
+			difference := (v - other[point]) / spread
+			sum += float64(difference * difference) // the conversion rounds the square, even where a CPU could fuse it
+		}
 	}
 	return sum
 }

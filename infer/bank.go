@@ -11,6 +11,10 @@ import (
 // maxStarts is the most starts from which a sample is fitted, counting the network's estimate.
 const maxStarts = 9
 
+// screenedStarts are tried once each to choose those. A simulation can look like a sample under another dose, or on
+// a scale that the sample's is not.
+const screenedStarts = 60
+
 // bank is the simulations that the network learnt from. Those most like a sample are further starts
 // for its refinement, which the network's one guess can lead into the wrong valley.
 type bank struct {
@@ -19,14 +23,20 @@ type bank struct {
 	// roots has the square roots of each simulation's readings as a column. They are compared in place of the
 	// readings, whose errors grow with the density.
 	roots matrix.Matrix
+	// offered is how many starts a sample gets.
+	offered int
 }
 
-func newBank(learnt simulations) bank {
+func (m *Model) newBank(learnt simulations) bank {
 	roots := learnt.curves.Transposed()
 	for i, v := range roots.Data {
 		roots.Data[i] = root(v)
 	}
-	return bank{shares: learnt.shares, roots: roots}
+	b := bank{shares: learnt.shares, roots: roots, offered: maxStarts}
+	if m.isCurrent() {
+		b.offered = screenedStarts
+	}
+	return b
 }
 
 // root returns the square root of a reading, or zero for a negative one.
@@ -39,7 +49,7 @@ func (b bank) starts(estimate, row []float32) [][]float64 {
 	likeness := slice.Map(distances, func(distance float32) float32 { return -distance })
 
 	starts := [][]float64{matrix.Convert[float64](estimate)}
-	for len(starts) < maxStarts {
+	for len(starts) < b.offered {
 		nearest := kernel.Best().ArgMax(likeness)
 		likeness[nearest] = float32(math.Inf(-1))
 		starts = append(starts, matrix.Convert[float64](b.shares.Row(nearest)))

@@ -9,9 +9,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
-	"github.com/auxo-bio/auxo/internal/parallel"
-	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/sim"
 )
@@ -23,13 +20,14 @@ type Model struct {
 	// free are the parameters that are inferred, and places their indices among the system's.
 	free   []sim.Parameter
 	places []int
+	// inputPlaces has the indices of the values that come from the layout.
+	inputPlaces []int
 }
 
 // parts is the description in a model's file.
 type parts struct {
-	Domain  *frame.Domain `json:"domain"`
-	Model   string        `json:"model"`
-	Setting sim.Setting   `json:"setting"`
+	Domain *frame.Domain `json:"domain"`
+	sim.Recipe
 	// Order has the frame's channel for each of the mechanistic model's.
 	Order   []int              `json:"order"`
 	Network *autoenc.Estimator `json:"estimator"`
@@ -38,23 +36,39 @@ type parts struct {
 	// The bank of simulations is not stored, since these give it again.
 	Simulations int    `json:"simulations"`
 	Seed        uint64 `json:"seed"`
+	// Inputs has the values from the layout that the simulations take in turn.
+	Inputs [][]float64 `json:"inputs,omitempty"`
+	// Readout is missing from a model that was saved before scales were fitted. Such a model answers as it did.
+	Readout *readout `json:"readout,omitempty"`
+	// Sharing has that of each parameter whose value some samples share.
+	Sharing map[string]sim.Sharing `json:"sharing,omitempty"`
 }
 
-// newModel builds the mechanistic model that a description names.
 func newModel(p parts) (*Model, error) {
-	system, err := sim.New(p.Model, p.Setting)
+	system, err := p.Build()
 	if err != nil {
 		return nil, err
 	}
 	m := &Model{parts: p, system: system}
 	for i, parameter := range system.Parameters {
-		if system.Varies(parameter) {
+		wasUnknownThen := !m.isCurrent() && parameter.Name == "capacity" // the logistic model's was 1
+		switch {
+		case parameter.FromLayout:
+			m.inputPlaces = append(m.inputPlaces, i)
+		case system.Varies(parameter) && !wasUnknownThen:
+			parameter.Sharing = p.Sharing[parameter.Name]
 			m.free = append(m.free, parameter)
 			m.places = append(m.places, i)
 		}
 	}
 	return m, nil
 }
+
+// isCurrent reports false for a model that was saved without a readout, which keeps the checks of its release.
+func (m *Model) isCurrent() bool { return m.parts.Readout != nil }
+
+// File returns the text of the mechanistic model, which is nil for one of the paper's.
+func (m *Model) File() *sim.File { return m.system.File }
 
 // Name returns the name of the mechanistic model.
 func (m *Model) Name() string { return m.system.Name }
@@ -73,64 +87,11 @@ func (m *Model) Estimate(ctx context.Context, set *curve.Set, how learn.Selectio
 	if err != nil {
 		return nil, err
 	}
-	return m.fitSamples(ctx, newBank(learnt), t, workers, nil)
-}
-
-// fitSamples refines the network's estimate for each of a table's rows.
-func (m *Model) fitSamples(
-	ctx context.Context, b bank, t *frame.Table, workers int, progress learn.Progress,
-) (*Result, error) {
-	estimates, err := m.parts.Network.Estimate(ctx, t.X, workers)
+	fitted, err := m.fitSamples(ctx, m.newBank(learnt), t, workers, nil)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{
-		Model:      m,
-		Parameters: slices.Clone(m.free),
-		Channels:   slice.Pick(t.Set.Channels, m.parts.Order),
-		Columns:    t.Set.Columns,
-		Cases:      t.Cases,
-		Fits:       make([]*SampleFit, len(t.Cases)),
-		Notes:      t.Notes,
-	}
-	caseOf := t.Used()
-	advance := progress.Stage("refining", t.X.Rows)
-	err = parallel.Do(ctx, workers, t.X.Rows, func(row int) {
-		sample := t.Set.Samples[row]
-		curves := slice.Map(result.Channels, func(name string) curve.Series { return sample.Series[name] })
-		result.Fits[caseOf[row]] = m.fitSample(ctx, curves, b.starts(estimates.Row(row), t.X.Row(row)))
-		advance(1)
-	})
-	if err != nil {
-		return nil, err
-	}
-	result.notePoorFits()
-	return result, nil
-}
-
-// fitSample fits one sample's curves from some starts, of which the first is the network's estimate.
-func (m *Model) fitSample(ctx context.Context, curves []curve.Series, starts [][]float64) *SampleFit {
-	r := m.refine(ctx, curves, starts)
-	fit := &SampleFit{
-		Values:        stats.Unknowns(len(m.free)),
-		Errors:        stats.Unknowns(len(m.free)),
-		Statuses:      r.statuses,
-		Observed:      curves,
-		Fitted:        r.fitted,
-		NetworkFitted: r.networkFitted,
-	}
-	for k, p := range m.free {
-		fit.Best = append(fit.Best, valueAt(p, r.shares[k]))
-		fit.Network = append(fit.Network, valueAt(p, starts[0][k]))
-		if fit.Statuses[k] == Determined && m.parts.Unreliable[k] {
-			fit.Statuses[k] = Sloppy
-		}
-		if fit.Statuses[k] == Determined {
-			fit.Values[k] = fit.Best[k]
-			fit.Errors[k] = r.standardErrors[k] * (p.High - p.Low)
-		}
-	}
-	return fit
+	return fitted.result(), nil
 }
 
 // Save writes the model as a model.auxo file.
@@ -169,7 +130,11 @@ func (m *Model) sound() bool {
 	if len(p.Unreliable) != len(m.free) || len(p.Order) != len(m.system.Channels) {
 		return false
 	}
-	if p.Simulations < maxStarts || p.Simulations > MaxSimulations {
+	if p.Simulations < screenedStarts || p.Simulations > MaxSimulations {
+		return false
+	}
+	isMisshapen := func(inputs []float64) bool { return len(inputs) != len(m.inputPlaces) }
+	if slices.ContainsFunc(p.Inputs, isMisshapen) || len(p.Inputs) == 0 && isMisshapen(nil) || m.readout().Scale < 0 {
 		return false
 	}
 	return slices.Min(p.Order) >= 0 && slices.Max(p.Order) < len(p.Domain.Channels)

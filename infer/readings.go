@@ -17,8 +17,10 @@ const thirdDifferenceVariance = 20
 
 // readingsOf returns the readings of some curves, one curve after another.
 func readingsOf(curves []curve.Series) []float64 {
-	return slices.Concat(slice.Map(curves, func(s curve.Series) []float64 { return s.Value })...)
+	return slices.Concat(slice.Map(curves, valuesOf)...)
 }
+
+func valuesOf(s curve.Series) []float64 { return s.Value }
 
 // noiseOf estimates the standard deviation of evenly spaced readings from their third differences, in which
 // little of a smooth curve is left.

@@ -60,7 +60,7 @@ func (m *Model) measureRecovery(
 	advance := o.Progress.Stage("checking", len(fits))
 	err = parallel.Do(ctx, o.Workers, len(fits), func(i int) {
 		row := held.curves.Row(i)
-		fits[i] = m.refine(ctx, m.curvesOf(row), b.starts(estimates.Row(i), row))
+		fits[i] = m.newSubject(m.curvesOf(row), held.inputs[i]).refine(ctx, b.starts(estimates.Row(i), row))
 		advance(1)
 	})
 	if err != nil {
@@ -88,15 +88,14 @@ func (m *Model) curvesOf(row []float32) []curve.Series {
 
 // scoreNetwork fills in the network's scores, given true and estimated shares of a parameter's range.
 func (r *Recovery) scoreNetwork(p sim.Parameter, truths, estimates []float64) {
-	value := func(share float64) float64 { return valueAt(p, share) }
 	r.Network = stat.RSquaredFrom(estimates, truths, nil)
-	r.Truths = slice.Map(truths, value)
-	r.Estimates = slice.Map(estimates, value)
+	r.Truths = slice.Map(truths, p.At)
+	r.Estimates = slice.Map(estimates, p.At)
 }
 
 // scoreRefinement fills in the scores of parameter k of some fits, given its true share for each.
 func (r *Recovery) scoreRefinement(k int, truths []float64, fits []refinement) {
-	estimates := slice.Map(fits, func(fit refinement) float64 { return fit.shares[k] })
+	estimates := slice.Map(fits, func(fit refinement) float64 { return fit.unknowns[k] })
 	var reported, far int
 	for i, fit := range fits {
 		if fit.statuses[k] != Determined {

@@ -27,7 +27,32 @@ type Result struct {
 	Fits []*SampleFit
 	// Recovery has one for each of the Parameters. Only Evaluate measures it.
 	Recovery []Recovery
-	Notes    curve.Notes
+	// Shared has each value that several samples share.
+	Shared []SharedValue
+	// Contenders has the scores of all the models that Compare chose this one from.
+	Contenders []Contender
+	Notes      curve.Notes
+}
+
+// Readout is how a signal's readings follow from the mechanistic model's: Scale times those, plus Background.
+type Readout struct {
+	Scale      Measurement
+	Background Measurement
+}
+
+// Measurement is a number of the best fit.
+type Measurement struct {
+	Best float64
+	// Error is its standard error, which is NaN unless the curves determine it.
+	Error float64
+}
+
+// Value returns the number if the curves determine it, and otherwise NaN.
+func (m Measurement) Value() float64 {
+	if math.IsNaN(m.Error) {
+		return math.NaN()
+	}
+	return m.Best
 }
 
 // SampleFit is the model's fit to one sample.
@@ -40,6 +65,8 @@ type SampleFit struct {
 	// Best is the whole of the best fit, and Network the network's estimate. Neither is a measurement.
 	Best    []float64
 	Network []float64
+	// Readouts has one for each of the model's Signals, or one for all its channels.
+	Readouts []Readout
 	// Observed has each channel's readings. Fitted and NetworkFitted have the model's values at their times, for
 	// Best and for Network.
 	Observed      []curve.Series

@@ -2,6 +2,7 @@ package infer
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -9,36 +10,47 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// priorPrecision is one over the variance of a uniform guess from 0 to 1.
-const priorPrecision = 12
+const (
+	// priorPrecision is one over the variance of a uniform guess from 0 to 1.
+	priorPrecision = 12
+	// openPrecision is that of a scale or a background, of which nothing is known.
+	openPrecision = 0.01
+)
 
-// standardErrors gives each parameter the larger of the usual standard error and the sandwich estimate, which holds
-// however the noise varies along a curve. The jacobian has the slopes of the residuals for each parameter.
-// It reports false if they give no covariance.
-func standardErrors(jacobian [][]float64, residuals []float64, variance float64) ([]float64, bool) {
-	covariance, invertible := invert(information(jacobian, variance))
+// priors returns the precision with which each of a sample's unknowns is known beforehand.
+func (m *Model) priors() []float64 {
+	priors := slices.Repeat([]float64{openPrecision}, m.unknowns())
+	copy(priors, slices.Repeat([]float64{priorPrecision}, len(m.free)))
+	return priors
+}
+
+// standardErrors gives each unknown the larger of the usual standard error and the sandwich estimate, which holds
+// however the noise varies along a curve. The jacobian has the slopes of the residuals for each unknown. It also
+// returns the usual covariance, which is nil if there is none.
+func standardErrors(jacobian [][]float64, residuals, priors []float64, variance float64) ([]float64, *mat.SymDense) {
+	covariance, invertible := invert(information(jacobian, priors, variance))
 	if !invertible {
-		return nil, false
+		return nil, nil
 	}
 	var sandwich mat.Dense
-	sandwich.Product(covariance, information(weighByResiduals(jacobian, residuals), variance), covariance)
+	sandwich.Product(covariance, information(weighByResiduals(jacobian, residuals), priors, variance), covariance)
 
 	standard := make([]float64, len(jacobian))
 	for k := range standard {
 		standard[k] = math.Sqrt(max(covariance.At(k, k), sandwich.At(k, k)))
 	}
-	return standard, true
+	return standard, covariance
 }
 
-// information returns Fisher's information, plus that of a uniform prior. No standard error then exceeds the
-// spread of a guess.
-func information(jacobian [][]float64, variance float64) *mat.SymDense {
+// information returns Fisher's information, plus that of the priors. No standard error then exceeds the spread of
+// a guess.
+func information(jacobian [][]float64, priors []float64, variance float64) *mat.SymDense {
 	sum := mat.NewSymDense(len(jacobian), nil)
 	for a := range jacobian {
 		for b := range a + 1 {
 			sum.SetSym(a, b, floats.Dot(jacobian[a], jacobian[b])/variance)
 		}
-		sum.SetSym(a, a, sum.At(a, a)+priorPrecision)
+		sum.SetSym(a, a, sum.At(a, a)+priors[a])
 	}
 	return sum
 }
@@ -71,12 +83,13 @@ func weighByResiduals(jacobian [][]float64, residuals []float64) [][]float64 {
 // errorVariance returns the residuals' variance, times the number of readings over which they stay alike.
 // Where the model is a little wrong, hundreds of them are worth a dozen.
 func errorVariance(residuals []float64, parameters int) float64 {
+	const longestLag = 10_000 // this bounds the time that the readings of many samples take
 	n := len(residuals)
 	if n <= parameters {
 		return math.Inf(1)
 	}
 	sum := floats.Dot(residuals, residuals)
-	for lag := 1; lag < n; lag++ {
+	for lag := 1; lag < min(n, longestLag); lag++ {
 		autocovariance := floats.Dot(residuals[lag:], residuals[:n-lag])
 		if !(autocovariance > 0) {
 			break

@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/lsq"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
@@ -35,6 +32,8 @@ func (s Status) String() string {
 const (
 	// maxStandardError is the largest of a determined parameter. Its 95% interval is then a fifth of the range.
 	maxStandardError = 0.05
+	// maxLogError also bounds that of a logarithm, whose range may be vast. A value is then known to within 65%.
+	maxLogError = 0.25
 	// A rival is a fit that is worse by at most rivalChiSquare, which is three standard deviations, though its
 	// parameter is over rivalDistance away.
 	rivalChiSquare = 9
@@ -47,94 +46,60 @@ const (
 	boundErrors = 2
 )
 
-// What makes a fit poor.
-const (
-	// minR2 is the least share of the variance of all a sample's readings that a fit must explain.
-	minR2 = 0.9
-	// A curve's root mean square error may be the sum of gapNoises times its noise, gapOfCurvePeak of its own peak,
-	// and gapOfSamplePeak of the sample's. The last spares a curve that hardly grows.
-	gapNoises       = 2
-	gapOfCurvePeak  = 0.2
-	gapOfSamplePeak = 0.005
-	// A first reading may be startNoises times the noise above startRatio times the model's highest start.
-	// More is the mark of a background that was not subtracted.
-	startNoises = 3
-	startRatio  = 1.5
-)
-
-// follows reports whether a fit follows a sample's curves: all of them together, each on its own scale, and at
-// their start.
-func (m *Model) follows(curves []curve.Series, fitted [][]float64) bool {
-	observed := readingsOf(curves)
-	samplePeak := slices.Max(observed)
-	highestStart := m.highestStart()
-	for c, s := range curves {
-		noise := noiseOf(s.Value)
-		gap := floats.Distance(s.Value, fitted[c], 2) / math.Sqrt(float64(s.Len()))
-		if gap > gapNoises*noise+gapOfCurvePeak*slices.Max(s.Value)+gapOfSamplePeak*samplePeak {
-			return false
-		}
-		if s.Value[0] > startNoises*noise+startRatio*max(highestStart, fitted[c][0]) {
-			return false
-		}
-	}
-	return r2(observed, slices.Concat(fitted...)) >= minR2
-}
-
-// highestStart returns the highest value that any of the model's starting values can take.
-func (m *Model) highestStart() float64 {
-	highest := 0.0
-	for _, p := range m.system.Parameters {
-		if p.Initial {
-			highest = max(highest, p.High)
-		}
-	}
-	return highest
-}
-
 // poorFit returns the standard errors and statuses of so many parameters that mean nothing.
 func poorFit(parameters int) ([]float64, []Status) {
 	return stats.Unknowns(parameters), slices.Repeat([]Status{PoorFit}, parameters)
 }
 
-// identifiability returns each parameter's standard error and status, given some fits with the best first.
-func identifiability(problem lsq.Problem, fits []lsq.Solution) ([]float64, []Status) {
+// identifiability returns each unknown's standard error and status, given some fits with the best first.
+func (m *Model) identifiability(problem lsq.Problem, fits []lsq.Solution) ([]float64, []Status) {
 	best := fits[0]
 	residuals := make([]float64, problem.N)
 	problem.Residuals(residuals, best.Params)
-	variance := errorVariance(residuals, len(best.Params))
-	standard, known := standardErrors(best.Jacobian, residuals, variance)
-	if !known {
+	v := valley{problem: problem, fits: fits, variance: errorVariance(residuals, len(best.Params))}
+	standard, covariance := standardErrors(best.Jacobian, residuals, m.priors(), v.variance)
+	if covariance == nil {
 		return poorFit(len(best.Params))
 	}
+	v.covariance = covariance
 
 	statuses := make([]Status, len(best.Params))
 	for k, share := range best.Params {
-		isRival := func(other lsq.Solution) bool {
-			return other.RSS-best.RSS <= rivalChiSquare*variance && math.Abs(other.Params[k]-share) > rivalDistance
+		if slices.ContainsFunc(fits, func(other lsq.Solution) bool { return v.isRival(k, other) }) {
+			statuses[k] = Sloppy
+			continue
 		}
-		switch {
-		case standard[k] > maxStandardError || slices.ContainsFunc(fits, isRival):
+		statuses[k] = m.statusOf(k, share, standard[k])
+		if statuses[k] != Determined || k >= m.backgroundIndex(0) {
+			continue
+		}
+		if m.isCurrent() {
+			standard[k] = v.widened(k, standard[k], m.largestError(k))
+			statuses[k] = m.statusOf(k, share, standard[k])
+		}
+		if statuses[k] == Determined && k < len(m.free) && v.hasDistantRival(k) {
 			statuses[k] = Sloppy
-		case min(share, 1-share) <= boundErrors*standard[k]:
-			statuses[k] = AtBound
-		case isRival(probe(problem, best, k, probeDistance)) || isRival(probe(problem, best, k, -probeDistance)):
-			statuses[k] = Sloppy
-		default:
-			statuses[k] = Determined
 		}
 	}
 	return standard, statuses
 }
 
-// probe holds parameter k at a distance from a fit, and briefly refits the others. The slopes at the fit do
-// not show a kink nearby, beyond which the parameter may do nothing.
-func probe(problem lsq.Problem, fit lsq.Solution, k int, distance float64) lsq.Solution {
-	held := min(1, max(0, fit.Params[k]+distance))
-	problem.Lower = slices.Clone(problem.Lower)
-	problem.Upper = slices.Clone(problem.Upper)
-	problem.Lower[k] = held
-	problem.Upper[k] = held
-	problem.Steps = probeSteps
-	return problem.Solve(fit.Params)
+// statusOf judges one of a sample's unknowns by its value and its standard error alone.
+func (m *Model) statusOf(k int, value, standardError float64) Status {
+	switch isPrecise := standardError <= m.largestError(k); {
+	case !isPrecise:
+		return Sloppy
+	case k < len(m.free) && min(value, 1-value) <= boundErrors*standardError:
+		return AtBound
+	default:
+		return Determined
+	}
+}
+
+// largestError returns the largest standard error of an unknown that is determined.
+func (m *Model) largestError(k int) float64 {
+	if k < len(m.free) && m.free[k].Logarithmic {
+		return min(maxStandardError, maxLogError/math.Log(m.free[k].High/m.free[k].Low))
+	}
+	return maxStandardError
 }

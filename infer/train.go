@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
-	"github.com/auxo-bio/auxo/curve/option"
-	"github.com/auxo-bio/auxo/internal/allowed"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/nn"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -40,7 +38,7 @@ const (
 // noiseSamples is the most samples whose noise is measured, which is plenty for a median.
 const noiseSamples = 200
 
-// study is a model that has just been trained, and what went into it.
+// study is a model, and what goes into its training.
 type study struct {
 	model    *Model
 	table    *frame.Table
@@ -48,47 +46,32 @@ type study struct {
 	recovery []Recovery
 }
 
-// train simulates the model at the set's times, trains the network, and measures how well each parameter comes back.
-func train(ctx context.Context, set *curve.Set, o Options) (*study, error) {
+// train simulates the model at the table's times, trains the network, and measures how well each parameter comes back.
+func (s *study) train(ctx context.Context, o Options) error {
+	m := s.model
 	count := cmp.Or(o.Simulations, defaultSimulations)
-	err := cmp.Or(
-		allowed.Count(option.Simulations, count, MinSimulations, MaxSimulations),
-		allowed.Count(option.Epochs, o.Epochs, 1, learn.MaxEpochs),
-	)
-	if err != nil {
-		return nil, err
-	}
-	t, m, err := prepare(ctx, set, o)
-	if err != nil {
-		return nil, err
-	}
 	all, err := m.simulate(ctx, count, o.Workers, o.Progress)
 	if err != nil {
-		return nil, err
+		return err
 	}
 
 	learnt := count - min(maxHeldOut, count/heldOutDivisor)
-	noise := typicalNoise(t)
+	noise := m.typicalNoise(m.shapes(s.table.X))
 	m.parts.Simulations = learnt
 	m.parts.Network, err = m.trainNetwork(ctx, all, noise, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s := &study{model: m, table: t, bank: newBank(all.slice(0, learnt))}
+	s.bank = m.newBank(all.slice(0, learnt))
 	s.recovery, err = m.measureRecovery(ctx, s.bank, all.slice(learnt, count), noise, o)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	m.parts.Unreliable = slice.Map(s.recovery, Recovery.unreliable)
-
-	if !t.Subtracts() {
-		t.Notes.Assumef(code.TakenAsBlanked,
-			"Nothing was subtracted, so the readings were taken to be blanked already. If they are not, give %v.",
-			option.Background)
-	}
-	t.Notes.Assumef(code.SimulatedTraining,
-		"The network learnt from %d simulations, with noise of about %.2g, which is the curves' own.", learnt, noise)
-	return s, nil
+	s.table.Notes.Assumef(code.SimulatedTraining,
+		"The network learnt from %d simulations, with noise of about %.2g, which is the curves' own.",
+		learnt, m.typicalNoise(s.table.X))
+	return nil
 }
 
 // trainNetwork learns the parameters from the first of the simulations, as many as the model's description says.
@@ -117,12 +100,12 @@ func (m *Model) trainNetwork(
 	return autoenc.TrainEstimator(ctx, shape, all.curves, all.shares, noise, training)
 }
 
-// typicalNoise returns the median noise of a table's curves, as a standard deviation.
-func typicalNoise(t *frame.Table) float64 {
+// typicalNoise returns the median noise of some rows of the frame, as a standard deviation.
+func (m *Model) typicalNoise(x matrix.Matrix) float64 {
 	var sizes []float64
-	for _, row := range slice.Spaced(slice.Indices(t.X.Rows), noiseSamples) {
-		for c := range t.Channels {
-			sizes = append(sizes, noiseOf(t.Values(t.X.Row(row), c)))
+	for _, row := range slice.Spaced(slice.Indices(x.Rows), noiseSamples) {
+		for _, own := range m.curvesOf(x.Row(row)) {
+			sizes = append(sizes, noiseOf(own.Value))
 		}
 	}
 	return stats.Median(sizes)

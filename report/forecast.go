@@ -6,14 +6,20 @@ import (
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/forecast"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 )
 
 func (p *page) addForecast(f *forecast.Evaluation) {
+	addIfPresent(f.Interactions, p.addInteractions)
 	if !f.Validated() {
 		return
 	}
@@ -26,6 +32,7 @@ func (p *page) addForecast(f *forecast.Evaluation) {
 	s := p.addSection("Scores")
 	isSaved := func(score forecast.Score) bool { return score.Dim == f.Model.Dim() }
 	s.list(forecastTable("How well held-out curves are forecast", f, slice.Keep(f.Scores, isSaved)))
+	s.list(methodTable(f, slice.Keep(f.Scores, isSaved)))
 	for _, drawn := range figure.Forecast(f, axes) {
 		s.show(p.titled(strings.TrimSuffix(drawn.Caption, "."), drawn))
 	}
@@ -47,12 +54,17 @@ type trajectories func(sample, channel int) forecast.Trajectory
 
 func (of trajectories) forecastLine(sample, channel int) figure.Line {
 	t := of(sample, channel)
-	return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Predicted}, Low: t.Low, High: t.High}
+	line := figure.Line{Series: curve.Series{Time: t.Time, Value: t.Predicted}}
+	if !floats.HasNaN(t.Low) {
+		line.Low, line.High = t.Low, t.High
+	}
+	return line
 }
 
 func (of trajectories) readingsLine(sample, channel int) figure.Line {
 	t := of(sample, channel)
-	return figure.Line{Series: curve.Series{Time: t.Time, Value: t.Observed}}
+	read := stats.Known(t.Observed)
+	return figure.Line{Series: curve.Series{Time: slice.Pick(t.Time, read), Value: slice.Pick(t.Observed, read)}}
 }
 
 // addForecasts lets the reader see any forecast, and leads the page with a few.
@@ -84,24 +96,79 @@ func (p *page) addForecasts(
 	}
 	e.addView("", curves, 1)
 	e.Chosen = examples(all)
+	if conditions.Members != nil && len(axes) > figure.MostExampleRows {
+		e.Chosen = e.Chosen[:1]
+		curves, caption = ofMembers(curves, of, e.Chosen[0]), "The forecast for one community: "+e.IDs[e.Chosen[0]]+"."
+	}
 	p.lead(&p.Extra, p.titled("Some of the forecasts", figure.Examples("forecasts", caption, curves, e.Chosen)))
 	return e
 }
 
-func forecastTable(title string, f *forecast.Evaluation, scores []forecast.Score) pageTable {
-	t := newTable(title, scores, "The scores are of held-out samples ("+f.Split.Groups+"), over all time points, "+
-		"with 95% intervals.")
-	t.names("Channel", func(s forecast.Score) string {
-		if name := f.ChannelName(s); name != curve.UnnamedChannel {
-			return name
-		}
-		return ""
+// ofMembers returns some curves without the axes of the species that one sample lacks, and without titles.
+func ofMembers(curves figure.SampleCurves, of trajectories, sample int) figure.SampleCurves {
+	present := slice.Keep(slice.Indices(len(curves.Axes)), func(channel int) bool {
+		t := of(sample, channel)
+		return t.Given < len(t.Time)
 	})
-	t.numbers("Components", func(s forecast.Score) string { return strconv.Itoa(s.Dim) })
+	if len(present) == 0 {
+		return curves
+	}
+	curves.Titles = make([]string, len(curves.Titles))
+	curves.Axes = slice.Pick(curves.Axes, present)
+	curves.Traces = slice.Map(curves.Traces, func(trace figure.Trace) figure.Trace {
+		all := trace.Of
+		trace.Of = func(sample, axis int) figure.Line { return all(sample, present[axis]) }
+		return trace
+	})
+	return curves
+}
+
+func forecastTable(title string, f *forecast.Evaluation, scores []forecast.Score) pageTable {
+	t := newChannelTable(title, f, scores, "The scores are of held-out samples ("+f.Split.Groups+"), with 95% intervals. "+
+		"They leave out first readings that the forecast was given, and species that were not inoculated.")
+	t.numbers("Components", func(s forecast.Score) string { return text.If(s.Dim > 0, strconv.Itoa(s.Dim)) })
 	t.numbers("R² of the forecast", func(s forecast.Score) string { return phrase.Score(s.R2) })
 	t.numbers("R² of the mean curve", func(s forecast.Score) string { return phrase.Score(s.MeanCurve) })
 	t.numbers("R² of the nearest condition", func(s forecast.Score) string { return phrase.Score(s.Nearest) })
 	t.numbers("Noise ceiling", func(s forecast.Score) string { return phrase.Score(s.Ceiling) })
 	t.numbers("Share of readings in the 90% band", func(s forecast.Score) string { return phrase.Score(s.Coverage) })
+	return t.pageTable
+}
+
+func newChannelTable(title string, f *forecast.Evaluation, scores []forecast.Score, note string) *tableOf[forecast.Score] {
+	if last := len(scores) - 1; scores[0].Dim == scores[last].Dim {
+		scores = append([]forecast.Score{scores[last]}, scores[:last]...) // that of all the channels leads
+	}
+	t := newTable(title, scores, note)
+	t.names("Channel", func(s forecast.Score) string {
+		return text.If(f.ChannelName(s) != curve.UnnamedChannel, f.ChannelName(s))
+	})
+	return t
+}
+
+// methodTable sets the forecast beside each of its methods alone. It is empty if there is only one.
+func methodTable(f *forecast.Evaluation, scores []forecast.Score) pageTable {
+	if !f.Model.IsBlend() && f.Interactions == nil {
+		return pageTable{}
+	}
+	measure, note := "R²", "Each figure is of the held-out samples."
+	ofForecast := func(s forecast.Score) learn.Estimate { return s.R2 }
+	ofMethods := func(s forecast.Score) forecast.ByMethod[float64] { return s.MethodR2 }
+	if f.HasCommunities() {
+		measure = "r"
+		note = "r is the correlation of a channel's held-out readings with their forecasts, after the start and in the " +
+			"mixtures that had the species. The row for all has the median of the species."
+		ofForecast = func(s forecast.Score) learn.Estimate { return s.R }
+		ofMethods = func(s forecast.Score) forecast.ByMethod[float64] { return s.MethodR }
+	}
+	t := newChannelTable("The forecast, beside each method alone", f, scores, note)
+	t.numbers(measure+" of the forecast", func(s forecast.Score) string { return phrase.Score(ofForecast(s)) })
+	for _, method := range forecast.Methods() {
+		if f.Interactions == nil || method != forecast.Joint { // that would be the forecast itself
+			t.numbers(measure+" of "+f.Model.Describe(method), func(s forecast.Score) string {
+				return phrase.Share(ofMethods(s)[method])
+			})
+		}
+	}
 	return t.pageTable
 }

@@ -2,13 +2,11 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/infer"
-	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -22,7 +20,7 @@ func (p *page) addInference(inferred *infer.Result) {
 		if len(inferred.Channels) == 1 {
 			return inferred.Model.Quantity()
 		}
-		return inferred.Model.Quantity() + ", " + strings.TrimPrefix(channel, curve.UnnamedChannel+frame.Joiner)
+		return axisOfModel(inferred.Model.Quantity(), strings.TrimPrefix(channel, curve.UnnamedChannel+curve.ChannelJoiner))
 	})
 	curves := e.curves(axes, fitTraces(inferred)...)
 	e.addView("", curves, 1)
@@ -33,7 +31,16 @@ func (p *page) addInference(inferred *infer.Result) {
 	e.addShortcut("Poorly fitted", slice.Keep(ranked, func(i int) bool { return inferred.Fits[i].Poor() }))
 	e.colourByLayout()
 
+	if len(inferred.Contenders) > 0 {
+		compared := p.addSection("Models")
+		p.lead(compared, p.titled("Which model predicts best", figure.Contenders(inferred.Contenders)))
+		compared.list(contenderTable(inferred.Contenders))
+	}
 	s := p.addSection("Parameters")
+	if shared, isDrawn := figure.SharedValues(inferred); isDrawn {
+		p.lead(s, p.titled("Parameters of each group", shared))
+	}
+	s.list(sharedTable(inferred))
 	if parameters, isDrawn := figure.Parameters(inferred); isDrawn {
 		p.lead(s, p.titled("Parameters of each sample", parameters))
 	}
@@ -118,55 +125,4 @@ func (e *explorer) addParameters(inferred *infer.Result) {
 		note := "With their standard errors: " + strings.Join(ofSample, ", ") + "."
 		return curve.Levels([]string{text.If(len(ofSample) > 0, note)})
 	})
-}
-
-func newParameterTable(title string, inferred *infer.Result, note string) *tableOf[int] {
-	t := newTable(title, slice.Indices(len(inferred.Parameters)), note)
-	t.names("Parameter", func(k int) string { return inferred.Parameters[k].Name })
-	return t
-}
-
-func parameterTable(inferred *infer.Result) pageTable {
-	t := newParameterTable("What the samples say of each parameter", inferred,
-		"A value is determined if its standard error is at most 5% of its range, it lies over two standard errors "+
-			"from the range's ends, and no other fit is about as good. The median is of those samples alone, "+
-			"which need not be typical.")
-	parameters, summaries := inferred.Parameters, inferred.Summaries()
-	t.names("Meaning", func(k int) string { return parameters[k].Meaning })
-	t.names("Unit", func(k int) string { return cmp.Or(parameters[k].Unit, "none") })
-	t.numbers("Median", func(k int) string { return phrase.Number(summaries[k].Median) })
-	t.numbers("Samples that determine it", func(k int) string {
-		return fmt.Sprintf("%d of %d", summaries[k].Determined, summaries[k].Fitted)
-	})
-	t.numbers("Range that was searched", func(k int) string {
-		return fmt.Sprintf("%.3g to %.3g", parameters[k].Low, parameters[k].High)
-	})
-	return t.pageTable
-}
-
-func recoveryTable(inferred *infer.Result) pageTable {
-	t := newParameterTable("How well each parameter comes back from simulations", inferred,
-		"Simulations follow the model exactly, so real curves determine less.")
-	recovery := inferred.Recovery
-	t.numbers("R² of the first estimate", func(k int) string { return phrase.Share(recovery[k].Network) })
-	t.numbers("R² once refined", func(k int) string { return phrase.Share(recovery[k].Refined) })
-	t.numbers("Determined", func(k int) string { return phrase.Percent(recovery[k].Determined) })
-	t.numbers("Of those, within a tenth of the range", func(k int) string { return phrase.Percent(recovery[k].Close) })
-	return t.pageTable
-}
-
-func misfitTable(inferred *infer.Result) pageTable {
-	first, refined := make([]infer.Misfit, len(inferred.Channels)), make([]infer.Misfit, len(inferred.Channels))
-	for c := range inferred.Channels {
-		first[c], refined[c] = inferred.Misfits(c)
-	}
-	t := newTable("How closely the model follows the readings", slice.Indices(len(inferred.Channels)),
-		"A network gives a first estimate, which least squares then refines. The relative error is the mean of "+
-			"|predicted/observed - 1|, over the readings above a hundredth of the highest.")
-	t.names("Channel", func(c int) string { return inferred.Channels[c] })
-	t.numbers("R² of the first estimate", func(c int) string { return phrase.Share(first[c].R2) })
-	t.numbers("R² once refined", func(c int) string { return phrase.Share(refined[c].R2) })
-	t.numbers("Relative error of the first estimate", func(c int) string { return phrase.Percent(first[c].Relative) })
-	t.numbers("Relative error once refined", func(c int) string { return phrase.Percent(refined[c].Relative) })
-	return t.pageTable
 }

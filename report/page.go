@@ -97,6 +97,7 @@ func newPage(result *analysis.Result, o Options) *page {
 	addIfPresent(result.NewClasses, p.addNewClasses)
 	addIfPresent(result.Forecast, p.addForecast)
 	addIfPresent(result.NewForecasts, p.addNewForecasts)
+	addIfPresent(result.Ranking, p.addRanking)
 	addIfPresent(result.Inference, p.addInference)
 	addIfPresent(result.Genome, p.addGenome)
 	addIfPresent(result.NewStrains, p.addNewStrains)

@@ -11,6 +11,7 @@ import (
 	"github.com/auxo-bio/auxo/genome/pangenome"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/report/internal/figure"
 	"github.com/auxo-bio/auxo/sim"
 )
@@ -19,7 +20,7 @@ func (p *page) addSimulation(s *analysis.Simulation) {
 	// A simulation can have a million runs, which differ only by chance. curves.csv has them all.
 	const mostRuns = 2000
 	set := s.Runs
-	axes := slice.Map(set.Channels, func(channel string) string { return s.Model.Quantity() + ", " + channel })
+	axes := slice.Map(set.Channels, func(channel string) string { return axisOfModel(s.Model.Quantity(), channel) })
 	channelsAreSpecies := !s.Model.Conditions
 	for _, drawn := range figure.Simulation(set, axes, channelsAreSpecies) {
 		p.lead(&p.Extra, p.titled(strings.TrimSuffix(drawn.Caption, "."), drawn))
@@ -43,11 +44,19 @@ func (p *page) addSimulation(s *analysis.Simulation) {
 	e.Chosen = examples(slice.Indices(len(runs)))
 }
 
+// axisOfModel names a channel of a mechanistic model, given what that says it measures.
+func axisOfModel(quantity, channel string) string {
+	if quantity == channel {
+		return channel
+	}
+	return quantity + ", " + channel
+}
+
 // mostColumns is how many parameters or traits get a column. The CSV files have any more.
 const mostColumns = 100
 
 func describeParameter(parameter sim.Parameter) string {
-	return "The model's " + parameter.Name + ": " + parameter.Meaning + "."
+	return "The model's " + parameter.Name + text.If(parameter.Meaning != "", ": "+parameter.Meaning) + "."
 }
 
 func (p *page) addPangenome(s *pangenome.Simulation) {

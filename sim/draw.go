@@ -41,11 +41,15 @@ func (m *Model) Common(seed uint64) []float64 {
 func (m *Model) drawRuns(o Options) ([][]float64, error) {
 	var varied []int
 	for i, p := range m.Parameters {
-		if m.Varies(p) && o.Given[p.Name] == nil {
+		if m.Varies(p) && !p.Sharing.IsShared() && o.Given[p.Name] == nil {
 			varied = append(varied, i)
 		}
 	}
-	count, err := m.countRuns(o, len(varied) > 0)
+	planned, err := m.plannedFromLayout(o.Given)
+	if err != nil {
+		return nil, err
+	}
+	count, err := m.countRuns(o, len(varied)+len(planned) > 0)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +65,7 @@ func (m *Model) drawRuns(o Options) ([][]float64, error) {
 		} else {
 			m.drawAtRandom(runs[run], varied, rng)
 		}
+		m.putLevels(runs[run], planned, run)
 		m.putGiven(runs[run], o.Given, run)
 	}
 	return runs, nil
@@ -79,7 +84,7 @@ func gridSide(runs, dimensions int) (side int, fills bool) {
 func (m *Model) placeOnGrid(values []float64, varied []int, cell, side int) {
 	for _, i := range varied {
 		p := m.Parameters[i]
-		values[i] = rounded(p.Low + (p.High-p.Low)*float64(cell%side)/float64(side-1))
+		values[i] = rounded(p.At(float64(cell%side) / float64(side-1)))
 		cell /= side
 	}
 }
@@ -88,6 +93,32 @@ func (m *Model) placeOnGrid(values []float64, varied []int, cell, side int) {
 func (m *Model) drawAtRandom(values []float64, varied []int, rng *rand.Rand) {
 	for _, i := range varied {
 		values[i] = rounded(m.Parameters[i].Draw(rng))
+	}
+}
+
+// plannedFromLayout lists the values from the layout that the user did not give, and so the model must.
+func (m *Model) plannedFromLayout(given map[string][]float64) ([]int, error) {
+	var planned []int
+	for i, p := range m.Parameters {
+		if !p.FromLayout || given[p.Name] != nil {
+			continue
+		}
+		if len(p.levels) == 0 {
+			return nil, curve.Errorf(code.BadParameter, "the %s model takes %s from the layout, and a simulation has "+
+				"none; give it values under [layout], such as values = [0, 1, 2], or a column in %v",
+				m.Name, p.Name, option.Parameters)
+		}
+		planned = append(planned, i)
+	}
+	return planned, nil
+}
+
+// putLevels sets the values from the layout. The runs take their combinations in turn.
+func (m *Model) putLevels(values []float64, planned []int, run int) {
+	for _, i := range planned {
+		levels := m.Parameters[i].levels
+		values[i] = levels[run%len(levels)]
+		run /= len(levels)
 	}
 }
 
@@ -108,7 +139,7 @@ func (m *Model) countRuns(o Options, anyVaried bool) (int, error) {
 	}
 	runs := cmp.Or(o.Runs, rows)
 	// affordable is the number of runs whose parameters alone would reach the limit of readings.
-	affordable := maxReadings / readingsPerParameter / len(m.Parameters)
+	affordable := maxReadings / readingsPerParameter / max(1, len(m.Parameters))
 	most := min(maxRuns, affordable)
 	switch {
 	case runs < 1 || runs > most:

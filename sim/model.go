@@ -1,4 +1,5 @@
-// Package sim simulates growing populations and communities. Each model is one file, which registers it.
+// Package sim simulates growing populations and communities. Each of the paper's models is one Go file, which
+// registers it. Any other is a File: a text on the shelf, or a user's own.
 package sim
 
 import (
@@ -76,33 +77,55 @@ type Model struct {
 	// Conditions is set if the Channels are separate cultures under different conditions. Otherwise they are the
 	// species of one culture.
 	Conditions bool
+	// Signals names what a File observes of each culture. Each has a scale of its own, and the Channels go by
+	// condition and then by signal. It is empty for the paper's models, whose channels share one scale.
+	Signals []string
+	// File is nil for the paper's models.
+	File       *File
 	Parameters []Parameter
 	// Points and Runs are the usual numbers of readings and of runs.
 	Points int
 	Runs   int
 
-	equations equations
+	// A model has equations, or makes them anew for each solver if they need memory of their own.
+	equations    equations
+	newEquations func() equations
 }
 
 // models has the function that builds each model, by its name.
 var models = map[string]func(Setting) *Model{}
 
-// Names lists the models.
-func Names() []string { return slices.Sorted(maps.Keys(models)) }
+// Names lists the paper's models, and those on the shelf.
+func Names() []string {
+	return slice.SortedDistinct(slices.AppendSeq(ShelfNames(), maps.Keys(models)))
+}
 
 // New returns the model that has one of the Names. Its Setting has the defaults filled in.
 func New(name string, s Setting) (*Model, error) {
 	names := Names()
 	i := text.Find(names, name)
 	if i < 0 {
-		err := curve.Errorf(code.NoSuchModel, "there is no model %q; choose from %s", name, strings.Join(names, ", "))
+		err := curve.Errorf(code.NoSuchModel, "there is no model %q; give a file whose name ends in .toml, "+
+			"or choose from %s", name, strings.Join(names, ", "))
 		return nil, curve.Offer(err, option.Model.Among(names...))
 	}
+	if compiledIn, isCompiledIn := models[names[i]]; isCompiledIn {
+		return build(names[i], compiledIn, s)
+	}
+	file, err := FromShelf(names[i])
+	if err != nil {
+		return nil, err
+	}
+	return file.New(s)
+}
+
+// build checks a setting, and returns the model that a function makes for it.
+func build(name string, model func(Setting) *Model, s Setting) (*Model, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	m := models[names[i]](s)
-	m.Name = names[i]
+	m := model(s)
+	m.Name = name
 	if s.Members > 0 && (m.Conditions || s.Members != len(m.Channels)) {
 		return nil, curve.Errorf(code.ConflictingOptions,
 			"the %s model has the channels %s, and not %s; glv takes any number",
@@ -113,7 +136,7 @@ func New(name string, s Setting) (*Model, error) {
 
 // Varies reports whether a parameter differs between the model's runs.
 func (m *Model) Varies(p Parameter) bool {
-	if p.Low >= p.High || p.shared {
+	if p.Low >= p.High || p.drawnOnce {
 		return false
 	}
 	if p.Initial {
@@ -122,13 +145,23 @@ func (m *Model) Varies(p Parameter) bool {
 	return m.Vary != Initial
 }
 
-// Inferable reports whether every parameter either varies or has a known value.
+// Inferable reports whether every parameter varies, has a known value, or comes from the layout.
 func (m *Model) Inferable() bool {
-	return !slices.ContainsFunc(m.Parameters, func(p Parameter) bool { return !m.Varies(p) && !p.hasUsual })
+	isUnknown := func(p Parameter) bool { return !m.Varies(p) && !p.hasUsual && !p.FromLayout }
+	return !slices.ContainsFunc(m.Parameters, isUnknown)
 }
+
+// SignalOf returns the index among the Signals of a channel's, or 0 if there are none.
+func (m *Model) SignalOf(channel int) int { return channel % max(1, len(m.Signals)) }
 
 // Quantity says what the model's channels measure, with the unit.
 func (m *Model) Quantity() string {
+	if len(m.Signals) == 1 {
+		return m.Signals[0]
+	}
+	if m.File != nil {
+		return "Reading"
+	}
 	if m.Conditions {
 		return "Optical density"
 	}

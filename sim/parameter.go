@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"github.com/auxo-bio/auxo/curve"
@@ -20,7 +21,15 @@ type Parameter struct {
 	// Low and High bound its draws, and a fit of it.
 	Low  float64
 	High float64
+	// Logarithmic is set if its range is one of factors. It is then drawn and fitted by its logarithm.
+	Logarithmic bool
+	// Sharing is as the model's file gives it. A simulation gives all its runs one value of a shared parameter.
+	Sharing Sharing
+	// FromLayout is set for a value that is not fitted, but read from the layout column of its Name.
+	FromLayout bool
 
+	// levels are the values that a simulation gives one from the layout.
+	levels   []float64
 	possible interval
 	// usual is its value where it is not varied. Without one, it is drawn once for all the runs.
 	usual    float64
@@ -28,8 +37,8 @@ type Parameter struct {
 	// Draws are uniform if sd is zero, and otherwise normal within the bounds.
 	mean float64
 	sd   float64
-	// shared keeps it the same in all runs, whatever is varied.
-	shared bool
+	// drawnOnce keeps it the same in all runs, whatever is varied.
+	drawnOnce bool
 }
 
 // interval is the values for which a parameter means something.
@@ -114,10 +123,26 @@ func (p Parameter) normal(mean, sd float64) Parameter {
 	return p
 }
 
+// At returns the value that lies a given share of the way through the parameter's range.
+func (p Parameter) At(share float64) float64 {
+	if p.Logarithmic {
+		return p.Low * math.Pow(p.High/p.Low, share)
+	}
+	return p.Low + share*(p.High-p.Low)
+}
+
+// Share returns how far through the parameter's range a value lies, from 0 to 1.
+func (p Parameter) Share(value float64) float64 {
+	if p.Logarithmic {
+		return math.Log(value/p.Low) / math.Log(p.High/p.Low)
+	}
+	return (value - p.Low) / (p.High - p.Low)
+}
+
 // Draw returns a value from the parameter's distribution.
 func (p Parameter) Draw(rng *rand.Rand) float64 {
 	if p.sd == 0 {
-		return p.Low + (p.High-p.Low)*rng.Float64()
+		return p.At(rng.Float64())
 	}
 	for {
 		v := p.mean + p.sd*rng.NormFloat64()

@@ -25,7 +25,7 @@ func newPulse(s Setting) *Model {
 	}
 	drawnOnce := usualCommunity.parameters(pulseSpecies)
 	for i := range drawnOnce {
-		drawnOnce[i].shared = true
+		drawnOnce[i].drawnOnce = true
 	}
 	initial := starts(species, unnamed(notNegative).usually(0.05).between(0.01, 1))
 	return &Model{

@@ -26,6 +26,14 @@ const (
 	UnseenCategory Code = "unseen_category"
 	// InitialReadingsCorrected says that a forecaster takes first readings from which the background is subtracted.
 	InitialReadingsCorrected Code = "initial_readings_corrected"
+	// SpeciesRecognised says which channels were taken for species, and which for metabolites.
+	SpeciesRecognised Code = "species_recognised"
+	// NotCommunities is a set of curves that cannot be fitted as communities of species.
+	NotCommunities Code = "not_communities"
+	// MethodLeftOut says why a forecast does not draw on one of its methods.
+	MethodLeftOut Code = "method_left_out"
+	// NothingToRank says that a model has no untested condition to offer.
+	NothingToRank Code = "nothing_to_rank"
 	// NarrowBands says that a forecast's bands held clearly fewer of the held-out readings than they should.
 	NarrowBands Code = "narrow_bands"
 	// Extrapolation lists the new conditions that lie outside those of training.
@@ -36,6 +44,8 @@ const (
 const (
 	// NoSuchModel is a name that no mechanistic model has.
 	NoSuchModel Code = "no_such_model"
+	// BadModelFile is a mistake in the text of a mechanistic model.
+	BadModelFile Code = "bad_model_file"
 	// NotInferable is a mechanistic model that cannot be fitted to curves.
 	NotInferable Code = "not_inferable"
 	// BadParameter is a parameter that the model does not have, or a value that it cannot take.
@@ -46,6 +56,8 @@ const (
 	ModelChannelsMissing Code = "model_channels_missing"
 	// ModelChannelsMatched says which channel was taken for each of a model's conditions or species.
 	ModelChannelsMatched Code = "model_channels_matched"
+	// BackgroundFitted says that each sample's background was fitted with a model's parameters.
+	BackgroundFitted Code = "background_fitted"
 	// TakenAsBlanked says that no background was subtracted before a model was fitted.
 	TakenAsBlanked Code = "taken_as_blanked"
 	// SimulatedTraining says how many simulations a network learnt from, and with what noise.

@@ -13,6 +13,9 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
+// FewReadings is the most of a curve that cannot be told between its readings.
+const FewReadings = 12
+
 const (
 	// defaultPoints is the most steps that a run is divided into, unless the user gives an interval.
 	defaultPoints = 300
@@ -53,6 +56,9 @@ func (t *Table) chooseClocks(set *curve.Set, interval float64) error {
 	}
 	for _, c := range clocks {
 		ch := c.channel
+		if len(ch.Own) != readings {
+			ch.Own = nil
+		}
 		ch.Step = (c.end - ch.Start) / float64(readings-1)
 		ch.Interval = max(ch.Interval, ch.Step)
 		t.Channels = append(t.Channels, ch)
@@ -65,7 +71,11 @@ func (t *Table) chooseClock(set *curve.Set, name string, interval float64) (cloc
 	if len(curves) == 0 {
 		return clock{}, unsuitablef(code.TooLittleToLearn,
 			"no sample has %d readings in channel %s; choose others with %v or %v",
-			minReadings, name, option.Channel.Among(t.signalNames()...), option.Where)
+			minPoints, name, option.Channel.Among(t.signalNames()...), option.Where)
+	}
+	if own := unevenTimes(curves); own != nil && interval == 0 && t.Transform != curve.Derivative {
+		ch := Channel{Name: name, Start: own[0], Interval: slices.Max(curve.Differences(own)), Own: own}
+		return clock{channel: ch, end: own[len(own)-1], readings: len(own)}, t.checkSize(set, ch, float64(len(own)))
 	}
 	start, end, usualSpan := sharedTimes(curves)
 	span := end - start
@@ -88,13 +98,30 @@ func (t *Table) chooseClock(set *curve.Set, name string, interval float64) (cloc
 	return clock{channel: ch, end: end, readings: int(readings)}, nil
 }
 
+// unevenTimes returns the times at which most of some curves were read, if those are few and uneven, as 0, 6, 24 and
+// 48 h are. Even steps would miss the readings, and a straight line between so few is no measurement.
+func unevenTimes(curves []curve.Series) []float64 {
+	few := slice.Keep(curves, func(s curve.Series) bool { return s.Len() <= FewReadings })
+	for _, alike := range slice.Group(few, func(s curve.Series) string { return fmt.Sprint(s.Time) }) {
+		gaps := curve.Differences(alike[0].Time)
+		if 2*len(alike) >= len(curves) && slices.Max(gaps) > sparseRatio*slices.Min(gaps) {
+			return alike[0].Time
+		}
+	}
+	return nil
+}
+
 // checkSize refuses a number of readings that is too small or too large. It is a float, since it may be huge or NaN.
 func (t *Table) checkSize(set *curve.Set, ch Channel, readings float64) error {
-	if readings < minReadings || math.IsNaN(readings) {
+	fewest := minPoints
+	if t.Transform == curve.Derivative {
+		fewest++
+	}
+	if readings < float64(fewest) || math.IsNaN(readings) {
 		return unsuitablef(code.TooLittleToLearn,
 			"the curves of channel %s share under %d points %.4g min apart; "+
 				"select curves from one run with %v, or give a shorter %v",
-			ch.Name, minReadings, minutesPerHour*ch.Step, option.Where, option.Interval)
+			ch.Name, fewest, minutesPerHour*ch.Step, option.Where, option.Interval)
 	}
 	width := readings * float64(len(set.Channels))
 	cells := width * float64(len(set.Samples))
@@ -180,6 +207,10 @@ func (t *Table) noteClocks() {
 
 func (f *Frame) describeClock(c Channel) string {
 	description := fmt.Sprintf("every %.3g min from %.3g to %.3g h", minutesPerHour*c.Step, c.Start, f.end(c))
+	if c.Own != nil {
+		hours := slice.Map(c.Own, func(t float64) string { return fmt.Sprintf("%.3g", t) })
+		description = "at " + text.And(hours, FewReadings) + " h"
+	}
 	if f.Transform == curve.Log {
 		description += fmt.Sprintf(", with readings below %g raised to it", c.Floor)
 	}

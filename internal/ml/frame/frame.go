@@ -32,6 +32,8 @@ type Channel struct {
 	Step  float64 `json:"step_h"`
 	// Interval is the Step, or the time between the training readings if that is longer.
 	Interval float64 `json:"interval_h"`
+	// Own has the times of curves that were read seldom and unevenly. Without it the times are a Step apart.
+	Own []float64 `json:"times_h,omitempty"`
 	// Floor is what lower readings are raised to before their logarithm is taken. It is 0 on the other scales.
 	Floor float64 `json:"floor,omitempty"`
 	// Spike is the least by which a lone reading stands out before it is dropped.
@@ -41,6 +43,8 @@ type Channel struct {
 const (
 	// minReadings is the fewest that give a curve a shape.
 	minReadings = 4
+	// minPoints is the fewest of a row. Communities are often read just twice after the start.
+	minPoints = 3
 	// minSamples is the fewest that anything can be learnt from.
 	minSamples = 6
 
@@ -72,11 +76,23 @@ func (f *Frame) end(c Channel) float64 { return c.Start + float64(f.readings()-1
 // Times returns the times, in hours, at which a channel is sampled.
 func (f *Frame) Times(channel int) []float64 {
 	c := f.Channels[channel]
+	if c.Own != nil {
+		return slices.Clone(c.Own)
+	}
 	times := make([]float64, f.readings())
 	for i := range times {
 		times[i] = c.Start + float64(i)*c.Step
 	}
 	return times
+}
+
+// LastTime returns the latest time at which any channel is sampled.
+func (f *Frame) LastTime() float64 {
+	last := 0.0
+	for c := range f.Channels {
+		last = max(last, slices.Max(f.Times(c)))
+	}
+	return last
 }
 
 // Values returns one channel of a row.
@@ -88,15 +104,18 @@ func (f *Frame) Values(row []float32, channel int) []float64 {
 	return values
 }
 
-// put samples a series at a channel's times, transforms it, and writes it as that channel of a row.
-func (f *Frame) put(row []float32, channel int, times []float64, s curve.Series) {
+// PutValues writes one channel of a row.
+func (f *Frame) PutValues(row []float32, channel int, values []float64) {
 	const largest = 1e30 // well inside the range of a float32, so that no reading becomes infinite
-
-	sampled := curve.Series{Time: times, Value: slice.Map(times, s.At)}
-	transformed := f.Transform.Apply(sampled, f.Channels[channel].Floor)
-	for i, v := range transformed.Value {
+	for i, v := range values {
 		row[i*len(f.Channels)+channel] = float32(min(largest, max(-largest, v)))
 	}
+}
+
+// put samples a series at a channel's times, transforms it, and writes it as that channel of a row.
+func (f *Frame) put(row []float32, channel int, times []float64, s curve.Series) {
+	sampled := curve.Series{Time: times, Value: slice.Map(times, s.At)}
+	f.PutValues(row, channel, f.Transform.Apply(sampled, f.Channels[channel].Floor).Value)
 }
 
 // Readings undoes the transform for one channel of a row. After Derivative, they start at zero.
@@ -120,7 +139,7 @@ func (f *Frame) Sound() bool {
 	switch {
 	case !slices.Contains(curve.Transforms(), f.Transform):
 		return false
-	case f.Points < minReadings-1 || f.Points > maxPoints || f.Width() > maxWidth:
+	case f.Points < minPoints || f.Points > maxPoints || f.Width() > maxWidth:
 		return false
 	case len(f.Signals) == 0 || len(f.Channels) != len(f.Signals)*max(1, len(f.Conditions)):
 		return false
@@ -129,7 +148,8 @@ func (f *Frame) Sound() bool {
 	}
 	for _, c := range f.Channels {
 		lacksFloor := f.Transform == curve.Log && c.Floor <= 0
-		if c.Step <= 0 || c.Interval < c.Step || lacksFloor {
+		hasWrongTimes := c.Own != nil && (len(c.Own) != f.readings() || !slices.IsSorted(c.Own))
+		if c.Step <= 0 || c.Interval < c.Step || lacksFloor || hasWrongTimes {
 			return false
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -24,17 +25,22 @@ func selected(set *curve.Set, where []curve.Condition) (*curve.Set, error) {
 // hasBlanks reports whether any blank has a curve in a channel that is long enough to use.
 func hasBlanks(set *curve.Set, channel string) bool {
 	return slices.ContainsFunc(set.Samples, func(s curve.Sample) bool {
-		return s.Blank && s.Series[channel].Len() >= minReadings
+		return s.Blank && s.Series[channel].Len() >= minPoints
 	})
 }
 
-// curvesOf returns a channel's series that are long enough to use.
+// curvesOf returns a channel's series that are long enough to use. Those of the fewest readings count only if they
+// are the rule, and not runs that broke off.
 func curvesOf(set *curve.Set, channel string) []curve.Series {
 	curves := make([]curve.Series, 0, len(set.Samples))
 	for _, sample := range set.Samples {
-		if s := sample.Series[channel]; s.Len() >= minReadings {
+		if s := sample.Series[channel]; s.Len() >= minPoints {
 			curves = append(curves, s)
 		}
+	}
+	longer := slice.Keep(curves, func(s curve.Series) bool { return s.Len() >= minReadings })
+	if 2*len(longer) > len(curves) {
+		return longer
 	}
 	return curves
 }

@@ -17,13 +17,11 @@ import (
 const (
 	// maxConditions keeps a column of names or measurements from being taken for one of conditions.
 	maxConditions = 100
-	// Joiner stands between the signal and the condition in a joined channel's name, as in "OD600 in LB".
-	Joiner = " in "
 )
 
 // ConditionOf returns the condition in a joined channel's name, or "".
 func ConditionOf(channel string) string {
-	_, condition, _ := strings.Cut(channel, Joiner)
+	_, condition, _ := strings.Cut(channel, curve.ChannelJoiner)
 	return condition
 }
 
@@ -115,7 +113,7 @@ func (f *Frame) joinedChannels() []string {
 	var names []string
 	for _, condition := range f.Conditions {
 		for _, signal := range f.Signals {
-			names = append(names, signal.Name+Joiner+condition)
+			names = append(names, signal.Name+curve.ChannelJoiner+condition)
 		}
 	}
 	return names

@@ -54,8 +54,11 @@ func (t *Table) rowsAreIdentical() bool {
 
 // noteDominantSample warns of a sample that sets the scale of all the rest, by holding half of a signal's variance.
 func (t *Table) noteDominantSample() {
-	const fewestSamples = 20 // among fewer, one that is merely different could hold that much
-	if t.X.Rows < fewestSamples {
+	const (
+		fewestSamples = 20 // among fewer, one that is merely different could hold that much
+		mostSignals   = 5  // of more, one signal's half is so small a share that any sample could hold it
+	)
+	if t.X.Rows < fewestSamples || len(t.Signals) > mostSignals {
 		return
 	}
 	scaling := t.Scaling(slice.Indices(t.X.Rows))

@@ -48,7 +48,7 @@ func (t *Table) chooseSignals(set *curve.Set, how learn.Selection) error {
 		if having == 0 || 2*having < len(used.Samples) {
 			t.Notes.Warnf(code.ChannelNotLearnt,
 				"Channel %s was not learnt from, since only %d of %d samples have %d readings in it.",
-				name, having, len(used.Samples), minReadings)
+				name, having, len(used.Samples), minPoints)
 			continue
 		}
 		s := Signal{Name: name, Density: slices.Contains(densities, name)}
@@ -60,7 +60,7 @@ func (t *Table) chooseSignals(set *curve.Set, how learn.Selection) error {
 	if len(t.Signals) == 0 {
 		return unsuitablef(code.TooLittleToLearn,
 			"in no channel do half of the %d samples that are not blanks have %d readings; check the file, %v and %v",
-			len(used.Samples), minReadings, option.Where, option.Until)
+			len(used.Samples), minPoints, option.Where, option.Until)
 	}
 	t.Signals = withBackground(t.Signals, how.Background)
 	return nil

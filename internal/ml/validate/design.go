@@ -99,6 +99,29 @@ func ChooseForecast(set *curve.Set, from []string, initial bool, v learn.Validat
 	return c.finish(c.forecastFromConditions(predictors), nil)
 }
 
+// ChooseCommunities returns the design that holds out whole communities, under each combination of some layout
+// columns. It takes the samples by their members, and by their exact starts.
+func ChooseCommunities(set *curve.Set, from []string, members, starts Partition, v learn.Validation) (*Design, error) {
+	c, err := newChooser(set, "", v)
+	if err != nil {
+		return nil, err
+	}
+	conditions := slice.Keep(c.columns, func(column Column) bool {
+		return slices.Contains(from, column.Name) && !column.Unnamed && column.Role.IsOfDesign()
+	})
+	communities := members.cross(Crossed(len(set.Samples), conditions))
+	c.Replicates = c.Replicates.cross(starts)
+	if v.Group != "" { // the user's groups need only keep true replicates together
+		return c.finish(byReplicateSets(c.Replicates, Names(c.designColumns())), nil)
+	}
+	g := grouping{Partition: communities, question: "new communities", description: "the sets of members", related: true}
+	if len(conditions) > 0 {
+		g.question = newConditions
+		g.description = "the combinations of members and " + text.List(Names(conditions))
+	}
+	return c.finish(g, nil)
+}
+
 // forecastFromConditions returns the natural groups, and parts any Replicates whose predictors differ.
 func (c *chooser) forecastFromConditions(predictors []Column) grouping {
 	combinations := Crossed(len(c.set.Samples), predictors)

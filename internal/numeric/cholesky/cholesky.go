@@ -96,6 +96,21 @@ func (f *Factor) LogDeterminant() float64 {
 	return sum
 }
 
+// Solve returns the x for which the matrix times x is b.
+func (f *Factor) Solve(b []float64) []float64 {
+	x := make([]float64, len(b))
+	for i := range x {
+		row := f.lower.Row(i)
+		x[i] = (b[i] - floats.Dot(row[:i], x[:i])) / row[i]
+	}
+	for i := len(x) - 1; i >= 0; i-- {
+		row := f.lower.Row(i)
+		x[i] /= row[i]
+		floats.AddScaled(x[:i], -x[i], row[:i])
+	}
+	return x
+}
+
 // Whitened returns L⁻¹·v for each of some vectors. Where v has the matrix as its covariance, that has the identity.
 func (f *Factor) Whitened(vectors [][]float64) [][]float64 {
 	x := NewRows(len(vectors), f.lower.width)

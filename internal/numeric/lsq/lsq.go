@@ -99,6 +99,9 @@ func (p Problem) Solve(start []float64) Solution {
 	return s.Solution
 }
 
+// Cost returns the RSS at a point, which is infinite where the model is undefined.
+func (p Problem) Cost(params []float64) float64 { return p.evaluate(make([]float64, p.N), params) }
+
 // limits returns the most steps to take, and the relative fall in RSS at which the descent has converged.
 func (p Problem) limits() (steps int, tolerance float64) {
 	if p.Rough {
@@ -145,13 +148,16 @@ func (s *solver) linearise() {
 	for i, column := range s.Jacobian {
 		s.differentiate(column, i)
 		slope := floats.Dot(column, s.residuals)
-		heldBelow := s.Params[i] <= s.Lower[i] && slope >= 0
-		heldAbove := s.Params[i] >= s.Upper[i] && slope <= 0
-		if !heldBelow && !heldAbove {
+		if !isHeld(s.Params[i], slope, s.Lower[i], s.Upper[i]) {
 			s.free = append(s.free, i)
 			s.gradient = append(s.gradient, slope)
 		}
 	}
+}
+
+// isHeld reports whether a parameter lies at a bound that keeps it from going downhill.
+func isHeld(value, slope, lower, upper float64) bool {
+	return value <= lower && slope >= 0 || value >= upper && slope <= 0
 }
 
 // differentiate sets column to the derivatives of the residuals by parameter i.

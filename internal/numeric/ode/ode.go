@@ -1,5 +1,6 @@
 // Package ode integrates ordinary differential equations with the adaptive Runge-Kutta pair of Dormand
-// and Prince, of orders 5 and 4, and its interpolant.
+// and Prince, of orders 5 and 4, and its interpolant. A Hybrid system that turns out to be stiff gets an implicit
+// method instead.
 package ode
 
 import (
@@ -18,6 +19,8 @@ type System struct {
 	// Scale is the size below which a value's error is judged as if it were that large. It is zero for
 	// populations, which can grow back from any size, and 1 for their logarithms.
 	Scale float64
+	// Scales, if set, has a Scale for each value.
+	Scales []float64
 }
 
 // Solver holds the memory for one goroutine's integrations.
@@ -34,6 +37,8 @@ type Solver struct {
 	interpolant [][5]float64
 	// between is the last state that was interpolated.
 	between []float64
+	// implicit has the matrix of the last stiff step.
+	implicit lu
 }
 
 const (
@@ -80,14 +85,13 @@ func (s *Solver) Solve(sys System, start, times []float64, visit func(i int, y [
 	h := end / firstStepsPerSpan // the length of the step
 	for steps := 0; visited < len(times); steps++ {
 		if h < shortestStep*end || steps == maxSteps {
-			return curve.Errorf(code.SolutionDiverges,
-				"the solution diverges, or changes too fast to follow, at time %.4g", t)
+			return divergesAt(t)
 		}
 		h = min(h, end-t+overshoot*end)
 		excess := s.step(sys, t, h, after)
 		accepted := excess <= 1 // a NaN is rejected
 		if !accepted {
-			h *= leastKept + keptIfClose/max(1, math.Sqrt(hugeIfNaN(excess)))
+			h *= shareKept(excess)
 			continue
 		}
 
@@ -95,7 +99,7 @@ func (s *Solver) Solve(sys System, start, times []float64, visit func(i int, y [
 		reached := t + h
 		eventHappens := !after && sys.Event != nil && sys.Event(s.next, t+h) > 0
 		if eventHappens {
-			reached = s.eventTime(sys, t, h)
+			reached = s.firstTime(t, h, func(y []float64, t float64) bool { return sys.Event(y, t) > 0 }, s.next)
 		}
 		for ; visited < len(times) && times[visited] <= reached; visited++ {
 			visit(visited, s.interpolate((times[visited]-t)/h))
@@ -111,16 +115,26 @@ func (s *Solver) Solve(sys System, start, times []float64, visit func(i int, y [
 			s.rates[0], s.rates[stages-1] = s.rates[stages-1], s.rates[0]
 		}
 		t = reached
-		h *= min(mostGrowth, safety*math.Exp(-errorExponent*math.Log(excess)))
+		h *= growth(excess, errorExponent)
 	}
 	return nil
 }
 
-func hugeIfNaN(v float64) float64 {
-	if math.IsNaN(v) {
-		return math.MaxFloat64
+func divergesAt(t float64) error {
+	return curve.Errorf(code.SolutionDiverges, "the solution diverges, or changes too fast to follow, at time %.4g", t)
+}
+
+// shareKept returns the share of its length that a rejected step keeps, given its error as a multiple of what is allowed.
+func shareKept(excess float64) float64 {
+	if math.IsNaN(excess) {
+		return leastKept
 	}
-	return v
+	return leastKept + keptIfClose/max(1, math.Sqrt(excess))
+}
+
+// growth returns the factor by which the step after an accepted one is longer.
+func growth(excess, exponent float64) float64 {
+	return min(mostGrowth, safety*math.Exp(-exponent*math.Log(excess)))
 }
 
 // reset sets the state. It keeps the memory of the last integration if that was of the same size.
@@ -153,11 +167,18 @@ func (s *Solver) step(sys System, t, h float64, after bool) float64 {
 	worst := 0.0
 	for i, y := range s.next {
 		estimate := math.Abs(h * s.weightedRate(&errorWeights, i))
-		size := max(math.Abs(y), math.Abs(s.y[i]), sys.Scale, leastSize)
 		nanIfInfinite := 0 * y
-		worst = max(worst, estimate/size, nanIfInfinite)
+		worst = max(worst, estimate/s.size(sys, i), nanIfInfinite)
 	}
 	return worst / s.Tolerance
+}
+
+// size returns that by which the error of value i is judged in the last step.
+func (s *Solver) size(sys System, i int) float64 {
+	if sys.Scales != nil {
+		sys.Scale = sys.Scales[i]
+	}
+	return max(math.Abs(s.next[i]), math.Abs(s.y[i]), sys.Scale, leastSize)
 }
 
 // weightedRate returns a weighted sum of value i's rates over the stages.
@@ -193,13 +214,15 @@ func (s *Solver) interpolate(share float64) []float64 {
 	return s.between
 }
 
-// eventTime returns the time just past the event, which is within the last step.
-func (s *Solver) eventTime(sys System, t, h float64) float64 {
+// firstTime returns the time just past that at which a condition came to hold, which is within the last step. It
+// takes the state at the end of the step, and moves it back to that time.
+func (s *Solver) firstTime(t, h float64, holds func(y []float64, t float64) bool, state []float64) float64 {
 	lo, hi := 0.0, 1.0
 	for range eventBisections {
 		middle := (lo + hi) / 2
-		if sys.Event(s.interpolate(middle), t+middle*h) > 0 {
+		if holds(s.interpolate(middle), t+middle*h) {
 			hi = middle
+			copy(state, s.between)
 		} else {
 			lo = middle
 		}

@@ -1,8 +1,10 @@
 package figure
 
 import (
+	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
@@ -15,7 +17,7 @@ import (
 // The axes name the channels.
 func Forecast(e *forecast.Evaluation, axes []string) []Figure {
 	figures := []Figure{forecastsAgainstReadings(e, axes)}
-	if len(e.Channels) > 1 {
+	if len(e.Channels) > 1 && !e.HasCommunities() { // few communities have both of the first two species
 		figures = append(figures, heldPortraits(e, axes))
 	}
 	return figures
@@ -42,8 +44,10 @@ func sampleReadings(held []forecast.Held, channel int) plotter.XYs {
 	for i, h := range held {
 		t := h.Trajectory(channel)
 		stride := max(1, len(t.Time)*len(held)/aim)
-		for k := i % len(t.Time); k < len(t.Time); k += stride {
-			points = append(points, plotter.XY{X: t.Observed[k], Y: t.Predicted[k]})
+		for k := i % stride; k < len(t.Time); k += stride {
+			if point := (plotter.XY{X: t.Observed[k], Y: t.Predicted[k]}); k >= t.Given && !math.IsNaN(point.X+point.Y) {
+				points = append(points, point)
+			}
 		}
 	}
 	return slice.Spaced(points, 2*aim)
@@ -54,6 +58,9 @@ func heldPortraits(e *forecast.Evaluation, axes []string) Figure {
 	var observed, predicted []orbit
 	for _, h := range slice.Spaced(e.Held, mostRuns) {
 		first, second := h.Trajectory(0), h.Trajectory(1)
+		if floats.HasNaN(slices.Concat(first.Observed, second.Observed, first.Predicted, second.Predicted)) {
+			continue
+		}
 		observed = append(observed, orbit{x: first.Observed, y: second.Observed})
 		predicted = append(predicted, orbit{x: first.Predicted, y: second.Predicted})
 	}

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 
 	"gonum.org/v1/plot"
@@ -48,7 +49,8 @@ func Parameters(in *infer.Result) (Figure, bool) {
 		if summary.Determined == 0 {
 			continue
 		}
-		title := fmt.Sprintf("%s: %d of %d samples", in.Parameters[k].Meaning, summary.Determined, summary.Fitted)
+		meaning := cmp.Or(in.Parameters[k].Meaning, in.Parameters[k].Name)
+		title := fmt.Sprintf("%s: %d of %d samples", meaning, summary.Determined, summary.Fitted)
 		p := newPlot(title, ParameterHeading(in.Parameters[k]), "")
 		values := stats.WithoutNaN(slice.Map(in.Fitted(), func(i int) float64 { return in.Fits[i].Values[k] }))
 		points := make(plotter.XYs, len(values))

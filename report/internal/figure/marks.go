@@ -152,8 +152,7 @@ func agreementLegend(dot string) *legend {
 
 // intervalLegend explains the marks of addEstimates.
 func intervalLegend(estimate string) *legend {
-	colour := groupColour(blue, 1)
-	return new(legend).add(estimate+", with its 95% interval", lineMark(colour), dotMark(colour))
+	return estimateLegend(estimate + ", with its 95% interval")
 }
 
 // addCloud draws dots that are small and faint enough to show where hundreds of them crowd.

@@ -53,16 +53,16 @@ type SampleCurves struct {
 // ExamplesAcross is how many samples fit side by side.
 const ExamplesAcross = 4
 
+// MostExampleRows is how many axes fit above each other on a page.
+const MostExampleRows = 5
+
 // Examples draws the samples that have the given indices, with a column for each and a row for each axis. With too many
 // axes for that, it draws every axis of the first sample.
 func Examples(name, caption string, curves SampleCurves, samples []int) Figure {
-	const (
-		mostRows  = 5 // More would not fit on a page.
-		rowHeight = 150
-	)
+	const rowHeight = 150
 	axes := slice.First(curves.Axes, mostPanels)
 	columns := max(len(samples), 2)
-	if len(axes) > mostRows {
+	if len(axes) > MostExampleRows {
 		samples, columns = slice.First(samples, 1), ExamplesAcross
 	}
 	if len(samples) == 1 {

@@ -41,7 +41,7 @@ func commandLine(forms []Form, now experiment.Snapshot, a experiment.Analysis) (
 	}
 	maps.Copy(options, a.Options)
 
-	paths := slices.Concat(a.Options[SavedModel], files)
+	paths := slices.Concat(a.Options[SavedModel], a.Options[SimulatedModel], files)
 	for _, path := range paths {
 		if err := experiment.CheckPath(path); err != nil {
 			return nil, err
@@ -86,7 +86,7 @@ func flagsOf(form Form, options experiment.Options) ([]string, error) {
 		if !isTaken {
 			return nil, fmt.Errorf("%s has no option %q; correct it in %s", form.Command, string(o), experiment.RecipeName)
 		}
-		if o == SavedModel || o == Files {
+		if o == SavedModel || o == SimulatedModel || o == Files {
 			continue
 		}
 		for _, value := range options[o] {

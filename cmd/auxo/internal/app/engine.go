@@ -43,6 +43,8 @@ type Form struct {
 const (
 	// SavedModel is the first argument of predict.
 	SavedModel option.Option = "saved-model"
+	// SimulatedModel is the argument of simulate.
+	SimulatedModel option.Option = "simulated-model"
 	// Files replaces the experiment's files of curves.
 	Files option.Option = "files"
 )
@@ -69,7 +71,7 @@ type Field struct {
 	Label  string        `json:"label"`
 	Help   string        `json:"help"`
 	Kind   Kind          `json:"kind"`
-	// Choices are the values of a Choice, or those that a Column may have besides the layout's.
+	// Choices are the values of a Choice, or those that another kind may have besides the experiment's own.
 	Choices []string `json:"choices,omitempty"`
 	// IsMain is set for the few fields that a form shows at first.
 	IsMain       bool `json:"isMain"`

@@ -42,7 +42,7 @@ func (s *Server) addInput(r *http.Request, e opened) (added, error) {
 }
 
 func roleOf(ctx context.Context, source analysis.Source) role {
-	if path.Ext(source.Name) == ".auxo" {
+	if name := strings.ToLower(source.Name); path.Ext(name) == ".auxo" || strings.Contains(name, ".toml") {
 		return asOther
 	}
 	found, err := analysis.Inspect(ctx, source, analysis.Reading{})

@@ -10,6 +10,14 @@ import (
 // labels has the name in the app of each option that its own name would not explain.
 var labels = map[option.Option]string{
 	SavedModel:           "Saved model",
+	SimulatedModel:       "Model",
+	option.At:            "Time of the output",
+	option.Lowest:        "Lowest first",
+	option.Members:       "Number of species",
+	option.Next:          "Number to measure next",
+	option.Output:        "Rank by",
+	option.Scale:         "Scale of the readings",
+	option.Share:         "Shared parameters",
 	Files:                "Other files",
 	option.Advantage:     "Effect sizes",
 	option.Agent:         "The doses are of",

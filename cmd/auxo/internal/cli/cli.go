@@ -89,7 +89,8 @@ func (a *invocation) rootCommand() *cobra.Command {
 	addGroup(root, "Files", a.inspectCommand(), a.layoutCommand(), a.convertCommand())
 	addGroup(root, "Curves", a.traitsCommand(), a.doseCommand(), a.reporterCommand(), a.screenCommand(),
 		a.clusterCommand(), a.embedCommand(), a.classifyCommand(), a.forecastCommand(), a.inferCommand())
-	addGroup(root, "Genomes and models", a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.simulateCommand())
+	addGroup(root, "Genomes and models", a.genomeCommand(), a.powerCommand(), a.predictCommand(), a.rankCommand(),
+		a.simulateCommand(), a.modelsCommand())
 	return root
 }
 

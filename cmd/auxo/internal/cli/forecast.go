@@ -12,15 +12,16 @@ func (a *invocation) forecastCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "forecast FILE... --from COL,...",
 		Short: "Predict whole curves from starting values, parameters or experimental conditions",
-		Long: "Trains a variational autoencoder on the curves, and a network from the conditions to its code, " +
-			"holding out whole conditions. Writes predictions.csv, scores.csv, model.auxo and a report. " +
-			"auxo predict then draws the curves of new conditions.",
+		Long: "Blends a variational autoencoder, a mechanistic model and two regressions, and scores the blend on " +
+			"conditions or communities that are held out whole. Writes predictions.csv, scores.csv, model.auxo and " +
+			"a report. auxo predict then draws the curves of new conditions, and auxo rank finds the best.",
 		Example: `  auxo forecast plate.xlsx --layout layout.csv --from strain,dose -o results
-  auxo forecast sim/curves.csv --from initial --dim 3
+  auxo forecast communities.csv --from initial
+  auxo forecast plate.xlsx --layout layout.csv --from dose --model mine.toml
   auxo forecast sim/curves.csv --layout sim/layout.csv --from all --dim 1,2,3,4,6,8`,
 		Args: needFiles,
 	}
-	var o analysis.ForecastOptions
+	o := analysis.ForecastOptions{Conditions: map[string]string{}}
 	flags := command.Flags()
 	out := addOut(flags, "forecast")
 	layout := addReading(flags, &o.Reading, learnerInterval)
@@ -28,9 +29,13 @@ func (a *invocation) forecastCommand() *cobra.Command {
 	flags.StringSliceVar(&o.From, "from", nil,
 		"forecast from the layout columns `COL,...`, from all of them, or from the initial readings (required)")
 	require(command, "from")
+	flags.Var(a.model(&o.Model), "model",
+		"a mechanistic model to draw on: a .toml file of yours, or one of Auxo's (default glv for communities)")
+	addChannelOfModel(flags, o.Conditions)
+	addMetabolites(flags, &o.Metabolites)
 	addScale(flags, &o.Scale, "raw")
-	addLearning(flags, &o.Learning, "length of the code; four or more give the effective dimension, "+
-		"and the longest is kept (default the mean of three networks of 10)")
+	addLearning(flags, &o.Learning, "use the autoencoder alone, with a code of this length; four or more give the "+
+		"effective dimension, and the longest is kept (default a blend, with three networks of 10)")
 	checkFirst(command, &o.Learning)
 
 	out.options = &o

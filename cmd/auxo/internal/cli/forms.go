@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/forecast"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/sim"
 )
 
 // offer is all that the app needs to know of a command, besides its flags.
@@ -46,8 +47,32 @@ var offers = []offer{
 	{command: "cluster", question: "Which curves have the same shape?", main: []option.Option{option.K}},
 	{command: "embed", question: "How do the samples lie on a map of their curves?"},
 	{command: "classify", question: "Can a curve tell the strain, or its resistance?"},
-	{command: "forecast", question: "What would the curve be in an untested condition?"},
-	{command: "infer", question: "What are the parameters of a growth model?", main: []option.Option{option.Join}},
+	{command: "forecast", question: "What would the curve be in an untested condition?", main: []option.Option{option.Model}},
+	{
+		command:  "rank",
+		question: "Which untested community or condition is best, and what should I measure next?",
+		main:     []option.Option{option.Output, option.Lowest, option.Members},
+		arguments: []app.Field{
+			{Option: app.SavedModel, Help: "The model.auxo of a forecast.", IsRequired: true},
+			{Option: app.Files, Help: "A table of the conditions to rank. Without one, Auxo makes them up."},
+		},
+	},
+	{
+		command:  "infer",
+		question: "What are the parameters of a growth model?",
+		main:     []option.Option{option.Share, option.Scale, option.Join},
+	},
+	{
+		command:  "simulate",
+		question: "What curves does a growth model give?",
+		main:     []option.Option{option.N, option.Until, option.Noise},
+		arguments: []app.Field{{
+			Option:     app.SimulatedModel,
+			Help:       "One of Auxo's models, or a .toml file of yours.",
+			Choices:    sim.Names(),
+			IsRequired: true,
+		}},
+	},
 	{
 		command:  "genome",
 		question: "Which genes predict growth or resistance?",
@@ -67,6 +92,9 @@ var offers = []offer{
 		},
 	}},
 }
+
+// labelsByCommand has the label of an option that means something else in other commands.
+var labelsByCommand = map[string]map[option.Option]string{"simulate": {option.N: "Number of runs"}}
 
 // notInForms are the flags that say where and how a process works. The app decides those itself.
 var notInForms = []string{"help", "jobs", "out", "part", "quiet", "work"}
@@ -98,6 +126,7 @@ func (o offer) form(command *cobra.Command) app.Form {
 	add := func(flag *pflag.Flag) {
 		if !slices.Contains(notInForms, flag.Name) {
 			field := fieldOf(flag)
+			field.Label = cmp.Or(labelsByCommand[o.command][field.Option], field.Label)
 			field.IsMain = field.IsRequired || slices.Contains(o.main, field.Option)
 			form.Fields = append(form.Fields, field)
 		}
@@ -136,16 +165,22 @@ func fieldOf(flag *pflag.Flag) app.Field {
 		field.Kind = app.Choice
 		field.Choices = listed.names
 	}
+	if strings.HasPrefix(placeholder, modelPlaceholder) {
+		field.Kind = app.File
+		field.SplitsAtCommas = isList
+	}
 	if isList && field.Kind != app.Text {
 		field.IsRepeatable = true
 	}
 	switch o {
 	case option.From:
 		field.Choices = []string{forecast.FromInitial, forecast.FromAll}
+	case option.Output:
+		field.Choices = []string{forecast.Total}
 	case option.Trait, option.Strain, option.Covariate, option.TimeColumn:
 		// These can be columns of a file, and not of the layout.
 		field.Kind = app.Text
-	case option.Since, option.Until, option.YieldAt: // times on the charts' axis, which is in hours
+	case option.Since, option.Until, option.YieldAt, option.At: // times on the charts' axis, which is in hours
 		field.Kind = app.Hours
 	case option.ID:
 		field.Kind = app.Text

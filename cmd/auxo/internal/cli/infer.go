@@ -2,11 +2,8 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/infer"
@@ -16,28 +13,35 @@ import (
 
 func (a *invocation) inferCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "infer FILE... --model NAME",
-		Short: "Estimate the parameters of a mechanistic model from each sample's curves",
+		Use:   "infer FILE... --model NAME|FILE",
+		Short: "Estimate the parameters of a mechanistic model, yours or one of Auxo's, from the curves",
 		Long: "Trains a network on simulations at the curves' own times, and refines its estimates by bounded " +
 			"least squares. Writes parameters.csv, in which a value that the curves do not determine is empty, " +
-			"fitted.csv, recovery.csv, model.auxo and a report.",
-		Example: "  auxo infer curves.csv --model beta-lactam -o results\n" +
+			"fitted.csv, recovery.csv, model.auxo and a report. Communities whose members differ get one glv model " +
+			"for them all, and interactions.csv.",
+		Example: "  auxo infer plate.xlsx --layout layout.csv --model mine.toml --share mu=strain -o results\n" +
+			"  auxo infer plate.xlsx --model logistic,monod,diauxie\n" +
 			"  auxo infer plate.xlsx --layout layout.csv --join treatment --model beta-lactam " +
 			"--condition none=LB --condition drug=AMX --condition drug_inhibitor=AMC\n" +
-			"  auxo infer species.csv --model glv",
+			"  auxo infer communities.csv --model glv",
 		Args: needFiles,
 	}
-	o := analysis.InferOptions{Conditions: map[string]string{}}
+	o := analysis.InferOptions{Conditions: map[string]string{}, Sharing: map[string]sim.Sharing{}}
 	flags := command.Flags()
 	out := addOut(flags, "inference")
 	layout := addReading(flags, &o.Reading, learnerInterval)
 	addBackground(flags, &o.Background)
-	flags.Var(enumerated{parsed("NAME", &o.Model, parseModelName), sim.Names()}, "model",
-		"the model to fit: "+strings.Join(sim.Names(), ", ")+" (required)")
+	flags.Lookup("background").Usage = "what to subtract: none or a number, which is then exact, or min " +
+		"(default any blanks, and each sample's background is fitted)"
+	flags.Var(a.models(&o.Models), "model",
+		"the model to fit: a .toml file of yours, or one of Auxo's; several are compared (required; repeatable)")
 	require(command, "model")
-	flags.Var(channelOfCondition(o.Conditions), "condition",
-		"which channel, or value of --join, is the model's none, drug or drug_inhibitor "+
-			"(repeatable; default those names)")
+	flags.Var(positive(&o.Scale), "scale",
+		"what a unit of the model reads as; 1 if the readings are in its own units (default fitted)")
+	flags.Var(sharing(o.Sharing), "share", "fit one value of a parameter for all samples (ks), for each value of a "+
+		"layout column (mu=strain) or for each sample (mu=none); all stands for every parameter but the starts (repeatable)")
+	addChannelOfModel(flags, o.Conditions)
+	addMetabolites(flags, &o.Metabolites)
 	addJoin(flags, &o.Join)
 	flags.Var(integer(&o.Simulations, infer.MinSimulations, infer.MaxSimulations), "simulations",
 		"simulations to learn from and check on (default 10000)")
@@ -50,20 +54,4 @@ func (a *invocation) inferCommand() *cobra.Command {
 		return analysis.Infer(ctx, a.experiment(paths, *layout), o)
 	})
 	return command
-}
-
-func parseModelName(name string) (string, error) {
-	_, err := sim.New(name, sim.Setting{})
-	return name, err
-}
-
-func channelOfCondition(target map[string]string) pflag.Value {
-	return value{"CONDITION=CHANNEL", func(s string) error {
-		condition, channel, found := strings.Cut(s, "=")
-		if !found {
-			return errors.New("write it like drug=amoxicillin")
-		}
-		target[strings.TrimSpace(condition)] = strings.TrimSpace(channel)
-		return nil
-	}}
 }

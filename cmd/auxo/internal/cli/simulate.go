@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -21,20 +22,21 @@ func (a *invocation) simulateCommand() *cobra.Command {
 	models := strings.Join(sim.Names(), ", ")
 	command := &cobra.Command{
 		Use:   "simulate MODEL",
-		Short: "Simulate populations, communities and pangenomes",
-		Long: "The models are " + models + ". Writes curves.csv, and each run's parameters in layout.csv, " +
+		Short: "Simulate populations, communities, models of your own and pangenomes",
+		Long: "MODEL is a .toml file of yours, or one of " + models + ". Writes curves.csv, and each run's parameters in layout.csv, " +
 			"which every other command reads as they are. The defaults are the paper's. " +
 			"auxo simulate pangenome has flags of its own.",
 		Example: `  auxo simulate glv --members 3 -o sim
   auxo simulate glv --members 4 --vary parameters --n 2000 --noise 0.01
-  auxo simulate beta-lactam --parameters mine.csv`,
+  auxo simulate beta-lactam --parameters mine.csv
+  auxo simulate mine.toml --n 12`,
 		ValidArgs: sim.Names(),
 	}
 	command.AddCommand(a.pangenomeCommand())
 	var o analysis.SimulateOptions
 	flags := command.Flags()
 	out := addOut(flags, "simulation")
-	flags.Var(integer(&o.Runs, 1, mostRuns), "n", "number of runs (default the paper's)")
+	flags.Var(integer(&o.Runs, 1, mostRuns), "n", "number of runs (default the paper's, or 96)")
 	flags.Var(integer(&o.Setting.Members, 1, sim.MaxMembers), "members", "species in a glv community (default 2)")
 	flags.Var(choice(&o.Setting.Vary, sim.Initial, sim.Parameters, sim.Both), "vary",
 		"what differs between runs: initial, parameters or both (default as in the paper)")
@@ -48,10 +50,11 @@ func (a *invocation) simulateCommand() *cobra.Command {
 
 	command.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
-			return errors.New("name one model: " + models + " or pangenome")
+			return errors.New("name one model: a .toml file, " + models + " or pangenome")
 		}
-		o.Model = args[0]
-		return o.Check()
+		choice, err := a.parseModel(args[0])
+		o.Model, o.File = choice.Name, choice.File
+		return cmp.Or(err, o.Check())
 	}
 	out.options = &o
 	command.RunE = a.reporting(out, func(ctx context.Context, e analysis.Execution, _ []string) (*result, error) {

@@ -32,17 +32,27 @@ function conditionsOf({ layout, survey }) {
 }
 
 /**
+ * @param {string} path
+ * @returns {"saved" | "equations" | "data"} What a file holds, going by its name.
+ */
+function contentOf(path) {
+  if (path.endsWith(".auxo")) return "saved";
+  return path.toLowerCase().includes(".toml") ? "equations" : "data";
+}
+
+/**
  * @param {Field} field
  * @param {Session} session
- * @returns {Choice[]} Any groups of files, and then each file.
+ * @returns {Choice[]} Any groups of files, each file, and then any names that stand in for a file.
  */
 function filesOf(field, { state }) {
-  const wantsModel = field.option === "saved-model";
-  const paths = [...state.inputs, ...(state.reusable ?? [])].filter((path) => path.endsWith(".auxo") === wantsModel);
-  const groups = field.isRepeatable ? fileGroups(field.option, state) : [];
+  const wanted = field.choices ? "equations" : field.option === "saved-model" ? "saved" : "data";
+  const paths = [...state.inputs, ...(state.reusable ?? [])].filter((path) => contentOf(path) === wanted);
+  const groups = field.isRepeatable && wanted === "data" ? fileGroups(field.option, state) : [];
   return [
     ...groups.map((group) => ({ value: group.label, label: group.label, members: group.paths })),
     ...paths.map((value) => ({ value, label: shownName(value) })),
+    ...(field.choices ?? []).map((value) => ({ value, label: value })),
   ];
 }
 
@@ -53,11 +63,11 @@ function filesOf(field, { state }) {
  */
 function choicesOf(field, session) {
   if (field.kind === "condition") return conditionsOf(session);
-  if (field.kind === "channel") return (session.survey?.channels ?? []).map((value) => ({ value, label: value }));
   if (field.kind === "file") return filesOf(field, session);
   const columns = field.kind === "column" ? session.layout.described().map(({ name }) => name) : [];
   const hasPlates = field.kind === "column" && (session.survey?.samples.plates?.names.length ?? 0) > 1;
-  const names = new Set([...columns, ...(hasPlates ? ["plate"] : []), ...(field.choices ?? [])]);
+  const channels = field.kind === "channel" ? (session.survey?.channels ?? []) : [];
+  const names = new Set([...channels, ...columns, ...(hasPlates ? ["plate"] : []), ...(field.choices ?? [])]);
   return [...names].map((value) => ({ value, label: value }));
 }
 

@@ -1,0 +1,42 @@
+package glv
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// GrowthError returns the standard error of a species' growth rate.
+func (f *Fit) GrowthError(species int) float64 {
+	return floats.Norm(f.loadings(f.prior.growthIndex(species)), 2)
+}
+
+// EffectError returns the standard error of the effect of the donor on the recipient.
+func (f *Fit) EffectError(recipient, donor int) float64 {
+	return floats.Norm(f.loadings(f.prior.effectIndex(recipient, donor)), 2)
+}
+
+// Capacity returns the density at which a species comes to rest alone, and the standard error of its logarithm.
+// Both are NaN for a species that does not grow, or does not hold itself back.
+func (f *Fit) Capacity(species int) (density, logError float64) {
+	growthIndex := f.prior.growthIndex(species)
+	selfIndex := f.prior.effectIndex(species, species)
+	growth := f.prior.rates[growthIndex].value(f.unknowns)
+	self := f.prior.rates[selfIndex].value(f.unknowns)
+	if growth <= 0 || self >= 0 {
+		return math.NaN(), math.NaN()
+	}
+	loadings := f.loadings(growthIndex)
+	floats.Scale(1/growth, loadings)
+	floats.AddScaled(loadings, -1/self, f.loadings(selfIndex))
+	return -growth / self, floats.Norm(loadings, 2)
+}
+
+// loadings returns the error of one of the rates, as multiples of independent errors of variance 1.
+func (f *Fit) loadings(place int) []float64 {
+	loadings := make([]float64, len(f.unknowns))
+	for _, t := range f.prior.rates[place].terms {
+		floats.AddScaled(loadings, t.weight, f.root.Row(t.unknown))
+	}
+	return loadings
+}

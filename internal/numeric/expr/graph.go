@@ -1,0 +1,125 @@
+// Package expr compiles arithmetic that users write. An expression can compute a number, and do nothing else.
+//
+// Expressions are parsed into one graph, in which what they have in common stands once. A program then takes only
+// the steps that some of them need, and leaves out those that do not change from one call to the next.
+package expr
+
+import (
+	"math"
+
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+)
+
+// Value is a number that a graph computes. It is also that number's index in the graph's Registers.
+type Value int32
+
+type operation uint8
+
+const (
+	number operation = iota
+	input
+	add
+	subtract
+	multiply
+	divide
+	power
+	negate
+	exponential
+	logarithm
+	squareRoot
+	absolute
+	least
+	most
+	sine
+	cosine
+	hyperbolicTangent
+	less
+	lessOrEqual
+)
+
+// node is one operation. One of a single argument has it on both sides.
+type node struct {
+	operation operation
+	left      Value
+	right     Value
+	number    float64
+}
+
+// Graph holds expressions. Its zero value is empty.
+type Graph struct {
+	nodes []node
+	known map[node]Value
+	// varies marks the values that depend on a Variable.
+	varies []bool
+}
+
+// Size returns the number of values.
+func (g *Graph) Size() int { return len(g.nodes) }
+
+// Constant returns a new input, which is set before the Setup program is run.
+func (g *Graph) Constant() Value { return g.append(node{operation: input}, false) }
+
+// Variable returns a new input, which may be set anew before each run of a Program.
+func (g *Graph) Variable() Value { return g.append(node{operation: input}, true) }
+
+// Number returns the value that is always the given number.
+func (g *Graph) Number(x float64) Value { return g.find(node{operation: number, number: x}, false) }
+
+// Varies reports whether a value depends on a Variable.
+func (g *Graph) Varies(v Value) bool { return g.varies[v] }
+
+// IsZero reports whether a value is written as the number 0.
+func (g *Graph) IsZero(v Value) bool { return g.nodes[v] == node{operation: number} }
+
+func (g *Graph) append(n node, varies bool) Value {
+	g.nodes = append(g.nodes, n)
+	g.varies = append(g.varies, varies)
+	return Value(len(g.nodes) - 1)
+}
+
+// find returns the value of a node, which it adds if it is new.
+func (g *Graph) find(n node, varies bool) Value {
+	if v, isKnown := g.known[n]; isKnown {
+		return v
+	}
+	if g.known == nil {
+		g.known = map[node]Value{}
+	}
+	g.known[n] = g.append(n, varies)
+	return g.known[n]
+}
+
+func (g *Graph) unary(o operation, v Value) Value { return g.binary(o, v, v) }
+
+func (g *Graph) binary(o operation, left, right Value) Value {
+	one := node{operation: number, number: 1}
+	switch {
+	case o == multiply && g.nodes[left] == one:
+		return right
+	case o == multiply && g.nodes[right] == one:
+		return left
+	case o == power && g.isSmallCount(right):
+		product := left
+		for range int(g.nodes[right].number) - 1 {
+			product = g.binary(multiply, product, left)
+		}
+		return product
+	default:
+		return g.find(node{operation: o, left: left, right: right}, g.varies[left] || g.varies[right])
+	}
+}
+
+// isSmallCount reports whether a value is a power that is quicker to multiply out.
+func (g *Graph) isSmallCount(v Value) bool {
+	const mostFactors = 8
+	n := g.nodes[v]
+	return n.operation == number && n.number >= 1 && n.number <= mostFactors && n.number == math.Trunc(n.number)
+}
+
+// raise is math.Pow, and quicker for a positive base.
+func raise(base, exponent float64) float64 {
+	if base > 0 {
+		return kernel.Exp(exponent * math.Log(base))
+	}
+	return math.Pow(base, exponent)
+}

@@ -1,0 +1,139 @@
+package modeltext
+
+import (
+	"errors"
+	"math"
+
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+	"github.com/auxo-bio/auxo/internal/numeric/ode"
+)
+
+const (
+	// leastLogarithm stands for any lower one. Even the cube of so small a state is a number that computes quickly.
+	leastLogarithm = -200
+	// A plain state's error is judged as if it were at least peakShare of its highest value so far, and leastScale.
+	// A state that decays to nothing is then not followed to its last digit.
+	peakShare  = 1e-4
+	leastScale = 1e-20
+	// stepsAtUnitTolerance, times the fifth root of one over the tolerance, is the most steps of one run. That allows
+	// hundreds of cycles, and ends a runaway within a moment.
+	stepsAtUnitTolerance = 1500
+)
+
+// Run integrates one model. It is not safe for concurrent use.
+type Run struct {
+	model     *Model
+	system    ode.Hybrid
+	registers []float64
+	// start is the state at time 0, as the solver holds it.
+	start []float64
+	// signs has -1, 0 or 1 for each state that is followed by its logarithm.
+	signs    []float64
+	readings []float64
+	schedule
+}
+
+// NewRun returns the memory for one goroutine's integrations.
+func (m *Model) NewRun() *Run {
+	states := len(m.states)
+	r := &Run{
+		model:     m,
+		registers: m.graph.Registers(),
+		start:     make([]float64, states),
+		signs:     make([]float64, states),
+		readings:  make([]float64, len(m.Observed)),
+		schedule:  schedule{due: make([]float64, len(m.events)), happened: make([]float64, len(m.events))},
+	}
+	r.system = ode.Hybrid{System: ode.System{Derive: r.derive, Scales: make([]float64, states)}, Events: r}
+	return r
+}
+
+// Solve shows visit what each of the Observed measures at each of the times, given a value for each of the
+// Parameters. The condition is an index into the Conditions, if there are any.
+func (r *Run) Solve(
+	solver *ode.Solver, values []float64, condition int, times []float64, visit func(i int, readings []float64),
+) error {
+	if err := r.begin(values, condition); err != nil {
+		return err
+	}
+	r.system.MaxSteps = int(stepsAtUnitTolerance * math.Pow(solver.Tolerance, -0.2))
+	var unmeasurable error
+	err := solver.SolveHybrid(&r.system, r.start, times, func(i int, y []float64) {
+		r.load(y, times[i])
+		r.model.programs.observed.Run(r.registers)
+		for c, observed := range r.model.Observed {
+			r.readings[c] = r.registers[observed.value]
+			if !isFinite(r.readings[c]) && unmeasurable == nil {
+				unmeasurable = r.explainReading(observed, times[i])
+			}
+		}
+		visit(i, r.readings)
+	})
+	if stuck, isStuck := errors.AsType[*ode.Stuck](err); isStuck {
+		return r.explainStuck(stuck)
+	}
+	return unmeasurable
+}
+
+// begin sets all that is known before a run.
+func (r *Run) begin(values []float64, condition int) error {
+	m := r.model
+	for k, p := range m.Parameters {
+		r.registers[p.value] = values[k]
+	}
+	for k, value := range m.switches {
+		r.registers[value] = m.Conditions[condition].settings[k]
+	}
+	m.programs.setup.Run(r.registers)
+	for i, s := range m.states {
+		if !isFinite(r.registers[s.start]) {
+			return notANumber("the start of "+s.name, s.line, 0)
+		}
+		r.start[i] = r.encode(i, r.registers[s.start])
+		r.system.Scales[i] = leastScale
+		if s.isLogarithm {
+			r.system.Scales[i] = 1
+		}
+	}
+	return r.plan()
+}
+
+// encode returns the number by which the solver follows a value of state i.
+func (r *Run) encode(i int, value float64) float64 {
+	switch {
+	case !r.model.states[i].isLogarithm:
+		return value
+	case value == 0:
+		r.signs[i] = 0
+		return 0
+	default:
+		r.signs[i] = math.Copysign(1, value)
+		return math.Log(math.Abs(value))
+	}
+}
+
+// load puts the solver's state and the time in the registers.
+func (r *Run) load(y []float64, t float64) {
+	r.registers[r.model.time] = t
+	for i := range r.model.states {
+		s, value := &r.model.states[i], y[i]
+		if s.isLogarithm {
+			value = r.signs[i] * kernel.Exp(max(value, leastLogarithm))
+		}
+		r.registers[s.value] = value
+	}
+}
+
+func (r *Run) derive(rates, y []float64, t float64, _ bool) {
+	r.load(y, r.betweenEvents(t))
+	r.model.programs.rates.Run(r.registers)
+	for i := range r.model.states {
+		s := &r.model.states[i]
+		rates[i] = r.registers[s.rate]
+		if s.isLogarithm && r.signs[i] == 0 {
+			rates[i] = 0
+		}
+	}
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
