@@ -110,14 +110,14 @@ func (t *tallies) score(dim, channel int, groups validate.Partition) Score {
 		MeanCurve: r2(samples, t.meanCurve, t.total),
 		Nearest:   r2(samples, t.nearest, t.total),
 		Ceiling:   unknown,
-		Coverage:  unknown,
 	}
 	for method, errors := range t.byMethod {
 		s.MethodR2[method] = r2(samples, errors, t.total).Value
 	}
-	if len(samples) > 0 {
-		s.Coverage = groups.Among(samples).Share(slice.Map(samples, func(i int) float64 { return t.covered[i] / t.scored[i] }))
-	}
+	// One less the share that is missed has the form of an R².
+	s.Coverage = r2(samples, floats.SubTo(make([]float64, len(t.scored)), t.scored, t.covered), t.scored)
+	s.Coverage.Low = max(0, s.Coverage.Low)
+	s.Coverage.High = min(1, s.Coverage.High)
 	if replicated := slice.Keep(samples, func(i int) bool { return !math.IsNaN(t.noise[i]) }); 2*len(replicated) >= len(samples) {
 		s.Ceiling = r2(replicated, t.noise, t.total)
 	}

@@ -13,6 +13,8 @@ import (
 const (
 	// minR2 is the least share of the variance of all a sample's readings that a fit must explain.
 	minR2 = 0.9
+	// One of several signals counts as at least noisesInSize times its noise, so that one which hardly rises is spared.
+	noisesInSize = 50
 	// A curve's root mean square error may be the sum of gapNoises times its noise, gapOfCurvePeak of its own peak,
 	// and gapOfSamplePeak of the sample's. The last spares a curve that hardly grows.
 	gapNoises       = 2
@@ -37,7 +39,7 @@ func (m *Model) explains(observed, fitted [][]float64) bool {
 	for signal := range m.signals() {
 		own := m.ofSignal(observed, signal)
 		base, height := m.span(own)
-		size := height + math.Abs(base)
+		size := height + math.Abs(base) + noisesInSize*noiseOf(own)
 		if m.signals() == 1 {
 			base, size = 0, 1
 		}

@@ -40,7 +40,7 @@ func (s *subject) refine(ctx context.Context, starts [][]float64) refinement {
 	fits := descend(problem, mostPromising(problem, starts))
 	r := refinement{unknowns: fits[0].Params, network: starts[0]}
 	if s.follows(r.unknowns) {
-		r.standardErrors, r.statuses = s.model.identifiability(problem, fits)
+		r.standardErrors, r.statuses = s.identifiability(problem, fits)
 	} else {
 		r.standardErrors, r.statuses = poorFit(len(r.unknowns))
 	}

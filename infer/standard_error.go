@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -24,22 +25,27 @@ func (m *Model) priors() []float64 {
 	return priors
 }
 
-// standardErrors gives each unknown the larger of the usual standard error and the sandwich estimate, which holds
-// however the noise varies along a curve. The jacobian has the slopes of the residuals for each unknown. It also
-// returns the usual covariance, which is nil if there is none.
-func standardErrors(jacobian [][]float64, residuals, priors []float64, variance float64) ([]float64, *mat.SymDense) {
+// standardErrors gives each unknown the largest of the usual standard error and some sandwich estimates, which hold
+// where the noise varies along a curve. The jacobian has the slopes of the residuals for each unknown, and each of the
+// noises has one guess at how large every residual is, as a multiple of the typical one. It also returns the usual
+// covariance, which is nil if there is none.
+func standardErrors(jacobian, noises [][]float64, priors []float64, variance float64) ([]float64, *mat.SymDense) {
 	covariance, invertible := invert(information(jacobian, priors, variance))
 	if !invertible {
 		return nil, nil
 	}
-	var sandwich mat.Dense
-	sandwich.Product(covariance, information(weighByResiduals(jacobian, residuals), priors, variance), covariance)
-
-	standard := make([]float64, len(jacobian))
-	for k := range standard {
-		standard[k] = math.Sqrt(max(covariance.At(k, k), sandwich.At(k, k)))
+	variances := slice.Map(slice.Indices(len(jacobian)), func(k int) float64 { return covariance.At(k, k) })
+	for _, noise := range noises {
+		weighted := slice.Map(jacobian, func(slopes []float64) []float64 {
+			return floats.MulTo(make([]float64, len(noise)), slopes, noise)
+		})
+		var sandwich mat.Dense
+		sandwich.Product(covariance, information(weighted, priors, variance), covariance)
+		for k := range variances {
+			variances[k] = max(variances[k], sandwich.At(k, k))
+		}
 	}
-	return standard, covariance
+	return slice.Map(variances, math.Sqrt), covariance
 }
 
 // information returns Fisher's information, plus that of the priors. No standard error then exceeds the spread of
@@ -71,13 +77,25 @@ func invert(precision *mat.SymDense) (*mat.SymDense, bool) {
 	return &inverse, true
 }
 
-// weighByResiduals returns each slope times its residual, in units of the residuals' root mean square.
-func weighByResiduals(jacobian [][]float64, residuals []float64) [][]float64 {
+// noises returns the guesses that standardErrors takes, given the residuals and their variance. The first is the
+// residuals themselves.
+//
+// The few readings of a steep rise draw the fit to themselves, and so hide their own errors. The second guess is
+// therefore that the reader's noise is even along each curve.
+func (s *subject) noises(residuals []float64, variance float64) [][]float64 {
 	typical := floats.Norm(residuals, 2)/math.Sqrt(float64(len(residuals))) + math.SmallestNonzeroFloat32
-	weights := slice.Map(residuals, func(r float64) float64 { return r / typical })
-	return slice.Map(jacobian, func(slopes []float64) []float64 {
-		return floats.MulTo(make([]float64, len(weights)), slopes, weights)
-	})
+	own := slice.Map(residuals, func(r float64) float64 { return r / typical })
+	if !s.model.isCurrent() {
+		return [][]float64{own}
+	}
+	var even []float64
+	for _, weights := range s.weights {
+		misses := floats.DivTo(make([]float64, len(weights)), residuals[len(even):][:len(weights)], weights)
+		steps := curve.Differences(misses)
+		noise := floats.Norm(steps, 2) / math.Sqrt(2*float64(len(steps)))
+		even = append(even, slice.Map(weights, func(w float64) float64 { return w * noise / math.Sqrt(variance) })...)
+	}
+	return [][]float64{own, even}
 }
 
 // errorVariance returns the residuals' variance, times the number of readings over which they stay alike.

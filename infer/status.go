@@ -52,12 +52,13 @@ func poorFit(parameters int) ([]float64, []Status) {
 }
 
 // identifiability returns each unknown's standard error and status, given some fits with the best first.
-func (m *Model) identifiability(problem lsq.Problem, fits []lsq.Solution) ([]float64, []Status) {
+func (s *subject) identifiability(problem lsq.Problem, fits []lsq.Solution) ([]float64, []Status) {
+	m := s.model
 	best := fits[0]
 	residuals := make([]float64, problem.N)
 	problem.Residuals(residuals, best.Params)
 	v := valley{problem: problem, fits: fits, variance: errorVariance(residuals, len(best.Params))}
-	standard, covariance := standardErrors(best.Jacobian, residuals, m.priors(), v.variance)
+	standard, covariance := standardErrors(best.Jacobian, s.noises(residuals, v.variance), m.priors(), v.variance)
 	if covariance == nil {
 		return poorFit(len(best.Params))
 	}

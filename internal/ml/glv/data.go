@@ -20,9 +20,6 @@ type Community struct {
 const (
 	// mostReadings of a curve are fitted. Further ones mostly repeat the model's own error.
 	mostReadings = 16
-	// offsetShare of a species' typical density is added before the logarithm is taken. Errors then count as
-	// factors above that density, and as differences below it.
-	offsetShare = 0.3
 	// ceilingRatio is how far above its highest reading a species' ceiling lies.
 	ceilingRatio = 4
 	// leastDensity is a share of the typical total, which stands in for a species that was never seen to grow.

@@ -43,11 +43,12 @@ var errCannotFit = curve.Errorf(code.SolutionDiverges,
 type Fit struct {
 	prior    *prior
 	cultures []culture
-	offsets  []float64
-	unknowns []float64
-	spreads  [kinds]float64
-	noise    noise
-	damping  float64
+	// densities has each species' typical one.
+	densities []float64
+	unknowns  []float64
+	spreads   [kinds]float64
+	noise     noise
+	damping   float64
 	// root has a row for each unknown. The products of its rows are the unknowns' covariances.
 	root cholesky.Rows
 }
@@ -61,12 +62,12 @@ func New(ctx context.Context, communities []Community) (*Fit, error) {
 	species := len(communities[0].Start)
 	typical := sizesOf(cultures, species)
 	f := &Fit{
-		prior:    newPrior(typical),
-		cultures: cultures,
-		offsets:  slice.Map(typical.density, func(density float64) float64 { return offsetShare * density }),
-		spreads:  firstSpreads,
-		noise:    firstNoise(species),
-		damping:  firstDamping,
+		prior:     newPrior(typical),
+		cultures:  cultures,
+		densities: typical.density,
+		spreads:   firstSpreads,
+		noise:     firstNoise(species),
+		damping:   firstDamping,
 	}
 	f.unknowns = make([]float64, len(f.prior.kindOf))
 
@@ -201,7 +202,7 @@ func (f *Fit) relearnSpreads() float64 {
 		determined[k] += 1 - floats.Dot(row, row)*f.priorPrecision(unknown)
 	}
 	change := 0.0
-	for k := range commonKind { // a single unknown cannot show its own spread
+	for k := range commonKind { // the common unknowns are too few to show their spread
 		// One unknown's worth of the first spread steadies a kind that has few.
 		spread := math.Sqrt((squares[k] + firstSpreads[k]*firstSpreads[k]) / (determined[k] + 1))
 		spread = min(mostSpread, f.spreads[k]*mostSpreadChange, max(leastSpread, f.spreads[k]/mostSpreadChange, spread))
@@ -209,8 +210,7 @@ func (f *Fit) relearnSpreads() float64 {
 		f.spreads[k] = spread
 	}
 
-	curves, _ := f.residualsBySpecies(f.unknowns) // the descent has solved these equations
-	measured := measureNoise(curves, floats.Sum(determined[:]))
+	measured := f.likeliestNoise(floats.Sum(determined[:]))
 	for species, sd := range measured.sd {
 		change = max(change, math.Abs(math.Log(sd/f.noise.sd[species])))
 	}

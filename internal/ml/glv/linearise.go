@@ -27,7 +27,7 @@ func newNormalEquations(size int) normalEquations {
 // compare returns the residuals of one member's curve, and their slopes if the course has any.
 func (f *Fit) compare(c culture, member int, followed course) (residuals []float64, slopes [][]float64) {
 	species := c.members[member]
-	offset := f.offsets[species]
+	offset := f.noise.offset * f.densities[species]
 	logCeiling := math.Log(f.prior.ceilings[species])
 	readings := c.curves[member]
 	for i, hours := range readings.Time {

@@ -10,6 +10,11 @@ import (
 )
 
 const (
+	// The offset starts at firstOffset, and moves by a factor of offsetStep a round between these bounds.
+	firstOffset = 0.3
+	offsetStep  = 3
+	leastOffset = 0.01
+	mostOffset  = 3
 	// firstSD is the error of a reading's logarithm before any is measured. It is large, so that the first steps
 	// stay near the guess.
 	firstSD = 0.5
@@ -23,13 +28,18 @@ const (
 
 // noise describes how the logarithms of the readings scatter about the model's.
 type noise struct {
+	// offset is the share of a species' typical density that is added before the logarithm is taken. Errors count as
+	// factors above that density, and as differences below it.
+	offset float64
 	// sd goes by species.
 	sd []float64
 	// correlation is that between the readings of one curve, which share the model's error for that community.
 	correlation float64
 }
 
-func firstNoise(species int) noise { return noise{sd: slices.Repeat([]float64{firstSD}, species)} }
+func firstNoise(species int) noise {
+	return noise{offset: firstOffset, sd: slices.Repeat([]float64{firstSD}, species)}
+}
 
 // whitening returns what makes the residuals of a curve independent, with a variance of 1. The share of their sum
 // is taken from each, and they are then multiplied by the weight.
@@ -60,6 +70,36 @@ func (n noise) whitenSlopes(species int, slopes [][]float64) {
 		floats.AddScaled(row, -share, sum)
 		floats.Scale(weight, row)
 	}
+}
+
+// likeliestNoise returns the noise of the fit's residuals, under its present offset or the next to either side.
+// It takes the number of unknowns that the readings determine.
+func (f *Fit) likeliestNoise(determined float64) noise {
+	var best noise
+	leastCost := math.Inf(1)
+	for _, offset := range []float64{f.noise.offset, f.noise.offset / offsetStep, f.noise.offset * offsetStep} {
+		if offset < leastOffset || offset > mostOffset {
+			continue
+		}
+		trial := *f
+		trial.noise.offset = offset
+		curves, _ := trial.residualsBySpecies(f.unknowns) // the descent has solved these equations
+		measured := measureNoise(curves, determined)
+		measured.offset = offset
+
+		cost := 0.0 // the sum of the logarithms of the readings' own standard deviations
+		for _, c := range f.cultures {
+			for k, species := range c.members {
+				for _, reading := range c.curves[k].Value {
+					cost += math.Log(measured.sd[species] * (reading + offset*f.densities[species]))
+				}
+			}
+		}
+		if best.sd == nil || cost < leastCost {
+			best, leastCost = measured, cost
+		}
+	}
+	return best
 }
 
 // measureNoise takes the residuals of each species' curves, and the number of unknowns that they determine.

@@ -18,7 +18,7 @@ const (
 	recipientKind
 	// donorKind is how strongly one species holds all others back.
 	donorKind
-	// commonKind is how strongly species hold each other back at all.
+	// commonKind is how far the first guess is off for all species alike.
 	commonKind
 	kinds
 )
@@ -77,6 +77,8 @@ func newPrior(s sizes) *prior {
 		ceilings: slice.Map(s.highest, func(highest float64) float64 { return ceilingRatio * highest }),
 	}
 	common := p.add(commonKind)
+	commonSelf := p.add(commonKind)
+	commonGrowth := p.add(commonKind)
 	donors := slice.Map(s.density, func(float64) int { return p.add(donorKind) })
 	for i := range species {
 		growth := math.Log(max(leastFoldChange, s.density[i]/s.inoculum[i])) / s.rise
@@ -85,7 +87,7 @@ func newPrior(s sizes) *prior {
 		for j := range species {
 			if i == j {
 				self := growth / s.highest[i]
-				own := []term{{p.add(selfKind), self}, {recipient, crowding}, {common, crowding}}
+				own := []term{{p.add(selfKind), self}, {commonSelf, self}, {recipient, crowding}, {common, crowding}}
 				p.rates = append(p.rates, rate{guess: -selfShare*self - (1-selfShare)*crowding, terms: own})
 				continue
 			}
@@ -94,7 +96,8 @@ func newPrior(s sizes) *prior {
 				{p.add(pairKind), potency}, {donors[j], potency}, {recipient, crowding}, {common, crowding},
 			}})
 		}
-		p.rates = append(p.rates, rate{guess: growth, terms: []term{{p.add(growthKind), growth}}})
+		own := []term{{p.add(growthKind), growth}, {commonGrowth, growth}}
+		p.rates = append(p.rates, rate{guess: growth, terms: own})
 	}
 	return p
 }
