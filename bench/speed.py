@@ -10,6 +10,7 @@ from pathlib import Path
 import dynamics
 import genomes
 import learners
+import models
 import peers
 import run
 from command import Auxo
@@ -22,5 +23,5 @@ if __name__ == "__main__":
         print(f"| On {os.cpu_count()} cores | Result |\n|---|---|")
         for on_curves in (run.time_kernels, run.time_commands, run.check_agreement):
             on_curves(auxo, curves)
-        for part in (run.time_large, learners.time_epoch, learners.time_large, dynamics.time_simulation, genomes.time_boosting, genomes.scale):
+        for part in (run.time_large, learners.time_epoch, learners.time_large, dynamics.time_simulation, models.time_model_file, genomes.time_boosting, genomes.scale):
             part(auxo)

@@ -88,6 +88,10 @@ func (s *study) sourceOf(m *mechanism, k int, usual float64) (source, error) {
 	if p.FromLayout {
 		column = p.Name
 	}
+	category := slices.IndexFunc(s.Predictors, predictor.categorical)
+	if column == "" && category != none && !p.Sharing.All && m.system.Varies(p) {
+		column = s.Predictors[category].Name // the nearest that a forecast can come to a value for each sample
+	}
 	if column == "" {
 		return source{Predictor: none, Values: []float64{usual}}, nil
 	}

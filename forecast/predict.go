@@ -100,7 +100,7 @@ func (m *Model) readConditions(path string, r io.Reader) (ids []string, values [
 	}
 	values = make([][]float64, records.Len())
 	for _, p := range m.parts.Predictors {
-		own, err := p.read(records)
+		own, err := p.read(records, m.parts.Predictors)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -135,11 +135,8 @@ func (m *Model) Channels() []string {
 }
 
 // read returns the predictor's number in each record, or the index of its category.
-func (p predictor) read(records *table.Records) ([]float64, error) {
-	column := -1
-	for _, header := range p.headers() {
-		column = max(column, text.Find(records.Header, header))
-	}
+func (p predictor) read(records *table.Records, all []predictor) ([]float64, error) {
+	column := p.findColumn(records.Header, all)
 	if column < 0 {
 		return nil, records.Errorf(code.NoSuchColumn, -1, 0,
 			"the model forecasts from %s, and there is no column %q; add it (the columns are: %s)",
@@ -154,6 +151,23 @@ func (p predictor) read(records *table.Records) ([]float64, error) {
 		values[row] = v
 	}
 	return values, nil
+}
+
+// findColumn returns the index of the predictor's column, or -1. One that is spelt loosely must not be the name of
+// another predictor, as sp10 would otherwise be taken for sp1_0.
+func (p predictor) findColumn(header []string, all []predictor) int {
+	for _, name := range p.headers() {
+		if column := text.FindValue(header, name); column >= 0 {
+			return column
+		}
+	}
+	for _, name := range p.headers() {
+		isAnothers := func(other predictor) bool { return other.Name != p.Name && text.Key(other.Name) == text.Key(name) }
+		if column := text.Find(header, name); column >= 0 && !slices.ContainsFunc(all, isAnothers) {
+			return column
+		}
+	}
+	return -1
 }
 
 func (p predictor) readCell(records *table.Records, row, column int) (float64, error) {

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"context"
 	"math"
 
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
@@ -8,51 +9,83 @@ import (
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
-// maxStarts is the most starts from which a sample is fitted, counting the network's estimate.
-const maxStarts = 9
-
-// screenedStarts are tried once each to choose those. A simulation can look like a sample under another dose, or on
-// a scale that the sample's is not.
-const screenedStarts = 60
+const (
+	// maxStarts is the most starts from which a sample is fitted, counting the network's estimate.
+	maxStarts = 9
+	// screenedStarts from the bank are tried once each to choose those. A simulation can look like a sample under
+	// another dose, or on a scale that the sample's is not.
+	screenedStarts = 60
+)
 
 // bank is the simulations that the network learnt from. Those most like a sample are further starts
 // for its refinement, which the network's one guess can lead into the wrong valley.
 type bank struct {
+	model  *Model
+	guises []guise
 	// shares has each simulation's parameters as a row.
 	shares matrix.Matrix
-	// roots has the square roots of each simulation's readings as a column. They are compared in place of the
-	// readings, whose errors grow with the density.
+	// roots has the square roots of each simulation's readings as a column, in the usual guise. They are compared in
+	// place of the readings, whose errors grow with the density.
 	roots matrix.Matrix
-	// offered is how many starts a sample gets.
-	offered int
 }
 
 func (m *Model) newBank(learnt simulations) bank {
-	roots := learnt.curves.Transposed()
-	for i, v := range roots.Data {
-		roots.Data[i] = root(v)
-	}
-	b := bank{shares: learnt.shares, roots: roots, offered: maxStarts}
-	if m.isCurrent() {
-		b.offered = screenedStarts
+	b := bank{model: m, guises: m.guisesOf(learnt.curves), shares: learnt.shares}
+	b.roots = m.inGuise(learnt.curves, usualGuise(b.guises)).Transposed()
+	for i, v := range b.roots.Data {
+		b.roots.Data[i] = root(v)
 	}
 	return b
+}
+
+// usualGuise returns that of the median heights, with an inoculum.
+func usualGuise(guises []guise) guise {
+	withInoculum := slice.Keep(guises, func(g guise) bool { return !g.isFromZero })
+	return withInoculum[len(withInoculum)/2]
 }
 
 // root returns the square root of a reading, or zero for a negative one.
 func root(v float32) float32 { return float32(math.Sqrt(float64(max(0, v)))) }
 
-// starts returns the network's estimate for a row, and then the parameters of the simulations most like it.
-func (b bank) starts(estimate, row []float32) [][]float64 {
+// starts are the shares from which a sample may be fitted.
+type starts struct {
+	// estimates has the network's in each guise, and similar has those of the simulations most like the sample.
+	estimates [][]float64
+	similar   [][]float64
+}
+
+// startsOf returns the function that gives the starts of each of some rows of the frame.
+func (b bank) startsOf(ctx context.Context, x matrix.Matrix, workers int) (func(row int) starts, error) {
+	var estimates []matrix.Matrix
+	for _, g := range b.guises {
+		own, err := b.model.parts.Network.Estimate(ctx, b.model.inGuise(x, g), workers)
+		if err != nil {
+			return nil, err
+		}
+		estimates = append(estimates, own)
+	}
+	usual := b.model.inGuise(x, usualGuise(b.guises))
+	return func(row int) starts {
+		ofRow := func(own matrix.Matrix) []float64 { return matrix.Convert[float64](own.Row(row)) }
+		return starts{estimates: slice.Map(estimates, ofRow), similar: b.mostLike(usual.Row(row))}
+	}, nil
+}
+
+// mostLike returns the parameters of the simulations that are most like a row in the usual guise.
+func (b bank) mostLike(row []float32) [][]float64 {
 	distances := make([]float32, b.shares.Rows)
 	matrix.Squared.Distances(distances, slice.Map(row, root), b.roots)
 	likeness := slice.Map(distances, func(distance float32) float32 { return -distance })
 
-	starts := [][]float64{matrix.Convert[float64](estimate)}
-	for len(starts) < b.offered {
+	count := maxStarts - 1
+	if b.model.isCurrent() {
+		count = screenedStarts
+	}
+	var similar [][]float64
+	for range count {
 		nearest := kernel.Best().ArgMax(likeness)
 		likeness[nearest] = float32(math.Inf(-1))
-		starts = append(starts, matrix.Convert[float64](b.shares.Row(nearest)))
+		similar = append(similar, matrix.Convert[float64](b.shares.Row(nearest)))
 	}
-	return starts
+	return similar
 }

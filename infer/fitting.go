@@ -34,15 +34,14 @@ func (m *Model) fitSamples(
 	if err != nil {
 		return nil, err
 	}
-	shapes := m.shapes(t.X)
-	estimates, err := m.parts.Network.Estimate(ctx, shapes, workers)
+	startsOf, err := b.startsOf(ctx, t.X, workers)
 	if err != nil {
 		return nil, err
 	}
 	f := &fitting{model: m, table: t, workers: workers, inputs: inputs, fits: make([]refinement, t.X.Rows)}
 	advance := progress.Stage("refining", t.X.Rows)
 	err = parallel.Do(ctx, workers, t.X.Rows, func(row int) {
-		f.fits[row] = f.subject(row).refine(ctx, b.starts(estimates.Row(row), shapes.Row(row)))
+		f.fits[row] = f.subject(row).refine(ctx, startsOf(row))
 		advance(1)
 	})
 	if err == nil && len(m.parts.Sharing) > 0 {

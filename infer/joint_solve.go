@@ -86,7 +86,7 @@ func (j *joint) rescue(ctx context.Context, all []float64, own []refinement) []f
 			}
 		}
 		starts := [][]float64{j.unknownsOf(i, all), own[j.rows[i]].unknowns, own[j.rows[i]].network}
-		best := descend(problem, starts)[0].Params
+		best := descend(problem, starts, len(starts))[0].Params
 		for k, unknown := range unknowns {
 			if users[unknown] == 1 {
 				rescued[unknown] = best[k]

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -26,6 +25,8 @@ const (
 	scaleUnit = 2
 	// baseQuantile of a signal's readings stands for its lowest, and is not moved by a few stray ones.
 	baseQuantile = 0.05
+	// The background is guessed to lie lower still, by an inoculum of inoculumShare of the rise.
+	inoculumShare = 0.04
 )
 
 // readout returns the model's. One that was saved without any takes the readings as they are.
@@ -136,33 +137,7 @@ func (m *Model) ofSignal(values [][]float64, signal int) []float64 {
 func (m *Model) span(readings []float64) (base, height float64) {
 	if m.FitsBackground() {
 		base = stats.Quantile(readings, baseQuantile)
+		base -= inoculumShare * (slices.Max(readings) - base)
 	}
 	return base, max(slices.Max(readings)-base, minPeak)
-}
-
-// shapes returns rows of the frame without what the readout leaves open. The first estimate is made from those, and
-// so is the same on any scale and background.
-func (m *Model) shapes(x matrix.Matrix) matrix.Matrix {
-	shapes := x.Take(slice.Indices(x.Rows))
-	for row := range shapes.Rows {
-		m.toShape(shapes.Row(row))
-	}
-	return shapes
-}
-
-// toShape is shapes for one row, in place.
-func (m *Model) toShape(row []float32) {
-	domain := m.parts.Domain
-	values := slice.Map(m.parts.Order, func(c int) []float64 { return domain.Values(row, c) })
-	for signal := range m.signals() {
-		base, height := m.span(m.ofSignal(values, signal))
-		if !m.FitsScale() {
-			height = 1
-		}
-		for c, own := range values {
-			if m.system.SignalOf(c) == signal {
-				domain.PutValues(row, m.parts.Order[c], slice.Map(own, func(v float64) float64 { return (v - base) / height }))
-			}
-		}
-	}
 }

@@ -57,10 +57,14 @@ func (m *Model) measureRecovery(
 	}
 
 	fits := make([]refinement, min(maxRefined, held.curves.Rows))
+	startsOf, err := b.startsOf(ctx, held.curves.Slice(0, len(fits)), o.Workers)
+	if err != nil {
+		return nil, err
+	}
 	advance := o.Progress.Stage("checking", len(fits))
 	err = parallel.Do(ctx, o.Workers, len(fits), func(i int) {
 		row := held.curves.Row(i)
-		fits[i] = m.newSubject(m.curvesOf(row), held.inputs[i]).refine(ctx, b.starts(estimates.Row(i), row))
+		fits[i] = m.newSubject(m.curvesOf(row), held.inputs[i]).refine(ctx, startsOf(i))
 		advance(1)
 	})
 	if err != nil {

@@ -33,12 +33,13 @@ type refinement struct {
 	network []float64
 }
 
-// refine descends from the network's estimate, which is the first of the starts, and from some of the others.
-func (s *subject) refine(ctx context.Context, starts [][]float64) refinement {
+// refine descends from the best of the network's estimates, and from some of the similar simulations.
+func (s *subject) refine(ctx context.Context, from starts) refinement {
 	problem := s.leastSquares(ctx)
-	starts = slice.Map(starts, s.withReadout)
-	fits := descend(problem, mostPromising(problem, starts))
-	r := refinement{unknowns: fits[0].Params, network: starts[0]}
+	network := mostPromising(problem, slice.Map(from.estimates, s.withReadout), 1)
+	similar := mostPromising(problem, slice.Map(from.similar, s.withReadout), maxStarts-1)
+	fits := descend(problem, slices.Concat(network, similar), s.model.fewestStarts())
+	r := refinement{unknowns: fits[0].Params, network: network[0]}
 	if s.follows(r.unknowns) {
 		r.standardErrors, r.statuses = s.identifiability(problem, fits)
 	} else {
@@ -47,24 +48,33 @@ func (s *subject) refine(ctx context.Context, starts [][]float64) refinement {
 	return r
 }
 
-// mostPromising returns the first of the starts and, if the others are too many, those of them that fit best.
-func mostPromising(problem lsq.Problem, starts [][]float64) [][]float64 {
-	if len(starts) <= maxStarts {
+// fewestStarts returns how many are tried even if the first agree. Among many parameters, a second valley that is as
+// deep as the best is common, and only a start that falls into it shows it.
+func (m *Model) fewestStarts() int {
+	if !m.isCurrent() {
+		return confirmations
+	}
+	return max(confirmations, len(m.free))
+}
+
+// mostPromising returns some starts as they are or, if they are too many, those of them that fit best.
+func mostPromising(problem lsq.Problem, starts [][]float64, count int) [][]float64 {
+	if len(starts) <= count {
 		return starts
 	}
-	sums := slice.Map(starts, problem.Cost)
+	costs := slice.Map(starts, problem.Cost)
 	order := slice.Indices(len(starts))
-	slices.SortStableFunc(order[1:], func(a, b int) int { return cmp.Compare(sums[a], sums[b]) })
-	return slice.Pick(starts, order[:maxStarts])
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(costs[a], costs[b]) })
+	return slice.Pick(starts, order[:count])
 }
 
 // descend returns the fits from as many starts as it takes to confirm the best, with that one first.
-func descend(problem lsq.Problem, starts [][]float64) []lsq.Solution {
+func descend(problem lsq.Problem, starts [][]float64, fewest int) []lsq.Solution {
 	var fits []lsq.Solution
 	for _, start := range starts {
 		fits = append(fits, problem.Solve(start))
 		slices.SortStableFunc(fits, func(a, b lsq.Solution) int { return cmp.Compare(a.RSS, b.RSS) })
-		if !unconfirmed(fits, problem.N) {
+		if len(fits) >= fewest && !unconfirmed(fits, problem.N) {
 			break
 		}
 	}

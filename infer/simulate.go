@@ -87,21 +87,20 @@ func (s *simulator) runAtRandom(rng *rand.Rand) ([]float64, bool) {
 	return nil, false
 }
 
-// putRow writes the shape of the last run's readings as a row of the model's frame.
+// putRow writes the last run's readings as a row of the model's frame.
 func (s *simulator) putRow(row []float32) {
 	m := s.model
 	scale := cmp.Or(m.readout().Scale, 1)
 	for c, readings := range s.readings {
 		m.parts.Domain.PutValues(row, m.parts.Order[c], slice.Map(readings, func(v float64) float64 { return scale * v }))
 	}
-	m.toShape(row)
 }
 
 // simulations has a row for each of some runs.
 type simulations struct {
 	// shares has the run's free parameters, as shares of their ranges.
 	shares matrix.Matrix
-	// curves has the shape of its readings, in the model's frame.
+	// curves has its readings, in the model's frame.
 	curves matrix.Matrix
 	// inputs has its values from the layout.
 	inputs [][]float64

@@ -35,8 +35,8 @@ const (
 	networkDepth     = 3
 )
 
-// noiseSamples is the most samples whose noise is measured, which is plenty for a median.
-const noiseSamples = 200
+// typicalSamples is the most samples whose noise or height is measured, which is plenty for a median.
+const typicalSamples = 200
 
 // study is a model, and what goes into its training.
 type study struct {
@@ -56,13 +56,13 @@ func (s *study) train(ctx context.Context, o Options) error {
 	}
 
 	learnt := count - min(maxHeldOut, count/heldOutDivisor)
-	noise := m.typicalNoise(m.shapes(s.table.X))
+	s.bank = m.newBank(all.slice(0, learnt))
+	noise := m.typicalNoise(m.inGuise(s.table.X, usualGuise(s.bank.guises)))
 	m.parts.Simulations = learnt
 	m.parts.Network, err = m.trainNetwork(ctx, all, noise, o)
 	if err != nil {
 		return err
 	}
-	s.bank = m.newBank(all.slice(0, learnt))
 	s.recovery, err = m.measureRecovery(ctx, s.bank, all.slice(learnt, count), noise, o)
 	if err != nil {
 		return err
@@ -103,7 +103,7 @@ func (m *Model) trainNetwork(
 // typicalNoise returns the median noise of some rows of the frame, as a standard deviation.
 func (m *Model) typicalNoise(x matrix.Matrix) float64 {
 	var sizes []float64
-	for _, row := range slice.Spaced(slice.Indices(x.Rows), noiseSamples) {
+	for _, row := range slice.Spaced(slice.Indices(x.Rows), typicalSamples) {
 		for _, own := range m.curvesOf(x.Row(row)) {
 			sizes = append(sizes, noiseOf(own.Value))
 		}

@@ -79,13 +79,18 @@ func (v valley) widened(k int, standardError, largest float64) float64 {
 		}
 	}
 	for _, side := range []float64{1, -1} {
-		for reach <= boundErrors*largest {
+		var lastReach, lastFound float64
+		for reach <= longestStretch*boundErrors*largest {
 			start := v.along(k, side*reach)
 			found := errorsAway(v.hold(k, start[k], start, wideningSteps))
+			if lastReach > 0 && found > boundErrors { // the end lies between the last two tries
+				reach = lastReach + (reach-lastReach)*(boundErrors-lastFound)/(found-lastFound)
+			}
 			isPastBound := start[k] <= v.problem.Lower[k] || start[k] >= v.problem.Upper[k]
 			if found >= closeEnough*boundErrors || isPastBound {
 				break
 			}
+			lastReach, lastFound = reach, found
 			reach *= min(longestStretch, boundErrors/found)
 		}
 	}

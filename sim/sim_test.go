@@ -2,6 +2,7 @@ package sim
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -45,6 +46,7 @@ func TestEveryModelMatchesSciPy(t *testing.T) {
 		Readings [][][]float64
 	}
 	answers := realdata.Fixture[map[string]answer](t, "scipy.json")
+	maps.Copy(answers, realdata.Fixture[map[string]answer](t, "shelf.json"))
 	for _, name := range Names() {
 		set := run(t, name, Setting{}, Options{Points: 7, Given: answers[name].Given})
 		for i, sample := range set.Samples {

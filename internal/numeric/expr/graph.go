@@ -98,6 +98,13 @@ func (g *Graph) binary(o operation, left, right Value) Value {
 		return right
 	case o == multiply && g.nodes[right] == one:
 		return left
+	case o == divide && g.varies[left] && !g.varies[right]: // a product is quicker, and the inverse is found only once
+		return g.binary(multiply, left, g.binary(divide, g.Number(1), right))
+	case o == multiply && !g.varies[right] && g.hasConstantFactor(left):
+		n := g.nodes[left]
+		return g.binary(multiply, n.left, g.binary(multiply, n.right, right))
+	case o == multiply && !g.varies[left] && g.varies[right]:
+		return g.binary(multiply, right, left)
 	case o == power && g.isSmallCount(right):
 		product := left
 		for range int(g.nodes[right].number) - 1 {
@@ -107,6 +114,12 @@ func (g *Graph) binary(o operation, left, right Value) Value {
 	default:
 		return g.find(node{operation: o, left: left, right: right}, g.varies[left] || g.varies[right])
 	}
+}
+
+// hasConstantFactor reports whether a value is a variable one times a constant, which then always stands second.
+func (g *Graph) hasConstantFactor(v Value) bool {
+	n := g.nodes[v]
+	return n.operation == multiply && g.varies[n.left] && !g.varies[n.right]
 }
 
 // isSmallCount reports whether a value is a power that is quicker to multiply out.
@@ -119,7 +132,7 @@ func (g *Graph) isSmallCount(v Value) bool {
 // raise is math.Pow, and quicker for a positive base.
 func raise(base, exponent float64) float64 {
 	if base > 0 {
-		return kernel.Exp(exponent * math.Log(base))
+		return kernel.Exp(exponent * kernel.Log(base))
 	}
 	return math.Pow(base, exponent)
 }

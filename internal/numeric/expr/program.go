@@ -64,47 +64,54 @@ func (g *Graph) stepsOf(isWanted func(Value) bool) Program {
 
 // Run computes the program's values from the inputs in the registers.
 func (p Program) Run(registers []float64) {
-	for _, s := range p {
+	for i := range p {
+		s := &p[i]
 		left, right := registers[s.left], registers[s.right]
-		var result float64
-		switch s.operation {
-		case add:
-			result = left + right
-		case subtract:
-			result = left - right
-		case multiply:
-			result = left * right
-		case divide:
-			result = left / right
-		case power:
-			result = raise(left, right)
-		case negate:
-			result = -left
-		case exponential:
-			result = kernel.Exp(left)
-		case logarithm:
-			result = math.Log(left)
-		case squareRoot:
-			result = math.Sqrt(left)
-		case absolute:
-			result = math.Abs(left)
-		case least:
-			result = min(left, right)
-		case most:
-			result = max(left, right)
-		case sine:
-			result = math.Sin(left)
-		case cosine:
-			result = math.Cos(left)
-		case hyperbolicTangent:
-			result = math.Tanh(left)
-		case less:
-			result = oneIf(left < right)
-		case lessOrEqual:
-			result = oneIf(left <= right)
-		case number, input:
+		// The commonest operations are asked for one by one, which a processor foresees better than a table of jumps.
+		switch o := s.operation; {
+		case o == multiply:
+			registers[s.result] = left * right
+		case o == add:
+			registers[s.result] = left + right
+		case o == subtract:
+			registers[s.result] = left - right
+		case o == divide:
+			registers[s.result] = left / right
+		default:
+			registers[s.result] = o.applyRare(left, right)
 		}
-		registers[s.result] = result
+	}
+}
+
+// applyRare computes any operation but the four of arithmetic.
+func (o operation) applyRare(left, right float64) float64 {
+	switch o { //nolint:exhaustive // Run has the others
+	case power:
+		return raise(left, right)
+	case negate:
+		return -left
+	case exponential:
+		return kernel.Exp(left)
+	case logarithm:
+		return math.Log(left)
+	case squareRoot:
+		return math.Sqrt(left)
+	case absolute:
+		return math.Abs(left)
+	case least:
+		return min(left, right)
+	case most:
+		return max(left, right)
+	case sine:
+		return math.Sin(left)
+	case cosine:
+		return math.Cos(left)
+	case hyperbolicTangent:
+		return math.Tanh(left)
+	case less:
+		return oneIf(left < right)
+	default:
+		return oneIf(left <= right)
 	}
 }
 

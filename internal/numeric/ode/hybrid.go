@@ -1,6 +1,10 @@
 package ode
 
-import "math"
+import (
+	"math"
+
+	"github.com/auxo-bio/auxo/internal/numeric/kernel"
+)
 
 // Hybrid is a system of which nothing is known in advance. It may be stiff, its rates may jump, and events may
 // change its state. Its Event is not used, and its Derive is never told of one.
@@ -23,10 +27,11 @@ type Events interface {
 }
 
 const (
-	// An explicit step that is accurate spans well under stiffSpan of the quickest change. The implicit method takes
-	// over once such steps outnumber the others by stiffSteps, if over worthSwitching of them would remain.
+	// An explicit step that is accurate spans well under stiffSpan of the quickest change. One step in stepsPerVote is
+	// looked at. The implicit method takes over once longer ones outnumber the others by stiffSteps, if over worthSwitching of them would remain.
 	stiffSpan      = 1
-	stiffSteps     = 20
+	stiffSteps     = 6
+	stepsPerVote   = 5
 	worthSwitching = 100
 	// mostForcedSteps of the shortest length are taken whatever their error, to pass over a jump in the rates.
 	mostForcedSteps = 1000
@@ -36,7 +41,8 @@ const (
 type progress struct {
 	t float64
 	// h is the length of the next step.
-	h float64
+	h        float64
+	accepted int
 	// stiffVotes counts toward stiffSteps, and isStiff is set once the implicit method has taken over.
 	stiffVotes  int
 	isStiff     bool
@@ -56,10 +62,13 @@ func (s *Solver) SolveHybrid(sys *Hybrid, start, times []float64, visit func(i i
 	end := times[len(times)-1]
 	p := progress{h: end / firstStepsPerSpan}
 	for steps := 0; visited < len(times); steps++ {
-		if steps == sys.MaxSteps || p.forcedSteps > mostForcedSteps {
+		if steps > sys.MaxSteps+visited || p.forcedSteps > mostForcedSteps {
 			return &Stuck{Time: p.t, State: s.y, Rates: s.rates[0]}
 		}
 		reached := min(p.t+p.h, end, sys.Events.NextTime())
+		if p.isStiff { // its steps can grow far too long for its interpolant
+			reached = min(reached, times[visited])
+		}
 		h := reached - p.t
 		if !s.tryStep(sys, &p, h, end) {
 			continue
@@ -100,8 +109,8 @@ func (s *Solver) tryStep(sys *Hybrid, p *progress, h, end float64) bool {
 		if math.IsNaN(excess) {
 			return false
 		}
-	} else if proposed := h * growth(excess, exponent); proposed > p.h || h > p.h/2 {
-		p.h = max(shortest/2, proposed) // a step that an event cut short says little of the next
+	} else if proposed := h * min(mostGrowth, safety*kernel.Exp(-exponent*kernel.Log(excess))); proposed > p.h || h > p.h/2 {
+		p.h = max(shortest/2, proposed) // a step that was cut short says little of the next
 	}
 
 	if p.isStiff {
@@ -109,6 +118,10 @@ func (s *Solver) tryStep(sys *Hybrid, p *progress, h, end float64) bool {
 		return true
 	}
 	s.fitInterpolant(h)
+	p.accepted++
+	if p.accepted%stepsPerVote != 0 {
+		return true
+	}
 	if end-p.t > worthSwitching*h && s.stiffness(sys.System) > stiffSpan {
 		p.stiffVotes++
 	} else {

@@ -115,7 +115,7 @@ func (s *Solver) Solve(sys System, start, times []float64, visit func(i int, y [
 			s.rates[0], s.rates[stages-1] = s.rates[stages-1], s.rates[0]
 		}
 		t = reached
-		h *= growth(excess, errorExponent)
+		h *= min(mostGrowth, safety*math.Exp(-errorExponent*math.Log(excess)))
 	}
 	return nil
 }
@@ -130,11 +130,6 @@ func shareKept(excess float64) float64 {
 		return leastKept
 	}
 	return leastKept + keptIfClose/max(1, math.Sqrt(excess))
-}
-
-// growth returns the factor by which the step after an accepted one is longer.
-func growth(excess, exponent float64) float64 {
-	return min(mostGrowth, safety*math.Exp(-exponent*math.Log(excess)))
 }
 
 // reset sets the state. It keeps the memory of the last integration if that was of the same size.

@@ -11,14 +11,16 @@ import (
 const (
 	// leastLogarithm stands for any lower one. Even the cube of so small a state is a number that computes quickly.
 	leastLogarithm = -200
-	// A plain state's error is judged as if it were at least peakShare of its highest value so far, and leastScale.
-	// A state that decays to nothing is then not followed to its last digit.
-	peakShare  = 1e-4
+	// A plain state may always err by peakError of its highest value so far, and is judged as at least leastScale.
+	// One that decays to nothing is then not followed to its last digit.
+	peakError  = 1e-9
 	leastScale = 1e-20
 	// stepsAtUnitTolerance, times the fifth root of one over the tolerance, is the most steps of one run. That allows
 	// hundreds of cycles, and ends a runaway within a moment.
 	stepsAtUnitTolerance = 1500
 )
+
+var leastValue = math.Exp(leastLogarithm)
 
 // Run integrates one model. It is not safe for concurrent use.
 type Run struct {
@@ -30,6 +32,8 @@ type Run struct {
 	// signs has -1, 0 or 1 for each state that is followed by its logarithm.
 	signs    []float64
 	readings []float64
+	// peakShare is peakError as a multiple of the tolerance.
+	peakShare float64
 	schedule
 }
 
@@ -57,6 +61,7 @@ func (r *Run) Solve(
 		return err
 	}
 	r.system.MaxSteps = int(stepsAtUnitTolerance * math.Pow(solver.Tolerance, -0.2))
+	r.peakShare = min(1, peakError/solver.Tolerance)
 	var unmeasurable error
 	err := solver.SolveHybrid(&r.system, r.start, times, func(i int, y []float64) {
 		r.load(y, times[i])
@@ -117,8 +122,12 @@ func (r *Run) load(y []float64, t float64) {
 	r.registers[r.model.time] = t
 	for i := range r.model.states {
 		s, value := &r.model.states[i], y[i]
-		if s.isLogarithm {
-			value = r.signs[i] * kernel.Exp(max(value, leastLogarithm))
+		switch {
+		case !s.isLogarithm:
+		case value > leastLogarithm && r.signs[i] != 0:
+			value = r.signs[i] * kernel.Exp(value)
+		default:
+			value = r.signs[i] * leastValue
 		}
 		r.registers[s.value] = value
 	}

@@ -17,14 +17,17 @@ type schedule struct {
 	due []float64
 	// happened counts the times of each planned event. For any other it is 1 while its trigger holds.
 	happened []float64
-	// The run is between the times of two planned events: last and next.
-	last float64
-	next float64
+	// next is the time of the next planned event. Until then, the rates are given times from earliest to latest.
+	next     float64
+	earliest float64
+	latest   float64
+	// isCalm is set while no trigger has changed in any state that was tried since the last was reached.
+	isCalm bool
 }
 
 // plan begins the schedule of a run.
 func (r *Run) plan() error {
-	r.last, r.next = 0, 0
+	r.next = 0
 	clear(r.happened)
 	for k, e := range r.model.events {
 		r.due[k] = math.Inf(1)
@@ -46,7 +49,14 @@ func (r *Run) plan() error {
 
 // betweenEvents returns a time that lies just inside the present stretch between planned events.
 func (s *schedule) betweenEvents(t float64) float64 {
-	return min(max(t, s.last*(1+timeMargin)+math.SmallestNonzeroFloat32), s.next*(1-timeMargin))
+	switch {
+	case t < s.earliest:
+		return s.earliest
+	case t > s.latest:
+		return s.latest
+	default:
+		return t
+	}
 }
 
 // NextTime returns the time of the next planned event.
@@ -59,12 +69,14 @@ func (r *Run) Triggered(y []float64, t float64) bool {
 	}
 	r.load(y, r.betweenEvents(t))
 	r.model.programs.triggers.Run(r.registers)
-	for k, e := range r.model.events {
-		if e.isTriggered && r.registers[e.trigger] > r.happened[k] {
-			return true
+	isTriggered := false
+	for k := range r.model.events {
+		if e := &r.model.events[k]; e.isTriggered && r.registers[e.trigger] != r.happened[k] {
+			r.isCalm = false
+			isTriggered = isTriggered || r.registers[e.trigger] > r.happened[k]
 		}
 	}
-	return false
+	return isTriggered
 }
 
 // Reach makes the changes of the events that are due, and reports whether there were any.
@@ -74,19 +86,21 @@ func (r *Run) Reach(y []float64, t float64) bool {
 		r.reachPlanned(y, t)
 	}
 	// One event may set off another. The rounds are counted, since two may set each other off for ever.
-	for round := 0; r.model.hasTriggers && round <= len(r.model.events) && r.reachTriggered(y, t); round++ {
+	mayTrigger := r.model.hasTriggers && (changed || !r.isCalm)
+	for round := 0; mayTrigger && round <= len(r.model.events) && r.reachTriggered(y, t); round++ {
 		changed = true
 	}
+	r.isCalm = true
 	for i, value := range y {
 		if !r.model.states[i].isLogarithm {
-			r.system.Scales[i] = max(r.system.Scales[i], peakShare*math.Abs(value))
+			r.system.Scales[i] = max(r.system.Scales[i], r.peakShare*math.Abs(value))
 		}
 	}
 	return changed
 }
 
 func (r *Run) reachPlanned(y []float64, t float64) {
-	r.last, r.next = t, math.Inf(1)
+	r.next = math.Inf(1)
 	for k, e := range r.model.events {
 		if r.due[k] <= t {
 			r.apply(e, y, t)
@@ -98,6 +112,8 @@ func (r *Run) reachPlanned(y []float64, t float64) {
 		}
 		r.next = min(r.next, r.due[k])
 	}
+	r.earliest = t*(1+timeMargin) + math.SmallestNonzeroFloat32
+	r.latest = r.next * (1 - timeMargin)
 }
 
 // reachTriggered makes the changes of the first event whose comparison has come to hold, and reports whether any has.
