@@ -9,7 +9,8 @@ import (
 
 // DemoFiles returns simulated plates and their layouts, as examples of input. demo_plate.csv has strains in several
 // media, and goes with demo_layout.csv. Each other plate, such as demo_dose.csv, goes with the likes of
-// demo_dose_layout.csv. demo_calibration.csv is the dilution series for demo_dense.csv.
+// demo_dose_layout.csv. demo_calibration.csv is the dilution series for demo_dense.csv. demo_communities.csv has
+// communities of eight species, and needs no layout.
 func DemoFiles(seed uint64) []File {
 	random := rand.New(rand.NewPCG(seed, 0))
 	strains := synth.Experiment(random)
@@ -32,7 +33,34 @@ func DemoFiles(seed uint64) []File {
 	add("nutrient", synth.Nutrient(random))
 	add("screen", synth.Substrates(random))
 	add("dense", synth.Dense(random))
-	return append(files, csvFile("demo_calibration.csv", dilutionTable(synth.DilutionSeries(random))))
+	const (
+		species     = 8
+		communities = 48
+		noise       = 0.05
+	)
+	mixtures := synth.NewPool(species, seed).Communities(communities, []float64{0, 8, 24, 48}, noise, seed)
+	return append(files, csvFile("demo_calibration.csv", dilutionTable(synth.DilutionSeries(random))),
+		csvFile("demo_communities.csv", communityTable(mixtures)))
+}
+
+// communityTable has a row for each community and time, and a column for each channel.
+func communityTable(set *curve.Set) func(*csvWriter) {
+	return func(out *csvWriter) {
+		out.header("id", "time_h")
+		out.header(set.Channels...)
+		out.endRow()
+
+		for _, sample := range set.Samples {
+			for i, hours := range sample.Series[set.Channels[0]].Time {
+				out.text(sample.ID)
+				out.numbers(hours)
+				for _, channel := range set.Channels {
+					out.numbers(sample.Series[channel].Value[i])
+				}
+				out.endRow()
+			}
+		}
+	}
 }
 
 // tidyPlateTable has a row for each reading of a simulated plate, since its channels have clocks of their own.

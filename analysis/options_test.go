@@ -89,7 +89,7 @@ func TestTheOtherAnalysesRefuseOptionsOutOfRange(t *testing.T) {
 }
 
 func TestAnUnknownModelOffersTheKnownOnes(t *testing.T) {
-	got := curve.AsError(errorOf(Simulate(t.Context(), Source{}, SimulateOptions{Model: "monod"})))
+	got := curve.AsError(errorOf(Simulate(t.Context(), Source{}, SimulateOptions{Model: "gompertz"})))
 	if len(got.Settings) != 1 || !slices.Equal(got.Settings[0].Choices, sim.Names()) {
 		t.Errorf("got %+v", got)
 	}

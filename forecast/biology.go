@@ -145,7 +145,7 @@ func membersOf(roles []channelRole, condition []float64) []int {
 // noteRoles says which channels were taken for species, where that matters.
 func (s *study) noteRoles() {
 	species := speciesOf(s.Roles)
-	if len(species) < 2 {
+	if len(species) < 2 || len(s.optionalSpecies()) == 0 && len(species) == len(s.Roles) {
 		return
 	}
 	channels := s.Table.Set.Channels

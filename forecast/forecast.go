@@ -139,9 +139,9 @@ func (s *study) evaluate(ctx context.Context, o Options) (*Evaluation, error) {
 // Validated reports whether any samples were held out, and so whether there are scores.
 func (e *Evaluation) Validated() bool { return len(e.Held) > 0 }
 
-// HasCommunities reports whether the samples are communities whose members differ.
+// HasCommunities reports whether the held-out samples are communities whose members differ.
 func (e *Evaluation) HasCommunities() bool {
-	return len(e.Model.parts.optionalSpecies()) > 0 && len(e.Model.Species()) > 1
+	return e.Validated() && len(e.Model.parts.optionalSpecies()) > 0 && len(e.Model.Species()) > 1
 }
 
 // Overall returns each dimension's score of all the channels.

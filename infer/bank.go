@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// maxStarts is the most starts from which a sample is fitted, counting the network's estimate.
+	// maxStarts is the most starts from which a sample is fitted, counting one for the network.
 	maxStarts = 9
+	// networkStarts of the network's estimates in a guise are tried, where there are several.
+	networkStarts = 2
 	// screenedStarts from the bank are tried once each to choose those. A simulation can look like a sample under
 	// another dose, or on a scale that the sample's is not.
 	screenedStarts = 60
@@ -52,6 +54,8 @@ type starts struct {
 	// estimates has the network's in each guise, and similar has those of the simulations most like the sample.
 	estimates [][]float64
 	similar   [][]float64
+	// asRead is the network's estimate from the readings as they are, which are often near the model's own units.
+	asRead []float64
 }
 
 // startsOf returns the function that gives the starts of each of some rows of the frame.
@@ -64,10 +68,14 @@ func (b bank) startsOf(ctx context.Context, x matrix.Matrix, workers int) (func(
 		}
 		estimates = append(estimates, own)
 	}
+	asRead, err := b.model.parts.Network.Estimate(ctx, x, workers)
+	if err != nil {
+		return nil, err
+	}
 	usual := b.model.inGuise(x, usualGuise(b.guises))
 	return func(row int) starts {
 		ofRow := func(own matrix.Matrix) []float64 { return matrix.Convert[float64](own.Row(row)) }
-		return starts{estimates: slice.Map(estimates, ofRow), similar: b.mostLike(usual.Row(row))}
+		return starts{estimates: slice.Map(estimates, ofRow), similar: b.mostLike(usual.Row(row)), asRead: ofRow(asRead)}
 	}, nil
 }
 

@@ -24,6 +24,7 @@ func Example() {
 
 	result, err := infer.Evaluate(context.Background(), set, infer.Options{
 		Model:       "logistic",
+		Scale:       1, // without it, the capacity cannot be told from the scale of the readings
 		Simulations: infer.MinSimulations,
 		Epochs:      3,
 	})
@@ -37,4 +38,5 @@ func Example() {
 	// Output:
 	// p_0 is 0.05 (determined)
 	// mu is 0.80 (determined)
+	// capacity is 1.00 (determined)
 }

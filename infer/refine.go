@@ -36,8 +36,11 @@ type refinement struct {
 // refine descends from the best of the network's estimates, and from some of the similar simulations.
 func (s *subject) refine(ctx context.Context, from starts) refinement {
 	problem := s.leastSquares(ctx)
-	network := mostPromising(problem, slice.Map(from.estimates, s.withReadout), 1)
+	network := mostPromising(problem, slice.Map(from.estimates, s.withReadout), networkStarts)
 	similar := mostPromising(problem, slice.Map(from.similar, s.withReadout), maxStarts-1)
+	if s.model.unknowns() > len(from.asRead) {
+		network = append(network, s.fitAsRead(ctx, from))
+	}
 	fits := descend(problem, slices.Concat(network, similar), s.model.fewestStarts())
 	r := refinement{unknowns: fits[0].Params, network: network[0]}
 	if s.follows(r.unknowns) {
@@ -48,13 +51,25 @@ func (s *subject) refine(ctx context.Context, from starts) refinement {
 	return r
 }
 
+// fitAsRead returns the best fit with no background, and with a scale of 1 unless another is given. A free readout
+// opens further valleys, into which the other starts can all fall.
+func (s *subject) fitAsRead(ctx context.Context, from starts) []float64 {
+	problem := s.leastSquares(ctx)
+	free := len(s.model.free)
+	clear(problem.Lower[free:])
+	clear(problem.Upper[free:])
+	withPlainReadout := func(shares []float64) []float64 { return slices.Concat(shares, problem.Lower[free:]) }
+	candidates := slice.Map(slices.Concat([][]float64{from.asRead}, from.similar), withPlainReadout)
+	return descend(problem, append(mostPromising(problem, candidates[1:], 1), candidates[0]), confirmations)[0].Params
+}
+
 // fewestStarts returns how many are tried even if the first agree. Among many parameters, a second valley that is as
 // deep as the best is common, and only a start that falls into it shows it.
 func (m *Model) fewestStarts() int {
 	if !m.isCurrent() {
 		return confirmations
 	}
-	return max(confirmations, len(m.free))
+	return max(confirmations, len(m.free)) + networkStarts
 }
 
 // mostPromising returns some starts as they are or, if they are too many, those of them that fit best.

@@ -7,7 +7,7 @@ import (
 )
 
 // guise is a way to put a sample's readings in the model's units, where the readout leaves that open. It goes by their
-// shape alone, so the first estimates are the same on any scale and background.
+// shape alone, and so gives the same on any scale and background.
 type guise struct {
 	// heights has that which each signal is given, if the scale is fitted.
 	heights []float64

@@ -30,6 +30,8 @@ confusion classify/figures/confusion
 predictions predict/figures/predictions
 simulation community/figures/trajectories
 forecasts forecast/figures/forecasts
+network network/figures/network
+ranking ranking/figures/ranking
 parameters infer/figures/parameters
 pangenome pangenome/figures/pangenome
 genome genome/figures/predicted_observed

@@ -14,7 +14,7 @@ import (
 )
 
 // demoReports is the number of analyses that the demo runs.
-const demoReports = 22
+const demoReports = 25
 
 // runDemo runs a bare `auxo demo` for the first test that asks, since it is slow. No test may change its files.
 var runDemo = sync.OnceValues(func() (results, error) {

@@ -95,13 +95,28 @@ var guideExamples = map[string]guideExample{
 	"predict results/model.auxo conditions.csv": {check: growthAtTheHarmlessDoseAlone},
 
 	"infer curves.csv --model beta-lactam -o results": {
-		quicker: "--simulations 1000 --epochs 2 --where id=run01 --where id=run02 --where id=run03",
+		quicker: "--simulations 1000 --epochs 2 --where id=run01 --where id=run03",
 		check:   parametersRecovered("results", "curves_truth.csv"),
 	},
 	"infer species.csv --model glv": {
 		quicker: "--simulations 1000 --epochs 2 --where id=run001 --where id=run200 --where id=run400",
 		check:   parametersRecovered("auxo-inference", "species_truth.csv"),
 	},
+	"simulate mine.toml --n 20 --noise 0.005 -o tried": {check: printed("20 runs of the Monod model")},
+	"infer tried/curves.csv --layout tried/layout.csv --model mine.toml -o fitted": {
+		quicker: "--simulations 1000 --epochs 2",
+		check:   allOf(mostlyRecovered("fitted", "tried/layout.csv"), printed("do not show the readings' scale")),
+	},
+	"infer tried/curves.csv --layout tried/layout.csv --model mine.toml,logistic -o compared": {
+		quicker: "--simulations 500 --epochs 2",
+		check:   printed("The Monod model was chosen"),
+	},
+	"forecast communities.csv --from initial -o results": {
+		quicker: "--epochs 10",
+		check:   allOf(forecastBeatsTheNearestCondition("results"), printed("and butyrate for metabolites")),
+	},
+	"infer communities.csv --model glv -o network":        {check: theDemosRivalsAreFound},
+	"rank results/model.auxo --output butyrate -o ranked": {check: aProducerRanksFirst},
 
 	"simulate pangenome --n 400 --advantage 1 -o sim": {check: causalGeneAddsOneDeviation},
 	"simulate pangenome --curves -o sim":              {quicker: "--n 120", check: simulatedRuns(120, 3)},

@@ -13,6 +13,7 @@ import (
 
 var (
 	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	tomlBlock  = regexp.MustCompile("(?s)```toml\n(.*?)```")
 	// auxoCommand matches a line that runs Auxo, and gives its arguments without any comment.
 	auxoCommand = regexp.MustCompile(`(?m)^auxo ([^#\n]*)`)
 )
@@ -107,6 +108,7 @@ var demoFileOf = map[string]string{
 	"curves_truth.csv":          "isolates/layout.csv",
 	"species.csv":               "community/curves.csv",
 	"species_truth.csv":         "community/layout.csv",
+	"communities.csv":           "demo_communities.csv",
 	"genes.csv":                 "pangenome/genes.csv",
 	"gene_presence_absence.csv": "pangenome/genes.csv",
 	"new_genes.csv":             "pangenome/genes.csv",
@@ -141,5 +143,8 @@ func folderOfExamples(t *testing.T) string {
 
 	conditions := fmt.Sprintf("id,amoxicillin,inhibitor\n%s,3,1\n%s,100,8\n", harmlessDose, lethalDose)
 	writeText(t, filepath.Join(folder, "conditions.csv"), conditions)
+
+	guide := readText(t, "../../docs/own-models.md")
+	writeText(t, filepath.Join(folder, "mine.toml"), tomlBlock.FindStringSubmatch(guide)[1])
 	return folder
 }

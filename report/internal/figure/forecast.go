@@ -35,8 +35,8 @@ func forecastsAgainstReadings(e *forecast.Evaluation, axes []string) Figure {
 		withNote(onlySome(len(plots), len(axes), "channels"))
 }
 
-// sampleReadings returns some readings of a channel as x, with their forecasts as y. Each sample starts at a
-// different time, so that the dots cover all the times.
+// sampleReadings returns some of a channel's scored readings as x, with their forecasts as y. If not all are drawn,
+// each sample starts at a different time, so that the dots cover all the times.
 func sampleReadings(held []forecast.Held, channel int) plotter.XYs {
 	const aim = 1500 // Many more dots would hide each other. Rounding the stride can give up to twice as many.
 	held = slice.Spaced(held, aim)
@@ -44,9 +44,9 @@ func sampleReadings(held []forecast.Held, channel int) plotter.XYs {
 	for i, h := range held {
 		t := h.Trajectory(channel)
 		stride := max(1, len(t.Time)*len(held)/aim)
-		for k := i % stride; k < len(t.Time); k += stride {
-			if point := (plotter.XY{X: t.Observed[k], Y: t.Predicted[k]}); k >= t.Given && !math.IsNaN(point.X+point.Y) {
-				points = append(points, point)
+		for k := t.Given + i%stride; k < len(t.Time); k += stride {
+			if !math.IsNaN(t.Observed[k] + t.Predicted[k]) {
+				points = append(points, plotter.XY{X: t.Observed[k], Y: t.Predicted[k]})
 			}
 		}
 	}

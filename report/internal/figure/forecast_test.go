@@ -15,13 +15,12 @@ func TestForecast(t *testing.T) {
 	all := drawAll(t, func() []figure.Figure { return figure.Forecast(e, e.Channels) },
 		"predicted_observed", "phase_portraits")
 
-	// Each sample starts a reading later than the one before.
 	agreement := all[0]
 	agreement.wantTexts("OD, observed", userText+", forecast", "perfect agreement")
 	var observed, predicted []float64
-	for i, h := range e.Held {
-		observed = append(observed, h.Trajectory(0).Observed[i:]...)
-		predicted = append(predicted, h.Trajectory(0).Predicted[i:]...)
+	for _, h := range e.Held {
+		observed = append(observed, h.Trajectory(0).Observed...)
+		predicted = append(predicted, h.Trajectory(0).Predicted...)
 	}
 	agreement.data(1, "", "point").wantXY(observed, predicted)
 	agreement.wantPlaced(agreement.dots(blue)[:len(observed)], observed, predicted)

@@ -13,6 +13,7 @@ import (
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/cmd/auxo/internal/experiment"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/forecast"
 )
 
 // example is an experiment made of the demo's files.
@@ -22,7 +23,8 @@ type example struct {
 	Label string `json:"label"`
 
 	// plate is empty for the study of isolates, which has no curves.
-	plate  string
+	plate string
+	// layout is empty if it needs none.
 	layout string
 	// calibration is empty if it needs none.
 	calibration string
@@ -68,6 +70,10 @@ var examples = []example{
 	exampleOf("screen", "A screen of substrates", "screen",
 		prepared("screen", experiment.Options{option.Control: {"substrate=negative control"}})),
 	exampleOf("calibration", "A reader that saturates", "dense").calibratedBy("demo_calibration.csv"),
+	{Key: "communities", Label: "Communities of eight species", plate: "demo_communities.csv", analyses: []experiment.Analysis{
+		prepared("forecast", experiment.Options{option.From: {forecast.FromInitial}}),
+		prepared("infer", experiment.Options{option.Model: {forecast.CommunityModel}}),
+	}},
 	{Key: "isolates", Label: "Resistance from genomes"},
 }
 
@@ -119,7 +125,7 @@ func (e example) fill(ctx context.Context, folder experiment.Folder) error {
 	}
 	now.Recipe.Files = []string{plate}
 	now.Recipe.Analyses = e.analyses
-	if now, err = folder.SaveRecipe(ctx, now.Revision, now.Recipe); err != nil {
+	if now, err = folder.SaveRecipe(ctx, now.Revision, now.Recipe); err != nil || e.layout == "" {
 		return err
 	}
 	_, err = folder.SaveLayout(ctx, now.Revision, fileNamed(e.layout))

@@ -104,6 +104,13 @@ var demoSteps = []demoStep{
 		line:   "forecast @community/curves.csv --from initial --dim 2 --epochs 60",
 	},
 	{
+		title:  "Forecasting communities of eight species",
+		folder: "mixtures",
+		line:   "forecast @demo_communities.csv --from initial --epochs 60",
+	},
+	{title: "Their interactions", folder: "network", line: "infer @demo_communities.csv --model glv"},
+	{title: "Which to try next", folder: "ranking", line: "rank @mixtures/model.auxo --output butyrate"},
+	{
 		title:  "Simulated responses to a β-lactam",
 		folder: "isolates",
 		line:   "simulate beta-lactam --n 12 --points 49 --noise 0.005",

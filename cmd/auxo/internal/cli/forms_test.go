@@ -12,7 +12,7 @@ import (
 
 func TestEveryAnalysisIsOfferedInTheApp(t *testing.T) {
 	// The app's example stands for demo, and its review and clusters for analyze. The rest make inputs.
-	notOffered := []string{"analyze", "convert", "demo", "layout", "simulate"}
+	notOffered := []string{"analyze", "convert", "demo", "layout"}
 	for _, command := range newRoot().Commands() {
 		isOffered := slices.ContainsFunc(forms(), func(f app.Form) bool { return f.Command == command.Name() })
 		if command.Flag("out") != nil && isOffered == slices.Contains(notOffered, command.Name()) {
