@@ -40,6 +40,10 @@ func (r *run) inferCommunities(ctx context.Context, set *curve.Set, o InferOptio
 		"by least squares on a logarithmic scale. Its interactions were drawn toward their common parts by normal " +
 		"priors, whose widths maximised the evidence. Intervals are from Laplace's approximation.")
 	r.describeChoices(e.Notes)
+	if e.FailsToPredict() {
+		r.summarise("The Lotka-Volterra model does not clearly predict these communities, so its interactions are only a " +
+			"rough description of them, and it gives no growth rates or capacities.")
+	}
 	r.summariseInteractions(in)
 	r.addTable("interactions.csv", func(out *csvWriter) { writeInteractions(out, in) })
 	r.addTable("species.csv", func(out *csvWriter) { writeSpecies(out, in) })
@@ -60,7 +64,7 @@ func (r *run) summariseInteractions(in *forecast.Interactions) {
 	links := in.Links()
 	helping := slice.Keep(links, func(l forecast.Link) bool { return l.Strength > 0 })
 	harming := slice.Keep(links, func(l forecast.Link) bool { return l.Strength < 0 })
-	r.summarise("Of %s between %d species, the communities show the sign of %d: %d slow growth, and %d speed it up.",
+	r.summarise("Of %s between %d species, the communities show the sign of %d: %d negative and %d positive.",
 		text.Count(pairs, "effect"), len(in.Species), len(links), len(harming), len(helping))
 	name := func(kind, verb string, strongest []forecast.Link) {
 		for _, link := range slice.First(strongest, 1) {

@@ -80,9 +80,10 @@ func (r *run) summariseCorrelation(e *forecast.Evaluation, overall forecast.Scor
 	if score := phrase.Share(overall.MeanCurveR); score != "" {
 		others = append(others, score+" for the mean curve")
 	}
-	r.summarise("The median species' forecasts correlate with its readings at r = %s %s%s.",
-		phrase.ScoreInSentence(overall.R), heldOutFor(e.Split),
-		text.If(len(others) > 0, ", against "+text.And(others, len(others))))
+	r.summarise("The median species is forecast with r = %s %s.", phrase.ScoreInSentence(overall.R), heldOutFor(e.Split))
+	if len(others) > 0 {
+		r.summarise("For comparison, r is %s.", text.And(others, len(others)))
+	}
 }
 
 // summariseBlend says what the saved model is made of, in the first species or else in the first channel.
@@ -142,8 +143,8 @@ func (r *run) summariseNewCommunities(p *forecast.Predictions) {
 		})
 		if len(members) > 0 && p.Transform == curve.Raw {
 			densest := floats.MaxIdx(finals)
-			r.summarise("In %s (%d species), %s is forecast to end densest, at %s of a total of %s.",
-				"community "+p.IDs[i], len(members), members[densest], phrase.Number(finals[densest]), phrase.Number(floats.Sum(finals)))
+			r.summarise("In community %s (%d species), %s is forecast to end densest, at %s of a total of %s.",
+				p.IDs[i], len(members), members[densest], phrase.Number(finals[densest]), phrase.Number(floats.Sum(finals)))
 		}
 	}
 }

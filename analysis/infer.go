@@ -50,7 +50,7 @@ func (o InferOptions) choices() []ModelChoice {
 	return append([]ModelChoice{{Name: o.Model}}, o.Models...)
 }
 
-// mayFitCommunities reports whether the model is the Lotka-Volterra one alone, and nothing asks for a fit of each sample.
+// mayFitCommunities reports whether the model is Lotka-Volterra's alone, and nothing asks to fit samples singly.
 func (o InferOptions) mayFitCommunities() bool {
 	choices := o.choices()
 	isAlone := len(choices) == 1 && !choices[0].File.given() && text.Key(choices[0].Name) == forecast.CommunityModel

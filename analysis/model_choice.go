@@ -31,7 +31,8 @@ func readModelText(ctx context.Context, source Source) (*sim.File, []Input, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	return file, []Input{{Name: source.Name, Format: modelTextFormat, SHA256: hash, About: "the equations of " + file.Name()}}, nil
+	input := Input{Name: source.Name, Format: modelTextFormat, SHA256: hash, About: "the equations of " + file.Name()}
+	return file, []Input{input}, nil
 }
 
 // addModelText adds a model's text to copy and change, unless there is none or the user gave it as a file.

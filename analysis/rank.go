@@ -94,7 +94,8 @@ func (r *run) summariseRanking(ranking *forecast.Ranking) {
 	if ranking.Lowest {
 		extreme = "lowest"
 	}
-	band := fmt.Sprintf(" (%.0f%% band %s to %s)", 100*forecast.BandLevel, phrase.Number(first.Low), phrase.Number(first.High))
+	band := fmt.Sprintf(" (%.0f%% band %s to %s)",
+		100*forecast.BandLevel, phrase.Number(first.Low), phrase.Number(first.High))
 	r.summarise("Of %d %s, the %s %s is forecast for %s: %s%s.", count, ranking.Noun(count), extreme,
 		ranking.Quantity(), ranking.Describe(0), phrase.Number(first.Predicted), text.If(!math.IsNaN(first.Low), band))
 	if !math.IsNaN(ranking.BestTested) {

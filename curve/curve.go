@@ -35,7 +35,7 @@ type Sample struct {
 // UnnamedChannel is the name of the channel of a file that gives it none.
 const UnnamedChannel = "value"
 
-// ChannelJoiner stands between the signal and the condition in the name of a channel that has both, as in "OD600 in LB".
+// ChannelJoiner stands between the signal and the condition in a channel's name, as in "OD600 in LB".
 const ChannelJoiner = " in "
 
 // NameChannels names some channels within a sentence.

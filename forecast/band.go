@@ -113,7 +113,8 @@ func errorProfile(misses []miss, points int) []float64 {
 	return profile
 }
 
-// lowestForecast returns zero, unless a channel is no density and its readings go lower. Only the raw scale has a limit.
+// lowestForecast returns zero, unless a channel is no density and its readings go lower.
+// Only the raw scale has a limit.
 func (s *study) lowestForecast(channel int) float64 {
 	// mostlyPositive is how many times further above zero than below a channel must reach to be a noisy density.
 	const mostlyPositive = 2

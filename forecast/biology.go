@@ -65,7 +65,9 @@ func (r channelRole) putGiven(f *frame.Frame, channel int, condition, forecast [
 }
 
 // rolesOf returns the role of each of a table's channels, given each row's condition and the user's metabolites.
-func rolesOf(t *frame.Table, predictors []predictor, conditions [][]float64, metabolites []string) ([]channelRole, error) {
+func rolesOf(
+	t *frame.Table, predictors []predictor, conditions [][]float64, metabolites []string,
+) ([]channelRole, error) {
 	roles := make([]channelRole, len(t.Channels))
 	inocula := make([]float64, len(t.Channels))
 	for c, channel := range t.Channels {

@@ -169,7 +169,8 @@ func TestAPairAndItsMonoculturesAreFittedWithoutScores(t *testing.T) {
 		t.Fatal(err)
 	}
 	got, capacity := e.Interactions.Effects[0][1].Value, e.Interactions.Species[1].Capacity.Value
-	if e.Validated() || math.Abs(got/pool.Effects[0][1]-1) > 0.02 || math.Abs(capacity*pool.Effects[1][1]/pool.Growth[1]+1) > 0.02 {
+	trueCapacity := -pool.Growth[1] / pool.Effects[1][1]
+	if e.Validated() || math.Abs(got/pool.Effects[0][1]-1) > 0.02 || math.Abs(capacity/trueCapacity-1) > 0.02 {
 		t.Errorf("got the effect %v and the capacity %v", got, capacity)
 	}
 }

@@ -59,7 +59,9 @@ func (m *Model) inWords(conditions [][]float64) Conditions {
 		return c
 	}
 	channels := m.Channels()
-	c.Members = slice.Map(conditions, func(values []float64) []string { return slice.Pick(channels, membersOf(roles, values)) })
+	c.Members = slice.Map(conditions, func(values []float64) []string {
+		return slice.Pick(channels, membersOf(roles, values))
+	})
 	for k, p := range predictors {
 		isInoculum := slices.ContainsFunc(roles, func(r channelRole) bool { return r.IsSpecies && r.Inoculum == k })
 		c.isOfCommunity = append(c.isOfCommunity, isInoculum || !p.categorical() && p.Low == p.High)

@@ -126,7 +126,7 @@ func (s *study) evaluate(ctx context.Context, o Options) (*Evaluation, error) {
 	kept, rows := trained[plan.Kept()], plan.Jobs[plan.Kept()].Rows
 	s.noteMissingJoint(kept)
 	if s.jointOnly {
-		e.Interactions = s.interactions(kept, rows)
+		e.Interactions = s.interactions(kept, rows, e.FailsToPredict())
 	}
 	e.Model, err = s.newModel(ctx, kept, rows, e.Held)
 	if err != nil {
@@ -138,6 +138,11 @@ func (s *study) evaluate(ctx context.Context, o Options) (*Evaluation, error) {
 
 // Validated reports whether any samples were held out, and so whether there are scores.
 func (e *Evaluation) Validated() bool { return len(e.Held) > 0 }
+
+// FailsToPredict reports whether the model was scored, and did not clearly beat the mean curve.
+func (e *Evaluation) FailsToPredict() bool {
+	return e.Validated() && !e.Scores[len(e.Scores)-1].BeatsMeanCurve()
+}
 
 // HasCommunities reports whether the held-out samples are communities whose members differ.
 func (e *Evaluation) HasCommunities() bool {

@@ -112,7 +112,8 @@ func EvaluateCommunities(ctx context.Context, set *curve.Set, o Options) (*Evalu
 	}
 	if others := slice.Keep(set.Channels, func(c string) bool { return !slices.Contains(species, c) }); len(others) > 0 {
 		o.Metabolites = nil
-		if s, err = newStudy(ctx, &curve.Set{Channels: species, Columns: set.Columns, Samples: set.Samples}, o, true); err != nil {
+		ofSpecies := &curve.Set{Channels: species, Columns: set.Columns, Samples: set.Samples}
+		if s, err = newStudy(ctx, ofSpecies, o, true); err != nil {
 			return nil, err
 		}
 		s.Table.Notes.Skipf(code.SpeciesRecognised,
@@ -137,8 +138,9 @@ func (s *study) trainCommunity(ctx context.Context, rows []int) (*ensemble, erro
 	}, nil
 }
 
-// interactions describes the Lotka-Volterra model of an ensemble that was trained on some rows.
-func (s *study) interactions(e *ensemble, rows []int) *Interactions {
+// interactions describes the Lotka-Volterra model of an ensemble that was trained on some rows. One that fails
+// to predict other mixtures says nothing of a species alone.
+func (s *study) interactions(e *ensemble, rows []int, failsToPredict bool) *Interactions {
 	in := &Interactions{}
 	channels := speciesOf(s.Roles)
 	rowsWith := func(c int, among []int) []int {
@@ -156,6 +158,10 @@ func (s *study) interactions(e *ensemble, rows []int) *Interactions {
 		}
 		if e.communityFit.GrowthError(i) > maxLogError*math.Abs(species.GrowthRate.Value) {
 			species.GrowthRate.Value = math.NaN()
+		}
+		if failsToPredict {
+			species.GrowthRate = withInterval(math.NaN(), 0)
+			species.Capacity = species.GrowthRate
 		}
 		in.Species = append(in.Species, species)
 

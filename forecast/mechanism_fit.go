@@ -74,7 +74,7 @@ func (s *study) newMechanismFit(rows []int) *mechanismFit {
 			f.Lower[background], f.Upper[background] = 0, 0
 		}
 	}
-	f.Joint.Workers = 1
+	f.Workers = 1
 	f.Blocks = slice.Map(slice.Indices(len(alike)), f.newBlock)
 	return f
 }

@@ -222,7 +222,8 @@ func (r *ranker) forecast(ctx context.Context, conditions [][]float64) ([]Ranked
 		}
 		for i, beyond := range r.beyond(some) {
 			t := Trajectory{Predicted: r.parts.sumOf(rows.Row(i), r.channels)}
-			t.Given = slices.Min(slice.Map(r.channels, func(c int) int { return r.parts.roleOf(c).given(r.parts.Frame, some[i]) }))
+			givenOf := func(c int) int { return r.parts.roleOf(c).given(r.parts.Frame, some[i]) }
+			t.Given = slices.Min(slice.Map(r.channels, givenOf))
 			t.putBand(r.band)
 			ranked = append(ranked, Ranked{
 				Predicted: t.Predicted[r.point],

@@ -118,7 +118,8 @@ func (t *tallies) score(dim, channel int, groups validate.Partition) Score {
 	s.Coverage = r2(samples, floats.SubTo(make([]float64, len(t.scored)), t.scored, t.covered), t.scored)
 	s.Coverage.Low = max(0, s.Coverage.Low)
 	s.Coverage.High = min(1, s.Coverage.High)
-	if replicated := slice.Keep(samples, func(i int) bool { return !math.IsNaN(t.noise[i]) }); 2*len(replicated) >= len(samples) {
+	replicated := slice.Keep(samples, func(i int) bool { return !math.IsNaN(t.noise[i]) })
+	if 2*len(replicated) >= len(samples) {
 		s.Ceiling = r2(replicated, t.noise, t.total)
 	}
 	return s

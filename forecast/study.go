@@ -171,7 +171,9 @@ func (s *study) train(ctx context.Context, jobs []autoenc.Job, budget float64) (
 }
 
 // eachJob trains an ensemble for the index of each job, several at a time.
-func (s *study) eachJob(ctx context.Context, jobs []autoenc.Job, train func(int) (*ensemble, error)) ([]*ensemble, error) {
+func (s *study) eachJob(
+	ctx context.Context, jobs []autoenc.Job, train func(int) (*ensemble, error),
+) ([]*ensemble, error) {
 	advance := s.Progress.Stage("fitting", len(jobs))
 	return parallel.Each(ctx, s.Workers, slice.Indices(len(jobs)), func(i, _ int) (*ensemble, error) {
 		defer advance(1)

@@ -211,11 +211,10 @@ func scoreContenders(fittings []*fitting, squares [][]float64) []Contender {
 	for i, f := range fittings {
 		excess := floats.SubTo(make([]float64, len(best)), squares[i], best)
 		floats.Scale(1/least, excess)
-		mean := groups.Mean(squares[i])
 		scores[i] = Contender{
 			Name:       f.model.Name(),
 			Parameters: f.fittedValues(),
-			Error:      learn.Estimate{Value: math.Sqrt(mean.Value), Low: math.Sqrt(max(0, mean.Low)), High: math.Sqrt(mean.High)},
+			Error:      rootOf(groups.Mean(squares[i])),
 			Excess:     groups.Mean(excess),
 		}
 		if !scores[i].ClearlyWorse() && (chosen < 0 || simplerFirst(scores[i], scores[chosen]) < 0) {
@@ -224,6 +223,10 @@ func scoreContenders(fittings []*fitting, squares [][]float64) []Contender {
 	}
 	scores[chosen].Chosen = true
 	return scores
+}
+
+func rootOf(e learn.Estimate) learn.Estimate {
+	return learn.Estimate{Value: math.Sqrt(e.Value), Low: math.Sqrt(max(0, e.Low)), High: math.Sqrt(e.High)}
 }
 
 func simplerFirst(a, b Contender) int {

@@ -18,8 +18,8 @@ type Options struct {
 	Model string
 	// File is a model of the user's own, in place of a name.
 	File *sim.File
-	// Conditions maps a model's condition, or what a file observes, to the channel that holds it, or to a part of that channel's
-	// name. By default they have the same name.
+	// Conditions maps a model's condition, or what a file observes, to the channel that holds it, or to a part of
+	// that channel's name. By default they have the same name.
 	Conditions map[string]string
 	// Scale is what a unit of the model reads as. With 0 it is fitted.
 	Scale float64

@@ -21,7 +21,8 @@ const (
 	finishingSteps = 150
 )
 
-// weightFloors are the shares of the peak that are tried for the weights of a joint fit. With the last, all weigh alike.
+// weightFloors are the shares of the peak that are tried for the weights of a joint fit.
+// With the last, all weigh alike.
 var weightFloors = []float64{weightFloor, 0.3, 1, 3, 100}
 
 // solve finds the joint fit, given each row's own.

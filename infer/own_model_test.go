@@ -78,7 +78,8 @@ func TestACapacityIsGivenOnlyWithItsScale(t *testing.T) {
 	set := onAnotherReader(simulated(t, "logistic", sim.Setting{Hours: 24}, runs), 2000, 150)
 
 	free := mustEvaluate(t, set, quick("logistic")).Fits[0]
-	if math.Abs(free.Values[1]-0.51) > 0.01 || free.Statuses[2] == Determined || math.Abs(free.Readouts[0].Background.Best-150) > 12 {
+	background := free.Readouts[0].Background.Best
+	if math.Abs(free.Values[1]-0.51) > 0.01 || free.Statuses[2] == Determined || math.Abs(background-150) > 12 {
 		t.Errorf("with a free scale got %v, and %+v", free.Values, free.Readouts)
 	}
 	o := quick("logistic")

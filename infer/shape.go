@@ -28,7 +28,8 @@ func (m *Model) guisesOf(simulated matrix.Matrix) []guise {
 		})
 	}
 	if m.FitsBackground() {
-		guises = append(guises, slice.Map(guises, func(g guise) guise { return guise{heights: g.heights, isFromZero: true} })...)
+		fromZero := func(g guise) guise { return guise{heights: g.heights, isFromZero: true} }
+		guises = append(guises, slice.Map(guises, fromZero)...)
 	}
 	return guises
 }

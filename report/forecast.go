@@ -126,7 +126,9 @@ func ofMembers(curves figure.SampleCurves, of trajectories, sample int) figure.S
 func forecastTable(title string, f *forecast.Evaluation, scores []forecast.Score) pageTable {
 	t := newChannelTable(title, f, scores, "The scores are of held-out samples ("+f.Split.Groups+"), with 95% intervals. "+
 		"They leave out first readings that the forecast was given, and species that were not inoculated.")
-	t.numbers("Components", func(s forecast.Score) string { return text.If(s.Dim > 0, strconv.Itoa(s.Dim)) })
+	if f.Model.Dim() > 0 && !f.Model.IsBlend() || len(f.Overall()) > 1 {
+		t.numbers("Components", func(s forecast.Score) string { return strconv.Itoa(s.Dim) })
+	}
 	t.numbers("R² of the forecast", func(s forecast.Score) string { return phrase.Score(s.R2) })
 	t.numbers("R² of the mean curve", func(s forecast.Score) string { return phrase.Score(s.MeanCurve) })
 	t.numbers("R² of the nearest condition", func(s forecast.Score) string { return phrase.Score(s.Nearest) })
@@ -135,7 +137,9 @@ func forecastTable(title string, f *forecast.Evaluation, scores []forecast.Score
 	return t.pageTable
 }
 
-func newChannelTable(title string, f *forecast.Evaluation, scores []forecast.Score, note string) *tableOf[forecast.Score] {
+func newChannelTable(
+	title string, f *forecast.Evaluation, scores []forecast.Score, note string,
+) *tableOf[forecast.Score] {
 	if last := len(scores) - 1; scores[0].Dim == scores[last].Dim {
 		scores = append([]forecast.Score{scores[last]}, scores[:last]...) // that of all the channels leads
 	}

@@ -67,7 +67,9 @@ func sharedTable(inferred *infer.Result) pageTable {
 	t := newTable("The values that samples share", inferred.Shared,
 		"The standard error allows for how far the samples of a group disagree. Wells of one culture do not show how "+
 			"far another day's culture would.")
-	t.names("Parameter", func(v infer.SharedValue) string { return figure.ParameterHeading(inferred.Parameters[v.Parameter]) })
+	t.names("Parameter", func(v infer.SharedValue) string {
+		return figure.ParameterHeading(inferred.Parameters[v.Parameter])
+	})
 	t.names("Shared by", func(v infer.SharedValue) string { return cmp.Or(v.Group, "all") })
 	t.numbers("Samples", func(v infer.SharedValue) string { return strconv.Itoa(v.Samples) })
 	t.numbers("Value", func(v infer.SharedValue) string { return cmp.Or(statusWords[v.Status], phrase.Number(v.Value)) })

@@ -27,7 +27,9 @@ func linkTable(in *forecast.Interactions) pageTable {
 	effectOf := func(l forecast.Link) forecast.Effect { return in.Effects[l.Recipient][l.Donor] }
 	t.names("Effect of", func(l forecast.Link) string { return in.Species[l.Donor].Name })
 	t.names("On", func(l forecast.Link) string { return in.Species[l.Recipient].Name })
-	t.numbers("Per unit of density, 1/h (95% CI)", func(l forecast.Link) string { return phrase.Quantity(effectOf(l).Estimate) })
+	t.numbers("Per unit of density, 1/h (95% CI)", func(l forecast.Link) string {
+		return phrase.Quantity(effectOf(l).Estimate)
+	})
 	t.numbers("At its mean density, 1/h", func(l forecast.Link) string { return phrase.Number(l.Strength) })
 	t.numbers("Samples with both", func(l forecast.Link) string { return strconv.Itoa(effectOf(l).Together) })
 	return t.pageTable

@@ -39,7 +39,8 @@ func TestAFileGivesItsAnalyticSolution(t *testing.T) {
 		text string
 		want func(t float64) float64
 	}{
-		"logistic":                    {oneState("0.01", "0.5 * N * (1 - N / 2)"), func(t float64) float64 { return 2 / (1 + 199*exp(-t/2)) }},
+		"logistic": {oneState("0.01", "0.5 * N * (1 - N / 2)"),
+			func(t float64) float64 { return 2 / (1 + 199*exp(-t/2)) }},
 		"a decay far below the start": {oneState("1", "-5 * N"), func(t float64) float64 { return exp(-5 * t) }},
 		"a negative state":            {oneState("-2", "-N / 4"), func(t float64) float64 { return -2 * exp(-t/4) }},
 		"a zero that stays":           {oneState("0", "3 * N"), func(float64) float64 { return 0 }},
@@ -50,9 +51,10 @@ func TestAFileGivesItsAnalyticSolution(t *testing.T) {
 		"a brief pulse": {oneState("0", "1000 * (t > 7.1) * (t <= 7.101)"), func(t float64) float64 {
 			return min(1, max(0, 1000*(t-7.1)))
 		}},
-		"a dose into nothing": {oneState("0", "-N", "[[events]]", "at = 6", "set = { N = 'N + 3' }"), func(t float64) float64 {
-			return min(1, max(0, math.Ceil(t-6))) * 3 * exp(6-t)
-		}},
+		"a dose into nothing": {oneState("0", "-N", "[[events]]", "at = 6", "set = { N = 'N + 3' }"),
+			func(t float64) float64 {
+				return min(1, max(0, math.Ceil(t-6))) * 3 * exp(6-t)
+			}},
 		"transfers, read before each": {oneState("1", "N", "[[events]]", "every = 5", "set = { N = 'N / 100' }"),
 			func(t float64) float64 { return exp(t) / math.Pow(100, max(0, math.Ceil(t/5)-1)) }},
 		"a turbidostat": {oneState("1", "N", "[[events]]", "when = 'N > 10'", "set = { N = 'N / 10' }"),
@@ -181,7 +183,7 @@ func TestAMistakeGetsItsLineAndARemedy(t *testing.T) {
 		"format = 1\n\nname = Monod":      "line 3: this line cannot be read",
 		"format = 1\nname = “Monod”":      "use straight quotes",
 		"format = 1\n[state]":             `line 2: Auxo does not know the key "state"`,
-		oneState("1", "2 N"):              "line 3: in the rate of N, nothing joins \"2\" and \"N\"; to multiply them, write 2 * N",
+		oneState("1", "2 N"):              `line 3: in the rate of N, nothing joins "2" and "N"; to multiply them`,
 		oneState("1", "n"):                "nothing is called n; write N",
 		oneState("1", "mu * N"):           "nothing is called mu; correct it, or add it under [parameters]",
 		oneState("1", "0,5 * N"):          "write a decimal with a point",

@@ -39,8 +39,9 @@ func mostlyRecovered(folder, truthFile string) check {
 // In the demo's pool, each species is strongly inhibited by the next.
 func theDemosRivalsAreFound(t *testing.T, got results) {
 	t.Helper()
+	effects := got.table(t, "network/interactions.csv")
 	for recipient := 'A'; recipient < 'H'; recipient++ {
-		row := onlyRow(t, got.table(t, "network/interactions.csv"), "recipient=sp"+string(recipient), "donor=sp"+string(recipient+1))
+		row := onlyRow(t, effects, "recipient=sp"+string(recipient), "donor=sp"+string(recipient+1))
 		if row["sign"] != "negative" {
 			t.Errorf("got %v", row)
 		}

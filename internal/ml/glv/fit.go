@@ -36,6 +36,10 @@ const (
 	mostSpreadChange = 2
 )
 
+// pairFreedom is the degrees of freedom of Student's t, which the pairs' own parts follow. A few strong interactions
+// among many weak ones are then not shrunk with them.
+const pairFreedom = 4
+
 var errCannotFit = curve.Errorf(code.SolutionDiverges,
 	"the Lotka-Volterra model cannot follow these communities; check that each channel is the density of a species")
 
@@ -47,8 +51,10 @@ type Fit struct {
 	densities []float64
 	unknowns  []float64
 	spreads   [kinds]float64
-	noise     noise
-	damping   float64
+	// widths has each unknown's prior variance, as a multiple of its kind's.
+	widths  []float64
+	noise   noise
+	damping float64
 	// root has a row for each unknown. The products of its rows are the unknowns' covariances.
 	root cholesky.Rows
 }
@@ -70,6 +76,7 @@ func New(ctx context.Context, communities []Community) (*Fit, error) {
 		damping:   firstDamping,
 	}
 	f.unknowns = make([]float64, len(f.prior.kindOf))
+	f.widths = slices.Repeat([]float64{1}, len(f.unknowns))
 
 	for range mostRounds {
 		equations, err := f.descend(ctx, stepsPerRound)
@@ -142,7 +149,7 @@ func (f *Fit) step(equations normalEquations) float64 {
 // priorPrecision returns one over the prior variance of an unknown.
 func (f *Fit) priorPrecision(unknown int) float64 {
 	spread := f.spreads[f.prior.kindOf[unknown]]
-	return 1 / (spread * spread)
+	return 1 / (spread * spread * f.widths[unknown])
 }
 
 // precision returns what the readings and the prior together say of the unknowns.
@@ -198,8 +205,12 @@ func (f *Fit) relearnSpreads() float64 {
 	var squares, determined [kinds]float64
 	for unknown, k := range f.prior.kindOf {
 		row := f.root.Row(unknown)
-		squares[k] += f.unknowns[unknown] * f.unknowns[unknown]
-		determined[k] += 1 - floats.Dot(row, row)*f.priorPrecision(unknown)
+		square, variance := f.unknowns[unknown]*f.unknowns[unknown], floats.Dot(row, row)
+		squares[k] += square / f.widths[unknown]
+		determined[k] += 1 - variance*f.priorPrecision(unknown)
+		if k == pairKind {
+			f.widths[unknown] = (pairFreedom + (square+variance)/(f.spreads[k]*f.spreads[k])) / (pairFreedom + 1)
+		}
 	}
 	change := 0.0
 	for k := range commonKind { // the common unknowns are too few to show their spread

@@ -59,7 +59,7 @@ func (f *Fit) linearise(ctx context.Context) (normalEquations, error) {
 		f.addCulture(ofRates, c, followed)
 	}
 
-	equations := f.prior.ofUnknowns(ofRates)
+	equations := f.prior.ofUnknowns(ofRates, f.unknowns)
 	for unknown, value := range f.unknowns {
 		equations.gradient[unknown] += value * f.priorPrecision(unknown)
 	}
@@ -105,18 +105,19 @@ func (p *prior) placesOf(members []int) []int {
 }
 
 // ofUnknowns turns the equations of the rates, of whose information it reads the lower half, into the unknowns'.
-func (p *prior) ofUnknowns(ofRates normalEquations) normalEquations {
+func (p *prior) ofUnknowns(ofRates normalEquations, unknowns []float64) normalEquations {
 	equations := newNormalEquations(len(p.kindOf))
 	byUnknown := make([]float64, len(p.kindOf))
-	for place, r := range p.rates {
+	slopes := slice.Map(p.rates, func(r rate) []term { return r.slopes(unknowns) })
+	for place, own := range slopes {
 		clear(byUnknown)
-		for other, otherRate := range p.rates {
+		for other, others := range slopes {
 			information := ofRates.information[max(place, other)][min(place, other)]
-			for _, t := range otherRate.terms {
+			for _, t := range others {
 				byUnknown[t.unknown] += t.weight * information
 			}
 		}
-		for _, t := range r.terms {
+		for _, t := range own {
 			equations.gradient[t.unknown] += t.weight * ofRates.gradient[place]
 			floats.AddScaled(equations.information[t.unknown], t.weight, byUnknown)
 		}

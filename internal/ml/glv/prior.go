@@ -42,14 +42,28 @@ type term struct {
 type rate struct {
 	guess float64
 	terms []term
+	// keepsSign makes the terms act on the logarithm of the guess, so that no sum of them can change its sign.
+	keepsSign bool
 }
 
 func (r rate) value(unknowns []float64) float64 {
-	sum := r.guess
+	sum := 0.0
 	for _, t := range r.terms {
 		sum += t.weight * unknowns[t.unknown]
 	}
-	return sum
+	if r.keepsSign {
+		return r.guess * math.Exp(sum/r.guess)
+	}
+	return r.guess + sum
+}
+
+// slopes returns the rate's slopes by its unknowns, at some values of them all.
+func (r rate) slopes(unknowns []float64) []term {
+	if !r.keepsSign {
+		return r.terms
+	}
+	factor := r.value(unknowns) / r.guess
+	return slice.Map(r.terms, func(t term) term { return term{t.unknown, factor * t.weight} })
 }
 
 // prior expresses a model's rates through unknowns that are independent, and normal about zero.
@@ -88,7 +102,7 @@ func newPrior(s sizes) *prior {
 			if i == j {
 				self := growth / s.highest[i]
 				own := []term{{p.add(selfKind), self}, {commonSelf, self}, {recipient, crowding}, {common, crowding}}
-				p.rates = append(p.rates, rate{guess: -selfShare*self - (1-selfShare)*crowding, terms: own})
+				p.rates = append(p.rates, rate{guess: -selfShare*self - (1-selfShare)*crowding, terms: own, keepsSign: true})
 				continue
 			}
 			potency := crowding * math.Pow(s.total/s.density[j], rareDonorPower)

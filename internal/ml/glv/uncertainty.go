@@ -44,7 +44,7 @@ func (f *Fit) Capacity(species int) (density, logError float64) {
 // loadings returns the error of one of the rates, as multiples of independent errors of variance 1.
 func (f *Fit) loadings(place int) []float64 {
 	loadings := make([]float64, len(f.unknowns))
-	for _, t := range f.prior.rates[place].terms {
+	for _, t := range f.prior.rates[place].slopes(f.unknowns) {
 		floats.AddScaled(loadings, t.weight, f.root.Row(t.unknown))
 	}
 	return loadings

@@ -12,7 +12,8 @@ import (
 // dataOf returns curves of two points at random conditions of three features, with a little noise.
 func dataOf(f func(x []float32) float64, conditions int) Data {
 	rng := rand.New(rand.NewPCG(1, 2))
-	d := Data{X: matrix.New(conditions, 3), Sizes: []float64{1, 1, 1}, Outputs: []Output{{Rows: slice.Indices(conditions)}}}
+	d := Data{X: matrix.New(conditions, 3), Sizes: []float64{1, 1, 1}}
+	d.Outputs = []Output{{Rows: slice.Indices(conditions)}}
 	for i := range d.X.Data {
 		d.X.Data[i] = rng.Float32()
 	}

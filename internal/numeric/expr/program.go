@@ -67,25 +67,24 @@ func (p Program) Run(registers []float64) {
 	for i := range p {
 		s := &p[i]
 		left, right := registers[s.left], registers[s.right]
-		// The commonest operations are asked for one by one, which a processor foresees better than a table of jumps.
-		switch o := s.operation; {
-		case o == multiply:
+		switch s.operation {
+		case multiply:
 			registers[s.result] = left * right
-		case o == add:
+		case add:
 			registers[s.result] = left + right
-		case o == subtract:
+		case subtract:
 			registers[s.result] = left - right
-		case o == divide:
+		case divide:
 			registers[s.result] = left / right
 		default:
-			registers[s.result] = o.applyRare(left, right)
+			registers[s.result] = s.operation.applyRare(left, right)
 		}
 	}
 }
 
 // applyRare computes any operation but the four of arithmetic.
 func (o operation) applyRare(left, right float64) float64 {
-	switch o { //nolint:exhaustive // Run has the others
+	switch o {
 	case power:
 		return raise(left, right)
 	case negate:

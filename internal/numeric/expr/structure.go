@@ -29,7 +29,7 @@ func (g *Graph) Thresholds(variable Value) []Value {
 func (g *Graph) Quotient(v, factor Value) (Value, bool) {
 	hasFactor := make([]bool, v+1)
 	for i, n := range g.nodes[:v+1] {
-		switch n.operation { //nolint:exhaustive // no other operation keeps a factor
+		switch n.operation {
 		case add, subtract:
 			hasFactor[i] = hasFactor[n.left] && hasFactor[n.right]
 		case multiply:

@@ -95,7 +95,9 @@ func (j Joint) Solve(ctx context.Context, start []float64) JointSolution {
 }
 
 // descend raises the damping until a step lowers the RSS, if any does. It also returns the damping to try next.
-func (j Joint) descend(ctx context.Context, from JointSolution, l linearised, damping float64) (JointSolution, float64) {
+func (j Joint) descend(
+	ctx context.Context, from JointSolution, l linearised, damping float64,
+) (JointSolution, float64) {
 	for ; damping < mostDamping && ctx.Err() == nil; damping *= dampingRise {
 		floor := damping * ridge * from.RSS
 		reduced, isSolved := l.reduce(func(_ int, diagonal float64) float64 { return diagonal*(1+damping) + floor })

@@ -28,7 +28,8 @@ type Events interface {
 
 const (
 	// An explicit step that is accurate spans well under stiffSpan of the quickest change. One step in stepsPerVote is
-	// looked at. The implicit method takes over once longer ones outnumber the others by stiffSteps, if over worthSwitching of them would remain.
+	// looked at. The implicit method takes over once longer ones outnumber the others by stiffSteps, if over
+	// worthSwitching of them would remain.
 	stiffSpan      = 1
 	stiffSteps     = 6
 	stepsPerVote   = 5
@@ -109,8 +110,12 @@ func (s *Solver) tryStep(sys *Hybrid, p *progress, h, end float64) bool {
 		if math.IsNaN(excess) {
 			return false
 		}
-	} else if proposed := h * min(mostGrowth, safety*kernel.Exp(-exponent*kernel.Log(excess))); proposed > p.h || h > p.h/2 {
-		p.h = max(shortest/2, proposed) // a step that was cut short says little of the next
+	} else {
+		proposed := h * min(mostGrowth, safety*kernel.Exp(-exponent*kernel.Log(excess)))
+		wasCutShort := h <= p.h/2 // such a step says little of the next
+		if proposed > p.h || !wasCutShort {
+			p.h = max(shortest/2, proposed)
+		}
 	}
 
 	if p.isStiff {

@@ -124,7 +124,7 @@ func divergesAt(t float64) error {
 	return curve.Errorf(code.SolutionDiverges, "the solution diverges, or changes too fast to follow, at time %.4g", t)
 }
 
-// shareKept returns the share of its length that a rejected step keeps, given its error as a multiple of what is allowed.
+// shareKept returns the share of its length that a rejected step keeps, given what step returned.
 func shareKept(excess float64) float64 {
 	if math.IsNaN(excess) {
 		return leastKept

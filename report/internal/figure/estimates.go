@@ -55,7 +55,9 @@ func Contenders(contenders []infer.Contender) Figure {
 // are none.
 func SharedValues(in *infer.Result) (Figure, bool) {
 	const mostRows = 40
-	determined := slice.Keep(in.Shared, func(v infer.SharedValue) bool { return v.Status == infer.Determined && v.Group != "" })
+	determined := slice.Keep(in.Shared, func(v infer.SharedValue) bool {
+		return v.Status == infer.Determined && v.Group != ""
+	})
 	var plots []*plot.Plot
 	rows, shown := 0, 0
 	for _, values := range slice.Group(determined, func(v infer.SharedValue) int { return v.Parameter }) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -32,7 +33,13 @@ const (
 const mostLinks = 40
 
 // colourOfEffect returns red for an effect that slows growth and blue for one that speeds it, as far as a share goes.
-func colourOfEffect(share float64) color.NRGBA { return diverging.at(0.5 - share/2) }
+func colourOfEffect(share float64) color.NRGBA { return redToBlue().at(0.5 + share/2) }
+
+func redToBlue() Ramp {
+	reversed := slices.Clone(diverging)
+	slices.Reverse(reversed)
+	return reversed
+}
 
 // Network draws the species on a circle, with an arrow for each of the strongest clear effects.
 func Network(in *forecast.Interactions) Figure {
@@ -139,8 +146,8 @@ func InteractionMatrix(in *forecast.Interactions) Figure {
 	p.X.Min, p.X.Max = -0.5, float64(len(names))-0.5
 	scale := colourScale{
 		label: "Change in growth rate at the donor's mean density (1/h)",
-		ramp:  diverging,
-		marks: []string{phrase.Number(strongest), "0", phrase.Number(-strongest)},
+		ramp:  redToBlue(),
+		marks: []string{phrase.Number(-strongest), "0", phrase.Number(strongest)},
 	}
 	marks := new(legend).add("95% interval leaves out zero", dotMark(ink)).add("never grown together", areaMark(noRatio))
 	height := vg.Length(namesHeight + rowHeight*max(len(names), 8))

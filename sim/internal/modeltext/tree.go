@@ -57,7 +57,7 @@ func readTree(source string) (*entry, error) {
 	parser.Reset(content)
 	for parser.NextExpression() {
 		node := parser.Expression()
-		switch node.Kind { //nolint:exhaustive // a document has nothing else at its top
+		switch node.Kind {
 		case unstable.Table:
 			section = r.descend(root, node.Key())
 		case unstable.ArrayTable:
@@ -81,6 +81,7 @@ func explainSyntax(source string, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	remedy := `write each line like N = { start = "0.01", rate = "mu * N" }, with formulas and words in quotes`
 	line := strings.Split(source, "\n")[max(0, place.line-1)]
+	key, _, _ := strings.Cut(line, "=")
 	switch {
 	case strings.HasPrefix(source, `{\rtf`) || strings.HasPrefix(source, "PK"):
 		return place.errorf("this is a word processor's document; save the model as plain text")
@@ -88,7 +89,7 @@ func explainSyntax(source string, err error) error {
 		remedy = "give each name, and each heading, only once"
 	case strings.ContainsAny(line, "“”‘’„"):
 		remedy = `use straight quotes ("), and not the curly ones of a word processor`
-	case strings.Contains(line, "=") && !isASCII(line[:strings.Index(line, "=")]):
+	case !isASCII(key):
 		remedy = `put a name that is not in plain letters in quotes, as in "μ" = 0.5`
 	}
 	return place.errorf("this line cannot be read (%s); %s", cause, remedy)

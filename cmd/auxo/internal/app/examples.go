@@ -70,10 +70,15 @@ var examples = []example{
 	exampleOf("screen", "A screen of substrates", "screen",
 		prepared("screen", experiment.Options{option.Control: {"substrate=negative control"}})),
 	exampleOf("calibration", "A reader that saturates", "dense").calibratedBy("demo_calibration.csv"),
-	{Key: "communities", Label: "Communities of eight species", plate: "demo_communities.csv", analyses: []experiment.Analysis{
-		prepared("forecast", experiment.Options{option.From: {forecast.FromInitial}}),
-		prepared("infer", experiment.Options{option.Model: {forecast.CommunityModel}}),
-	}},
+	{
+		Key:   "communities",
+		Label: "Communities of eight species",
+		plate: "demo_communities.csv",
+		analyses: []experiment.Analysis{
+			prepared("forecast", experiment.Options{option.From: {forecast.FromInitial}}),
+			prepared("infer", experiment.Options{option.Model: {forecast.CommunityModel}}),
+		},
+	},
 	{Key: "isolates", Label: "Resistance from genomes"},
 }
 

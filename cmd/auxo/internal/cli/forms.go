@@ -47,7 +47,11 @@ var offers = []offer{
 	{command: "cluster", question: "Which curves have the same shape?", main: []option.Option{option.K}},
 	{command: "embed", question: "How do the samples lie on a map of their curves?"},
 	{command: "classify", question: "Can a curve tell the strain, or its resistance?"},
-	{command: "forecast", question: "What would the curve be in an untested condition?", main: []option.Option{option.Model}},
+	{
+		command:  "forecast",
+		question: "What would the curve be in an untested condition?",
+		main:     []option.Option{option.Model},
+	},
 	{
 		command:  "rank",
 		question: "Which untested community or condition is best, and what should I measure next?",

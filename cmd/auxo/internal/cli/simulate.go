@@ -23,7 +23,8 @@ func (a *invocation) simulateCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "simulate MODEL",
 		Short: "Simulate populations, communities, models of your own and pangenomes",
-		Long: "MODEL is a .toml file of yours, or one of " + models + ". Writes curves.csv, and each run's parameters in layout.csv, " +
+		Long: "MODEL is a .toml file of yours, or one of " + models + ". " +
+			"Writes curves.csv, and each run's parameters in layout.csv, " +
 			"which every other command reads as they are. The defaults are the paper's. " +
 			"auxo simulate pangenome has flags of its own.",
 		Example: `  auxo simulate glv --members 3 -o sim
