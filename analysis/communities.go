@@ -24,6 +24,7 @@ func (r *run) inferCommunities(ctx context.Context, set *curve.Set, o InferOptio
 	}
 	e, err := forecast.EvaluateCommunities(ctx, set, forecast.Options{
 		Metabolites: o.Metabolites,
+		Species:     o.Species,
 		Input:       learnerInput(o.Reading, o.Background, Scale{}, ""),
 		Seed:        r.Seed,
 		Workers:     r.workers,

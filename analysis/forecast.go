@@ -21,8 +21,9 @@ type ForecastOptions struct {
 	// Model is a mechanistic model for the forecast to draw on, and Conditions names the channel of each of its own.
 	Model      ModelChoice
 	Conditions map[string]string
-	// Metabolites names channels that are no species. By default that is told from their readings.
+	// Metabolites and Species name channels of communities. By default their kind is told from their readings.
 	Metabolites []string
+	Species     []string
 }
 
 // Forecast learns to predict whole curves from their conditions, and scores that on held-out conditions.
@@ -43,6 +44,7 @@ func Forecast(ctx context.Context, in Experiment, o ForecastOptions) (*Result, e
 		File:        file,
 		Conditions:  o.Conditions,
 		Metabolites: o.Metabolites,
+		Species:     o.Species,
 		Input:       learnerInput(o.Reading, o.Background, o.Scale, o.Learning.Join),
 		Network:     o.Learning.Network,
 		Validation:  o.Learning.Validation,

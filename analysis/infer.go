@@ -29,8 +29,9 @@ type InferOptions struct {
 	Scale float64
 	// Sharing is as in infer.Options.
 	Sharing map[string]sim.Sharing
-	// Metabolites names channels of some communities that are no species.
+	// Metabolites and Species name channels of communities. By default their kind is told from their readings.
 	Metabolites []string
+	Species     []string
 	// Conditions maps each of the model's conditions to the channel, or the value of Join, that holds it.
 	// By default they have the same names.
 	Conditions map[string]string
@@ -78,14 +79,20 @@ func Infer(ctx context.Context, in Experiment, o InferOptions) (*Result, error) 
 	}
 	r.Inputs = append(r.Inputs, inputs...)
 	set := r.curves.forLearning()
-	areCommunities := len(o.Sharing) > 0 || len(set.Channels) > infer.MaxSpecies || forecast.HasDifferingMembers(set)
+	isAskedFor := len(o.Sharing)+len(o.Species) > 0
+	areCommunities := isAskedFor || len(set.Channels) > infer.MaxSpecies || forecast.HasDifferingMembers(set)
+	if o.mayFitCommunities() && len(set.Channels) == 1 {
+		return nil, r.failed(curve.Errorf(code.NotCommunities, "the %s model takes a channel for each species, and there "+
+			"is one channel; give each species a column, or head the column of their names with channel. "+
+			"For a single population, give %v", forecast.CommunityModel, option.Model.Set("logistic")))
+	}
 	if o.mayFitCommunities() && areCommunities {
 		return r.inferCommunities(ctx, set, o)
 	}
-	if len(o.Metabolites) > 0 {
+	if len(o.Metabolites)+len(o.Species) > 0 {
 		return nil, curve.Errorf(code.ConflictingOptions,
-			"%v is for communities that are fitted together; choose the model's channels with %v",
-			option.Metabolite, option.Channel)
+			"%v and %v are for communities that are fitted together; choose the model's channels with %v",
+			option.Metabolite, option.Species, option.Channel)
 	}
 
 	var inferred *infer.Result

@@ -150,7 +150,7 @@ func (r *run) summariseContenders(contenders []infer.Contender) {
 		words += " That is better than " + text.And(worse, mostSummaryLines) + "."
 	}
 	if len(asGood) > 0 {
-		words += " The curves do not tell it from " + text.And(asGood, mostSummaryLines) + ", and none of them is simpler."
+		words += " The curves do not rule out " + text.And(asGood, mostSummaryLines) + "."
 	}
 	r.summarise("%s", words)
 }

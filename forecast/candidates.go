@@ -205,7 +205,8 @@ func (r *ranker) search(ctx context.Context) ([]Ranked, error) {
 			}
 		}
 		forecasts, err := r.forecast(ctx, fresh)
-		ranked = append(ranked, slice.Keep(forecasts, func(c Ranked) bool { return c.Beyond == "" })...)
+		isWanted := func(c Ranked) bool { return c.Beyond == "" || r.options.Members > 0 }
+		ranked = append(ranked, slice.Keep(forecasts, isWanted)...)
 		r.sort(ranked)
 		return err
 	}
@@ -222,7 +223,7 @@ func (r *ranker) search(ctx context.Context) ([]Ranked, error) {
 	}
 	if err == nil && len(ranked) == 0 {
 		err = curve.Errorf(code.NothingToRank,
-			"no untested condition lies near enough to those that were tested; give a table of conditions to rank")
+			"every condition that is like those tested has itself been tested; to rank them, give them as a table")
 	}
 	return ranked, err
 }

@@ -62,6 +62,7 @@ func (s setting) sinceStart(channel int, times []float64) []float64 {
 
 // communities returns the species of some rows, with every reading that was taken.
 func (s *study) communities(rows []int) []glv.Community {
+	rows = slice.Keep(rows, func(row int) bool { return !s.isContaminated[row] })
 	if !s.jointOnly {
 		rows = slice.Spaced(rows, maxBlendedCommunities)
 	}

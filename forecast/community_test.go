@@ -81,10 +81,15 @@ func checkBiology(t *testing.T, e *Evaluation) {
 
 func checkNewCommunity(t *testing.T, m *Model) {
 	t.Helper()
-	table := strings.Join(m.Channels(), ",") + "\n0.01,0.01,0,0,0.01,0,0,0,0\n"
+	table := strings.Join(pool.Names, ",") + "\n0.01,0.01,0,0,0.01,0,0,0\n0.001,0.01,0,0,0,0,0,0\n" +
+		strings.Repeat("0.01,", 7) + "0.01\n"
 	p, err := m.Predict(t.Context(), "f", strings.NewReader(table), 0)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if want := []string{"", "spA is 0.001", "it has 8 species"}; !slices.EqualFunc(p.Beyond, want, strings.HasPrefix) ||
+		p.Extrapolates(0) {
+		t.Errorf("got %q, want %q", p.Beyond, want)
 	}
 	for species, want := range pool.Grow([]int{0, 1, 4}, unevenTimes)[:8] {
 		got := p.Trajectory(0, species).Predicted

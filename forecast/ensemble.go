@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/glv"
@@ -132,6 +134,14 @@ func (e *ensemble) weightsOf(channel int) ByMethod[float64] {
 	return e.Weights[channel]
 }
 
+// weightsWithReserve is weightsOf with a trace for each method, which takes over if all the others have no answer.
+func (e *ensemble) weightsWithReserve(channel int) ByMethod[float64] {
+	const trace = 1e-30
+	weights := e.weightsOf(channel)
+	floats.AddConst(trace, weights[:])
+	return weights
+}
+
 // blend returns the weighted mean of one channel's drafts. The others share the weight of one that is missing, as
 // when equations cannot be solved for a condition. It is nil if all are.
 func blend(drafts ByMethod[draft], channel int, weights ByMethod[float64]) []float64 {
@@ -173,7 +183,7 @@ func (e *ensemble) forecast(ctx context.Context, conditions [][]float64, workers
 			return matrix.Matrix{}, err
 		}
 		for i, condition := range some {
-			e.putBlend(rows.Row(first+i), drafts[i], condition, e.weightsOf)
+			e.putBlend(rows.Row(first+i), drafts[i], condition, e.weightsWithReserve)
 		}
 	}
 	return rows, nil

@@ -32,8 +32,9 @@ type Options struct {
 	File  *sim.File
 	// Conditions names the channel of each of that model's, as for sim.Model.MatchChannels.
 	Conditions map[string]string
-	// Metabolites names channels that are no species. By default that is told from their readings.
+	// Metabolites and Species name channels of each kind. By default that is told from their readings.
 	Metabolites []string
+	Species     []string
 	// The Input's Transform defaults to Raw.
 	learn.Input
 	// The Network's Encoder is always the VAE. The model is the one network of the longest of its Dims. Without

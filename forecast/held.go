@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
@@ -37,19 +39,23 @@ func (h Held) Trajectory(channel int) Trajectory {
 	return t
 }
 
-// readings returns one channel of a row. Where a curve of few readings has none near a time, it is NaN.
+// readings returns one channel of a row. For a curve of few readings, it has the one that is near each time, or NaN.
 func (s *study) readings(row, channel int) []float64 {
-	const nearShare = 0.25 // of the shortest step
+	const nearShare = 0.3 // of the shorter step beside that time
 	values := s.Frame.Values(s.Table.X.Row(row), channel)
 	own := s.Table.Set.Samples[row].Series[s.Frame.Channels[channel].Name]
 	if own.Len() > frame.FewReadings || s.Frame.Transform == curve.Derivative {
 		return values
 	}
 	times := s.Frame.Times(channel)
-	near := nearShare * slices.Min(curve.Differences(times))
+	steps := curve.Differences(times)
 	for point, hours := range times {
-		if !slices.ContainsFunc(own.Time, func(t float64) bool { return math.Abs(t-hours) <= near }) {
+		nearest := floats.NearestIdx(own.Time, hours)
+		step := min(steps[max(0, point-1)], steps[min(point, len(steps)-1)])
+		if math.Abs(own.Time[nearest]-hours) > nearShare*step {
 			values[point] = math.NaN()
+		} else if s.Frame.Transform == curve.Raw {
+			values[point] = own.Value[nearest]
 		}
 	}
 	return values
@@ -83,7 +89,7 @@ func (s *study) newHeld(e *ensemble, t trial) Held {
 		s.putBlend(blended, t.drafts, s.conditions[t.row], weightsOf)
 		return blended
 	}
-	h := Held{Sample: s.Table.Set.Samples[t.row], study: s, row: t.row, predicted: rowOf(e.weightsOf)}
+	h := Held{Sample: s.Table.Set.Samples[t.row], study: s, row: t.row, predicted: rowOf(e.weightsWithReserve)}
 	for _, method := range Methods() {
 		if t.drafts[method] != nil {
 			h.byMethod[method] = rowOf(func(int) ByMethod[float64] { return only(method) })

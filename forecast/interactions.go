@@ -78,21 +78,6 @@ func (in *Interactions) Links() []Link {
 	return links
 }
 
-// HasDifferingMembers reports whether a set looks like communities of which some lack a species that others have.
-func HasDifferingMembers(set *curve.Set) bool {
-	differing := slice.Keep(set.Channels, func(channel string) bool {
-		var absent, present bool
-		for _, sample := range set.Samples {
-			if s := sample.Series[channel]; s.Len() > 1 && !sample.Blank {
-				absent = absent || slices.Min(s.Value) == 0 && slices.Max(s.Value) == 0
-				present = present || s.Value[0] > 0
-			}
-		}
-		return absent && present
-	})
-	return len(differing) > 0 && len(set.Channels) > 1
-}
-
 // EvaluateCommunities fits one Lotka-Volterra model to all of a set's communities, from their first readings, and
 // scores it on held-out ones beside ridge regression. The evaluation has the Interactions, and no metabolites.
 // Of the options, it does not take From, Model, File or the Network.
@@ -107,11 +92,15 @@ func EvaluateCommunities(ctx context.Context, set *curve.Set, o Options) (*Evalu
 	if len(species) < 2 || len(species) > glv.MaxSpecies {
 		return nil, curve.Errorf(code.NotCommunities,
 			"a Lotka-Volterra model takes 2 to %d species, each with its starting density as its first reading, "+
-				"and there are %d; correct the readings at the start, or choose channels with %v",
-			glv.MaxSpecies, len(species), option.Channel.Among(set.Channels...))
+				"and there are %d; correct the readings at the start, or name the species with %v",
+			glv.MaxSpecies, len(species), option.Species.Among(set.Channels...))
+	}
+	if s.areShares() {
+		return nil, curve.Errorf(code.NotCommunities, "the species always add up to the same, so they are shares, "+
+			"which do not show growth; multiply each by its sample's total density, such as the OD")
 	}
 	if others := slice.Keep(set.Channels, func(c string) bool { return !slices.Contains(species, c) }); len(others) > 0 {
-		o.Metabolites = nil
+		o.Metabolites, o.Species = nil, species
 		ofSpecies := &curve.Set{Channels: species, Columns: set.Columns, Samples: set.Samples}
 		if s, err = newStudy(ctx, ofSpecies, o, true); err != nil {
 			return nil, err
@@ -159,7 +148,7 @@ func (s *study) interactions(e *ensemble, rows []int, failsToPredict bool) *Inte
 		if e.communityFit.GrowthError(i) > maxLogError*math.Abs(species.GrowthRate.Value) {
 			species.GrowthRate.Value = math.NaN()
 		}
-		if failsToPredict {
+		if wasSeen := species.Density > 0; failsToPredict || !wasSeen {
 			species.GrowthRate = withInterval(math.NaN(), 0)
 			species.Capacity = species.GrowthRate
 		}

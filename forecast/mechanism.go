@@ -80,7 +80,8 @@ func (s *study) newMechanism(o Options) (*mechanism, error) {
 func (s *study) sourceOf(m *mechanism, k int, usual float64) (source, error) {
 	p := m.system.Parameters[k]
 	for own, c := range m.Order {
-		if m.system.StartOf(own) == k && s.Roles[c].Start != none {
+		isReadAtZero := s.Frame.Channels[c].Start <= s.Frame.Channels[c].Step/2
+		if m.system.StartOf(own) == k && s.Roles[c].Start != none && isReadAtZero {
 			return source{Predictor: s.Roles[c].Start, Signal: m.system.SignalOf(own)}, nil
 		}
 	}

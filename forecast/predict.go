@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 
@@ -99,10 +100,12 @@ func (m *Model) readConditions(path string, r io.Reader) (ids []string, values [
 			"%s: this model forecasts up to %d conditions at a time; split the table", path, most)
 	}
 	values = make([][]float64, records.Len())
-	for _, p := range m.parts.Predictors {
-		own, err := p.read(records, m.parts.Predictors)
-		if err != nil {
-			return nil, nil, err
+	for k, p := range m.parts.Predictors {
+		own := slices.Repeat([]float64{p.Low}, records.Len())
+		if !m.parts.goesWithoutSaying(k) || p.findColumn(records.Header, m.parts.Predictors) >= 0 {
+			if own, err = p.read(records, m.parts.Predictors); err != nil {
+				return nil, nil, err
+			}
 		}
 		for row, v := range own {
 			values[row] = append(values[row], v)
@@ -112,11 +115,19 @@ func (m *Model) readConditions(path string, r io.Reader) (ids []string, values [
 	return ids, values, err
 }
 
+// goesWithoutSaying reports whether a predictor is a metabolite's first reading, and was the same in all of training.
+func (s setting) goesWithoutSaying(k int) bool {
+	isItsStart := func(r channelRole) bool { return r.Start == k && !r.IsSpecies }
+	return s.Predictors[k].Low == s.Predictors[k].High && slices.ContainsFunc(s.Roles, isItsStart)
+}
+
 // beyond says of each condition how it lies outside those of training, or is "" if it does not.
 func (m *Model) beyond(conditions [][]float64) []string {
 	scaled := m.scaling.Scaled(featuresOf(m.parts.Predictors, conditions))
 	reasons := make([]string, len(conditions))
+	unlikeCommunity := m.newCommunityCheck()
 	for row, values := range conditions {
+		reasons[row] = unlikeCommunity(values)
 		for k, p := range m.parts.Predictors {
 			if p.outOfRange(values[k]) {
 				reasons[row] = fmt.Sprintf("%s is %g, and was %.4g to %.4g in training", p.Name, values[k], p.Low, p.High)
@@ -127,6 +138,36 @@ func (m *Model) beyond(conditions [][]float64) []string {
 		}
 	}
 	return reasons
+}
+
+// newCommunityCheck returns the function that says how a community differs from all that were tested, in its size or
+// by a small inoculum. It gives "" for any other condition.
+func (m *Model) newCommunityCheck() func(condition []float64) string {
+	const smallerBy = 3
+	optional, roles := m.parts.optionalSpecies(), m.parts.Roles
+	if len(optional) < 2 {
+		return func([]float64) string { return "" }
+	}
+	tested := m.testedConditions()
+	sizes := slice.Map(tested, func(condition []float64) int { return len(membersOf(roles, condition)) })
+	fewest, most := slices.Min(sizes), slices.Max(sizes)
+	least := slices.Repeat([]float64{math.Inf(1)}, len(roles))
+	for _, condition := range tested {
+		for _, c := range membersOf(roles, condition) {
+			least[c] = min(least[c], condition[roles[c].Inoculum])
+		}
+	}
+	return func(condition []float64) string {
+		members := membersOf(roles, condition)
+		for _, c := range members {
+			if k := roles[c].Inoculum; condition[k] < least[c]/smallerBy {
+				return fmt.Sprintf("%s is %g, and was 0 or at least %.4g in training",
+					m.parts.Predictors[k].Name, condition[k], least[c])
+			}
+		}
+		isUnlike := len(members) < fewest || len(members) > most
+		return text.If(isUnlike, fmt.Sprintf("it has %d species, and those tested had %d to %d", len(members), fewest, most))
+	}
 }
 
 // Channels names what the model forecasts.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/gp"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
@@ -81,6 +83,12 @@ func (s *study) regressionData(rows []int) regressionData {
 
 	for c, r := range s.Roles {
 		present := slice.Keep(slice.Indices(len(alike)), func(i int) bool { return !r.isAbsent(conditions[i]) })
+		isWhole := func(i int) bool {
+			return !slices.ContainsFunc(alike[i], func(row int) bool { return floats.HasNaN(s.readings(row, c)) })
+		}
+		if whole := slice.Keep(present, isWhole); 2*len(whole) >= len(present) { // a row holds guesses where it was not read
+			present = whole
+		}
 		if len(present) == 0 { // its zeros are all that is known
 			present = slice.Indices(len(alike))
 		}

@@ -206,10 +206,12 @@ func (s scorer) tally(channel int) (*tallies, pairings) {
 			pairs.put(i, readings[i], own.Predicted, meanCurve, byMethod)
 		}
 
-		// The mean includes the sample itself, which Bessel's correction allows for. For a lone sample it gives 0/0.
 		set := s.Design.Replicates.Of[h.row]
-		size := float64(len(s.replicates[set]))
-		t.noise[i] = squares(s.Frame.Values(s.replicateMeans.Row(set), channel)) * size / (size - 1)
+		t.noise[i] = math.NaN()
+		if size := float64(len(s.replicates[set])); size > 1 {
+			// The mean includes the sample itself, which Bessel's correction allows for.
+			t.noise[i] = squares(s.Frame.Values(s.replicateMeans.Row(set), channel)) * size / (size - 1)
+		}
 	}
 	return t, pairs
 }

@@ -47,6 +47,8 @@ type study struct {
 	// conditions has each row's value of each predictor, and features has those as the network takes them.
 	conditions [][]float64
 	features   matrix.Matrix
+	// isContaminated marks the rows in which a species grew that was not inoculated.
+	isContaminated map[int]bool
 	// mechanism is the user's model before it is fitted, or nil.
 	mechanism *mechanism
 	// jointOnly is set when a Lotka-Volterra model is to forecast alone.
@@ -66,17 +68,9 @@ func newStudy(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	toTable := frame.Learn
-	if jointOnly { // a mechanistic model can be fitted to a single sample
-		toTable = frame.Choose
-	}
-	t, err := toTable(ctx, set, o.Input, "", o.Workers)
+	t, err := chooseTable(ctx, set, o, jointOnly)
 	if err != nil {
 		return nil, err
-	}
-	if t.X.Rows == 0 {
-		return nil, curve.Errorf(code.TooLittleToLearn, "no sample has readings of every species; "+
-			"write 0 for one that is absent, or choose channels with %v", option.Channel.Among(set.Channels...))
 	}
 	columns, initial, err := resolveFrom(t.Set, o.From)
 	if err != nil {
@@ -95,13 +89,14 @@ func newStudy(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*
 		return nil, err
 	}
 	s.features = featuresOf(s.Predictors, s.conditions)
-	if s.Roles, err = rolesOf(t, s.Predictors, s.conditions, o.Metabolites); err != nil {
+	if err := s.chooseRoles(o); err != nil {
 		return nil, err
 	}
 	if count := len(s.alike(slice.Indices(t.X.Rows))); count < minConditions && !jointOnly {
 		return nil, curve.Errorf(code.FewConditions,
-			"%v: the samples have %s of %s, and a forecast needs %d; name columns in which they differ",
-			fromChoices(t.Set), text.Count(count, "combination"), text.List(o.From), minConditions)
+			"%v: the samples have %s of %s, and a forecast needs %d; name columns in which they differ%s",
+			fromChoices(t.Set), text.Count(count, "combination"), text.List(o.From), minConditions,
+			text.If(initial && len(t.Channels) == 1, ", or for communities, head the column of species with channel"))
 	}
 	if jointOnly && len(s.alike(slice.Indices(t.X.Rows))) < minConditions {
 		o.Scheme = learn.None
@@ -120,6 +115,27 @@ func newStudy(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*
 	t.Notes.Assumef(code.ForecastFrom, "The forecast is from %s.", describePredictors(s.Predictors))
 	s.noteRoles()
 	return s, nil
+}
+
+// chooseTable returns the curves as rows. A mechanistic model by itself can be fitted to a single sample.
+func chooseTable(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*frame.Table, error) {
+	isFromInitial := slices.ContainsFunc(o.From, func(name string) bool { return text.Key(name) == FromInitial })
+	if !jointOnly && (!isFromInitial || o.Join != "" || !HasDifferingMembers(set)) {
+		return frame.Learn(ctx, set, o.Input, "", o.Workers)
+	}
+	filled, changed := withAbsentAsZero(set)
+	t, err := frame.ChooseCommunities(ctx, filled, o.Input, o.Workers)
+	if err != nil {
+		return nil, err
+	}
+	if changed > 0 {
+		t.Notes.Assumef(code.SpeciesRecognised, "A species that has no readings in a sample, or one tiny value "+
+			"throughout, was taken to be absent from it (%s).", text.Count(changed, "curve"))
+	}
+	if jointOnly && t.X.Rows > 0 {
+		return t, nil
+	}
+	return t, t.CheckLearnable(set)
 }
 
 // chooseDesign holds out whole communities where their members differ, and otherwise whole conditions.

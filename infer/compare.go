@@ -26,6 +26,8 @@ const (
 	comparisonFolds = 5
 	// maxCompared is the most samples on which models are scored, unless they are fitted together.
 	maxCompared = 100
+	// mostExcess is by how much a simpler model may err more and be chosen. Few samples can fail to rule out a far worse.
+	mostExcess = 0.2
 	// fewestAsGroups is the fewest samples whose scatter gives an interval. With fewer, their folds give it.
 	fewestAsGroups = 5
 )
@@ -39,7 +41,7 @@ type Contender struct {
 	Error learn.Estimate
 	// Excess is by how much its mean square error exceeds the least of any model, as a share of that.
 	Excess learn.Estimate
-	// Chosen marks the one with the fewest parameters among those that are not ClearlyWorse.
+	// Chosen marks the one with the fewest parameters among those that are neither ClearlyWorse nor much worse.
 	Chosen bool
 }
 
@@ -217,7 +219,8 @@ func scoreContenders(fittings []*fitting, squares [][]float64) []Contender {
 			Error:      rootOf(groups.Mean(squares[i])),
 			Excess:     groups.Mean(excess),
 		}
-		if !scores[i].ClearlyWorse() && (chosen < 0 || simplerFirst(scores[i], scores[chosen]) < 0) {
+		isAsGood := !scores[i].ClearlyWorse() && scores[i].Excess.Value <= mostExcess
+		if isAsGood && (chosen < 0 || simplerFirst(scores[i], scores[chosen]) < 0) {
 			chosen = i
 		}
 	}

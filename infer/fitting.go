@@ -77,6 +77,7 @@ func (f *fitting) result() *Result {
 		result.Shared = f.joint.sharedValues(slice.Pick(result.Fits, t.Used()))
 	}
 	result.notePoorFits()
+	f.noteNarrowRanges(&result.Notes)
 	return result
 }
 
@@ -129,7 +130,7 @@ func (s *subject) reportReadout(r refinement, signal int) Readout {
 	if k := m.scaleIndex(signal); m.FitsScale() && r.statuses[k] == Determined {
 		reported.Scale.Error = errorOfFactor(scale, scaleUnit*r.standardErrors[k])
 	}
-	if k := m.backgroundIndex(signal); m.FitsBackground() && r.statuses[k] == Determined {
+	if k := m.backgroundIndex(signal); m.fitsBackgroundOf(signal) && r.statuses[k] == Determined {
 		reported.Background.Error = s.heights[signal] * r.standardErrors[k]
 	}
 	return reported

@@ -149,19 +149,18 @@ func (f *fitting) fitTogether(ctx context.Context, progress learn.Progress) erro
 	j.solve(ctx, f.fits)
 	followed := j.followed()
 	if strays := len(j.rows) - len(followed); strays > 0 && strays*mostStrays <= len(j.rows) {
-		j.putFits(f.fits, nil, nil)
+		j.putFits(f.fits, poorFit(len(j.kindOf)))
 		j = f.newJoint(ctx, groupings, followed)
 		j.solve(ctx, f.fits)
 		followed = j.followed()
 	}
 	advance(1)
 
-	var standard []float64
-	var statuses []Status
+	found := poorFit(len(j.kindOf))
 	if len(followed) == len(j.rows) && j.explains() {
-		standard, statuses = j.identifiability(ctx)
+		found = j.identifiability(ctx)
 	}
-	j.putFits(f.fits, standard, statuses)
+	j.putFits(f.fits, found)
 	f.joint = j
 	advance(1)
 	return ctx.Err()
@@ -171,7 +170,9 @@ func (f *fitting) fitTogether(ctx context.Context, progress learn.Progress) erro
 func (j *joint) followed() []int {
 	var rows []int
 	for i, s := range j.subjects {
-		if s.followsEachCurve(j.unknownsOf(i, j.fits[0].Params), j.heights) {
+		unknowns := j.unknownsOf(i, j.fits[0].Params)
+		isExplained := !s.varies(j.heights) || j.model.explains(slice.Map(s.curves, valuesOf), s.predict(unknowns))
+		if isExplained && s.followsEachCurve(unknowns, j.heights) {
 			rows = append(rows, j.rows[i])
 		}
 	}
@@ -188,15 +189,11 @@ func (j *joint) explains() bool {
 	return j.model.explains(observed, fitted)
 }
 
-// putFits gives each row its part of the best fit. Without statuses, that is a poor one.
-func (j *joint) putFits(fits []refinement, standard []float64, statuses []Status) {
-	if statuses == nil {
-		standard, statuses = poorFit(len(j.kindOf))
-	}
+// putFits gives each row its part of the best fit, and of a verdict on that.
+func (j *joint) putFits(fits []refinement, found verdict) {
 	for i, row := range j.rows {
 		fits[row].unknowns = j.unknownsOf(i, j.fits[0].Params)
-		fits[row].standardErrors = j.unknownsOf(i, standard)
-		fits[row].statuses = slice.Pick(statuses, j.problem.Blocks[i].Unknowns)
+		fits[row].verdict = found.pick(j.problem.Blocks[i].Unknowns)
 	}
 }
 

@@ -135,16 +135,16 @@ func (j *joint) weighWith(floor float64, misses [][]float64) float64 {
 	return cost
 }
 
-// identifiability returns the standard error and the status of each of the problem's unknowns, or nothing if they
-// have none.
-func (j *joint) identifiability(ctx context.Context) ([]float64, []Status) {
+// identifiability returns the verdict on the problem's unknowns.
+func (j *joint) identifiability(ctx context.Context) verdict {
 	best := j.fits[0]
 	// The weights have made the variance 1, unless the readings are better than any instrument's.
 	variance := max(1, errorVariance(slices.Concat(best.Residuals...), len(best.Params)))
-	standard, isKnown := j.problem.StandardErrors(ctx, best, variance, slice.Pick(j.model.priors(), j.kindOf))
+	standard, moves, isKnown := j.problem.StandardErrors(ctx, best, variance, slice.Pick(j.model.priors(), j.kindOf))
 	if !isKnown {
-		return nil, nil
+		return poorFit(len(j.kindOf))
 	}
+	pressed := j.model.allowForPressure(j.kindOf, best.Params, moves, standard)
 	statuses := make([]Status, len(standard))
 	for unknown, k := range j.kindOf {
 		statuses[unknown] = j.model.statusOf(k, best.Params[unknown], standard[unknown])
@@ -152,7 +152,9 @@ func (j *joint) identifiability(ctx context.Context) ([]float64, []Status) {
 			distance := math.Abs(other.Params[unknown] - best.Params[unknown])
 			return other.RSS-best.RSS <= rivalChiSquare*variance && distance > rivalDistance
 		}
-		if slices.ContainsFunc(j.fits, isRival) {
+		if pressed[unknown] {
+			statuses[unknown] = AtBound
+		} else if slices.ContainsFunc(j.fits, isRival) {
 			statuses[unknown] = Sloppy
 		}
 	}
@@ -167,7 +169,7 @@ func (j *joint) identifiability(ctx context.Context) ([]float64, []Status) {
 			}
 		}
 	}
-	return standard, statuses
+	return verdict{standardErrors: standard, statuses: statuses, pressed: pressed}
 }
 
 // slides reports whether some values of one parameter can all move together with hardly a loss of fit, as a

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/growth"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
@@ -195,5 +196,56 @@ func TestAComparisonChoosesTheModelThatMadeTheCurves(t *testing.T) {
 		if r.Model.Name() != name || !r.Contenders[truth].Chosen || r.Contenders[truth].Error.Value > 0.02 {
 			t.Errorf("for %s got %+v", name, r.Contenders)
 		}
+	}
+}
+
+func TestARangeThatIsTooNarrowIsNamedAndWidensTheOtherErrors(t *testing.T) {
+	t.Parallel()
+	set, o := twoStrainsOnGlucose(t)
+	var err error
+	narrow := strings.Replace(onGlucose, "max = 2,", "max = 1,", 1)
+	if o.File, err = sim.ReadFile("mine.toml", strings.NewReader(narrow)); err != nil {
+		t.Fatal(err)
+	}
+	r := mustEvaluate(t, set, o)
+	isTheWarning := func(n curve.Note) bool { return n.Code == code.BeyondRange && len(n.Samples) == 6 }
+	if !slices.ContainsFunc(r.Notes, isTheWarning) {
+		t.Errorf("got %v, want a warning for the fast strain", r.Notes)
+	}
+	if ks := r.Shared[2]; r.Shared[1].Status != AtBound || math.Abs(ks.Value-0.3) > 3*ks.Error {
+		t.Errorf("got %+v", r.Shared)
+	}
+}
+
+func TestAGivenBackgroundIsThatOfTheDensityAlone(t *testing.T) {
+	t.Parallel()
+	const text = `format = 1
+[parameters]
+mu = { min = 0.2, max = 1 }
+[states]
+N = { start = 0.01, rate = "mu * N * (1 - N)" }
+[observed]
+OD = "N + 0.09 * medium"
+GFP = "2000 * N + 300 * medium"
+[definitions]
+medium = `
+	fileWith := func(medium string) *sim.File {
+		file, err := sim.ReadFile("mine.toml", strings.NewReader(text+medium))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return file
+	}
+	withMedium, _ := fileWith("1").New(sim.Setting{})
+	set, err := withMedium.Run(t.Context(), sim.Options{Runs: 1, Points: 49, Noise: 0.002})
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := quick("")
+	o.File = fileWith("0")
+	o.Background = growth.Correction{Background: growth.Fixed, Level: 0.09}
+	got := mustEvaluate(t, set, o).Fits[0].Readouts
+	if got[0].Background.Best != 0 || math.Abs(got[1].Background.Best-300) > 1 {
+		t.Errorf("got %+v", got)
 	}
 }

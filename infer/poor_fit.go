@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -32,13 +33,29 @@ func (s *subject) follows(unknowns []float64) bool {
 	return s.followsEachCurve(unknowns, s.heights) && s.model.explains(slice.Map(s.curves, valuesOf), fitted)
 }
 
+// varies reports whether a sample has enough variance to ask a joint fit to explain it, given the greatest height of
+// each signal. A well without growth is all noise, and yet tells much beside the others.
+func (s *subject) varies(heights []float64) bool {
+	const (
+		leastNoises = 10
+		leastShare  = 0.05
+	)
+	for c, own := range s.curves {
+		spread := stat.StdDev(own.Value, nil)
+		if spread > leastNoises*noiseOf(own.Value) && spread > leastShare*heights[s.model.system.SignalOf(c)] {
+			return true
+		}
+	}
+	return false
+}
+
 // explains reports whether a fit explains enough of the variance of some readings, given by channel. Several
 // signals count each by its own size.
 func (m *Model) explains(observed, fitted [][]float64) bool {
 	var read, modelled []float64
 	for signal := range m.signals() {
 		own := m.ofSignal(observed, signal)
-		base, height := m.span(own)
+		base, height := m.span(observed, signal)
 		size := height + math.Abs(base) + noisesInSize*noiseOf(own)
 		if m.signals() == 1 {
 			base, size = 0, 1

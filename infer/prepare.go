@@ -85,10 +85,9 @@ func (o Options) system() (*sim.Model, error) {
 // describe returns the description of a model for a table.
 func describe(system *sim.Model, t *frame.Table, o Options) (p parts, err error) {
 	p = parts{
-		Domain:  t.OpenDomain(),
-		Recipe:  system.Recipe(sim.Setting{Vary: sim.Both, Hours: t.LastTime()}),
-		Seed:    o.Seed,
-		Readout: &readout{Scale: o.Scale, FitsBackground: o.Background.Background != growth.Fixed},
+		Domain: t.OpenDomain(),
+		Recipe: system.Recipe(sim.Setting{Vary: sim.Both, Hours: t.LastTime()}),
+		Seed:   o.Seed,
 	}
 	if hasNamedChannels(system) {
 		p.Order, err = system.MatchChannels(t.Set, o.Conditions)
@@ -103,6 +102,7 @@ func describe(system *sim.Model, t *frame.Table, o Options) (p parts, err error)
 		return parts{}, err
 	}
 
+	p.Readout = chooseReadout(system, t, p.Order, o)
 	inputs, err := system.LayoutValues(t.Set)
 	if err != nil {
 		return parts{}, err
@@ -112,6 +112,22 @@ func describe(system *sim.Model, t *frame.Table, o Options) (p parts, err error)
 	}
 	p.Sharing, err = chooseSharing(system, o.Sharing)
 	return p, err
+}
+
+// chooseReadout fits each background that the user has not given. A level other than 0 is that of the densities alone.
+func chooseReadout(system *sim.Model, t *frame.Table, order []int, o Options) *readout {
+	r := &readout{Scale: o.Scale, FitsBackground: o.Background.Background != growth.Fixed}
+	if r.FitsBackground || o.Background.Level == 0 {
+		return r
+	}
+	for signal, channel := range order[:len(system.Signals)] {
+		if t.Signals[channel%len(t.Signals)].Level == 0 {
+			r.FitsBackground = true
+		} else {
+			r.Exact = append(r.Exact, signal)
+		}
+	}
+	return r
 }
 
 // chooseSharing returns that of each parameter that is shared, by the model's file or by Options.Sharing.

@@ -16,6 +16,8 @@ type readout struct {
 	// Scale is 0 if it is fitted.
 	Scale          float64 `json:"scale"`
 	FitsBackground bool    `json:"fits_background"`
+	// Exact lists the signals whose background is known even so.
+	Exact []int `json:"exact,omitempty"`
 }
 
 // The unknowns of a fit are the free parameters as shares of their ranges, then each signal's scale if that is
@@ -42,6 +44,11 @@ func (m *Model) FitsScale() bool { return m.readout().Scale == 0 }
 
 // FitsBackground reports whether the readings' background is fitted, and not given.
 func (m *Model) FitsBackground() bool { return m.readout().FitsBackground }
+
+// fitsBackgroundOf reports whether one signal's background is fitted.
+func (m *Model) fitsBackgroundOf(signal int) bool {
+	return m.FitsBackground() && !slices.Contains(m.readout().Exact, signal)
+}
 
 // Signals names what has a scale and a background of its own. It is empty if all the channels share them.
 func (m *Model) Signals() []string {
@@ -79,6 +86,11 @@ func (m *Model) bounds() (lower, upper []float64) {
 	others := m.unknowns() - len(m.free)
 	lower = append(make([]float64, len(m.free)), slices.Repeat([]float64{-widest}, others)...)
 	upper = append(slices.Repeat([]float64{1}, len(m.free)), slices.Repeat([]float64{widest}, others)...)
+	for signal := range m.signals() {
+		if m.FitsBackground() && !m.fitsBackgroundOf(signal) {
+			lower[m.backgroundIndex(signal)], upper[m.backgroundIndex(signal)] = 0, 0
+		}
+	}
 	return lower, upper
 }
 
@@ -89,7 +101,7 @@ func (s *subject) scaleAndBackground(unknowns []float64, signal int) (scale, bac
 	if scale == 0 {
 		scale = math.Exp(scaleUnit * unknowns[m.scaleIndex(signal)])
 	}
-	if m.FitsBackground() {
+	if m.fitsBackgroundOf(signal) {
 		background = s.heights[signal] * unknowns[m.backgroundIndex(signal)]
 	}
 	return scale, background
@@ -108,13 +120,13 @@ func (s *subject) withReadout(shares []float64) []float64 {
 		weights := slice.Map(m.ofSignal(s.weights, signal), func(w float64) float64 { return w * w })
 		scale := m.readout().Scale
 		if scale == 0 {
-			_, scale = stat.LinearRegression(modelled, read, weights, !m.FitsBackground())
+			_, scale = stat.LinearRegression(modelled, read, weights, !m.fitsBackgroundOf(signal))
 			if isUsable := scale > 0 && !math.IsInf(scale, 0); !isUsable {
 				scale = s.heights[signal] / max(minPeak, slices.Max(modelled))
 			}
 			unknowns[m.scaleIndex(signal)] = math.Log(scale) / scaleUnit
 		}
-		if m.FitsBackground() {
+		if m.fitsBackgroundOf(signal) {
 			background := stat.Mean(read, weights) - scale*stat.Mean(modelled, weights)
 			unknowns[m.backgroundIndex(signal)] = background / s.heights[signal]
 		}
@@ -133,9 +145,10 @@ func (m *Model) ofSignal(values [][]float64, signal int) []float64 {
 	return joined
 }
 
-// span returns the level from which a signal's readings rise, and their height above it.
-func (m *Model) span(readings []float64) (base, height float64) {
-	if m.FitsBackground() {
+// span returns the level from which a signal's readings rise, and their height above it, given each channel's.
+func (m *Model) span(values [][]float64, signal int) (base, height float64) {
+	readings := m.ofSignal(values, signal)
+	if m.fitsBackgroundOf(signal) {
 		base = stats.Quantile(readings, baseQuantile)
 		base -= inoculumShare * (slices.Max(readings) - base)
 	}

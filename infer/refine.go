@@ -25,10 +25,8 @@ const (
 
 // refinement is the best fit to one sample.
 type refinement struct {
-	// unknowns, standardErrors and statuses go by the unknowns of a fit.
-	unknowns       []float64
-	standardErrors []float64
-	statuses       []Status
+	unknowns []float64
+	verdict
 	// network has the unknowns of the network's estimate.
 	network []float64
 }
@@ -44,9 +42,9 @@ func (s *subject) refine(ctx context.Context, from starts) refinement {
 	fits := descend(problem, slices.Concat(network, similar), s.model.fewestStarts())
 	r := refinement{unknowns: fits[0].Params, network: network[0]}
 	if s.follows(r.unknowns) {
-		r.standardErrors, r.statuses = s.identifiability(problem, fits)
+		r.verdict = s.identifiability(problem, fits)
 	} else {
-		r.standardErrors, r.statuses = poorFit(len(r.unknowns))
+		r.verdict = poorFit(len(r.unknowns))
 	}
 	return r
 }

@@ -40,7 +40,7 @@ func (m *Model) heightsOf(x matrix.Matrix) [][]float64 {
 	for _, row := range slice.Spaced(slice.Indices(x.Rows), typicalSamples) {
 		values := slice.Map(m.curvesOf(x.Row(row)), valuesOf)
 		for signal := range heights {
-			_, height := m.span(m.ofSignal(values, signal))
+			_, height := m.span(values, signal)
 			heights[signal] = append(heights[signal], height)
 		}
 	}
@@ -55,8 +55,8 @@ func (m *Model) inGuise(x matrix.Matrix, g guise) matrix.Matrix {
 	for row := range x.Rows {
 		values := slice.Map(m.parts.Order, func(c int) []float64 { return domain.Values(x.Row(row), c) })
 		for signal := range m.signals() {
-			base, height := m.span(m.ofSignal(values, signal))
-			if g.isFromZero {
+			base, height := m.span(values, signal)
+			if g.isFromZero && m.fitsBackgroundOf(signal) {
 				base += height * inoculumShare / (1 + inoculumShare)
 			}
 			factor := 1.0

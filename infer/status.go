@@ -6,6 +6,7 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/numeric/lsq"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // Status says whether a sample's curves determine a parameter.
@@ -46,13 +47,34 @@ const (
 	boundErrors = 2
 )
 
-// poorFit returns the standard errors and statuses of so many parameters that mean nothing.
-func poorFit(parameters int) ([]float64, []Status) {
-	return stats.Unknowns(parameters), slices.Repeat([]Status{PoorFit}, parameters)
+// verdict is what is known of each of the unknowns of a fit.
+type verdict struct {
+	standardErrors []float64
+	statuses       []Status
+	// pressed marks those that an end of their range holds back.
+	pressed []bool
 }
 
-// identifiability returns each unknown's standard error and status, given some fits with the best first.
-func (s *subject) identifiability(problem lsq.Problem, fits []lsq.Solution) ([]float64, []Status) {
+// poorFit returns the verdict on so many unknowns that mean nothing.
+func poorFit(unknowns int) verdict {
+	return verdict{
+		standardErrors: stats.Unknowns(unknowns),
+		statuses:       slices.Repeat([]Status{PoorFit}, unknowns),
+		pressed:        make([]bool, unknowns),
+	}
+}
+
+// pick returns the verdict on some of the unknowns.
+func (v verdict) pick(indices []int) verdict {
+	return verdict{
+		standardErrors: slice.Pick(v.standardErrors, indices),
+		statuses:       slice.Pick(v.statuses, indices),
+		pressed:        slice.Pick(v.pressed, indices),
+	}
+}
+
+// identifiability returns the verdict on a sample, given some fits with the best first.
+func (s *subject) identifiability(problem lsq.Problem, fits []lsq.Solution) verdict {
 	m := s.model
 	best := fits[0]
 	residuals := make([]float64, problem.N)
@@ -63,9 +85,14 @@ func (s *subject) identifiability(problem lsq.Problem, fits []lsq.Solution) ([]f
 		return poorFit(len(best.Params))
 	}
 	v.covariance = covariance
+	pressed := m.allowForPressure(slice.Indices(len(standard)), best.Params, v.freeMoves(residuals), standard)
 
 	statuses := make([]Status, len(best.Params))
 	for k, share := range best.Params {
+		if pressed[k] {
+			statuses[k] = AtBound
+			continue
+		}
 		if slices.ContainsFunc(fits, func(other lsq.Solution) bool { return v.isRival(k, other) }) {
 			statuses[k] = Sloppy
 			continue
@@ -82,7 +109,7 @@ func (s *subject) identifiability(problem lsq.Problem, fits []lsq.Solution) ([]f
 			statuses[k] = Sloppy
 		}
 	}
-	return standard, statuses
+	return verdict{standardErrors: standard, statuses: statuses, pressed: pressed}
 }
 
 // statusOf judges one of a sample's unknowns by its value and its standard error alone.

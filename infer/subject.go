@@ -39,7 +39,7 @@ func (m *Model) newSubject(curves []curve.Series, inputs []float64) *subject {
 	}
 	s.setInputs(inputs)
 	for signal := range m.signals() {
-		base, height := m.span(m.ofSignal(slice.Map(curves, valuesOf), signal))
+		base, height := m.span(slice.Map(curves, valuesOf), signal)
 		s.bases = append(s.bases, base)
 		s.heights = append(s.heights, height)
 	}

@@ -4,9 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/auxo-bio/auxo/internal/numeric/lsq"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // How the 95% interval of an unknown is followed outward.
@@ -104,4 +106,14 @@ func (v valley) along(k int, move float64) []float64 {
 		moved[other] += move * v.covariance.At(other, k) / v.covariance.At(k, k)
 	}
 	return moved
+}
+
+// freeMoves returns how far each unknown would move from the best fit if no range held any, given its residuals.
+func (v valley) freeMoves(residuals []float64) []float64 {
+	downhill := slice.Map(v.fits[0].Jacobian, func(slopes []float64) float64 {
+		return -floats.Dot(slopes, residuals) / v.variance
+	})
+	var moves mat.VecDense
+	moves.MulVec(v.covariance, mat.NewVecDense(len(downhill), downhill))
+	return moves.RawVector().Data
 }

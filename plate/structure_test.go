@@ -159,6 +159,10 @@ var labFiles = map[string]labFile{
 		content: "Time,Temperature(\xc1C),A1\n0:00:00,30.0,0.1\n1:00:00,30.1,0.2\n",
 		want:    "A1/value 0=0.1 1=0.2",
 	},
+	"species that are numbered like wells": {
+		content: "id,time_h,S1,S2\nx,0,1,2\nx,1,3,4\ny,0,5,6\ny,1,7,8\n",
+		want:    "x/S1 0=1 1=3; x/S2 0=2 1=4; y/S1 0=5 1=7; y/S2 0=6 1=8",
+	},
 	"an endpoint table": {
 		content: "Strain,Drug conc,Relative OD600\nx,8,0.032\nx,8,-0.021\nx,0,1.05\n",
 		want:    "x:8:1/Relative OD600 0=0.032; x:8:2/Relative OD600 0=-0.021; x:0/Relative OD600 0=1.05",

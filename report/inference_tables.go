@@ -80,14 +80,15 @@ func sharedTable(inferred *infer.Result) pageTable {
 func contenderTable(contenders []infer.Contender) pageTable {
 	t := newTable("The models that were compared", contenders,
 		"Each model was fitted five times, each time without a fifth of every curve, and then predicted those held-out "+
-			"readings. Of the models that are not clearly worse than the best, the one with the fewest values is chosen.")
+			"readings. Of the models that are neither clearly nor much worse than the best, the one "+
+			"with the fewest values is chosen.")
 	t.names("Model", func(c infer.Contender) string { return c.Name })
 	t.numbers("Values fitted", func(c infer.Contender) string { return strconv.Itoa(c.Parameters) })
 	t.numbers("Error, % of the highest reading (95% CI)", func(c infer.Contender) string {
 		return phrase.Quantity(c.Percent())
 	})
 	t.names("Verdict", func(c infer.Contender) string {
-		return cmp.Or(text.If(c.Chosen, "chosen"), text.If(c.ClearlyWorse(), "clearly worse"), "about as good")
+		return cmp.Or(text.If(c.Chosen, "chosen"), text.If(c.ClearlyWorse(), "clearly worse"), "not ruled out")
 	})
 	return t.pageTable
 }

@@ -57,6 +57,16 @@ func TestAFileGivesItsAnalyticSolution(t *testing.T) {
 			}},
 		"transfers, read before each": {oneState("1", "N", "[[events]]", "every = 5", "set = { N = 'N / 100' }"),
 			func(t float64) float64 { return exp(t) / math.Pow(100, max(0, math.Ceil(t/5)-1)) }},
+		"a pulse that is not written by its ends": {oneState("1", "N / 10 - 3 * N * (abs(t - 10.25) < 0.1)"),
+			func(t float64) float64 { return exp(t/10 - min(0.6, max(0, 3*(t-10.15)))) }},
+		"a window of a state": {
+			oneState("1", "N / 10", "[[events]]", "when = '(N > 2) * (N < 2.1)'", "set = { N = '2 * N' }"),
+			func(t float64) float64 { return exp(t/10) * min(2, math.Ceil(exp(t/10)/2)) }},
+		"regrowth after a kill of 13 logs": {oneState("1", "N * (4 * (t > 10) - 3 * (t <= 10)) + 0 * t^0"),
+			func(t float64) float64 { return exp(max(-3*t, 4*t-70)) }},
+		"repeats at times that round": {
+			oneState("0", "0", "[[events]]", "every = '0.1 + 0.7 - 0.3'", "set = { N = 'N + 1' }"),
+			func(t float64) float64 { return max(0, 2*t-1) }},
 		"a turbidostat": {oneState("1", "N", "[[events]]", "when = 'N > 10'", "set = { N = 'N / 10' }"),
 			func(t float64) float64 { return exp(math.Mod(t, math.Ln10)) }},
 	} {
@@ -187,6 +197,9 @@ func TestAMistakeGetsItsLineAndARemedy(t *testing.T) {
 		oneState("1", "n"):                "nothing is called n; write N",
 		oneState("1", "mu * N"):           "nothing is called mu; correct it, or add it under [parameters]",
 		oneState("1", "0,5 * N"):          "write a decimal with a point",
+		oneState("1", "max(N, 0,5)"):      "write a decimal with a point",
+		oneState("1", "if(t > 3, 1, 0)"):  "a comparison is 1 or 0",
+		oneState("1", "0", "hours = 48"):  "line 6: hours belongs among the first lines",
 		oneState("1", "N(1 - N)"):         "write N * (...)",
 		oneState("1", "(1 - N"):           "a bracket is never closed",
 		oneState("1", `system("date")`):   "there is no function system",

@@ -28,6 +28,10 @@ const (
 	InitialReadingsCorrected Code = "initial_readings_corrected"
 	// SpeciesRecognised says which channels were taken for species, and which for metabolites.
 	SpeciesRecognised Code = "species_recognised"
+	// Contaminated lists the samples in which a species grew that was not inoculated.
+	Contaminated Code = "contaminated"
+	// BeyondRange names the parameters whose best values lie outside their ranges.
+	BeyondRange Code = "beyond_range"
 	// NotCommunities is a set of curves that cannot be fitted as communities of species.
 	NotCommunities Code = "not_communities"
 	// MethodLeftOut says why a forecast does not draw on one of its methods.

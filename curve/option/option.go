@@ -89,6 +89,7 @@ const (
 	At          Option = "at"
 	Scale       Option = "scale"
 	Share       Option = "share"
+	Species     Option = "species"
 	Simulations Option = "simulations"
 	Transform   Option = "transform"
 	Validate    Option = "validate"

@@ -13,9 +13,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// FewReadings is the most of a curve that cannot be told between its readings.
-const FewReadings = 12
-
 const (
 	// defaultPoints is the most steps that a run is divided into, unless the user gives an interval.
 	defaultPoints = 300
@@ -73,11 +70,11 @@ func (t *Table) chooseClock(set *curve.Set, name string, interval float64) (cloc
 			"no sample has %d readings in channel %s; choose others with %v or %v",
 			minPoints, name, option.Channel.Among(t.signalNames()...), option.Where)
 	}
-	if own := unevenTimes(curves); own != nil && interval == 0 && t.Transform != curve.Derivative {
+	start, end, usualSpan := sharedTimes(curves)
+	if own := t.ownTimes(set, curves, start, end); own != nil && interval == 0 {
 		ch := Channel{Name: name, Start: own[0], Interval: slices.Max(curve.Differences(own)), Own: own}
 		return clock{channel: ch, end: own[len(own)-1], readings: len(own)}, t.checkSize(set, ch, float64(len(own)))
 	}
-	start, end, usualSpan := sharedTimes(curves)
 	span := end - start
 
 	ch := Channel{Name: name, Start: start, Step: interval, Interval: curve.CommonGrid(curves, 0).Step}
@@ -96,19 +93,6 @@ func (t *Table) chooseClock(set *curve.Set, name string, interval float64) (cloc
 		end = last
 	}
 	return clock{channel: ch, end: end, readings: int(readings)}, nil
-}
-
-// unevenTimes returns the times at which most of some curves were read, if those are few and uneven, as 0, 6, 24 and
-// 48 h are. Even steps would miss the readings, and a straight line between so few is no measurement.
-func unevenTimes(curves []curve.Series) []float64 {
-	few := slice.Keep(curves, func(s curve.Series) bool { return s.Len() <= FewReadings })
-	for _, alike := range slice.Group(few, func(s curve.Series) string { return fmt.Sprint(s.Time) }) {
-		gaps := curve.Differences(alike[0].Time)
-		if 2*len(alike) >= len(curves) && slices.Max(gaps) > sparseRatio*slices.Min(gaps) {
-			return alike[0].Time
-		}
-	}
-	return nil
 }
 
 // checkSize refuses a number of readings that is too small or too large. It is a float, since it may be huge or NaN.

@@ -280,3 +280,21 @@ func TestNewPlatesAreRefusedWithTheRemedy(t *testing.T) {
 		}
 	}
 }
+
+func TestThreeReadingsAreEnoughOnlyWhereNoChannelHasMore(t *testing.T) {
+	raw := learn.Input{Transform: new(curve.Raw)}
+	set := lines(8)
+	set.Channels = append(set.Channels, "GFP")
+	for i, sample := range set.Samples {
+		sample.Series["GFP"] = curve.Series{Time: []float64{0, 4, 20}, Value: []float64{1, 2, float64(i)}}
+	}
+	both, err := Learn(t.Context(), set, raw, "", 1)
+	if err != nil || len(both.Channels) != 1 || both.Points != 41 {
+		t.Fatalf("got %+v and %v, want the dense channel alone", both, err)
+	}
+	set.Channels = []string{"GFP"}
+	alone, err := Learn(t.Context(), set, raw, "", 1)
+	if err != nil || !slices.Equal(alone.Times(0), []float64{0, 4, 20}) {
+		t.Errorf("got %+v and %v, want the curves' own times", alone, err)
+	}
+}

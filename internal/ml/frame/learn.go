@@ -23,19 +23,27 @@ func Learn(ctx context.Context, set *curve.Set, in learn.Input, label string, wo
 	if err != nil {
 		return nil, err
 	}
+	if err := t.CheckLearnable(set); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// CheckLearnable returns an error if the table of a set has too few curves to learn from, or they do not differ.
+func (t *Table) CheckLearnable(set *curve.Set) error {
 	if t.X.Rows < minSamples {
-		return nil, unsuitablef(code.TooLittleToLearn,
+		return unsuitablef(code.TooLittleToLearn,
 			"it takes %d samples that are not blanks and have every channel (%s), and there are %d; "+
 				"choose channels with %v, or add curves",
 			minSamples, text.List(t.Set.Channels), t.X.Rows, option.Channel.Among(set.Channels...))
 	}
 	if t.rowsAreIdentical() {
-		return nil, unsuitablef(code.IdenticalCurves,
+		return unsuitablef(code.IdenticalCurves,
 			"all the curves are the same on the %s scale; check the file, or try another %v",
 			t.Transform, option.Transform.Among(slice.Map(curve.Transforms(), curve.Transform.String)...))
 	}
 	t.noteDominantSample()
-	return t, nil
+	return nil
 }
 
 // unsuitablef returns an error that says why a set cannot be learnt from.
@@ -79,7 +87,11 @@ func (t *Table) noteDominantSample() {
 // Choose chooses the frame for a set, and returns the set in it. With a label, which is a layout
 // column, samples that have no value in it are dropped.
 func Choose(ctx context.Context, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
-	t := &Table{Frame: &Frame{Transform: curve.Derivative}}
+	return choose(ctx, &Table{}, set, in, label, workers)
+}
+
+func choose(ctx context.Context, t *Table, set *curve.Set, in learn.Input, label string, workers int) (*Table, error) {
+	t.Frame = &Frame{Transform: curve.Derivative}
 	if in.Transform != nil {
 		t.Transform = *in.Transform
 	}

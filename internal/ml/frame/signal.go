@@ -43,12 +43,13 @@ func (t *Table) chooseSignals(set *curve.Set, how learn.Selection) error {
 		return err
 	}
 	densities := growth.DensityChannels(used)
+	fewest := t.fewestReadings(used)
 	for _, name := range set.Channels {
-		having := len(curvesOf(used, name))
+		having := countHaving(used, name, fewest)
 		if having == 0 || 2*having < len(used.Samples) {
 			t.Notes.Warnf(code.ChannelNotLearnt,
 				"Channel %s was not learnt from, since only %d of %d samples have %d readings in it.",
-				name, having, len(used.Samples), minPoints)
+				name, having, len(used.Samples), fewest)
 			continue
 		}
 		s := Signal{Name: name, Density: slices.Contains(densities, name)}
@@ -60,10 +61,25 @@ func (t *Table) chooseSignals(set *curve.Set, how learn.Selection) error {
 	if len(t.Signals) == 0 {
 		return unsuitablef(code.TooLittleToLearn,
 			"in no channel do half of the %d samples that are not blanks have %d readings; check the file, %v and %v",
-			len(used.Samples), minPoints, option.Where, option.Until)
+			len(used.Samples), fewest, option.Where, option.Until)
 	}
 	t.Signals = withBackground(t.Signals, how.Background)
 	return nil
+}
+
+// fewestReadings returns those that a channel needs. Three are enough only where no channel has more, so that a signal
+// which was read now and then is not stretched over the clock of another.
+func (t *Table) fewestReadings(set *curve.Set) int {
+	isDense := func(channel string) bool { return 2*countHaving(set, channel, minReadings) >= len(set.Samples) }
+	if t.Transform == curve.Derivative || slices.ContainsFunc(set.Channels, isDense) && !t.isOfCommunities {
+		return minReadings
+	}
+	return minPoints
+}
+
+// countHaving counts the samples that have at least so many readings in a channel.
+func countHaving(set *curve.Set, channel string, readings int) int {
+	return len(slice.Keep(set.Samples, func(s curve.Sample) bool { return s.Series[channel].Len() >= readings }))
 }
 
 // defaultBackground returns what to subtract from a signal. A fixed background is at 0, and so subtracts nothing.

@@ -23,6 +23,8 @@ type Table struct {
 	X     matrix.Matrix
 	Notes curve.Notes
 
+	// isOfCommunities is set by ChooseCommunities.
+	isOfCommunities bool
 	// joined has the well of each condition, by the id of the sample that they were joined into.
 	joined map[string][]curve.Sample
 }
@@ -41,6 +43,9 @@ func (t *Table) fill(ctx context.Context, set *curve.Set, sparsest float64, work
 	t.Cases = make([]learn.Case, len(set.Samples))
 	err := parallel.Do(ctx, workers, len(set.Samples), func(i int) {
 		t.Cases[i] = t.newCase(set.Samples[i], sparsest)
+		if t.isOfCommunities && t.hasEveryStart(set.Samples[i]) {
+			t.Cases[i].Flags = nil
+		}
 	})
 	if err != nil {
 		return err

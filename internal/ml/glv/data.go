@@ -22,8 +22,6 @@ const (
 	mostReadings = 16
 	// ceilingRatio is how far above its highest reading a species' ceiling lies.
 	ceilingRatio = 4
-	// leastDensity is a share of the typical total, which stands in for a species that was never seen to grow.
-	leastDensity = 1e-6
 )
 
 // culture is a community as it is fitted.
@@ -70,10 +68,12 @@ type sizes struct {
 	total float64
 	// rise is the hours that a community takes to get most of the way there.
 	rise float64
-	// inoculum, density and highest go by species.
+	// inoculum, density and highest go by species. The density of one that dies out is taken as its inoculum.
 	inoculum []float64
 	density  []float64
 	highest  []float64
+	// foldChanges has each species' mean reading over its inoculum.
+	foldChanges []float64
 }
 
 func sizesOf(cultures []culture, species int) sizes {
@@ -99,15 +99,15 @@ func sizesOf(cultures []culture, species int) sizes {
 	}
 
 	s := sizes{total: max(stats.Mean(peaks), math.SmallestNonzeroFloat32), rise: stats.Median(rises)}
-	least := leastDensity * s.total
 	for i := range species {
 		if len(readings[i]) == 0 { // it is given the sizes of an ordinary member
 			starts[i] = cultures[0].start
 			readings[i] = []float64{s.total / float64(species)}
 		}
 		s.inoculum = append(s.inoculum, stats.Median(starts[i]))
-		s.density = append(s.density, max(least, stats.Mean(readings[i])))
-		s.highest = append(s.highest, max(least, slices.Max(readings[i]), slices.Max(starts[i])))
+		s.density = append(s.density, max(s.inoculum[i], stats.Mean(readings[i])))
+		s.foldChanges = append(s.foldChanges, stats.Mean(readings[i])/s.inoculum[i])
+		s.highest = append(s.highest, max(slices.Max(readings[i]), slices.Max(starts[i])))
 	}
 	return s
 }

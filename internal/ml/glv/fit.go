@@ -1,6 +1,7 @@
 package glv
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -78,16 +79,18 @@ func New(ctx context.Context, communities []Community) (*Fit, error) {
 	f.unknowns = make([]float64, len(f.prior.kindOf))
 	f.widths = slices.Repeat([]float64{1}, len(f.unknowns))
 
-	for range mostRounds {
+	var last Fit // a round that fails leaves the one before it
+	for round := range mostRounds {
 		equations, err := f.descend(ctx, stepsPerRound)
-		if err != nil {
-			return nil, err
-		}
 		factor := cholesky.New(len(f.unknowns))
-		if !factor.Set(f.precision(equations, 0)) {
-			return nil, errCannotFit
+		if err != nil || !factor.Set(f.precision(equations, 0)) {
+			if round > 0 && ctx.Err() == nil {
+				return &last, nil
+			}
+			return nil, cmp.Or(ctx.Err(), errCannotFit)
 		}
 		f.root = factor.InverseRoot()
+		last = *f
 		if f.relearnSpreads() < settledChange {
 			break
 		}

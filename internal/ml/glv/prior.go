@@ -81,7 +81,11 @@ type prior struct {
 func newPrior(s sizes) *prior {
 	const (
 		// leastFoldChange gives a species that hardly grows a rate by which its effects can be scaled.
-		leastFoldChange = 3
+		leastFoldChange = 3.0
+		// deepestFall stands for that of a species which is never read again.
+		deepestFall = 0.01
+		// leastCapacity is a share of the total. A species that stays rarer is held back by others, and not by itself.
+		leastCapacity = 0.02
 		// selfShare is the part of that restraint which is its own.
 		selfShare = 0.3
 	)
@@ -95,12 +99,16 @@ func newPrior(s sizes) *prior {
 	commonGrowth := p.add(commonKind)
 	donors := slice.Map(s.density, func(float64) int { return p.add(donorKind) })
 	for i := range species {
-		growth := math.Log(max(leastFoldChange, s.density[i]/s.inoculum[i])) / s.rise
+		growth := math.Log(max(leastFoldChange, s.foldChanges[i])) / s.rise
+		guess := growth
+		if s.foldChanges[i] < 1/leastFoldChange {
+			guess = math.Log(max(deepestFall, s.foldChanges[i])) / s.rise
+		}
 		crowding := growth / s.total
 		recipient := p.add(recipientKind)
 		for j := range species {
 			if i == j {
-				self := growth / s.highest[i]
+				self := growth / max(s.highest[i], leastCapacity*s.total)
 				own := []term{{p.add(selfKind), self}, {commonSelf, self}, {recipient, crowding}, {common, crowding}}
 				p.rates = append(p.rates, rate{guess: -selfShare*self - (1-selfShare)*crowding, terms: own, keepsSign: true})
 				continue
@@ -111,7 +119,7 @@ func newPrior(s sizes) *prior {
 			}})
 		}
 		own := []term{{p.add(growthKind), growth}, {commonGrowth, growth}}
-		p.rates = append(p.rates, rate{guess: growth, terms: own})
+		p.rates = append(p.rates, rate{guess: guess, terms: own})
 	}
 	return p
 }

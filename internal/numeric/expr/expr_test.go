@@ -53,6 +53,7 @@ func TestFormulasMeanWhatTheyDoOnPaper(t *testing.T) {
 		"exp(k) + Log(x) + ln(1)":     math.Exp(k) + math.Log(x),
 		"log10(1000) * sqrt(abs(-4))": 6,
 		"min(x, k, 2) + max(0, x)":    3.5,
+		"max(0, 1 - k) + min(1, 2*x)": 1.5,
 		"sin(x) * cos(k) + tanh(k)":   math.Sin(x)*math.Cos(k) + math.Tanh(k),
 		"(x > 3) + 2*(x >= 3) + 4*(k < x - 2) + 8*(x <= k)": 6,
 	} {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
@@ -183,6 +184,9 @@ func isNumber(token string) bool { return strings.ContainsAny(token, "0123456789
 // call reads the arguments of a function, whose opening bracket has been read.
 func (p *parser) call(name string) Value {
 	f, isKnown := functions[strings.ToLower(name)]
+	if strings.EqualFold(name, "if") {
+		return p.fail(errors.New("there is no if; a comparison is 1 or 0, so write it like (t > 3) * a + (t <= 3) * b"))
+	}
 	if !isKnown {
 		return p.fail(fmt.Errorf("there is no function %s; to multiply, write %[1]s * (...) (the functions are: %s)",
 			text.Short(name), strings.Join(slices.Sorted(maps.Keys(functions)), ", ")))
@@ -200,14 +204,21 @@ func (p *parser) call(name string) Value {
 		return p.fail(fmt.Errorf("%s takes two values or more; write it like %[1]s(0, S)", name))
 	}
 	for p.take(",") {
-		// Both 0,5 as a decimal and 0, 5 as two numbers would be read here, and no one takes the least of two numbers.
-		if isNumber(p.tokens[p.read-2]) && isNumber(p.next()) {
+		if p.isAmidBareNumbers() {
 			return p.fail(errDecimalComma)
 		}
 		v = p.graph.binary(f.operation, v, p.comparison())
 	}
 	p.closeBracket()
 	return v
+}
+
+// isAmidBareNumbers reports whether the comma that was just read parts two arguments that are mere numbers.
+// No one takes the least of those, so it is a decimal comma.
+func (p *parser) isAmidBareNumbers() bool {
+	around := slice.First(p.tokens[p.read-3:], 5)
+	return len(around) == 5 && isNumber(around[1]) && isNumber(around[3]) &&
+		strings.ContainsAny(around[0], "(,") && strings.ContainsAny(around[4], ",)")
 }
 
 func (p *parser) closeBracket() {
@@ -237,6 +248,9 @@ func (p *parser) unexpected() Value {
 		return p.fail(fmt.Errorf("it ends after %q; finish the formula", before))
 	case token == "," && isNumber(before):
 		return p.fail(errDecimalComma)
+	case isNumber(before) && slices.Contains([]string{"s", "min", "h", "d", "hours", "days"}, token):
+		return p.fail(fmt.Errorf("%s %s has a unit; write times in hours as bare numbers, and products with *",
+			before, token))
 	case token == "(" || IsName(p.next()) || isNumber(token):
 		return p.fail(fmt.Errorf("nothing joins %q and %q; to multiply them, write %[1]s * %[2]s", before, token))
 	case token == "=":

@@ -71,3 +71,28 @@ func (d division) quotient(v Value) Value {
 	d.quotients[v] = d.graph.binary(n.operation, n.left, n.right)
 	return d.quotients[v]
 }
+
+// MayBeBrief reports whether some results could change and change back within one step of a solver, unseen. That is
+// so if they use the time, or compare anything, other than by its Thresholds.
+func (g *Graph) MayBeBrief(time Value, results ...Value) bool {
+	for v, isNeeded := range g.Needs(results...) {
+		n := g.nodes[v]
+		if !isNeeded || !n.isComputed() || !g.varies[v] {
+			continue
+		}
+		usesTime := n.left == time || n.right == time
+		isThreshold := n.compares() && usesTime && g.varies[n.left] != g.varies[n.right]
+		if (usesTime || n.compares()) && !isThreshold {
+			return true
+		}
+	}
+	return false
+}
+
+// Sides returns the two values that a comparison compares, or any other value itself.
+func (g *Graph) Sides(v Value) []Value {
+	if n := g.nodes[v]; n.compares() {
+		return []Value{n.left, n.right}
+	}
+	return []Value{v}
+}

@@ -115,19 +115,21 @@ func (j Joint) descend(
 
 // StandardErrors returns that of each unknown, given the variance of a residual and the precision of each unknown's
 // prior. It is the larger of the usual one, and the one that the disagreement between the blocks gives.
-// It reports false if there are none.
+// It also returns how far each would move if no bound held any, and reports false if there are no errors.
 func (j Joint) StandardErrors(
 	ctx context.Context, at JointSolution, variance float64, priors []float64,
-) ([]float64, bool) {
+) (standard, moves []float64, isKnown bool) {
 	l, err := j.linearise(ctx, at)
 	if err != nil {
-		return nil, false
+		return nil, nil, false
 	}
 	reduced, isSolved := l.reduce(func(unknown int, diagonal float64) float64 {
 		return diagonal + variance*priors[unknown]/float64(l.users[unknown])
 	})
 	if !isSolved {
-		return nil, false
+		return nil, nil, false
 	}
-	return slice.Map(reduced.variances(variance), math.Sqrt), true
+	moves = reduced.step()
+	floats.Scale(-1, moves)
+	return slice.Map(reduced.variances(variance), math.Sqrt), moves, true
 }

@@ -36,7 +36,7 @@ func TestAJointProblemGivesWhatTheWholeOneDoes(t *testing.T) {
 	start := slices.Repeat([]float64{2}, len(j.Lower))
 	got, want := j.Solve(t.Context(), start), whole.Solve(start)
 	variance := want.RSS / float64(whole.N-len(start))
-	errors, isKnown := j.StandardErrors(t.Context(), got, variance, make([]float64, len(start)))
+	errors, _, isKnown := j.StandardErrors(t.Context(), got, variance, make([]float64, len(start)))
 	if !isKnown {
 		t.Fatal("no errors")
 	}
@@ -53,7 +53,7 @@ func TestAJointProblemGivesWhatTheWholeOneDoes(t *testing.T) {
 func TestBlocksThatDisagreeWidenTheSharedError(t *testing.T) {
 	j, whole := decays([]float64{0.6, 0.8, 0.7, 0.8, 0.6, 0.7})
 	fit := j.Solve(t.Context(), slices.Repeat([]float64{1}, len(j.Lower)))
-	errors, _ := j.StandardErrors(t.Context(), fit, 1e-4, make([]float64, len(j.Lower)))
+	errors, _, _ := j.StandardErrors(t.Context(), fit, 1e-4, make([]float64, len(j.Lower)))
 	if plain := whole.Solve(fit.Params).SE[0]; errors[0] < 2*plain || errors[0] > 0.06 {
 		t.Errorf("got %v, where the rates' own standard error is about 0.035 and the plain one %v", errors[0], plain)
 	}

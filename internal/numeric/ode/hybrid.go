@@ -13,6 +13,8 @@ type Hybrid struct {
 	Events Events
 	// MaxSteps ends an integration that would not finish in reasonable time.
 	MaxSteps int
+	// LongestStep, if set, keeps a step from passing over something brief.
+	LongestStep float64
 }
 
 // Events interrupt an integration.
@@ -34,6 +36,8 @@ const (
 	stiffSteps     = 6
 	stepsPerVote   = 5
 	worthSwitching = 100
+	// sameTime is the share by which a reading may follow an event, through rounding, and count as at its time.
+	sameTime = 1e-9
 	// mostForcedSteps of the shortest length are taken whatever their error, to pass over a jump in the rates.
 	mostForcedSteps = 1000
 )
@@ -66,6 +70,9 @@ func (s *Solver) SolveHybrid(sys *Hybrid, start, times []float64, visit func(i i
 		if steps > sys.MaxSteps+visited || p.forcedSteps > mostForcedSteps {
 			return &Stuck{Time: p.t, State: s.y, Rates: s.rates[0]}
 		}
+		if sys.LongestStep > 0 {
+			p.h = min(p.h, sys.LongestStep)
+		}
 		reached := min(p.t+p.h, end, sys.Events.NextTime())
 		if p.isStiff { // its steps can grow far too long for its interpolant
 			reached = min(reached, times[visited])
@@ -77,8 +84,8 @@ func (s *Solver) SolveHybrid(sys *Hybrid, start, times []float64, visit func(i i
 		if sys.Events.Triggered(s.next, reached) {
 			reached = min(reached, s.firstTime(p.t, h, sys.Events.Triggered, s.next))
 		}
-		for ; visited < len(times) && times[visited] <= reached; visited++ {
-			visit(visited, s.interpolate((times[visited]-p.t)/h))
+		for ; visited < len(times) && times[visited] <= reached*(1+sameTime); visited++ {
+			visit(visited, s.interpolate((min(reached, times[visited])-p.t)/h))
 		}
 
 		s.y, s.next = s.next, s.y

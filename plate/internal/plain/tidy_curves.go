@@ -25,7 +25,7 @@ func (t *tidyTable) addCurves(c *collect.Collector) error {
 	readingColumns = t.withoutMeans(c, readingColumns)
 	c.AddColumns(slice.Pick(t.Header, layoutColumns)...)
 	wells := t.wells()
-	wellsAcross := wellsOfHeaders(slice.Pick(t.Header, readingColumns))
+	wellsAcross := t.wellsOfHeaders(slice.Pick(t.Header, readingColumns))
 	if len(readingColumns) == 1 || slices.ContainsFunc(wells, func(well curve.Well) bool { return well.Row > 0 }) {
 		wellsAcross = nil
 	}
@@ -69,13 +69,13 @@ func (t *tidyTable) addCurves(c *collect.Collector) error {
 }
 
 // wellsOfHeaders returns the well that each of some headers names, or nil. One late letter and a count, as in
-// S1 to S25, numbers the species of a community, and not a row of a plate.
-func wellsOfHeaders(headers []string) []curve.Well {
+// S1 to S25, numbers the species of a community, unless the table says that it is of plates.
+func (t *tidyTable) wellsOfHeaders(headers []string) []curve.Well {
 	const rowsOfUsualPlate = 8
 	wells := scan.WellsOf(headers)
 	rows := slice.SortedDistinct(slice.Map(wells, func(well curve.Well) int { return well.Row }))
 	rows = slices.DeleteFunc(rows, func(row int) bool { return row == 0 })
-	if len(rows) == 1 && rows[0] > rowsOfUsualPlate {
+	if len(rows) == 1 && rows[0] > rowsOfUsualPlate && scan.FindColumn(t.Header, "plate") < 0 {
 		return nil
 	}
 	return wells
@@ -135,7 +135,7 @@ func (t *tidyTable) isValueColumn(column int) bool {
 func (t *tidyTable) classifyColumns(c *collect.Collector) (readings, layout []int) {
 	hasValueColumn := slices.ContainsFunc(slice.Indices(len(t.Header)), t.isValueColumn)
 	wellNames := slice.Keep(t.Header, scan.IsWell)
-	hasWellsAcross := len(wellNames) > 1 && wellsOfHeaders(wellNames) != nil
+	hasWellsAcross := len(wellNames) > 1 && t.wellsOfHeaders(wellNames) != nil
 	var skipped []string
 	for column, name := range t.Header {
 		switch {

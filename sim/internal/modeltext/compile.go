@@ -2,10 +2,17 @@ package modeltext
 
 import (
 	"math"
+	"slices"
 
 	"github.com/auxo-bio/auxo/internal/numeric/expr"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// The keys at the top of a model's text.
+var (
+	firstKeys = []string{"format", "name", "about", "hours", "points"}
+	headings  = []string{"parameters", "layout", "conditions", "definitions", "states", "observed", "events"}
 )
 
 // compiler builds a model from the entries of its text.
@@ -27,8 +34,7 @@ func compile(source string) (*Model, error) {
 	if err := checkFormat(root); err != nil {
 		return nil, err
 	}
-	top, err := root.fields("", "format", "name", "about", "hours", "points",
-		"parameters", "layout", "conditions", "definitions", "states", "observed", "events")
+	top, err := root.fields("", slices.Concat(firstKeys, headings)...)
 	if err != nil {
 		return nil, err
 	}
@@ -142,6 +148,9 @@ func (c *compiler) findState(name string) int {
 }
 
 func (c *compiler) readObserved(e *entry) error {
+	if text.Find(firstKeys, e.key) >= 0 {
+		return e.misplaced()
+	}
 	if text.Key(e.key) == "" {
 		return e.errorf(`a channel needs a name; write it like OD = "N"`)
 	}
@@ -181,14 +190,17 @@ func (c *compiler) finish() {
 	rates := slice.Map(c.states, func(s state) expr.Value { return s.rate })
 	observed := slice.Map(c.Observed, func(o Observed) expr.Value { return o.value })
 	var triggers, ofEvents []expr.Value
+	watched := slices.Clone(rates)
 	for i, e := range c.events {
 		changed := slice.Map(e.changes, func(ch change) expr.Value { return ch.value })
 		c.events[i].program = c.graph.Program(changed...)
 		ofEvents = append(append(ofEvents, changed...), e.first, e.period, e.trigger)
 		if e.isTriggered {
 			triggers = append(triggers, e.trigger)
+			watched = append(watched, c.graph.Sides(e.trigger)...)
 		}
 	}
+	c.mayBeBrief = c.graph.MayBeBrief(c.time, watched...)
 	c.programs = programs{
 		setup:    c.graph.Setup(),
 		rates:    c.graph.Program(rates...),

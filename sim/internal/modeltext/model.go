@@ -45,6 +45,8 @@ type Model struct {
 	events []event
 	// hasTriggers is set if any event waits for a comparison.
 	hasTriggers bool
+	// mayBeBrief is set if a long step could pass over a pulse or a trigger.
+	mayBeBrief bool
 	// switches are the values that each condition sets.
 	switches []expr.Value
 	programs programs

@@ -15,6 +15,12 @@ const (
 	// One that decays to nothing is then not followed to its last digit.
 	peakError  = 1e-9
 	leastScale = 1e-20
+	// A state that falls under faintShare of its peak and grows back by regrowthFactor has magnified that error.
+	// The run is then done again without it.
+	faintShare     = 1e-4
+	regrowthFactor = 10
+	// briefSteps is the fewest steps of a run in which something brief may happen.
+	briefSteps = 300
 	// stepsAtUnitTolerance, times the fifth root of one over the tolerance, is the most steps of one run. That allows
 	// hundreds of cycles, and ends a runaway within a moment.
 	stepsAtUnitTolerance = 1500
@@ -34,6 +40,11 @@ type Run struct {
 	readings []float64
 	// peakShare is peakError as a multiple of the tolerance.
 	peakShare float64
+	// peaks has each plain state's highest size so far, and troughs its lowest since then.
+	peaks   []float64
+	troughs []float64
+	// hasRegrown is set once any has grown back from near its error.
+	hasRegrown bool
 	schedule
 }
 
@@ -45,6 +56,8 @@ func (m *Model) NewRun() *Run {
 		registers: m.graph.Registers(),
 		start:     make([]float64, states),
 		signs:     make([]float64, states),
+		peaks:     make([]float64, states),
+		troughs:   make([]float64, states),
 		readings:  make([]float64, len(m.Observed)),
 		schedule:  schedule{due: make([]float64, len(m.events)), happened: make([]float64, len(m.events))},
 	}
@@ -53,15 +66,27 @@ func (m *Model) NewRun() *Run {
 }
 
 // Solve shows visit what each of the Observed measures at each of the times, given a value for each of the
-// Parameters. The condition is an index into the Conditions, if there are any.
+// Parameters. It may show a time twice, and the last then counts.
+// The condition is an index into the Conditions, if there are any.
 func (r *Run) Solve(
 	solver *ode.Solver, values []float64, condition int, times []float64, visit func(i int, readings []float64),
-) error {
-	if err := r.begin(values, condition); err != nil {
-		return err
+) (err error) {
+	if r.model.mayBeBrief {
+		r.system.LongestStep = times[len(times)-1] / briefSteps
 	}
 	r.system.MaxSteps = int(stepsAtUnitTolerance * math.Pow(solver.Tolerance, -0.2))
-	r.peakShare = min(1, peakError/solver.Tolerance)
+	for _, r.peakShare = range []float64{min(1, peakError/solver.Tolerance), 0} {
+		if err = r.begin(values, condition); err != nil {
+			return err
+		}
+		if err = r.integrate(solver, times, visit); !r.hasRegrown {
+			break
+		}
+	}
+	return err
+}
+
+func (r *Run) integrate(solver *ode.Solver, times []float64, visit func(i int, readings []float64)) error {
 	var unmeasurable error
 	err := solver.SolveHybrid(&r.system, r.start, times, func(i int, y []float64) {
 		r.load(y, times[i])
@@ -90,6 +115,9 @@ func (r *Run) begin(values []float64, condition int) error {
 		r.registers[value] = m.Conditions[condition].settings[k]
 	}
 	m.programs.setup.Run(r.registers)
+	clear(r.peaks)
+	clear(r.troughs)
+	r.hasRegrown = false
 	for i, s := range m.states {
 		if !isFinite(r.registers[s.start]) {
 			return notANumber("the start of "+s.name, s.line, 0)
@@ -101,6 +129,20 @@ func (r *Run) begin(values []float64, condition int) error {
 		}
 	}
 	return r.plan()
+}
+
+// noteSize takes in the size that a plain state has reached.
+func (r *Run) noteSize(i int, size float64) {
+	wasFaint := r.troughs[i] < faintShare*r.peaks[i]
+	if wasFaint && size > regrowthFactor*max(r.troughs[i], regrowthFactor*peakError*r.peaks[i]) {
+		r.hasRegrown = true
+	}
+	if size > r.peaks[i] {
+		r.peaks[i], r.troughs[i] = size, size
+		r.system.Scales[i] = max(leastScale, r.peakShare*size)
+	} else if size < r.troughs[i] {
+		r.troughs[i] = size
+	}
 }
 
 // encode returns the number by which the solver follows a value of state i.

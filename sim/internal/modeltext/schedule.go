@@ -93,7 +93,7 @@ func (r *Run) Reach(y []float64, t float64) bool {
 	r.isCalm = true
 	for i, value := range y {
 		if !r.model.states[i].isLogarithm {
-			r.system.Scales[i] = max(r.system.Scales[i], r.peakShare*math.Abs(value))
+			r.noteSize(i, math.Abs(value))
 		}
 	}
 	return changed

@@ -97,10 +97,12 @@ func (s *scope) unknown(name string) error {
 		return fmt.Errorf("nothing is called %s; write %s, since names must match letter for letter", name, s.names[i])
 	}
 	remedy := "correct it, or add it under [parameters]"
-	switch strings.ToLower(name) {
-	case "time":
+	switch state, isChange := strings.CutPrefix(name, "d"); {
+	case isChange && s.lines[state] > 0:
+		remedy = "to use the rate of " + state + " twice, give it a name under [definitions]"
+	case strings.EqualFold(name, "time"):
 		remedy = "write " + timeName + " for the time in hours"
-	case "e":
+	case name == "e":
 		remedy = "write exp(x) for e to the power of x"
 	}
 	return fmt.Errorf("nothing is called %s; %s (the names are: %s)", text.Short(name), remedy, text.List(s.names))

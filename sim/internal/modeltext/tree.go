@@ -150,6 +150,9 @@ func (e *entry) fields(example string, keys ...string) (map[string]*entry, error
 	fields := map[string]*entry{}
 	for _, child := range e.children {
 		i := text.Find(keys, child.key)
+		if i < 0 && text.Find(firstKeys, child.key) >= 0 {
+			return nil, child.misplaced()
+		}
 		if i < 0 {
 			return nil, child.errorf("Auxo does not know the key %q here; correct it, or move it under its heading "+
 				"(the keys here are: %s)", text.Short(child.key), strings.Join(keys, ", "))
@@ -160,6 +163,11 @@ func (e *entry) fields(example string, keys ...string) (map[string]*entry, error
 		fields[keys[i]] = child
 	}
 	return fields, nil
+}
+
+// misplaced returns the error for one of the firstKeys under a heading.
+func (e *entry) misplaced() error {
+	return e.errorf("%s belongs among the first lines; move it above the first heading", e.key)
 }
 
 // members returns the entries under a heading, which may be missing, if there are at most so many.

@@ -45,8 +45,10 @@ func addChannelOfModel(flags *pflag.FlagSet, target map[string]string) {
 		"(repeatable; default the same names)")
 }
 
-func addMetabolites(flags *pflag.FlagSet, target *[]string) {
-	flags.StringArrayVar(target, "metabolite", nil,
+func addKindsOfChannel(flags *pflag.FlagSet, species, metabolites *[]string) {
+	flags.StringArrayVar(species, "species", nil,
+		"a `CHANNEL` of a community that is a species (repeatable; default told from the readings)")
+	flags.StringArrayVar(metabolites, "metabolite", nil,
 		"a `CHANNEL` of a community that is no species (repeatable; default told from the readings)")
 }
 

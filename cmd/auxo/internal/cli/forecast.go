@@ -32,7 +32,7 @@ func (a *invocation) forecastCommand() *cobra.Command {
 	flags.Var(a.model(&o.Model), "model",
 		"a mechanistic model to draw on: a .toml file of yours, or one of Auxo's (default glv for communities)")
 	addChannelOfModel(flags, o.Conditions)
-	addMetabolites(flags, &o.Metabolites)
+	addKindsOfChannel(flags, &o.Species, &o.Metabolites)
 	addScale(flags, &o.Scale, "raw")
 	addLearning(flags, &o.Learning, "use the autoencoder alone, with a code of this length; four or more give the "+
 		"effective dimension, and the longest is kept (default a blend, with three networks of 10)")

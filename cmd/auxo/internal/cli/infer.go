@@ -41,7 +41,7 @@ func (a *invocation) inferCommand() *cobra.Command {
 	flags.Var(sharing(o.Sharing), "share", "fit one value of a parameter for all samples (ks), for each value of a "+
 		"layout column (mu=strain) or for each sample (mu=none); all stands for every parameter but the starts (repeatable)")
 	addChannelOfModel(flags, o.Conditions)
-	addMetabolites(flags, &o.Metabolites)
+	addKindsOfChannel(flags, &o.Species, &o.Metabolites)
 	addJoin(flags, &o.Join)
 	flags.Var(integer(&o.Simulations, infer.MinSimulations, infer.MaxSimulations), "simulations",
 		"simulations to learn from and check on (default 10000)")
