@@ -82,9 +82,12 @@ func Infer(ctx context.Context, in Experiment, o InferOptions) (*Result, error) 
 	isAskedFor := len(o.Sharing)+len(o.Species) > 0
 	areCommunities := isAskedFor || len(set.Channels) > infer.MaxSpecies || forecast.HasDifferingMembers(set)
 	if o.mayFitCommunities() && len(set.Channels) == 1 {
-		return nil, r.failed(curve.Errorf(code.NotCommunities, "the %s model takes a channel for each species, and there "+
-			"is one channel; give each species a column, or head the column of their names with channel. "+
-			"For a single population, give %v", forecast.CommunityModel, option.Model.Set("logistic")))
+		const remedy = "give each species a column, or head the column of their names with channel"
+		if isAskedFor {
+			return nil, r.failed(curve.Errorf(code.NotCommunities, "there is one channel, and so one species; %s", remedy))
+		}
+		r.Notes.Warnf(code.NotCommunities,
+			"There is one channel, so each curve was fitted as a species alone. For communities, %s.", remedy)
 	}
 	if o.mayFitCommunities() && areCommunities {
 		return r.inferCommunities(ctx, set, o)

@@ -15,7 +15,7 @@ import (
 // They are never to be written again.
 func TestModelsOfEveryFormatGiveTheirOldAnswers(t *testing.T) {
 	t.Parallel()
-	const savedModels = 9
+	const savedModels = 12
 	tables := glob(t, "testdata/models/*/*.csv")
 	if len(tables) < savedModels {
 		t.Fatalf("found only %v", tables)
