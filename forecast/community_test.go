@@ -91,6 +91,10 @@ func checkNewCommunity(t *testing.T, m *Model) {
 		p.Extrapolates(0) {
 		t.Errorf("got %q, want %q", p.Beyond, want)
 	}
+	misnamed := strings.Join(pool.Names, ",") + ",butyrate (mM)\n0.01,0.01,0,0,0.01,0,0,0,5\n"
+	if _, err := m.Predict(t.Context(), "f", strings.NewReader(misnamed), 0); err == nil {
+		t.Error("a metabolite's start was ignored for its header")
+	}
 	for species, want := range pool.Grow([]int{0, 1, 4}, unevenTimes)[:8] {
 		got := p.Trajectory(0, species).Predicted
 		if floats.Distance(got, want, math.Inf(1)) > 0.15 || want[0] == 0 && slices.Max(got) > 0 {

@@ -50,6 +50,7 @@ func TestImperfectTablesGiveTheSameInteractions(t *testing.T) {
 	t.Parallel()
 	for name, spoil := range map[string]func(*curve.Set){
 		"no readings for the absent": whereAbsent(nil, nil),
+		"only a zero at the start":   whereAbsent([]float64{0}, []float64{0}),
 		"a pseudocount":              whereAbsent(unevenTimes, slices.Repeat([]float64{1e-6}, 4)),
 		"stray reads":                whereAbsent(unevenTimes, []float64{0, 0.002, 0, 0.003}),
 		"a total":                    func(set *curve.Set) { addChannel(set, "OD", floats.Sum) },
@@ -80,6 +81,35 @@ func TestImperfectTablesGiveTheSameInteractions(t *testing.T) {
 		if !slices.Equal(e.Channels, pool.Names) || len(e.Held) != 40 || lastTime < 47 || math.Abs(got/want-1) > 0.1 {
 			t.Errorf("%s: got %v in %d samples to %g h, with an effect of %v for %v",
 				name, e.Channels, len(e.Held), lastTime, got, want)
+		}
+	}
+}
+
+func TestWhatWasNotMeasuredIsNotTakenForZero(t *testing.T) {
+	t.Parallel()
+	fewUnread := pool.Communities(40, unevenTimes, 0.03, 1)
+	eachCurve(fewUnread, func(int, curve.Series) curve.Series {
+		return curve.Series{Time: unevenTimes, Value: []float64{0.01, 0.1, 0.4, 0.5}}
+	})
+	for i, name := range pool.Names {
+		delete(fewUnread.Samples[i].Series, name)
+	}
+	if _, changed := withAbsentAsZero(fewUnread, Options{}); changed > 0 || HasDifferingMembers(fewUnread) {
+		t.Errorf("%d unread curves were taken for absent species", changed)
+	}
+
+	set := pool.Communities(40, unevenTimes, 0.03, 1)
+	addChannel(set, "glucose", func(densities []float64) float64 { return 20 - floats.Sum(densities) })
+	addChannel(set, "signal", func(densities []float64) float64 { return 0.01 + densities[0] })
+	whereAbsent(nil, nil)(set)
+	metabolites := []string{synth.Butyrate, "glucose", "signal"}
+	for _, name := range metabolites {
+		delete(set.Samples[0].Series, name)
+	}
+	filled, _ := withAbsentAsZero(set, Options{Metabolites: []string{"signal"}})
+	for _, name := range filled.Channels {
+		if isFilled := filled.Samples[0].Series[name].Len() > 0; isFilled == slices.Contains(metabolites, name) {
+			t.Errorf("%s: got %v", name, filled.Samples[0].Series[name])
 		}
 	}
 }

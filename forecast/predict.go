@@ -100,9 +100,11 @@ func (m *Model) readConditions(path string, r io.Reader) (ids []string, values [
 			"%s: this model forecasts up to %d conditions at a time; split the table", path, most)
 	}
 	values = make([][]float64, records.Len())
+	mayLeaveOut := !m.hasUnknownColumn(records.Header) // such a column may be the missing one, by another name
 	for k, p := range m.parts.Predictors {
 		own := slices.Repeat([]float64{p.Low}, records.Len())
-		if !m.parts.goesWithoutSaying(k) || p.findColumn(records.Header, m.parts.Predictors) >= 0 {
+		isImplied := mayLeaveOut && m.parts.goesWithoutSaying(k)
+		if !isImplied || p.findColumn(records.Header, m.parts.Predictors) >= 0 {
 			if own, err = p.read(records, m.parts.Predictors); err != nil {
 				return nil, nil, err
 			}
@@ -113,6 +115,17 @@ func (m *Model) readConditions(path string, r io.Reader) (ids []string, values [
 	}
 	ids, err = conditionIDs(records)
 	return ids, values, err
+}
+
+// hasUnknownColumn reports whether a table has a column that is neither its ids nor a predictor.
+func (m *Model) hasUnknownColumn(header []string) bool {
+	known := slice.Map(m.parts.Predictors, func(p predictor) int { return p.findColumn(header, m.parts.Predictors) })
+	for column, name := range header {
+		if name != "" && !table.IsID(name) && !slices.Contains(known, column) {
+			return true
+		}
+	}
+	return false
 }
 
 // goesWithoutSaying reports whether a predictor is a metabolite's first reading, and was the same in all of training.

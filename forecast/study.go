@@ -120,10 +120,11 @@ func newStudy(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*
 // chooseTable returns the curves as rows. A mechanistic model by itself can be fitted to a single sample.
 func chooseTable(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*frame.Table, error) {
 	isFromInitial := slices.ContainsFunc(o.From, func(name string) bool { return text.Key(name) == FromInitial })
-	if !jointOnly && (!isFromInitial || o.Join != "" || !HasDifferingMembers(set)) {
+	areCommunities := isFromInitial && o.Join == "" && (len(o.Species) > 0 || HasDifferingMembers(set))
+	if !jointOnly && !areCommunities {
 		return frame.Learn(ctx, set, o.Input, "", o.Workers)
 	}
-	filled, changed := withAbsentAsZero(set)
+	filled, changed := withAbsentAsZero(set, o)
 	t, err := frame.ChooseCommunities(ctx, filled, o.Input, o.Workers)
 	if err != nil {
 		return nil, err

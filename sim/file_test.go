@@ -62,8 +62,11 @@ func TestAFileGivesItsAnalyticSolution(t *testing.T) {
 		"a window of a state": {
 			oneState("1", "N / 10", "[[events]]", "when = '(N > 2) * (N < 2.1)'", "set = { N = '2 * N' }"),
 			func(t float64) float64 { return exp(t/10) * min(2, math.Ceil(exp(t/10)/2)) }},
-		"regrowth after a kill of 13 logs": {oneState("1", "N * (4 * (t > 10) - 3 * (t <= 10)) + 0 * t^0"),
+		"regrowth after a kill of 13 logs": {oneState("1", "N * (4 * (t > 10) - 3 * (t <= 10)) + 1e-40"),
 			func(t float64) float64 { return exp(max(-3*t, 4*t-70)) }},
+		"slight regrowth after a dilution of 14 logs": {
+			oneState("1", "N / 2 + 1e-40", "[[events]]", "at = 4", "set = { N = 'N / 1e14' }"),
+			func(t float64) float64 { return exp(t/2) / math.Pow(1e14, min(1, max(0, math.Ceil(t-4)))) }},
 		"repeats at times that round": {
 			oneState("0", "0", "[[events]]", "every = '0.1 + 0.7 - 0.3'", "set = { N = 'N + 1' }"),
 			func(t float64) float64 { return max(0, 2*t-1) }},

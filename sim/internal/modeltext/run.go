@@ -145,6 +145,13 @@ func (r *Run) noteSize(i int, size float64) {
 	}
 }
 
+// noteCut takes in that an event has left only a share of a plain state, and so of the error that it may have.
+func (r *Run) noteCut(i int, kept float64) {
+	r.peaks[i] *= kept
+	r.troughs[i] *= kept
+	r.system.Scales[i] = max(leastScale, r.peakShare*r.peaks[i])
+}
+
 // encode returns the number by which the solver follows a value of state i.
 func (r *Run) encode(i int, value float64) float64 {
 	switch {

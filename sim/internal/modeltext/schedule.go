@@ -139,6 +139,10 @@ func (r *Run) apply(e event, y []float64, t float64) {
 	r.load(y, t)
 	e.program.Run(r.registers)
 	for _, c := range e.changes {
+		before := y[c.state]
 		y[c.state] = r.encode(c.state, r.registers[c.value])
+		if kept := math.Abs(y[c.state] / before); kept < 1 && !r.model.states[c.state].isLogarithm {
+			r.noteCut(c.state, kept)
+		}
 	}
 }
