@@ -88,13 +88,20 @@ func (r *run) summariseCorrelation(e *forecast.Evaluation, overall forecast.Scor
 
 // summariseBlend says what the saved model is made of, in the first species or else in the first channel.
 func (r *run) summariseBlend(e *forecast.Evaluation) {
-	const leastNamed = 0.005 // less would be written as 0%
+	const (
+		leastNamed = 0.005 // less would be written as 0%
+		// mostListed channels are given by name. So few may well be an OD and its reporters, and no species.
+		mostListed = 3
+	)
 	if !e.Model.IsBlend() {
 		return
 	}
 	subject, channel := "The forecast", 0
 	if species := e.Model.Species(); len(species) > 1 {
 		subject, channel = "The forecast of the species", species[0]
+		if len(species) <= mostListed {
+			subject = "The forecast of " + text.And(slice.Pick(e.Channels, species), mostListed)
+		}
 	} else if len(e.Channels) > 1 {
 		subject += " of " + e.Channels[0]
 	}
