@@ -44,7 +44,7 @@ func (m *Model) testedConditions() [][]float64 {
 // keyOf is equal for conditions that count as the same. Communities do so by their members, whatever their amounts.
 func (m *Model) keyOf(condition []float64) string {
 	key := slice.Map(condition, func(v float64) float64 { return stats.Round(float64(float32(v)), storedDigits) })
-	if optional := m.parts.optionalSpecies(); len(optional) > 1 {
+	if m.parts.membersDiffer() {
 		for _, c := range m.Species() {
 			k := m.parts.Roles[c].Inoculum
 			key[k] = math.Ceil(min(1, max(0, condition[k])))
@@ -73,10 +73,10 @@ func (r *ranker) newSpace() *space {
 	tested := r.testedConditions()
 	valuesOf := func(k int) []float64 { return slice.Map(tested, func(c []float64) float64 { return c[k] }) }
 	s := &space{amounts: map[int]float64{}}
-	if optional := r.parts.optionalSpecies(); len(optional) > 1 {
+	if r.parts.membersDiffer() {
 		inoculumOf := func(c int) int { return r.parts.Roles[c].Inoculum }
 		s.inocula = slice.Map(r.Species(), inoculumOf)
-		s.optional = slice.Map(optional, inoculumOf)
+		s.optional = slice.Map(r.parts.optionalSpecies(), inoculumOf)
 	}
 	for k, p := range r.parts.Predictors {
 		levels := slice.SortedDistinct(valuesOf(k))

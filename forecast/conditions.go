@@ -55,7 +55,7 @@ func (m *Model) inWords(conditions [][]float64) Conditions {
 			return predictors[k].word(values[k])
 		}))
 	}
-	if len(m.parts.optionalSpecies()) < 2 {
+	if !m.parts.membersDiffer() {
 		return c
 	}
 	channels := m.Channels()
@@ -68,6 +68,9 @@ func (m *Model) inWords(conditions [][]float64) Conditions {
 	}
 	return c
 }
+
+// membersDiffer reports whether the training samples are communities that are known by their members.
+func (s setting) membersDiffer() bool { return len(s.optionalSpecies()) > 1 }
 
 // optionalSpecies lists the channels of the species that some of the training samples lacked.
 func (s setting) optionalSpecies() []int {

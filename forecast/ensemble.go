@@ -2,8 +2,6 @@ package forecast
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/glv"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
@@ -129,7 +128,7 @@ func (d draft) channel(c int) []float64 {
 // weightsOf returns the weight of each method in a channel.
 func (e *ensemble) weightsOf(channel int) ByMethod[float64] {
 	if e.Weights == nil {
-		return ByMethod[float64]{Autoencoder: 1}
+		return only(Autoencoder)
 	}
 	return e.Weights[channel]
 }
@@ -166,7 +165,7 @@ func blend(drafts ByMethod[draft], channel int, weights ByMethod[float64]) []flo
 // settle returns a channel's forecast with the points that the condition gives. One that is missing becomes NaN.
 func (s setting) settle(channel int, condition, forecast []float64) []float64 {
 	if forecast == nil {
-		forecast = slices.Repeat([]float64{math.NaN()}, s.Frame.Points)
+		forecast = stats.Unknowns(s.Frame.Points)
 	}
 	s.roleOf(channel).putGiven(s.Frame, channel, condition, forecast)
 	return forecast

@@ -157,8 +157,8 @@ func (m *Model) beyond(conditions [][]float64) []string {
 // by a small inoculum. It gives "" for any other condition.
 func (m *Model) newCommunityCheck() func(condition []float64) string {
 	const smallerBy = 3
-	optional, roles := m.parts.optionalSpecies(), m.parts.Roles
-	if len(optional) < 2 {
+	roles := m.parts.Roles
+	if !m.parts.membersDiffer() {
 		return func([]float64) string { return "" }
 	}
 	tested := m.testedConditions()

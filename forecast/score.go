@@ -129,7 +129,7 @@ func (t *tallies) score(dim, channel int, groups validate.Partition) Score {
 type scorer struct {
 	*study
 	held  []Held
-	folds []foldBaselines
+	folds []*foldBaselines
 	// spread has that of each channel's held-out curves about their mean.
 	spread []float32
 	// replicates lists each set's rows, and replicateMeans has its mean curve.

@@ -92,13 +92,14 @@ func newStudy(ctx context.Context, set *curve.Set, o Options, jointOnly bool) (*
 	if err := s.chooseRoles(o); err != nil {
 		return nil, err
 	}
-	if count := len(s.alike(slice.Indices(t.X.Rows))); count < minConditions && !jointOnly {
+	count := len(s.alike(slice.Indices(t.X.Rows)))
+	if count < minConditions && !jointOnly {
 		return nil, curve.Errorf(code.FewConditions,
 			"%v: the samples have %s of %s, and a forecast needs %d; name columns in which they differ%s",
 			fromChoices(t.Set), text.Count(count, "combination"), text.List(o.From), minConditions,
 			text.If(initial && len(t.Channels) == 1, ", or for communities, head the column of species with channel"))
 	}
-	if jointOnly && len(s.alike(slice.Indices(t.X.Rows))) < minConditions {
+	if jointOnly && count < minConditions {
 		o.Scheme = learn.None
 	}
 	s.isValidated = o.Scheme != learn.None
