@@ -2,9 +2,13 @@ package analysis
 
 import (
 	"context"
+	"fmt"
+	"math"
 
 	"github.com/auxo-bio/auxo/classify"
 	"github.com/auxo-bio/auxo/growth"
+	"github.com/auxo-bio/auxo/internal/phrase"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -26,6 +30,9 @@ type NewClasses struct {
 	// Label is the column that the model predicts, and Classes are the values that it can name.
 	Label   string
 	Classes []string
+	// Coverage is the share of samples whose possible classes are meant to hold the true one. It is NaN for a model
+	// that has no stated coverage.
+	Coverage float64
 }
 
 // Classify learns to predict a layout column from the curves, and scores that on held-out samples.
@@ -69,14 +76,20 @@ func Classify(ctx context.Context, in Experiment, o ClassifyOptions) (*Result, e
 
 func (r *run) reportClassifier(e *classify.Evaluation) {
 	samples := text.Count(len(e.Cases), "sample")
-	representation := e.Model.Representation()
-	kernel, gamma, cost := e.Model.Machine()
-	r.detail("Learnt %s (%d classes) from %s. The saved model takes %s, with the %s kernel.",
-		e.Label, len(e.Classes), samples, representation, kernel)
-	r.describe("A support vector machine learnt %s from %s. "+
-		"Its settings, and any autoencoder, were fitted within the training samples. "+
-		"The final one takes %s, with the %s kernel, γ = %.3g and C = %.3g.",
-		e.Label, samples, representation, kernel, gamma, cost)
+	final := "extra trees, which also learnt from copies of the curves with another scale, inoculum and timing"
+	if representation := e.Model.Representation(); representation.Source != classify.Trees {
+		kernel, gamma, cost := e.Model.Machine()
+		final = fmt.Sprintf("a support vector machine on %s, with the %s kernel, γ = %.3g and C = %.3g",
+			representation, kernel, gamma, cost)
+	}
+	r.detail("Learnt %s (%d classes) from %s. The saved model is %s.", e.Label, len(e.Classes), samples, final)
+	r.describe("A classifier learnt %s from %s. Extra trees (Geurts et al. 2006) and support vector machines were "+
+		"tuned and compared within the training samples, as was any embedding. The final classifier is %s.",
+		e.Label, samples, final)
+	if sets, hasSets := e.Model.Sets(); hasSets {
+		r.detail("To hold the true class of %s of the held-out samples, its sets of possible classes need %.2f "+
+			"classes on average.", phrase.Percent(sets.Coverage), sets.MeanSize)
+	}
 	r.describeChoices(e.Notes)
 }
 
@@ -86,7 +99,10 @@ func (r *run) classifyNew(ctx context.Context, model *classify.Model, selection 
 	if err != nil {
 		return err
 	}
-	section := &NewClasses{Predictions: predictions, Label: model.Label(), Classes: model.Classes()}
+	section := &NewClasses{Predictions: predictions, Label: model.Label(), Classes: model.Classes(), Coverage: math.NaN()}
+	if sets, hasSets := model.Sets(); hasSets {
+		section.Coverage = sets.Coverage
+	}
 	r.NewClasses = section
 	r.Notes.Add(predictions.Notes...)
 
@@ -94,3 +110,6 @@ func (r *run) classifyNew(ctx context.Context, model *classify.Model, selection 
 	r.addTable("predictions.csv", section.writePredictions)
 	return nil
 }
+
+// PossibleNames returns the names of the classes that cannot be ruled out for a case, the likeliest first.
+func (p *NewClasses) PossibleNames(i int) []string { return slice.Pick(p.Classes, p.Possible[i]) }

@@ -2,11 +2,13 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/auxo-bio/auxo/classify"
 	"github.com/auxo-bio/auxo/internal/phrase"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 func (r *run) summariseAccuracy(e *classify.Evaluation) {
@@ -23,6 +25,10 @@ func (r *run) summariseAccuracy(e *classify.Evaluation) {
 	r.summarise("The model named %d of %s correctly, an accuracy of %s. Always naming the commonest class gives %s.",
 		len(e.Held)-len(wrong), text.Count(len(e.Held), "held-out sample"),
 		phrase.ScoreInSentence(e.Score.Accuracy), phrase.Share(e.Baseline.Accuracy.Value))
+	if within := e.WithinBatches; within != nil {
+		r.summarise("For %s on the plates and days that it was trained on, the accuracy is %s.",
+			within.Split.Question, phrase.ScoreInSentence(within.Score.Accuracy))
+	}
 	if len(wrong) > 0 {
 		mistakes := e.Mistakes()
 		mistake := mistakes[0]
@@ -54,10 +60,40 @@ func (r *run) summariseNewClasses(answers *NewClasses, model *classify.Model) {
 	counts := slice.Map(answers.Counts(), func(c classify.ClassCount) string {
 		return fmt.Sprintf("%s for %d", names[c.Class], c.Count)
 	})
-	r.summarise("The model predicted %s for %s: %s.",
-		answers.Label, countAnswered(answers.Cases), text.And(counts, mostSummaryLines))
+	answered := len(slice.Keep(answers.Of, func(p *classify.Prediction) bool { return p != nil }))
+	samples := text.Count(len(answers.Cases), "sample")
+	switch answered {
+	case 0:
+		r.summarise("The model predicted %s for none of the %s.", answers.Label, samples)
+	case len(answers.Cases):
+		r.summarise("The model predicted %s for %s: %s.", answers.Label, samples, text.And(counts, mostSummaryLines))
+	default:
+		r.summarise("The model predicted %s for %d of %s: %s.",
+			answers.Label, answered, samples, text.And(counts, mostSummaryLines))
+	}
+	r.summariseDoubts(answers, answered)
 	if evidence, _ := model.Evidence(); evidence.Convincing() {
 		r.summarise("When it was tested on %s, its balanced accuracy was %s.",
 			evidence.Split.Question, phrase.ScoreInSentence(evidence.BalancedAccuracy))
+	}
+}
+
+// summariseDoubts counts the samples whose answer was withheld, and those that may be of another class.
+func (r *run) summariseDoubts(answers *NewClasses, answered int) {
+	flagged := learn.Flagged(answers.Cases)
+	if unlike := len(flagged[learn.Unlike]); unlike > 0 {
+		r.summarise("It gives no answer for %s unlike any in training.", text.Count(unlike, "sample"))
+	}
+	ambiguous := len(flagged[learn.Ambiguous])
+	doubt := "It rules out every other class for each answer."
+	if ambiguous > 0 {
+		doubt = fmt.Sprintf("For %s it cannot rule out another class.", text.Count(ambiguous, "sample"))
+	}
+	switch {
+	case answered > 0 && !math.IsNaN(answers.Coverage):
+		r.summarise("%s Its sets of possible classes are made to hold the true one for %s of samples.",
+			doubt, phrase.Percent(answers.Coverage))
+	case ambiguous > 0:
+		r.summarise("%s", doubt)
 	}
 }

@@ -40,6 +40,9 @@ func writeClassifierScores(out *csvWriter, e *classify.Evaluation) {
 		writeRow(c.Source.String(), strconv.Itoa(c.Dim), c.Score, strconv.Itoa(c.Chosen))
 	}
 	writeRow("majority", "", e.Baseline, "")
+	if e.WithinBatches != nil {
+		writeRow("within_batches", "", e.WithinBatches.Score, "")
+	}
 }
 
 func writeConfusions(out *csvWriter, e *classify.Evaluation) {
@@ -54,19 +57,27 @@ func writeConfusions(out *csvWriter, e *classify.Evaluation) {
 }
 
 func (p *NewClasses) writePredictions(out *csvWriter) {
-	out.header("id", "predicted", "probability", "novelty", "flags")
+	out.header("id", "predicted", "probability", "novelty", "flags", "prediction_set", "coverage")
 	out.layoutHeader(p.Columns)
 	out.endRow()
 
 	for i, c := range p.Cases {
 		out.text(c.Sample.ID)
-		if answer := p.Of[i]; answer == nil {
-			out.empty(3)
+		answer := p.Of[i]
+		if answer == nil {
+			out.empty(2)
 		} else {
 			out.text(p.Classes[answer.Class])
-			out.numbers(answer.Probability(), c.Novelty)
+			out.numbers(answer.Probability())
 		}
+		out.numbers(c.Novelty)
 		out.list(words(c.Flags))
+		if answer == nil {
+			out.empty(2)
+		} else {
+			out.list(p.PossibleNames(i))
+			out.numbers(p.Coverage)
+		}
 		out.layout(c.Sample, p.Columns)
 		out.endRow()
 	}

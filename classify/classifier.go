@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/forest"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/svm"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -15,11 +16,13 @@ import (
 type classifier struct {
 	Representation Representation `json:"representation"`
 	// Network is nil unless the representation is an embedding.
-	Network     *autoenc.Model  `json:"autoencoder,omitempty"`
-	Machine     *svm.Machine    `json:"svm"`
+	Network *autoenc.Model `json:"autoencoder,omitempty"`
+	// Machine is nil for Trees, which have a forest in place of it and its space.
+	Machine     *svm.Machine    `json:"svm,omitempty"`
 	Calibration svm.Calibration `json:"calibration"`
 
-	space space
+	space  space
+	forest *forest.Forest
 }
 
 // classify returns the probability of each class, for each row of the frame.
@@ -35,12 +38,19 @@ func (c *classifier) classify(
 
 // probabilities returns that of each class, for each row of the representation.
 func (c *classifier) probabilities(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
-	decisions, err := c.Machine.Decide(ctx, c.space.apply(x), workers)
+	decisions, err := c.decide(ctx, x, workers)
 	if err != nil {
 		return matrix.Matrix{}, err
 	}
 	c.Calibration.Probabilities(decisions) // this works in place
 	return decisions, nil
+}
+
+func (c *classifier) decide(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
+	if c.Representation.Source == Trees {
+		return decideByVote(ctx, c.forest, x, workers)
+	}
+	return c.Machine.Decide(ctx, c.space.apply(x), workers)
 }
 
 // candidate is one representation's classifier, trained on one fold.
@@ -62,29 +72,35 @@ func (s *study) train(
 	if err != nil {
 		return nil, err
 	}
-	tuned, tested, err := s.tune(ctx, r, x, fold.Train)
+	inner := s.innerFolds(fold.Train, s.Design.Classes)
+	c := &candidate{tested: testedRows(inner)}
+	if r.Source == Trees {
+		c.classifier, c.losses, err = s.trainTrees(ctx, x, fold.Train, inner)
+	} else {
+		c.classifier, c.losses, err = s.trainMachine(ctx, r, x, fold.Train, inner)
+	}
 	if err != nil {
 		return nil, err
 	}
-	learnt := s.newSpace(r, x, fold.Train)
-	samples := learnt.samples(x, fold.Train, s.Design.Classes)
-	machine, err := svm.Train(ctx, samples, tuned.Kernel(samples.X), tuned.Cost, s.Workers)
-	if err != nil {
-		return nil, err
-	}
+	c.Representation = r
+	c.Network = network
+	c.held, err = c.probabilities(ctx, x.Take(fold.Test), s.Workers)
+	return c, err
+}
 
-	c := classifier{
-		Representation: r,
-		Network:        network,
-		Machine:        machine,
-		Calibration:    tuned.Calibration,
-		space:          learnt,
-	}
-	held, err := c.probabilities(ctx, x.Take(fold.Test), s.Workers)
+// trainMachine returns the classifier of some rows of a representation x, tuned on their inner folds, and the losses
+// there.
+func (s *study) trainMachine(
+	ctx context.Context, r Representation, x matrix.Matrix, rows []int, inner []validate.Fold,
+) (classifier, []float64, error) {
+	tuned, err := s.tune(ctx, r, x, rows, inner)
 	if err != nil {
-		return nil, err
+		return classifier{}, nil, err
 	}
-	return &candidate{classifier: c, losses: tuned.Losses, tested: tested, held: held}, nil
+	learnt := s.newSpace(r, x, rows)
+	samples := learnt.samples(x, rows, s.Design.Classes)
+	machine, err := svm.Train(ctx, samples, tuned.Kernel(samples.X), tuned.Cost, s.Workers)
+	return classifier{Machine: machine, Calibration: tuned.Calibration, space: learnt}, tuned.Losses, err
 }
 
 // samples returns some rows of a representation, and their classes, as a machine takes them.

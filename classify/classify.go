@@ -1,5 +1,5 @@
 // Package classify predicts a layout column, such as the strain or its resistance, from curves. It
-// compares support vector machines on embeddings, on whole curves and on simple traits.
+// compares extra trees with support vector machines on embeddings, on whole curves and on simple traits.
 //
 // Everything that learns, from the scaling to the choice of representation, sees training samples only.
 // Just the clock and the logarithm's floor, which no label affects, come from all the curves.
@@ -7,6 +7,7 @@ package classify
 
 import (
 	"context"
+	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
@@ -20,7 +21,7 @@ type Options struct {
 	// Label is the layout column to predict. Samples that have no value in it are left out.
 	Label string
 	learn.Input
-	// With Dims, the classifier takes one of those embeddings. Without, it takes whole curves, unless
+	// With Dims, the classifier takes one of those embeddings. Without, it is the trees, unless whole curves,
 	// traits or an embedding of 2, 5, 10 or 20 dimensions are clearly better.
 	learn.Network
 	learn.Validation
@@ -30,7 +31,8 @@ type Options struct {
 	Progress learn.Progress
 }
 
-// Fit chooses and trains a classifier on all of a set.
+// Fit chooses and trains a classifier on all of a set. It holds nothing out, so the model's answers have no
+// stated coverage; those of Evaluate's model do.
 func Fit(ctx context.Context, set *curve.Set, o Options) (*Model, error) {
 	if o.Scheme == learn.Grouped {
 		o.Scheme = learn.None
@@ -48,40 +50,69 @@ func Evaluate(ctx context.Context, set *curve.Set, o Options) (*Evaluation, erro
 	if err != nil {
 		return nil, err
 	}
-	validated := o.Scheme != learn.None
-	allRows := slice.Indices(s.Table.X.Rows)
-	folds := []validate.Fold{{Train: allRows}}
-	if validated {
-		folds = s.Design.CrossValidation(o.Seed)
-	}
-	candidates, err := s.trainCandidates(ctx, folds)
-	if err != nil {
-		return nil, err
-	}
-
 	e := &Evaluation{
 		Label:   s.label,
 		Classes: s.Design.ClassNames,
 		Cases:   slice.Pick(s.Table.Cases, s.Table.Used()),
 		Columns: s.Table.Set.Columns,
 	}
-	best := s.choose(candidates...)
-	ofFirstFold := candidates[0][best]
-	final := ofFirstFold
-	if validated {
-		s.score(e, folds, candidates)
-		final, err = s.retrain(ctx, s.representations[best], allRows)
-		if err != nil {
-			return nil, err
-		}
+	if o.Scheme == learn.None {
+		e.Model, err = s.trainUntested(ctx)
 	} else {
-		caveat.WarnNotValidated(&s.Table.Notes)
+		e.Model, err = s.testAndTrain(ctx, e)
 	}
-	domain, err := s.measureDomain(ctx, ofFirstFold, folds[0])
 	if err != nil {
 		return nil, err
 	}
-	e.Model = s.newModel(e, final, domain)
 	e.Notes = s.Table.Notes
 	return e, nil
+}
+
+// trainUntested returns a model of all the rows, with no evidence.
+func (s *study) trainUntested(ctx context.Context) (*Model, error) {
+	whole := validate.Fold{Train: slice.Indices(s.Table.X.Rows)}
+	candidates, err := s.trainCandidates(ctx, []validate.Fold{whole})
+	if err != nil {
+		return nil, err
+	}
+	caveat.WarnNotValidated(&s.Table.Notes)
+	final := candidates[0][s.choose(candidates...)]
+	domain, err := s.measureDomain(ctx, final, whole)
+	return s.newModel(final, domain), err
+}
+
+// testAndTrain fills in the evaluation's scores, and returns a model of all the rows.
+func (s *study) testAndTrain(ctx context.Context, e *Evaluation) (*Model, error) {
+	trials := s.Design.Trials(s.Seed)
+	folds := slices.Concat(slice.Map(trials, func(t validate.Trial) []validate.Fold { return t.Parts })...)
+	candidates, err := s.trainCandidates(ctx, folds)
+	if err != nil {
+		return nil, err
+	}
+	var tests []test
+	rest := candidates
+	for _, trial := range trials {
+		tests = append(tests, test{study: s, Trial: trial, candidates: rest[:trial.Folds]})
+		rest = rest[trial.Folds:]
+	}
+	tests[0].score(e)
+	if len(tests) > 1 {
+		e.WithinBatches = &Scored{Split: tests[1].Split, Score: tests[1].scoreOf(tests[1].choices())}
+	}
+
+	best := s.choose(candidates...)
+	final, err := s.retrain(ctx, s.representations[best], slice.Indices(s.Table.X.Rows))
+	if err != nil {
+		return nil, err
+	}
+	domain, err := s.measureDomain(ctx, candidates[0][best], folds[0])
+	if err != nil {
+		return nil, err
+	}
+	model := s.newModel(final, domain)
+	model.parts.Evidence = s.evidenceOf(e)
+	if !e.Split.Inflated {
+		model.parts.Sets = calibrateSets(tests, best)
+	}
+	return model, nil
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/ml/validate"
-	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -25,7 +23,7 @@ type Evaluation struct {
 	Columns []string
 	Notes   curve.Notes
 
-	// The rest is empty when the Scheme is None.
+	// The rest is empty when the Scheme is None. The Split holds out whole plates or days, where it can.
 	Split learn.Split
 	// Held has each case's prediction, from the fold that held it out and the representation that the
 	// fold chose without it.
@@ -36,6 +34,15 @@ type Evaluation struct {
 	Baseline Score
 	// Compared has each representation's own score. The best of them is an optimistic figure.
 	Compared []Compared
+	// WithinBatches is set if the Split holds out plates or days that the user did not ask for. It has the score of
+	// the split by groups alone, in which every plate was trained on.
+	WithinBatches *Scored
+}
+
+// Scored is a split, and the score of the samples that it held out.
+type Scored struct {
+	Split learn.Split
+	Score Score
 }
 
 // Validated reports whether any samples were held out, and so whether there are scores.
@@ -104,71 +111,6 @@ func (e *Evaluation) Confusions() []Confusion {
 	}
 	slices.SortFunc(cells, func(a, b Confusion) int { return cmp.Or(a.Observed-b.Observed, a.Predicted-b.Predicted) })
 	return cells
-}
-
-// score fills in the evaluation's split, predictions and scores, given each fold's candidates.
-func (s *study) score(e *Evaluation, folds []validate.Fold, candidates [][]*candidate) {
-	e.Split = s.Design.Split
-	e.Split.Folds = len(folds)
-	e.Baseline = s.baselineScore()
-	for r, representation := range s.representations {
-		own := slice.Map(candidates, func(ofFold []*candidate) *candidate { return ofFold[r] })
-		score := s.scoreOf(folds, s.heldProbabilities(folds, own))
-		e.Compared = append(e.Compared, Compared{Representation: representation, Score: score})
-	}
-
-	chosen := make([]*candidate, len(folds))
-	for k := range folds {
-		r := s.choose(candidates[k])
-		e.Compared[r].Chosen++
-		chosen[k] = candidates[k][r]
-	}
-	probabilities := s.heldProbabilities(folds, chosen)
-	e.Score = s.scoreOf(folds, probabilities)
-	e.Held = make([]Held, probabilities.Rows)
-	for k, fold := range folds {
-		for _, row := range fold.Test {
-			e.Held[row] = Held{
-				Prediction: newPrediction(probabilities.Row(row)),
-				Fold:       k + 1,
-				Observed:   s.Design.Classes.Of[row],
-			}
-		}
-	}
-}
-
-// heldProbabilities returns the probabilities of every row, from the candidate of the fold that held it out.
-func (s *study) heldProbabilities(folds []validate.Fold, candidates []*candidate) matrix.Matrix {
-	all := matrix.New(s.Table.X.Rows, s.Design.Classes.Count)
-	for k, fold := range folds {
-		for i, row := range fold.Test {
-			copy(all.Row(row), candidates[k].held.Row(i))
-		}
-	}
-	return all
-}
-
-// scoreOf scores the held-out probabilities of every row.
-func (s *study) scoreOf(folds []validate.Fold, probabilities matrix.Matrix) Score {
-	predicted := likeliest(probabilities)
-	return Score{
-		Accuracy:         s.Design.Accuracy(predicted),
-		BalancedAccuracy: s.Design.BalancedAccuracy(predicted),
-		AUC:              s.Design.AUC(probabilities, folds),
-	}
-}
-
-// baselineScore returns the score of always naming the commonest class.
-func (s *study) baselineScore() Score {
-	classes := s.Design.Classes
-	largest := slices.MaxFunc(classes.Members(), func(a, b []int) int { return len(a) - len(b) })
-	commonest := classes.Of[largest[0]]
-	exactly := func(v float64) learn.Estimate { return learn.Estimate{Value: v, Low: v, High: v} }
-	return Score{
-		Accuracy:         s.Design.Accuracy(slices.Repeat([]int{commonest}, s.Table.X.Rows)),
-		BalancedAccuracy: exactly(1 / float64(classes.Count)),
-		AUC:              exactly(chanceAUC),
-	}
 }
 
 // Misclassified returns the indices of the cases whose held-out prediction was wrong.

@@ -5,7 +5,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
+	"github.com/auxo-bio/auxo/internal/ml/forest"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
@@ -25,6 +27,8 @@ type parts struct {
 	Classes []string      `json:"classes"`
 	// Evidence is nil for a model that was not validated.
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Sets is nil unless it was validated on a split that does not inflate scores.
+	Sets *Sets `json:"sets,omitempty"`
 	classifier
 }
 
@@ -41,18 +45,19 @@ type Evidence struct {
 // BalancedAccuracy is worth quoting beside its predictions. It is false for the zero Evidence.
 func (e Evidence) Convincing() bool { return e.BeatsBaseline && !e.Split.Inflated }
 
-// newModel wraps the final classifier, with the evidence of an evaluation that has been scored, if it is to be.
-func (s *study) newModel(e *Evaluation, final *candidate, domain *frame.Domain) *Model {
-	p := parts{Domain: domain, Label: s.label, Classes: s.Design.ClassNames, classifier: final.classifier}
-	if e.Validated() {
-		p.Evidence = &Evidence{
-			Split:            e.Split,
-			BalancedAccuracy: e.Score.BalancedAccuracy,
-			BeatsBaseline:    e.BeatsBaseline(),
-			Caveats:          caveat.Texts(s.Design.Notes),
-		}
+// newModel wraps the final classifier, as yet without evidence.
+func (s *study) newModel(final *candidate, domain *frame.Domain) *Model {
+	return &Model{parts: parts{Domain: domain, Label: s.label, Classes: s.Design.ClassNames, classifier: final.classifier}}
+}
+
+// evidenceOf takes an evaluation that has been scored.
+func (s *study) evidenceOf(e *Evaluation) *Evidence {
+	return &Evidence{
+		Split:            e.Split,
+		BalancedAccuracy: e.Score.BalancedAccuracy,
+		BeatsBaseline:    e.BeatsBaseline(),
+		Caveats:          caveat.Texts(s.Design.Notes.OfKind(curve.Warning)),
 	}
-	return &Model{parts: p}
 }
 
 // measureDomain finds how seldom curves may be read before the calls change. It tries one fold's classifier on the
@@ -92,13 +97,25 @@ func (m *Model) Label() string { return m.parts.Label }
 // Classes returns the label's values.
 func (m *Model) Classes() []string { return slices.Clone(m.parts.Classes) }
 
-// Representation returns what the machine is given of each sample.
+// Representation returns what the classifier is given of each sample.
 func (m *Model) Representation() Representation { return m.parts.Representation }
 
-// Machine returns the name of the machine's kernel, its γ and its C.
+// Machine returns the name of the support vector machine's kernel, its γ and its C. They are empty for Trees.
 func (m *Model) Machine() (kernel string, gamma, cost float64) {
 	machine := m.parts.Machine
+	if machine == nil {
+		return "", 0, 0
+	}
 	return machine.Kind.String(), machine.Gamma, machine.Cost
+}
+
+// Sets returns how the model chooses the classes that it cannot rule out. It reports false if the model had no sound
+// validation, and so has no stated coverage.
+func (m *Model) Sets() (Sets, bool) {
+	if m.parts.Sets == nil {
+		return Sets{}, false
+	}
+	return *m.parts.Sets, true
 }
 
 // Evidence returns what the model's cross-validation showed, and false if it had none.
@@ -116,8 +133,12 @@ func (m *Model) Save(w io.Writer) error {
 	p := m.parts
 	f := modelfile.New(modelfile.Classifier, p)
 	p.Domain.Save(f)
-	p.Machine.Save(f)
-	p.space.save(f, p.Representation)
+	if p.Representation.Source == Trees {
+		p.forest.Save(f)
+	} else {
+		p.Machine.Save(f)
+		p.space.save(f, p.Representation)
+	}
 	if p.Network != nil {
 		p.Network.Save(f)
 	}
@@ -133,7 +154,7 @@ func Load(r io.Reader) (*Model, error) {
 	if err := p.Domain.Load(f); err != nil {
 		return nil, err
 	}
-	if source := p.Representation.Source; source != Curves && source != Traits {
+	if source := p.Representation.Source; source != Curves && source != Traits && source != Trees {
 		if err := p.Network.Load(f, p.Domain.Points, len(p.Domain.Channels)); err != nil {
 			return nil, err
 		}
@@ -141,8 +162,13 @@ func Load(r io.Reader) (*Model, error) {
 	if !p.sound() {
 		return nil, modelfile.ErrDamaged
 	}
-	p.space = loadSpace(f, p.Representation)
-	if err := p.Machine.Load(f, p.Representation.Dim, len(p.Classes)); err != nil {
+	if p.Representation.Source == Trees {
+		p.forest, err = forest.Load(f, p.Representation.Dim, len(p.Classes))
+	} else {
+		p.space = loadSpace(f, p.Representation)
+		err = p.Machine.Load(f, p.Representation.Dim, len(p.Classes))
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &Model{parts: p}, nil

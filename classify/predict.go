@@ -10,6 +10,7 @@ import (
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -40,8 +41,11 @@ type Predictions struct {
 	// Cases has every selected sample that is not a blank, and Columns their layout's.
 	Cases   []learn.Case
 	Columns []string
-	// Of has each case's prediction, or nil if it was left out.
+	// Of has each case's prediction. It is nil if the case was left out, or is unlike the training curves.
 	Of []*Prediction
+	// Possible has the classes that cannot be ruled out for each case that has a prediction, the likeliest first.
+	// They have a stated coverage if the model has Sets.
+	Possible [][]int
 	// Notes ends with any reasons to doubt the model that its validation gave.
 	Notes curve.Notes
 }
@@ -71,20 +75,54 @@ func (p *Predictions) Counts() []ClassCount {
 // Predict applies the model to new curves, on the given number of goroutines, or zero for one per core.
 // It fails if it can use none of them.
 func (m *Model) Predict(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Predictions, error) {
-	t, err := m.parts.Domain.Admit(ctx, set, how, workers)
+	domain := m.parts.Domain
+	t, err := domain.Place(ctx, set, how, workers)
 	if err != nil {
 		return nil, err
 	}
-	probabilities, err := m.parts.classify(ctx, t.Frame, t.X, workers)
+	allowed, err := m.allowForReaders(ctx, t, workers)
 	if err != nil {
 		return nil, err
 	}
-	p := &Predictions{Cases: t.Cases, Columns: t.Set.Columns, Of: make([]*Prediction, len(t.Cases)), Notes: t.Notes}
+	if err := domain.MeasureNovelty(ctx, t, allowed.corrected, workers); err != nil {
+		return nil, err
+	}
+
+	p := &Predictions{
+		Cases:    t.Cases,
+		Columns:  t.Set.Columns,
+		Of:       make([]*Prediction, len(t.Cases)),
+		Possible: make([][]int, len(t.Cases)),
+	}
 	for row, i := range t.Used() {
-		p.Of[i] = new(newPrediction(probabilities.Row(row)))
+		if !slices.Contains(t.Cases[i].Flags, learn.Unlike) {
+			probabilities := allowed.probabilities.Row(row)
+			p.answer(i, probabilities, m.possibleClasses(probabilities, allowed.rivals[row]))
+		}
 	}
+	domain.Note(t)
+	p.Notes = t.Notes
 	p.Notes.Add(m.doubts()...)
 	return p, nil
+}
+
+// possibleClasses returns a sample's rival classes, and those of its set if the model has any.
+func (m *Model) possibleClasses(probabilities []float32, rivals []int) []int {
+	sets, hasSets := m.Sets()
+	if !hasSets {
+		return rivals
+	}
+	return slice.SortedDistinct(slices.Concat(rivals, sets.classesOf(probabilities)))
+}
+
+// answer gives a case its prediction and its possible classes, which it reorders.
+func (p *Predictions) answer(i int, probabilities []float32, possible []int) {
+	slices.SortStableFunc(possible, func(a, b int) int { return cmp.Compare(probabilities[b], probabilities[a]) })
+	p.Of[i] = new(newPrediction(probabilities))
+	p.Possible[i] = possible
+	if len(possible) > 1 {
+		p.Cases[i].Flags = append(p.Cases[i].Flags, learn.Ambiguous)
+	}
 }
 
 // doubts returns the warnings that the model's validation, or its lack of one, calls for.

@@ -20,10 +20,13 @@ const (
 	Traits
 	// Embedding is an autoencoder's.
 	Embedding
+	// Trees is levels, changes and times of each curve. It alone is given to extra trees, and not to a support vector
+	// machine. The trees also learn from copies of the curves as another day or reader might give them.
+	Trees
 )
 
 // String returns the source as the tables spell it.
-func (s Source) String() string { return [...]string{"curves", "traits", "embedding"}[s] }
+func (s Source) String() string { return [...]string{"curves", "traits", "embedding", "trees"}[s] }
 
 // Representation is a source, and the count of numbers that it gives.
 type Representation struct {
@@ -38,6 +41,8 @@ func (r Representation) String() string {
 		return "whole curves"
 	case Traits:
 		return "simple traits"
+	case Trees:
+		return "shapes of the curves, by extra trees"
 	default:
 		return fmt.Sprintf("an embedding of dimension %d", r.Dim)
 	}
@@ -50,6 +55,8 @@ func (s Source) width(f *frame.Frame, network *autoenc.Model) int {
 		return f.Width()
 	case Traits:
 		return traitCount * len(f.Channels)
+	case Trees:
+		return featureCount(f)
 	default:
 		return network.Dim
 	}
@@ -64,6 +71,8 @@ func (s Source) represent(
 		return x, nil
 	case Traits:
 		return traits(f, x), nil
+	case Trees:
+		return features(f, x), nil
 	default:
 		return network.Embed(ctx, x, workers)
 	}

@@ -1,20 +1,20 @@
 package classify
 
 import (
-	"cmp"
 	"context"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/ml/autoenc"
+	"github.com/auxo-bio/auxo/internal/ml/forest"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
+	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
+	"github.com/auxo-bio/auxo/learn"
 )
 
 // A machine takes four bytes times the square of the samples to train, and may keep every one.
@@ -30,15 +30,23 @@ const budget = 5e6
 // defaultDims are the lengths of embedding that are tried when none is given.
 var defaultDims = []int{2, 5, 10, 20}
 
-// wholeCurves is the index of the whole curves among a study's representations.
-const wholeCurves = 0
+// fewestForNetwork is the number of samples from which an autoencoder is trained unasked. With fewer, its embedding
+// classifies no better than the principal components that it starts from, and takes most of the time.
+const fewestForNetwork = 400
+
+// The indices of two of a study's representations.
+const (
+	wholeCurves = 0
+	trees       = 2
+)
 
 // study is a classification under way.
 type study struct {
 	autoenc.Trainer
 	label string
-	// representations are those that are compared: the whole curves, the traits, and then the embeddings.
+	// representations are those that are compared: the whole curves, the traits, the trees and the embeddings.
 	representations []Representation
+	varied          forest.Samples
 }
 
 // newStudy turns the labelled curves into rows, and chooses how to hold samples out.
@@ -70,7 +78,9 @@ func newStudy(ctx context.Context, set *curve.Set, o Options) (*study, error) {
 		Workers:  o.Workers,
 		Progress: o.Progress,
 	}
-	return &study{Trainer: trainer, label: label}, nil
+	s := &study{Trainer: trainer, label: label}
+	s.varied, err = s.varyCurves(ctx)
+	return s, err
 }
 
 // findLabel returns the column to predict, as the set spells it.
@@ -123,6 +133,7 @@ func (s *study) trainCandidates(ctx context.Context, folds []validate.Fold) ([][
 	s.representations = []Representation{
 		{Source: Curves, Dim: Curves.width(s.Table.Frame, nil)},
 		{Source: Traits, Dim: Traits.width(s.Table.Frame, nil)},
+		{Source: Trees, Dim: Trees.width(s.Table.Frame, nil)},
 	}
 	for _, dim := range dims {
 		s.representations = append(s.representations, Representation{Source: Embedding, Dim: dim})
@@ -133,22 +144,41 @@ func (s *study) trainCandidates(ctx context.Context, folds []validate.Fold) ([][
 	}
 
 	advance := s.Progress.Stage("classifying", len(s.representations)*len(folds))
-	candidates := make([][]*candidate, len(folds))
-	for _, r := range s.representations {
-		for k, fold := range folds {
-			var network *autoenc.Model
-			if r.Source == Embedding {
-				network = networks[slices.Index(dims, r.Dim)][k]
-			}
-			c, err := s.train(ctx, r, network, fold)
-			if err != nil {
-				return nil, err
-			}
-			candidates[k] = append(candidates[k], c)
-			advance(1)
+	perFold := len(s.representations)
+	candidates, err := s.trainEach(ctx, len(folds)*perFold, func(s *study, job int) (*candidate, error) {
+		k, r := job/perFold, s.representations[job%perFold]
+		var network *autoenc.Model
+		if r.Source == Embedding {
+			network = networks[slices.Index(dims, r.Dim)][k]
 		}
+		defer advance(1)
+		return s.train(ctx, r, network, folds[k])
+	})
+	if err != nil {
+		return nil, err
 	}
-	return candidates, nil
+	if slices.ContainsFunc(candidates, func(c *candidate) bool { return len(c.tested) == 0 }) {
+		s.Table.Notes.Warnf(code.ClassifierNotTuned,
+			"With so few groups of each class, none could be held out within training. "+
+				"The classifier was not tuned, and its probabilities are not calibrated.")
+	}
+	return slices.Collect(slices.Chunk(candidates, perFold)), nil
+}
+
+// trainEach runs some numbered jobs, each with the study as it is to use it. Those of a small set run side by side,
+// since one alone cannot keep the cores busy. Those of a large set take turns, since each needs much memory.
+func (s *study) trainEach(
+	ctx context.Context, jobs int, train func(s *study, job int) (*candidate, error),
+) ([]*candidate, error) {
+	const mostSideBySide = 3000 // samples, whose machine takes 36 MB
+	if s.Table.X.Rows > mostSideBySide {
+		return parallel.Each(ctx, 1, slice.Indices(jobs), func(job, _ int) (*candidate, error) { return train(s, job) })
+	}
+	return parallel.Each(ctx, s.Workers, slice.Indices(jobs), func(job, workers int) (*candidate, error) {
+		own := *s
+		own.Workers = workers
+		return train(&own, job)
+	})
 }
 
 // trainEmbeddings trains an autoencoder of each dimension on each fold. The result is by dimension, and then by fold.
@@ -159,38 +189,25 @@ func (s *study) trainEmbeddings(ctx context.Context, dims []int, folds []validat
 			jobs = append(jobs, autoenc.Job{Dim: dim, Rows: fold.Train})
 		}
 	}
-	networks, err := s.Train(ctx, jobs, s.EpochsFor(budget, jobs[0]))
+	var networks []*autoenc.Model
+	var err error
+	if s.trainsNetworks() {
+		networks, err = s.Train(ctx, jobs, s.EpochsFor(budget, jobs[0]))
+	} else {
+		linear := func(job autoenc.Job, _ int) (*autoenc.Model, error) { return s.Linear(job), nil }
+		networks, err = parallel.Each(ctx, s.Workers, jobs, linear)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return slices.Collect(slices.Chunk(networks, len(folds))), nil
 }
 
-// choose returns the index of the representation that did best within the training sides of some folds, given each
-// fold's candidates. With Dims, that is one of the embeddings. Without, whole curves give way only to one that is
-// clearly better: the best of several close ones is mostly luck, and does worse on new samples.
-func (s *study) choose(folds ...[]*candidate) int {
-	var tested []int
-	losses := make([][]float64, len(s.representations))
-	for _, candidates := range folds {
-		tested = append(tested, candidates[wholeCurves].tested...)
-		for r, c := range candidates {
-			losses[r] = append(losses[r], c.losses...)
-		}
-	}
-	byLoss := func(a, b int) int { return cmp.Compare(floats.Sum(losses[a]), floats.Sum(losses[b])) }
-	all := slice.Indices(len(s.representations))
-	if len(s.Dims) > 0 {
-		embeddings := slice.Keep(all, func(r int) bool { return s.representations[r].Source == Embedding })
-		return slices.MinFunc(embeddings, byLoss)
-	}
-
-	best := slices.MinFunc(all, byLoss)
-	gains := floats.SubTo(make([]float64, len(tested)), losses[wholeCurves], losses[best])
-	if s.Design.Groups.Among(tested).Mean(gains).Low > 0 {
-		return best
-	}
-	return wholeCurves
+// trainsNetworks reports whether the embeddings are autoencoders, and not only principal components. They are for a
+// large set, or if the user has described the network.
+func (s *study) trainsNetworks() bool {
+	isDescribed := len(s.Dims) > 0 || s.Encoder != learn.Causal || max(s.Channels, s.Depth, s.Epochs, s.Batch) > 0
+	return isDescribed || s.Table.X.Rows >= fewestForNetwork
 }
 
 // retrain trains one representation's classifier, and any autoencoder that it takes, on the given rows.

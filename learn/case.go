@@ -32,6 +32,7 @@ const (
 	Sparse
 	Spike
 	Unlike
+	Ambiguous
 	flagCount
 )
 
@@ -70,7 +71,11 @@ var flagTexts = [flagCount]struct {
 	},
 	Unlike: {
 		name:    "unlike_training",
-		meaning: "It is unlike every training curve, so the model's answer is a guess, whatever its probability.",
+		meaning: "It is unlike every training curve, so any answer would be a guess.",
+	},
+	Ambiguous: {
+		name:    "ambiguous",
+		meaning: "The model cannot rule out a class besides the likeliest.",
 	},
 }
 

@@ -49,9 +49,9 @@ type classifierRecord struct {
 	Label          string       `json:"label"`
 	Representation string       `json:"representation"`
 	Dim            int          `json:"dim"`
-	Kernel         string       `json:"kernel"`
-	Gamma          float64      `json:"gamma"`
-	Cost           float64      `json:"c"`
+	Kernel         string       `json:"kernel,omitempty"`
+	Gamma          float64      `json:"gamma,omitempty"`
+	Cost           float64      `json:"c,omitempty"`
 	Split          *learn.Split `json:"split,omitempty"`
 }
 

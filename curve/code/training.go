@@ -58,6 +58,8 @@ const (
 	ModelNeedsBlanks Code = "model_needs_blanks"
 	// ChannelSubstituted says that a channel was taken for the model's, which has another name.
 	ChannelSubstituted Code = "channel_substituted"
+	// PlateDiffers warns that a plate's curves are on another scale than a model's training curves, or shifted in time.
+	PlateDiffers Code = "plate_differs"
 	// SparserThanTraining warns that curves were read less often than those that a model was scored on.
 	SparserThanTraining Code = "sparser_than_training"
 	// SolutionDiverges is a system of differential equations that the solver cannot follow.

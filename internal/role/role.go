@@ -41,6 +41,8 @@ var (
 	identifierName = regexp.MustCompile(`^(sample|curve)?(id|name|label|sample)$`)
 	mediumName     = regexp.MustCompile(`medi(um|a)|broth|dye|substrate|carbon|supplement|additive|` +
 		`drug|antibiotic|compound|extract|treatment|dose|conc`)
+	conditionName = namePattern(`(growth|culture)?(medium|media|condition|temperature|temp|ph)|broth|substrate|sugar|` +
+		`(carbon|nitrogen)(source)?|supplement|additive|inducer|drug|antibiotic|compound|treatment|dose|concentration`)
 	inoculumName = regexp.MustCompile(
 		`inoc|cells|cell(count|number|conc|$)|cfu|densit|dilution|^(start|starting|initial)?od`)
 )
@@ -69,3 +71,6 @@ func IsInoculum(name string) bool { return inoculumName.MatchString(text.Key(nam
 
 // IsMedium reports whether a column is named as one that says what liquid a well holds.
 func IsMedium(name string) bool { return mediumName.MatchString(text.Key(name)) && !IsInoculum(name) }
+
+// IsCondition reports whether a column's whole name is that of something which each well is given, such as its medium.
+func IsCondition(name string) bool { return conditionName.MatchString(text.Key(name)) }

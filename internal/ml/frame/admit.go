@@ -8,6 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
@@ -15,6 +16,17 @@ import (
 
 // Admit puts a new set in the frame, and flags the samples that are outside the domain.
 func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Table, error) {
+	t, err := d.Place(ctx, set, how, workers)
+	if err != nil {
+		return nil, err
+	}
+	err = d.MeasureNovelty(ctx, t, t.X, workers)
+	d.Note(t)
+	return t, err
+}
+
+// Place is the first step of Admit. It puts a new set in the frame.
+func (d *Domain) Place(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Table, error) {
 	t := &Table{Frame: &d.Frame}
 	names, err := t.findSignals(set)
 	if err != nil {
@@ -36,22 +48,26 @@ func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection,
 	if t.X.Rows == 0 {
 		return nil, d.refusal(t.Cases)
 	}
-	err = d.measureNovelty(ctx, t, workers)
+	return t, nil
+}
+
+// Note is the last step of Admit. It says how the set was taken, and warns of its cases' flags.
+func (d *Domain) Note(t *Table) {
 	t.noteClocks()
 	t.noteFlags()
 	d.noteSparseness(t)
-	return t, err
 }
 
-// measureNovelty sets the Novelty of each case that has a row, and flags those beyond the Reach.
-func (d *Domain) measureNovelty(ctx context.Context, t *Table, workers int) error {
+// MeasureNovelty sets the Novelty of each case that has a row, and flags those beyond the Reach. It takes the table's
+// rows as the model is given them.
+func (d *Domain) MeasureNovelty(ctx context.Context, t *Table, x matrix.Matrix, workers int) error {
 	return parallel.DoWith(ctx, workers, len(t.Cases), func() func(int) {
 		scaled := make([]float32, d.Width())
 		return func(i int) {
 			if t.RowOf[i] < 0 {
 				return
 			}
-			copy(scaled, t.X.Row(t.RowOf[i]))
+			copy(scaled, x.Row(t.RowOf[i]))
 			d.scaling.Apply(scaled)
 			c := &t.Cases[i]
 			c.Novelty = d.landmarks.Gap(scaled) / d.Reach

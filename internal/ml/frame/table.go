@@ -92,8 +92,8 @@ func (t *Table) Used() []int {
 // nothing grows does not have its noise magnified; so do the conditions of any other signal.
 func (t *Table) Scaling(rows []int) matrix.Scaling {
 	mean, variance := t.X.Moments(rows)
-	sums := make([]float64, 1+len(t.Signals))
-	counts := make([]float64, 1+len(t.Signals))
+	sums := make([]float64, t.scales())
+	counts := make([]float64, t.scales())
 	for column, v := range variance {
 		scale := t.scaleOf(column)
 		sums[scale] += v
@@ -114,3 +114,6 @@ func (f *Frame) scaleOf(column int) int {
 	}
 	return 1 + signal
 }
+
+// scales returns how many numbers scaleOf may give.
+func (f *Frame) scales() int { return 1 + len(f.Signals) }

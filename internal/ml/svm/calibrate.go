@@ -16,14 +16,14 @@ type Calibration struct {
 	Leans []float64 `json:"leans"`
 }
 
-// roughSlope is the slope of a calibration that has not been fitted.
-const roughSlope = 2
+// RoughSlope is the slope of a calibration that has not been fitted.
+const RoughSlope = 2
 
 // Uncalibrated returns a rough calibration for some samples' classes, which gives one on the margin
 // odds of about 50 to each other class.
 func Uncalibrated(classes []int, count int) Calibration {
 	if count <= 2 {
-		return Calibration{Slope: roughSlope, Leans: []float64{1, -1}}
+		return Calibration{Slope: RoughSlope, Leans: []float64{1, -1}}
 	}
 	leans := make([]float64, count)
 	for _, class := range classes {
@@ -34,7 +34,12 @@ func Uncalibrated(classes []int, count int) Calibration {
 			leans[class] = math.Log(size * float64(count) / float64(len(classes)))
 		}
 	}
-	return Calibration{Slope: roughSlope, Leans: leans}
+	return Calibration{Slope: RoughSlope, Leans: leans}
+}
+
+// Calibrate returns the calibration of least log loss on some held-out decisions, and each sample's loss.
+func Calibrate(decisions matrix.Matrix, classes []int) (Calibration, []float64) {
+	return Uncalibrated(classes, decisions.Width).fit(decisions, classes)
 }
 
 // Platt returns the sigmoid that best turns held-out scores, of about unit size, into the probability of

@@ -109,13 +109,12 @@ func tryCosts(ctx context.Context, trials []Trial, s Setting, costs []float64, w
 			decisions[c] = append(decisions[c], all[c].Data...)
 		}
 	}
-	start := Uncalibrated(held.Classes, held.Count)
 	outcomes := make([]Outcome, len(costs))
 	for c, cost := range costs {
 		o := &outcomes[c]
 		o.Setting = Setting{Kind: s.Kind, Sharpness: s.Sharpness, Cost: cost}
 		pooled := matrix.Matrix{Rows: len(held.Classes), Width: held.Count, Data: decisions[c]}
-		o.Calibration, o.Losses = start.fit(pooled, held.Classes)
+		o.Calibration, o.Losses = Calibrate(pooled, held.Classes)
 	}
 	return outcomes, nil
 }

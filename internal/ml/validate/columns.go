@@ -88,14 +88,13 @@ func (c Column) Numeric() bool {
 
 var replicateSuffix = regexp.MustCompile(`(?i)([-_ .#/]+((r|rep|replicate)[-_ .#]?)?\d+|rep\d+|[-_ ][a-h])$`)
 
-// stems returns the groups of values that are equal but for an ending such as _r2 or -b.
-func (c Column) stems() Partition {
-	stems := make([]string, len(c.values))
-	for i, v := range c.values {
-		stems[i] = strings.ToLower(replicateSuffix.ReplaceAllString(v, ""))
-	}
-	return PartitionOf(stems)
+// stems returns the values without an ending such as _r2 or -b.
+func (c Column) stems() []string {
+	return slice.Map(c.values, func(v string) string { return replicateSuffix.ReplaceAllString(v, "") })
 }
+
+// byStems returns the groups of values that are equal but for such an ending.
+func (c Column) byStems() Partition { return PartitionOf(slice.Map(c.stems(), strings.ToLower)) }
 
 // Having returns the columns that play one of the roles, and tell some samples apart.
 func Having(columns []Column, roles ...role.Role) []Column {

@@ -23,7 +23,9 @@ type Design struct {
 	Classes Partition
 	// ClassNames are in order of first appearance.
 	ClassNames []string
-	Notes      curve.Notes
+	// batches is nil unless the samples lie on several plates or days, each of which has the other's classes.
+	batches *batches
+	Notes   curve.Notes
 }
 
 // The questions that a score can answer, besides new values of some column.
@@ -182,7 +184,9 @@ func (c *chooser) hasLabel() bool { return c.label.Name != "" }
 func (c *chooser) designColumns() []Column { return Having(c.columns, role.Unit, role.Treatment) }
 
 // groupOption returns the option that names the groups, with the columns that it could name.
-func (c *chooser) groupOption() option.Setting { return option.Group.Among(c.set.Columns...) }
+func (c *chooser) groupOption() option.Setting {
+	return option.Group.Among(curve.Levels(append(slices.Clone(c.set.Columns), idColumn))...)
+}
 
 // finish completes the Design, with the natural groups unless the user asked for others. A doubt says why those
 // are only a guess, and is the error if there are no others.
@@ -198,7 +202,7 @@ func (c *chooser) finish(natural grouping, doubt error) (*Design, error) {
 		chosen = given
 	case isRandom:
 		chosen = c.singly("curves drawn at random")
-	case doubt != nil:
+	case doubt != nil && c.validation.Scheme != learn.None:
 		return nil, doubt
 	}
 	c.Groups = chosen.Partition
@@ -208,9 +212,16 @@ func (c *chooser) finish(natural grouping, doubt error) (*Design, error) {
 		if err := c.checkClasses(); err != nil {
 			return nil, err
 		}
-		c.noteLeak(natural, doubt == nil || isRandom)
+		if batch, isSound := c.givenBatch(natural); isSound && doubt == nil {
+			c.Question = batchQuestion(batch, natural, natural.Within(c.Groups))
+		} else {
+			c.noteLeak(natural, doubt == nil || isRandom)
+		}
 	}
 	c.noteConfounding()
+	if c.hasLabel() && !isRandom {
+		c.findBatches(chosen)
+	}
 	return c.Design, nil
 }
 
@@ -232,6 +243,8 @@ func (c *chooser) givenGroups(name string) (grouping, error) {
 	}
 	if slices.Contains(Names(Having(c.columns, role.Unit)), name) {
 		g.question = newIsolates
+	} else if g.Count == len(values) {
+		g.question = newSamples
 	}
 	c.noteEmpty(name, values)
 	return g, nil
@@ -242,12 +255,7 @@ func (c *chooser) checkClasses() error {
 	if !c.hasLabel() {
 		return nil
 	}
-	var tooSmall []string
-	for class, members := range c.Classes.Members() {
-		if c.Groups.Among(members).Count < 2 {
-			tooSmall = append(tooSmall, text.Short(c.ClassNames[class]))
-		}
-	}
+	tooSmall := c.classesWithOne(c.Groups)
 	if len(tooSmall) == 0 {
 		return nil
 	}
@@ -256,6 +264,17 @@ func (c *chooser) checkClasses() error {
 			"and these classes of %q have one: %s (the groups are %s); "+
 			"name other groups with %v, or leave such classes out with %v",
 		c.label.Name, text.List(tooSmall), c.Split.Groups, c.groupOption(), option.Where)
+}
+
+// classesWithOne names the classes whose samples are all in one of some groups.
+func (c *chooser) classesWithOne(groups Partition) []string {
+	var names []string
+	for class, members := range c.Classes.Members() {
+		if groups.Among(members).Count < 2 {
+			names = append(names, text.Short(c.ClassNames[class]))
+		}
+	}
+	return names
 }
 
 // Check returns an error if the scheme is unknown, or cannot use the group.

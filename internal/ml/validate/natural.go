@@ -12,22 +12,28 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
+// idColumn is the name by which a set gives its samples' ids as a column.
+const idColumn = "id"
+
 // naturalGroups returns the groups that are held out by default. With an error, they are only the likeliest.
 func (c *chooser) naturalGroups() (grouping, error) {
 	if units := c.unitColumns(); len(units) > 0 {
 		return c.byUnit(units)
 	}
 	if c.hasLabel() && c.label.Role != role.Unit {
-		ids := Column{Name: "id", values: curve.IDsOf(c.set.Samples)}
+		ids := Column{Name: idColumn, values: curve.IDsOf(c.set.Samples)}
 		for _, names := range append(slices.Clone(c.columns), ids) {
 			if g, found := c.byStem(names); found {
-				return g, nil
+				return g, c.checkNames(names.Name, g.Partition, names.stems())
 			}
 		}
 	}
 	design := c.designColumns()
 	if c.designDividesAClass() {
 		return c.byDesign(design)
+	}
+	if c.labelNeedsUnit() {
+		return c.byReplicate(), c.unnamedUnitError()
 	}
 	if len(design) == 0 {
 		c.noteUnnamedUnit()
@@ -52,7 +58,7 @@ func (c *chooser) designDividesAClass() bool { return c.Replicates.Count != c.Cl
 func (c *chooser) byUnit(units []Column) (grouping, error) {
 	broadest := slices.MinFunc(units, func(a, b Column) int { return a.Count - b.Count })
 	if g, found := c.byStem(broadest); found {
-		return g, nil
+		return g, c.checkNames(broadest.Name, g.Partition, broadest.stems())
 	}
 	g := byColumn(broadest.Name, broadest.Partition, newIsolates)
 	for _, unit := range units {
@@ -69,19 +75,22 @@ func (c *chooser) byUnit(units []Column) (grouping, error) {
 			broadest.Name, empty, c.groupOption())
 	}
 	c.noteEmpty(broadest.Name, broadest.values)
+	if err := c.checkNames(broadest.Name, g.Partition, broadest.values); err != nil {
+		return g, err
+	}
+	if c.hasLabel() && g.Count == len(g.Of) {
+		return g, c.checkUnnumbered([]string{broadest.Name})
+	}
 	return g, nil
 }
 
 // byStem finds replicates that are told apart by their names alone, as in K12_r1 and K12_r2.
 func (c *chooser) byStem(names Column) (g grouping, found bool) {
-	// Fewer stems than this are likely to be prefixes, as in iso_1 and iso_2, whose endings name the isolates.
-	const fewestStems = 4
-
 	allDiffer := PartitionOf(names.values).Count == len(names.values)
 	if !allDiffer {
 		return grouping{}, false
 	}
-	stems := names.stems()
+	stems := names.byStems()
 	enough := stems.Count >= max(fewestStems, 2*c.Classes.Count)
 	if !enough || !isReplicated(stems) || !stems.Within(c.Classes) {
 		return grouping{}, false
@@ -121,31 +130,35 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 		names = append(names, c.label.Name)
 	}
 	g := byReplicateSets(c.Replicates, names)
-	if isReplicated(c.Replicates) {
-		return g, nil
+	if !isReplicated(c.Replicates) {
+		if err := c.checkUnnumbered(names); err != nil {
+			return g, err
+		}
 	}
-	if numbers := Having(c.columns, role.Replicate); len(numbers) > 0 && c.hasLabel() {
-		return g, curve.Errorf(code.UnclearGroups,
-			"column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; "+
-				"name the column to hold out with %v",
-			numbers[0].Name, text.List(names), c.groupOption())
+	if c.labelNeedsUnit() {
+		return g, c.checkDesignShowsUnit(design)
 	}
-	c.noteUnnamedUnit()
+	if !isReplicated(c.Replicates) {
+		c.noteUnnamedUnit()
+	}
 	return g, nil
 }
 
 // givesLabelAway reports whether a column, such as the patient, fixes the label and spans several sets of
 // replicates. A model could then score by recognising that column's values.
 func (c *chooser) givesLabelAway(column Column) bool {
+	spansSets := column.cross(c.Classes).Count < c.Replicates.Count
+	return c.fixesLabel(column) && spansSets
+}
+
+// fixesLabel reports whether a column has more values than the label, and each is in one class.
+func (c *chooser) fixesLabel(column Column) bool {
 	const valuesPerSlip = 10 // one value in so many may be in a second class, as a typing error would put it
 
 	if c.Classes.Count <= 1 || column.Count <= c.Classes.Count {
 		return false
 	}
-	withClass := column.cross(c.Classes).Count
-	fixesLabel := withClass <= column.Count+column.Count/valuesPerSlip
-	spansSets := withClass < c.Replicates.Count
-	return fixesLabel && spansSets
+	return column.cross(c.Classes).Count <= column.Count+column.Count/valuesPerSlip
 }
 
 // byReplicate is for a design that says nothing beyond the label.
@@ -167,7 +180,7 @@ func (c *chooser) byReplicate() grouping {
 		related:     true,
 	}
 	// In numbers such as 1.1, 1.2 and 2.1, the first part is the biological replicate.
-	if biological := outermost.stems().cross(c.Classes); biological.Count >= 2*c.Classes.Count {
+	if biological := outermost.byStems().cross(c.Classes); biological.Count >= 2*c.Classes.Count {
 		g.Partition = biological
 	}
 	return g

@@ -63,7 +63,7 @@ func (c *chooser) noteConfounding() {
 	if c.Classes.Count <= 1 {
 		return
 	}
-	for _, batch := range Having(append(c.columns, Plates(c.set)), role.Batch) {
+	for _, batch := range c.batchColumns() {
 		if c.isConfounded(batch) {
 			c.Notes.Warnf(code.LabelFollowsBatch,
 				"The label %q is confounded with %q, so the classifier may have learnt that instead. "+
@@ -74,14 +74,14 @@ func (c *chooser) noteConfounding() {
 	}
 }
 
-// isConfounded reports whether a batch says at least half of what the label does, or the reverse, and is not itself
-// held out.
+// isConfounded reports whether a batch follows the label, and is not itself held out.
 func (c *chooser) isConfounded(batch Column) bool {
 	isHeldOut := batch.Within(c.Groups)
-	namesSingleWells := 2*batch.Count > len(batch.Of)
-	if batch.Name == c.label.Name || isHeldOut || namesSingleWells {
-		return false
-	}
+	return batch.Name != c.label.Name && !isHeldOut && c.followsLabel(batch)
+}
+
+// followsLabel reports whether a batch says at least half of what the label does, or the reverse.
+func (c *chooser) followsLabel(batch Column) bool {
 	ofBatch, ofLabel := batch.entropy(), c.Classes.entropy()
 	mutualInformation := ofBatch + ofLabel - batch.cross(c.Classes).entropy()
 	return mutualInformation >= min(ofBatch, ofLabel)/2

@@ -59,3 +59,12 @@ func (p Partition) entropy() float64 {
 	}
 	return stats.Entropy(sizes, len(p.Of))
 }
+
+// pairs returns the number of pairs of samples that share a group.
+func (p Partition) pairs() float64 {
+	pairs := 0
+	for _, members := range p.Members() {
+		pairs += len(members) * (len(members) - 1) / 2
+	}
+	return float64(pairs)
+}

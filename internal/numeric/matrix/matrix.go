@@ -36,6 +36,13 @@ func (m Matrix) Take(rows []int) Matrix {
 	return taken
 }
 
+// Put copies each row of another matrix to one of the given rows. It is the reverse of Take.
+func (m Matrix) Put(rows []int, from Matrix) {
+	for i, row := range rows {
+		copy(m.Row(row), from.Row(i))
+	}
+}
+
 // Transposed returns a transposed copy.
 func (m Matrix) Transposed() Matrix {
 	t := New(m.Width, m.Rows)

@@ -1,0 +1,115 @@
+package frame
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
+)
+
+// Difference is how one signal's curves differ on another day, or in another reader.
+type Difference struct {
+	// Scale multiplies the rise above the start.
+	Scale float64
+	// Delay is the share of the run by which growth comes later.
+	Delay float64
+	// Background is added to every reading.
+	Background float64
+}
+
+// noDifference leaves a curve as it is.
+var noDifference = Difference{Scale: 1}
+
+// undone returns the difference that takes the curves back.
+func (d Difference) undone() Difference {
+	return Difference{Scale: 1 / d.Scale, Delay: -d.Delay, Background: -d.Background}
+}
+
+// Start returns the level of a curve's first readings. It takes several if there are many, so that no one decides it.
+func Start(readings []float64) float64 {
+	const readingsPerStartReading = 40
+	return stats.Mean(readings[:max(1, len(readings)/readingsPerStartReading)])
+}
+
+// differing returns one channel's readings, at the frame's times, with a difference made to them. Beyond its first
+// and last readings a curve is taken to be flat.
+func (f *Frame) differing(readings []float64, channel int, d Difference) curve.Series {
+	// With steps under this share of the run, a delay is in whole steps, since interpolation would smooth the noise.
+	const fineStep = 0.025
+
+	times := f.Times(channel)
+	run := times[len(times)-1] - times[0]
+	delay := d.Delay * run
+	if step := f.Channels[channel].Step; step < fineStep*run {
+		delay = step * math.Round(delay/step)
+	}
+	before := curve.Series{Time: times, Value: readings}
+	start := Start(readings)
+	after := make([]float64, len(times))
+	for i, hours := range times {
+		after[i] = start + d.Scale*(before.At(hours-delay)-start) + d.Background
+	}
+	return curve.Series{Time: times, Value: after}
+}
+
+// putDiffering writes a row with a difference made to each of its scales, as scaleOf numbers them.
+func (f *Frame) putDiffering(dst, row []float32, byScale []Difference) {
+	for c := range f.Channels {
+		s := f.differing(f.Readings(row, c), c, byScale[f.scaleOf(c)])
+		f.PutValues(dst, c, f.Transform.Apply(s, f.Channels[c].Floor).Value)
+	}
+}
+
+// The differences that a model is trained for, as standard deviations. They are of the size that wavelengths, path
+// lengths, overnight cultures and warming plates give.
+const (
+	// logScaleSD puts two thirds of the readers within a factor of 1.25.
+	logScaleSD = 0.22
+	// delaySD is a share of the run: half an hour of a day.
+	delaySD = 0.02
+	// logInoculumSD puts two thirds of the inocula within a factor of 1.5.
+	logInoculumSD = 0.4
+)
+
+// Vary writes a row to dst as another day or reader might have given it: on another scale, from another inoculum, and
+// earlier or later. Its background stays, so it is for a model that takes each curve's rise above its start.
+func (f *Frame) Vary(dst, row []float32, rng *rand.Rand) {
+	delay := delaySD*rng.NormFloat64() + logInoculumSD*rng.NormFloat64()*f.foldingTime(row)
+	byScale := make([]Difference, f.scales())
+	for i := range byScale {
+		byScale[i] = Difference{Scale: math.Exp(logScaleSD * rng.NormFloat64()), Delay: delay}
+	}
+	f.putDiffering(dst, row, byScale)
+}
+
+// foldingTime returns the share of the run in which a row's first channel grows e-fold. That is the delay from an
+// inoculum that is so many times as small.
+func (f *Frame) foldingTime(row []float32) float64 {
+	const (
+		// A logistic curve grows ninefold in its odds from a tenth to half of its rise.
+		early, halfway, odds = 0.1, 0.5, 9
+		// longest keeps a curve that hardly grows from being moved far.
+		longest = 0.1
+	)
+	rises := f.Readings(row, 0)
+	floats.AddConst(-Start(rises), rises)
+	highest := slices.Max(rises)
+	reaches := func(share float64) int {
+		return slices.IndexFunc(rises, func(rise float64) bool { return rise >= share*highest })
+	}
+	share := float64(reaches(halfway)-reaches(early)) / float64(len(rises))
+	return min(longest, max(0, share)/math.Log(odds))
+}
+
+// Coarse returns the means of so many equal stretches of some values, or the values if they are no more.
+func Coarse(values []float64, stretches int) []float64 {
+	means := make([]float64, min(stretches, len(values)))
+	for i := range means {
+		means[i] = stats.Mean(values[i*len(values)/len(means) : (i+1)*len(values)/len(means)])
+	}
+	return means
+}

@@ -1,0 +1,83 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/role"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
+)
+
+// A score is only as good as its groups. These checks refuse to guess them where the layout does not show which
+// samples are independent.
+
+// labelNeedsUnit reports whether the label may be a property of isolates that the layout does not name, as resistance
+// is. It is not if it names the isolate itself, or a condition that each well was given, or if all wells are of one
+// strain.
+func (c *chooser) labelNeedsUnit() bool {
+	if !c.hasLabel() || c.label.Role == role.Unit || role.IsCondition(c.label.Name) {
+		return false
+	}
+	namesTheOnlyStrain := func(column Column) bool { return column.Role == role.Unit && column.Value(0) != "" }
+	return !slices.ContainsFunc(c.columns, namesTheOnlyStrain)
+}
+
+// unnamedUnitError asks for the groups of a layout that does not name them.
+func (c *chooser) unnamedUnitError() error {
+	return curve.Errorf(code.UnclearGroups,
+		"no layout column says which wells hold the same isolate, so a model could score on %q by recognising "+
+			"replicates; add a column called isolate, or name the column to hold out with %v; "+
+			"if every well is an independent sample, give %v",
+		c.label.Name, c.groupOption(), option.Group.Set(idColumn))
+}
+
+// checkDesignShowsUnit returns an error unless the sets of replicates can stand in for the isolates. They can if a
+// column has its values within the classes, as the names of samples are, or if the layout numbers each set's wells.
+func (c *chooser) checkDesignShowsUnit(design []Column) error {
+	for _, column := range design {
+		if isReplicated(column.Partition) && c.fixesLabel(column) {
+			return c.checkNames(column.Name, column.Partition, column.values)
+		}
+	}
+	wells := len(c.set.Samples)
+	numbers := Having(c.columns, role.Replicate)
+	numbered := c.Replicates.cross(Crossed(wells, slices.Concat(numbers, c.batchColumns())))
+	if len(numbers) > 0 && numbered.Count == wells {
+		return nil
+	}
+	return c.unnamedUnitError()
+}
+
+// checkNames returns an error if some groups may be replicates of others. It takes the name of each sample's group,
+// and the column that the names are from.
+func (c *chooser) checkNames(column string, groups Partition, names []string) error {
+	if !c.hasLabel() || c.label.Role == role.Unit {
+		return nil
+	}
+	pair := newNamedGroups(groups, names, c.Classes).likelyReplicates()
+	if pair == nil {
+		return nil
+	}
+	pair = slice.Map(pair, text.Short)
+	return curve.Errorf(code.UnclearGroups,
+		"names in column %q, such as %s and %s, may be replicates of one isolate, which a model could score by "+
+			"recognising; if they are, add a column called isolate with one name for all of an isolate's wells, "+
+			"or name the column to hold out with %v; if each name is an independent isolate, give %v",
+		column, pair[0], pair[1], c.groupOption(), option.Group.Set(column))
+}
+
+// checkUnnumbered is for a layout in which few wells are equal in the named columns. It returns an error if the layout
+// numbers replicates all the same.
+func (c *chooser) checkUnnumbered(columns []string) error {
+	numbers := Having(c.columns, role.Replicate)
+	if len(numbers) == 0 || !c.hasLabel() {
+		return nil
+	}
+	return curve.Errorf(code.UnclearGroups,
+		"column %q numbers replicates, but few wells are equal in %s, so it is unclear which belong together; "+
+			"name the column to hold out with %v",
+		numbers[0].Name, text.List(columns), c.groupOption())
+}
