@@ -32,14 +32,20 @@ type Clustering struct {
 	Cost cluster.Cost
 	// Window is the most hours by which warping may shift a curve. Zero means no limit.
 	Window float64
-	// Distances asks for distances.csv, with the distance between every two curves.
+	// Landmarks is how many curves are clustered, for the rest to join their clusters. Zero clusters them all, unless
+	// they are over cluster.MostExact or would need too much memory.
+	Landmarks int
+	// Distances asks for distances.csv, with the distance between every two curves. It rules out landmarks.
 	Distances bool
 	// Gigabytes is the memory that clustering may use. The default is three quarters of the computer's.
 	Gigabytes float64
 }
 
 func (c Clustering) options() cluster.Options {
-	o := cluster.Options{Label: c.Label, Alpha: c.Alpha, K: c.K, Cost: c.Cost, Window: c.Window}
+	o := cluster.Options{Label: c.Label, Alpha: c.Alpha, K: c.K, Cost: c.Cost, Window: c.Window, Landmarks: c.Landmarks}
+	if c.Distances {
+		o.Landmarks = cluster.MaxLandmarks
+	}
 	if c.Gigabytes > 0 {
 		// The count of bytes must not round down to zero, which means the default, nor overflow.
 		const mostBytes = 1e18
@@ -80,6 +86,10 @@ func Cluster(ctx context.Context, in Experiment, o ClusterOptions) (*Result, err
 func (r *run) checkClustering(c Clustering) error {
 	if err := allowed.Positive(option.Memory, c.Gigabytes); err != nil {
 		return err
+	}
+	if c.Distances && c.Landmarks != 0 {
+		return curve.Errorf(code.ConflictingOptions, "%v compares every pair of curves, so give it or %v",
+			option.Distances, option.Landmarks)
 	}
 	if c.Label != "" {
 		if _, _, err := r.curves.selected.Column(c.Label); err != nil {
@@ -162,6 +172,11 @@ func (r *run) channelToCluster(ctx context.Context, how growth.Correction, t cur
 func (r *run) describeClusters(c *cluster.Result) {
 	r.describe("Curves were clustered by Ward's linkage of dynamic time warping distances, "+
 		"with a weight α of %g on their derivatives, into %d clusters, after %s.", c.Alpha, c.K, clusteringPaper)
+	if landmarks := c.Landmarks; landmarks != nil {
+		r.describe("The linkage was of %d curves drawn at random. Each other curve joined the cluster of the nearest "+
+			"among a spread of those. An exact clustering of another %d agreed with an adjusted Rand index of %.2f.",
+			len(landmarks.Exact.Samples), landmarks.Checked, landmarks.ARI)
+	}
 	r.describeChoices(c.Notes)
 	if c.Tuned {
 		r.describe("That choice was tuned on the column %s, so its agreement with that column is not held out.",

@@ -43,6 +43,11 @@ func (r *run) summariseClusters(c *Clusters) {
 	default:
 		r.summarise("%s.", opening)
 	}
+	if landmarks := c.Landmarks; landmarks != nil {
+		r.summarise("The clusters were found among %d landmark curves, drawn at random, and the rest joined the nearest. "+
+			"Clustering another sample of %d exactly agrees with an ARI of %s, where 1 is perfect.",
+			len(landmarks.Exact.Samples), landmarks.Checked, phrase.Share(landmarks.ARI))
+	}
 	r.detailClusters(c.Result)
 }
 

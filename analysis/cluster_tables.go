@@ -9,7 +9,8 @@ import (
 func (r *run) addClusterTables(c *Clusters, withDistances bool) {
 	r.addTable("clusters.csv", c.writeMembers)
 	r.addTable("sweep.csv", c.writeSweep)
-	r.addFile("tree.nwk", func(w io.Writer) error { return c.Tree.WriteNewick(w, curve.IDsOf(c.Samples)) })
+	exact := c.Exact()
+	r.addFile("tree.nwk", func(w io.Writer) error { return exact.Tree.WriteNewick(w, curve.IDsOf(exact.Samples)) })
 	if len(c.Crosstabs) > 0 {
 		r.addTable("crosstab.csv", c.writeCrosstabs)
 	}

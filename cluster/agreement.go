@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // noClass is the class of a sample that has no label.
@@ -62,6 +63,11 @@ func pairsWithin(sizes ...int) float64 {
 		pairs += float64(size) * float64(size-1) / 2
 	}
 	return pairs
+}
+
+// ariOf returns the adjusted Rand index of two clusterings, each numbered from 1.
+func ariOf(these, those []int) float64 {
+	return tabulate(slice.Map(these, func(cluster int) int { return cluster - 1 }), those).ari()
 }
 
 // ari returns the adjusted Rand index.

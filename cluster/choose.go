@@ -8,6 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // curvesPerCluster is the least mean size of the clusters that stability can vouch for. A curve or two on their own
@@ -122,8 +123,8 @@ func (f *fitRun) noteAlpha() {
 	switch {
 	case f.Tuned && f.options.choosesAlpha():
 		f.Notes.Warnf(code.TunedOnLabel, "The agreement with %s is tuned on those same labels, "+
-			"so it overstates how well new curves would sort. The untuned mix (α = %g) misplaces %d at N = %d.",
-			f.Label, f.Untuned.Alpha, f.Untuned.Agreement.Errors, f.K)
+			"so it overstates how well new curves would sort. The untuned mix (α = %g) misplaces %d%s at N = %d.",
+			f.Label, f.Untuned.Alpha, f.Untuned.Agreement.Errors, text.If(f.isPart, " of the landmarks"), f.K)
 	case f.Tuned:
 		f.Notes.Warnf(code.TunedOnLabel, "The agreement with %s is tuned on those same labels, which chose N, "+
 			"so it overstates how well new curves would sort.", f.Label)

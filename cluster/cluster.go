@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/option"
@@ -39,7 +40,12 @@ type Options struct {
 	// Label is a layout column with which the clusters should agree.
 	Label string
 
-	// Seed drives the resampling.
+	// Landmarks is how many curves are drawn and clustered, for the rest to join their clusters. With as many as there
+	// are curves, the clustering is exact. By default it is exact up to MostExact curves, if Memory allows, and has
+	// DefaultLandmarks otherwise.
+	Landmarks int
+
+	// Seed drives the resampling, and the draw of any landmarks.
 	Seed uint64
 	// Memory is the bytes that Fit may use. By default it is three quarters of the computer's, or of the limit of
 	// the container or the job that it runs in.
@@ -63,6 +69,7 @@ func (o Options) check() error {
 		allowed.OneOf(option.Cost, o.Cost, Absolute, Squared),
 		allowed.Positive(option.Window, o.Window),
 		allowed.Count(option.K, o.K, minK, MaxK),
+		allowed.Count(option.Landmarks, o.Landmarks, FewestLandmarks, MaxLandmarks),
 	)
 }
 
@@ -83,7 +90,11 @@ type Result struct {
 	Curves []curve.Series
 	// Clusters holds each sample's cluster, from 1 to K, left to right in the Tree.
 	Clusters []int
-	Tree     *Tree
+	// Tree is nil if there are Landmarks. See Exact.
+	Tree *Tree
+	// Landmarks is nil if the clustering is exact. Otherwise the Silhouette, Untuned, Sweep, Stability and AcrossAlpha
+	// are those of the landmarks.
+	Landmarks *Landmarks
 	// Score holds the chosen α and K, and their scores.
 	Score
 	// Label is the column that the scores are against, if there is one.
@@ -115,8 +126,11 @@ func (r *Result) Sizes() []int {
 	return sizes
 }
 
-// Distance returns the mixed distance between two of the Samples.
+// Distance returns the mixed distance between two of the Samples. It is NaN if there are Landmarks.
 func (r *Result) Distance(i, j int) float64 {
+	if r.Landmarks != nil {
+		return math.NaN()
+	}
 	if i == j {
 		return 0
 	}
@@ -133,6 +147,8 @@ type fitRun struct {
 	step float64
 	// classes holds each sample's class by the label, from 0 or noClass. It is nil without a label.
 	classes []int
+	// isPart is set for the run of a sample of the curves, which has no set.
+	isPart bool
 }
 
 // Fit clusters the set's curves, from which any background must already be removed.
@@ -150,15 +166,29 @@ func Fit(ctx context.Context, set *curve.Set, o Options) (*Result, error) {
 	if err := f.readLabel(); err != nil {
 		return nil, err
 	}
-	if err := f.measureDistances(ctx); err != nil {
+	var err error
+	if count := o.exactCount(len(f.Curves)); count < len(f.Curves) {
+		err = f.clusterByLandmarks(ctx, count)
+	} else {
+		err = f.clusterExactly(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
-	if err := f.chooseClusters(ctx); err != nil {
-		return nil, err
-	}
-	f.noteAlpha()
-	f.noteStability()
 	f.crosstabulate()
 	f.checkRunLength()
 	return f.Result, nil
+}
+
+// clusterExactly compares every pair of the curves, and cuts their tree.
+func (f *fitRun) clusterExactly(ctx context.Context) error {
+	if err := f.measureDistances(ctx); err != nil {
+		return err
+	}
+	if err := f.chooseClusters(ctx); err != nil {
+		return err
+	}
+	f.noteAlpha()
+	f.noteStability()
+	return nil
 }

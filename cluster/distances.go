@@ -56,22 +56,28 @@ func (d distances) scaleFreeAlpha() float64 {
 	return math.Round(fourDecimals*slopeShare*sumLevel/total) / fourDecimals
 }
 
-// measureDistances warps every pair of curves, and every pair of their differences.
-func (f *fitRun) measureDistances(ctx context.Context) error {
+// warping returns how curves are to be warped in a stage of so much work.
+func (f *fitRun) warping(stage string, total int) dtw.Options {
 	o := f.options
-	n := len(f.Curves)
 	warping := dtw.Options{
 		Cost:    kernel.Cost(o.Cost),
 		Window:  kernel.NoWindow,
 		ISA:     kernel.Best(),
 		Workers: o.Workers,
-		Advance: o.Progress.Stage("distances", 2*dtw.PairCount(n)),
+		Advance: o.Progress.Stage(stage, total),
 	}
 	if o.Window > 0 {
 		warping.Window = int(math.Round(min(o.Window/f.step, maxPoints)))
 		f.Notes.Assumef(code.ClusterSettings,
 			"Warping was limited to %d points, plus any difference in two curves' lengths.", warping.Window)
 	}
+	return warping
+}
+
+// measureDistances warps every pair of curves, and every pair of their differences.
+func (f *fitRun) measureDistances(ctx context.Context) error {
+	n := len(f.Curves)
+	warping := f.warping("distances", 2*dtw.PairCount(n))
 	values := slice.Map(f.Curves, func(s curve.Series) []float64 { return s.Value })
 	level, err := dtw.Pairs(ctx, values, warping)
 	if err != nil {

@@ -59,15 +59,32 @@ func CheckMemory(set *curve.Set, o Options) error {
 			curves++
 		}
 	}
-	needed := pairsWithin(curves) * leastPairBytes
-	usable := o.usableBytes()
-	if needed <= usable {
+	exact := o.exactCount(curves)
+	if exact <= o.mostThatFit() {
 		return nil
 	}
-	mostCurves := math.Floor(math.Sqrt(2 * usable / leastPairBytes))
+	remedy := curve.Messagef("select fewer with %v", option.Where)
+	if o.mostThatFit() >= FewestLandmarks {
+		remedy = curve.Messagef("cluster that many or fewer with %v, without %v", option.Landmarks, option.Distances)
+	}
 	return curve.Errorf(code.PastLimit, "clustering %d curves needs about %.3g GB of memory, "+
-		"and %.3g GB may be used, enough for %.0f curves; select fewer with %v, or raise %v",
-		curves, needed/gigabyte, usable/gigabyte, mostCurves, option.Where, option.Memory)
+		"and %.3g GB may be used, enough for %d curves; %s, or raise %v",
+		exact, pairsWithin(exact)*leastPairBytes/gigabyte, o.usableBytes()/gigabyte, o.mostThatFit(), remedy, option.Memory)
+}
+
+// mostThatFit returns how many curves can all be compared with each other in the usable memory.
+func (o Options) mostThatFit() int { return int(math.Sqrt(2 * o.usableBytes() / leastPairBytes)) }
+
+// exactCount returns how many of so many curves are all to be compared with each other.
+func (o Options) exactCount(curves int) int {
+	fitting := o.mostThatFit()
+	switch {
+	case o.Landmarks > 0:
+		return min(curves, o.Landmarks)
+	case curves <= min(MostExact, fitting):
+		return curves
+	}
+	return min(curves, DefaultLandmarks, max(FewestLandmarks, fitting))
 }
 
 // treeWorkers returns how many trees of n leaves may be built at once.

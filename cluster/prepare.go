@@ -94,6 +94,9 @@ func (f *fitRun) prepareCurves(set *curve.Set) error {
 		if err != nil {
 			return err
 		}
+		if i > 0 && slices.Equal(prepared.Time, f.Curves[i-1].Time) {
+			prepared.Time = f.Curves[i-1].Time // one clock for them all halves their memory
+		}
 		f.Curves = append(f.Curves, prepared)
 	}
 	f.notePreparation(selected, floor)

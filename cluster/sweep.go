@@ -149,13 +149,9 @@ func compareAcrossAlpha(trials []trial, clusters []int, alpha float64) *AcrossAl
 	// alikeARI is the agreement from which two clusterings count as the same.
 	const alikeARI = 0.9
 	k := slices.Max(clusters)
-	classes := make([]int, len(clusters))
-	for i, cluster := range clusters {
-		classes[i] = cluster - 1
-	}
 	across := &AcrossAlpha{From: alpha, To: alpha}
 	for _, t := range trials {
-		ari := tabulate(classes, t.tree.Cut(k)).ari()
+		ari := ariOf(clusters, t.tree.Cut(k))
 		across.Alphas = append(across.Alphas, t.alpha)
 		across.ARI = append(across.ARI, ari)
 		if ari >= alikeARI {

@@ -11,18 +11,29 @@ import (
 // for a result that lacks its section.
 
 type clusterRecord struct {
-	Channel string  `json:"channel"`
-	Alpha   float64 `json:"alpha"`
-	K       int     `json:"k"`
-	Label   string  `json:"label,omitempty"`
-	Tuned   bool    `json:"tuned_on_label"`
+	Channel   string           `json:"channel"`
+	Alpha     float64          `json:"alpha"`
+	K         int              `json:"k"`
+	Label     string           `json:"label,omitempty"`
+	Tuned     bool             `json:"tuned_on_label"`
+	Landmarks *landmarksRecord `json:"landmarks,omitempty"`
+}
+
+type landmarksRecord struct {
+	Count   int     `json:"count"`
+	Checked int     `json:"checked"`
+	ARI     float64 `json:"ari"`
 }
 
 func recordClusters(c *analysis.Clusters) *clusterRecord {
 	if c == nil {
 		return nil
 	}
-	return &clusterRecord{Channel: c.Channel, Alpha: c.Alpha, K: c.K, Label: c.Label, Tuned: c.Tuned}
+	rec := &clusterRecord{Channel: c.Channel, Alpha: c.Alpha, K: c.K, Label: c.Label, Tuned: c.Tuned}
+	if landmarks := c.Landmarks; landmarks != nil {
+		rec.Landmarks = &landmarksRecord{Count: len(landmarks.Exact.Samples), Checked: landmarks.Checked, ARI: landmarks.ARI}
+	}
+	return rec
 }
 
 type embeddingRecord struct {

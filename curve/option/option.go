@@ -81,6 +81,8 @@ const (
 	K           Option = "k"
 	Label       Option = "label"
 	Memory      Option = "memory"
+	Landmarks   Option = "landmarks"
+	Distances   Option = "distances"
 	Model       Option = "model"
 	Lowest      Option = "lowest"
 	Metabolite  Option = "metabolite"

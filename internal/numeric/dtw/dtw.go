@@ -1,4 +1,4 @@
-// Package dtw computes the dynamic time warping distance of every pair of curves.
+// Package dtw computes the dynamic time warping distance of every pair of curves, or finds the nearest of some.
 package dtw
 
 import (

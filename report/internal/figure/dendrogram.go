@@ -8,14 +8,16 @@ import (
 	"gonum.org/v1/plot"
 
 	"github.com/auxo-bio/auxo/cluster"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// Dendrogram draws the tree, coloured by cluster, with the cut as a dashed line.
-func Dendrogram(r *cluster.Result) Figure {
+// Dendrogram draws the tree, coloured by cluster, with the cut as a dashed line. If there are landmarks, it is theirs.
+func Dendrogram(all *cluster.Result) Figure {
 	const (
 		mostNames = 100 // The names of more leaves would overlap.
 		height    = 300
 	)
+	r := all.Exact()
 	p := newPlot("", "Curve", "Ward distance between groups (no unit)")
 	if r.Tree != nil {
 		addMerges(p, r)
@@ -27,8 +29,8 @@ func Dendrogram(r *cluster.Result) Figure {
 		}
 	}
 	caption := fmt.Sprintf(
-		"Ward's tree of the %d curves at α = %g. The dashed line cuts it into %d clusters.",
-		len(r.Samples), r.Alpha, r.K,
+		"Ward's tree of the %d %scurves at α = %g. The dashed line cuts it into %d clusters.",
+		len(r.Samples), text.If(all.Landmarks != nil, "landmark "), r.Alpha, r.K,
 	)
 	marks := ClusterColouring(r.K).legend(lineMark).add("the cut", dashedMark(grey))
 	return newFigure("dendrogram", caption, 1, height, p).withKeys(marks).

@@ -50,6 +50,9 @@ func addClustering(flags *pflag.FlagSet, clustering *analysis.Clustering) {
 		"local cost of DTW: absolute or squared (default absolute)")
 	flags.Var(hours(&clustering.Window), "window",
 		"the most that warping may shift a curve, such as 2h (default no limit)")
+	flags.Var(integer(&clustering.Landmarks, cluster.FewestLandmarks, cluster.MaxLandmarks), "landmarks",
+		"cluster this many curves, drawn at random, and assign the rest "+
+			"(default all, or 2000 if they are over 20000 or need too much memory)")
 	flags.BoolVar(&clustering.Distances, "distances", false,
 		"write the distance between every two curves to distances.csv")
 	flags.Var(positive(&clustering.Gigabytes), "memory",
