@@ -23,8 +23,18 @@ type AnalyzeOptions struct {
 	Learning   Learning
 }
 
-// analyzeBudget is a fifth of Embed's training, which keeps a first look at one plate to a few seconds.
+// analyzeBudget is a fifth of Embed's training, which keeps a first look at a few plates to seconds.
 const analyzeBudget = latent.DefaultBudget / 5
+
+// The curves of one plate are too few to train a large network. One of this size does as well on them, in a tenth of
+// the time.
+const (
+	largestPlate  = 384
+	plateChannels = 4
+	plateDepth    = 1
+	// budgetPerWell is in time points. It gives about thirty passes over curves of a day.
+	budgetPerWell = 25_000
+)
 
 // Analyze measures growth traits, compares replicates, and clusters and embeds the curves.
 // It fills Growth, and whichever of Replicates, Clusters and Embedding the experiment allows.
@@ -111,5 +121,12 @@ func (r *run) embedIfPossible(ctx context.Context, o AnalyzeOptions) error {
 
 func (r *run) analyzeEmbedding(o AnalyzeOptions) latent.Options {
 	input := learnerInput(o.Reading, o.Background, o.Scale, o.Learning.Join)
-	return r.latentOptions(input, o.Learning, analyzeBudget)
+	wells := len(r.curves.selected.Samples)
+	if wells > largestPlate || o.Learning.Network.IsDescribed() {
+		return r.latentOptions(input, o.Learning, analyzeBudget)
+	}
+	small := o.Learning
+	small.Network.Channels = plateChannels
+	small.Network.Depth = plateDepth
+	return r.latentOptions(input, small, min(analyzeBudget, budgetPerWell*float64(wells)))
 }

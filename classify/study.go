@@ -14,7 +14,6 @@ import (
 	"github.com/auxo-bio/auxo/internal/parallel"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
-	"github.com/auxo-bio/auxo/learn"
 )
 
 // A machine takes four bytes times the square of the samples to train, and may keep every one.
@@ -206,8 +205,7 @@ func (s *study) trainEmbeddings(ctx context.Context, dims []int, folds []validat
 // trainsNetworks reports whether the embeddings are autoencoders, and not only principal components. They are for a
 // large set, or if the user has described the network.
 func (s *study) trainsNetworks() bool {
-	isDescribed := len(s.Dims) > 0 || s.Encoder != learn.Causal || max(s.Channels, s.Depth, s.Epochs, s.Batch) > 0
-	return isDescribed || s.Table.X.Rows >= fewestForNetwork
+	return len(s.Dims) > 0 || s.IsDescribed() || s.Table.X.Rows >= fewestForNetwork
 }
 
 // retrain trains one representation's classifier, and any autoencoder that it takes, on the given rows.

@@ -63,3 +63,8 @@ func (n Network) Check() error {
 		allowed.Count(option.Batch, n.Batch, 1, MaxBatch),
 	)
 }
+
+// IsDescribed reports whether anything but the Dims differs from its default.
+func (n Network) IsDescribed() bool {
+	return n.Encoder != Causal || max(n.Channels, n.Depth, n.Epochs, n.Batch) > 0
+}

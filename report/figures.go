@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"html/template"
@@ -10,6 +9,8 @@ import (
 	"path"
 	"slices"
 	"strconv"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/curve"

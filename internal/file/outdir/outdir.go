@@ -64,10 +64,8 @@ func (d Folder) Write(ctx context.Context, run Run) error {
 		return err
 	}
 	defer stage.discard()
-	for _, file := range run.Files {
-		if err := stage.add(ctx, file); err != nil {
-			return err
-		}
+	if err := stage.add(ctx, run.Files...); err != nil {
+		return err
 	}
 
 	// The plan is made last, since a user or another run may have changed the folder in the meantime.

@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -64,23 +66,42 @@ func (s *stage) oldPath(name string) string {
 	return filepath.Join(s.path, "old-"+url.PathEscape(name))
 }
 
-// add writes a file through to the disk, and closes it whatever fails.
-func (s *stage) add(ctx context.Context, file File) error {
+// add writes some files through to the disk, in order, and closes them whatever fails. It starts on each while the
+// disk takes those before it.
+func (s *stage) add(ctx context.Context, files ...File) error {
+	const mostOpen = 16 // well within any system's limit
+	var syncing errgroup.Group
+	syncing.SetLimit(mostOpen)
+	for _, file := range files {
+		out, err := s.create(ctx, file)
+		if err != nil {
+			_ = syncing.Wait() // this error is the first to tell
+			return s.folder.unwritable(s.folder.pathOf(file.Name), err)
+		}
+		syncing.Go(func() error {
+			if err := cmp.Or(out.Sync(), out.Close()); err != nil {
+				return s.folder.unwritable(s.folder.pathOf(file.Name), err)
+			}
+			return nil
+		})
+	}
+	return syncing.Wait()
+}
+
+// create writes a file and keeps its checksum. It leaves the file open, unless it fails.
+func (s *stage) create(ctx context.Context, file File) (*os.File, error) {
 	out, err := os.Create(s.newPath(file.Name))
 	if err != nil {
-		return s.folder.unwritable(s.folder.pathOf(file.Name), err)
+		return nil, err
 	}
 	digest := sha256.New()
 	buffered := bufio.NewWriterSize(Stoppable(ctx, io.MultiWriter(out, digest)), bufferBytes)
-	writeErr := file.Write(buffered)
-	flushErr := buffered.Flush()
-	syncErr := out.Sync()
-	closeErr := out.Close()
-	if err := cmp.Or(writeErr, flushErr, syncErr, closeErr); err != nil {
-		return s.folder.unwritable(s.folder.pathOf(file.Name), err)
+	if err := cmp.Or(file.Write(buffered), buffered.Flush()); err != nil {
+		_ = out.Close() // the write's error says more
+		return nil, err
 	}
 	s.checksums[file.Name] = hex.EncodeToString(digest.Sum(nil))
-	return nil
+	return out, nil
 }
 
 // Stoppable returns a writer that fails once ctx has ended.

@@ -1,15 +1,10 @@
 package figure
 
 import (
-	"bytes"
-	"encoding/binary"
-	"hash/crc32"
-	"image/png"
+	"image"
 	"io"
 	"math"
-	"slices"
-
-	"gonum.org/v1/plot/vg/vgimg"
+	"sync"
 )
 
 const (
@@ -28,29 +23,25 @@ func (s sheet) writePNG(w io.Writer) error {
 	} else if s.theme.Width > 0 || s.theme.Height > 0 {
 		dpi = int(math.Round(finalDPI * s.scale))
 	}
-	canvas := vgimg.NewWith(vgimg.UseWH(s.width, s.height), vgimg.UseDPI(dpi))
-	s.drawOnWhite(lettering{canvas})
-	var file bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
-	if err := encoder.Encode(&file, canvas.Image()); err != nil {
-		return err
-	}
-	_, err := w.Write(withResolution(file.Bytes(), float64(dpi)/s.scale))
-	return err
+	picture := borrowPicture(int(math.Round(s.width.Dots(float64(dpi)))), int(math.Round(s.height.Dots(float64(dpi)))))
+	defer pictures.Put(picture)
+	s.drawOnWhite(lettering{newRaster(picture, dpi)})
+	return encodePNG(w, picture, float64(dpi)/s.scale)
 }
 
-// withResolution adds the pHYs chunk to a PNG, from which a program knows how large to print it.
-func withResolution(file []byte, dpi float64) []byte {
-	const (
-		// headerEnd is past the signature and the IHDR chunk, which every PNG starts with.
-		headerEnd     = 33
-		metresPerInch = 0.0254
-		unitIsMetre   = 1
-	)
-	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(dpi/metresPerInch)))
-	content := slices.Concat(perMetre, perMetre, []byte{unitIsMetre})
-	named := append([]byte("pHYs"), content...)
-	length := binary.BigEndian.AppendUint32(nil, uint32(len(content)))
-	checksum := binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(named))
-	return slices.Concat(file[:headerEnd], length, named, checksum, file[headerEnd:])
+// pictures keeps the memory of pictures for the next. To get fresh memory takes as long as to draw a figure in it.
+var pictures = sync.Pool{New: func() any { return new(image.RGBA) }}
+
+// borrowPicture returns a picture of so many pixels, which may hold an earlier one's.
+func borrowPicture(width, height int) *image.RGBA {
+	const roomForMost = 24 << 20 // bytes, which a figure of the full width and a page's height takes
+	picture, _ := pictures.Get().(*image.RGBA)
+	picture.Rect = image.Rect(0, 0, width, height)
+	picture.Stride = bytesPerPixel * width
+	size := picture.Stride * height
+	if cap(picture.Pix) < size {
+		picture.Pix = make([]byte, max(size, roomForMost))
+	}
+	picture.Pix = picture.Pix[:size]
+	return picture
 }
