@@ -118,19 +118,19 @@ func (r *run) clusterCurves(ctx context.Context, o ClusterOptions) error {
 	fitting.Seed = r.Seed
 	fitting.Workers = r.workers
 	fitting.Progress = r.progress
-	columns := r.curves.selected.Columns
-	fitted, err := cluster.Fit(ctx, channel.Set(columns), fitting)
+	section := &Clusters{
+		Channel:   channel.Name,
+		Transform: transform,
+		Axis:      withSubtracted(r.QuantityOf(channel.Name), channel),
+		Columns:   r.curves.selected.Columns,
+	}
+	fitted, err := cluster.Fit(ctx, channel.Set(section.Columns), fitting)
 	if err != nil {
 		return r.failed(err)
 	}
 
-	r.Clusters = &Clusters{
-		Result:    fitted,
-		Channel:   channel.Name,
-		Transform: transform,
-		Axis:      withSubtracted(r.QuantityOf(channel.Name), channel),
-		Columns:   columns,
-	}
+	section.Result = fitted
+	r.Clusters = section
 	r.Notes.Add(fitted.Notes...)
 	r.summariseClusters(r.Clusters)
 	r.describeClusters(fitted)

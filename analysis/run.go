@@ -38,6 +38,8 @@ const mostSummaryLines = 6
 type run struct {
 	// isSurvey keeps the samples that a layout excludes, since its user may want to take an exclusion back.
 	isSurvey bool
+	// endsWithTraits is set if no stage needs the readings once their traits are measured.
+	endsWithTraits bool
 	*Result
 	// sources names the inputs, for an error that is about their content.
 	sources  string

@@ -90,6 +90,9 @@ func withSubtracted(quantity growth.Quantity, channel *growth.Channel) string {
 }
 
 // Traits measures each culture's growth. It fills Growth and, if the layout has conditions, Replicates.
+//
+// To save memory past 20,000 cultures, one that had no artefacts keeps only its Cells. Those stand in for its Series,
+// and its sample has no readings.
 func Traits(ctx context.Context, in Experiment, o TraitsOptions) (*Result, error) {
 	r, err := begin(ctx, in, o.Execution, o.Reading)
 	if err != nil {
@@ -107,6 +110,7 @@ func Traits(ctx context.Context, in Experiment, o TraitsOptions) (*Result, error
 		return r.doPart(ctx, o.Sharing.Part, tasks)
 	}
 
+	r.endsWithTraits = true
 	if err := r.measureTraits(ctx, o.Background, o.Measuring, o.Comparing.Design); err != nil {
 		return nil, err
 	}
@@ -181,14 +185,14 @@ func (r *run) traitTasks(ctx context.Context, background growth.Correction, m Me
 // plateStage has a job for each plate: the indices of its cultures.
 func plateStage(channel *growth.Channel, o growth.Options) shard.Stage[[]int, []growth.Traits] {
 	return shard.Stage[[]int, []growth.Traits]{
-		Jobs: channel.Set(nil).Plates(),
+		Jobs: channel.Plates(),
 		Name: func(members []int) string {
 			return "traits, " + channel.Name + ", " + channel.Cultures[members[0]].Sample.Plate
 		},
 		Run: func(ctx context.Context, members []int, workers int) ([]growth.Traits, error) {
 			own := o
 			own.Workers = workers
-			return growth.Measure(ctx, slice.Pick(channel.Cultures, members), own)
+			return growth.Measure(ctx, slice.View(channel.Cultures, members), own)
 		},
 	}
 }
@@ -253,6 +257,10 @@ func (r *run) measureChannel(
 	if err != nil {
 		return Measured{}, err
 	}
+	r.quantities[channel.Name] = growth.QuantityOf(channel.Name, r.curves.all.Samples)
+	if r.endsWithTraits && len(channel.Cultures) > wholeScreen && !plan.isEndpoint {
+		r.curves.keepOnlyCells(channel)
+	}
 	traits, err := r.measureCultures(ctx, channel, plan.options)
 	if err != nil {
 		return Measured{}, err
@@ -267,7 +275,6 @@ func (r *run) measureChannel(
 	if err != nil {
 		return Measured{}, r.failed(err)
 	}
-	r.quantities[channel.Name] = growth.QuantityOf(channel.Name, r.curves.all.Samples)
 	measured := Measured{
 		Channel:  channel,
 		Traits:   traits,
@@ -287,6 +294,9 @@ func (r *run) measureCultures(ctx context.Context, channel *growth.Channel, o gr
 	byPlate, err := stage.Results(ctx, r.store, r.workers)
 	if err != nil {
 		return nil, err
+	}
+	if len(byPlate) == 1 {
+		return byPlate[0], nil
 	}
 	traits := make([]growth.Traits, len(channel.Cultures))
 	for p, members := range stage.Jobs {

@@ -23,8 +23,8 @@ const backgroundFlags = growth.BackgroundSensitive | growth.UnsureBackground
 // PlateFlags returns the flags that most of each plate's cultures have, by the plate's name.
 func (m Measured) PlateFlags() map[string]growth.Flags {
 	flags := map[string]growth.Flags{}
-	for _, members := range m.Set(nil).Plates() {
-		flags[m.Cultures[members[0]].Sample.Plate] = growth.OfPlate(slice.Pick(m.Traits, members))
+	for _, members := range m.Plates() {
+		flags[m.Cultures[members[0]].Sample.Plate] = growth.OfPlate(slice.View(m.Traits, members))
 	}
 	return flags
 }

@@ -150,7 +150,7 @@ func TestASavedModelNamesNewIsolates(t *testing.T) {
 		}
 		wrong := 0
 		for i, c := range p.Cases {
-			if m.Classes()[p.Of[i].Class] != c.Sample.Meta["speed"] {
+			if p.Of[i] == nil || m.Classes()[p.Of[i].Class] != c.Sample.Meta["speed"] {
 				wrong++
 			}
 		}

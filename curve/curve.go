@@ -135,10 +135,8 @@ func (s *Set) Plates() [][]int {
 // Filter returns a set of the samples for whose index keep is true. It shares their data.
 func (s *Set) Filter(keep func(i int) bool) *Set {
 	kept := &Set{Channels: s.Channels, Columns: s.Columns}
-	for i, sample := range s.Samples {
-		if keep(i) {
-			kept.Samples = append(kept.Samples, sample)
-		}
+	if indices := slice.Keep(slice.Indices(len(s.Samples)), keep); len(indices) > 0 {
+		kept.Samples = slice.Pick(s.Samples, indices)
 	}
 	return kept
 }

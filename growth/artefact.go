@@ -28,6 +28,7 @@ func (p *plateRun) removeArtefacts(ctx context.Context) error {
 	err := p.forEachWell(ctx, func(w *well) {
 		w.raw = w.outline(w.readings)
 		w.clean = w.raw
+		w.raw.smooth = nil // only clean's is used, and a whole screen's takes much memory
 		if w.raw.spiked {
 			w.flags |= Spike
 		}

@@ -119,6 +119,9 @@ func correctPlates(
 		if err := correct(ctx, &p); err != nil {
 			return nil, err
 		}
+		if err := p.forEachWell(ctx, (*well).subtractPlanned); err != nil {
+			return nil, err
+		}
 		ch.Blanked = ch.Blanked && slices.ContainsFunc(p.wells, (*well).isCleanBlank)
 	}
 	found.warn(&ch.Notes)
@@ -167,7 +170,7 @@ func (p *plateRun) correct(ctx context.Context) error {
 	return p.forEachWell(ctx, (*well).finish)
 }
 
-// subtractMedia finds the noise, the artefacts and the plate's media, and sets each well's Series.
+// subtractMedia finds the noise, the artefacts and the plate's media, and plans each well's Series.
 func (p *plateRun) subtractMedia(ctx context.Context) ([]*medium, error) {
 	p.measureSize()
 	if err := p.measureNoise(ctx); err != nil {

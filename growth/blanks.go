@@ -88,7 +88,7 @@ func subtractReference(wells, reference []*well) float64 {
 	course.Value = runningMean(course)
 	spread := referenceSpread(reference)
 	for _, w := range wells {
-		w.subtract(course)
+		w.planMedium(course)
 		w.Uncertainty = spread
 	}
 	return stats.Mean(course.Value)

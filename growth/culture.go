@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // Culture is one sample's readings above the background.
@@ -34,7 +33,7 @@ type Culture struct {
 	isUndescribed bool
 	// lastDigit is the place value of the last digit that the plate's readings have.
 	lastDigit float64
-	// cells is the profile of Cells.
+	// cells is the profile of Cells. It lacks its smooth until the culture is measured.
 	cells profile
 	// isSparse is set if the readings are few, or over half an hour apart.
 	isSparse bool
@@ -136,22 +135,10 @@ func (c *Culture) nextBreak(hours float64) float64 {
 	return math.Inf(1)
 }
 
-// subtract takes a background that changes with time from Series.
-func (c *Culture) subtract(background curve.Series) {
-	values := make([]float64, c.Series.Len())
-	for i, t := range c.Series.Time {
-		values[i] = background.At(t)
-	}
-	c.Background = stats.Mean(values)
-	for i, reading := range c.Series.Value {
-		values[i] = reading - values[i]
-	}
-	c.Series.Value = values
-}
-
 // subtractLevel takes a constant background from Series.
 func (c *Culture) subtractLevel(level float64) {
-	c.subtract(curve.Series{Time: []float64{0}, Value: []float64{level}})
+	c.Background = level
+	c.Series = less(c.Series, func(float64) float64 { return level })
 }
 
 // BackgroundRange returns the range of a density in Cells, as far as the background leaves it open.

@@ -270,12 +270,13 @@ var flagTexts = [...]struct {
 
 // OfPlate returns the flags that most of a plate's cultures have. Those describe the plate, and single out no well.
 func OfPlate(traits []Traits) Flags {
-	cultures := slice.Keep(traits, func(t Traits) bool { return !t.Flags.has(NoCulture) })
+	all := slice.Map(traits, func(t Traits) Flags { return t.Flags })
+	cultures := slice.Keep(all, func(flags Flags) bool { return !flags.has(NoCulture) })
 	var shared Flags
 	for _, about := range flagTexts {
 		having := 0
-		for _, t := range cultures {
-			if t.Flags.has(about.flag) {
+		for _, flags := range cultures {
+			if flags.has(about.flag) {
 				having++
 			}
 		}

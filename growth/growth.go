@@ -15,6 +15,7 @@ import (
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
+	"github.com/auxo-bio/auxo/internal/slice"
 )
 
 // MinReadings is the least number of readings that any trait needs.
@@ -46,6 +47,16 @@ type Channel struct {
 // Set returns the cultures' Series as a set with this one channel, and the given layout columns.
 func (ch *Channel) Set(columns []string) *curve.Set {
 	return ch.setOf(columns, func(c *Culture) curve.Series { return c.Series })
+}
+
+// Samples returns the cultures' samples, with their readings as they were given.
+func (ch *Channel) Samples() []curve.Sample {
+	return slice.Map(ch.Cultures, func(c Culture) curve.Sample { return c.Sample })
+}
+
+// Plates returns the indices of each plate's cultures.
+func (ch *Channel) Plates() [][]int {
+	return slice.Group(slice.Indices(len(ch.Cultures)), func(i int) string { return ch.Cultures[i].Sample.Plate })
 }
 
 // CellSet is Set with the cultures' Cells.

@@ -82,7 +82,7 @@ func measureCulture(c Culture, o Options) Traits {
 		return t
 	}
 
-	c.fallBackOnSeries()
+	c.completeCells()
 	p := c.cells
 	c.isSparse = !isDenselyRead(p.Series)
 	t.Shared = c.shared
@@ -114,10 +114,11 @@ func measureCulture(c Culture, o Options) Traits {
 	return t
 }
 
-// fallBackOnSeries takes the readings less the medium for the cells, if there are no Cells or the user asks for a
-// window among the readings that they lack.
-func (c *Culture) fallBackOnSeries() {
+// completeCells completes the profile of the cells. It takes the readings less the medium for them, if there are no
+// Cells or the user asks for a window among the readings that they lack.
+func (c *Culture) completeCells() {
 	if c.cells.Len() > 0 && c.Window.end() > c.cells.Time[0] {
+		c.cells.smooth = runningMedian(c.cells.Series)
 		return
 	}
 	c.cells = c.outline(condensed(c.Series))

@@ -54,7 +54,7 @@ func (p *plateRun) findMedia(ctx context.Context) ([]*medium, error) {
 	switch p.Background {
 	case Minimum:
 		for _, w := range p.wells {
-			w.subtractLevel(slices.Min(w.Series.Value))
+			w.planLevel(slices.Min(w.Series.Value))
 		}
 		p.assumef(code.BackgroundGiven, "Subtracted each well's lowest reading. "+
 			"That removes the inoculum too, which raises rates measured at low density.")
@@ -91,7 +91,7 @@ func (p *plateRun) subtractFixed(level float64) {
 	// The half of the scatter that lies above the level is hidden by the cells, so the half below counts twice.
 	scatter := math.Sqrt(2 * stats.Mean(excess))
 	for _, w := range p.wells {
-		w.subtractLevel(level)
+		w.planLevel(level)
 		w.Uncertainty = scatter
 	}
 }

@@ -116,6 +116,7 @@ func (p *plateRun) measureNoise(ctx context.Context) error {
 		if len(w.evidence.early) < enoughResiduals || w.noise < clearlyWorse*typical {
 			w.noise = typical
 		}
+		w.evidence.early = nil // a whole screen's would take much memory
 		// Noise is that of a single reading, and a condensed one stands for several.
 		w.Noise = w.noise * math.Sqrt(float64(w.Series.Len())/float64(w.readings.Len()))
 		w.isDensity = p.isDensity

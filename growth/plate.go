@@ -84,7 +84,7 @@ type well struct {
 	// readings are those of the reader, condensed if there are very many.
 	readings curve.Series
 	evidence noiseEvidence
-	// raw is their profile.
+	// raw is their profile, without its smooth.
 	raw profile
 	// clean is the profile of what is left, as the artefacts and then the drift are taken away.
 	clean profile
@@ -99,6 +99,8 @@ type well struct {
 	implied estimate
 	// tint is how much higher than the blanks its medium reads, if it got as many cells as their cultures did.
 	tint float64
+	// media are the courses that are to be taken from Series.
+	media []curve.Series
 	// origin is the reading of clean that becomes 0 in Cells.
 	origin float64
 }
@@ -128,6 +130,25 @@ func (w *well) isCulture() bool { return !w.Sample.Blank }
 
 // isCleanBlank reports whether the well is a blank that flagBlanks has not found to have grown.
 func (w *well) isCleanBlank() bool { return w.Sample.Blank && !w.flags.has(BlankGrew) }
+
+// planMedium sets the Background to a course that changes with time, and has it taken from Series once the plate is
+// corrected. Until then a whole screen has no memory to spare for that.
+func (w *well) planMedium(course curve.Series) {
+	w.Background = stats.Mean(slice.Map(w.Series.Time, course.At))
+	w.media = append(w.media, course)
+}
+
+// planLevel is planMedium for a constant background.
+func (w *well) planLevel(level float64) {
+	w.planMedium(curve.Series{Time: []float64{0}, Value: []float64{level}})
+}
+
+// subtractPlanned takes what was planned from Series.
+func (w *well) subtractPlanned() {
+	for _, course := range w.media {
+		w.Series = less(w.Series, course.At)
+	}
+}
 
 // take subtracts a course from the well's clean readings.
 func (w *well) take(course func(hours float64) float64) { w.setClean(less(w.clean.Series, course)) }
@@ -166,6 +187,9 @@ func (w *well) finish() {
 	w.Cells = w.cells.Series
 	w.zero = w.zero.plus(-w.origin)
 	w.firstTime = w.readings.Time[0]
+	// A whole screen's profiles would take as much memory as its readings, three times over.
+	w.cells.smooth = nil
+	w.clean = profile{}
 }
 
 func cleanBlanks(wells []*well) []*well { return slice.Keep(wells, (*well).isCleanBlank) }

@@ -103,7 +103,8 @@ func (r plateReview) gapsFromMedian(wells []int) []float64 {
 	from, to := math.Inf(-1), math.Inf(1)
 	for k, i := range wells {
 		p := r.cultures[i].cells
-		curves[k] = p.lowered(p.start.value).smoothSeries()
+		curves[k] = curve.Series{Time: p.Time, Value: runningMedian(p.Series)}
+		addTo(curves[k].Value, -p.start.value)
 		from = max(from, p.Time[0])
 		to = min(to, p.End())
 	}

@@ -121,7 +121,7 @@ func (p *plateRun) tinted(blanks []*well) *medium {
 		w.take(func(float64) float64 { return w.tint })
 		if p.Background == Auto {
 			ofBlanks := w.Background
-			w.subtractLevel(w.tint)
+			w.planLevel(w.tint)
 			w.Background += ofBlanks
 		}
 	}

@@ -135,7 +135,7 @@ func (p *plateRun) takeAsBlanked(start float64) []*medium {
 // subtractStartsLessGivenInoculum leaves every well starting at Correction.Inoculum.
 func (p *plateRun) subtractStartsLessGivenInoculum() []*medium {
 	for _, w := range p.wells {
-		w.subtractLevel(w.start() - p.Inoculum)
+		w.planLevel(w.start() - p.Inoculum)
 		w.Uncertainty = w.startError()
 	}
 	p.assumef(code.BackgroundEstimated,
@@ -148,7 +148,7 @@ func (p *plateRun) subtractStartsLessGivenInoculum() []*medium {
 // start and inoculum.
 func (p *plateRun) subtractStartsLessOwnInoculum(start, inoculum float64) []*medium {
 	for _, w := range p.wells {
-		w.subtractLevel(w.start() - w.implied.value)
+		w.planLevel(w.start() - w.implied.value)
 		w.Uncertainty = w.implied.se
 	}
 	p.assumef(code.BackgroundEstimated, "There are no blanks. The wells start at about %.3g, "+

@@ -17,10 +17,10 @@ import (
 func (p *page) addClusters(c *analysis.Clusters) {
 	axis := figure.ScaleLabel(c.Axis, c.Transform)
 	if p.Explorer == nil {
-		e := p.addExplorer("Curves", "curve", c.Samples, c.Columns)
-		asCompared := func(sample, _ int) figure.Line { return figure.Line{Series: c.Curves[sample]} }
+		e, taken := p.addExplorerOfSome("Curves", "curve", c.Samples, c.Columns)
+		asCompared := func(sample, _ int) figure.Line { return figure.Line{Series: c.Curves[taken[sample]]} }
 		e.addView("", e.curves([]string{axis}, figure.Trace{Name: "readings", Role: figure.Readings, Of: asCompared}), 1)
-		e.Chosen = slice.Indices(len(c.Samples))
+		e.Chosen = slice.Indices(len(taken))
 		e.ColourBy = figure.ClusterColouring(c.K).Column
 	}
 	e := p.Explorer

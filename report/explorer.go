@@ -152,8 +152,9 @@ func areOnPlate(samples []curve.Sample) bool {
 	return len(rows) > 1 || len(rows) == 1 && rows[0] <= lastRowOf384
 }
 
-// addShortcut offers some samples, if there are any.
+// addShortcut offers some samples, if there are any. An index of -1 is a sample that the explorer lacks.
 func (e *explorer) addShortcut(name string, samples []int) {
+	samples = slice.Keep(samples, func(sample int) bool { return sample >= 0 })
 	if len(samples) > 0 {
 		e.Shortcuts = append(e.Shortcuts, shortcut{Name: name, Samples: samples})
 	}

@@ -124,6 +124,18 @@ func (e *explorer) titles() []string {
 	return titles
 }
 
+// titlesOf returns the titles of some samples, or the id of any that the explorer lacks.
+func (e *explorer) titlesOf(samples []curve.Sample) []string {
+	known := e.titles()
+	titles := curve.IDsOf(samples)
+	for i, place := range indicesAmong(e.samples, samples) {
+		if place >= 0 {
+			titles[i] = known[place]
+		}
+	}
+	return titles
+}
+
 // curves returns some traces of the explorer's samples.
 func (e *explorer) curves(axes []string, traces ...figure.Trace) figure.SampleCurves {
 	return figure.SampleCurves{Noun: e.Noun, Titles: e.titles(), Axes: axes, Traces: traces}

@@ -20,7 +20,7 @@ func (p *page) addGrowth(g *analysis.Growth) {
 	if g.IsEndpoint() {
 		title = "Wells"
 	}
-	e := p.addExplorer(title, "well", allSamples(g), g.Columns)
+	e, _ := p.addExplorerOfSome(title, "well", allSamples(g), g.Columns)
 	e.describeCultures(first)
 	for _, measured := range g.Channels {
 		p.addChannel(g, measured)
@@ -53,7 +53,7 @@ func (p *page) addGrowth(g *analysis.Growth) {
 // colouringOfWells goes by any doses, and otherwise by the conditions. It may be nil.
 func (p *page) colouringOfWells(m analysis.Measured) *figure.Colouring {
 	if doses := p.result.Doses; doses != nil {
-		return p.theme.ColouringOf(doses.Column, p.Explorer.samples)
+		return p.theme.ColouringOf(doses.Column, allSamples(p.result.Growth))
 	}
 	return p.theme.ConditionColouring(m.Design)
 }
@@ -85,7 +85,9 @@ func (e *explorer) describeCultures(m analysis.Measured) {
 	places := indicesAmong(e.samples, m.Design.Set.Samples)
 	for k, condition := range m.Design.Conditions {
 		for _, i := range slice.Pick(places, condition.Wells) {
-			e.Titles[i], e.Conditions[i] = condition.Label, len(e.IDs)+k
+			if i >= 0 {
+				e.Titles[i], e.Conditions[i] = condition.Label, len(e.IDs)+k
+			}
 		}
 	}
 	isEmpty := slice.SetOf(m.Flagged(growth.Empty))
@@ -133,7 +135,7 @@ func (p *page) addPlateFigures(measured analysis.Measured, colouring *figure.Col
 	if measured.IsEndpoint {
 		draw = figure.EndpointPlate
 	}
-	plates := measured.Set(nil).Plates()
+	plates := measured.Plates()
 	var figures []*pageFigure
 	for k, members := range slice.First(plates, mostPlates) {
 		if members = slice.Keep(members, hasWell); len(members) > 0 {

@@ -31,7 +31,7 @@ func (m measuredChannel) traitsOf(sample int) growth.Traits {
 // addChannel adds a channel's curves, traits and flags to the explorer.
 func (p *page) addChannel(g *analysis.Growth, measured analysis.Measured) {
 	e := p.Explorer
-	m := measuredChannel{Measured: measured, cultureOf: indicesAmong(measured.Set(nil).Samples, e.samples)}
+	m := measuredChannel{Measured: measured, cultureOf: indicesAmong(measured.Samples(), e.samples)}
 	traits := slice.Map(slice.Indices(len(e.IDs)), m.traitsOf)
 
 	var curves figure.SampleCurves

@@ -24,8 +24,7 @@ func (p *page) addPhases(g *analysis.Growth) {
 	if len(m.Flagged(growth.Lysis|growth.SecondPhase)) == 0 { // a slow decline alone is no news
 		return
 	}
-	titles := p.Explorer.titles()
-	titles = slice.Pick(titles, indicesAmong(p.Explorer.samples, m.Set(nil).Samples))
+	titles := p.Explorer.titlesOf(m.Samples())
 	shown := oneOfEachCondition(m, later)
 	lysed := slice.Keep(shown, func(i int) bool { return m.Traits[i].Flags&growth.Lysis != 0 })
 	if 2*len(lysed) > len(shown) { // then lysis is what the experiment is about
@@ -73,7 +72,7 @@ func phaseTable(m analysis.Measured, cultures []int, titles []string) pageTable 
 	t := newTable("The cultures that declined or grew twice", rows, "phases.csv has every culture.")
 	t.names("Well", func(r row) string { return titles[r.culture] })
 	alone := slice.Map(slice.Indices(len(titles)), oneSample)
-	t.chooses(m.Set(nil).Samples, func(r row) [][]int { return alone[r.culture] })
+	t.chooses(m.Samples(), func(r row) [][]int { return alone[r.culture] })
 	t.names("Phase", func(r row) string { return r.Kind.String() })
 	t.numbers("From (h)", func(r row) string { return phrase.Number(r.start) })
 	t.numbers("Until (h)", func(r row) string { return phrase.Number(r.end) })

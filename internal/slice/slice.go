@@ -82,3 +82,11 @@ func First[T any](items []T, n int) []T { return items[:min(len(items), n)] }
 func SortedDistinct[T cmp.Ordered](values []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(values)))
 }
+
+// View is Pick for distinct, rising indices. If they are all of them it returns the items themselves, and no copy.
+func View[T any](items []T, indices []int) []T {
+	if len(indices) == len(items) {
+		return items
+	}
+	return Pick(items, indices)
+}

@@ -60,9 +60,6 @@ func Fit(ctx context.Context, s Samples, o Options) (*Forest, error) {
 	return f, err
 }
 
-// Trees returns how many trees vote.
-func (f *Forest) Trees() int { return len(f.trees) }
-
 // Votes returns, for each row of features, the share of the trees that name each class.
 func (f *Forest) Votes(ctx context.Context, x matrix.Matrix, workers int) (matrix.Matrix, error) {
 	// A block of rows goes through each tree together, so that the tree is read from memory once for them all.

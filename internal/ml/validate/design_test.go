@@ -53,6 +53,9 @@ func TestSplitsThatNeedNoWarning(t *testing.T) {
 			label:   "drug",
 			want:    "16 new conditions",
 		},
+		{columns: "R/4%2", label: "R", group: "id", want: "48 new samples"},
+		{columns: "strain/48%1 R/4%2", label: "R", want: "48 new replicates"},
+		{columns: "dose/3%8 rep/1%3 plasmid/24%2", label: "plasmid", want: "16 new conditions"},
 		{columns: "sample/4%12 R/4%2", label: "R", want: "12 new conditions"},
 		{columns: "isolate/4%12 ward/8%6 R/4%2", label: "R", group: "ward", want: "6 new values of ward"},
 	}
@@ -76,8 +79,8 @@ func TestSplitsThatComeWithAWarning(t *testing.T) {
 		code       code.Code
 		words      string
 	}{
-		{columns: "R/4%2", label: "R", want: "48 new replicates", code: code.NoIsolateColumn},
-		{columns: "cfu/1%46 R/4%2", label: "R", want: "48 new conditions", code: code.NoIsolateColumn},
+		{columns: "Medium/4%2", label: "Medium", want: "48 new replicates", code: code.NoIsolateColumn},
+		{columns: "cfu/1%46 drug/4%2", label: "drug", want: "48 new conditions", code: code.NoIsolateColumn},
 		{
 			columns: "strain/4%12 R/24%2 batch/24%2",
 			label:   "R",
@@ -137,6 +140,12 @@ func TestLayoutsThatNeedAGroup(t *testing.T) {
 		"cfu/1%46 rep/1%4 R/4%2":        `column "rep" numbers replicates, but few wells`,
 		"isolate/4%12 strain/1%3 R/4%2": "it is unclear which of the columns isolate, strain",
 		"patient/8%6 medium/4%2 R/8%2":  `column "patient" fixes R`,
+		"R/4%2":                         "no layout column says which wells hold the same isolate",
+		"rep/1%4 R/4%2":                 "no layout column says which",
+		"copy/1%4 R/4%2":                "no layout column says which",
+		"cfu/1%46 R/4%2":                "no layout column says which",
+		"drug_resistance/4%2 R/4%2":     "no layout column says which",
+		"isolate/1%48 rep/1%4 R/24%2":   `column "rep" numbers replicates, but few wells`,
 	}
 	for columns, words := range unclear {
 		_, err := Choose(layout(columns), "R", learn.Validation{})
@@ -173,15 +182,29 @@ func TestReplicatesAreFoundHoweverTheyAreTyped(t *testing.T) {
 		{column: "sample", groups: 12, value: func(i int) string { return fmt.Sprintf("K%d-%c", i/4, 'a'+i%4) }},
 		{column: "clone", groups: 12, value: func(i int) string { return fmt.Sprintf("%c%d", "kK"[i%2], i/4) }},
 		{column: "tube", groups: 12, value: func(i int) string { return fmt.Sprint(i/4, []string{"", ".0"}[i%2]) }},
-		{column: "rep", groups: 12, value: func(i int) string { return fmt.Sprintf("%d.%d", i/8, i%4) }},
-		{column: "isolate", groups: 48, value: func(i int) string { return fmt.Sprintf("iso_%d", i) }},
-		{column: "od", groups: 48, value: func(i int) string { return fmt.Sprint("0.1", i%45) }},
 	}
 	for _, c := range cases {
 		d, err := Choose(labelledWith(c.column, c.value), "R", learn.Validation{})
 		if err != nil || d.Count != c.groups {
 			t.Errorf("%s: got %+v and %v, want %d groups", c.column, d, err, c.groups)
 		}
+	}
+}
+
+func TestTechnicalReplicatesStayWithTheirBiologicalOne(t *testing.T) {
+	set := labelledWith("rep", func(i int) string { return fmt.Sprintf("%d.%d", i/8, i%4) })
+	set.Columns = append(set.Columns, "strain")
+	for _, s := range set.Samples {
+		s.Meta["strain"] = "K12"
+	}
+	if d, err := Choose(set, "R", learn.Validation{}); err != nil || d.Count != 12 {
+		t.Errorf("got %+v and %v, want 12 groups", d, err)
+	}
+}
+
+func TestAModelThatIsNotScoredNeedsNoGroups(t *testing.T) {
+	if _, err := Choose(layout("R/4%2"), "R", learn.Validation{Scheme: learn.None}); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -113,19 +114,20 @@ func (g namedGroups) labelFollows(stems Partition) bool {
 	const (
 		// leastAgreement is on a scale from chance to always. It allows for a few slips in the layout.
 		leastAgreement = 0.75
-		// Unless so many names join an earlier one's stem, and one name in so many does, they may agree by luck.
-		fewestJoined   = 4
+		// mostLuck is the chance of the agreement among independent isolates, from which it shows nothing.
+		mostLuck = 0.002
+		// Unless one name in so many joins an earlier one's stem, the score hardly depends on them.
 		namesPerJoined = 10
 	)
 	joined := len(g.names) - stems.Count
-	if joined < max(fewestJoined, len(g.names)/namesPerJoined) {
+	byChance := g.classes.pairs() / oneGroup(len(g.names)).pairs()
+	if joined*namesPerJoined < len(g.names) || math.Pow(byChance, float64(joined)) > mostLuck {
 		return false
 	}
 	// Isolates with replicates of their own are often named for their class, as R1 and S1 are.
 	if !g.areSingleWells && stems.Count <= g.classes.Count {
 		return false
 	}
-	byChance := g.classes.pairs() / oneGroup(len(g.names)).pairs()
 	observed := stems.cross(g.classes).pairs() / stems.pairs()
 	return observed-byChance >= leastAgreement*(1-byChance)
 }

@@ -9,7 +9,7 @@ import (
 
 // noteUnnamedUnit warns that the default groups may part an isolate's wells, since nothing names the isolates.
 func (c *chooser) noteUnnamedUnit() {
-	if c.Classes.Count > 1 && c.label.Role != role.Unit && c.validation.Group == "" {
+	if c.Classes.Count > 1 && c.label.Role != role.Unit && c.validation.Group == "" && !c.namesTheStrain() {
 		c.Notes.Warnf(code.NoIsolateColumn,
 			"No layout column names the isolate or strain, so wells of one may lie on both sides of a split. "+
 				"If several isolates share a value of %q, add a column called isolate, or the scores are inflated.",

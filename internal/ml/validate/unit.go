@@ -18,11 +18,12 @@ import (
 // is. It is not if it names the isolate itself, or a condition that each well was given, or if all wells are of one
 // strain.
 func (c *chooser) labelNeedsUnit() bool {
-	if !c.hasLabel() || c.label.Role == role.Unit || role.IsCondition(c.label.Name) {
-		return false
-	}
-	namesTheOnlyStrain := func(column Column) bool { return column.Role == role.Unit && column.Value(0) != "" }
-	return !slices.ContainsFunc(c.columns, namesTheOnlyStrain)
+	return c.hasLabel() && c.label.Role != role.Unit && !role.IsCondition(c.label.Name) && !c.namesTheStrain()
+}
+
+// namesTheStrain reports whether a column says which strain the wells hold, even if that is the same in all.
+func (c *chooser) namesTheStrain() bool {
+	return slices.ContainsFunc(c.columns, func(column Column) bool { return column.Role == role.Unit && column.Value(0) != "" })
 }
 
 // unnamedUnitError asks for the groups of a layout that does not name them.

@@ -34,24 +34,29 @@ func (t *Theme) HeatMap(d Conditions, contrasts []Contrast) Figure {
 		namesHeight   = 100
 		namedRow      = 12
 		unnamedHeight = 600
+		mostRows      = 5000 // More would be thinner than a pixel of the printed figure.
 	)
-	rows := slice.Map(contrasts, func(c Contrast) []dotRow { return t.dotRows(d, c) })
-	ratios := make([][]float64, len(contrasts))
-	for k, c := range contrasts {
-		ratios[k] = doublings(rows[k], c)
-	}
-	labels := slice.Map(rows[0], func(row dotRow) string { return row.Label })
+	ratios := slice.Map(contrasts, func(c Contrast) []float64 { return doublings(t.dotRows(d, c), c) })
+	labels := slice.Map(t.dotRows(d, contrasts[0]), func(row dotRow) string { return row.Label })
 	traits := slice.Map(contrasts, func(c Contrast) string { return c.Measure.Trait.Label })
 
 	order := slice.Indices(len(labels))
-	blocks := min(mostBlocks(labels), (len(order)+rowsInBlock-1)/rowsInBlock)
-	perBlock := (len(order) + blocks - 1) / blocks
-	height, note := vg.Length(namesHeight+namedRow*perBlock), ""
 	areNamed := len(order) <= mostNamedRows
+	note := ""
 	if !areNamed {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ratios[0][b], ratios[0][a]) })
-		height = unnamedHeight
-		note = fmt.Sprintf("All %d conditions are drawn, sorted by the first trait. The figure's CSV names them.", len(order))
+		order = slice.Spaced(order, mostRows)
+		drawn := fmt.Sprintf("All %d conditions are drawn", len(order))
+		if len(order) < len(labels) {
+			drawn = fmt.Sprintf("%d of the %d conditions are drawn, at even steps", len(order), len(labels))
+		}
+		note = drawn + ", sorted by the first trait. The figure's CSV names them."
+	}
+	blocks := min(mostBlocks(labels), (len(order)+rowsInBlock-1)/rowsInBlock)
+	perBlock := (len(order) + blocks - 1) / blocks
+	height := vg.Length(unnamedHeight)
+	if areNamed {
+		height = vg.Length(namesHeight + namedRow*perBlock)
 	}
 	var plots []*plot.Plot
 	for block := range slices.Chunk(order, perBlock) {

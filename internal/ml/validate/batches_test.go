@@ -1,0 +1,98 @@
+package validate
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+func TestPlatesAreHeldOutWhereTheyCanBe(t *testing.T) {
+	cases := []struct {
+		columns string
+		label   string
+		group   string
+		// want is the question of each trial, and apart the columns whose values never straddle the first one's folds.
+		want  []string
+		apart []string
+	}{
+		{
+			columns: "plate/16%3 isolate/2%8 medium/1%2",
+			label:   "medium",
+			want:    []string{"new plates of the same isolates", "new isolates"},
+			apart:   []string{"plate"},
+		},
+		{
+			columns: "plate/16%3 isolate/1%16 R/1%2",
+			label:   "R",
+			want:    []string{"new isolates on new plates", "new isolates"},
+			apart:   []string{"plate", "isolate"},
+		},
+		{ // The label is a property of each isolate under each drug.
+			columns: "plate/16%3 isolate/2%8 drug/1%2 R/1%2",
+			label:   "R",
+			want:    []string{"new isolates on new plates", "new isolates"},
+			apart:   []string{"plate", "isolate"},
+		},
+		{
+			columns: "plate/8%6 Date/16%3 isolate/2%24 R/2%2",
+			label:   "R",
+			want:    []string{"new isolates on new days", "new isolates"},
+			apart:   []string{"Date", "isolate"},
+		},
+		{
+			columns: "plate/16%3 strain/1%4",
+			label:   "strain",
+			want:    []string{"new plates", "new replicates"},
+			apart:   []string{"plate"},
+		},
+		{
+			columns: "plate/16%3 isolate/2%8 medium/1%2",
+			label:   "medium",
+			group:   "plate",
+			want:    []string{"new plates of the same isolates"},
+			apart:   []string{"plate"},
+		},
+		{columns: "plate/24%2 isolate/2%12 medium/1%2", label: "medium", want: []string{"new isolates"}},
+		{columns: "plate/12%4 isolate/2%24 R/12%2", label: "R", want: []string{"new isolates"}},
+	}
+	for _, c := range cases {
+		set := layout(c.columns)
+		d, err := Choose(set, c.label, learn.Validation{Group: c.group})
+		if err != nil {
+			t.Fatalf("%s: %v", c.columns, err)
+		}
+		trials := d.Trials(1)
+		if got := slice.Map(trials, func(t Trial) string { return t.Question }); !slices.Equal(got, c.want) || d.Inflated {
+			t.Errorf("%s: got %q, inflated %t, want %q", c.columns, got, d.Inflated, c.want)
+		}
+		checkFolds(t, set, trials[0].Parts, c.apart)
+	}
+}
+
+// checkFolds checks that each sample is tested once, and that no value of some columns is on both sides of a fold.
+func checkFolds(t *testing.T, set *curve.Set, folds []Fold, apart []string) {
+	t.Helper()
+	tested := slices.Concat(slice.Map(folds, func(f Fold) []int { return f.Test })...)
+	if slices.Sort(tested); !slices.Equal(tested, slice.Indices(len(set.Samples))) {
+		t.Errorf("%v: tested %v", set.Columns, tested)
+	}
+	for _, column := range apart {
+		_, values, _ := set.Column(column)
+		for _, fold := range folds {
+			isTested := slice.SetOf(slice.Pick(values, fold.Test))
+			if slices.ContainsFunc(fold.Train, func(i int) bool { return isTested[values[i]] }) {
+				t.Errorf("%v: a value of %s is on both sides of %v", set.Columns, column, fold)
+			}
+		}
+	}
+}
+
+func TestHoldingOutPlatesOfTheSameIsolatesInflatesTheirProperty(t *testing.T) {
+	d, err := Choose(layout("plate/16%3 isolate/1%16 R/1%2"), "R", learn.Validation{Group: "plate"})
+	if err != nil || !d.Inflated {
+		t.Errorf("got %+v and %v", d, err)
+	}
+}

@@ -1,0 +1,91 @@
+package validate
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
+	"github.com/auxo-bio/auxo/internal/slice"
+	"github.com/auxo-bio/auxo/learn"
+)
+
+// named returns 96 samples that have a name in one column, and the label res.
+func named(column string, name func(well int) string, class func(well int) int) *curve.Set {
+	set := &curve.Set{Columns: []string{column, "res"}}
+	for well := range 96 {
+		meta := map[string]string{column: name(well), "res": fmt.Sprint(class(well))}
+		set.Samples = append(set.Samples, curve.Sample{ID: fmt.Sprint("w", well), Meta: meta})
+	}
+	return set
+}
+
+// Each pattern takes the isolate's number, the replicate's number, its letter, the well's number, and the two parts of
+// the replicate's number.
+var replicateNamings = []string{
+	"EC%[1]d%[3]c", "EC%[1]d_%[3]c", "EC%[1]d %[3]c", "EC%[1]d.%[2]d", "EC%[1]d-%[2]d", "EC%[1]dr%[2]d", "EC%[1]d%[2]d",
+	"EC%[1]d (%[2]d)", "EC%[1]d rep %[2]d", "EC%[1]d colony %[3]c", "EC%[1]d#%[2]d", "%[1]d%[3]c", "EC%03[1]d/%[2]d",
+	"%[3]c-EC%[1]d", "rep%[2]d_EC%[1]d", "%[2]dEC%[1]d", "EC%[1]d_%[3]c_LB", "EC%[1]d_b%[5]d_t%[6]d", "EC%[1]d_%[5]d_%[6]d",
+	"2024-01-0%[2]d EC%[1]d", "EC%[1]d_w%[4]d", "S%[4]d", "%[4]d", "EC%[1]d-bio%[5]d", "株%[1]d号%[3]c", "b%[5]d EC%[1]d t%[6]d",
+}
+
+func TestNoNamingOfReplicatesPartsThem(t *testing.T) {
+	const replicates = 4
+	isolates := PartitionOf(slice.Map(slice.Indices(96), func(well int) int { return well / replicates }))
+	for seed := range uint64(5) {
+		classOf := rand.New(rand.NewPCG(seed, 0)).Perm(isolates.Count)
+		class := func(well int) int { return classOf[well/replicates] % 2 }
+		for _, naming := range replicateNamings {
+			name := func(well int) string {
+				replicate := well % replicates
+				return fmt.Sprintf(naming, well/replicates, replicate+1, 'a'+replicate, well, replicate/2+1, replicate%2+1)
+			}
+			for _, column := range []string{"strain", "Isolate ID", "sample", "name"} {
+				d, err := Choose(named(column, name, class), "res", learn.Validation{})
+				if err != nil {
+					checkRefusal(t, err, code.UnclearGroups, "")
+				} else if !isolates.Within(d.Groups) {
+					t.Errorf("%s such as %q, seed %d: got %+v", column, name(5), seed, d.Split)
+				}
+			}
+		}
+	}
+}
+
+func TestIsolatesOfOneWellEachNeedNoGroup(t *testing.T) {
+	for seed := range uint64(20) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		order := rng.Perm(96)
+		classes := map[string]func(int) int{
+			"mixed":  func(well int) int { return order[well] % 2 },
+			"rare":   func(well int) int { return min(1, order[well]/10) },
+			"sorted": func(well int) int { return well / 48 },
+		}
+		names := []func(int) string{
+			func(well int) string { return fmt.Sprint("iso_", well) },
+			func(well int) string { return fmt.Sprintf("EC%03d", well+1) },
+			func(int) string { return fmt.Sprint("SRR", 1_000_000+rng.IntN(1_000_000)) },
+			func(int) string { return strconv.FormatUint(rng.Uint64N(1<<30), 36) },
+		}
+		for kind, class := range classes {
+			for _, name := range names {
+				d, err := Choose(named("isolate", name, class), "res", learn.Validation{})
+				if err != nil || splitOf(d) != "96 new isolates" {
+					t.Errorf("%s classes of names such as %q, seed %d: got %v", kind, name(5), seed, err)
+				}
+			}
+		}
+	}
+}
+
+func TestTheUserMayVouchForNames(t *testing.T) {
+	name := func(well int) string { return fmt.Sprintf("EC%d%c", well/4, 'a'+well%4) }
+	set := named("strain", name, func(well int) int { return well / 4 % 2 })
+	_, err := Choose(set, "res", learn.Validation{})
+	checkRefusal(t, err, code.UnclearGroups, `names in column "strain", such as EC0a and EC0b, may be replicates`)
+	if d, err := Choose(set, "res", learn.Validation{Group: "strain"}); err != nil || d.Count != 96 {
+		t.Errorf("got %+v and %v", d, err)
+	}
+}
