@@ -46,7 +46,6 @@ def time_commands(auxo: Auxo, curves: list[Floats]) -> None:
     commands: dict[str, list[str | Path]] = {
         "`cluster --alpha --k`, report included": ["cluster", *MEDIA, "--alpha", str(ALPHA), "--k", "3"],
         "`cluster --label medium`, the full sweep": ["cluster", *MEDIA, "--label", "medium"],
-        "`analyze`, a Gen5 workbook of 96 wells and two channels": ["analyze", DATA / "instruments/gen5/synergy_h1_od_gfp.xlsx"],
     }
     for name, args in commands.items():
         row(name, f"{best_time(lambda args=args: auxo.run(*args)):.2f} s")

@@ -50,7 +50,10 @@ def time_one_plate(auxo: Auxo) -> None:
             min(seconds_of(program, args, auxo.folder / f"plate{number}-{side}-{run}") for run in range(3))
             for side, program in enumerate(programs)
         )
-        row(name, f"{new:.2f} s, {old / new:.1f} times as fast as commit {RELEASED} ({old_cpu / new_cpu:.1f} in CPU time)")
+        row(
+            name,
+            f"{new:.2f} s, {old / new:.1f} times as fast as commit {RELEASED} ({old_cpu / new_cpu:.1f} in CPU time)",
+        )
 
 
 def write_screen(path: Path, count: int, spread: float) -> None:
@@ -59,7 +62,9 @@ def write_screen(path: Path, count: int, spread: float) -> None:
     kinds = np.array([(1.1, 1.2, 0), (0.6, 0.7, 0), (0.35, 0.3, 0), (0.9, 0.9, 0.15), (0.5, 1.4, 0)])
     drawn = kinds[rng.choice(len(kinds), count, p=[0.4, 0.25, 0.2, 0.1, 0.05])]
     rate, capacity, decline = (drawn * np.exp(rng.normal(0, spread, drawn.shape))).T
-    cells = capacity / (1 + (capacity / 0.005 - 1) * np.exp(-rate * hours)) * np.exp(-decline * np.maximum(0, hours - 12))
+    cells = (
+        capacity / (1 + (capacity / 0.005 - 1) * np.exp(-rate * hours)) * np.exp(-decline * np.maximum(0, hours - 12))
+    )
     readings = 0.09 + cells + rng.normal(0, 0.002, cells.shape)
     header = ",".join(["time_min", *(f"curve{i}" for i in range(count))])
     np.savetxt(path, np.hstack([60 * hours, readings]), fmt="%.3f", delimiter=",", header=header, comments="")
@@ -67,7 +72,10 @@ def write_screen(path: Path, count: int, spread: float) -> None:
 
 def time_screen(auxo: Auxo, count: int = 200_000) -> None:
     path = auxo.folder / "screen.csv"
-    for groups, spread, commands in [("five clear groups", 0.04, ["traits", "cluster"]), ("no clear groups", 0.3, ["cluster"])]:
+    for groups, spread, commands in [
+        ("five clear groups", 0.04, ["traits", "cluster"]),
+        ("no clear groups", 0.3, ["cluster"]),
+    ]:
         write_screen(path, count, spread)
         for command in commands:
             start = time.perf_counter()

@@ -13,6 +13,7 @@ import learners
 import models
 import peers
 import run
+import screen
 from command import Auxo
 
 if __name__ == "__main__":
@@ -23,5 +24,5 @@ if __name__ == "__main__":
         print(f"| On {os.cpu_count()} cores | Result |\n|---|---|")
         for on_curves in (run.time_kernels, run.time_commands, run.check_agreement):
             on_curves(auxo, curves)
-        for part in (run.time_large, learners.time_epoch, learners.time_large, dynamics.time_simulation, models.time_model_file, genomes.time_boosting, genomes.scale):
+        for part in (screen.time_one_plate, screen.time_screen, screen.check_landmarks, run.time_large, learners.time_epoch, learners.time_large, dynamics.time_simulation, models.time_model_file, genomes.time_boosting, genomes.scale):
             part(auxo)

@@ -67,7 +67,9 @@ def score_sugars(auxo: Auxo) -> None:
     for name, values in accuracies.items():
         row(name, " | ".join(f"{value:.3f}" for value in [*values, np.mean(values)]))
     pooled = pd.concat([table for of_plate in tables.values() for table in of_plate])
-    print(f"\nSafe {pooled.safe.mean():.3f}, withheld {pooled.withheld.mean():.3f}, classes {pooled.classes.mean():.2f}")
+    print(
+        f"\nSafe {pooled.safe.mean():.3f}, withheld {pooled.withheld.mean():.3f}, classes {pooled.classes.mean():.2f}"
+    )
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ class Reader:
 
 
 # Each class has a rate per hour, a capacity and a lag in hours.
-STUDIES = {
+STUDIES: dict[str, list[tuple[float, float, float]]] = {
     "rate and yield": [(1.0, 1.1, 1), (0.7, 0.8, 1.5), (0.45, 0.55, 2)],
     "rate": [(1.0, 1, 1), (0.8, 1, 1), (0.62, 1, 1)],
     "yield": [(0.8, 1.2, 1), (0.8, 0.85, 1), (0.8, 0.6, 1)],
@@ -119,7 +121,7 @@ def simulate_plate(
 
 
 def score_readers(auxo: Auxo) -> None:
-    print("\n| The classes differ in | The new plate's reader | Right | Withheld | In the set, or withheld | Classes in a set |")
+    print("\n| The classes differ in | New reader | Right | Withheld | In the set, or withheld | Classes in a set |")
     print("|---|---|---|---|---|---|")
     for study, classes in STUDIES.items():
         tables: dict[str, list[pd.DataFrame]] = {name: [] for name in READERS}
@@ -132,7 +134,8 @@ def score_readers(auxo: Auxo) -> None:
         for name, plates in tables.items():
             pooled = pd.concat(plates)
             safe = f"{pooled.safe.mean():.0%} (worst plate {min(plate.safe.mean() for plate in plates):.0%})"
-            row(study, f"{name} | {pooled.right.mean():.0%} | {pooled.withheld.mean():.0%} | {safe} | {pooled.classes.mean():.2f}")
+            answers = f"{pooled.right.mean():.0%} | {pooled.withheld.mean():.0%}"
+            row(study, f"{name} | {answers} | {safe} | {pooled.classes.mean():.2f}")
 
 
 if __name__ == "__main__":

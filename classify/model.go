@@ -67,7 +67,7 @@ func (s *study) measureDomain(ctx context.Context, c *candidate, fold validate.F
 	if len(rows) == 0 {
 		rows = fold.Train
 	}
-	return s.Table.Domain(rows, func(full, thinned matrix.Matrix) (float64, error) {
+	domain, err := s.Table.Domain(rows, func(full, thinned matrix.Matrix) (float64, error) {
 		before, err := c.classify(ctx, s.Table.Frame, full, s.Workers)
 		if err != nil {
 			return 0, err
@@ -78,6 +78,11 @@ func (s *study) measureDomain(ctx context.Context, c *candidate, fold validate.F
 		}
 		return agreement(likeliest(before), likeliest(after)), nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	domain.ReachNewGroups(s.Table, s.Design.Groups.Of)
+	return domain, nil
 }
 
 // agreement returns the share of the samples that have the same class in both lists.

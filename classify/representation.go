@@ -42,7 +42,7 @@ func (r Representation) String() string {
 	case Traits:
 		return "simple traits"
 	case Trees:
-		return "shapes of the curves, by extra trees"
+		return "shapes, by extra trees"
 	default:
 		return fmt.Sprintf("an embedding of dimension %d", r.Dim)
 	}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/auxo-bio/auxo/analysis"
 	"github.com/auxo-bio/auxo/classify"
@@ -94,9 +95,15 @@ func addClassifierScores[Row any](t *tableOf[Row], scoreOf func(Row) classify.Sc
 func classifierScoreTable(c *classify.Evaluation) pageTable {
 	names := []string{"Auxo's classifier", "Always the commonest class"}
 	scores := []classify.Score{c.Score, c.Baseline}
-	t := newTable("How well the curves predict "+c.Label, slice.Indices(len(names)),
-		"The scores are of held-out samples ("+c.Split.Groups+"), with 95% intervals. "+
-			"With few such groups an interval is wide, even if every sample was right.")
+	note := "The scores are of held-out samples (" + c.Split.Groups + "), with 95% intervals. " +
+		"With few such groups an interval is wide, even if every sample was right."
+	if within := c.WithinBatches; within != nil {
+		names[0] += ", for " + c.Split.Question
+		names = slices.Insert(names, 1, "Auxo's classifier, for "+within.Split.Question+" on the same plates and days")
+		scores = slices.Insert(scores, 1, within.Score)
+		note += " The second row holds out " + within.Split.Groups + " alone."
+	}
+	t := newTable("How well the curves predict "+c.Label, slice.Indices(len(names)), note)
 	t.names("Predicted by", func(i int) string { return names[i] })
 	addClassifierScores(t, func(i int) classify.Score { return scores[i] })
 	return t.pageTable
@@ -124,7 +131,15 @@ func (p *page) addNewClasses(answers *analysis.NewClasses) {
 		}
 	}
 	colouring := e.addPredicted(answers.Label, answers.Classes, predicted, probabilities)
+	e.addText("Possible "+answers.Label, slice.Map(slice.Indices(len(answers.Cases)), func(i int) string {
+		return strings.Join(answers.PossibleNames(i), " or ")
+	}))
 	e.addCaseFields(answers.Cases)
+	flagged := func(flag learn.Flag) []int {
+		return slice.Keep(e.Chosen, func(i int) bool { return slices.Contains(answers.Cases[i].Flags, flag) })
+	}
+	e.addShortcut("Without an answer", flagged(learn.Unlike))
+	e.addShortcut("Ambiguous", flagged(learn.Ambiguous))
 	e.ColourBy = colouring.Column
 	const caption = "Each sample's curves, in the colour of its prediction. " +
 		"The model can only name a class that it was trained on."

@@ -6,6 +6,7 @@ import (
 
 	"github.com/auxo-bio/auxo/internal/ml/modelfile"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 )
 
@@ -57,6 +58,35 @@ func (t *Table) Domain(rows []int, retained func(full, thinned matrix.Matrix) (f
 		d.Retained = append(d.Retained, share)
 	}
 	return d, nil
+}
+
+// ReachNewGroups widens the Reach so that a new group of samples, such as a new isolate, is within it if it differs as
+// the table's own do. Their replicates alone would show far less. It takes the group of each row.
+func (d *Domain) ReachNewGroups(t *Table, groups []int) {
+	const (
+		// The reach is groupMargin times the gap within which this share of the curves have one of another group. A
+		// higher share would let one odd isolate among a few set it.
+		usualShare  = 0.9
+		groupMargin = 1.5
+		// mostRows bounds the time, which grows with their square.
+		mostRows = 1000
+	)
+	rows := slice.Spaced(slice.Indices(t.X.Rows), mostRows)
+	scaled := d.scaling.Scaled(t.X.Take(rows))
+	columns := scaled.Transposed()
+	distances := make([]float32, len(rows))
+	var gaps []float64
+	for i, row := range rows {
+		matrix.Squared.Distances(distances, scaled.Row(i), columns)
+		strangers := slice.Keep(slice.Indices(len(rows)), func(j int) bool { return groups[rows[j]] != groups[row] })
+		if len(strangers) > 0 {
+			nearest := slices.Min(slice.Pick(distances, strangers))
+			gaps = append(gaps, math.Sqrt(float64(nearest)/float64(scaled.Width)))
+		}
+	}
+	if len(gaps) > 0 {
+		d.Reach = max(d.Reach, groupMargin*stats.Quantile(gaps, usualShare))
+	}
 }
 
 // thinned returns some rows as they would be if their curves had been read factor times as seldom.

@@ -49,7 +49,7 @@ func scoreByDimension(
 	positions := markDimensions(&p.X, dims)
 	inputs := &legend{heading: "The classifier's input"}
 	for i, c := range others {
-		dash := vg.Length(7 - 3*i) // The dashes differ, so that a line does not hide another of the same score.
+		dash := vg.Length(9 - 3*i) // The dashes differ, so that a line does not hide another of the same score.
 		addLevel(p, inputs, c.String(), pick(c.Score).Value, groupColour(1+i, 1), dash)
 	}
 	addLevel(p, inputs, "none: always the commonest class", pick(e.Baseline).Value, ink, 1.5)

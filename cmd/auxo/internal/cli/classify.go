@@ -12,8 +12,9 @@ func (a *invocation) classifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "classify FILE... --label COL",
 		Short: "Predict a layout column, such as the strain or its resistance, from the curves",
-		Long: "Cross-validates support vector machines on embeddings, whole curves and simple traits, " +
-			"holding out whole isolates where the layout names them. " +
+		Long: "Cross-validates extra trees, and support vector machines on embeddings, whole curves and simple traits. " +
+			"It holds out whole isolates and, where there are three or more, whole plates or days. " +
+			"If the layout does not show which wells are independent, it asks for --group. " +
 			"Writes predictions.csv, scores.csv, confusion.csv, model.auxo and a report.",
 		Example: `  auxo classify plate.xlsx --layout layout.csv --label resistant -o results
   auxo classify day1.txt day2.txt --layout layout.csv --label strain --group plate
@@ -30,7 +31,7 @@ func (a *invocation) classifyCommand() *cobra.Command {
 	addScale(flags, &o.Scale, "derivative")
 	addEncoder(flags, &o.Learning)
 	addLearning(flags, &o.Learning, "classify by an embedding of this length, or the best of several "+
-		"(default the best of whole curves, traits, and 2, 5, 10 and 20)")
+		"(default the best of extra trees, whole curves, traits, and 2, 5, 10 and 20)")
 	checkFirst(command, &o.Learning)
 
 	out.options = &o

@@ -15,7 +15,8 @@ func (a *invocation) predictCommand() *cobra.Command {
 		Short: "Apply a saved model to new curves, conditions or genomes",
 		Long: "Repeats the model's own preprocessing on the new curves, which may have another interval or run for " +
 			"longer. It refuses curves that are too short or too sparse for the model, and flags those unlike any " +
-			"that it was trained on. A model from forecast takes a table of conditions instead, and flags " +
+			"that it was trained on. A classifier gives those no answer, and the others a set of possible classes. " +
+			"A model from forecast takes a table of conditions instead, and flags " +
 			"extrapolation. One from genome takes files of genotypes, matches their features by name, and flags " +
 			"strains far from any in training.",
 		Example: "  auxo predict results/model.auxo new_plate.xlsx -o predicted",
