@@ -1,10 +1,7 @@
 package classify
 
 import (
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
@@ -51,25 +48,18 @@ func putFeatures(dst []float32, f *frame.Frame, row []float32) {
 
 // curveFeatures returns the features of one channel's readings, which it overwrites.
 func curveFeatures(readings []float64) []float64 {
-	rises := readings
-	floats.AddConst(-frame.Start(readings), rises)
-	// A curve that only falls, or stays flat, is measured against its largest fall.
-	const leastShareOfFall = 0.1
-	highest := max(slices.Max(rises), -leastShareOfFall*slices.Min(rises), math.SmallestNonzeroFloat32)
-	shares := slice.Map(rises, func(rise float64) float64 { return rise / highest })
-	reaches := func(milestone float64) int {
-		return max(0, slices.IndexFunc(shares, func(share float64) bool { return share >= milestone }))
-	}
+	rise := frame.NewRise(readings)
+	shares := slice.Map(rise.Values, func(v float64) float64 { return v / rise.Highest })
 
-	offset := reaches(0.5) - len(shares)/partsBeforeHalf
+	offset := rise.Reaches(0.5) - len(shares)/partsBeforeHalf
 	aligned := make([]float64, len(shares))
 	for i := range aligned {
 		aligned[i] = shares[min(max(0, i+offset), len(shares)-1)]
 	}
 
-	times := slice.Map(milestones, func(milestone float64) float64 { return float64(reaches(milestone)) })
-	all := slices.Concat([]float64{highest}, times, curve.Differences(times))
-	for _, view := range [][]float64{rises, shares, aligned} {
+	times := slice.Map(milestones, func(milestone float64) float64 { return float64(rise.Reaches(milestone)) })
+	all := slices.Concat([]float64{rise.Highest}, times, curve.Differences(times))
+	for _, view := range [][]float64{rise.Values, shares, aligned} {
 		all = append(all, frame.Coarse(view, levelStretches)...)
 		all = append(all, curve.Differences(frame.Coarse(view, changeStretches))...)
 	}

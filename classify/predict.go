@@ -8,6 +8,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/caveat"
+	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/numeric/kernel"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -75,16 +76,15 @@ func (p *Predictions) Counts() []ClassCount {
 // Predict applies the model to new curves, on the given number of goroutines, or zero for one per core.
 // It fails if it can use none of them.
 func (m *Model) Predict(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Predictions, error) {
-	domain := m.parts.Domain
-	t, err := domain.Place(ctx, set, how, workers)
+	var allowed *allowance
+	t, err := m.parts.Domain.AdmitCorrected(ctx, set, how, workers, func(t *frame.Table) (x matrix.Matrix, err error) {
+		allowed, err = m.allowForReaders(ctx, t, workers)
+		if err != nil {
+			return x, err
+		}
+		return allowed.corrected, nil
+	})
 	if err != nil {
-		return nil, err
-	}
-	allowed, err := m.allowForReaders(ctx, t, workers)
-	if err != nil {
-		return nil, err
-	}
-	if err := domain.MeasureNovelty(ctx, t, allowed.corrected, workers); err != nil {
 		return nil, err
 	}
 
@@ -93,6 +93,7 @@ func (m *Model) Predict(ctx context.Context, set *curve.Set, how learn.Selection
 		Columns:  t.Set.Columns,
 		Of:       make([]*Prediction, len(t.Cases)),
 		Possible: make([][]int, len(t.Cases)),
+		Notes:    t.Notes,
 	}
 	for row, i := range t.Used() {
 		if !slices.Contains(t.Cases[i].Flags, learn.Unlike) {
@@ -100,8 +101,6 @@ func (m *Model) Predict(ctx context.Context, set *curve.Set, how learn.Selection
 			p.answer(i, probabilities, m.possibleClasses(probabilities, allowed.rivals[row]))
 		}
 	}
-	domain.Note(t)
-	p.Notes = t.Notes
 	p.Notes.Add(m.doubts()...)
 	return p, nil
 }

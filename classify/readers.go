@@ -3,6 +3,7 @@ package classify
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
@@ -38,23 +39,79 @@ func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int
 	}
 	a.addRivals(all, a.probabilities)
 
+	var corrections []correction
 	for plate, rows := range plates {
-		explanation := explanations[plate]
-		for alternative := range explanation.Alternatives() {
-			restored := m.parts.Domain.Restore(t.X.Take(rows), explanation, alternative)
-			probabilities, err := m.parts.classify(ctx, t.Frame, restored, workers)
-			if err != nil {
-				return nil, err
-			}
-			a.addRivals(rows, probabilities)
-			if alternative == 0 && explanation.Correctable {
-				a.corrected.Put(rows, restored)
-				a.probabilities.Put(rows, probabilities)
-			}
+		isCorrected, err := m.allowForPlate(ctx, a, rows, explanations[plate], workers)
+		if err != nil {
+			return nil, err
+		}
+		if isCorrected {
+			name := text.If(len(plates) > 1, t.Set.Samples[rows[0]].Plate)
+			corrections = append(corrections, correction{plate: name, Difference: explanations[plate].Likeliest})
 		}
 	}
-	noteCorrectedPlates(t, plates, explanations)
+	noteCorrections(t, corrections)
 	return a, nil
+}
+
+// allowForPlate adds the rivals of one plate's rows, and corrects those rows if the plate shows another reader.
+func (m *Model) allowForPlate(
+	ctx context.Context, a *allowance, rows []int, e frame.Explanation, workers int,
+) (isCorrected bool, err error) {
+	asRead := a.corrected.Take(rows)
+	for alternative := range e.Alternatives() {
+		restored := m.parts.Domain.Restore(asRead, e, alternative)
+		probabilities, err := m.parts.classify(ctx, &m.parts.Domain.Frame, restored, workers)
+		if err != nil {
+			return false, err
+		}
+		a.addRivals(rows, probabilities)
+		if alternative > 0 || !e.Correctable {
+			continue
+		}
+		isCorrected, err = m.showsAnotherReader(ctx, asRead, restored, likeliest(probabilities), workers)
+		if err != nil {
+			return false, err
+		}
+		if isCorrected {
+			a.corrected.Put(rows, restored)
+			a.probabilities.Put(rows, probabilities)
+		}
+	}
+	return isCorrected, nil
+}
+
+// showsAnotherReader reports whether a plate's difference from training is the reader's, and not an unknown strain's.
+// Once restored, its curves must be familiar ones of several classes, and none that was familiar may cease to be.
+func (m *Model) showsAnotherReader(
+	ctx context.Context, asRead, restored matrix.Matrix, classes []int, workers int,
+) (bool, error) {
+	const (
+		// One curve in so many may have been familiar by chance.
+		curvesPerLost = 50
+		// At least one familiar curve in so many must be outside their commonest class.
+		curvesPerOther = 8
+	)
+	before, err := m.parts.Domain.Novelties(ctx, asRead, workers)
+	if err != nil {
+		return false, err
+	}
+	after, err := m.parts.Domain.Novelties(ctx, restored, workers)
+	if err != nil {
+		return false, err
+	}
+	var lost, familiar int
+	byClass := make([]int, len(m.parts.Classes))
+	for row, class := range classes {
+		if !frame.IsUnlike(after[row]) {
+			familiar++
+			byClass[class]++
+		} else if !frame.IsUnlike(before[row]) {
+			lost++
+		}
+	}
+	others := familiar - slices.Max(byClass)
+	return lost <= len(classes)/curvesPerLost && others > 0 && others*curvesPerOther >= familiar, nil
 }
 
 // addRivals takes the probabilities of some rows.
@@ -64,18 +121,23 @@ func (a *allowance) addRivals(rows []int, probabilities matrix.Matrix) {
 	}
 }
 
-// noteCorrectedPlates describes the first plate that was corrected, and counts the others.
-func noteCorrectedPlates(t *frame.Table, plates [][]int, explanations []frame.Explanation) {
-	differing := slice.Keep(slice.Indices(len(plates)), func(plate int) bool { return explanations[plate].Correctable })
-	if len(differing) == 0 {
+// correction is the difference that was taken out of a plate.
+type correction struct {
+	// plate is empty if there is only one.
+	plate string
+	frame.Difference
+}
+
+// noteCorrections describes the first plate that was corrected, and counts the others.
+func noteCorrections(t *frame.Table, corrections []correction) {
+	if len(corrections) == 0 {
 		return
 	}
-	first := differing[0]
+	difference := corrections[0]
 	subject := "These curves"
-	if len(plates) > 1 {
-		subject = "The curves of plate " + text.Short(t.Set.Samples[plates[first][0]].Plate)
+	if difference.plate != "" {
+		subject = "The curves of plate " + text.Short(difference.plate)
 	}
-	difference := explanations[first].Likeliest
 	minutes := 60 * difference.Delay * (t.LastTime() - t.Channels[0].Start)
 	timing := "at the same time"
 	if minutes > 0 {
@@ -83,10 +145,10 @@ func noteCorrectedPlates(t *frame.Table, plates [][]int, explanations []frame.Ex
 	} else if minutes < 0 {
 		timing = fmt.Sprintf("about %g min earlier", stats.Round(-minutes, 1))
 	}
-	others := fmt.Sprintf(" So do those of %s.", text.Count(len(differing)-1, "other plate"))
+	others := fmt.Sprintf(" So do those of %s.", text.Count(len(corrections)-1, "other plate"))
 	t.Notes.Warnf(code.PlateDiffers,
 		"%s differ from the training curves, as those of another reader or inoculum would.%s "+
 			"In %s they rise about %.2g times as high, and %s. Auxo took that out before it classified them. "+
 			"Where that changed a sample's class, both are in its prediction set.",
-		subject, text.If(len(differing) > 1, others), t.Signals[0].Name, difference.Scale, timing)
+		subject, text.If(len(corrections) > 1, others), t.Signals[0].Name, difference.Scale, timing)
 }

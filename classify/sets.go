@@ -18,7 +18,7 @@ const (
 // Sets says how a model chooses the classes that it cannot rule out. It is a conformal predictor, calibrated on the
 // samples that were held out in its validation.
 type Sets struct {
-	// Coverage is the share of samples like those whose set holds their true class, at least.
+	// Coverage is the share of samples like those whose set is made to hold their true class.
 	Coverage float64 `json:"coverage"`
 	// Cutoff is the least probability of a class in a set. The likeliest class is always in it.
 	Cutoff float64 `json:"cutoff"`

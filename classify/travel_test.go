@@ -89,8 +89,9 @@ func TestAnotherReaderIsAllowedFor(t *testing.T) {
 	rng := newRand(1)
 	m := evaluate(t, plateOf(rng, byYield, readWith(rng, 1, 0)), Options{Label: "kind"}).Model
 
-	if got := predictPlate(t, m, plateOf(rng, byYield, readWith(rng, 1, 0))); got.right < 34 || got.ambiguous > 6 || got.corrected {
-		t.Errorf("the same reader: got %+v", got)
+	same := predictPlate(t, m, plateOf(rng, byYield, readWith(rng, 1, 0)))
+	if same.right < 34 || same.ambiguous > 6 || same.corrected {
+		t.Errorf("the same reader: got %+v", same)
 	}
 	for _, other := range [][2]float64{{0.7, 0}, {1.4, 0}, {0.8, 1}, {1, -1.2}} {
 		got := predictPlate(t, m, plateOf(rng, byYield, readWith(rng, other[0], other[1])))
@@ -109,6 +110,22 @@ func TestAnotherReaderIsAllowedFor(t *testing.T) {
 	}
 	if got := predictPlate(t, m, plateOf(rng, byYield, readWith(rng, 5, 0))); got.withheld != 36 || got.corrected {
 		t.Errorf("a scale past any that is tried: got %+v", got)
+	}
+}
+
+func TestAnUnknownStrainIsNotTakenForAnotherReader(t *testing.T) {
+	t.Parallel()
+	rng := newRand(1)
+	read := readWith(rng, 1, 0)
+	m := evaluate(t, plateOf(rng, byYield, read), Options{Label: "kind"}).Model
+	// Another reader could make this of the first kind.
+	unknown := synth.Culture{Rate: 0.8, Lag: 3.2, Inoculum: 0.018, Capacity: 1.8}
+	for controls := range 4 {
+		cultures := append(slices.Clone(byYield[:controls]), slices.Repeat([]synth.Culture{unknown}, 12-controls)...)
+		got := predictPlate(t, m, plateOf(rng, cultures, read))
+		if got.right != 3*controls || got.withheld != 36-3*controls || got.corrected {
+			t.Errorf("%d controls: got %+v", controls, got)
+		}
 	}
 }
 

@@ -42,8 +42,8 @@ func (s *study) varyCurves(ctx context.Context) (forest.Samples, error) {
 			putFeatures(all.Row(place), t.Frame, varied)
 		}
 	})
-	classes := s.Design.Classes
-	return forest.Samples{Features: all.Transposed(), Classes: slices.Repeat(classes.Of, 1+copies), Count: classes.Count}, err
+	classes := slices.Repeat(s.Design.Classes.Of, 1+copies)
+	return forest.Samples{Features: all.Transposed(), Classes: classes, Count: s.Design.Classes.Count}, err
 }
 
 // growForest grows so many trees on some rows and their copies.

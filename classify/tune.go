@@ -60,7 +60,9 @@ func (s *study) searchablePart(rows []int) ([]int, validate.Partition) {
 }
 
 // trials returns each of some folds as a machine takes it.
-func (s *study) trials(r Representation, x matrix.Matrix, folds []validate.Fold, classes validate.Partition) []svm.Trial {
+func (s *study) trials(
+	r Representation, x matrix.Matrix, folds []validate.Fold, classes validate.Partition,
+) []svm.Trial {
 	return slice.Map(folds, func(fold validate.Fold) svm.Trial {
 		learnt := s.newSpace(r, x, fold.Train)
 		return svm.Trial{Train: learnt.samples(x, fold.Train, classes), Test: learnt.samples(x, fold.Test, classes)}

@@ -60,7 +60,8 @@ f,@SUM(A1)
 	model := filepath.Join(classifier, "model.auxo")
 
 	mustRun(t, "analyze", curves, "--layout", layout, "--distances", "-o", filepath.Join(out, "analyze"))
-	mustRun(t, "classify", curves, "--layout", layout, "--label", markup, "--epochs", "1", "-o", classifier)
+	mustRun(t, "classify", curves, "--layout", layout, "--label", markup, "--group", "id", "--epochs", "1",
+		"-o", classifier)
 	mustRun(t, "predict", model, curves, "--layout", layout, "-o", filepath.Join(out, "predict"))
 }
 

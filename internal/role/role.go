@@ -43,7 +43,8 @@ var (
 		`drug|antibiotic|compound|extract|treatment|dose|conc`)
 	conditionName = namePattern(`(growth|culture)?(medium|media|condition|temperature|temp|ph)|broth|substrate|sugar|` +
 		`(carbon|nitrogen)(source)?|supplement|additive|inducer|drug|antibiotic|compound|treatment|dose|concentration`)
-	inoculumName = regexp.MustCompile(
+	constructName = namePattern(`plasmid|vector|construct|genotype|mutant|mutation|knockout`)
+	inoculumName  = regexp.MustCompile(
 		`inoc|cells|cell(count|number|conc|$)|cfu|densit|dilution|^(start|starting|initial)?od`)
 )
 
@@ -74,3 +75,6 @@ func IsMedium(name string) bool { return mediumName.MatchString(text.Key(name)) 
 
 // IsCondition reports whether a column's whole name is that of something which each well is given, such as its medium.
 func IsCondition(name string) bool { return conditionName.MatchString(text.Key(name)) }
+
+// IsConstruct reports whether a column's whole name is that of how a strain was made, such as its plasmid.
+func IsConstruct(name string) bool { return constructName.MatchString(text.Key(name)) }

@@ -59,7 +59,8 @@ func TestTreesFindTheFeaturesThatMatterWhateverTheWorkers(t *testing.T) {
 	s := samplesOf(quadrants(1, 400))
 	fresh, classes := quadrants(2, 500)
 	votes := votesOf(t, s, Options{Trees: 100}, fresh)
-	wrong := slice.Keep(slice.Indices(fresh.Rows), func(i int) bool { return votes.Row(i)[classes[i]] < slices.Max(votes.Row(i)) })
+	isWrong := func(i int) bool { return votes.Row(i)[classes[i]] < slices.Max(votes.Row(i)) }
+	wrong := slice.Keep(slice.Indices(fresh.Rows), isWrong)
 	if len(wrong) > 40 {
 		t.Errorf("%d of 500 are wrong", len(wrong))
 	}

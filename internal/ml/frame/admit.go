@@ -16,17 +16,13 @@ import (
 
 // Admit puts a new set in the frame, and flags the samples that are outside the domain.
 func (d *Domain) Admit(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Table, error) {
-	t, err := d.Place(ctx, set, how, workers)
-	if err != nil {
-		return nil, err
-	}
-	err = d.MeasureNovelty(ctx, t, t.X, workers)
-	d.Note(t)
-	return t, err
+	return d.AdmitCorrected(ctx, set, how, workers, func(t *Table) (matrix.Matrix, error) { return t.X, nil })
 }
 
-// Place is the first step of Admit. It puts a new set in the frame.
-func (d *Domain) Place(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Table, error) {
+// AdmitCorrected is Admit for a model that corrects the table's rows. Their novelty is that of the corrected ones.
+func (d *Domain) AdmitCorrected(
+	ctx context.Context, set *curve.Set, how learn.Selection, workers int, correct func(*Table) (matrix.Matrix, error),
+) (*Table, error) {
 	t := &Table{Frame: &d.Frame}
 	names, err := t.findSignals(set)
 	if err != nil {
@@ -48,35 +44,42 @@ func (d *Domain) Place(ctx context.Context, set *curve.Set, how learn.Selection,
 	if t.X.Rows == 0 {
 		return nil, d.refusal(t.Cases)
 	}
-	return t, nil
-}
-
-// Note is the last step of Admit. It says how the set was taken, and warns of its cases' flags.
-func (d *Domain) Note(t *Table) {
+	corrected, err := correct(t)
+	if err != nil {
+		return nil, err
+	}
+	novelties, err := d.Novelties(ctx, corrected, workers)
+	if err != nil {
+		return nil, err
+	}
+	for row, i := range t.Used() {
+		t.Cases[i].Novelty = novelties[row]
+		if IsUnlike(novelties[row]) {
+			t.Cases[i].Flags = append(t.Cases[i].Flags, learn.Unlike)
+		}
+	}
 	t.noteClocks()
 	t.noteFlags()
 	d.noteSparseness(t)
+	return t, nil
 }
 
-// MeasureNovelty sets the Novelty of each case that has a row, and flags those beyond the Reach. It takes the table's
-// rows as the model is given them.
-func (d *Domain) MeasureNovelty(ctx context.Context, t *Table, x matrix.Matrix, workers int) error {
-	return parallel.DoWith(ctx, workers, len(t.Cases), func() func(int) {
+// Novelties returns each row's distance to the nearest training curve, as a multiple of the Reach.
+func (d *Domain) Novelties(ctx context.Context, x matrix.Matrix, workers int) ([]float64, error) {
+	novelties := make([]float64, x.Rows)
+	err := parallel.DoWith(ctx, workers, x.Rows, func() func(int) {
 		scaled := make([]float32, d.Width())
-		return func(i int) {
-			if t.RowOf[i] < 0 {
-				return
-			}
-			copy(scaled, x.Row(t.RowOf[i]))
+		return func(row int) {
+			copy(scaled, x.Row(row))
 			d.scaling.Apply(scaled)
-			c := &t.Cases[i]
-			c.Novelty = d.landmarks.Gap(scaled) / d.Reach
-			if c.Novelty > 1 {
-				c.Flags = append(c.Flags, learn.Unlike)
-			}
+			novelties[row] = d.landmarks.Gap(scaled) / d.Reach
 		}
 	})
+	return novelties, err
 }
+
+// IsUnlike reports whether a novelty is beyond the Reach.
+func IsUnlike(novelty float64) bool { return novelty > 1 }
 
 // mostTolerated returns the greatest factor of thinning that the model was found to tolerate, or 1.
 func (d *Domain) mostTolerated() int { return 1 + len(d.Retained) }

@@ -46,7 +46,8 @@ func (d Difference) isAtLimit() bool {
 type Explanation struct {
 	// Likeliest is the best difference of the first signal.
 	Likeliest Difference
-	// Correctable is set if the plate is clearly not as in training, and its curves show by how much.
+	// Correctable is set if the plate is clearly not as in training, and its curves show by how much. They may still
+	// be those of an unknown strain.
 	Correctable bool
 	// alternatives each have a difference for every scale. The first is the likeliest.
 	alternatives [][]Difference
@@ -142,16 +143,15 @@ func (m matcher) curvesOf(x matrix.Matrix) [][][]float64 {
 }
 
 func usualStart(curves [][][]float64) float64 {
-	return stats.Median(slice.Map(slices.Concat(curves...), Start))
+	return stats.Median(slice.Map(slices.Concat(curves...), startOf))
 }
 
 // outline returns a few points of a sample's rise in each channel, with a difference made to it.
 func (m matcher) outline(readings [][]float64, d Difference) []float64 {
 	var points []float64
 	for i, c := range m.channels {
-		rises := m.differing(readings[i], c, d).Value
-		floats.AddConst(-Start(rises), rises)
-		points = append(points, Coarse(rises, outlinePoints)...)
+		rise := NewRise(m.differing(readings[i], c, d).Value)
+		points = append(points, Coarse(rise.Values, outlinePoints)...)
 	}
 	return points
 }

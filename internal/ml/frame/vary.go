@@ -3,12 +3,8 @@ package frame
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/auxo-bio/auxo/curve"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 )
 
 // Difference is how one signal's curves differ on another day, or in another reader.
@@ -29,12 +25,6 @@ func (d Difference) undone() Difference {
 	return Difference{Scale: 1 / d.Scale, Delay: -d.Delay, Background: -d.Background}
 }
 
-// Start returns the level of a curve's first readings. It takes several if there are many, so that no one decides it.
-func Start(readings []float64) float64 {
-	const readingsPerStartReading = 40
-	return stats.Mean(readings[:max(1, len(readings)/readingsPerStartReading)])
-}
-
 // differing returns one channel's readings, at the frame's times, with a difference made to them. Beyond its first
 // and last readings a curve is taken to be flat.
 func (f *Frame) differing(readings []float64, channel int, d Difference) curve.Series {
@@ -48,7 +38,7 @@ func (f *Frame) differing(readings []float64, channel int, d Difference) curve.S
 		delay = step * math.Round(delay/step)
 	}
 	before := curve.Series{Time: times, Value: readings}
-	start := Start(readings)
+	start := startOf(readings)
 	after := make([]float64, len(times))
 	for i, hours := range times {
 		after[i] = start + d.Scale*(before.At(hours-delay)-start) + d.Background
@@ -95,21 +85,7 @@ func (f *Frame) foldingTime(row []float32) float64 {
 		// longest keeps a curve that hardly grows from being moved far.
 		longest = 0.1
 	)
-	rises := f.Readings(row, 0)
-	floats.AddConst(-Start(rises), rises)
-	highest := slices.Max(rises)
-	reaches := func(share float64) int {
-		return slices.IndexFunc(rises, func(rise float64) bool { return rise >= share*highest })
-	}
-	share := float64(reaches(halfway)-reaches(early)) / float64(len(rises))
+	rise := NewRise(f.Readings(row, 0))
+	share := float64(rise.Reaches(halfway)-rise.Reaches(early)) / float64(len(rise.Values))
 	return min(longest, max(0, share)/math.Log(odds))
-}
-
-// Coarse returns the means of so many equal stretches of some values, or the values if they are no more.
-func Coarse(values []float64, stretches int) []float64 {
-	means := make([]float64, min(stretches, len(values)))
-	for i := range means {
-		means[i] = stats.Mean(values[i*len(values)/len(means) : (i+1)*len(values)/len(means)])
-	}
-	return means
 }

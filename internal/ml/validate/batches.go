@@ -57,7 +57,7 @@ func (c *chooser) findBatches(groups grouping) {
 
 	batch := slices.MinFunc(usable, func(a, b Column) int { return a.Count - b.Count })
 	liesWithin := groups.Within(batch.Partition)
-	withGroups := !liesWithin && c.isPropertyOf(groups)
+	withGroups := !liesWithin && (c.validation.Group != "" || c.mayBePropertyOf(groups))
 	split := learn.Split{
 		Question: batchQuestion(batch, groups, liesWithin || withGroups),
 		Groups:   "the values of column " + batch.Name + text.If(withGroups, ", together with "+groups.description),
@@ -69,14 +69,14 @@ func (c *chooser) findBatches(groups grouping) {
 
 func hasEnoughBatches(batch Column) bool { return batch.Count >= fewestBatches }
 
-// isPropertyOf reports whether the label is a property of some groups, or of their sets of replicates, so that
-// recognising one gives the label away. It is not where recognising the isolate is the task.
-func (c *chooser) isPropertyOf(groups grouping) bool {
+// mayBePropertyOf reports whether recognising a group, or a set of replicates, may give the label away. It does not
+// where recognising the isolate is the task, or where the label is a condition under which each group was grown.
+func (c *chooser) mayBePropertyOf(groups grouping) bool {
 	if c.label.Role == role.Unit {
 		return false
 	}
 	equalInDesign := Crossed(len(c.set.Samples), c.designColumns())
-	return c.haveOneClass(groups.Partition) || c.haveOneClass(equalInDesign)
+	return !role.IsCondition(c.label.Name) || c.haveOneClass(groups.Partition) || c.haveOneClass(equalInDesign)
 }
 
 // haveOneClass reports whether at least half of some groups have a single class.
@@ -89,7 +89,7 @@ func (c *chooser) haveOneClass(groups Partition) bool {
 func (c *chooser) givenBatch(natural grouping) (Column, bool) {
 	for _, batch := range c.batchColumns() {
 		if c.hasLabel() && batch.Within(c.Groups) && c.Groups.Within(batch.Partition) {
-			return batch, natural.Within(c.Groups) || !c.isPropertyOf(natural)
+			return batch, natural.Within(c.Groups) || !c.mayBePropertyOf(natural)
 		}
 	}
 	return Column{}, false

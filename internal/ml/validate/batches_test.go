@@ -55,6 +55,19 @@ func TestPlatesAreHeldOutWhereTheyCanBe(t *testing.T) {
 			want:    []string{"new plates of the same isolates"},
 			apart:   []string{"plate"},
 		},
+		{ // Each patient has both stages, and is known by them from the other plates.
+			columns: "plate/16%3 patient/2%8 stage/1%2",
+			label:   "stage",
+			group:   "patient",
+			want:    []string{"new plates", "new values of patient"},
+			apart:   []string{"plate", "patient"},
+		},
+		{
+			columns: "plate/16%3 strain/2%8 genotype/1%2",
+			label:   "genotype",
+			want:    []string{"new isolates on new plates", "new isolates"},
+			apart:   []string{"plate", "strain"},
+		},
 		{columns: "plate/24%2 isolate/2%12 medium/1%2", label: "medium", want: []string{"new isolates"}},
 		{columns: "plate/12%4 isolate/2%24 R/12%2", label: "R", want: []string{"new isolates"}},
 	}

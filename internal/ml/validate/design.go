@@ -218,6 +218,9 @@ func (c *chooser) finish(natural grouping, doubt error) (*Design, error) {
 			c.noteLeak(natural, doubt == nil || isRandom)
 		}
 	}
+	if doubt != nil {
+		c.noteUnsureGroups()
+	}
 	c.noteConfounding()
 	if c.hasLabel() && !isRandom {
 		c.findBatches(chosen)

@@ -54,7 +54,6 @@ func TestSplitsThatNeedNoWarning(t *testing.T) {
 			want:    "16 new conditions",
 		},
 		{columns: "R/4%2", label: "R", group: "id", want: "48 new samples"},
-		{columns: "strain/48%1 R/4%2", label: "R", want: "48 new replicates"},
 		{columns: "dose/3%8 rep/1%3 plasmid/24%2", label: "plasmid", want: "16 new conditions"},
 		{columns: "sample/4%12 R/4%2", label: "R", want: "12 new conditions"},
 		{columns: "isolate/4%12 ward/8%6 R/4%2", label: "R", group: "ward", want: "6 new values of ward"},
@@ -80,6 +79,14 @@ func TestSplitsThatComeWithAWarning(t *testing.T) {
 		words      string
 	}{
 		{columns: "Medium/4%2", label: "Medium", want: "48 new replicates", code: code.NoIsolateColumn},
+		{
+			columns:    "plate/16%3 R/1%2",
+			label:      "R",
+			validation: learn.Validation{Group: "plate"},
+			want:       "3 new values of plate",
+			code:       code.NoIsolateColumn,
+			words:      "The layout does not show which wells hold the same isolate.",
+		},
 		{columns: "cfu/1%46 drug/4%2", label: "drug", want: "48 new conditions", code: code.NoIsolateColumn},
 		{
 			columns: "strain/4%12 R/24%2 batch/24%2",
@@ -141,6 +148,8 @@ func TestLayoutsThatNeedAGroup(t *testing.T) {
 		"isolate/4%12 strain/1%3 R/4%2": "it is unclear which of the columns isolate, strain",
 		"patient/8%6 medium/4%2 R/8%2":  `column "patient" fixes R`,
 		"R/4%2":                         "no layout column says which wells hold the same isolate",
+		"strain/48%1 R/4%2":             "no layout column says which",
+		"medium/16%3 rep/2%8 R/1%2":     "no layout column says which",
 		"rep/1%4 R/4%2":                 "no layout column says which",
 		"copy/1%4 R/4%2":                "no layout column says which",
 		"cfu/1%46 R/4%2":                "no layout column says which",
@@ -192,12 +201,11 @@ func TestReplicatesAreFoundHoweverTheyAreTyped(t *testing.T) {
 }
 
 func TestTechnicalReplicatesStayWithTheirBiologicalOne(t *testing.T) {
-	set := labelledWith("rep", func(i int) string { return fmt.Sprintf("%d.%d", i/8, i%4) })
-	set.Columns = append(set.Columns, "strain")
-	for _, s := range set.Samples {
-		s.Meta["strain"] = "K12"
+	set := layout("strain/4%2 rep/1%1")
+	for i, s := range set.Samples {
+		s.Meta["rep"] = fmt.Sprintf("%d.%d", i/8, i%4)
 	}
-	if d, err := Choose(set, "R", learn.Validation{}); err != nil || d.Count != 12 {
+	if d, err := Choose(set, "strain", learn.Validation{}); err != nil || d.Count != 12 {
 		t.Errorf("got %+v and %v, want 12 groups", d, err)
 	}
 }

@@ -55,7 +55,7 @@ func (g namedGroups) likelyReplicates() []string {
 		}
 	}
 	if g.areSingleWells {
-		return g.numberedInBlocks()
+		return g.numberedThrough()
 	}
 	return nil
 }
@@ -132,30 +132,61 @@ func (g namedGroups) labelFollows(stems Partition) bool {
 	return observed-byChance >= leastAgreement*(1-byChance)
 }
 
-// numberedInBlocks finds replicates that were numbered straight through, as S1 to S96 are, by a label that comes in
-// short blocks and never alone. It returns the first two names, or nil.
-func (g namedGroups) numberedInBlocks() []string {
-	const (
-		// Among independent isolates, so many blocks would have one of a single name 255 times in 256.
-		fewestBlocks = 8
-		// Longer blocks are more likely to be rows of a plate that was filled class by class.
-		mostReplicates = 8
-	)
+// numberedThrough finds replicates that were numbered straight through, as S1 to S96 are, by the pattern of the label
+// along the numbers. It returns two such names, or nil.
+func (g namedGroups) numberedThrough() []string {
 	order := slice.Indices(len(g.names))
 	slices.SortFunc(order, func(a, b int) int {
 		return cmp.Or(len(g.names[a])-len(g.names[b]), cmp.Compare(g.names[a], g.names[b]))
 	})
+	names, classes := slice.Pick(g.names, order), slice.Pick(g.classes.Of, order)
+	if comesInBlocks(classes) {
+		return names[:2]
+	}
+	if round := roundLength(classes); round > 0 {
+		return []string{names[0], names[round]}
+	}
+	return nil
+}
+
+// mostReplicates is the most wells that an isolate is likely to have. A longer block of one class is rather a row of
+// a plate that was filled class by class, and a pattern of the classes that is no longer is rather a design.
+const mostReplicates = 8
+
+// comesInBlocks reports whether some classes come in short blocks and hardly ever alone, as those of neighbouring
+// replicates do.
+func comesInBlocks(classes []int) bool {
+	const (
+		// Among independent isolates, so many blocks would have one of a single name 255 times in 256.
+		fewestBlocks = 8
+		// One block in so many may have lost its other wells.
+		blocksPerSingle = 12
+	)
 	var blocks []int
-	for place, i := range order {
-		if place == 0 || g.classes.Of[i] != g.classes.Of[order[place-1]] {
+	for i, class := range classes {
+		if i == 0 || class != classes[i-1] {
 			blocks = append(blocks, 0)
 		}
 		blocks[len(blocks)-1]++
 	}
-	if shortest := slices.Min(blocks); len(blocks) < fewestBlocks || shortest == 1 || shortest > mostReplicates {
-		return nil
+	singles := len(slice.Keep(blocks, func(length int) bool { return length == 1 }))
+	return len(blocks) >= fewestBlocks && singles <= len(blocks)/blocksPerSingle && slices.Min(blocks) <= mostReplicates
+}
+
+// roundLength returns after how many names the classes repeat, as they do if each round of replicates follows the last.
+// It is 0 if they do not.
+func roundLength(classes []int) int {
+	// Independent isolates of which a tenth are in a second class repeat over fewer names by luck.
+	const fewestRepeated = 32
+	for length := 1; length <= min(len(classes)/2, len(classes)-fewestRepeated); length++ {
+		if slices.Equal(classes[length:], classes[:len(classes)-length]) {
+			if length <= mostReplicates {
+				return 0
+			}
+			return length
+		}
 	}
-	return slice.Pick(g.names, order[:2])
+	return 0
 }
 
 // firstPair returns the first two names that share a stem. There must be such a pair.

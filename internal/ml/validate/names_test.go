@@ -27,8 +27,9 @@ func named(column string, name func(well int) string, class func(well int) int) 
 var replicateNamings = []string{
 	"EC%[1]d%[3]c", "EC%[1]d_%[3]c", "EC%[1]d %[3]c", "EC%[1]d.%[2]d", "EC%[1]d-%[2]d", "EC%[1]dr%[2]d", "EC%[1]d%[2]d",
 	"EC%[1]d (%[2]d)", "EC%[1]d rep %[2]d", "EC%[1]d colony %[3]c", "EC%[1]d#%[2]d", "%[1]d%[3]c", "EC%03[1]d/%[2]d",
-	"%[3]c-EC%[1]d", "rep%[2]d_EC%[1]d", "%[2]dEC%[1]d", "EC%[1]d_%[3]c_LB", "EC%[1]d_b%[5]d_t%[6]d", "EC%[1]d_%[5]d_%[6]d",
-	"2024-01-0%[2]d EC%[1]d", "EC%[1]d_w%[4]d", "S%[4]d", "%[4]d", "EC%[1]d-bio%[5]d", "株%[1]d号%[3]c", "b%[5]d EC%[1]d t%[6]d",
+	"%[3]c-EC%[1]d", "rep%[2]d_EC%[1]d", "%[2]dEC%[1]d", "EC%[1]d_%[3]c_LB", "EC%[1]d_b%[5]d_t%[6]d",
+	"EC%[1]d_%[5]d_%[6]d", "2024-01-0%[2]d EC%[1]d", "EC%[1]d_w%[4]d", "S%[4]d", "%[4]d", "EC%[1]d-bio%[5]d",
+	"株%[1]d号%[3]c", "b%[5]d EC%[1]d t%[6]d",
 }
 
 func TestNoNamingOfReplicatesPartsThem(t *testing.T) {
@@ -54,14 +55,43 @@ func TestNoNamingOfReplicatesPartsThem(t *testing.T) {
 	}
 }
 
+func TestReplicatesThatAreNumberedThroughNeedAGroup(t *testing.T) {
+	classOf := rand.New(rand.NewPCG(1, 0)).Perm(49)
+	for _, isolateOf := range []func(well int) int{
+		func(well int) int { return (well + 1) / 2 }, // duplicates, of which the first has lost a well
+		func(well int) int { return well % 24 },      // one round of replicates after another
+	} {
+		name := func(well int) string { return fmt.Sprint("S", well+1) }
+		class := func(well int) int { return classOf[isolateOf(well)] % 2 }
+		_, err := Choose(named("isolate", name, class), "res", learn.Validation{})
+		checkRefusal(t, err, code.UnclearGroups, `names in column "isolate"`)
+	}
+}
+
+func TestSamplesNamesShowReplicatesOfATreatment(t *testing.T) {
+	for naming, isRefused := range map[string]bool{"EC%[1]d%[2]c": true, "treatment %[3]d well %[4]d": false} {
+		set := &curve.Set{Columns: []string{"treatment"}}
+		for well := range 96 {
+			class := well / 4 % 2
+			name := fmt.Sprintf(naming, well/4, 'a'+well%4, class, well)
+			meta := map[string]string{"treatment": fmt.Sprint(class)}
+			set.Samples = append(set.Samples, curve.Sample{ID: name, Name: name, Meta: meta})
+		}
+		if _, err := Choose(set, "treatment", learn.Validation{}); (err != nil) != isRefused {
+			t.Errorf("%s: got %v", naming, err)
+		}
+	}
+}
+
 func TestIsolatesOfOneWellEachNeedNoGroup(t *testing.T) {
 	for seed := range uint64(20) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		order := rng.Perm(96)
 		classes := map[string]func(int) int{
-			"mixed":  func(well int) int { return order[well] % 2 },
-			"rare":   func(well int) int { return min(1, order[well]/10) },
-			"sorted": func(well int) int { return well / 48 },
+			"mixed":    func(well int) int { return order[well] % 2 },
+			"rare":     func(well int) int { return min(1, order[well]/10) },
+			"by turns": func(well int) int { return well % 2 },
+			"sorted":   func(well int) int { return well / 48 },
 		}
 		names := []func(int) string{
 			func(well int) string { return fmt.Sprint("iso_", well) },

@@ -38,7 +38,11 @@ func (c *chooser) naturalGroups() (grouping, error) {
 	if len(design) == 0 {
 		c.noteUnnamedUnit()
 	}
-	return c.byReplicate(), nil
+	g := c.byReplicate()
+	if g.Count == len(g.Of) {
+		return g, c.checkSampleNames(g.Partition)
+	}
+	return g, nil
 }
 
 // unitColumns returns the columns that name a biological unit which could be held out. Where the label names the

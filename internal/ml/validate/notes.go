@@ -9,11 +9,23 @@ import (
 
 // noteUnnamedUnit warns that the default groups may part an isolate's wells, since nothing names the isolates.
 func (c *chooser) noteUnnamedUnit() {
-	if c.Classes.Count > 1 && c.label.Role != role.Unit && c.validation.Group == "" && !c.namesTheStrain() {
+	if c.Classes.Count > 1 && c.label.Role != role.Unit && c.validation.Group == "" {
 		c.Notes.Warnf(code.NoIsolateColumn,
 			"No layout column names the isolate or strain, so wells of one may lie on both sides of a split. "+
 				"If several isolates share a value of %q, add a column called isolate, or the scores are inflated.",
 			c.label.Name)
+	}
+}
+
+// noteUnsureGroups warns that the user's groups may part an isolate's wells, where nothing names the isolates. It is
+// for a plate, a day or a replicate's number, each of which often holds the same isolates as the next.
+func (c *chooser) noteUnsureGroups() {
+	r := role.Of(c.validation.Group)
+	if c.labelNeedsUnit() && (r == role.Batch || r == role.Replicate) {
+		c.Notes.Warnf(code.NoIsolateColumn,
+			"The layout does not show which wells hold the same isolate. If an isolate has wells in several values "+
+				"of %q, these scores are inflated, and may show nothing. Add a column called isolate to rule that out.",
+			c.validation.Group)
 	}
 }
 

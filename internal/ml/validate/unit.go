@@ -15,15 +15,9 @@ import (
 // samples are independent.
 
 // labelNeedsUnit reports whether the label may be a property of isolates that the layout does not name, as resistance
-// is. It is not if it names the isolate itself, or a condition that each well was given, or if all wells are of one
-// strain.
+// is. It is not if it names the isolate itself, or a condition that each well was given.
 func (c *chooser) labelNeedsUnit() bool {
-	return c.hasLabel() && c.label.Role != role.Unit && !role.IsCondition(c.label.Name) && !c.namesTheStrain()
-}
-
-// namesTheStrain reports whether a column says which strain the wells hold, even if that is the same in all.
-func (c *chooser) namesTheStrain() bool {
-	return slices.ContainsFunc(c.columns, func(column Column) bool { return column.Role == role.Unit && column.Value(0) != "" })
+	return c.hasLabel() && c.label.Role != role.Unit && !role.IsCondition(c.label.Name)
 }
 
 // unnamedUnitError asks for the groups of a layout that does not name them.
@@ -36,7 +30,8 @@ func (c *chooser) unnamedUnitError() error {
 }
 
 // checkDesignShowsUnit returns an error unless the sets of replicates can stand in for the isolates. They can if a
-// column has its values within the classes, as the names of samples are, or if the layout numbers each set's wells.
+// column has its values within the classes, as the names of samples are. They can too if the label names a construct,
+// and the layout numbers each set's wells as its replicates.
 func (c *chooser) checkDesignShowsUnit(design []Column) error {
 	for _, column := range design {
 		if isReplicated(column.Partition) && c.fixesLabel(column) {
@@ -46,7 +41,7 @@ func (c *chooser) checkDesignShowsUnit(design []Column) error {
 	wells := len(c.set.Samples)
 	numbers := Having(c.columns, role.Replicate)
 	numbered := c.Replicates.cross(Crossed(wells, slices.Concat(numbers, c.batchColumns())))
-	if len(numbers) > 0 && numbered.Count == wells {
+	if role.IsConstruct(c.label.Name) && len(numbers) > 0 && numbered.Count == wells {
 		return nil
 	}
 	return c.unnamedUnitError()
@@ -58,15 +53,43 @@ func (c *chooser) checkNames(column string, groups Partition, names []string) er
 	if !c.hasLabel() || c.label.Role == role.Unit {
 		return nil
 	}
-	pair := newNamedGroups(groups, names, c.Classes).likelyReplicates()
+	return c.replicateNamesError(column, newNamedGroups(groups, names, c.Classes).likelyReplicates())
+}
+
+// checkSampleNames is for a layout that names no isolates. It returns an error if the samples' own names show
+// replicates that the groups would part.
+func (c *chooser) checkSampleNames(groups Partition) error {
+	if !c.hasLabel() || c.label.Role == role.Unit {
+		return nil
+	}
+	columns := slice.Keep(c.columns, func(column Column) bool { return column.Unnamed && !column.Numeric() })
+	if !slices.ContainsFunc(c.set.Samples, func(s curve.Sample) bool { return s.Name == s.Well.String() }) {
+		columns = append(columns, Column{Name: idColumn, values: slice.Map(c.set.Samples, nameOf)})
+	}
+	for _, column := range columns {
+		// Such names often hold the label, or a place, and that shows no replicates. So they are judged as those of
+		// groups are, and not as single isolates' would be.
+		named := newNamedGroups(groups, column.values, c.Classes)
+		named.areSingleWells = false
+		if err := c.replicateNamesError(column.Name, named.likelyReplicates()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func nameOf(s curve.Sample) string { return s.Name }
+
+// replicateNamesError asks whether a pair of a column's names are replicates. It is nil if there is no pair.
+func (c *chooser) replicateNamesError(column string, pair []string) error {
 	if pair == nil {
 		return nil
 	}
 	pair = slice.Map(pair, text.Short)
 	return curve.Errorf(code.UnclearGroups,
 		"names in column %q, such as %s and %s, may be replicates of one isolate, which a model could score by "+
-			"recognising; if they are, add a column called isolate with one name for all of an isolate's wells, "+
-			"or name the column to hold out with %v; if each name is an independent isolate, give %v",
+			"recognising; if they are, give all of an isolate's wells one name in the layout's column isolate, "+
+			"or name the column to hold out with %v; if each name is an independent sample, give %v",
 		column, pair[0], pair[1], c.groupOption(), option.Group.Set(column))
 }
 
