@@ -17,7 +17,8 @@ func (r *run) summariseAccuracy(e *classify.Evaluation) {
 	case e.BeatsBaseline():
 		r.summarise("The curves predict %s %s.", e.Label, heldOutFor(e.Split))
 	case e.RanksBetterThanChance():
-		r.summarise("The curves say something of %s %s (AUC %s), but too little to beat guessing on single samples.",
+		r.summarise("The curves say something of %s %s (AUC %s), "+
+			"but the evidence that they beat guessing on single samples is not clear.",
 			e.Label, heldOutFor(e.Split), phrase.Share(e.Score.AUC.Value))
 	default:
 		r.summarise("There is no clear evidence that the curves predict %s %s.", e.Label, heldOutFor(e.Split))

@@ -88,7 +88,7 @@ func (r *run) checkClustering(c Clustering) error {
 		return err
 	}
 	if c.Distances && c.Landmarks != 0 {
-		return curve.Errorf(code.ConflictingOptions, "%v compares every pair of curves, so give it or %v",
+		return curve.Errorf(code.ConflictingOptions, "%v compares every pair of curves, so give it or %v, not both",
 			option.Distances, option.Landmarks)
 	}
 	if c.Label != "" {

@@ -80,6 +80,7 @@ class Reader:
     background: float = 0.09
     inoculum: float = 0.005
     delay_h: float = 0
+    speed: float = 1
     noise: float = 0.002
 
 
@@ -96,6 +97,7 @@ READERS = {
     "× 1.4, noisier": Reader(scale=1.4, background=0.15, noise=0.004),
     "a third of the inoculum": Reader(inoculum=0.005 / 3),
     "× 0.8, twice the inoculum, 1.5 h later": Reader(scale=0.8, inoculum=0.01, delay_h=1.5),
+    "× 1.2, and 0.8 times as fast": Reader(scale=1.2, speed=0.8),
 }
 
 
@@ -110,7 +112,7 @@ def simulate_plate(
         if well % 4 == 0:
             typical = np.array(classes[kind]) * np.exp(rng.normal(0, [0.05, 0.06, 0.1]))
         rate, capacity, lag = typical * np.exp(rng.normal(0, 0.015, 3))
-        growing = np.maximum(0, HOURS - lag - reader.delay_h)
+        growing = np.maximum(0, reader.speed * (HOURS - reader.delay_h) - lag)
         cells = capacity / (1 + (capacity / reader.inoculum - 1) * np.exp(-rate * growing))
         name = f"{'ABCDEFGH'[well // 12]}{well % 12 + 1}"
         curves[name] = reader.background + reader.scale * cells + rng.normal(0, reader.noise, len(HOURS))

@@ -2,14 +2,11 @@ package classify
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
 	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
-	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
 )
@@ -47,10 +44,13 @@ func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int
 		}
 		if isCorrected {
 			name := text.If(len(plates) > 1, t.Set.Samples[rows[0]].Plate)
-			corrections = append(corrections, correction{plate: name, Difference: explanations[plate].Likeliest})
+			corrections = append(corrections, correction{plate: name, Explanation: explanations[plate]})
 		}
 	}
 	noteCorrections(t, corrections)
+	if len(corrections) == 0 {
+		a.noteOpenReader(t)
+	}
 	return a, nil
 }
 
@@ -119,36 +119,4 @@ func (a *allowance) addRivals(rows []int, probabilities matrix.Matrix) {
 	for i, class := range likeliest(probabilities) {
 		a.rivals[rows[i]] = slice.SortedDistinct(append(a.rivals[rows[i]], class))
 	}
-}
-
-// correction is the difference that was taken out of a plate.
-type correction struct {
-	// plate is empty if there is only one.
-	plate string
-	frame.Difference
-}
-
-// noteCorrections describes the first plate that was corrected, and counts the others.
-func noteCorrections(t *frame.Table, corrections []correction) {
-	if len(corrections) == 0 {
-		return
-	}
-	difference := corrections[0]
-	subject := "These curves"
-	if difference.plate != "" {
-		subject = "The curves of plate " + text.Short(difference.plate)
-	}
-	minutes := 60 * difference.Delay * (t.LastTime() - t.Channels[0].Start)
-	timing := "at the same time"
-	if minutes > 0 {
-		timing = fmt.Sprintf("about %g min later", stats.Round(minutes, 1))
-	} else if minutes < 0 {
-		timing = fmt.Sprintf("about %g min earlier", stats.Round(-minutes, 1))
-	}
-	others := fmt.Sprintf(" So do those of %s.", text.Count(len(corrections)-1, "other plate"))
-	t.Notes.Warnf(code.PlateDiffers,
-		"%s differ from the training curves, as those of another reader or inoculum would.%s "+
-			"In %s they rise about %.2g times as high, and %s. Auxo took that out before it classified them. "+
-			"Where that changed a sample's class, both are in its prediction set.",
-		subject, text.If(len(corrections) > 1, others), t.Signals[0].Name, difference.Scale, timing)
 }

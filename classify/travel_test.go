@@ -100,6 +100,17 @@ func TestAnotherReaderIsAllowedFor(t *testing.T) {
 		}
 	}
 
+	for _, pace := range []float64{0.8, 1.25} {
+		atPace := func(c synth.Culture) curve.Series {
+			c.Rate *= pace
+			c.Lag /= pace
+			return readWith(rng, 1, 0)(c)
+		}
+		if got := predictPlate(t, m, plateOf(rng, byYield, atPace)); got.covered+got.withheld < 35 {
+			t.Errorf("%g times as fast: got %+v", pace, got)
+		}
+	}
+
 	// A plate of the first kind alone reads just as one of the second would in the training reader.
 	if got := predictPlate(t, m, plateOf(rng, byYield[:1], readWith(rng, 0.7, 0))); got.covered < 34 {
 		t.Errorf("one kind: got %+v", got)
@@ -123,7 +134,9 @@ func TestAnUnknownStrainIsNotTakenForAnotherReader(t *testing.T) {
 	for controls := range 4 {
 		cultures := append(slices.Clone(byYield[:controls]), slices.Repeat([]synth.Culture{unknown}, 12-controls)...)
 		got := predictPlate(t, m, plateOf(rng, cultures, read))
-		if got.right != 3*controls || got.withheld != 36-3*controls || got.corrected {
+		// With several kinds of control, each could be the next kind in another reader. Those plates are left in doubt.
+		isSettled := controls > 1 || got.withheld == 36-3*controls && !got.corrected
+		if !isSettled || got.covered != 3*controls || got.withheld+got.ambiguous < 36-3*controls {
 			t.Errorf("%d controls: got %+v", controls, got)
 		}
 	}

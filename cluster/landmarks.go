@@ -57,6 +57,11 @@ func (f *fitRun) clusterByLandmarks(ctx context.Context, count int) error {
 	drawn := slices.Sorted(slices.Values(shuffled[:count]))
 	rest := shuffled[count:]
 
+	if f.options.Landmarks == 0 && len(f.Curves) <= MostExact {
+		f.Notes.Assumef(code.ClusterSettings,
+			"Landmarks were drawn because there is too little memory to compare every pair. %v sets how much may be used.",
+			option.Memory)
+	}
 	landmarks := f.part(drawn)
 	if err := landmarks.checkLandmarks(); err != nil {
 		return err

@@ -60,6 +60,8 @@ const (
 	ChannelSubstituted Code = "channel_substituted"
 	// PlateDiffers warns that a plate's curves are on another scale than a model's training curves, or shifted in time.
 	PlateDiffers Code = "plate_differs"
+	// ReaderUnclear warns that a plate's classes depend on whether it was read as a model's training curves were.
+	ReaderUnclear Code = "reader_unclear"
 	// SparserThanTraining warns that curves were read less often than those that a model was scored on.
 	SparserThanTraining Code = "sparser_than_training"
 	// SolutionDiverges is a system of differential equations that the solver cannot follow.

@@ -13,6 +13,8 @@ type Difference struct {
 	Scale float64
 	// Delay is the share of the run by which growth comes later.
 	Delay float64
+	// Speed is the base 2 logarithm of how many times as fast everything happens, as at another temperature.
+	Speed float64
 	// Background is added to every reading.
 	Background float64
 }
@@ -22,7 +24,12 @@ var noDifference = Difference{Scale: 1}
 
 // undone returns the difference that takes the curves back.
 func (d Difference) undone() Difference {
-	return Difference{Scale: 1 / d.Scale, Delay: -d.Delay, Background: -d.Background}
+	return Difference{
+		Scale:      1 / d.Scale,
+		Delay:      -d.Delay * math.Exp2(d.Speed),
+		Speed:      -d.Speed,
+		Background: -d.Background,
+	}
 }
 
 // differing returns one channel's readings, at the frame's times, with a difference made to them. Beyond its first
@@ -40,8 +47,10 @@ func (f *Frame) differing(readings []float64, channel int, d Difference) curve.S
 	before := curve.Series{Time: times, Value: readings}
 	start := startOf(readings)
 	after := make([]float64, len(times))
+	pace := math.Exp2(d.Speed)
 	for i, hours := range times {
-		after[i] = start + d.Scale*(before.At(hours-delay)-start) + d.Background
+		reading := before.At(times[0] + pace*(hours-times[0]-delay))
+		after[i] = start + d.Scale*(reading-start) + d.Background
 	}
 	return curve.Series{Time: times, Value: after}
 }

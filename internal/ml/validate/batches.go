@@ -106,12 +106,12 @@ func batchQuestion(batch Column, groups grouping, areNew bool) string {
 		noun = "plates"
 	}
 	switch {
-	case groups.question != newIsolates:
-		return "new " + noun
-	case areNew:
-		return "new isolates on new " + noun
+	case areNew && groups.related && groups.question != newReplicates:
+		return groups.question + " on new " + noun
+	case groups.question == newIsolates:
+		return "new " + noun + " of the same isolates"
 	}
-	return "new " + noun + " of the same isolates"
+	return "new " + noun
 }
 
 // BatchFolds splits some of the samples by batch, into at most k parts, so that each is tested once. Where the

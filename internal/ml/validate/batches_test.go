@@ -59,7 +59,7 @@ func TestPlatesAreHeldOutWhereTheyCanBe(t *testing.T) {
 			columns: "plate/16%3 patient/2%8 stage/1%2",
 			label:   "stage",
 			group:   "patient",
-			want:    []string{"new plates", "new values of patient"},
+			want:    []string{"new values of patient on new plates", "new values of patient"},
 			apart:   []string{"plate", "patient"},
 		},
 		{

@@ -185,7 +185,7 @@ func (c *chooser) designColumns() []Column { return Having(c.columns, role.Unit,
 
 // groupOption returns the option that names the groups, with the columns that it could name.
 func (c *chooser) groupOption() option.Setting {
-	return option.Group.Among(curve.Levels(append(slices.Clone(c.set.Columns), idColumn))...)
+	return option.Group.Among(curve.Levels(append(Names(c.columns), idColumn))...)
 }
 
 // finish completes the Design, with the natural groups unless the user asked for others. A doubt says why those

@@ -144,17 +144,19 @@ func checkRefusal(t *testing.T, err error, want code.Code, words string) {
 
 func TestLayoutsThatNeedAGroup(t *testing.T) {
 	unclear := map[string]string{
-		"cfu/1%46 rep/1%4 R/4%2":        `column "rep" numbers replicates, but few wells`,
-		"isolate/4%12 strain/1%3 R/4%2": "it is unclear which of the columns isolate, strain",
-		"patient/8%6 medium/4%2 R/8%2":  `column "patient" fixes R`,
-		"R/4%2":                         "no layout column says which wells hold the same isolate",
-		"strain/48%1 R/4%2":             "no layout column says which",
-		"medium/16%3 rep/2%8 R/1%2":     "no layout column says which",
-		"rep/1%4 R/4%2":                 "no layout column says which",
-		"copy/1%4 R/4%2":                "no layout column says which",
-		"cfu/1%46 R/4%2":                "no layout column says which",
-		"drug_resistance/4%2 R/4%2":     "no layout column says which",
-		"isolate/1%48 rep/1%4 R/24%2":   `column "rep" numbers replicates, but few wells`,
+		"cfu/1%46 rep/1%4 R/4%2":          `column "rep" numbers replicates, but few wells`,
+		"isolate/4%12 strain/3%16 R/12%2": "it is unclear which of the columns isolate, strain",
+		"patient/8%6 medium/4%2 R/8%2":    `column "patient" fixes R`,
+		"R/4%2":                           "no layout column says which wells hold the same isolate",
+		"strain/48%1 R/4%2":               "no layout column says which",
+		"medium/16%3 rep/2%8 R/1%2":       "no layout column says which",
+		"genotype/4%12 clone/1%4 R/4%2":   `column "genotype" fixes R`,
+		"strain/4%12 clone/1%4 R/4%2":     `column "strain" fixes R`,
+		"rep/1%4 R/4%2":                   "no layout column says which",
+		"copy/1%4 R/4%2":                  "no layout column says which",
+		"cfu/1%46 R/4%2":                  "no layout column says which",
+		"drug_resistance/4%2 R/4%2":       "no layout column says which",
+		"isolate/1%48 rep/1%4 R/24%2":     `column "rep" numbers replicates, but few wells`,
 	}
 	for columns, words := range unclear {
 		_, err := Choose(layout(columns), "R", learn.Validation{})
@@ -207,6 +209,23 @@ func TestTechnicalReplicatesStayWithTheirBiologicalOne(t *testing.T) {
 	}
 	if d, err := Choose(set, "strain", learn.Validation{}); err != nil || d.Count != 12 {
 		t.Errorf("got %+v and %v, want 12 groups", d, err)
+	}
+}
+
+func TestPlatesWithOneMapMayHoldTheSameIsolates(t *testing.T) {
+	set := layout("R/1%2")
+	for i := range set.Samples {
+		set.Samples[i].Plate = fmt.Sprint(i / 16)
+		set.Samples[i].Well = curve.Well{Row: 1, Column: 1 + i%16}
+	}
+	_, err := Choose(set, "R", learn.Validation{})
+	if !strings.HasSuffix(curve.AsError(err).Word(option.AsFlag), "--group well") {
+		t.Errorf("got %v", err)
+	}
+	for group, warnings := range map[string]int{"well": 0, "id": 1} {
+		if d, err := Choose(set, "R", learn.Validation{Group: group}); err != nil || len(d.Notes) != warnings {
+			t.Errorf("by %s: got %+v and %v", group, d, err)
+		}
 	}
 }
 

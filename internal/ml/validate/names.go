@@ -43,18 +43,18 @@ func newNamedGroups(groups Partition, names []string, classes Partition) namedGr
 // independent units as far as can be told.
 func (g namedGroups) likelyReplicates() []string {
 	parts := slice.Map(g.names, partsOfName)
-	if stems := stemsBy(parts, withoutLastParts(1)); g.areSingleWells && g.areMostlyShared(stems) {
-		return g.firstPair(stems)
+	// Of the stems that the label follows, the narrowest are the likeliest to be the isolates.
+	candidates := slice.Map(g.cuts(), func(stemOf cut) Partition { return stemsBy(parts, stemOf) })
+	if followed := slice.Keep(candidates, g.labelFollows); g.fixLabel && len(followed) > 0 {
+		return g.firstPair(slices.MaxFunc(followed, func(a, b Partition) int { return a.Count - b.Count }))
 	}
-	if !g.fixLabel {
+	if !g.areSingleWells {
 		return nil
 	}
-	for _, cut := range g.cuts() {
-		if stems := stemsBy(parts, cut); g.labelFollows(stems) {
-			return g.firstPair(stems)
-		}
+	if stems := stemsBy(parts, withoutLastParts(1)); g.areMostlyShared(stems) {
+		return g.firstPair(stems)
 	}
-	if g.areSingleWells {
+	if g.fixLabel {
 		return g.numberedThrough()
 	}
 	return nil
@@ -115,13 +115,13 @@ func (g namedGroups) labelFollows(stems Partition) bool {
 		// leastAgreement is on a scale from chance to always. It allows for a few slips in the layout.
 		leastAgreement = 0.75
 		// mostLuck is the chance of the agreement among independent isolates, from which it shows nothing.
-		mostLuck = 0.002
+		mostLuck = 0.001
 		// Unless one name in so many joins an earlier one's stem, the score hardly depends on them.
 		namesPerJoined = 10
 	)
 	joined := len(g.names) - stems.Count
 	byChance := g.classes.pairs() / oneGroup(len(g.names)).pairs()
-	if joined*namesPerJoined < len(g.names) || math.Pow(byChance, float64(joined)) > mostLuck {
+	if joined*namesPerJoined < len(g.names) || math.Pow(byChance, leastAgreement*float64(joined)) > mostLuck {
 		return false
 	}
 	// Isolates with replicates of their own are often named for their class, as R1 and S1 are.

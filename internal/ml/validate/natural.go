@@ -12,8 +12,11 @@ import (
 	"github.com/auxo-bio/auxo/internal/text"
 )
 
-// idColumn is the name by which a set gives its samples' ids as a column.
-const idColumn = "id"
+// These are the names by which a set gives its samples' ids and wells as columns.
+const (
+	idColumn   = "id"
+	wellColumn = "well"
+)
 
 // naturalGroups returns the groups that are held out by default. With an error, they are only the likeliest.
 func (c *chooser) naturalGroups() (grouping, error) {
@@ -63,6 +66,13 @@ func (c *chooser) byUnit(units []Column) (grouping, error) {
 	broadest := slices.MinFunc(units, func(a, b Column) int { return a.Count - b.Count })
 	if g, found := c.byStem(broadest); found {
 		return g, c.checkNames(broadest.Name, g.Partition, broadest.stems())
+	}
+	// Clones that are numbered anew for each mutant have every class, and leave another column to fix the label.
+	if c.labelNeedsUnit() && !c.fixesLabel(broadest) && !broadest.Within(c.Classes) {
+		design := c.designColumns()
+		if i := slices.IndexFunc(design, func(column Column) bool { return c.namesUnitInstead(column, broadest) }); i >= 0 {
+			return c.byLikelyUnit(design[i])
+		}
 	}
 	g := byColumn(broadest.Name, broadest.Partition, newIsolates)
 	for _, unit := range units {
@@ -122,11 +132,7 @@ func isReplicated(p Partition) bool { return 3*p.Count <= 2*len(p.Of) }
 // byDesign is for a layout that names no unit, and has several sets of replicates to a class.
 func (c *chooser) byDesign(design []Column) (grouping, error) {
 	if i := slices.IndexFunc(design, c.givesLabelAway); i >= 0 {
-		name := design[i].Name
-		return byColumn(name, design[i].Partition, "new values of "+name), curve.Errorf(code.UnclearGroups,
-			"column %q fixes %s, so it may name the biological unit; "+
-				"if it does, give %v, and if not, name the column to hold out with %v",
-			name, c.label.Name, option.Group.Set(name), c.groupOption())
+		return c.byLikelyUnit(design[i])
 	}
 
 	names := Names(design)
@@ -146,6 +152,20 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 		c.noteUnnamedUnit()
 	}
 	return g, nil
+}
+
+// byLikelyUnit returns the groups of a column that fixes the label, and asks whether they are the units.
+func (c *chooser) byLikelyUnit(column Column) (grouping, error) {
+	name := column.Name
+	return byColumn(name, column.Partition, "new values of "+name), curve.Errorf(code.UnclearGroups,
+		"column %q fixes %s, so it may name the biological unit; "+
+			"if it does, give %v, and if not, name the column to hold out with %v",
+		name, c.label.Name, option.Group.Set(name), c.groupOption())
+}
+
+// namesUnitInstead reports whether a column fixes the label, and would be parted if another were held out.
+func (c *chooser) namesUnitInstead(column, other Column) bool {
+	return c.fixesLabel(column) && !column.Within(other.Partition)
 }
 
 // givesLabelAway reports whether a column, such as the patient, fixes the label and spans several sets of

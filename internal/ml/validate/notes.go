@@ -17,15 +17,23 @@ func (c *chooser) noteUnnamedUnit() {
 	}
 }
 
-// noteUnsureGroups warns that the user's groups may part an isolate's wells, where nothing names the isolates. It is
-// for a plate, a day or a replicate's number, each of which often holds the same isolates as the next.
+// noteUnsureGroups warns that the user's groups may part an isolate's wells, where nothing names the isolates. Plates,
+// days and numbered replicates often hold the same isolates as each other, and so do the wells of plates with one map.
 func (c *chooser) noteUnsureGroups() {
-	r := role.Of(c.validation.Group)
-	if c.labelNeedsUnit() && (r == role.Batch || r == role.Replicate) {
+	if !c.labelNeedsUnit() || c.validation.Group == "" {
+		return
+	}
+	const opening = "The layout does not show which wells hold the same isolate. "
+	if r := role.Of(c.validation.Group); r == role.Batch || r == role.Replicate {
 		c.Notes.Warnf(code.NoIsolateColumn,
-			"The layout does not show which wells hold the same isolate. If an isolate has wells in several values "+
-				"of %q, these scores are inflated, and may show nothing. Add a column called isolate to rule that out.",
+			opening+"If an isolate has wells in several values of %q, these scores are inflated, and may show nothing. "+
+				"Add a column called isolate to rule that out.",
 			c.validation.Group)
+	} else if places, isShared := c.sharedMap(); isShared && !places.Within(c.Groups) {
+		c.Notes.Warnf(code.NoIsolateColumn,
+			opening+"Every plate has the same map. If a well holds the same isolate on each, these scores are "+
+				"inflated, and may show nothing. In that case give %v.",
+			option.Group.Set(wellColumn))
 	}
 }
 

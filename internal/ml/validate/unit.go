@@ -22,11 +22,22 @@ func (c *chooser) labelNeedsUnit() bool {
 
 // unnamedUnitError asks for the groups of a layout that does not name them.
 func (c *chooser) unnamedUnitError() error {
+	otherwise := curve.Messagef("if every well is an independent sample, give %v", option.Group.Set(idColumn))
+	if _, isShared := c.sharedMap(); isShared {
+		otherwise = curve.Messagef("if each isolate has one well, at the same place on every plate, give %v",
+			option.Group.Set(wellColumn))
+	}
 	return curve.Errorf(code.UnclearGroups,
 		"no layout column says which wells hold the same isolate, so a model could score on %q by recognising "+
-			"replicates; add a column called isolate, or name the column to hold out with %v; "+
-			"if every well is an independent sample, give %v",
-		c.label.Name, c.groupOption(), option.Group.Set(idColumn))
+			"replicates; add a column called isolate, or name the column to hold out with %v; %s",
+		c.label.Name, c.groupOption(), otherwise)
+}
+
+// sharedMap returns the samples by their well, and whether several plates have the same class in each.
+func (c *chooser) sharedMap() (Partition, bool) {
+	wells := slice.Map(c.set.Samples, func(s curve.Sample) curve.Well { return s.Well })
+	places := PartitionOf(wells)
+	return places, !slices.Contains(wells, curve.Well{}) && isReplicated(places) && places.Within(c.Classes)
 }
 
 // checkDesignShowsUnit returns an error unless the sets of replicates can stand in for the isolates. They can if a

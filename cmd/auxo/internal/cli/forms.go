@@ -132,6 +132,9 @@ func (o offer) form(command *cobra.Command) app.Form {
 			field := fieldOf(flag)
 			field.Label = cmp.Or(labelsByCommand[o.command][field.Option], field.Label)
 			field.IsMain = field.IsRequired || slices.Contains(o.main, field.Option)
+			if o.command == "classify" && field.Option == option.Group {
+				field.Choices = []string{"id", "well"} // besides the layout's columns
+			}
 			form.Fields = append(form.Fields, field)
 		}
 	}
