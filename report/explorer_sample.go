@@ -29,8 +29,10 @@ func (p *page) addExplorerOfSome(title, noun string, samples []curve.Sample, col
 		taken = slice.Spaced(taken, partExplored)
 	}
 	e := p.addExplorer(title, noun, slice.Pick(samples, taken), columns)
-	p.Sections[len(p.Sections)-1].remark(fmt.Sprintf(
+	remark := fmt.Sprintf(
 		"To keep the page quick, this shows %d of the %d %ss, spread over the experiment. The CSV files have them all.",
-		len(taken), len(samples), noun))
+		len(taken), len(samples), noun)
+	s := p.Sections[len(p.Sections)-1]
+	s.Exhibits = slices.Insert(s.Exhibits, 0, exhibit{Remark: remark})
 	return e, taken
 }
