@@ -59,8 +59,9 @@ func (w *csvWriter) layoutHeader(columns []string) {
 
 func (w *csvWriter) text(cells ...string) { w.cells = append(w.cells, cells...) }
 
-// list adds one cell that holds several names.
-func (w *csvWriter) list(names []string) { w.text(strings.Join(names, ";")) }
+// list adds one cell that holds several names. Each is guarded, since in some countries a spreadsheet splits at the
+// semicolons.
+func (w *csvWriter) list(names []string) { w.text(strings.Join(slice.Map(names, table.Guarded), ";")) }
 
 // numbers adds a cell for each value. One that is not finite is empty.
 func (w *csvWriter) numbers(values ...float64) { w.numbersTo(resultDigits, values...) }

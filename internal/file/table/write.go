@@ -27,9 +27,7 @@ func NewWriter(w io.Writer, header ...string) *Writer {
 // Row writes a row, overwriting the cells that it guards. Close reports any error.
 func (w *Writer) Row(cells ...string) {
 	for i, cell := range cells {
-		if looksLikeFormula(cell) {
-			cells[i] = formulaGuard + cell
-		}
+		cells[i] = Guarded(cell)
 	}
 	_ = w.csv.Write(cells) // the buffer keeps the error
 }
@@ -41,6 +39,14 @@ func (w *Writer) Err() error { return w.csv.Error() }
 func (w *Writer) Close() error {
 	w.csv.Flush()
 	return w.csv.Error()
+}
+
+// Guarded returns text with an apostrophe before it, if a spreadsheet might otherwise run it.
+func Guarded(cell string) string {
+	if looksLikeFormula(cell) {
+		return formulaGuard + cell
+	}
+	return cell
 }
 
 // looksLikeFormula reports whether a spreadsheet might run a cell. A signed number or a lone sign is safe.

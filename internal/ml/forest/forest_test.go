@@ -34,7 +34,7 @@ func column(values ...float32) matrix.Matrix {
 	return matrix.Matrix{Rows: len(values), Width: 1, Data: values}
 }
 
-// With one feature, infinitely many trees interpolate linearly between the samples (Geurts et al., section 4.4).
+// With one feature, infinitely many trees interpolate linearly between the samples.
 func TestVotesInterpolateBetweenTheSamples(t *testing.T) {
 	s := samplesOf(column(0, 1, 3, 3, 3, 3), []int{0, 1, 0, 0, 0, 1})
 	votes := votesOf(t, s, Options{Trees: 4000}, column(-1, 0.25, 1, 2, 3))
