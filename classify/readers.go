@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/auxo-bio/auxo/internal/ml/frame"
-	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -23,7 +22,7 @@ type allowance struct {
 
 // allowForReaders classifies a table's rows, and warns of the plates that it corrects.
 func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int) (*allowance, error) {
-	plates := validate.Plates(t.Set).Members()
+	plates := t.Set.Plates()
 	explanations, err := m.parts.Domain.Explain(ctx, t.X, plates, workers)
 	if err != nil {
 		return nil, err

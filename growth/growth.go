@@ -55,9 +55,7 @@ func (ch *Channel) Samples() []curve.Sample {
 }
 
 // Plates returns the indices of each plate's cultures.
-func (ch *Channel) Plates() [][]int {
-	return slice.Group(slice.Indices(len(ch.Cultures)), func(i int) string { return ch.Cultures[i].Sample.Plate })
-}
+func (ch *Channel) Plates() [][]int { return (&curve.Set{Samples: ch.Samples()}).Plates() }
 
 // CellSet is Set with the cultures' Cells.
 func (ch *Channel) CellSet(columns []string) *curve.Set {
