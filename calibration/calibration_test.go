@@ -24,8 +24,8 @@ func TestASaturatingReaderIsCorrected(t *testing.T) {
 		background = 0.09
 		stock      = 2.5
 	)
-	random := rand.New(rand.NewPCG(1, 1))
 	for name, read := range readers {
+		random := rand.New(rand.NewPCG(1, 1))
 		for _, source := range []Source{Paired, Dilutions} {
 			points := []Point{{Reading: background}}
 			for share := 1.0; share > 0.01; share /= 1.6 {

@@ -83,30 +83,52 @@ func TestSamplesNamesShowReplicatesOfATreatment(t *testing.T) {
 	}
 }
 
-func TestIsolatesOfOneWellEachNeedNoGroup(t *testing.T) {
-	for seed := range uint64(20) {
+// refusalsOfSingleIsolates lays out 96 independent isolates in four ways for each seed, and returns the layouts that
+// are not scored as such. It takes the name of the isolate in a well.
+func refusalsOfSingleIsolates(seeds uint64, name func(rng *rand.Rand, well int) string) []string {
+	var refusals []string
+	for seed := range seeds {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		order := rng.Perm(96)
+		names := slice.Map(slice.Indices(96), func(well int) string { return name(rng, well) })
 		classes := map[string]func(int) int{
 			"mixed":    func(well int) int { return order[well] % 2 },
 			"rare":     func(well int) int { return min(1, order[well]/10) },
 			"by turns": func(well int) int { return well % 2 },
 			"sorted":   func(well int) int { return well / 48 },
 		}
-		names := []func(int) string{
-			func(well int) string { return fmt.Sprint("iso_", well) },
-			func(well int) string { return fmt.Sprintf("EC%03d", well+1) },
-			func(int) string { return fmt.Sprint("SRR", 1_000_000+rng.IntN(1_000_000)) },
-			func(int) string { return strconv.FormatUint(rng.Uint64N(1<<30), 36) },
-		}
 		for kind, class := range classes {
-			for _, name := range names {
-				d, err := Choose(named("isolate", name, class), "res", learn.Validation{})
-				if err != nil || splitOf(d) != "96 new isolates" {
-					t.Errorf("%s classes of names such as %q, seed %d: got %v", kind, name(5), seed, err)
-				}
+			set := named("isolate", func(well int) string { return names[well] }, class)
+			if d, err := Choose(set, "res", learn.Validation{}); err != nil || splitOf(d) != "96 new isolates" {
+				refusals = append(refusals, fmt.Sprintf("%s classes of names such as %q, seed %d: %v", kind, names[5], seed, err))
 			}
 		}
+	}
+	return refusals
+}
+
+func TestIsolatesOfOneWellEachNeedNoGroup(t *testing.T) {
+	for _, name := range []func(*rand.Rand, int) string{
+		func(_ *rand.Rand, well int) string { return fmt.Sprint("iso_", well) },
+		func(_ *rand.Rand, well int) string { return fmt.Sprintf("EC%03d", well+1) },
+		func(rng *rand.Rand, _ int) string { return fmt.Sprint("SRR", 1_000_000+rng.IntN(1_000_000)) },
+	} {
+		for _, refusal := range refusalsOfSingleIsolates(20, name) {
+			t.Error(refusal)
+		}
+	}
+}
+
+func TestRandomCodesSeldomPassForReplicates(t *testing.T) {
+	const (
+		seeds = 250 // for 1,000 layouts
+		// Codes of letters and digits share stems by luck, and labelFollows takes one such layout in 1,000 for
+		// replicates. At that rate, more than five in 1,000 are refused less than once in 1,000 tries.
+		mostRefusals = 5
+	)
+	randomCode := func(rng *rand.Rand, _ int) string { return strconv.FormatUint(rng.Uint64N(1<<30), 36) }
+	if refusals := refusalsOfSingleIsolates(seeds, randomCode); len(refusals) > mostRefusals {
+		t.Errorf("got %d refusals, such as %s", len(refusals), refusals[0])
 	}
 }
 

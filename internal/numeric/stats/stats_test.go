@@ -88,8 +88,8 @@ func TestSpreadOfANormalDistributionIsItsStandardDeviation(t *testing.T) {
 
 func TestSummariesLeaveTheirInputAndAreNaNOfNothing(t *testing.T) {
 	summaries := map[string]func([]float64) float64{"median": Median, "mean": Mean, "spread": Spread}
-	rng := rand.New(rand.NewPCG(1, 0))
 	for name, summary := range summaries {
+		rng := rand.New(rand.NewPCG(1, 0))
 		if got := summary(nil); !math.IsNaN(got) {
 			t.Errorf("the %s of nothing is %v", name, got)
 		}
