@@ -34,7 +34,7 @@ type sharedShift struct {
 // doubtOf takes the wells' shares in a mean or a difference. A measured error that is one repeat's alone shows in
 // the scatter between repeats.
 func (d *Design) doubtOf(m Measure, basis Basis, weights []weighted) doubt {
-	if m.ranges == nil {
+	if m.rangeOf == nil {
 		return doubt{tolerance: math.Inf(1)}
 	}
 	var result doubt
@@ -42,7 +42,7 @@ func (d *Design) doubtOf(m Measure, basis Basis, weights []weighted) doubt {
 	placeOf := map[string]int{}
 	var totalWeight, bias float64
 	for _, w := range weights {
-		r := m.ranges[w.well]
+		r := m.rangeOf(w.well)
 		result.tolerance += math.Abs(w.weight) * r.Tolerance
 		result.own = math.Hypot(result.own, w.weight*(r.High-r.Low)/2)
 		totalWeight += math.Abs(w.weight)

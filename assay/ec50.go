@@ -166,7 +166,7 @@ func (r *doseRun) foldChange(wells []int, top learn.Estimate, data doseResponses
 	control := r.design.meanOfWells(r.measure, r.Responses, controls)
 	if len(controls) == 1 { // it is taken to be off by the same share as the other wells
 		margin := criticalT(data.freedom(fit)) * math.Sqrt(fit.rss/data.freedom(fit)) * math.Abs(control.Value)
-		own := r.measure.ranges[controls[0]]
+		own := r.measure.rangeOf(controls[0])
 		margin = math.Hypot(margin, (own.High-own.Low)/2)
 		control.Low, control.High = control.Value-margin, control.Value+margin
 	}

@@ -20,25 +20,25 @@ type Measure struct {
 	// Values is NaN for a well that has only a range.
 	Values []float64
 
-	// ranges holds what is known of each well, or is nil if that is just the Values.
-	ranges []growth.Range
+	// rangeOf returns what is known of a well. It is nil if that is just the Values.
+	rangeOf func(well int) growth.Range
 }
 
 // likeliest returns each well's likeliest value, even where its range is too wide to report one. Leaving those wells
 // out of a mean would keep just the ones that happen to read high, or low.
 func (m Measure) likeliest() []float64 {
-	if m.ranges == nil {
+	if m.rangeOf == nil {
 		return m.Values
 	}
-	return slice.Map(m.ranges, func(r growth.Range) float64 { return r.Best })
+	return slice.Map(slice.Indices(len(m.Values)), func(well int) float64 { return m.rangeOf(well).Best })
 }
 
 // rough returns the Values, with the likeliest one for a well whose range is only somewhat too wide.
 func (m Measure) rough() []float64 {
 	values := slices.Clone(m.Values)
-	for i, r := range m.ranges {
-		if math.IsNaN(values[i]) {
-			values[i] = r.Rough()
+	for well, value := range values {
+		if math.IsNaN(value) && m.rangeOf != nil {
+			values[well] = m.rangeOf(well).Rough()
 		}
 	}
 	return values
@@ -75,23 +75,30 @@ func (m Measure) IsKnown() bool { return len(stats.Known(m.likeliest())) > 0 }
 
 // MeasureOf returns a trait of growth for each well.
 func (d *Design) MeasureOf(trait growth.Trait) Measure {
-	return d.measure(trait, slice.Map(d.Traits, trait.Of), slice.Map(d.Traits, trait.Range))
+	// A copy of every trait's ranges would take as much memory as the traits themselves.
+	rangeOf := func(well int) growth.Range { return trait.Range(d.Traits[well]) }
+	return d.measure(trait, slice.Map(d.Traits, trait.Of), rangeOf)
 }
 
 // MeasureFrom returns a trait that was measured elsewhere, such as a reporter's, from each well's range.
 func (d *Design) MeasureFrom(trait growth.Trait, ranges []growth.Range) Measure {
-	return d.measure(trait, slice.Map(ranges, growth.Range.Settled), slices.Clone(ranges))
+	ranges = slices.Clone(ranges)
+	return d.measure(trait, slice.Map(ranges, growth.Range.Settled), func(well int) growth.Range { return ranges[well] })
 }
 
 // measure gives a well that was read for more or less time than the rest no value of a trait that spans the whole run.
-func (d *Design) measure(trait growth.Trait, values []float64, ranges []growth.Range) Measure {
-	for i, odd := range d.oddLength {
-		if odd && trait.WholeRun {
-			values[i] = math.NaN()
-			ranges[i] = growth.UnknownRange()
-		}
+func (d *Design) measure(trait growth.Trait, values []float64, rangeOf func(well int) growth.Range) Measure {
+	isLeftOut := func(well int) bool { return trait.WholeRun && d.oddLength[well] }
+	for _, well := range d.wellsWhere(isLeftOut) {
+		values[well] = math.NaN()
 	}
-	return Measure{Trait: trait, Values: values, ranges: ranges}
+	comparableRange := func(well int) growth.Range {
+		if isLeftOut(well) {
+			return growth.UnknownRange()
+		}
+		return rangeOf(well)
+	}
+	return Measure{Trait: trait, Values: values, rangeOf: comparableRange}
 }
 
 // measuredWells returns those of some wells whose value is not NaN.

@@ -128,7 +128,7 @@ func (d *Design) responseMeasure(response Response, ofReporter Measure) (Measure
 	if !response.IsOfReporter() {
 		return d.MeasureOf(response.Trait(growth.DefaultYieldAt)), nil
 	}
-	if len(ofReporter.ranges) != len(d.Traits) {
+	if ofReporter.rangeOf == nil || len(ofReporter.Values) != len(d.Traits) {
 		return Measure{}, curve.Errorf(code.MissingOption, "%v needs a reporter; name its channel with %v",
 			option.Response.Set(response.String()), option.Signal)
 	}

@@ -107,7 +107,7 @@ func (t *tester) compare(c Condition, controls []int) Comparison {
 func (t *tester) hasRatioTo(control side) bool {
 	isNoise := t.isClear
 	if t.measure.Trait.IsExpression {
-		isNoise = func(well int) bool { return t.measure.ranges[well].Low <= 0 }
+		isNoise = func(well int) bool { return t.measure.rangeOf(well).Low <= 0 }
 	}
 	areNoise := 2*len(slice.Keep(control.wells, isNoise)) > len(control.wells)
 	return !t.measure.Trait.IncludesMedium && !areNoise
@@ -122,7 +122,7 @@ func (t *tester) foldOf(a, b sample, basis Basis, own, control side) learn.Estim
 		logFold = logsA.less(logsB).mean()
 	}
 	biasShare := func(s side) float64 {
-		biases := slice.Map(s.wells, func(i int) float64 { return t.measure.ranges[i].Bias })
+		biases := slice.Map(s.wells, func(i int) float64 { return t.measure.rangeOf(i).Bias })
 		return stats.Mean(biases) / meanOf(s.wells, t.values)
 	}
 	margin := math.Hypot(logFold.margin(), growth.RangeInErrors*(biasShare(own)-biasShare(control)))

@@ -204,7 +204,7 @@ func (s phaseSearch) phasesOf(moves []move) []Phase {
 	if now < s.End() {
 		phases = append(phases, s.standstill(StationaryPhase, now, s.End()))
 	}
-	return phases
+	return slices.Clone(phases) // without the spare room, which counts in a whole screen
 }
 
 // endsOnTheMove reports whether the run ended before its last move did. It takes the hours of the shortest standstill.

@@ -25,7 +25,7 @@ func (t *Traits) measureRate(c *Culture, o Options) {
 		t.Flags |= NoWindow
 		return
 	}
-	t.Tangent = &found.best.Tangent
+	t.Tangent = new(found.best.Tangent) // a copy, which does not keep the whole search in memory
 	t.RateRange = search.rateRange(found)
 	t.LagRange = search.lagRangeInWindow(found)
 	if o.Method == EasyLinear && c.isGiven { // these options ask for another package's number

@@ -85,7 +85,7 @@ func (f *pageFigure) export(wanted []Format, theme *figure.Theme) ([]analysis.Fi
 		}
 		f.keepForPage(format, name, content.Bytes())
 		if isWanted {
-			files = append(files, fileOf(name, content.Bytes()))
+			files = append(files, fileOf(name, bytes.Clone(content.Bytes()))) // without the buffer's spare room
 		}
 	}
 	return files, nil
