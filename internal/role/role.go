@@ -44,6 +44,8 @@ var (
 	conditionName = namePattern(`(growth|culture)?(medium|media|condition|temperature|temp|ph)|broth|substrate|sugar|` +
 		`(carbon|nitrogen)(source)?|supplement|additive|inducer|drug|antibiotic|compound|treatment|dose|concentration`)
 	constructName = namePattern(`plasmid|vector|construct|genotype|mutant|mutation|knockout`)
+	hostName      = namePattern(`patient|donor|subject|participant|volunteer|mouse|animal`)
+	cloneName     = namePattern(`clone`)
 	inoculumName  = regexp.MustCompile(
 		`inoc|cells|cell(count|number|conc|$)|cfu|densit|dilution|^(start|starting|initial)?od`)
 )
@@ -78,3 +80,9 @@ func IsCondition(name string) bool { return conditionName.MatchString(text.Key(n
 
 // IsConstruct reports whether a column's whole name is that of how a strain was made, such as its plasmid.
 func IsConstruct(name string) bool { return constructName.MatchString(text.Key(name)) }
+
+// IsHost reports whether a column's whole name is that of the person or animal that a sample came from.
+func IsHost(name string) bool { return hostName.MatchString(text.Key(name)) }
+
+// IsClone reports whether a column's whole name is that of a clone, which is a copy of some strain.
+func IsClone(name string) bool { return cloneName.MatchString(text.Key(name)) }

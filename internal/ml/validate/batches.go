@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
@@ -27,10 +28,16 @@ type batches struct {
 	withGroups bool
 }
 
-// batchColumns returns the columns that name several plates, days or the like.
+// BatchColumns returns the columns that name several plates, days or the like.
+func BatchColumns(set *curve.Set) []Column { return batchesAmong(append(Columns(set), Plates(set))) }
+
+// batchColumns is BatchColumns without the label.
 func (c *chooser) batchColumns() []Column {
-	columns := Having(append(slices.Clone(c.columns), Plates(c.set)), role.Batch)
-	return slice.Keep(columns, func(batch Column) bool {
+	return batchesAmong(append(slices.Clone(c.columns), Plates(c.set)))
+}
+
+func batchesAmong(columns []Column) []Column {
+	return slice.Keep(Having(columns, role.Batch), func(batch Column) bool {
 		namesSingleWells := 2*batch.Count > len(batch.Of)
 		return !namesSingleWells
 	})
@@ -48,7 +55,7 @@ func (c *chooser) findBatches(groups grouping) {
 		usable = enough
 	} else if i := slices.IndexFunc(candidates, hasEnoughBatches); i >= 0 {
 		c.Notes.Assumef(code.LabelFollowsBatch,
-			"No %s was held out, since these classes have only one: %s.",
+			"No %[1]s was held out, since these classes each have only one %[1]s: %[2]s.",
 			candidates[i].Name, text.List(c.classesWithOne(candidates[i].Partition)))
 	}
 	if len(usable) == 0 {

@@ -1,10 +1,13 @@
 package validate
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"github.com/auxo-bio/auxo/curve"
+	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/learn"
 )
@@ -107,5 +110,24 @@ func TestHoldingOutPlatesOfTheSameIsolatesInflatesTheirProperty(t *testing.T) {
 	d, err := Choose(layout("plate/16%3 isolate/1%16 R/1%2"), "R", learn.Validation{Group: "plate"})
 	if err != nil || !d.Inflated {
 		t.Errorf("got %+v and %v", d, err)
+	}
+}
+
+func TestAnUnevenSpreadOverTwoPlatesIsConfounding(t *testing.T) {
+	// Each plate has 96 isolates. So many on the first are resistant, and as many on the second are not.
+	for resistant, warnings := range map[int]int{48: 0, 56: 0, 72: 1, 82: 1, 96: 1} {
+		rng := rand.New(rand.NewPCG(1, 0))
+		set := &curve.Set{Columns: []string{"isolate", "R"}}
+		for plate := range 2 {
+			for _, rank := range rng.Perm(96) {
+				name := fmt.Sprint("iso", len(set.Samples))
+				meta := map[string]string{"isolate": name, "R": fmt.Sprint((rank < resistant) == (plate == 0))}
+				set.Samples = append(set.Samples, curve.Sample{ID: name, Plate: fmt.Sprint(plate), Meta: meta})
+			}
+		}
+		d, err := Choose(set, "R", learn.Validation{})
+		if err != nil || len(d.Notes) != warnings || warnings > 0 && d.Notes[0].Code != code.LabelFollowsBatch {
+			t.Errorf("%d resistant: got %+v and %v", resistant, d, err)
+		}
 	}
 }

@@ -221,10 +221,10 @@ func (c *chooser) finish(natural grouping, doubt error) (*Design, error) {
 	if doubt != nil {
 		c.noteUnsureGroups()
 	}
-	c.noteConfounding()
 	if c.hasLabel() && !isRandom {
 		c.findBatches(chosen)
 	}
+	c.noteConfounding()
 	return c.Design, nil
 }
 

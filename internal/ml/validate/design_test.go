@@ -56,6 +56,8 @@ func TestSplitsThatNeedNoWarning(t *testing.T) {
 		{columns: "R/4%2", label: "R", group: "id", want: "48 new samples"},
 		{columns: "dose/3%8 rep/1%3 plasmid/24%2", label: "plasmid", want: "16 new conditions"},
 		{columns: "sample/4%12 R/4%2", label: "R", want: "12 new conditions"},
+		{columns: "isolate/2%24 MIC/8%6 R/8%2", label: "R", want: "24 new isolates"},
+		{columns: "isolate/2%24 patient/4%12 R/2%2", label: "R", want: "24 new isolates"},
 		{columns: "isolate/4%12 ward/8%6 R/4%2", label: "R", group: "ward", want: "6 new values of ward"},
 	}
 	for _, c := range cases {
@@ -148,7 +150,9 @@ func TestLayoutsThatNeedAGroup(t *testing.T) {
 		"isolate/4%12 strain/3%16 R/12%2": "it is unclear which of the columns isolate, strain",
 		"patient/8%6 medium/4%2 R/8%2":    `column "patient" fixes R`,
 		"R/4%2":                           "no layout column says which wells hold the same isolate",
-		"strain/48%1 R/4%2":               "no layout column says which",
+		"strain/48%1 R/4%2":               `column "strain" has one value for every well`,
+		"isolate/2%24 patient/8%6 R/8%2":  `column "patient" fixes R`,
+		"clone/2%24 genotype/8%6 R/8%2":   `column "genotype" fixes R`,
 		"medium/16%3 rep/2%8 R/1%2":       "no layout column says which",
 		"genotype/4%12 clone/1%4 R/4%2":   `column "genotype" fixes R`,
 		"strain/4%12 clone/1%4 R/4%2":     `column "strain" fixes R`,
@@ -163,7 +167,10 @@ func TestLayoutsThatNeedAGroup(t *testing.T) {
 		checkRefusal(t, err, code.UnclearGroups, words)
 	}
 
-	_, err := Choose(layout("strain/8%6 bio_rep/12%4"), "strain", learn.Validation{})
+	_, err := Choose(layout("mouse/8%6 clone/2%4 treatment/8%2"), "treatment", learn.Validation{})
+	checkRefusal(t, err, code.UnclearGroups, `column "mouse" fixes treatment`)
+
+	_, err = Choose(layout("strain/8%6 bio_rep/12%4"), "strain", learn.Validation{})
 	checkRefusal(t, err, code.TooFewGroups, "a class needs two groups")
 
 	_, err = Choose(layout("strain/24%2 R/24%2"), "R", learn.Validation{})
@@ -199,6 +206,17 @@ func TestReplicatesAreFoundHoweverTheyAreTyped(t *testing.T) {
 		if err != nil || d.Count != c.groups {
 			t.Errorf("%s: got %+v and %v, want %d groups", c.column, d, err, c.groups)
 		}
+	}
+}
+
+func TestAKindOfIsolateThatFixesTheLabelIsNamed(t *testing.T) {
+	set := layout("isolate/2%24 species/8%6 R/8%2")
+	for _, s := range set.Samples {
+		s.Meta["species"] = "sp. " + s.Meta["species"]
+	}
+	d, err := Choose(set, "R", learn.Validation{})
+	if err != nil || len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0].Text, `Isolates with the same "species"`) {
+		t.Errorf("got %+v and %v", d, err)
 	}
 }
 

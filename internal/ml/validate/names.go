@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -17,47 +16,61 @@ import (
 // iso_2, whose endings name the isolates.
 const fewestStems = 4
 
+// mostLuck is the chance of a pattern among independent isolates, from which it shows nothing.
+const mostLuck = 0.001
+
 // namedGroups is the groups that would be held out, each with its name and its class.
 type namedGroups struct {
 	names []string
 	// classes has the class of each group's first sample.
 	classes Partition
+	// byChance is the share of all pairs of groups that have one class.
+	byChance float64
 	// fixLabel is set if no group has two classes.
 	fixLabel bool
 	// areSingleWells is set if the names do not show any replicates.
 	areSingleWells bool
+	// areSingleOnEach is set if they show none but those on other plates, or in other media.
+	areSingleOnEach bool
 }
 
 // newNamedGroups takes the name of each sample's group.
 func newNamedGroups(groups Partition, names []string, classes Partition) namedGroups {
-	firsts := slice.Map(groups.Members(), func(members []int) int { return members[0] })
+	firsts := groups.firsts()
+	ofGroups := classes.Among(firsts)
 	return namedGroups{
-		names:          slice.Pick(names, firsts),
-		classes:        classes.Among(firsts),
-		fixLabel:       groups.Within(classes),
-		areSingleWells: !isReplicated(groups),
+		names:    slice.Pick(names, firsts),
+		classes:  ofGroups,
+		byChance: ofGroups.pairs() / oneGroup(len(firsts)).pairs(),
+		fixLabel: groups.Within(classes),
 	}
 }
 
 // likelyReplicates returns two of the names that may be replicates of one isolate, or nil if the names are those of
 // independent units as far as can be told.
 func (g namedGroups) likelyReplicates() []string {
-	parts := slice.Map(g.names, partsOfName)
-	// Of the stems that the label follows, the narrowest are the likeliest to be the isolates.
-	candidates := slice.Map(g.cuts(), func(stemOf cut) Partition { return stemsBy(parts, stemOf) })
-	if followed := slice.Keep(candidates, g.labelFollows); g.fixLabel && len(followed) > 0 {
-		return g.firstPair(slices.MaxFunc(followed, func(a, b Partition) int { return a.Count - b.Count }))
+	if stems, found := g.followedStems(); found {
+		return firstPair(g.names, stems)
 	}
-	if !g.areSingleWells {
-		return nil
+	stems := stemsBy(slice.Map(g.names, partsOfName), withoutLastParts(1))
+	if g.areSingleWells && g.areMostlyShared(stems) {
+		return firstPair(g.names, stems)
 	}
-	if stems := stemsBy(parts, withoutLastParts(1)); g.areMostlyShared(stems) {
-		return g.firstPair(stems)
-	}
-	if g.fixLabel {
+	if g.areSingleOnEach && g.fixLabel {
 		return g.numberedThrough()
 	}
 	return nil
+}
+
+// followedStems returns the groups by the narrowest stems that the label follows, which are the likeliest isolates.
+func (g namedGroups) followedStems() (stems Partition, found bool) {
+	parts := slice.Map(g.names, partsOfName)
+	candidates := slice.Map(g.cuts(), func(stemOf cut) Partition { return stemsBy(parts, stemOf) })
+	followed := slice.Keep(candidates, g.labelFollows)
+	if !g.fixLabel || len(followed) == 0 {
+		return Partition{}, false
+	}
+	return slices.MaxFunc(followed, func(a, b Partition) int { return a.Count - b.Count }), true
 }
 
 // namePart matches a run of letters or of digits.
@@ -94,7 +107,7 @@ func (g namedGroups) cuts() []cut {
 	}
 	// Where names end in 9 as well, their last digit counts the isolates themselves.
 	countsPastNine := slices.ContainsFunc(g.names, func(name string) bool { return strings.HasSuffix(name, "9") })
-	if g.areSingleWells && !countsPastNine {
+	if g.areSingleOnEach && !countsPastNine {
 		cuts = append(cuts, withoutLastCharacter)
 	}
 	return cuts
@@ -114,14 +127,16 @@ func (g namedGroups) labelFollows(stems Partition) bool {
 	const (
 		// leastAgreement is on a scale from chance to always. It allows for a few slips in the layout.
 		leastAgreement = 0.75
-		// mostLuck is the chance of the agreement among independent isolates, from which it shows nothing.
-		mostLuck = 0.001
 		// Unless one name in so many joins an earlier one's stem, the score hardly depends on them.
 		namesPerJoined = 10
 	)
 	joined := len(g.names) - stems.Count
-	byChance := g.classes.pairs() / oneGroup(len(g.names)).pairs()
-	if joined*namesPerJoined < len(g.names) || math.Pow(byChance, leastAgreement*float64(joined)) > mostLuck {
+	if joined*namesPerJoined < len(g.names) {
+		return false
+	}
+	// A small study cannot rule luck out, but its names can look like replicates all the same.
+	mayBeLuck := math.Pow(g.byChance, leastAgreement*float64(joined)) > mostLuck
+	if mayBeLuck && !g.areMostlyShared(stems) {
 		return false
 	}
 	// Isolates with replicates of their own are often named for their class, as R1 and S1 are.
@@ -129,68 +144,11 @@ func (g namedGroups) labelFollows(stems Partition) bool {
 		return false
 	}
 	observed := stems.cross(g.classes).pairs() / stems.pairs()
-	return observed-byChance >= leastAgreement*(1-byChance)
-}
-
-// numberedThrough finds replicates that were numbered straight through, as S1 to S96 are, by the pattern of the label
-// along the numbers. It returns two such names, or nil.
-func (g namedGroups) numberedThrough() []string {
-	order := slice.Indices(len(g.names))
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(len(g.names[a])-len(g.names[b]), cmp.Compare(g.names[a], g.names[b]))
-	})
-	names, classes := slice.Pick(g.names, order), slice.Pick(g.classes.Of, order)
-	if comesInBlocks(classes) {
-		return names[:2]
-	}
-	if round := roundLength(classes); round > 0 {
-		return []string{names[0], names[round]}
-	}
-	return nil
-}
-
-// mostReplicates is the most wells that an isolate is likely to have. A longer block of one class is rather a row of
-// a plate that was filled class by class, and a pattern of the classes that is no longer is rather a design.
-const mostReplicates = 8
-
-// comesInBlocks reports whether some classes come in short blocks and hardly ever alone, as those of neighbouring
-// replicates do.
-func comesInBlocks(classes []int) bool {
-	const (
-		// Among independent isolates, so many blocks would have one of a single name 255 times in 256.
-		fewestBlocks = 8
-		// One block in so many may have lost its other wells.
-		blocksPerSingle = 12
-	)
-	var blocks []int
-	for i, class := range classes {
-		if i == 0 || class != classes[i-1] {
-			blocks = append(blocks, 0)
-		}
-		blocks[len(blocks)-1]++
-	}
-	singles := len(slice.Keep(blocks, func(length int) bool { return length == 1 }))
-	return len(blocks) >= fewestBlocks && singles <= len(blocks)/blocksPerSingle && slices.Min(blocks) <= mostReplicates
-}
-
-// roundLength returns after how many names the classes repeat, as they do if each round of replicates follows the last.
-// It is 0 if they do not.
-func roundLength(classes []int) int {
-	// Independent isolates of which a tenth are in a second class repeat over fewer names by luck.
-	const fewestRepeated = 32
-	for length := 1; length <= min(len(classes)/2, len(classes)-fewestRepeated); length++ {
-		if slices.Equal(classes[length:], classes[:len(classes)-length]) {
-			if length <= mostReplicates {
-				return 0
-			}
-			return length
-		}
-	}
-	return 0
+	return observed-g.byChance >= leastAgreement*(1-g.byChance)
 }
 
 // firstPair returns the first two names that share a stem. There must be such a pair.
-func (g namedGroups) firstPair(stems Partition) []string {
+func firstPair(names []string, stems Partition) []string {
 	shared := slice.Keep(stems.Members(), func(members []int) bool { return len(members) > 1 })
-	return slice.Pick(g.names, shared[0][:2])
+	return slice.Pick(names, shared[0][:2])
 }

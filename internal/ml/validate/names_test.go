@@ -55,16 +55,66 @@ func TestNoNamingOfReplicatesPartsThem(t *testing.T) {
 	}
 }
 
+func TestSmallStudiesShowTheirReplicatesToo(t *testing.T) {
+	for _, isolates := range []int{4, 6, 8, 12} {
+		wells := 96 / isolates
+		for _, naming := range []string{"EC%[1]d%[2]c", "EC%[1]d_%[3]d", "%[2]c-EC%[1]d"} {
+			// Each of an isolate's two names has several wells.
+			name := func(well int) string { return fmt.Sprintf(naming, well/wells, 'a'+well%2, 1+well%2) }
+			class := func(well int) int { return min(1, well/wells/2) }
+			_, err := Choose(named("strain", name, class), "res", learn.Validation{})
+			checkRefusal(t, err, code.UnclearGroups, `names in column "strain"`)
+		}
+	}
+}
+
+func TestSamplesNamesShowWhatClonesAreOf(t *testing.T) {
+	name := func(well int) string { return fmt.Sprintf("g%d%c", well/8, 'a'+well%8) }
+	set := named("name", name, func(well int) int { return well / 8 % 2 })
+	set.Columns = append(set.Columns, "clone")
+	for well, s := range set.Samples {
+		s.Meta["clone"] = fmt.Sprint(well % 4)
+	}
+	_, err := Choose(set, "res", learn.Validation{})
+	checkRefusal(t, err, code.UnclearGroups, `names in column "name", such as g0a and g0b`)
+}
+
+// onPlates returns a set with all its samples on each of some plates.
+func onPlates(set *curve.Set, plates int) *curve.Set {
+	repeated := &curve.Set{Columns: set.Columns}
+	for plate := range plates {
+		for _, s := range set.Samples {
+			s.Plate = fmt.Sprint(plate)
+			repeated.Samples = append(repeated.Samples, s)
+		}
+	}
+	return repeated
+}
+
 func TestReplicatesThatAreNumberedThroughNeedAGroup(t *testing.T) {
-	classOf := rand.New(rand.NewPCG(1, 0)).Perm(49)
-	for _, isolateOf := range []func(well int) int{
-		func(well int) int { return (well + 1) / 2 }, // duplicates, of which the first has lost a well
-		func(well int) int { return well % 24 },      // one round of replicates after another
-	} {
-		name := func(well int) string { return fmt.Sprint("S", well+1) }
-		class := func(well int) int { return classOf[isolateOf(well)] % 2 }
-		_, err := Choose(named("isolate", name, class), "res", learn.Validation{})
-		checkRefusal(t, err, code.UnclearGroups, `names in column "isolate"`)
+	plateMaps := map[string]func(well int) int{
+		"side by side":     func(well int) int { return well / 2 },
+		"round upon round": func(well int) int { return well % 24 },
+		"down the columns": func(well int) int { return well%12 + 12*(well/48) },
+		"three rows deep":  func(well int) int { return well%12 + 12*(well/36) },
+	}
+	name := func(well int) string { return fmt.Sprint("S", well+1) }
+	for plateMap, isolateOf := range plateMaps {
+		for seed := range uint64(10) {
+			classOf := rand.New(rand.NewPCG(seed, 0)).Perm(isolateOf(95) + 1)
+			whole := named("isolate", name, func(well int) int { return classOf[isolateOf(well)] % 2 })
+			sets := map[string]*curve.Set{
+				"one plate":    whole,
+				"a lost well":  whole.Filter(func(well int) bool { return well != 40 }),
+				"three plates": onPlates(whole, 3),
+			}
+			for kind, set := range sets {
+				_, err := Choose(set, "res", learn.Validation{})
+				if err == nil || curve.AsError(err).Code != code.UnclearGroups {
+					t.Errorf("%s, %s, seed %d: got %v", plateMap, kind, seed, err)
+				}
+			}
+		}
 	}
 }
 
@@ -83,7 +133,7 @@ func TestSamplesNamesShowReplicatesOfATreatment(t *testing.T) {
 	}
 }
 
-// refusalsOfSingleIsolates lays out 96 independent isolates in four ways for each seed, and returns the layouts that
+// refusalsOfSingleIsolates lays out 96 independent isolates in five ways for each seed, and returns the layouts that
 // are not scored as such. It takes the name of the isolate in a well.
 func refusalsOfSingleIsolates(seeds uint64, name func(rng *rand.Rand, well int) string) []string {
 	var refusals []string
@@ -92,10 +142,11 @@ func refusalsOfSingleIsolates(seeds uint64, name func(rng *rand.Rand, well int) 
 		order := rng.Perm(96)
 		names := slice.Map(slice.Indices(96), func(well int) string { return name(rng, well) })
 		classes := map[string]func(int) int{
-			"mixed":    func(well int) int { return order[well] % 2 },
-			"rare":     func(well int) int { return min(1, order[well]/10) },
-			"by turns": func(well int) int { return well % 2 },
-			"sorted":   func(well int) int { return well / 48 },
+			"mixed":         func(well int) int { return order[well] % 2 },
+			"rare":          func(well int) int { return min(1, order[well]/10) },
+			"by turns":      func(well int) int { return well % 2 },
+			"sorted":        func(well int) int { return well / 48 },
+			"mostly sorted": func(well int) int { return (well/48 + min(1, order[well]/14)) % 2 },
 		}
 		for kind, class := range classes {
 			set := named("isolate", func(well int) string { return names[well] }, class)
@@ -119,9 +170,22 @@ func TestIsolatesOfOneWellEachNeedNoGroup(t *testing.T) {
 	}
 }
 
+func TestIsolatesThatRecurOnOtherPlatesMayShareStems(t *testing.T) {
+	order := rand.New(rand.NewPCG(1, 0)).Perm(96)
+	class := func(well int) int { return order[well] % 2 }
+	for _, name := range []func(int) string{
+		func(well int) string { return fmt.Sprintf("%c%d", 'A'+well/12, well%12+1) },
+		func(well int) string { return fmt.Sprintf("%c%d", "RS"[class(well)], order[well]/2) },
+	} {
+		if _, err := Choose(onPlates(named("isolate", name, class), 3), "res", learn.Validation{}); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestRandomCodesSeldomPassForReplicates(t *testing.T) {
 	const (
-		seeds = 250 // for 1,000 layouts
+		seeds = 200 // for 1,000 layouts
 		// Codes of letters and digits share stems by luck, and labelFollows takes one such layout in 1,000 for
 		// replicates. At that rate, more than five in 1,000 are refused less than once in 1,000 tries.
 		mostRefusals = 5

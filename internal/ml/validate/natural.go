@@ -67,12 +67,8 @@ func (c *chooser) byUnit(units []Column) (grouping, error) {
 	if g, found := c.byStem(broadest); found {
 		return g, c.checkNames(broadest.Name, g.Partition, broadest.stems())
 	}
-	// Clones that are numbered anew for each mutant have every class, and leave another column to fix the label.
-	if c.labelNeedsUnit() && !c.fixesLabel(broadest) && !broadest.Within(c.Classes) {
-		design := c.designColumns()
-		if i := slices.IndexFunc(design, func(column Column) bool { return c.namesUnitInstead(column, broadest) }); i >= 0 {
-			return c.byLikelyUnit(design[i])
-		}
+	if column, found := c.broaderUnit(broadest); found {
+		return c.byLikelyUnit(column)
 	}
 	g := byColumn(broadest.Name, broadest.Partition, newIsolates)
 	for _, unit := range units {
@@ -92,6 +88,10 @@ func (c *chooser) byUnit(units []Column) (grouping, error) {
 	if err := c.checkNames(broadest.Name, g.Partition, broadest.values); err != nil {
 		return g, err
 	}
+	if err := c.checkNamesAcross(broadest); err != nil {
+		return g, err
+	}
+	c.noteRelatives(broadest)
 	if c.hasLabel() && g.Count == len(g.Of) {
 		return g, c.checkUnnumbered([]string{broadest.Name})
 	}
@@ -161,11 +161,6 @@ func (c *chooser) byLikelyUnit(column Column) (grouping, error) {
 		"column %q fixes %s, so it may name the biological unit; "+
 			"if it does, give %v, and if not, name the column to hold out with %v",
 		name, c.label.Name, option.Group.Set(name), c.groupOption())
-}
-
-// namesUnitInstead reports whether a column fixes the label, and would be parted if another were held out.
-func (c *chooser) namesUnitInstead(column, other Column) bool {
-	return c.fixesLabel(column) && !column.Within(other.Partition)
 }
 
 // givesLabelAway reports whether a column, such as the patient, fixes the label and spans several sets of

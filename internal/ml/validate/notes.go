@@ -1,10 +1,13 @@
 package validate
 
 import (
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
 	"github.com/auxo-bio/auxo/internal/role"
+	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // noteUnnamedUnit warns that the default groups may part an isolate's wells, since nothing names the isolates.
@@ -86,23 +89,40 @@ func (c *chooser) noteConfounding() {
 	for _, batch := range c.batchColumns() {
 		if c.isConfounded(batch) {
 			c.Notes.Warnf(code.LabelFollowsBatch,
-				"The label %q is confounded with %q, so the classifier may have learnt that instead. "+
+				"The label %q is %sconfounded with %q, so the classifier may have learnt that instead. "+
 					"Spread each class over several, and hold them out with %v %q.",
-				c.label.Name, batch.Name, option.Group.Among(batch.Name), batch.Name)
+				c.label.Name, text.If(!c.followsLabel(batch), "partly "), batch.Name, option.Group.Among(batch.Name), batch.Name)
 			return
 		}
 	}
 }
 
-// isConfounded reports whether a batch follows the label, and is not itself held out.
+// isConfounded reports whether a batch could raise the leading score by itself.
 func (c *chooser) isConfounded(batch Column) bool {
 	isHeldOut := batch.Within(c.Groups)
-	return batch.Name != c.label.Name && !isHeldOut && c.followsLabel(batch)
+	if batch.Name == c.label.Name || isHeldOut {
+		return false
+	}
+	isScoredOn := c.batches != nil && c.batches.Count >= fewestBatches && batch.Within(c.batches.Partition)
+	return c.followsLabel(batch) || !isScoredOn && c.hintsAtLabel(batch)
 }
 
 // followsLabel reports whether a batch says at least half of what the label does, or the reverse.
 func (c *chooser) followsLabel(batch Column) bool {
-	ofBatch, ofLabel := batch.entropy(), c.Classes.entropy()
-	mutualInformation := ofBatch + ofLabel - batch.cross(c.Classes).entropy()
-	return mutualInformation >= min(ofBatch, ofLabel)/2
+	return batch.mutualInformation(c.Classes) >= min(batch.entropy(), c.Classes.entropy())/2
+}
+
+// hintsAtLabel reports whether the classes are spread so unevenly over a batch that it alone would beat chance.
+func (c *chooser) hintsAtLabel(batch Column) bool {
+	const (
+		// leastShare of the label's information is what two plates have whose classes are about 2 to 1, and 1 to 2.
+		leastShare = 0.08
+		// A spread that is this likely among groups placed at random is too slight to show in a score.
+		mostChance = 0.01
+	)
+	information := batch.mutualInformation(c.Classes)
+	// This is the G test, in which a group counts once in each batch.
+	g := 2 * float64(c.Groups.cross(batch.Partition).Count) * information
+	chance := distuv.ChiSquared{K: float64((batch.Count - 1) * (c.Classes.Count - 1))}.Survival(max(0, g))
+	return information >= leastShare*c.Classes.entropy() && chance <= mostChance
 }

@@ -48,6 +48,11 @@ func (p Partition) Members() [][]int {
 	return members
 }
 
+// firsts returns the first sample of each group.
+func (p Partition) firsts() []int {
+	return slice.Map(p.Members(), func(members []int) int { return members[0] })
+}
+
 // Among returns the partition of some of the samples, which are renumbered in the order given.
 func (p Partition) Among(samples []int) Partition { return PartitionOf(slice.Pick(p.Of, samples)) }
 
@@ -58,6 +63,11 @@ func (p Partition) entropy() float64 {
 		sizes[group]++
 	}
 	return stats.Entropy(sizes, len(p.Of))
+}
+
+// mutualInformation returns what a sample's group in p says of its group in q, in nats.
+func (p Partition) mutualInformation(q Partition) float64 {
+	return p.entropy() + q.entropy() - p.cross(q).entropy()
 }
 
 // pairs returns the number of pairs of samples that share a group.

@@ -27,6 +27,13 @@ func (c *chooser) unnamedUnitError() error {
 		otherwise = curve.Messagef("if each isolate has one well, at the same place on every plate, give %v",
 			option.Group.Set(wellColumn))
 	}
+	isUnit := func(column Column) bool { return column.Role == role.Unit }
+	if i := slices.IndexFunc(c.columns, isUnit); i >= 0 {
+		return curve.Errorf(code.UnclearGroups,
+			"column %q has one value for every well, so nothing shows which wells are independent; "+
+				"if they are of several isolates, name each in that column, or name the column to hold out with %v; %s",
+			c.columns[i].Name, c.groupOption(), otherwise)
+	}
 	return curve.Errorf(code.UnclearGroups,
 		"no layout column says which wells hold the same isolate, so a model could score on %q by recognising "+
 			"replicates; add a column called isolate, or name the column to hold out with %v; %s",
@@ -64,7 +71,11 @@ func (c *chooser) checkNames(column string, groups Partition, names []string) er
 	if !c.hasLabel() || c.label.Role == role.Unit {
 		return nil
 	}
-	return c.replicateNamesError(column, newNamedGroups(groups, names, c.Classes).likelyReplicates())
+	named := newNamedGroups(groups, names, c.Classes)
+	named.areSingleWells = !isReplicated(groups)
+	occasions := Crossed(len(names), slices.Concat(c.batchColumns(), Having(c.columns, role.Treatment)))
+	named.areSingleOnEach = !isReplicated(groups.cross(occasions))
+	return c.replicateNamesError(column, named.likelyReplicates())
 }
 
 // checkSampleNames is for a layout that names no isolates. It returns an error if the samples' own names show
@@ -73,20 +84,24 @@ func (c *chooser) checkSampleNames(groups Partition) error {
 	if !c.hasLabel() || c.label.Role == role.Unit {
 		return nil
 	}
-	columns := slice.Keep(c.columns, func(column Column) bool { return column.Unnamed && !column.Numeric() })
-	if !slices.ContainsFunc(c.set.Samples, func(s curve.Sample) bool { return s.Name == s.Well.String() }) {
-		columns = append(columns, Column{Name: idColumn, values: slice.Map(c.set.Samples, nameOf)})
-	}
-	for _, column := range columns {
+	for _, column := range c.sampleNames() {
 		// Such names often hold the label, or a place, and that shows no replicates. So they are judged as those of
 		// groups are, and not as single isolates' would be.
 		named := newNamedGroups(groups, column.values, c.Classes)
-		named.areSingleWells = false
 		if err := c.replicateNamesError(column.Name, named.likelyReplicates()); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// sampleNames returns the columns that give each sample a name of its own. The names of wells are none such.
+func (c *chooser) sampleNames() []Column {
+	columns := slice.Keep(c.columns, func(column Column) bool { return column.Unnamed && !column.Numeric() })
+	if !slices.ContainsFunc(c.set.Samples, func(s curve.Sample) bool { return s.Name == s.Well.String() }) {
+		columns = append(columns, Column{Name: idColumn, values: slice.Map(c.set.Samples, nameOf)})
+	}
+	return columns
 }
 
 func nameOf(s curve.Sample) string { return s.Name }
