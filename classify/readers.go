@@ -4,10 +4,12 @@ import (
 	"context"
 	"slices"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/matrix"
+	"github.com/auxo-bio/auxo/internal/role"
 	"github.com/auxo-bio/auxo/internal/slice"
-	"github.com/auxo-bio/auxo/internal/text"
 )
 
 // allowance is what the classifier makes of new rows, whose plates may come from another reader or inoculum.
@@ -22,7 +24,8 @@ type allowance struct {
 
 // allowForReaders classifies a table's rows, and warns of the plates that it corrects.
 func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int) (*allowance, error) {
-	plates := t.Set.Plates()
+	batches := readingBatches(t.Set)
+	plates := validate.Crossed(t.X.Rows, batches).Members()
 	explanations, err := m.parts.Domain.Explain(ctx, t.X, plates, workers)
 	if err != nil {
 		return nil, err
@@ -42,8 +45,7 @@ func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int
 			return nil, err
 		}
 		if isCorrected {
-			name := text.If(len(plates) > 1, t.Set.Samples[rows[0]].Plate)
-			corrections = append(corrections, correction{plate: name, Explanation: explanations[plate]})
+			corrections = append(corrections, correction{plate: nameOfPlate(batches, rows[0]), Explanation: explanations[plate]})
 		}
 	}
 	noteCorrections(t, corrections)
@@ -51,6 +53,17 @@ func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int
 		a.noteOpenReader(t)
 	}
 	return a, nil
+}
+
+// readingBatches returns the columns in which the curves that were read together are equal. The wells of one plate
+// were, whatever dates its layout has. A table of curves without wells may hold several days or readers.
+func readingBatches(set *curve.Set) []validate.Column {
+	lacksWell := func(s curve.Sample) bool { return s.Well == curve.Well{} }
+	columns := validate.Having([]validate.Column{validate.Plates(set)}, role.Batch)
+	if slices.ContainsFunc(set.Samples, lacksWell) {
+		columns = append(columns, validate.BatchColumns(set)...)
+	}
+	return columns
 }
 
 // allowForPlate adds the rivals of one plate's rows, and corrects those rows if the plate shows another reader.
@@ -68,7 +81,7 @@ func (m *Model) allowForPlate(
 		if alternative > 0 || !e.Correctable {
 			continue
 		}
-		isCorrected, err = m.showsAnotherReader(ctx, asRead, restored, likeliest(probabilities), workers)
+		isCorrected, err = m.showsAnotherReader(ctx, asRead, restored, likeliest(probabilities), e.Grown, workers)
 		if err != nil {
 			return false, err
 		}
@@ -81,9 +94,9 @@ func (m *Model) allowForPlate(
 }
 
 // showsAnotherReader reports whether a plate's difference from training is the reader's, and not an unknown strain's.
-// Once restored, its curves must be familiar ones of several classes, and none that was familiar may cease to be.
+// Once restored, its grown curves must be familiar ones of several classes, and no familiar curve may cease to be.
 func (m *Model) showsAnotherReader(
-	ctx context.Context, asRead, restored matrix.Matrix, classes []int, workers int,
+	ctx context.Context, asRead, restored matrix.Matrix, classes, grown []int, workers int,
 ) (bool, error) {
 	const (
 		// One curve in so many may have been familiar by chance.
@@ -99,18 +112,16 @@ func (m *Model) showsAnotherReader(
 	if err != nil {
 		return false, err
 	}
-	var lost, familiar int
+	lost := slice.Keep(slice.Indices(len(classes)), func(row int) bool {
+		return frame.IsUnlike(after[row]) && !frame.IsUnlike(before[row])
+	})
+	familiar := slice.Keep(grown, func(row int) bool { return !frame.IsUnlike(after[row]) })
 	byClass := make([]int, len(m.parts.Classes))
-	for row, class := range classes {
-		if !frame.IsUnlike(after[row]) {
-			familiar++
-			byClass[class]++
-		} else if !frame.IsUnlike(before[row]) {
-			lost++
-		}
+	for _, row := range familiar {
+		byClass[classes[row]]++
 	}
-	others := familiar - slices.Max(byClass)
-	return lost <= len(classes)/curvesPerLost && others > 0 && others*curvesPerOther >= familiar, nil
+	others := len(familiar) - slices.Max(byClass)
+	return len(lost) <= len(classes)/curvesPerLost && others > 0 && others*curvesPerOther >= len(familiar), nil
 }
 
 // addRivals takes the probabilities of some rows.

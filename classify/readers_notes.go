@@ -3,9 +3,12 @@ package classify
 import (
 	"fmt"
 	"math"
+	"strings"
 
+	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/internal/ml/frame"
+	"github.com/auxo-bio/auxo/internal/ml/validate"
 	"github.com/auxo-bio/auxo/internal/numeric/stats"
 	"github.com/auxo-bio/auxo/internal/slice"
 	"github.com/auxo-bio/auxo/internal/text"
@@ -13,9 +16,15 @@ import (
 
 // correction is what was taken out of a plate.
 type correction struct {
-	// plate is empty if there is only one.
+	// plate is such as "plate 2" or "day 3". It is empty if there is only one.
 	plate string
 	frame.Explanation
+}
+
+// nameOfPlate names the curves that were read with a row's, by their values in some columns.
+func nameOfPlate(batches []validate.Column, row int) string {
+	nameIn := func(batch validate.Column) string { return batch.Name + " " + text.Short(batch.Value(row)) }
+	return strings.Join(curve.Levels(slice.Map(batches, nameIn)), ", ")
 }
 
 // noteCorrections describes the first plate that was corrected, and counts the others.
@@ -26,7 +35,7 @@ func noteCorrections(t *frame.Table, corrections []correction) {
 	first := corrections[0]
 	subject := "These curves"
 	if first.plate != "" {
-		subject = "The curves of plate " + text.Short(first.plate)
+		subject = "The curves of " + first.plate
 	}
 	others := fmt.Sprintf(" It did likewise for %s.", text.Count(len(corrections)-1, "other plate"))
 	t.Notes.Warnf(code.PlateDiffers,

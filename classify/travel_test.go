@@ -142,6 +142,58 @@ func TestAnUnknownStrainIsNotTakenForAnotherReader(t *testing.T) {
 	}
 }
 
+// medium is a well in which nothing grows.
+var medium = synth.Culture{Rate: 0.01, Inoculum: 0.001, Capacity: 0.002}
+
+// joined returns the samples of some sets as one, by turns.
+func joined(sets ...*curve.Set) *curve.Set {
+	all := &curve.Set{Channels: sets[0].Channels, Columns: sets[0].Columns}
+	for i := range sets[0].Samples {
+		for _, set := range sets {
+			s := set.Samples[i]
+			s.ID = strconv.Itoa(len(all.Samples))
+			s.Name, s.Well = s.ID, curve.Well{}
+			all.Samples = append(all.Samples, s)
+		}
+	}
+	return all
+}
+
+func TestAnotherReaderIsFoundWhereverItsCulturesLie(t *testing.T) {
+	t.Parallel()
+	rng := newRand(1)
+	usual, other := readWith(rng, 1, 0), readWith(rng, 0.7, 0)
+	m := evaluate(t, plateOf(rng, byYield, usual), Options{Label: "kind"}).Model
+
+	sterile := plateOf(rng, []synth.Culture{medium}, other)
+	alternating := joined(sterile, plateOf(rng, byYield, other), sterile, plateOf(rng, byYield, other))
+	alternating.Samples = alternating.Samples[:96]
+	if got := predictPlate(t, m, alternating); got.right < 44 || !got.corrected {
+		t.Errorf("cultures in every second column: got %+v", got)
+	}
+
+	days := joined(plateOf(rng, byYield, usual), plateOf(rng, byYield, usual), plateOf(rng, byYield, other))
+	days.Columns = append(days.Columns, "day")
+	for i, s := range days.Samples {
+		s.Meta["day"] = strconv.Itoa(i % 3)
+	}
+	if got := predictPlate(t, m, days); got.right < 100 || got.covered < 104 || !got.corrected {
+		t.Errorf("three days in one table: got %+v", got)
+	}
+}
+
+func TestSterileWellsDoNotVouchForAnUnknownStrain(t *testing.T) {
+	t.Parallel()
+	rng := newRand(1)
+	read := readWith(rng, 1, 0)
+	m := evaluate(t, plateOf(rng, []synth.Culture{byYield[0], byYield[2], medium}, read), Options{Label: "kind"}).Model
+	unknown := synth.Culture{Rate: 0.8, Lag: 2, Inoculum: 0.02, Capacity: 2}
+	got := predictPlate(t, m, plateOf(rng, []synth.Culture{unknown, unknown, medium}, read))
+	if got.withheld != 24 || got.corrected {
+		t.Errorf("got %+v", got)
+	}
+}
+
 // onThreePlates returns a set whose replicates each lie on a plate of their own.
 func onThreePlates(set *curve.Set) *curve.Set {
 	for i := range set.Samples {

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -91,8 +92,8 @@ type matching struct {
 	allowed []Difference
 	// differs is set if they are clearly not as in training.
 	differs bool
-	// curves counts those that grew enough to show anything.
-	curves int
+	// grown lists the rows that grew enough to show anything.
+	grown []int
 }
 
 // match tries every difference on a plate.
@@ -105,24 +106,33 @@ func (m matcher) match(plate matrix.Matrix) matching {
 	)
 	all := m.curvesOf(plate)
 	asInTraining := Difference{Scale: 1, Background: usualStart(all) - m.start}
-	grown := slice.Keep(all, func(readings [][]float64) bool {
-		outline := m.outline(readings, noDifference)
+	grown := slice.Keep(slice.Indices(len(all)), func(row int) bool {
+		outline := m.outline(all[row], noDifference)
 		return floats.Dot(outline, outline) > m.faintest
 	})
 	if len(grown) == 0 {
 		return matching{best: asInTraining}
 	}
-	tried, misfits := m.tryAll(grown, asInTraining.Background)
-	margin := marginOfMany + marginOfOne/math.Sqrt(float64(len(grown)))
+	matched := slice.Pick(all, someOf(grown))
+	tried, misfits := m.tryAll(matched, asInTraining.Background)
+	margin := marginOfMany + marginOfOne/math.Sqrt(float64(len(matched)))
 	least := floats.MinIdx(misfits)
 	nearlyBest := slice.Keep(slice.Indices(len(tried)), func(i int) bool { return misfits[i] <= misfits[least]+margin })
 
-	found := matching{best: tried[least], allowed: slice.Pick(tried, nearlyBest), curves: len(grown), differs: true}
+	found := matching{best: tried[least], allowed: slice.Pick(tried, nearlyBest), grown: grown, differs: true}
 	if slices.Contains(found.allowed, asInTraining) {
 		found.best = asInTraining
 		found.differs = math.Abs(asInTraining.Background) > m.leastBackground
 	}
 	return found
+}
+
+// someOf draws enough of a plate's rows to show its reader, and the same ones each time. Evenly spaced rows would
+// all lie in a few columns, which may hold one class.
+func someOf(rows []int) []int {
+	const mostMatched = 96 // so that the commonest plate is matched whole
+	order := rand.New(rand.NewPCG(1, 1)).Perm(len(rows))
+	return slice.Pick(rows, slice.First(order, mostMatched))
 }
 
 // tryAll returns every difference that has the given background, and the misfit that each leaves in some curves.

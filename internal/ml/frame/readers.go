@@ -13,8 +13,6 @@ import (
 // as well be another strain, but a plate often can. This file finds the differences that would explain a plate.
 
 const (
-	// mostMatched is the number of a plate's curves that are matched, which is enough to show its reader.
-	mostMatched = 48
 	// mostAlternatives bounds the differences that are kept for each scale, since each costs a prediction.
 	mostAlternatives = 24
 	// Fewer curves than fewestToCorrect are as likely to be an unusual culture as to show another reader.
@@ -29,6 +27,8 @@ type Explanation struct {
 	// Correctable is set if the plate is clearly not as in training, and its curves show by how much. They may still
 	// be those of an unknown strain.
 	Correctable bool
+	// Grown lists the rows of such a plate that grew in the Signal. The others would fit any reader.
+	Grown []int
 	// alternatives each have a difference for every scale. The first is the likeliest.
 	alternatives [][]Difference
 }
@@ -56,7 +56,7 @@ func (d *Domain) Explain(ctx context.Context, x matrix.Matrix, plates [][]int, w
 	}
 	explanations := make([]Explanation, len(plates))
 	err := parallel.Do(ctx, workers, len(plates), func(i int) {
-		explanations[i] = d.explain(matchers, x.Take(slice.Spaced(plates[i], mostMatched)))
+		explanations[i] = d.explain(matchers, x.Take(plates[i]))
 	})
 	return explanations, err
 }
@@ -71,8 +71,9 @@ func (d *Domain) explain(matchers []matcher, plate matrix.Matrix) Explanation {
 		found := m.match(plate)
 		likeliest[d.scaleOf(channel)] = found.best
 		others[d.scaleOf(channel)] = slice.Spaced(found.allowed, mostAlternatives)
-		if found.differs && found.curves >= fewestToCorrect && !e.Correctable {
-			e = Explanation{Likeliest: found.best, Signal: d.Signals[channel%len(d.Signals)].Name, Correctable: true}
+		if found.differs && len(found.grown) >= fewestToCorrect && !e.Correctable {
+			signal := d.Signals[channel%len(d.Signals)].Name
+			e = Explanation{Likeliest: found.best, Signal: signal, Correctable: true, Grown: found.grown}
 		}
 	}
 	e.Correctable = e.Correctable && !slices.ContainsFunc(likeliest, Difference.isAtLimit)
