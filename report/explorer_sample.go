@@ -23,6 +23,7 @@ func (p *page) addExplorerOfSome(title, noun string, samples []curve.Sample, col
 	if len(samples) <= mostExplored || p.result.Reporters != nil {
 		return p.addExplorer(title, noun, samples, columns), taken
 	}
+	p.isWholeScreen = true
 	plates := (&curve.Set{Samples: samples}).Plates()
 	taken = slices.Concat(slice.Spaced(plates, max(1, len(plates)*partExplored/len(samples)))...)
 	if len(taken) > mostExplored {

@@ -63,7 +63,12 @@ func (p *page) exportFigures(ctx context.Context, o Options) ([]analysis.File, e
 	if len(o.Formats) > 0 {
 		wanted = o.Formats
 	}
-	files, err := parallel.Each(ctx, o.Workers, p.figures, func(f *pageFigure, _ int) ([]analysis.File, error) {
+	workers := o.Workers
+	// A screen's largest figures each take about 200 MB to draw, just when its results take the most.
+	if p.isWholeScreen {
+		workers = 1
+	}
+	files, err := parallel.Each(ctx, workers, p.figures, func(f *pageFigure, _ int) ([]analysis.File, error) {
 		return f.export(wanted, p.theme)
 	})
 	p.warnOfUnusedStyle()

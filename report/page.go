@@ -46,6 +46,8 @@ type page struct {
 	wording option.Wording
 	// figures has every figure of the page.
 	figures []*pageFigure
+	// isWholeScreen is set if there are more samples than the explorer holds.
+	isWholeScreen bool
 }
 
 // section is some tables and figures under a heading.

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/recorder"
 
@@ -45,6 +46,12 @@ type dataCanvas struct {
 	// elements counts the marks so far.
 	elements int
 }
+
+// Stroke drops the path, which a recorder would keep until the whole figure is written.
+func (*dataCanvas) Stroke(vg.Path) {}
+
+// Fill does likewise.
+func (*dataCanvas) Fill(vg.Path) {}
 
 // writeData writes a row of CSV for each point of each mark. No label is cut.
 func (s sheet) writeData(w io.Writer) error {

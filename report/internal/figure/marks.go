@@ -30,7 +30,7 @@ func pairs(x, y []float64) plotter.XYs {
 func thinned(x, y []float64) plotter.XYs {
 	const mostPoints = 300 // A panel is too narrow to show more.
 	stride := 1 + len(x)/mostPoints
-	var points plotter.XYs
+	points := make(plotter.XYs, 0, len(x)/stride+2) // with room for both ends
 	for i := range x {
 		if i%stride == 0 || i == len(x)-1 {
 			points = append(points, plotter.XY{X: x[i], Y: y[i]})
