@@ -78,7 +78,7 @@ func (p *Predictions) Counts() []ClassCount {
 func (m *Model) Predict(ctx context.Context, set *curve.Set, how learn.Selection, workers int) (*Predictions, error) {
 	var allowed *allowance
 	t, err := m.parts.Domain.AdmitCorrected(ctx, set, how, workers, func(t *frame.Table) (x matrix.Matrix, err error) {
-		allowed, err = m.allowForReaders(ctx, t, workers)
+		allowed, err = m.allowForReaders(ctx, t, readingBatches(t.Set, set), workers)
 		if err != nil {
 			return x, err
 		}

@@ -22,9 +22,11 @@ type allowance struct {
 	rivals [][]int
 }
 
-// allowForReaders classifies a table's rows, and warns of the plates that it corrects.
-func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int) (*allowance, error) {
-	batches := readingBatches(t.Set)
+// allowForReaders classifies a table's rows, and warns of the plates that it corrects. It takes the columns that tell
+// those plates apart.
+func (m *Model) allowForReaders(
+	ctx context.Context, t *frame.Table, batches []validate.Column, workers int,
+) (*allowance, error) {
 	plates := validate.Crossed(t.X.Rows, batches).Members()
 	explanations, err := m.parts.Domain.Explain(ctx, t.X, plates, workers)
 	if err != nil {
@@ -55,13 +57,21 @@ func (m *Model) allowForReaders(ctx context.Context, t *frame.Table, workers int
 	return a, nil
 }
 
-// readingBatches returns the columns in which the curves that were read together are equal. The wells of one plate
-// were, whatever dates its layout has. A table of curves without wells may hold several days or readers.
-func readingBatches(set *curve.Set) []validate.Column {
-	lacksWell := func(s curve.Sample) bool { return s.Well == curve.Well{} }
-	columns := validate.Having([]validate.Column{validate.Plates(set)}, role.Batch)
-	if slices.ContainsFunc(set.Samples, lacksWell) {
-		columns = append(columns, validate.BatchColumns(set)...)
+// readingBatches returns the columns in which the rows that were read together are equal. It takes the curves as they
+// were given too. The wells of one plate were read together, whatever dates its layout has, but a table of curves
+// without wells may hold several days or readers.
+func readingBatches(rows, given *curve.Set) []validate.Column {
+	// A column that leaves fewer rows to a batch is likelier to say when each was collected.
+	const usualFewest = 24
+	columns := validate.Having([]validate.Column{validate.Plates(rows)}, role.Batch)
+	if !slices.ContainsFunc(given.Samples, func(s curve.Sample) bool { return s.Well == curve.Well{} }) {
+		return columns
+	}
+	for _, batch := range validate.BatchColumns(rows) {
+		finer := append(slices.Clone(columns), batch)
+		if validate.Crossed(len(rows.Samples), finer).Count*usualFewest <= len(rows.Samples) {
+			columns = finer
+		}
 	}
 	return columns
 }

@@ -23,7 +23,12 @@ type correction struct {
 
 // nameOfPlate names the curves that were read with a row's, by their values in some columns.
 func nameOfPlate(batches []validate.Column, row int) string {
-	nameIn := func(batch validate.Column) string { return batch.Name + " " + text.Short(batch.Value(row)) }
+	nameIn := func(batch validate.Column) string {
+		if batch.Value(row) == "" {
+			return "no named " + batch.Name
+		}
+		return batch.Name + " " + text.Short(batch.Value(row))
+	}
 	return strings.Join(curve.Levels(slice.Map(batches, nameIn)), ", ")
 }
 

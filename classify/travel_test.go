@@ -180,6 +180,27 @@ func TestAnotherReaderIsFoundWhereverItsCulturesLie(t *testing.T) {
 	if got := predictPlate(t, m, days); got.right < 100 || got.covered < 104 || !got.corrected {
 		t.Errorf("three days in one table: got %+v", got)
 	}
+
+	dated := joined(plateOf(rng, byYield, other))
+	dated.Columns = append(dated.Columns, "date")
+	for _, s := range dated.Samples {
+		s.Meta["date"] = s.Meta["isolate"]
+	}
+	if got := predictPlate(t, m, dated); got.right < 32 || !got.corrected {
+		t.Errorf("a date for each isolate: got %+v", got)
+	}
+}
+
+func TestJoinedWellsOfOnePlateWereReadTogether(t *testing.T) {
+	rows := &curve.Set{Columns: []string{"batch"}}
+	for i := range 48 {
+		rows.Samples = append(rows.Samples, curve.Sample{Meta: map[string]string{"batch": strconv.Itoa(i % 2)}})
+	}
+	wells := &curve.Set{Samples: []curve.Sample{{Well: curve.Well{Row: 1, Column: 1}}}}
+	ofWells, ofTable := readingBatches(rows, wells), readingBatches(rows, rows)
+	if len(ofWells) != 0 || len(ofTable) != 1 {
+		t.Errorf("got %v and %v", ofWells, ofTable)
+	}
 }
 
 func TestSterileWellsDoNotVouchForAnUnknownStrain(t *testing.T) {

@@ -42,7 +42,7 @@ var (
 	mediumName     = regexp.MustCompile(`medi(um|a)|broth|dye|substrate|carbon|supplement|additive|` +
 		`drug|antibiotic|compound|extract|treatment|dose|conc`)
 	conditionName = namePattern(`(growth|culture)?(medium|media|condition|temperature|temp|ph)|broth|substrate|sugar|` +
-		`(carbon|nitrogen)(source)?|supplement|additive|inducer|drug|antibiotic|compound|treatment|dose|concentration`)
+		`(carbon|nitrogen)(source)?|supplement|additive|inducer|drug|antibiotic|compound|treatment|dose|conc(entration)?`)
 	constructName = namePattern(`plasmid|vector|construct|genotype|mutant|mutation|knockout`)
 	hostName      = namePattern(`patient|donor|subject|participant|volunteer|mouse|animal`)
 	cloneName     = namePattern(`clone`)

@@ -9,6 +9,7 @@ import (
 	"github.com/auxo-bio/auxo/curve"
 	"github.com/auxo-bio/auxo/curve/code"
 	"github.com/auxo-bio/auxo/curve/option"
+	"github.com/auxo-bio/auxo/internal/text"
 	"github.com/auxo-bio/auxo/learn"
 )
 
@@ -53,6 +54,7 @@ func TestSplitsThatNeedNoWarning(t *testing.T) {
 			label:   "drug",
 			want:    "16 new conditions",
 		},
+		{columns: "conc/6%8 medium/3%2", label: "conc", want: "16 new conditions"},
 		{columns: "R/4%2", label: "R", group: "id", want: "48 new samples"},
 		{columns: "dose/3%8 rep/1%3 plasmid/24%2", label: "plasmid", want: "16 new conditions"},
 		{columns: "sample/4%12 R/4%2", label: "R", want: "12 new conditions"},
@@ -217,6 +219,27 @@ func TestAKindOfIsolateThatFixesTheLabelIsNamed(t *testing.T) {
 	d, err := Choose(set, "R", learn.Validation{})
 	if err != nil || len(d.Notes) != 1 || !strings.HasPrefix(d.Notes[0].Text, `Isolates with the same "species"`) {
 		t.Errorf("got %+v and %v", d, err)
+	}
+}
+
+func TestColumnsThatTieNoIsolatesTogether(t *testing.T) {
+	cases := []struct {
+		column string
+		value  func(isolate int) string
+	}{
+		{column: "patient", value: func(i int) string { return fmt.Sprint("p", max(1, i)) }},
+		{column: "donor", value: func(i int) string { return text.If(i%4 > 0, fmt.Sprint("d", i)) }},
+		{column: "MIC", value: func(i int) string { return []string{"<=0.25", "16", "1", ">64"}[i%4] }},
+		{column: "SIR", value: func(i int) string { return []string{"S", "R", "I", "R"}[i%4] }},
+	}
+	for _, c := range cases {
+		set := layout("isolate/2%24 R/2%2 " + c.column + "/1%1")
+		for i, s := range set.Samples {
+			s.Meta[c.column] = c.value(i / 2)
+		}
+		if d, err := Choose(set, "R", learn.Validation{}); err != nil || len(d.Notes) > 0 {
+			t.Errorf("%s: got %+v and %v", c.column, d, err)
+		}
 	}
 }
 

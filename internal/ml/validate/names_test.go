@@ -118,6 +118,16 @@ func TestReplicatesThatAreNumberedThroughNeedAGroup(t *testing.T) {
 	}
 }
 
+func TestRoundsOfReplicatesShowEvenWithARareClass(t *testing.T) {
+	name := func(well int) string { return fmt.Sprint("S", well+1) }
+	for isolates, rare := range map[int]int{24: 1, 32: 2, 48: 3} {
+		classOf := rand.New(rand.NewPCG(1, 0)).Perm(isolates)
+		class := func(well int) int { return min(1, classOf[well%isolates]/rare) }
+		_, err := Choose(named("isolate", name, class), "res", learn.Validation{})
+		checkRefusal(t, err, code.UnclearGroups, fmt.Sprintf(`names in column "isolate", such as S1 and S%d,`, 1+isolates))
+	}
+}
+
 func TestSamplesNamesShowReplicatesOfATreatment(t *testing.T) {
 	for naming, isRefused := range map[string]bool{"EC%[1]d%[2]c": true, "treatment %[3]d well %[4]d": false} {
 		set := &curve.Set{Columns: []string{"treatment"}}

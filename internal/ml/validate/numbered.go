@@ -90,6 +90,18 @@ func (g namedGroups) repeatedAlong(places []int) []string {
 		return nil
 	}
 	all := slice.Map(slice.Indices(farthest), func(i int) repetition { return g.repetitionAt(places, i+1) })
+	best, isBeyondLuck := g.strongest(all)
+	if !isBeyondLuck || best.distance <= mostReplicates {
+		return nil
+	}
+	return slice.Pick(g.names, best.example[:])
+}
+
+// strongest returns the clearest of the repetitions at each distance from 1 on.
+func (g namedGroups) strongest(all []repetition) (best repetition, isBeyondLuck bool) {
+	if i := slices.IndexFunc(all, repetition.isExact); i >= 0 {
+		return all[i], true
+	}
 	// Where one class thins out along the numbers, names agree at every short distance, and that shows no replicates.
 	nearby := stats.WithoutNaN(slice.Map(all[:mostReplicates], repetition.share))
 	usual := g.byChance
@@ -97,12 +109,9 @@ func (g namedGroups) repeatedAlong(places []int) []string {
 		usual = median
 	}
 
-	best := slices.MaxFunc(all, func(a, b repetition) int { return cmp.Compare(a.evidence(usual), b.evidence(usual)) })
+	best = slices.MaxFunc(all, func(a, b repetition) int { return cmp.Compare(a.evidence(usual), b.evidence(usual)) })
 	// Each distance that was tried is another chance of luck.
-	if best.distance <= mostReplicates || best.evidence(usual) < math.Log(float64(farthest)/mostLuck) {
-		return nil
-	}
-	return slice.Pick(g.names, best.example[:])
+	return best, best.evidence(usual) >= math.Log(float64(len(all))/mostLuck)
 }
 
 // repetition is how well the groups that lie some distance apart agree in their class.
@@ -130,6 +139,14 @@ func (g namedGroups) repetitionAt(places []int, distance int) repetition {
 		}
 	}
 	return r
+}
+
+// isExact reports whether many pairs all agree. That shows a repetition even of a class that is too rare to give much
+// evidence.
+func (r repetition) isExact() bool {
+	// Independent isolates of which a tenth are in a second class repeat over fewer names by luck.
+	const fewestPairs = 32
+	return r.pairs >= fewestPairs && r.agreeing == r.pairs
 }
 
 // share returns the share of the pairs that agree, or NaN if there are none.

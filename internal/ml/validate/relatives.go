@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/auxo-bio/auxo/curve/code"
@@ -19,11 +20,24 @@ func (c *chooser) broaderUnit(unit Column) (column Column, found bool) {
 	for _, column := range c.designColumns() {
 		// The isolates of one patient are often near copies, and so are the clones of one mutant.
 		hasCopies := role.IsHost(column.Name) || role.IsClone(unit.Name) && role.IsConstruct(column.Name)
-		if (hasCopies || c.mayOnlyCount(unit)) && c.namesUnitInstead(column, unit) {
+		if hasCopies && c.tiesLabel(column, unit) || c.mayOnlyCount(unit) && c.namesUnitInstead(column, unit) {
 			return column, true
 		}
 	}
 	return Column{}, false
+}
+
+// tiesLabel reports whether many units share a value of a column, and then nearly always share their class too.
+func (c *chooser) tiesLabel(column, unit Column) bool {
+	units := unit.cross(column.Partition)
+	shared := PartitionOf(slice.Map(units.firsts(), func(sample int) int {
+		if column.values[sample] == "" { // an empty cell ties no units together
+			return column.Count + sample
+		}
+		return column.Of[sample]
+	}))
+	named := newNamedGroups(units, unit.values, c.Classes)
+	return named.fixLabel && named.labelFollows(shared)
 }
 
 // mayOnlyCount reports whether a column has every class under each name, as clones do that are numbered anew for each
@@ -51,18 +65,24 @@ func (c *chooser) checkNamesAcross(unit Column) error {
 	return nil
 }
 
-// noteRelatives warns of a column, such as the species, whose isolates nearly always share their class. A column of
-// numbers is rather what the label was made from, as the MIC is.
+// quantity matches the start of a value such as 4, <=0.25 or >64.
+var quantity = regexp.MustCompile(`^[<>=≤≥ ]*[\d.]`)
+
+// namesKinds reports whether a column may name kinds of isolate, as the species does. One of quantities, or of a few
+// values, is rather what the label was made from, as the MIC is.
+func namesKinds(column Column) bool {
+	filled := slice.Keep(column.values, func(value string) bool { return value != "" })
+	return column.Count >= fewestStems && 2*len(slice.Keep(filled, quantity.MatchString)) <= len(filled)
+}
+
+// noteRelatives warns of a kind of isolate that nearly fixes the label.
 func (c *chooser) noteRelatives(unit Column) {
 	if !c.labelNeedsUnit() || c.validation.Group != "" {
 		return
 	}
-	isolates := newNamedGroups(unit.Partition, unit.values, c.Classes)
-	kinds := slice.Keep(Having(c.columns, role.Treatment), func(column Column) bool {
-		return !column.Numeric() && unit.Within(column.Partition)
-	})
-	i := slices.IndexFunc(kinds, func(kind Column) bool { return isolates.labelFollows(kind.Among(unit.firsts())) })
-	if isolates.fixLabel && i >= 0 {
+	kinds := slice.Keep(Having(c.columns, role.Treatment), namesKinds)
+	i := slices.IndexFunc(kinds, func(kind Column) bool { return unit.Within(kind.Partition) && c.tiesLabel(kind, unit) })
+	if i >= 0 {
 		name := kinds[i].Name
 		c.Notes.Warnf(code.LeakySplit,
 			"Isolates with the same %[1]q nearly always have the same %[2]q, so the classifier may only be recognising "+
