@@ -61,7 +61,7 @@ func (r *run) summariseNewClasses(answers *NewClasses, model *classify.Model) {
 	counts := slice.Map(answers.Counts(), func(c classify.ClassCount) string {
 		return fmt.Sprintf("%s for %d", names[c.Class], c.Count)
 	})
-	answered := len(slice.Keep(answers.Of, func(p *classify.Prediction) bool { return p != nil }))
+	answered := slice.Count(answers.Of, func(p *classify.Prediction) bool { return p != nil })
 	samples := text.Count(len(answers.Cases), "sample")
 	switch answered {
 	case 0:

@@ -118,6 +118,7 @@ func (r *run) clusterCurves(ctx context.Context, o ClusterOptions) error {
 	fitting.Seed = r.Seed
 	fitting.Workers = r.workers
 	fitting.Progress = r.progress
+	// The section takes what it needs of the channel first, so that a screen's cultures can be freed during the fit.
 	section := &Clusters{
 		Channel:   channel.Name,
 		Transform: transform,

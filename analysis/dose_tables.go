@@ -112,5 +112,5 @@ func (d *Doses) writeVirulence(out *csvWriter) {
 
 // CountLysed returns how many of some wells lysed.
 func (d *Doses) CountLysed(wells []int) int {
-	return len(slice.Keep(wells, func(i int) bool { return d.Design.Traits[i].Flags&growth.Lysis != 0 }))
+	return slice.Count(wells, func(i int) bool { return d.Design.Traits[i].Flags&growth.Lysis != 0 })
 }

@@ -102,7 +102,7 @@ func (r *run) summarisePhases(m Measured) {
 func (m Measured) nameCultures(wells []int) (count, names string) {
 	isListed := slice.SetOf(wells)
 	conditions := slice.Keep(m.Design.Conditions, func(c assay.Condition) bool {
-		return 2*len(slice.Keep(c.Wells, func(i int) bool { return isListed[i] })) > len(c.Wells)
+		return 2*slice.Count(c.Wells, func(i int) bool { return isListed[i] }) > len(c.Wells)
 	})
 	labels := slice.Map(conditions, func(c assay.Condition) string { return c.Label })
 	if len(labels) == 0 {

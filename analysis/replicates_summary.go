@@ -62,7 +62,7 @@ func (s *Replicates) verdicts(contrasts []Contrast) []verdict {
 	shareOf := map[int]float64{} // by the first of the wells, since a screen's conditions share their controls
 	grownShare := func(wells []int) float64 {
 		if _, isKnown := shareOf[wells[0]]; !isKnown {
-			shareOf[wells[0]] = float64(len(slice.Keep(wells, hasGrown))) / float64(len(wells))
+			shareOf[wells[0]] = float64(slice.Count(wells, hasGrown)) / float64(len(wells))
 		}
 		return shareOf[wells[0]]
 	}

@@ -67,8 +67,8 @@ func (m Measured) describeRates(inChannel string) string {
 		words = fmt.Sprintf("Auxo measured a growth rate for %d of %s%s: the median is %s.",
 			len(rates), cultures, inChannel, describeRate(stats.Median(rates)))
 	}
-	hasOnlyRange := func(i int) bool { return math.IsNaN(m.Traits[i].Rate) && !math.IsNaN(m.Traits[i].RateRange.Low) }
-	if onlyRanges := len(slice.Keep(slice.Indices(len(m.Traits)), hasOnlyRange)); onlyRanges > 0 {
+	hasOnlyRange := func(t growth.Traits) bool { return math.IsNaN(t.Rate) && !math.IsNaN(t.RateRange.Low) }
+	if onlyRanges := slice.Count(m.Traits, hasOnlyRange); onlyRanges > 0 {
 		words += fmt.Sprintf(" For %d, the readings give only a range.", onlyRanges)
 	}
 	if flat := m.Flagged(growth.NoGrowth); len(flat) > 0 {

@@ -85,7 +85,7 @@ func describeWells(ids []string, set *curve.Set) string {
 	isListed := slice.SetOf(ids)
 	countIn := func(samples []curve.Sample) (listed, cultures int) {
 		counted := slice.Keep(samples, func(s curve.Sample) bool { return !s.Blank || isListed[s.ID] })
-		return len(slice.Keep(counted, func(s curve.Sample) bool { return isListed[s.ID] })), len(counted)
+		return slice.Count(counted, func(s curve.Sample) bool { return isListed[s.ID] }), len(counted)
 	}
 	if listed, cultures := countIn(set.Samples); growth.IsMostOfPlate(listed, cultures) {
 		if listed == cultures {

@@ -21,7 +21,7 @@ type cell []boardWell
 
 // grew goes by most of the wells, and between two by the one that grew, as the median of MICs does.
 func (c cell) grew() bool {
-	return len(c) > 0 && 2*len(slice.Keep(c, func(w boardWell) bool { return w.grew })) >= len(c)
+	return len(c) > 0 && 2*slice.Count(c, func(w boardWell) bool { return w.grew }) >= len(c)
 }
 
 func (c cell) isClear() bool { return len(c) > 0 && !c.grew() }

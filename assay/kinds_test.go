@@ -456,7 +456,7 @@ func screenOf(t *testing.T, plate *simulated) *assay.Screen {
 
 func hitsOf(t *testing.T, plate *simulated) int {
 	t.Helper()
-	return len(slice.Keep(screenOf(t, plate).Entries, assay.ScreenEntry.IsHit))
+	return slice.Count(screenOf(t, plate).Entries, assay.ScreenEntry.IsHit)
 }
 
 func TestAScreenFindsHitsThatAreTheMajority(t *testing.T) {

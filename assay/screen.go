@@ -102,7 +102,7 @@ func (d *Design) Screen(o ScreenOptions) (*Screen, error) {
 func (d *Design) controlsBeside(c Condition, controls []int) []int {
 	isBeside := func(well int) bool { return d.repeat.Of[well] == d.repeat.Of[c.Wells[0]] }
 	beside := slice.Keep(controls, isBeside)
-	if len(beside) == 0 || len(slice.Keep(c.Wells, isBeside)) < len(c.Wells) {
+	if len(beside) == 0 || slice.Count(c.Wells, isBeside) < len(c.Wells) {
 		return controls
 	}
 	return beside

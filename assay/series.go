@@ -148,7 +148,7 @@ func (p controlPool) untreatedFor(well int) []int {
 // groupsMeaningNone returns the groups of a column of drugs or doses whose value, such as 0 or none, says that there is
 // none. A plasmid of "none" is another strain, and no untreated culture.
 func groupsMeaningNone(c validate.Column) map[int]bool {
-	doses := parseDoses(slice.Map(c.Members(), func(members []int) string { return c.Value(members[0]) }))
+	doses := parseDoses(slice.Map(c.Firsts(), c.Value))
 	holdsDoses := !slices.ContainsFunc(doses, func(d typedDose) bool { return !d.ok })
 	none := map[int]bool{}
 	if c.Role == role.Unit || !holdsDoses && !role.IsMedium(c.Name) {

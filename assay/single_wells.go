@@ -92,7 +92,7 @@ func (d *Design) scatterOfBulk(group []Comparison, least float64) scatter {
 		return cluster
 	}
 	grew := func(c Comparison) bool { return slices.ContainsFunc(c.Wells, d.showsGrowth) }
-	areMostlyHits := !slices.ContainsFunc(group[0].Controls, d.showsGrowth) && 2*len(slice.Keep(group, grew)) > len(group)
+	areMostlyHits := !slices.ContainsFunc(group[0].Controls, d.showsGrowth) && 2*slice.Count(group, grew) > len(group)
 	if areMostlyHits {
 		withoutGrowth := slices.DeleteFunc(slices.Clone(group), grew)
 		return scatterAroundZero(slice.Map(withoutGrowth, differenceOf), least)

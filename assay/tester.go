@@ -109,7 +109,7 @@ func (t *tester) hasRatioTo(control side) bool {
 	if t.measure.Trait.IsExpression {
 		isNoise = func(well int) bool { return t.measure.rangeOf(well).Low <= 0 }
 	}
-	areNoise := 2*len(slice.Keep(control.wells, isNoise)) > len(control.wells)
+	areNoise := 2*slice.Count(control.wells, isNoise) > len(control.wells)
 	return !t.measure.Trait.IncludesMedium && !areNoise
 }
 

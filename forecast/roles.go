@@ -69,7 +69,7 @@ func (s *study) chooseRoles(o Options) error {
 	channels := s.Table.Set.Channels
 	all := slice.Map(slice.Indices(len(channels)), s.evidenceOf)
 	// Only among communities can a rise from zero be contamination. Elsewhere it is a start below the reader's notice.
-	areCommunities := len(slice.Keep(all, evidence.isLeftOut)) > 1
+	areCommunities := slice.Count(all, evidence.isLeftOut) > 1
 	s.Roles = make([]channelRole, len(channels))
 	for c, e := range all {
 		r := &s.Roles[c]

@@ -35,7 +35,7 @@ func TestWithoutACauseOnePValueInTwentyIsSmall(t *testing.T) {
 		}
 		s := newStudy(t, subset(g, slice.Indices(strains), odd), genome.Inputs{}, traits...)
 		for _, scan := range must(genome.Associate(t.Context(), s, genome.Options{})).Scans {
-			small += float64(len(slice.Keep(scan.Tests, func(a genome.Association) bool { return a.P < 0.05 })))
+			small += float64(slice.Count(scan.Tests, func(a genome.Association) bool { return a.P < 0.05 }))
 			tested += float64(scan.Tested)
 		}
 	}

@@ -161,9 +161,10 @@ func cutoffsFromLabels(t Trait, labels []Call) cutoffs {
 	lowestOf := func(passes func(Call) bool) float64 {
 		best, mostRight := 0.0, -1
 		for step := t.panel.Lowest.Step; step <= t.panel.Highest.Step+1; step++ {
-			right := len(slice.Keep(known, func(strain int) bool {
+			right := slice.Count(known, func(strain int) bool {
 				return mic.Dilution(t.readings[strain].Step) >= step == passes(labels[strain])
-			}))
+			})
+
 			if right > mostRight {
 				best, mostRight = step, right
 			}

@@ -196,7 +196,7 @@ func (c *Calling) summarise(rule *caller) {
 }
 
 func countOf(calls []Call, wanted Call) int {
-	return len(slice.Keep(calls, func(call Call) bool { return call == wanted }))
+	return slice.Count(calls, func(call Call) bool { return call == wanted })
 }
 
 func (c *Calling) compareWithTruth() {

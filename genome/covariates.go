@@ -126,7 +126,7 @@ func (c layoutColumn) isQuantity() bool {
 	const mostCodes = 12
 	distinct := curve.Levels(c.values)
 	isCode := role.Of(c.name) != role.Treatment || namesBatch(c.name) || namesLineages(c.name)
-	return !isCode && len(distinct) > mostCodes && 2*len(slice.Keep(distinct, table.Numeric)) > len(distinct)
+	return !isCode && len(distinct) > mostCodes && 2*slice.Count(distinct, table.Numeric) > len(distinct)
 }
 
 // readQuantity gives an empty cell the mean of the others.

@@ -128,7 +128,7 @@ func strainColumns(set *curve.Set, given string) ([]layoutColumn, error) {
 func bestStrainColumn(columns []layoutColumn, genotyped []string) layoutColumn {
 	known := strainname.Among(genotyped)
 	merit := func(c layoutColumn) int {
-		count := len(slice.Keep(curve.Levels(c.values), known))
+		count := slice.Count(curve.Levels(c.values), known)
 		if strainname.MayBeHeader(c.name) {
 			return 2 * count
 		}

@@ -43,7 +43,7 @@ func newFeatureSet(file *genotype.File, places []int) *FeatureSet {
 	if file.Format.ListsHits() {
 		set.addHits(file, calls)
 	}
-	genotyped := len(slice.Keep(places, func(place int) bool { return place >= 0 }))
+	genotyped := slice.Count(places, func(place int) bool { return place >= 0 })
 	varying := slice.Keep(slice.Indices(len(calls.Rows)), func(feature int) bool {
 		carriers := calls.Rows[feature].Count()
 		return carriers > 0 && carriers < genotyped

@@ -82,7 +82,7 @@ func classWordsOf(cells []string) (words classWords, found bool) {
 		return way, true
 	}
 	negative, positive := distinct[0], distinct[1]
-	positives := len(slice.Keep(wordOf, func(word int) bool { return word == 1 }))
+	positives := slice.Count(wordOf, func(word int) bool { return word == 1 })
 	negatives := len(cells) - positives
 	// The rarer word is the positive class or, in a tie, the later in the alphabet.
 	if positives > negatives || positives == negatives && positive < negative {

@@ -64,7 +64,7 @@ func (r traitReader) readRows(c column) (t Trait, isTrait bool, err error) {
 	}
 	filled := slice.Keep(cells, func(cell string) bool { return cell != "" })
 	isNumber := func(cell string) bool { return table.Numeric(strings.TrimLeft(cell, boundSigns+"= ")) }
-	if 2*len(slice.Keep(filled, isNumber)) >= len(filled) {
+	if 2*slice.Count(filled, isNumber) >= len(filled) {
 		t, err = r.readNumbers(c, cells)
 		return t, true, err
 	}
@@ -133,7 +133,7 @@ func (r traitReader) mostly(column int, test func(cell string) bool) bool {
 	const mostStrains = 2000
 	cells := r.Cells(slices.Concat(slice.Spaced(r.RowsOf, mostStrains)...), column)
 	filled := slice.Keep(cells, func(cell string) bool { return cell != "" })
-	return 2*len(slice.Keep(filled, test)) > len(filled)
+	return 2*slice.Count(filled, test) > len(filled)
 }
 
 // rank orders a trait's values, with I between S and R.

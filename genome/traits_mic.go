@@ -134,7 +134,7 @@ func (r traitReader) readMICs(c column, cells []string) (t Trait, isMIC bool, er
 			read = append(read, i)
 		}
 	}
-	if len(read) <= len(unread) || len(read) < len(slice.Keep(cells, susceptibility.isWord)) {
+	if len(read) <= len(unread) || len(read) < slice.Count(cells, susceptibility.isWord) {
 		return Trait{}, false, nil
 	}
 	series, isMIC := mic.Recognise(slice.Pick(results, read), c.hint())

@@ -72,7 +72,7 @@ func (r traitReader) namedAlike(signs int, columns []int) []int {
 
 func sharedWords(a, b string) int {
 	wordsOfB := strings.Fields(b)
-	return len(slice.Keep(strings.Fields(a), func(word string) bool { return slices.Contains(wordsOfB, word) }))
+	return slice.Count(strings.Fields(a), func(word string) bool { return slices.Contains(wordsOfB, word) })
 }
 
 // preferringMICs keeps only the owners that are named as a drug's MICs might be, if there are any.

@@ -179,5 +179,5 @@ func (p *endpointPlate) strainsFallingTo(clearest []*endpointWell, treatments in
 		atLevel := slice.Keep(strain, func(w *endpointWell) bool { return slices.Contains(clearest, w) })
 		return len(groupEndpoints(atLevel, ofTreatment)) >= treatments && slices.Max(signals(strain)) > denser
 	}
-	return len(slice.Keep(groupEndpoints(p.cultures, ofStrain), falls))
+	return slice.Count(groupEndpoints(p.cultures, ofStrain), falls)
 }

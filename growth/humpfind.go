@@ -182,7 +182,7 @@ func (p *plateRun) shares(ctx context.Context, h *hump) (bool, error) {
 		lacking[i] = !fit.describes() || least < h.height/heightParts
 	})
 	shareAmong := func(wells []int) float64 {
-		return 1 - float64(len(slice.Keep(wells, func(i int) bool { return lacking[i] })))/float64(len(wells))
+		return 1 - float64(slice.Count(wells, func(i int) bool { return lacking[i] }))/float64(len(wells))
 	}
 	// Where infected cultures lyse, the few that go on growing are the controls, which have no hump.
 	all := slice.Indices(len(p.wells))

@@ -241,5 +241,5 @@ func (f *fitting) fittedValues() int {
 	if f.joint == nil {
 		return len(f.model.free) * len(f.fits)
 	}
-	return len(slice.Keep(f.joint.kindOf, func(k int) bool { return k < len(f.model.free) }))
+	return slice.Count(f.joint.kindOf, func(k int) bool { return k < len(f.model.free) })
 }

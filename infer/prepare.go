@@ -66,7 +66,7 @@ func (o Options) system() (*sim.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch free := len(slice.Keep(system.Parameters, system.Varies)); {
+	switch free := slice.Count(system.Parameters, system.Varies); {
 	case !system.Inferable():
 		return nil, curve.Errorf(code.NotInferable,
 			"the %s model draws its community at random, so curves cannot be fitted to it; try glv", system.Name)

@@ -79,7 +79,7 @@ func (l *Layout) plainlyDescribes(set *curve.Set) bool {
 		}
 		values := slice.Map(described.Samples, func(s curve.Sample) string { return s.Meta[column] })
 		filled := slice.Keep(values, func(value string) bool { return value != "" })
-		areNumbers := 2*len(slice.Keep(filled, table.Numeric)) > len(filled)
+		areNumbers := 2*slice.Count(filled, table.Numeric) > len(filled)
 		if scan.NamesDerived(column) || (areNumbers && !scan.NamesLayout(column) && !scan.LookChosen(filled)) {
 			return false
 		}

@@ -97,7 +97,7 @@ func Measure(ctx context.Context, density Density, signal *growth.Channel, o Opt
 	if err != nil {
 		return nil, err
 	}
-	if err := result.checkNegatives(len(slice.Keep(wells, (*pairedWell).isUsableNegative))); err != nil {
+	if err := result.checkNegatives(slice.Count(wells, (*pairedWell).isUsableNegative)); err != nil {
 		return nil, err
 	}
 	subtractUnblankedMedia(wells, result)

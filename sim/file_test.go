@@ -305,7 +305,7 @@ func FuzzReadFile(f *testing.F) {
 		readings := slice.Map(times, slices.Clone)
 		err = m.NewSolver(1e-3).Solve(readings, times, m.Common(1))
 		isFinite := func(v float64) bool { return !math.IsNaN(v - v) }
-		if all := slices.Concat(readings...); err == nil && len(slice.Keep(all, isFinite)) < len(all) {
+		if all := slices.Concat(readings...); err == nil && slice.Count(all, isFinite) < len(all) {
 			t.Errorf("got %v, and no error", readings)
 		}
 	})

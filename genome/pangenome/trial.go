@@ -77,7 +77,7 @@ func (s search) try(ctx context.Context, rng *rand.Rand, advantage float64) (tri
 		first := findings[0]
 		t.found = first.Holds(causal)
 		t.exact = first.Lead() == causal
-		t.chance = float64(len(slice.Keep(s.candidates, first.Holds))) / float64(len(s.candidates))
+		t.chance = float64(slice.Count(s.candidates, first.Holds)) / float64(len(s.candidates))
 	}
 	return t, nil
 }

@@ -20,6 +20,17 @@ func Keep[T any](items []T, pass func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !pass(item) })
 }
 
+// Count returns how many of the items pass a test.
+func Count[T any](items []T, pass func(T) bool) int {
+	count := 0
+	for _, item := range items {
+		if pass(item) {
+			count++
+		}
+	}
+	return count
+}
+
 // Indices returns the numbers from 0 to n-1.
 func Indices(n int) []int {
 	all := make([]int, n)

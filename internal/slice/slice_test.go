@@ -73,3 +73,12 @@ func TestGroupKeepsTheOrderOfGroupsAndOfItems(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestCountIsTheNumberThatKeepKeeps(t *testing.T) {
+	isEven := func(n int) bool { return n%2 == 0 }
+	for n := range 6 {
+		if got, want := Count(Indices(n), isEven), len(Keep(Indices(n), isEven)); got != want {
+			t.Errorf("of %d numbers: got %d, want %d", n, got, want)
+		}
+	}
+}

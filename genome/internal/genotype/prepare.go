@@ -63,7 +63,7 @@ func (f *File) oriented(clue Clue) (*File, error) {
 }
 
 func (c Clue) familiarShare(names []string) float64 {
-	return float64(len(slice.Keep(names, c.Knows))) / float64(len(names))
+	return float64(slice.Count(names, c.Knows)) / float64(len(names))
 }
 
 // poolByFormat puts all the reports in each format in the place of the first.

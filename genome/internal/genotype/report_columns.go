@@ -86,7 +86,7 @@ func (c reportColumns) nameGenomeWithoutHits(cells []string) bool {
 		return false
 	}
 	isSentence := len(cells) == 1 && strings.Contains(cells[0], " ") // A caller's log can end up in its report.
-	return c.reachesAll(cells) || (len(slice.Keep(slice.Indices(len(cells)), isFilled)) == 1 && !isSentence)
+	return c.reachesAll(cells) || (slice.Count(slice.Indices(len(cells)), isFilled) == 1 && !isSentence)
 }
 
 // cellAt returns a copy of a cell, which does not keep the whole line in memory. It is empty for a column of -1, and

@@ -80,7 +80,7 @@ func Recognise(results []Result, hint Hint) (s Series, isDilutions bool) {
 		half         = 0.5
 	)
 	share := func(test func(Result) bool) float64 {
-		return float64(len(slice.Keep(results, test))) / float64(len(results))
+		return float64(slice.Count(results, test)) / float64(len(results))
 	}
 	if hint.SaysOther {
 		return Series{}, false

@@ -79,7 +79,7 @@ func (t *Table) fewestReadings(set *curve.Set) int {
 
 // countHaving counts the samples that have at least so many readings in a channel.
 func countHaving(set *curve.Set, channel string, readings int) int {
-	return len(slice.Keep(set.Samples, func(s curve.Sample) bool { return s.Series[channel].Len() >= readings }))
+	return slice.Count(set.Samples, func(s curve.Sample) bool { return s.Series[channel].Len() >= readings })
 }
 
 // defaultBackground returns what to subtract from a signal. A fixed background is at 0, and so subtracts nothing.
@@ -118,7 +118,7 @@ func withBackground(signals []Signal, given growth.Correction) []Signal {
 // ways, so a model with one such signal takes the only one that the set has.
 func (t *Table) findSignals(set *curve.Set) ([]string, error) {
 	densities := growth.DensityChannels(set)
-	oneDensityEach := len(densities) == 1 && len(slice.Keep(t.Signals, Signal.isDensity)) == 1
+	oneDensityEach := len(densities) == 1 && slice.Count(t.Signals, Signal.isDensity) == 1
 
 	names := make([]string, len(t.Signals))
 	for i, signal := range t.Signals {

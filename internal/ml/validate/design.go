@@ -170,7 +170,7 @@ func (c *chooser) setLabel(name string) {
 	// Choose requires that the column exists.
 	_, values, _ := c.set.Column(name)
 	c.Classes = partitionValues(values)
-	c.ClassNames = slice.Map(c.Classes.Members(), func(members []int) string { return values[members[0]] })
+	c.ClassNames = slice.Pick(values, c.Classes.Firsts())
 	c.label = Column{Name: name, Partition: c.Classes}
 	if i := slices.Index(c.set.Columns, name); i >= 0 {
 		c.label.Role = c.columns[i].Role

@@ -36,7 +36,7 @@ type namedGroups struct {
 
 // newNamedGroups takes the name of each sample's group.
 func newNamedGroups(groups Partition, names []string, classes Partition) namedGroups {
-	firsts := groups.firsts()
+	firsts := groups.Firsts()
 	ofGroups := classes.Among(firsts)
 	return namedGroups{
 		names:    slice.Pick(names, firsts),
@@ -64,10 +64,13 @@ func (g namedGroups) likelyReplicates() []string {
 
 // followedStems returns the groups by the narrowest stems that the label follows, which are the likeliest isolates.
 func (g namedGroups) followedStems() (stems Partition, found bool) {
+	if !g.fixLabel {
+		return Partition{}, false
+	}
 	parts := slice.Map(g.names, partsOfName)
 	candidates := slice.Map(g.cuts(), func(stemOf cut) Partition { return stemsBy(parts, stemOf) })
 	followed := slice.Keep(candidates, g.labelFollows)
-	if !g.fixLabel || len(followed) == 0 {
+	if len(followed) == 0 {
 		return Partition{}, false
 	}
 	return slices.MaxFunc(followed, func(a, b Partition) int { return a.Count - b.Count }), true

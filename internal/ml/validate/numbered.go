@@ -48,7 +48,7 @@ func comesInBlocks(classes []int) bool {
 		}
 		blocks[len(blocks)-1]++
 	}
-	singles := len(slice.Keep(blocks, func(length int) bool { return length == 1 }))
+	singles := slice.Count(blocks, func(length int) bool { return length == 1 })
 	return len(blocks) >= fewestBlocks && singles <= len(blocks)/blocksPerSingle && slices.Min(blocks) <= mostReplicates
 }
 

@@ -48,8 +48,8 @@ func (p Partition) Members() [][]int {
 	return members
 }
 
-// firsts returns the first sample of each group.
-func (p Partition) firsts() []int {
+// Firsts returns the first sample of each group.
+func (p Partition) Firsts() []int {
 	return slice.Map(p.Members(), func(members []int) int { return members[0] })
 }
 

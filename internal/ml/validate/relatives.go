@@ -17,10 +17,11 @@ func (c *chooser) broaderUnit(unit Column) (column Column, found bool) {
 	if c.label.Role == role.Unit {
 		return Column{}, false
 	}
+	mayOnlyCount := c.mayOnlyCount(unit)
 	for _, column := range c.designColumns() {
 		// The isolates of one patient are often near copies, and so are the clones of one mutant.
 		hasCopies := role.IsHost(column.Name) || role.IsClone(unit.Name) && role.IsConstruct(column.Name)
-		if hasCopies && c.tiesLabel(column, unit) || c.mayOnlyCount(unit) && c.namesUnitInstead(column, unit) {
+		if hasCopies && c.tiesLabel(column, unit) || mayOnlyCount && c.namesUnitInstead(column, unit) {
 			return column, true
 		}
 	}
@@ -30,7 +31,7 @@ func (c *chooser) broaderUnit(unit Column) (column Column, found bool) {
 // tiesLabel reports whether many units share a value of a column, and then nearly always share their class too.
 func (c *chooser) tiesLabel(column, unit Column) bool {
 	units := unit.cross(column.Partition)
-	shared := PartitionOf(slice.Map(units.firsts(), func(sample int) int {
+	shared := PartitionOf(slice.Map(units.Firsts(), func(sample int) int {
 		if column.values[sample] == "" { // an empty cell ties no units together
 			return column.Count + sample
 		}
@@ -72,7 +73,7 @@ var quantity = regexp.MustCompile(`^[<>=≤≥ ]*[\d.]`)
 // values, is rather what the label was made from, as the MIC is.
 func namesKinds(column Column) bool {
 	filled := slice.Keep(column.values, func(value string) bool { return value != "" })
-	return column.Count >= fewestStems && 2*len(slice.Keep(filled, quantity.MatchString)) <= len(filled)
+	return column.Count >= fewestStems && 2*slice.Count(filled, quantity.MatchString) <= len(filled)
 }
 
 // noteRelatives warns of a kind of isolate that nearly fixes the label.

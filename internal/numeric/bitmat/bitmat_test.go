@@ -17,7 +17,7 @@ func countsAgree(row, other bitmat.Row, width int) bool {
 	return slices.Equal(members, slices.Collect(row.Members())) &&
 		row.Count() == len(members) &&
 		row.Complement(width).Count() == width-len(members) &&
-		row.Shared(other) == len(slice.Keep(members, other.Has))
+		row.Shared(other) == slice.Count(members, other.Has)
 }
 
 // holdsJust reports whether a row's members are the numbers below the width that pass a test.

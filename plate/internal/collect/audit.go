@@ -122,8 +122,8 @@ func (b *leftover) explain(readTriples func() map[triple]bool) reason {
 // readings above it. The lines are those that their labels do not explain.
 func (b *leftover) looksLikeReadings(rows, columns []line) bool {
 	isSeriesOfWell := func(l line) bool { return l.isOfWell() && len(l.numbers) >= minSeries }
-	namedColumns := len(slice.Keep(columns, line.isNamed))
-	namedRows := len(slice.Keep(rows, line.isNamed))
+	namedColumns := slice.Count(columns, line.isNamed)
+	namedRows := slice.Count(rows, line.isNamed)
 	switch {
 	case slices.ContainsFunc(rows, isSeriesOfWell):
 		return 2*namedColumns < len(columns) // Named columns are each well's traits.

@@ -76,7 +76,7 @@ func namedTimes(s *table.Sheet, row int, o collect.Options) (header, bool) {
 func headsTimes(s *table.Sheet, h header) bool {
 	name := s.Cell(h.row, h.column)
 	others := slice.Keep(s.Row(h.row)[h.column+1:], isFilled)
-	repeats := len(slice.Keep(others, func(other string) bool { return other == name }))
+	repeats := slice.Count(others, func(other string) bool { return other == name })
 	if repeats > 0 && repeats == len(others) {
 		return false
 	}
@@ -100,7 +100,7 @@ func headsTimes(s *table.Sheet, h header) bool {
 // startsGrid reports whether a row begins with a plate's grid. One that only has a grid beside it may head a table.
 func startsGrid(s *table.Sheet, row int) bool {
 	grids := scan.GridsAt(s, row)
-	return len(grids) > 0 && len(slice.Keep(s.Row(row)[:grids[0].Left], isFilled)) < minColumns
+	return len(grids) > 0 && slice.Count(s.Row(row)[:grids[0].Left], isFilled) < minColumns
 }
 
 // hasTimeBelow reports whether a time with a number beside it stands closely below a cell. Under a column that the
@@ -126,7 +126,7 @@ func isDetailLine(s *table.Sheet, row int) bool {
 		return false
 	}
 	if len(cells) > 2 {
-		if len(slice.Keep(cells[column+1:], scan.IsAmount)) == len(cells[column+1:]) {
+		if slice.Count(cells[column+1:], scan.IsAmount) == len(cells[column+1:]) {
 			return false // These are dilutions, such as 1:10.
 		}
 		return scan.IsColonTime(cells[column+1]) || scan.LooksLikeDate(cells[column+1])

@@ -96,7 +96,7 @@ func (t *Table) labelName(row int) string {
 }
 
 func (l label) filled() int {
-	return len(slice.Keep(l.values, isFilled))
+	return slice.Count(l.values, isFilled)
 }
 
 // varies reports whether the label tells any curves apart, as a row of units does not.

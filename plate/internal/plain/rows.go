@@ -83,7 +83,7 @@ func (t *Table) resemblesReadings(row, readings int) bool {
 	const nearness = 0.5
 	name := t.Sheet.Cell(row, t.Column)
 	cells := slice.Keep(t.Sheet.Row(row)[min(t.Column+1, t.Sheet.Width(row)):], isFilled)
-	numbers := len(slice.Keep(cells, table.Numeric))
+	numbers := slice.Count(cells, table.Numeric)
 	if 2*numbers <= len(cells) || scan.NamesLayout(name) || identifiesRows(name) {
 		return false
 	}

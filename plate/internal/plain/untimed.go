@@ -86,7 +86,7 @@ func isUntimedHeader(s *table.Sheet, row int) bool {
 	if len(names) < minColumns || countReadings(s, row+1, 0, s.Width(row)) == 0 {
 		return false
 	}
-	return len(slice.Keep(names, scan.IsWord)) == len(names) || scan.AreDoses(names, scan.TitleAbove(s, row))
+	return slice.Count(names, scan.IsWord) == len(names) || scan.AreDoses(names, scan.TitleAbove(s, row))
 }
 
 // tableUnder returns the table without times whose header is an area's top row.
@@ -124,7 +124,7 @@ func headedTable(s *table.Sheet, row int) *Table {
 		}
 	}
 	filled := slice.Keep(slice.Indices(len(t.Header)), t.holdsNumbers)
-	hasCurves := len(t.Rows) >= minTimesAcross && 2*len(slice.Keep(filled, isCurve)) >= len(filled)
+	hasCurves := len(t.Rows) >= minTimesAcross && 2*slice.Count(filled, isCurve) >= len(filled)
 	if !hasCurves && scan.WellsOf(slice.Keep(t.Header, isFilled)) == nil {
 		return nil
 	}
@@ -134,8 +134,8 @@ func headedTable(s *table.Sheet, row int) *Table {
 // isMeasured reports whether a column holds numbers that do not look chosen.
 func (t *Table) isMeasured(column int) bool {
 	cells := t.cellsOf(column)
-	readings := len(slice.Keep(cells, scan.IsReading))
-	return readings > len(slice.Keep(cells, scan.IsWord)) && !scan.LookChosen(cells)
+	readings := slice.Count(cells, scan.IsReading)
+	return readings > slice.Count(cells, scan.IsWord) && !scan.LookChosen(cells)
 }
 
 // hasUnnamedClock reports whether a column with an unusual header has the even steps of times. The user must then say.

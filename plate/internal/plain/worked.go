@@ -124,5 +124,5 @@ func (n numbers) sumsUpAll(replicates []numbers) bool {
 		return false
 	}
 	isClear := func(row int) bool { return deviation(row) > clearSteps*n.rounding }
-	return len(slice.Keep(slice.Indices(len(n.values)), isClear)) >= minWorkedRows
+	return slice.Count(slice.Indices(len(n.values)), isClear) >= minWorkedRows
 }

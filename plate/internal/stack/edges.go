@@ -120,7 +120,7 @@ func (e edge) values() []string {
 	switch {
 	case len(curve.Levels(values)) <= 1 || slices.ContainsFunc(values, isDetail) || isDetail(cmp.Or(e.name, values[0])):
 		return nil
-	case len(slice.Keep(values, isPosition)) == len(values) || scan.Counts(scan.RoughNumbers(values)):
+	case slice.Count(values, isPosition) == len(values) || scan.Counts(scan.RoughNumbers(values)):
 		return nil
 	case scan.NamesVerdict(e.name) || (len(numbers) > 0 && !mayBeNumbers):
 		return nil

@@ -22,7 +22,7 @@ func (l layer) texts() []string {
 }
 
 func (l layer) count(pass func(string) bool) int {
-	return len(slice.Keep(l.texts(), pass))
+	return slice.Count(l.texts(), pass)
 }
 
 func (l layer) holdsNumbers() bool {

@@ -97,7 +97,7 @@ func splitByTitles(reads []*Read) bool {
 // A remark above one read is not.
 func splitByRecurringTitles(reads []*Read) {
 	titles := slice.Group(reads, func(r *Read) string { return r.title })
-	isRare := func(group []*Read) bool { return len(slice.Keep(group, func(r *Read) bool { return r.ownTitle })) <= 1 }
+	isRare := func(group []*Read) bool { return slice.Count(group, func(r *Read) bool { return r.ownTitle }) <= 1 }
 	if len(titles) > 1 && !slices.ContainsFunc(titles, isRare) {
 		rename(reads, func(r *Read) string { return r.title })
 	}
@@ -143,7 +143,7 @@ func untimeDifferentPlates(reads []*Read) {
 		isTitled := func(r *Read) bool { return r.ownTitle }
 		hasTime := func(r *Read) bool { return r.titleHasTime }
 		titles := slice.Group(series, func(r *Read) string { return r.title })
-		areAllTitled := len(slice.Keep(series, isTitled)) == len(series) && len(titles) > 1
+		areAllTitled := slice.Count(series, isTitled) == len(series) && len(titles) > 1
 		if !areAllTitled || !slices.ContainsFunc(series, hasTime) || !slices.ContainsFunc(titles, isSingle) {
 			continue
 		}
