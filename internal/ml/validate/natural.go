@@ -158,7 +158,7 @@ func (c *chooser) byDesign(design []Column) (grouping, error) {
 func (c *chooser) byLikelyUnit(column Column) (grouping, error) {
 	name := column.Name
 	return byColumn(name, column.Partition, "new values of "+name), curve.Errorf(code.UnclearGroups,
-		"column %q fixes %s, so it may name the biological unit; "+
+		"column %q fixes %s (wells with one value of it are of one class), so it may name the biological unit; "+
 			"if it does, give %v, and if not, name the column to hold out with %v",
 		name, c.label.Name, option.Group.Set(name), c.groupOption())
 }
